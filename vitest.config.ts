@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
+    dir: "test",
     setupFiles: ["test/support/setup.ts"],
     // Most tests wait on other processes, so even two cores can take several files at once.
     maxWorkers: Math.max(3, availableParallelism() - 1),

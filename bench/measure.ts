@@ -1,6 +1,9 @@
 /** Times trec beside its peers. Each `*.bench.ts` file default-exports a function that calls these. */
 
 import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
 
 /** One run of a job. It may return its own time in milliseconds, to leave its set-up out. */
@@ -49,4 +52,27 @@ export async function compare(job: string, contenders: Record<string, Contender>
 /** Prints a figure that is not a race, such as memory or throughput. */
 export function report(job: string, figure: string): void {
   console.log(`${job}: ${figure}`);
+}
+
+const PRINT_USAGE = `process.on("exit", () => require("fs").writeSync(3, JSON.stringify(process.resourceUsage())))`;
+
+/** Runs Node once with `args`, such as `[TREC, "dump", file]`, and gives its wall time, CPU time and peak memory. */
+export function usage(args: string[], options: { cwd?: string; env?: NodeJS.ProcessEnv } = {}) {
+  const probe = join(scratch(), "usage.cjs");
+  writeFileSync(probe, PRINT_USAGE);
+  const start = performance.now();
+  const { status, stderr, output } = spawnSync(process.execPath, ["-r", probe, ...args], {
+    ...options,
+    stdio: ["ignore", "ignore", "pipe", "pipe"],
+  });
+  const wallMs = performance.now() - start;
+  if (status !== 0) throw new Error(`node ${args.join(" ")} exited with ${status}: ${stderr}`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(`${output[3]}`) as NodeJS.ResourceUsage;
+  return { wallMs, cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMib: maxRSS / 1024 };
+}
+
+/** Prints the time and peak memory of one run of Node with `args`. */
+export function reportUsage(job: string, ...run: Parameters<typeof usage>): void {
+  const { wallMs, cpuMs, peakMib } = usage(...run);
+  report(job, `${Math.round(wallMs)} ms, ${Math.round(cpuMs)} ms of CPU, ${Math.round(peakMib)} MiB at peak`);
 }
