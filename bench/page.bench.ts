@@ -94,7 +94,7 @@ export default async function benchPage(): Promise<void> {
   const browser = lacks("chromium") ? undefined : await launchBrowser();
   for (const { name, events, outputLines } of CASES) {
     const skipped = { malformed: 0, unknown: 0, unfinished: 0 };
-    writeTraceFile(trace, { header: HEADER, events: longSession(events, outputLines), skipped });
+    await writeTraceFile(trace, { header: HEADER, events: longSession(events, outputLines), skipped });
     const render = (format: string) =>
       command([
         process.execPath,

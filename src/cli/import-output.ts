@@ -17,11 +17,11 @@ export const OUTPUT_FLAGS = {
   cursor: { type: "string", value: "FILE", help: "Keep the place here, and write only what is new since the last run" },
 } as const satisfies Record<string, Flag>;
 
-export function importTo(
+export async function importTo(
   { out, cursor }: { out: string; cursor?: string },
   source: SessionSource,
   context: Context,
-): void {
+): Promise<void> {
   if (cursor !== undefined && resolve(cursor) === resolve(out)) {
     throw badInput("usage", "--cursor and --out name the same file.", "Give the cursor a file of its own.");
   }
@@ -39,7 +39,7 @@ export function importTo(
     for (const chunk of traceBytes(trace)) if (!print(1, chunk)) return;
   } else {
     refuseRawFile(out);
-    writeTraceFile(out, trace);
+    await writeTraceFile(out, trace, context.interruption());
   }
   resumed?.save();
   const summary = summarizer.summary();

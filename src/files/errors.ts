@@ -1,23 +1,46 @@
 import { badInput, cannotRun, errnoOf, TrecError } from "../base/errors.ts";
 
-const CAUSES: Record<string, [cause: string, hint: string]> = {
-  ENOENT: ["there is no such file or folder", "Check the path."],
-  EACCES: ["permission is denied", "Choose another path, or change its permissions."],
-  EPERM: ["the operation is not permitted", "Choose another path; a sandbox may be guarding this one."],
-  EISDIR: ["it is a folder", "Name a file."],
-  ENOTDIR: ["part of the path is a file, not a folder", "Choose another path."],
-  EEXIST: ["a file is in the way", "Choose another path, or move that file."],
-  EROFS: ["the file system is read-only", "Choose a path that can be written."],
-  ENAMETOOLONG: ["the name is too long", "Choose a shorter name."],
-  ENOSPC: ["the disk is full", "Free some space, or choose another disk."],
-  EDQUOT: ["the disk quota is used up", "Free some space, or choose another disk."],
+/** A fault of the path is the caller's to mend. One of the disk or the system is not, and exits 3. */
+const CAUSES: Record<string, [failure: typeof badInput, cause: string, hint: string]> = {
+  ENOENT: [badInput, "there is no such file or folder", "Check the path."],
+  EACCES: [badInput, "permission is denied", "Choose another path, or change its permissions."],
+  EPERM: [badInput, "the operation is not permitted", "Choose another path; a sandbox may be guarding this one."],
+  EISDIR: [badInput, "it is a folder", "Name a file."],
+  ENOTDIR: [badInput, "part of the path is a file, not a folder", "Choose another path."],
+  EEXIST: [badInput, "a file is in the way", "Choose another path, or move that file."],
+  ELOOP: [badInput, "it is a link that cannot be followed", "Choose another path, or remove the link."],
+  EROFS: [badInput, "the file system is read-only", "Choose a path that can be written."],
+  ENAMETOOLONG: [badInput, "the name is too long", "Choose a shorter name."],
+  ENOSPC: [cannotRun, "the disk is full", "Free some space, or choose another disk."],
+  EDQUOT: [cannotRun, "the disk quota is used up", "Free some space, or choose another disk."],
+  EFBIG: [cannotRun, "the file has reached its size limit", 'Raise "ulimit -f", or choose another disk.'],
+  EMFILE: [cannotRun, "too many files are open", 'Raise "ulimit -n".'],
+  EIO: [cannotRun, "the device reported an error", "Check the disk."],
 };
 
 /** Words a failed file operation for the user. */
 export function fileError(error: unknown, action: "read" | "write", path: string): TrecError {
   if (error instanceof TrecError) return error;
   const errno = errnoOf(error) ?? "";
-  const [cause, hint] = CAUSES[errno] ?? [(error as Error).message, "Check the path and the disk."];
-  const failure = errno === "ENOSPC" || errno === "EDQUOT" ? cannotRun : badInput;
+  const [failure, cause, hint] = CAUSES[errno] ?? [badInput, (error as Error).message, "Check the path and the disk."];
   return failure(`cannot_${action}`, `Cannot ${action} ${path}: ${cause}.`, hint, { errno });
+}
+
+/** Runs `operation`, and words its failure as `fileError` does. */
+export function onFile<T>(action: "read" | "write", path: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    throw fileError(error, action, path);
+  }
+}
+
+/** Runs `read`, and gives nothing if `path` leads nowhere. A file that is there and cannot be read is an error. */
+export function ifThere<T>(path: string, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return undefined;
+    throw fileError(error, "read", path);
+  }
 }

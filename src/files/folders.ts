@@ -1,6 +1,9 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+/** Makes folders, and looks into those that may not exist and that change while they are read. */
+
+import { type Dirent, existsSync, mkdirSync, readdirSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { errnoOf } from "../base/errors.ts";
+import { ifThere } from "./errors.ts";
 
 /** Creates a folder and its missing parents. Node's own way never returns where a parent refuses children, as /proc does. */
 export function makeFolder(path: string, mode?: number): void {
@@ -14,3 +17,24 @@ export function makeFolder(path: string, mode?: number): void {
     if (errnoOf(error) !== "EEXIST" || !statSync(path).isDirectory()) throw error;
   }
 }
+
+/** Empty when there is no such folder. */
+export function listFolder(path: string): Dirent[] {
+  return ifThere(path, () => readdirSync(path, { withFileTypes: true })) ?? [];
+}
+
+/** The paths of the files in `folder`, and in its subfolders down to `depth` levels. */
+export function filesBelow(folder: string, depth: number): string[] {
+  return listFolder(folder).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    return !entry.isDirectory() ? [path] : depth > 0 ? filesBelow(path, depth - 1) : [];
+  });
+}
+
+/** Nothing for anything but a regular file. */
+export function statFile(path: string): Stats | undefined {
+  const stats = ifThere(path, () => statSync(path, { throwIfNoEntry: false }));
+  return stats?.isFile() ? stats : undefined;
+}
+
+export const sizeOf = (path: string) => statFile(path)?.size;

@@ -5,8 +5,6 @@ import { basename, dirname, join } from "node:path";
 import { fileError } from "./errors.ts";
 import { makeFolder } from "./folders.ts";
 
-let drafts = 0;
-
 /** A file being written beside its destination. Nothing shows at `path` until `commit`. */
 export class DraftFile {
   readonly path: string;
@@ -24,10 +22,15 @@ export class DraftFile {
       // A device or a pipe cannot be replaced, so it is written in place; a folder fails to open.
       const inPlace = old !== undefined && !old.isFile();
       this.#target = old?.isFile() ? fs.realpathSync(path) : path;
-      const draftName = `.${basename(this.#target).slice(0, 50)}.${process.pid}-${drafts++}.tmp`;
+      // Not the process id: in a container that is the same each run, and a killed run's draft would be in the way.
+      const draftName = `.${basename(this.#target).slice(0, 50)}.${Math.random().toString(36).slice(2)}.tmp`;
       this.draftPath = inPlace ? path : join(dirname(this.#target), draftName);
-      this.#fd = fs.openSync(this.draftPath, inPlace ? "w" : "wx", mode ?? (old ? old.mode & 0o777 : 0o666));
+      const kept = mode === undefined && old?.isFile() ? old.mode & 0o777 : undefined;
+      this.#fd = fs.openSync(this.draftPath, inPlace ? "w" : "wx", mode ?? kept ?? 0o666);
+      // The umask may have taken bits that the old file had. Disks that keep no modes refuse to be given one.
+      if (kept !== undefined && kept !== (fs.fstatSync(this.#fd).mode & 0o777)) fs.fchmodSync(this.#fd, kept);
     } catch (error) {
+      this.discard();
       throw fileError(error, "write", path);
     }
   }
@@ -80,6 +83,28 @@ export function writeFiles(files: readonly { path: string; data: string | Uint8A
 
 export function writeFile(path: string, data: string | Uint8Array, mode?: number): void {
   writeFiles([{ path, data, mode }]);
+}
+
+/**
+ * Writes all of a long file or nothing. Signals are heard between chunks, so with `signal` an interruption leaves no
+ * draft behind.
+ */
+export async function writeChunks(
+  path: string,
+  chunks: Iterable<string | Uint8Array>,
+  { mode, signal }: { mode?: number; signal?: AbortSignal } = {},
+): Promise<void> {
+  const draft = new DraftFile(path, mode);
+  try {
+    for (const chunk of chunks) {
+      draft.write(chunk);
+      await new Promise(setImmediate);
+      signal?.throwIfAborted();
+    }
+    draft.commit();
+  } finally {
+    draft.discard();
+  }
 }
 
 /** Fails now, before long work, if `path` could not be written afterwards. Creates its folder. */

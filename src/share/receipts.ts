@@ -3,10 +3,10 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { badInput } from "../base/errors.ts";
+import { parseObject } from "../base/json.ts";
 import { readText } from "../files/read.ts";
 import { writeFile } from "../files/write.ts";
 import { homeFolder, homePath } from "../home/paths.ts";
-import { parseObject } from "../trace/spool/record.ts";
 import { SHARE_ID, type ShareKind } from "./protocol.ts";
 
 const VERSION = 1;

@@ -3,7 +3,7 @@
 import type { IncomingMessage } from "node:http";
 import { gzipSync } from "node:zlib";
 import { cannotRun, errnoOf, type TrecError } from "../base/errors.ts";
-import { isObject, parseObject } from "../trace/spool/record.ts";
+import { isObject, parseObject } from "../base/json.ts";
 import { isLoopback, requirePrivateRoute } from "./address.ts";
 import { API_PATH } from "./protocol.ts";
 import type { Target } from "./target.ts";

@@ -2,11 +2,11 @@
 
 import { cannotRun, TrecError } from "../base/errors.ts";
 import { shellWord } from "../base/shell-word.ts";
+import { IDENTITIES } from "../trace/harnesses/identities.ts";
 import { callingSessionIds } from "../trace/sessions.ts";
 
 const DENIALS = ["EPERM", "EACCES", "EROFS"];
-/** Codex and Claude Code set these for the commands that they confine. */
-const SANDBOX_VARIABLES = ["CODEX_SANDBOX_NETWORK_DISABLED", "CODEX_SANDBOX", "SANDBOX_RUNTIME"];
+const SANDBOX_VARIABLES = Object.values(IDENTITIES).flatMap(({ sandboxVariables = [] }) => sandboxVariables);
 
 /** Gives `error` back, unless a sandbox is the likely cause. `words` follow `trec`, and hold no token. */
 export function explainSandbox(error: unknown, words: string[]): unknown {

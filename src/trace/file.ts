@@ -1,14 +1,14 @@
 /** The trace file: one JSON document, written one event a line so that it streams both ways. */
 
 import { badInput, type TrecError } from "../base/errors.ts";
+import { isObject, parseObject } from "../base/json.ts";
 import { readLines } from "../files/lines.ts";
 import { readText } from "../files/read.ts";
-import { DraftFile } from "../files/write.ts";
+import { writeChunks } from "../files/write.ts";
 import { encodePieces } from "./encode.ts";
 import { isoTime } from "./import/fields.ts";
 import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type Trace, type TraceEvent, type TraceStream } from "./schema.ts";
 import { DOCUMENT_SHAPE, eventProblem, shapeProblem } from "./shapes.ts";
-import { isObject, parseObject } from "./spool/record.ts";
 
 const EVENTS_OPEN = ',"events":[';
 const MAX_HEADER_BYTES = 1024 * 1024;
@@ -36,14 +36,8 @@ export function traceBytes(trace: TraceStream): Generator<Uint8Array> {
 }
 
 /** Writes all of the trace or nothing. The file is owner-only, as it may not be redacted. */
-export function writeTraceFile(path: string, trace: TraceStream): void {
-  const draft = new DraftFile(path, 0o600);
-  try {
-    for (const chunk of traceBytes(trace)) draft.write(chunk);
-    draft.commit();
-  } finally {
-    draft.discard();
-  }
+export function writeTraceFile(path: string, trace: TraceStream, signal?: AbortSignal): Promise<void> {
+  return writeChunks(path, traceBytes(trace), { mode: 0o600, signal });
 }
 
 /** Checks each event as it is read. A file that is not laid out as trec writes it is parsed whole. */

@@ -1,4 +1,7 @@
-/** What trec needs to know of a coding agent in order to record, find and import its sessions. harnesses.ts lists them. */
+/**
+ * What trec needs to know of a coding agent in order to record, find and import its sessions. Each is a folder in
+ * harnesses/, named as `--harness` names it: its identity.ts exports `identity`, and its harness.ts `harness`.
+ */
 
 import type { Fields } from "./import/fields.ts";
 import type { Installer } from "./install/installer.ts";
@@ -42,8 +45,6 @@ export interface EarlierHistory {
 export interface Harness<State = unknown> {
   name: HarnessName;
   installer: Installer;
-  /** The variables, best first, that give the commands an agent runs the id of its session. */
-  sessionVariables: readonly string[];
 
   /** The native files of past sessions. It may leave out those that did not run inside `checkouts`. */
   sessionFiles(checkouts?: Checkouts): SessionFile[];

@@ -2,10 +2,11 @@
 
 import { resolve } from "node:path";
 import { badInput, type TrecError } from "../base/errors.ts";
+import { sizeOf } from "../files/folders.ts";
 import { readTraceFile } from "./file.ts";
-import { HARNESSES } from "./harnesses.ts";
+import { HARNESSES } from "./harnesses/all.ts";
 import { newCursor, readNewEvents, requireSpool, type SessionFiles, startImport } from "./import/importer.ts";
-import { peekRecords, sizeOf } from "./import/records.ts";
+import { peekRecords } from "./import/records.ts";
 import { readNativeHeader } from "./import/thread.ts";
 import { HARNESS_NAMES, type HarnessName, type TraceStream } from "./schema.ts";
 
@@ -57,7 +58,7 @@ function recognize(path: string): HarnessName {
     const name = HARNESS_NAMES.find((name) => HARNESSES[name].header(record, path));
     if (name) return name;
   }
-  const hint = "Name a Claude Code transcript or a Codex rollout: a file with one JSON record a line.";
+  const hint = "Name the agent's own transcript or rollout: a UTF-8 file with one JSON record a line.";
   throw badInput("no_events", `${path} holds no record of an agent's session.`, hint);
 }
 

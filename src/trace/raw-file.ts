@@ -1,6 +1,7 @@
 import { badInput } from "../base/errors.ts";
-import { HARNESSES } from "./harnesses.ts";
-import { peekRecords, sizeOf } from "./import/records.ts";
+import { sizeOf } from "../files/folders.ts";
+import { HARNESSES } from "./harnesses/all.ts";
+import { peekRecords } from "./import/records.ts";
 import { toSpoolRecord } from "./spool/record.ts";
 
 /** A slip in `--out` must not replace a transcript or a spool, which may be the only copy of a session. */

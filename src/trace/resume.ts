@@ -5,11 +5,11 @@ import { resolve } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { badInput, cannotRun } from "../base/errors.ts";
 import { fileError } from "../files/errors.ts";
+import { sizeOf } from "../files/folders.ts";
 import { writeFile } from "../files/write.ts";
 import { packageVersion } from "../package.ts";
 import { nothingSkipped } from "./file.ts";
 import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "./import/importer.ts";
-import { sizeOf } from "./import/records.ts";
 import type { TraceStream } from "./schema.ts";
 
 const MAGIC = "trec-cursor ";

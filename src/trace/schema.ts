@@ -3,15 +3,14 @@
  * Browser code imports this file, so it holds only types and constants.
  */
 
+import { IDENTITIES } from "./harnesses/identities.ts";
 import type { AnyTerminalEvent } from "./terminals/schema.ts";
 
 export const TRACE_FORMAT = "trec-trace";
 export const TRACE_VERSION = 1;
 
-/** As their makers spell them. The page and the hook need no more of a harness: the rest is in harnesses.ts. */
-export const HARNESS_TITLES = { "claude-code": "Claude Code", "codex-cli": "Codex" };
-export type HarnessName = keyof typeof HARNESS_TITLES;
-export const HARNESS_NAMES = Object.keys(HARNESS_TITLES) as readonly HarnessName[];
+export type HarnessName = keyof typeof IDENTITIES;
+export const HARNESS_NAMES = Object.keys(IDENTITIES) as readonly HarnessName[];
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 

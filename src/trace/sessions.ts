@@ -1,7 +1,7 @@
 /** Lists a repository's agent sessions, and chooses the one that a command means. */
 
 import { cannotRun, type TrecError } from "../base/errors.ts";
-import { HARNESSES } from "./harnesses.ts";
+import { IDENTITIES } from "./harnesses/identities.ts";
 import { HARNESS_NAMES, type HarnessName } from "./schema.ts";
 import { type AgentSession, findSessions } from "./sessions/find.ts";
 import { repositoryAt } from "./sessions/repository.ts";
@@ -32,7 +32,7 @@ export function* listSessions(query: SessionQuery = {}): Generator<AgentSession>
 /** The ids that the agents around this process gave it. One agent can run another, so there may be several. */
 export function callingSessionIds(env = process.env): { harness: HarnessName; id: string; variable: string }[] {
   return HARNESS_NAMES.flatMap((harness) => {
-    const variable = HARNESSES[harness].sessionVariables.find((name) => env[name]);
+    const variable = IDENTITIES[harness].sessionVariables.find((name) => env[name]);
     return variable ? [{ harness, id: env[variable] ?? "", variable }] : [];
   });
 }

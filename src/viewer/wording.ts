@@ -1,5 +1,6 @@
 /** The words and figures that the page and the Markdown output share. Pure. */
 
+import { IDENTITIES } from "../trace/harnesses/identities.ts";
 import { exact } from "../trace/plural.ts";
 import type {
   Attachment,
@@ -10,11 +11,10 @@ import type {
   TraceEvent,
   TraceHeader,
 } from "../trace/schema.ts";
-import { HARNESS_TITLES } from "../trace/schema.ts";
 import { headline } from "../trace/summary.ts";
 import { stripEscapes } from "./escapes.ts";
 
-const HARNESSES = new Map(Object.entries(HARNESS_TITLES));
+const HARNESSES = new Map(Object.entries(IDENTITIES).map(([name, { title }]) => [name, title]));
 
 export const harnessName = ({ harness }: TraceHeader) => HARNESSES.get(harness) ?? harness;
 

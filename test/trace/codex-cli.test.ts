@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { rmSync, statSync, truncateSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readOutput } from "../../src/trace/codex-cli/tools.ts";
+import { readOutput } from "../../src/trace/harnesses/codex-cli/tools.ts";
 import { undoneIds } from "../../src/trace/order.ts";
 import { summarize } from "../../src/trace/summary.ts";
 import { lacks } from "../support/programs.ts";

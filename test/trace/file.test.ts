@@ -21,13 +21,13 @@ function readAs(text) {
   return read({ trace });
 }
 
-test("the frozen version 1 trace has every kind, fits the JSON Schema, and is written back byte for byte", () => {
+test("the frozen version 1 trace has every kind, fits the JSON Schema, and is written back byte for byte", async () => {
   const terminals = JSON.parse(readFileSync(new URL("../fixtures/terminals/trace-v1.json", import.meta.url), "utf8"));
   expect(fitsSchema(terminals)).toBe(true);
   expect(new Set([...events, ...terminals.events].map(({ kind }) => kind))).toEqual(new Set(Object.keys(KIND_SHAPES)));
   expect(fitsSchema(JSON.parse(FROZEN))).toBe(true);
   const path = join(scratch(), "trace.json");
-  writeTraceFile(path, readAs(FROZEN));
+  await writeTraceFile(path, readAs(FROZEN));
   expect(readFileSync(path, "utf8")).toBe(FROZEN);
 });
 
@@ -84,16 +84,16 @@ test("the JSON Schema refuses an event that lacks a field", () => {
   expect(fitsSchema(JSON.parse(FROZEN.replace('"diff"', '"other"')))).toBe(false);
 });
 
-test("any text survives writing and reading", () => {
+test("any text survives writing and reading", async () => {
   const trace = join(scratch(), "trace.json");
   const text = fc.oneof(
     fc.string({ unit: "binary" }),
     fc.constantFrom("\ud800", "\n],", "é😀".repeat(40_000), "x".repeat(200_000)),
   );
-  fc.assert(
-    fc.property(fc.array(text), (texts) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(text), async (texts) => {
       const events = texts.map((text, n) => ({ id: sourceId("", n), kind: "reply", text }));
-      writeTraceFile(trace, { header, events, skipped });
+      await writeTraceFile(trace, { header, events, skipped });
       expect(read({ trace })).toEqual({ header, events, skipped });
       expect(JSON.parse(readFileSync(trace, "utf8")).events).toEqual(events);
     }),

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import { nothingSkipped, writeTraceFile } from "../../src/trace/file.ts";
+import { nothingSkipped, traceText } from "../../src/trace/file.ts";
 import { openTrace } from "../../src/trace/open.ts";
 import { spoolPath } from "../../src/trace/spool/paths.ts";
 import { renderTrace } from "../../src/viewer/render.ts";
@@ -22,7 +22,10 @@ function folderWithTrace(): string {
     prompt(`Push with ${KEY}`),
     ...shell("c", `echo ${KEY}`, `${KEY}\n${"line\n".repeat(30_000)}`),
   ]);
-  writeTraceFile(join(cwd, "trace.json"), { header: HEADER, events, skipped: nothingSkipped() });
+  writeFileSync(
+    join(cwd, "trace.json"),
+    [...traceText({ header: HEADER, events, skipped: nothingSkipped() })].join(""),
+  );
   return cwd;
 }
 

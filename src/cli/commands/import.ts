@@ -12,7 +12,7 @@ export default defineCommand({
     "Subagents' files are found and imported too. The trace is not redacted: " +
     '"trec render" and "trec share" redact what they write.',
   args: {
-    harness: { help: "Who wrote the file", choices: [...HARNESS_NAMES.map(shortName), ...HARNESS_NAMES] },
+    harness: { help: "Who wrote the file", choices: [...new Set([...HARNESS_NAMES.map(shortName), ...HARNESS_NAMES])] },
   },
   flags: {
     transcript: { type: "string", value: "FILE", help: "Claude Code's transcript" },
@@ -31,6 +31,6 @@ export default defineCommand({
       throw badInput("usage", message, 'Run "trec sessions --json" to see where each session\'s file is.');
     }
     const name = HARNESS_NAMES.find((name) => shortName(name) === shortName(harness));
-    importTo({ out, cursor }, { native, spool, harness: name }, context);
+    return importTo({ out, cursor }, { native, spool, harness: name }, context);
   },
 });

@@ -13,6 +13,6 @@ export default defineCommand({
   },
   examples: ["trec normalize --spool ~/.trec/spool/SESSION.jsonl --out trace.json"],
   run({ spool, out, cursor }, context) {
-    importTo({ out, cursor }, { spool }, context);
+    return importTo({ out, cursor }, { spool }, context);
   },
 });

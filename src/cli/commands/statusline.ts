@@ -1,4 +1,4 @@
-import { parseObject } from "../../trace/spool/record.ts";
+import { parseObject } from "../../base/json.ts";
 import { describeStatus, sessionStatus } from "../../trace/spool/session-status.ts";
 import { readHookInput } from "../../trace/spool/stdin.ts";
 import { logTrouble } from "../../trace/spool/trouble.ts";
@@ -17,7 +17,7 @@ export default defineCommand({
   async run({ nativeSessionId, inherit }, context) {
     const input = nativeSessionId && !inherit ? "" : readHookInput().text;
     if (inherit && !context.json) {
-      const { showUserStatusLine } = await import("../../trace/install/user-status-line.ts");
+      const { showUserStatusLine } = await import("../../trace/harnesses/claude-code/user-status-line.ts");
       print(1, showUserStatusLine(input));
     }
     const sent = parseObject(input)?.session_id;

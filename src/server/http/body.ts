@@ -3,6 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { createGunzip } from "node:zlib";
+import { isObject, parseObject } from "../../base/json.ts";
 import {
   digestOf,
   EVENT_ID,
@@ -11,7 +12,6 @@ import {
   MAX_REQUEST_ENTRIES,
   META_ID,
 } from "../../share/protocol.ts";
-import { isObject, parseObject } from "../../trace/spool/record.ts";
 import { badRequest, refusal } from "../refusal.ts";
 import type { NewEntry } from "../store/entries.ts";
 

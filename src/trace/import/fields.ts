@@ -1,7 +1,7 @@
 /** Reads fields out of native records. Their formats are unstable, so a field of the wrong type reads as missing. */
 
+import { isObject } from "../../base/json.ts";
 import type { Attachment, Json } from "../schema.ts";
-import { isObject } from "../spool/record.ts";
 
 export type Fields = Record<string, unknown>;
 

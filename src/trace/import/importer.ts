@@ -1,13 +1,14 @@
 /** Imports a session as it grows: its native file, its subagents' files and its spool. */
 
 import { badInput } from "../../base/errors.ts";
-import { HARNESSES } from "../harnesses.ts";
+import { sizeOf } from "../../files/folders.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import { HOOK_PREFIX, sourceId } from "../order.ts";
 import type { HarnessName, Skipped, TraceEvent, TraceHeader } from "../schema.ts";
 import { type SpoolRecord, toSpoolRecord } from "../spool/record.ts";
 import { isoTime, text } from "./fields.ts";
 import { allHookEvents, type HookState, isRepeat, lifecycleEvents, newHookState } from "./hooks.ts";
-import { type Position, peekRecords, readNewRecords, sizeOf } from "./records.ts";
+import { type Position, peekRecords, readNewRecords } from "./records.ts";
 import {
   newThreadCursor,
   type Reading,

@@ -1,13 +1,12 @@
 /** Reads the JSON records of a file that may still be growing, from where the last read stopped. */
 
 import { createHash } from "node:crypto";
-import { statSync } from "node:fs";
 import { Decompress } from "fzstd";
 import { badInput, cannotRun } from "../../base/errors.ts";
-import { fileError } from "../../files/errors.ts";
+import { parseObject } from "../../base/json.ts";
+import { sizeOf } from "../../files/folders.ts";
 import { readChunks, splitLines } from "../../files/lines.ts";
 import type { Skipped } from "../schema.ts";
-import { parseObject } from "../spool/record.ts";
 import type { Fields } from "./fields.ts";
 
 /** How far a file has been read. */
@@ -68,16 +67,6 @@ export function* readNewRecords(path: string, position: Position, options: Recor
   position.fingerprint = undefined;
   yield* readRecords(path, position, options);
   if (canChange && position.offset > 0) position.fingerprint = fingerprint(path, position.offset);
-}
-
-/** The size of a regular file. Nothing for any other kind, or a path that leads nowhere. */
-export function sizeOf(path: string): number | undefined {
-  try {
-    const stat = statSync(path, { throwIfNoEntry: false });
-    return stat?.isFile() ? stat.size : undefined;
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
 }
 
 function fingerprint(path: string, offset: number): string {

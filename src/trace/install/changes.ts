@@ -1,9 +1,9 @@
 /** Says what a write adds to a file and removes from it. An agent may be reading, so the user's keys stay out. */
 
 import { diffArrays, diffLines } from "diff";
+import { isObject } from "../../base/json.ts";
 import { replaceMatches } from "../../redact/ranges.ts";
 import { Redactor } from "../../redact/redactor.ts";
-import { isObject } from "../spool/record.ts";
 import type { FileChange } from "./plan.ts";
 import { parseSettings } from "./settings-file.ts";
 

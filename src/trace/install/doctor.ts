@@ -38,10 +38,11 @@ const MAX_TROUBLES_SHOWN = 10;
 export function runChecks(harness?: HarnessName, configDir?: string): Check[] {
   const harnesses = harness ? [harness] : HARNESS_NAMES;
   const installs = harnesses.flatMap((name) => checkHarness(name, configDir));
-  const hint = `Run "trec init --harness ${harnesses[0]} --scope global --yes".`;
+  const first = harnesses[0] as HarnessName;
+  const hint = `Run "trec init --harness ${first} --scope global --yes".`;
   const none: Check = { name: "hooks", status: "fail", message: "No agent is set up to record here.", hint };
   return [
-    ...attempt("command", checkCommand),
+    ...attempt("command", () => checkCommand(first)),
     ...installs,
     ...(installs.every(({ status }) => status === "info") ? [none] : []),
     ...attempt("config", () => readConfig() && []),
@@ -61,14 +62,14 @@ function attempt(name: string, check: () => Finding[]): Check[] {
 }
 
 /** Runs the very command that `init` installs, against a throwaway TREC_HOME. */
-function checkCommand(): Finding[] {
+function checkCommand(harness: HarnessName): Finding[] {
   const trec = findTrec();
   if (!trec) return [{ status: "fail", ...NOT_ON_PATH }];
   const home = mkdtempSync(join(tmpdir(), "trec-doctor-"));
   try {
     const env = { ...process.env, TREC_HOME: home, PATH: lastingPath().join(delimiter) };
     const input = '{"session_id":"probe"}';
-    spawnSync(hookCommand("claude-code", "Stop"), { shell: true, env, input, timeout: PROBE_TIMEOUT_MS });
+    spawnSync(hookCommand(harness, "Stop"), { shell: true, env, input, timeout: PROBE_TIMEOUT_MS });
     if (existsSync(spoolPath("probe", join(home, "spool")))) {
       return [{ status: "ok", message: `${trec} recorded a trial hook call.` }];
     }

@@ -1,6 +1,6 @@
 /** Adds and removes trec's entries under `hooks`: each event has a list of groups, each group a list of handlers. */
 
-import { isObject } from "../spool/record.ts";
+import { isObject } from "../../base/json.ts";
 import type { Installer } from "./installer.ts";
 import type { JsonDocument } from "./json-document.ts";
 import { hookCommand, runsTrec } from "./shell-text.ts";

@@ -15,13 +15,21 @@ export interface Installer {
   timeoutS(event: string): number;
   /** Whether the user's approval of a hook is lost when the hook moves up its list. */
   approvesByPosition: boolean;
-  hasStatusLine: boolean;
+  statusLine?: StatusLine;
   /** Whole files by their path in the folder. Each holds `FILE_MARK`. */
   files: Record<string, string>;
   /** What the user must still do after `init`. */
   nextSteps(target: Target): string[];
   /** What, in these settings or around them, would keep trec's entries from working. */
   obstacles(target: Target, settings: JsonDocument): Obstacle[];
+}
+
+/** Puts `trec statusline` in a harness's status line, and takes it out again. */
+export interface StatusLine {
+  /** `hidesUsers` is whether these settings override the user's own. */
+  add(settings: JsonDocument, hidesUsers: boolean): void;
+  remove(settings: JsonDocument): void;
+  showsTrec(settings: JsonDocument): boolean;
 }
 
 /** One place to install in. */

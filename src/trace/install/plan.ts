@@ -2,13 +2,12 @@
 
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { HARNESS_TITLES } from "../schema.ts";
+import { IDENTITIES } from "../harnesses/identities.ts";
 import { addHooks, removeHooks, spoolHooks } from "./hook-entries.ts";
 import { FILE_MARK, type Target } from "./installer.ts";
 import type { JsonDocument } from "./json-document.ts";
 import { digest, readReceipt, receiptPath, receiptText } from "./receipt.ts";
 import { checkEventLists, parseSettings, readExactly } from "./settings-file.ts";
-import { addStatusLine, removeStatusLine, showsTrec } from "./status-line.ts";
 
 /** Null stands for no file. */
 export interface FileChange {
@@ -34,7 +33,7 @@ export function planInit(target: Target): Plan {
   const settings = parseSettings(path, before);
   checkEventLists(path, settings, installer.events);
   addHooks(settings, installer);
-  if (installer.hasStatusLine) addStatusLine(settings, scope === "project");
+  installer.statusLine?.add(settings, scope === "project");
 
   const warnings = installer
     .obstacles(target, settings)
@@ -55,11 +54,11 @@ export function planUninstall(target: Target): Plan {
 
   const warnings: string[] = [];
   if (leftPlaceholder) {
-    const why = `${HARNESS_TITLES[target.installer.name]} approves hooks by position, and moving your later ones would switch them off`;
+    const why = `${IDENTITIES[target.installer.name].title} approves hooks by position, and moving your later ones would switch them off`;
     warnings.push(`An entry that does nothing now holds the place of trec's in ${path}: ${why}.`);
   }
   const rest = parseSettings(path, after);
-  if (spoolHooks(rest).length > 0 || showsTrec(rest)) {
+  if (spoolHooks(rest).length > 0 || target.installer.statusLine?.showsTrec(rest)) {
     warnings.push(`${path} still runs trec, in commands that "trec init" did not write. Remove those by hand.`);
   }
   const receipt = existsSync(receiptPath(path)) ? { path: receiptPath(path), after: null } : undefined;
@@ -78,7 +77,7 @@ function withoutTrec(target: Target, text: string | null): { text: string | null
   const settings = parseSettings(path, text);
   const installed = settings.text;
   const leftPlaceholder = removeHooks(settings, installer);
-  if (installer.hasStatusLine) removeStatusLine(settings);
+  installer.statusLine?.remove(settings);
   if (settings.text === installed) return { text };
   const wasThere = typeof receipt?.before === "string" || isLink;
   return { text: isBare(settings) && !wasThere ? null : settings.text, leftPlaceholder };

@@ -6,9 +6,9 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { badInput } from "../../base/errors.ts";
+import { parseObject } from "../../base/json.ts";
 import { readText } from "../../files/read.ts";
 import { homePath } from "../../home/paths.ts";
-import { parseObject } from "../spool/record.ts";
 
 const RECEIPT_VERSION = 1;
 

@@ -3,8 +3,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { type ParseError, parse } from "jsonc-parser";
 import { badInput } from "../../base/errors.ts";
+import { isObject } from "../../base/json.ts";
 import { fileError } from "../../files/errors.ts";
-import { isObject } from "../spool/record.ts";
 import { JsonDocument } from "./json-document.ts";
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;

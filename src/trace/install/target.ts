@@ -1,7 +1,7 @@
 /** Finds the folder that a harness and a scope stand for. */
 
 import { join, resolve } from "node:path";
-import { HARNESSES } from "../harnesses.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import type { HarnessName } from "../schema.ts";
 import { projectRoot, realPath } from "./folders.ts";
 import type { Target } from "./installer.ts";

@@ -2,11 +2,11 @@
 
 import { statSync } from "node:fs";
 import { TrecError } from "../../base/errors.ts";
+import { sizeOf } from "../../files/folders.ts";
 import type { Checkouts } from "../harness.ts";
-import { HARNESSES } from "../harnesses.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import { text } from "../import/fields.ts";
 import { type SessionFiles, surveySpool } from "../import/importer.ts";
-import { sizeOf } from "../import/records.ts";
 import { readNativeHeader } from "../import/thread.ts";
 import { HARNESS_NAMES, type HarnessName } from "../schema.ts";
 import { listSpools, sessionFileName } from "../spool/paths.ts";

@@ -3,8 +3,8 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { listFolder } from "../../files/folders.ts";
 import type { Checkouts } from "../harness.ts";
-import { listFolder } from "../import/folders.ts";
 
 interface Checkout {
   /** The top of the working tree. Outside git, the folder itself. */

@@ -1,9 +1,10 @@
 /** A quick look into a past session, without importing all of it. */
 
+import { sizeOf } from "../../files/folders.ts";
 import type { Draft } from "../harness.ts";
-import { HARNESSES } from "../harnesses.ts";
+import { HARNESSES } from "../harnesses/all.ts";
 import { newCursor, readNewEvents, type SessionFiles } from "../import/importer.ts";
-import { isCompressed, peekRecords, sizeOf } from "../import/records.ts";
+import { isCompressed, peekRecords } from "../import/records.ts";
 import { headline } from "../summary.ts";
 
 /** A harness writes its title again and again, so the latest is near the end. */

@@ -3,11 +3,12 @@
 import { closeSync, constants, fchmodSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { badInput, cannotRun, errnoOf, type TrecError } from "../../base/errors.ts";
+import { parseObject } from "../../base/json.ts";
 import { fileError } from "../../files/errors.ts";
 import { makeFolder } from "../../files/folders.ts";
 import type { HarnessName } from "../schema.ts";
 import { spoolPath } from "./paths.ts";
-import { parseObject, SPOOL_VERSION, UNKNOWN_SESSION } from "./record.ts";
+import { SPOOL_VERSION, UNKNOWN_SESSION } from "./record.ts";
 import { type HookInput, MAX_INPUT_BYTES, sleep } from "./stdin.ts";
 
 export interface HookCall {

@@ -3,8 +3,8 @@
 import { rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileError } from "../../files/errors.ts";
+import { listFolder } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
-import { listFolder } from "../import/folders.ts";
 import { diskSize, plural } from "../plural.ts";
 import { listTerminals } from "../terminals/store.ts";
 import { listSpools } from "./paths.ts";

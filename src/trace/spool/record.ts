@@ -1,6 +1,7 @@
 /** One line of a spool: a hook call as the harness made it. docs/agent-recording.md describes the format. */
 
 import { badInput } from "../../base/errors.ts";
+import { isObject } from "../../base/json.ts";
 import { HARNESS_NAMES, type HarnessName } from "../schema.ts";
 
 export const SPOOL_VERSION = 1;
@@ -21,20 +22,6 @@ export interface SpoolRecord {
   payload: Record<string, unknown>;
   /** The hook's stdin, when it was neither blank nor a JSON object. */
   raw?: string;
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The object that `text` holds as JSON, if it holds one. */
-export function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Checks a parsed line. Gives nothing for one that is not a record, and throws for one from a newer trec. */

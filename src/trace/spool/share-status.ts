@@ -3,10 +3,10 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
+import { parseObject } from "../../base/json.ts";
 import { writeFile } from "../../files/write.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { sessionFileName, shareFolder } from "./paths.ts";
-import { parseObject } from "./record.ts";
 
 const STATUS_VERSION = 1;
 

@@ -2,9 +2,9 @@
 
 import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { toTrecError } from "../../base/errors.ts";
+import { parseObject } from "../../base/json.ts";
 import { homeFolder, homePath } from "../../home/paths.ts";
 import { plural } from "../plural.ts";
-import { parseObject } from "./record.ts";
 
 export interface Trouble {
   /** ISO 8601. */

@@ -1,9 +1,9 @@
 /** Which agent made an MCP request. The server outlives `/clear`, so the request says, and its environment does not. */
 
+import { isObject } from "../../base/json.ts";
 import { readChunks } from "../../files/lines.ts";
 import type { AgentCall } from "../../session/observer.ts";
 import { listSpools, type SpoolFile } from "../spool/paths.ts";
-import { isObject } from "../spool/record.ts";
 
 /** The hook that announces a call has only just run, so the call is near the end of one of the newest spools. */
 const NEWEST_SPOOLS = 16;

@@ -1,7 +1,8 @@
 /** Tells which tool call ran a command, where the harness does not say: the hooks announce each call before it runs. */
 
+import { parseObject } from "../../base/json.ts";
 import { readLines } from "../../files/lines.ts";
-import { parseObject, toSpoolRecord } from "../spool/record.ts";
+import { toSpoolRecord } from "../spool/record.ts";
 
 interface Call {
   callId: string;

@@ -1,10 +1,10 @@
 /** Turns a recording, which may be growing, into the screens to share and the calls that saw them. */
 
 import { TrecError } from "../../base/errors.ts";
+import { parseObject } from "../../base/json.ts";
 import type { Recording, RecordingEvent } from "../../recording/events.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { SYNCHRONIZED_TIMEOUT_MS } from "../../terminal/terminal.ts";
-import { parseObject } from "../spool/record.ts";
 import { Camera, type Shot } from "./camera.ts";
 import type { CallNote, Note } from "./notes.ts";
 import { PersonsText } from "./person.ts";

@@ -2,8 +2,8 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { listFolder } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
-import { listFolder } from "../import/folders.ts";
 import { sessionFileName } from "../spool/paths.ts";
 
 /** Of output. A recording stops there. */

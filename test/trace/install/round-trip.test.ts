@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { unwrapStatusLine, wrapStatusLine } from "../../../src/trace/harnesses/claude-code/status-commands.ts";
 import { applyPlan } from "../../../src/trace/install/apply.ts";
 import { JsonDocument } from "../../../src/trace/install/json-document.ts";
 import { planInit, planUninstall } from "../../../src/trace/install/plan.ts";
 import { receiptPath } from "../../../src/trace/install/receipt.ts";
-import { unwrapStatusLine, wrapStatusLine } from "../../../src/trace/install/shell-text.ts";
 import { findTarget } from "../../../src/trace/install/target.ts";
 import { scratch } from "../../support/isolate.ts";
 import { put, read } from "./project.ts";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { hookCommand, wrapStatusLine } from "../../../src/trace/install/shell-text.ts";
+import { wrapStatusLine } from "../../../src/trace/harnesses/claude-code/status-commands.ts";
+import { hookCommand } from "../../../src/trace/install/shell-text.ts";
 import { spoolPath } from "../../../src/trace/spool/paths.ts";
 import { run } from "../../support/cli.ts";
 import { lacks, which } from "../../support/programs.ts";

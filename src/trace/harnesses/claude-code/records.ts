@@ -1,9 +1,9 @@
 /** Turns the records of a Claude Code transcript into events. What people typed: see prompts.ts. */
 
-import type { Draft } from "../harness.ts";
-import { count, type Fields, fields, lookUp, objects, readContent, text } from "../import/fields.ts";
-import { recall, remember } from "../import/recent.ts";
-import { noTokens, totalTokens } from "../summary.ts";
+import type { Draft } from "../../harness.ts";
+import { count, type Fields, fields, lookUp, objects, readContent, text } from "../../import/fields.ts";
+import { recall, remember } from "../../import/recent.ts";
+import { noTokens, totalTokens } from "../../summary.ts";
 import { BOOKKEEPING_TYPES } from "./lines.ts";
 import { commandEvents, queuedEvents, userEvents } from "./prompts.ts";
 import type { ClaudeState } from "./state.ts";

@@ -1,10 +1,10 @@
 /** Codex's tools: what each call does, and how to read the text that it returns. */
 
-import { shellWord } from "../../base/shell-word.ts";
-import type { CallSummary } from "../harness.ts";
-import { fields, integer, lookUp, readContent, strings, text } from "../import/fields.ts";
-import type { Json, ToolAction, ToolResultEvent } from "../schema.ts";
-import { parseObject } from "../spool/record.ts";
+import { parseObject } from "../../../base/json.ts";
+import { shellWord } from "../../../base/shell-word.ts";
+import type { CallSummary } from "../../harness.ts";
+import { fields, integer, lookUp, readContent, strings, text } from "../../import/fields.ts";
+import type { Json, ToolAction, ToolResultEvent } from "../../schema.ts";
 import { patchPaths } from "./patches.ts";
 
 /** Each tool's action, and the argument that holds its target. Hooks call every shell tool `Bash`. */

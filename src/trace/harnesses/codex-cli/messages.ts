@@ -1,8 +1,8 @@
 /** Prompts and replies in a Codex rollout, told from the context that Codex sends in the person's name. */
 
-import type { Draft } from "../harness.ts";
-import { type Content, type Fields, readContent, tagged } from "../import/fields.ts";
-import { parseObject } from "../spool/record.ts";
+import { parseObject } from "../../../base/json.ts";
+import type { Draft } from "../../harness.ts";
+import { type Content, type Fields, readContent, tagged } from "../../import/fields.ts";
 import type { CodexState } from "./state.ts";
 import { readOutput } from "./tools.ts";
 

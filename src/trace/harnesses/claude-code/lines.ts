@@ -1,7 +1,7 @@
 /** Spares parsing the parts of a transcript that never reach a trace, which are most of its bytes. */
 
-import type { Fields } from "../import/fields.ts";
-import { parseObject } from "../spool/record.ts";
+import { parseObject } from "../../../base/json.ts";
+import type { Fields } from "../../import/fields.ts";
 
 export const BOOKKEEPING_TYPES = [
   ...["api-request", "api-request-blob", "api-request-route", "api-request-shape", "call-started", "tools-used"],

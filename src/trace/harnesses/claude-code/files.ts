@@ -2,13 +2,13 @@
 
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { MAX_LINE_BYTES } from "../../files/lines.ts";
-import type { Checkouts, NativeHeader, SessionFile, SubagentFile } from "../harness.ts";
-import { type Fields, text } from "../import/fields.ts";
-import { filesBelow, listFolder } from "../import/folders.ts";
-import { peekRecords, sizeOf } from "../import/records.ts";
-import { namelessAgentId } from "../order.ts";
-import { parseObject } from "../spool/record.ts";
+import { parseObject } from "../../../base/json.ts";
+import { filesBelow, listFolder, sizeOf } from "../../../files/folders.ts";
+import { MAX_LINE_BYTES } from "../../../files/lines.ts";
+import type { Checkouts, NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
+import { type Fields, text } from "../../import/fields.ts";
+import { peekRecords } from "../../import/records.ts";
+import { namelessAgentId } from "../../order.ts";
 import { claudeHome } from "./home.ts";
 import type { ClaudeState } from "./state.ts";
 

@@ -1,5 +1,4 @@
-import type { Harness } from "../harness.ts";
-import { SESSION_VARIABLES } from "../terminals/caller.ts";
+import type { Harness } from "../../harness.ts";
 import { readHeader, sessionFiles, subagentFiles } from "./files.ts";
 import { claudeInstaller } from "./install.ts";
 import { BOOKKEEPING, parseLine } from "./lines.ts";
@@ -7,10 +6,9 @@ import { parseRecord } from "./records.ts";
 import { type ClaudeState, newState } from "./state.ts";
 import { describeCall, hookResult } from "./tools.ts";
 
-export const claudeCode: Harness<ClaudeState> = {
+export const harness: Harness<ClaudeState> = {
   name: "claude-code",
   installer: claudeInstaller,
-  sessionVariables: SESSION_VARIABLES["claude-code"],
   sessionFiles,
   header: readHeader,
   newState,

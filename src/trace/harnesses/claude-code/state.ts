@@ -1,7 +1,7 @@
 /** What the parser of a Claude Code transcript remembers between records. */
 
-import { newRecent, type Recent } from "../import/recent.ts";
-import type { PlanStep, Tokens } from "../schema.ts";
+import { newRecent, type Recent } from "../../import/recent.ts";
+import type { PlanStep, Tokens } from "../../schema.ts";
 
 export interface ClaudeState {
   /** The folder beside the transcript that holds the session's subagents and large outputs. */

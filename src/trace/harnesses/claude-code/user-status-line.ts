@@ -2,9 +2,9 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { claudeHome } from "../claude-code/home.ts";
-import { isObject, parseObject } from "../spool/record.ts";
-import { PLAIN_STATUS_LINE, unwrapStatusLine } from "./shell-text.ts";
+import { isObject, parseObject } from "../../../base/json.ts";
+import { claudeHome } from "./home.ts";
+import { PLAIN_STATUS_LINE, unwrapStatusLine } from "./status-commands.ts";
 
 /** Its output as whole lines, or nothing when the user has none. */
 export function showUserStatusLine(input: string): string {

@@ -1,13 +1,13 @@
 /** Where Codex keeps a session's files. */
 
 import { basename, dirname, join } from "node:path";
-import { badInput } from "../../base/errors.ts";
-import { readChunks } from "../../files/lines.ts";
-import type { EarlierHistory, NativeHeader, SessionFile, SubagentFile } from "../harness.ts";
-import { count, type Fields, fields, text } from "../import/fields.ts";
-import { filesBelow } from "../import/folders.ts";
-import { isCompressed, peekRecords } from "../import/records.ts";
-import { parseObject } from "../spool/record.ts";
+import { badInput } from "../../../base/errors.ts";
+import { parseObject } from "../../../base/json.ts";
+import { filesBelow } from "../../../files/folders.ts";
+import { readChunks } from "../../../files/lines.ts";
+import type { EarlierHistory, NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
+import { count, type Fields, fields, text } from "../../import/fields.ts";
+import { isCompressed, peekRecords } from "../../import/records.ts";
 import { codexHome } from "./home.ts";
 import type { CodexState } from "./state.ts";
 

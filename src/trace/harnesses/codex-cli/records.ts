@@ -3,10 +3,10 @@
  * (`response_item`) and as the screen showed them (`event_msg`). Each kind of event is taken from one of the two.
  */
 
-import type { Draft } from "../harness.ts";
-import { count, type Fields, fields, readContent, text } from "../import/fields.ts";
-import { recall, remember } from "../import/recent.ts";
-import { totalTokens } from "../summary.ts";
+import type { Draft } from "../../harness.ts";
+import { count, type Fields, fields, readContent, text } from "../../import/fields.ts";
+import { recall, remember } from "../../import/recent.ts";
+import { totalTokens } from "../../summary.ts";
 import { callEvents, outputEvents } from "./calls.ts";
 import { itemEvents } from "./items.ts";
 import { messageEvents, promptEvents, unannouncedPrompt } from "./messages.ts";

@@ -3,11 +3,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
-import { readText } from "../../files/read.ts";
-import { realPath } from "../install/folders.ts";
-import { spoolHooks } from "../install/hook-entries.ts";
-import type { Installer, Obstacle, Target } from "../install/installer.ts";
-import type { JsonDocument } from "../install/json-document.ts";
+import { readText } from "../../../files/read.ts";
+import { realPath } from "../../install/folders.ts";
+import { spoolHooks } from "../../install/hook-entries.ts";
+import type { Installer, Obstacle, Target } from "../../install/installer.ts";
+import type { JsonDocument } from "../../install/json-document.ts";
 import { codexHome } from "./home.ts";
 
 /** The parts of Codex's config.toml that bear on hooks. Any of them may be missing. */
@@ -39,7 +39,6 @@ export const codexInstaller: Installer = {
   // Codex warns at each start about more than 3 s for these two.
   timeoutS: (event) => (event === "SessionEnd" || event === "Interrupt" ? 3 : 10),
   approvesByPosition: true,
-  hasStatusLine: false,
   files: {},
   nextSteps: ({ scope, folder }) => [
     ...(scope === "project" ? [`Codex reads these hooks only once you trust ${dirname(folder)}.`] : []),

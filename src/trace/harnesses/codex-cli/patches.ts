@@ -1,9 +1,9 @@
 /** File changes, from the `apply_patch` format and from Codex's report of what a patch did. */
 
 import { isAbsolute, join } from "node:path";
-import type { Draft } from "../harness.ts";
-import { fileChange, wholeFileHunk } from "../import/changes.ts";
-import { fields, text } from "../import/fields.ts";
+import type { Draft } from "../../harness.ts";
+import { fileChange, wholeFileHunk } from "../../import/changes.ts";
+import { fields, text } from "../../import/fields.ts";
 
 const SECTION = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;
 

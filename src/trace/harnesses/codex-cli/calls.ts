@@ -1,10 +1,10 @@
 /** The tool calls that Codex's model made, and the outputs that it got back. */
 
-import type { Draft } from "../harness.ts";
-import { planSteps } from "../import/changes.ts";
-import { type Fields, fields, objects, readContent, text, toolInput } from "../import/fields.ts";
-import { recall, remember } from "../import/recent.ts";
-import { parseObject } from "../spool/record.ts";
+import { parseObject } from "../../../base/json.ts";
+import type { Draft } from "../../harness.ts";
+import { planSteps } from "../../import/changes.ts";
+import { type Fields, fields, objects, readContent, text, toolInput } from "../../import/fields.ts";
+import { recall, remember } from "../../import/recent.ts";
 import { patchChanges } from "./patches.ts";
 import type { CodexState } from "./state.ts";
 import { describeCall, patchOf, readOutput } from "./tools.ts";

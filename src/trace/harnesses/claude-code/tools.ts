@@ -1,7 +1,7 @@
 /** Claude Code's tools: what each call does, and what its result says about files, plans and subagents. */
 
-import type { CallSummary, Draft } from "../harness.ts";
-import { fileChange, planStatus, planSteps, wholeFileHunk } from "../import/changes.ts";
+import type { CallSummary, Draft } from "../../harness.ts";
+import { fileChange, planStatus, planSteps, wholeFileHunk } from "../../import/changes.ts";
 import {
   count,
   type Fields,
@@ -12,8 +12,8 @@ import {
   strings,
   text,
   toolInput,
-} from "../import/fields.ts";
-import type { Json, ToolAction } from "../schema.ts";
+} from "../../import/fields.ts";
+import type { Json, ToolAction } from "../../schema.ts";
 import { readPersistedOutput } from "./files.ts";
 import type { ClaudeState } from "./state.ts";
 

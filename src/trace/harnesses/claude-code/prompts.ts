@@ -1,7 +1,7 @@
 /** Tells what a person typed from the other text that Claude Code stores as `user` records. */
 
-import type { Draft } from "../harness.ts";
-import { type Fields, fields, readContent, tagged, text } from "../import/fields.ts";
+import type { Draft } from "../../harness.ts";
+import { type Fields, fields, readContent, tagged, text } from "../../import/fields.ts";
 import type { ClaudeState } from "./state.ts";
 
 /** Context for the model, which may stand alone or lead a real prompt. */

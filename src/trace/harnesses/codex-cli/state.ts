@@ -1,8 +1,8 @@
 /** What the parser of a Codex rollout remembers between records. */
 
-import type { SubagentFile } from "../harness.ts";
-import type { Content } from "../import/fields.ts";
-import { newRecent, type Recent } from "../import/recent.ts";
+import type { SubagentFile } from "../../harness.ts";
+import type { Content } from "../../import/fields.ts";
+import { newRecent, type Recent } from "../../import/recent.ts";
 
 export interface Call {
   name: string;

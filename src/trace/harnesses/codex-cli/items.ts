@@ -3,10 +3,10 @@
  * For a call that the model made directly they add how it went. For a script they are the only record of its calls.
  */
 
-import type { Draft } from "../harness.ts";
-import { type Fields, fields, integer, readContent, strings, text, toolInput } from "../import/fields.ts";
-import { recall } from "../import/recent.ts";
-import type { ToolCallEvent, ToolResultEvent } from "../schema.ts";
+import type { Draft } from "../../harness.ts";
+import { type Fields, fields, integer, readContent, strings, text, toolInput } from "../../import/fields.ts";
+import { recall } from "../../import/recent.ts";
+import type { ToolCallEvent, ToolResultEvent } from "../../schema.ts";
 import { promptEvents, replyEvents } from "./messages.ts";
 import { reportedChanges } from "./patches.ts";
 import type { CodexState } from "./state.ts";

@@ -2,14 +2,16 @@
 
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readText } from "../../files/read.ts";
-import { projectRoot } from "../install/folders.ts";
-import { malformedEvents } from "../install/hook-entries.ts";
-import { FILE_MARK, type Installer, type Obstacle, type Target } from "../install/installer.ts";
-import type { JsonDocument } from "../install/json-document.ts";
-import { runsTrec } from "../install/shell-text.ts";
-import { isObject, parseObject } from "../spool/record.ts";
+import { parseObject } from "../../../base/json.ts";
+import { readText } from "../../../files/read.ts";
+import { fields } from "../../import/fields.ts";
+import { projectRoot } from "../../install/folders.ts";
+import { malformedEvents } from "../../install/hook-entries.ts";
+import { FILE_MARK, type Installer, type Obstacle, type Target } from "../../install/installer.ts";
+import type { JsonDocument } from "../../install/json-document.ts";
+import { runsTrec } from "../../install/shell-text.ts";
 import { claudeHome } from "./home.ts";
+import { statusLine } from "./status-line.ts";
 
 /** `disable-model-invocation` leaves publishing to the user. Claude Code fills in the session and the arguments. */
 const SHARE_SKILL = `---
@@ -54,7 +56,7 @@ export const claudeInstaller: Installer = {
   ],
   timeoutS: () => 10,
   approvesByPosition: false,
-  hasStatusLine: true,
+  statusLine,
   files: { "skills/trec-share/SKILL.md": SHARE_SKILL },
   nextSteps: ({ scope, folder }) => [
     `Start a new Claude Code session${scope === "project" ? ` in ${dirname(folder)}` : ""} to begin recording.`,
@@ -74,7 +76,7 @@ function obstacles({ scope, folder, settingsPath }: Target, settings: JsonDocume
   const paths = [join(project, "settings.local.json"), join(project, "settings.json"), join(user, "settings.json")];
   const layers = paths.map((path) => {
     const values = path === settingsPath ? settings.get() : existsSync(path) && parseObject(readText(path));
-    return { path, values: isObject(values) ? values : {} };
+    return { path, values: fields(values) };
   });
   const deciding = (key: string) => layers.find(({ values }) => values[key] !== undefined);
 
@@ -83,8 +85,7 @@ function obstacles({ scope, folder, settingsPath }: Target, settings: JsonDocume
     found.push({ status: "fail", message: `${switched.path} sets "disableAllHooks".`, hint: "Remove that to record." });
   }
   const shown = deciding("statusLine");
-  const statusLine = shown?.values.statusLine;
-  if (shown && !runsTrec(isObject(statusLine) && statusLine.command, "statusline")) {
+  if (shown && !runsTrec(fields(shown.values.statusLine).command, "statusline")) {
     const message = `The status line comes from ${shown.path}, and does not show trec's.`;
     found.push({ status: "warn", message, hint: 'To see it, have that command pipe its stdin to "trec statusline".' });
   }
