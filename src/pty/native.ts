@@ -1,9 +1,11 @@
 /** The native calls behind a PTY. They load on first use, so that other commands work where there is none. */
 
+import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type * as Koffi from "koffi";
 import { cannotRun } from "../base/errors.ts";
+import { packagePath } from "../package.ts";
 
 /** node-pty's addon. Its JavaScript class is not used, because it loses the end of a program's output. */
 interface Addon {
@@ -37,6 +39,8 @@ export interface Native {
   /** Node marks all its own descriptors close-on-exec, so an unmarked one came from its parent. */
   isInherited(fd: number): boolean;
   lineSettings(fd: number): LineSettings;
+  /** Stops the terminal from changing output, as by turning a line feed into CR LF. */
+  passOutputUnchanged(fd: number): void;
   isReadable(fd: number): boolean;
   foregroundGroup(fd: number): number;
   sessionOf(pid: number): number;
@@ -44,11 +48,14 @@ export interface Native {
   tryLock(fd: number): boolean;
 }
 
-/** Where `c_lflag` lies in `struct termios`, and its ICANON bit. */
-const PLATFORMS: Partial<Record<NodeJS.Platform, { localFlagsAt: number; canonical: number }>> = {
-  linux: { localFlagsAt: 12, canonical: 0x2 },
-  darwin: { localFlagsAt: 24, canonical: 0x100 },
-};
+/** Where `c_oflag` and `c_lflag` lie in `struct termios`, and the ICANON bit. */
+const PLATFORMS: Partial<Record<NodeJS.Platform, { outputFlagsAt: number; localFlagsAt: number; canonical: number }>> =
+  {
+    linux: { outputFlagsAt: 4, localFlagsAt: 12, canonical: 0x2 },
+    darwin: { outputFlagsAt: 8, localFlagsAt: 24, canonical: 0x100 },
+  };
+const OPOST = 0x1;
+const TCSADRAIN = 1;
 const ECHO = 0x8;
 const F_GETFD = 1;
 const F_SETFD = 2;
@@ -58,6 +65,14 @@ const LOCK_EX = 2;
 const LOCK_NB = 4;
 
 let loaded: Native | undefined;
+
+/** The folder of a package that `dependent`, a package's folder, needs. */
+function dependency(dependent: string, name: string): string {
+  const folders = createRequire(join(dependent, "package.json")).resolve.paths(name) ?? [];
+  const found = folders.map((folder) => join(folder, name)).find((folder) => existsSync(folder));
+  if (found) return realpathSync.native(found);
+  throw cannotRun("no_pty", `The package ${name} is not installed.`, "Install trec again, with optional dependencies.");
+}
 
 function load(): Native {
   const platform = PLATFORMS[process.platform];
@@ -71,11 +86,14 @@ function load(): Native {
   }
   const require = createRequire(__filename);
   const target = `${process.platform}-${process.arch}`;
-  const addonEntry = createRequire(require.resolve("@lydell/node-pty")).resolve(`@lydell/node-pty-${target}`);
-  const prebuilds = join(dirname(addonEntry), "..", "prebuilds", target);
-  const libc = (require("koffi") as typeof Koffi).load(null);
+  // The addons are loaded by their paths. The packages' own loaders would add a quarter to Node's start.
+  const ptyPackage = dependency(dependency(packagePath(), "@lydell/node-pty"), `@lydell/node-pty-${target}`);
+  const koffiPackage = dependency(dependency(packagePath(), "koffi"), `@koromix/koffi-${target}`);
+  const prebuilds = join(ptyPackage, "prebuilds", target);
+  const libc = (require(join(koffiPackage, target.replace("-", "_"), "koffi.node")) as typeof Koffi).load(null);
   const fcntl = libc.func("int fcntl(int fd, int command, ...)");
   const tcgetattr = libc.func("int tcgetattr(int fd, void *termios)");
+  const tcsetattr = libc.func("int tcsetattr(int fd, int when, void *termios)");
   const poll = libc.func("int poll(void *fds, unsigned long count, int timeout)");
   const termios = Buffer.alloc(128);
   return {
@@ -86,6 +104,11 @@ function load(): Native {
     lineSettings(fd) {
       const flags = tcgetattr(fd, termios) === 0 ? termios.readUInt32LE(platform.localFlagsAt) : 0;
       return { echo: (flags & ECHO) !== 0, canonical: (flags & platform.canonical) !== 0 };
+    },
+    passOutputUnchanged(fd) {
+      if (tcgetattr(fd, termios) !== 0) return;
+      termios.writeUInt8(termios.readUInt8(platform.outputFlagsAt) & ~OPOST, platform.outputFlagsAt);
+      tcsetattr(fd, TCSADRAIN, termios);
     },
     // struct pollfd is the descriptor, then two shorts: the events asked for and those found.
     isReadable: (fd) => poll(new Int32Array([fd, POLLIN]), 1, 0) > 0,

@@ -32,6 +32,9 @@ export interface PtyOptions extends Size {
 /** More than a PTY can hold. It ends the last read when a background job keeps writing. */
 const MAX_DRAIN_BYTES = 256 * 1024;
 
+/** The most that Linux gives in one read of a terminal. */
+const FULL_READ_BYTES = 4095;
+
 /** Reads finish one at a time and are copied out, so all PTYs share this. */
 const readBuffer = Buffer.allocUnsafe(64 * 1024);
 
@@ -82,7 +85,7 @@ export class Pty {
     // Only a resize can set the size in pixels. A program that got ahead of us would redraw for it, so it goes without.
     if (options.pixelSize !== false && !handlesResize(child.pid)) this.resize(options);
     this.#input = new InputQueue(child.fd, () => options.onInputProgress?.());
-    const onread = { buffer: readBuffer, callback: (length: number) => this.#deliver(length) };
+    const onread = { buffer: readBuffer, callback: (length: number) => this.#deliver(this.#topUp(length)) };
     // The stream's end and errors say nothing that the exit will not.
     this.#reader = new ReadStream(child.fd, { onread, autoDestroy: false } as SocketConstructorOpts);
     this.#reader.on("error", () => {}).resume();
@@ -147,6 +150,16 @@ export class Pty {
     this.#spareTree = undefined;
   }
 
+  /** A full read is a sign of a flood. Reading on at once spares a turn of the event loop for each 4 KiB. */
+  #topUp(first: number): number {
+    let [length, last] = [first, first];
+    while (last >= FULL_READ_BYTES && length + FULL_READ_BYTES <= readBuffer.length) {
+      last = this.#readNow(length);
+      length += last;
+    }
+    return length;
+  }
+
   #deliver(length: number): void {
     this.#options.onOutput(Buffer.from(readBuffer.subarray(0, length)));
   }
@@ -164,9 +177,9 @@ export class Pty {
     return status;
   }
 
-  #readNow(): number {
+  #readNow(offset = 0): number {
     try {
-      return readSync(this.#master, readBuffer);
+      return readSync(this.#master, readBuffer, offset, readBuffer.length - offset, null);
     } catch {
       // EAGAIN: the terminal is empty.
       return 0;

@@ -1,7 +1,7 @@
 /** The terminal that trec itself runs in, while a program is shown there and takes its keys. */
 
-import { spawnSync } from "node:child_process";
 import { writeSync } from "node:fs";
+import { native } from "../pty/native.ts";
 import { MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import { DEFAULTS } from "./contract.ts";
 
@@ -29,7 +29,7 @@ export function enterRawMode(farewell: () => string): () => void {
   if (process.stdin.isTTY) {
     process.stdin.setRawMode(true);
     // Node's raw mode still turns a line feed into CR LF, which moves the cursor of a full-screen program.
-    spawnSync("stty", ["-opost"], { stdio: ["inherit", "ignore", "ignore"] });
+    if (process.platform !== "win32") native().passOutputUnchanged(0);
   }
   let isRaw = true;
   const leave = () => {
