@@ -5,8 +5,6 @@ import { PACE_FLAGS } from "./pace-flags.ts";
 import { PICTURE_FLAGS } from "./picture-flags.ts";
 
 export const DEFAULT_FPS = 30;
-/** Browsers slow down a GIF or an APNG whose frames come any faster. */
-export const MAX_IMAGE_FPS = 50;
 
 export const EXPORT_FLAGS = {
   out: { type: "string", short: "o", value: "FILE", help: "The file to write. Its extension picks the format" },

@@ -1,121 +1,74 @@
-/** What `export` does for each extension. */
+/** The formats of `export`. A new one is a row of FORMATS: the help and the checks of the flags follow from that. */
 
-import { setImmediate } from "node:timers/promises";
-import { keepMemoryFlat } from "../base/v8-tuning.ts";
-import { DraftFile } from "../files/write.ts";
-import type { Recording } from "../recording/events.ts";
-import { type Retiming, retime } from "../recording/retime.ts";
-import { frameAt, timeline } from "../recording/timeline.ts";
-import { outline } from "../recording/timeline-outline.ts";
+import { exportCast, withoutStart } from "../recording/export-cast.ts";
+import { retime } from "../recording/retime.ts";
+import { frameAt } from "../recording/timeline.ts";
 import { writeApng } from "../render/animation/apng.ts";
 import { Dresser } from "../render/animation/dress.ts";
-import { type Film, toShots } from "../render/animation/film.ts";
-import { withPresses } from "../render/animation/gestures.ts";
+import type { FilmWriter } from "../render/animation/film.ts";
 import { writeGif } from "../render/animation/gif.ts";
-import { writeSequence } from "../render/animation/sequence.ts";
-import { type VideoOptions, writeVideo } from "../render/animation/video.ts";
-import { type Format, FORMATS as STILL_FORMATS, writeArtifacts } from "../render/artifacts.ts";
-import type { Look } from "../render/look.ts";
-import { shownKeys } from "../script/shown-keys.ts";
-import { DEFAULT_FPS, type ExportFlags, MAX_IMAGE_FPS } from "./export-flags.ts";
-import { withProgress } from "./progress.ts";
+import { writeMp4, writeWebm } from "../render/animation/video.ts";
+import { type Format as Artifact, writeArtifacts } from "../render/artifacts.ts";
+import { writePlayer } from "../viewer/player-html.ts";
+import { type FilmOptions, filmOf, type Job, windowTitle } from "./export-job.ts";
+import { inDraft, withProgress } from "./progress.ts";
 
-export interface Job {
-  flags: ExportFlags;
-  recording: Recording;
-  retiming: Retiming;
-  atMs: number | undefined;
-  look: Look;
-  signal: AbortSignal;
+export interface ExportFormat {
+  /** Its line in the help. */
+  gives: string;
+  /** Which of `--at` and `--show-keys` means something for it. */
+  takes?: "at" | "showKeys";
+  /** Leaves the whole file or none. */
+  write(job: Job, path: string): Promise<void>;
 }
 
-type Writer = (job: Job, path: string) => Promise<void>;
+/** Browsers slow down a GIF or an APNG whose frames come any faster. */
+const IN_BROWSERS = { maxFps: 50 };
 
-/** Never the title that the program set, which often names the user, the host and the folder. */
-function windowTitle({ flags, recording }: Job): string | undefined {
-  return flags.title ?? (flags.window ? (recording.header.title ?? "") : undefined);
-}
-
-function filmOf(job: Job, { maxFps = Infinity, exactMarkers = false } = {}) {
-  const { flags, recording, retiming, look, signal } = job;
-  const { theme } = look;
-  keepMemoryFlat();
-  const { size, durationMs, markers } = outline(recording, retiming);
-  const fps = Math.min(flags.fps ?? DEFAULT_FPS, maxFps);
-  const dresser = new Dresser({ size, theme, title: windowTitle(job), hasKeys: flags.showKeys });
-  const frames = timeline(recording, { ...retiming, fps, theme, exactMarkers });
-  const dressed = withPresses(frames, flags.showKeys ? shownKeys(recording, retiming) : [], dresser, {
-    fps,
-    durationMs,
-  });
-  const shots = withProgress(toShots(dressed, durationMs, flags.holdMs), {
-    label: "Exporting",
-    shareDone: ({ timeMs }) => timeMs / (durationMs || 1),
-    signal,
-  });
-  return { size: dresser.size, look, fps, shots, durationMs, markers };
-}
-
-/** Leaves the whole file or none. */
-async function inDraft(path: string, signal: AbortSignal, write: (file: DraftFile) => Promise<void>): Promise<void> {
-  const file = new DraftFile(path);
-  try {
-    await write(file);
-    await setImmediate();
-    signal.throwIfAborted();
-    file.commit();
-  } finally {
-    file.discard();
-  }
-}
-
-function image(write: (film: Film, file: DraftFile) => Promise<void>): Writer {
-  return (job, path) => inDraft(path, job.signal, (file) => write(filmOf(job, { maxFps: MAX_IMAGE_FPS }), file));
-}
-
-function video(container: VideoOptions["container"]): Writer {
-  return (job, path) => {
-    const options = { container, constantRate: job.flags.fps !== undefined, signal: job.signal };
-    return inDraft(path, job.signal, (file) => writeVideo(filmOf(job), file, options));
+function animation(gives: string, writer: FilmWriter, options?: FilmOptions): ExportFormat {
+  const write = (job: Job, path: string) => {
+    const film = filmOf(job, options);
+    return inDraft(path, film.signal, (file) => writer(film, file));
   };
+  return { gives, takes: "showKeys", write };
 }
 
-const player: Writer = async (job, path) => {
-  const { writePlayer } = await import("../viewer/player-html.ts");
-  const { flags, recording } = job;
-  // The page shows the title itself, so there is a bar only when one is asked for by name.
-  const film = filmOf(flags.window ? job : { ...job, flags: { ...flags, title: undefined } }, { exactMarkers: true });
-  await inDraft(path, job.signal, (file) => writePlayer(film, flags.title ?? recording.header.title, file));
-};
-
-const cast: Writer = async (job, path) => {
-  const { exportCast } = await import("../recording/export-cast.ts");
-  await exportCast(job, path, job.flags.castVersion === "3" ? 3 : 2);
-};
-
-function still(format: Format): Writer {
-  return (job, path) => {
-    const { recording, look, signal } = job;
-    const timeMs = job.atMs ?? job.retiming.toMs;
-    const screen = frameAt(recording, timeMs, look.theme);
-    const title = format === "png" || format === "svg" ? windowTitle(job) : undefined;
-    const frame = new Dresser({ size: screen, theme: look.theme, title }).dress(screen);
-    const events = format === "ansi" ? [...retime(recording.events(), { toMs: timeMs })] : [];
-    const output = Buffer.concat(events.flatMap((event) => (event.kind === "output" ? [event.bytes] : [])));
-    return writeArtifacts({ [format]: path }, { frame, output }, look, signal);
+function still(gives: string, artifact: Artifact, { isPicture = false } = {}): ExportFormat {
+  const write = (job: Job, path: string) => {
+    const { theme } = job.look;
+    const screen = frameAt(job.recording, job.atMs ?? job.retiming.toMs, theme);
+    const frame = new Dresser({ size: screen, theme, title: isPicture ? windowTitle(job) : undefined }).dress(screen);
+    return writeArtifacts({ [artifact]: path }, { frame, output: new Uint8Array() }, job.look, job.interruption());
   };
+  return { gives, takes: "at", write };
 }
 
-export const STILL_EXTENSIONS = STILL_FORMATS.map((format) => `.${format}`);
+function writeCast(job: Job, path: string): Promise<void> {
+  return exportCast({ ...job, signal: job.interruption() }, path, job.flags.castVersion === "3" ? 3 : 2);
+}
 
-export const FORMATS: Partial<Record<string, Writer>> = {
-  ".gif": image(writeGif),
-  ".apng": image(writeApng),
-  ".mp4": video("mp4"),
-  ".webm": video("webm"),
-  ".html": player,
-  ".cast": cast,
-  ...Object.fromEntries(STILL_FORMATS.map((format) => [`.${format}`, still(format)])),
+/** As in a cast, nothing from before `--from` is in it but the screen of that moment. */
+async function writeOutput({ recording, retiming, atMs, interruption }: Job, path: string): Promise<void> {
+  const signal = interruption();
+  const { fromMs = 0, toMs } = retiming;
+  const all = fromMs > 0 ? (await withoutStart(recording, fromMs, signal)).events : recording.events({ borrow: true });
+  // This keeps the output from before its start, and refuses a start that the recording does not reach.
+  const events = retime(all, { fromMs: Math.max(fromMs, atMs ?? 0), toMs: atMs ?? toMs });
+  await inDraft(path, signal, async (file) => {
+    for await (const event of withProgress(events, { signal })) if (event.kind === "output") file.write(event.bytes);
+  });
+}
+
+export const FORMATS: Record<string, ExportFormat> = {
+  ".gif": animation("a looping animation", writeGif, IN_BROWSERS),
+  ".apng": animation("a looping animation with every colour", writeApng, IN_BROWSERS),
+  ".mp4": animation("an H.264 video, through ffmpeg", writeMp4),
+  ".webm": animation("a VP9 video, through ffmpeg", writeWebm),
+  ".html": animation("a player in one file", writePlayer, { isPlayer: true }),
+  ".cast": { gives: "an asciicast", write: writeCast },
+  ".png": still("a picture of one screen", "png", { isPicture: true }),
+  ".svg": still("the same as vectors", "svg", { isPicture: true }),
+  ".txt": still("one screen's text", "txt"),
+  ".json": still("one screen's cells", "json"),
+  ".ansi": { gives: "the raw output", takes: "at", write: writeOutput },
 };
-
-export const exportFrames: Writer = (job, folder) => writeSequence(filmOf(job), folder, job.flags.fps !== undefined);

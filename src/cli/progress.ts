@@ -1,37 +1,59 @@
-/** Long work in a loop: lets signals through, and shows a bar on a terminal once it has taken a while. */
+/** Long work in a loop: lets signals through, shows a bar on a terminal, and leaves no half-written file. */
 
 import { setImmediate } from "node:timers/promises";
 import { isatty } from "node:tty";
+import { DraftFile } from "../files/write.ts";
 import { print } from "./context.ts";
 
 const BREATH_MS = 50;
 const QUIET_MS = 700;
 const BAR_CELLS = 24;
 
-export interface Work<Item> {
-  label: string;
-  /** From 0 to 1. */
-  shareDone(item: Item): number;
+interface Work<Item> {
   signal: AbortSignal;
+  /** From 0 to 1. Without it there is no bar. */
+  shareDone?(item: Item): number;
 }
 
-export async function* withProgress<Item>(items: Iterable<Item>, work: Work<Item>): AsyncGenerator<Item> {
+/** An undefined item is not passed on. It is only a moment at which the work may pause. */
+export async function* withProgress<Item>(items: Iterable<Item | undefined>, work: Work<Item>): AsyncGenerator<Item> {
   const startMs = performance.now();
   let breathMs = startMs;
+  let share: number | undefined;
   let isDrawn = false;
   try {
     for (const item of items) {
-      yield item;
+      if (item !== undefined) {
+        yield item;
+        share = work.shareDone?.(item);
+      }
       if (performance.now() - breathMs < BREATH_MS) continue;
       await setImmediate();
       work.signal.throwIfAborted();
       breathMs = performance.now();
-      if (breathMs - startMs < QUIET_MS || !isatty(2)) continue;
-      const share = Math.min(1, work.shareDone(item));
-      const bar = "█".repeat(Math.round(share * BAR_CELLS)).padEnd(BAR_CELLS, "░");
-      isDrawn = print(2, `\r${work.label} ${bar} ${Math.floor(share * 100)}%`);
+      if (share === undefined || breathMs - startMs < QUIET_MS || !isatty(2)) continue;
+      const bar = "█".repeat(Math.round(Math.min(1, share) * BAR_CELLS)).padEnd(BAR_CELLS, "░");
+      isDrawn = print(2, `\rExporting ${bar} ${Math.floor(Math.min(1, share) * 100)}%`);
     }
   } finally {
     if (isDrawn) print(2, "\r\x1b[K");
+  }
+}
+
+/** Leaves the whole file or none. */
+export async function inDraft<T>(
+  path: string,
+  signal: AbortSignal,
+  write: (file: DraftFile) => Promise<T>,
+): Promise<T> {
+  const file = new DraftFile(path);
+  try {
+    const result = await write(file);
+    await setImmediate();
+    signal.throwIfAborted();
+    file.commit();
+    return result;
+  } finally {
+    file.discard();
   }
 }

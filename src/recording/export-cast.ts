@@ -29,7 +29,7 @@ async function breathe(signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
 }
 
-async function withoutStart(recording: Recording, fromMs: number, signal: AbortSignal) {
+export async function withoutStart(recording: Recording, fromMs: number, signal: AbortSignal) {
   const opening = new OpeningScreen(recording.header);
   let count = 0;
   let lastMs = 0;

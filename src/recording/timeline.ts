@@ -77,6 +77,11 @@ function* play(source: EventSource, terminal: Terminal, retiming: Retiming): Gen
  * None shows a half-drawn synchronized update.
  */
 export function* timeline(source: EventSource, options: TimelineOptions = {}): Generator<TimedFrame> {
+  for (const step of timelineSteps(source, options)) if (step) yield step;
+}
+
+/** `timeline`, with an undefined for each event, so that a caller can pause in a long stretch with no new screen. */
+export function* timelineSteps(source: EventSource, options: TimelineOptions): Generator<TimedFrame | undefined> {
   const { cols, rows, profile } = source.header;
   const known = PROFILE_NAMES.find((name) => name === profile);
   const terminal = new Terminal({ cols, rows, scrollback: SCROLLBACK, profile: known, theme: options.theme });
@@ -106,6 +111,7 @@ export function* timeline(source: EventSource, options: TimelineOptions = {}): G
       dueMs = Math.max(next.timeMs, (shown?.timeMs ?? 0) + intervalMs);
     }
     last = next;
+    yield;
   }
   yield* show();
 }

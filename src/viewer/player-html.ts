@@ -1,13 +1,13 @@
 /** A recording as one page that plays it. The other end is browser/player/main.tsx. */
 
 import type { DraftFile } from "../files/write.ts";
-import type { Outline } from "../recording/timeline-outline.ts";
 import type { Film } from "../render/animation/film.ts";
 import type { ClipPart } from "./clip.ts";
 import { ClipWriter, clipHead } from "./clip-writer.ts";
 import { PAGE_END, pageData, pageStart } from "./page.ts";
 
-export async function writePlayer(film: Film & Outline, title: string | undefined, file: DraftFile): Promise<void> {
+export async function writePlayer(film: Film, file: DraftFile): Promise<void> {
+  const { title } = film;
   const writer = new ClipWriter(film.look);
   const put = (part: ClipPart | undefined) => part && file.write(pageData(JSON.stringify({ part })));
   file.write(pageStart({ bundle: "player", title: title || "Terminal recording" }));

@@ -30,6 +30,18 @@ test("a still is the screen at a time, at a marker, or at the end", async () => 
   expect(read(await exported(recording, "a.svg", "--title", "<b>&\x1b[2J"))).toMatch(/&(lt|#60);b.*x1b\[2J/);
 });
 
+test("raw output starts with the screen at --from, and holds nothing that had gone by then", async () => {
+  const recording = writeRecording([
+    output(0, "gone"),
+    output(1000, "\x1bckept"),
+    output(3000, "1"),
+    output(4000, "2"),
+  ]);
+  const path = await exported(recording, "a.ansi", "--from", "2", "--to", "3.5");
+  expect(read(path)).not.toContain("gone");
+  expect((await trec(["ansi", "--input", path, "--out", "-"])).stdout).toBe("kept1\n");
+});
+
 test("a cast's own theme is used, unless --theme is given", async () => {
   const theme = { fg: "#010203", bg: "#fffff0", palette: Array(8).fill("#112233").join(":") };
   const cast = scratchFile("a.cast", `${JSON.stringify({ version: 2, width: 9, height: 2, theme })}\n[0, "o", "x"]\n`);
@@ -73,6 +85,8 @@ test.each([
   { flags: ["-o", "a.gif", "--at", "1"], message: "--at picks the moment of a still." },
   { flags: ["-o", "a.png", "--show-keys"], message: "A .png file cannot show keys." },
   { flags: ["-o", "a.png", "--at", "9"], message: "The recording ends at 4.000 s, before 9.000 s." },
+  { flags: ["-o", "a.ansi", "--at", "9"], message: "The recording ends at 4.000 s, before 9.000 s." },
+  { flags: ["-o", "a.ansi", "--from", "2", "--at", "1"], message: "comes before the start" },
   { flags: ["-o", "a.gif", "--from", "2", "--to", "1"], message: "comes before the start" },
   { flags: ["-o", "a.gif", "--pixel-ratio", "9"], message: "A pixel ratio of 9 is out of range." },
 ])("refuses $flags", async ({ flags, message }) => {

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { timeline } from "../../src/recording/timeline.ts";
 import { Dresser } from "../../src/render/animation/dress.ts";
@@ -61,14 +62,17 @@ test.each([
   expect(labels(events)).toEqual(["Ctrl+C"]);
 });
 
-test("keys are counted, linger for a second, and follow the pace", () => {
+test("keys are counted, linger for a second, and follow the pace", async () => {
   const clicks = [input(400, "\r"), input(600, "\r"), input(800, "\x1b[<0;2;1M"), output(9000, "")];
   const source = sourceOf([output(0, "\x1b[?1000;1006hok"), ...clicks]);
   const retiming = { fromMs: 200, speed: 2, fps: 30 };
   const dresser = new Dresser({ size, theme, hasKeys: true });
-  const frames = [
-    ...withPresses(timeline(source, retiming), shownKeys(source, retiming), dresser, { fps: 30, durationMs: 4400 }),
-  ];
+  const frames = await Readable.from(
+    withPresses(Readable.from(timeline(source, retiming)), shownKeys(source, retiming), dresser, {
+      fps: 30,
+      durationMs: 4400,
+    }),
+  ).toArray();
   const caps = ({ lines }) =>
     textRows(lines)[6]
       ?.replace(/[\ue0b4\ue0b6]/g, "")

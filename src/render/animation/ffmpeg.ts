@@ -16,7 +16,7 @@ export function ffmpegHelp(...topic: string[]): string {
 }
 
 /** Each piece of `input` is written in full before the next is asked for, so its buffer may be used again. */
-export async function runFfmpeg(args: string[], input: AsyncIterable<Uint8Array>, signal?: AbortSignal): Promise<void> {
+export async function runFfmpeg(args: string[], input: AsyncIterable<Uint8Array>, signal: AbortSignal): Promise<void> {
   const child = spawn("ffmpeg", ["-loglevel", "error", "-y", ...args], { stdio: ["pipe", "ignore", "pipe"] });
   const closed = once(child, "close");
   const stop = () => child.kill("SIGKILL");
@@ -26,19 +26,19 @@ export async function runFfmpeg(args: string[], input: AsyncIterable<Uint8Array>
   });
   // If ffmpeg stops reading, its status says why.
   child.stdin.on("error", () => {});
-  signal?.addEventListener("abort", stop);
+  signal.addEventListener("abort", stop);
   try {
     for await (const piece of input) {
       if (await new Promise((resolve) => child.stdin.write(piece, resolve))) break;
     }
     child.stdin.end();
     const [status, killedBy] = await closed;
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     if (status === 0) return;
     const message = `ffmpeg failed (${killedBy ?? `status ${status}`}). ${log}`.trim();
     throw cannotRun("ffmpeg_failed", message, "Check the disk, lower --pixel-ratio, or export a .gif or .html.");
   } finally {
-    signal?.removeEventListener("abort", stop);
+    signal.removeEventListener("abort", stop);
     stop();
     await closed;
   }

@@ -1,26 +1,36 @@
 /** What every animation format is made from: frames of one size, each with the time that it lasts. */
 
+import type { DraftFile } from "../../files/write.ts";
 import type { TimedFrame } from "../../recording/timeline.ts";
-import type { Size } from "../../screen/frame.ts";
-import type { Bounds } from "../../screen/shapes/path.ts";
+import type { Outline } from "../../recording/timeline-outline.ts";
 import type { Look } from "../look.ts";
 
 export interface Shot extends TimedFrame {
   endMs: number;
 }
 
-export interface Film {
-  size: Size;
+export interface Film extends Outline {
+  title: string | undefined;
   look: Look;
   fps: number;
+  /** A picture at every tick, as video editors want, from the formats that can. */
+  constantRate: boolean;
   /** At least one, with no gaps between them. They can be read once. */
   shots: AsyncIterable<Shot>;
+  /** Once it is aborted, reading the shots throws. */
+  signal: AbortSignal;
 }
 
+export type FilmWriter = (film: Film, file: DraftFile) => Promise<void>;
+
 /** The last frame lasts until `durationMs`, and for at least `holdMs`. */
-export function* toShots(frames: Iterable<TimedFrame>, durationMs: number, holdMs: number): Generator<Shot> {
+export async function* toShots(
+  frames: AsyncIterable<TimedFrame>,
+  durationMs: number,
+  holdMs: number,
+): AsyncGenerator<Shot> {
   let last: TimedFrame | undefined;
-  for (const next of frames) {
+  for await (const next of frames) {
     if (last) yield { ...last, endMs: next.timeMs };
     last = next;
   }
@@ -45,17 +55,5 @@ export function delayCounter(unitMs: number): (shot: Shot) => [number, ...number
     const share = Math.floor(length / count);
     const delays = Array.from({ length: count }, (_, i) => share + (i < length % count ? 1 : 0));
     return delays as [number, ...number[]];
-  };
-}
-
-/** The rectangle around all the areas. With none it is one pixel, as a frame cannot be empty. */
-export function enclose(areas: readonly Bounds[]): Bounds {
-  if (areas.length === 0) return { left: 0, top: 0, right: 1, bottom: 1 };
-  const edges = (side: keyof Bounds) => areas.map((area) => area[side]);
-  return {
-    left: Math.min(...edges("left")),
-    top: Math.min(...edges("top")),
-    right: Math.max(...edges("right")),
-    bottom: Math.max(...edges("bottom")),
   };
 }

@@ -34,12 +34,12 @@ function* toGestures(presses: Iterable<Press>): Generator<TimedGesture> {
 }
 
 /** Dresses each frame. The result has no two frames closer than `frames` may have, and none added past `durationMs`. */
-export function* withPresses(
-  frames: Iterable<TimedFrame>,
+export async function* withPresses(
+  frames: AsyncIterable<TimedFrame>,
   presses: Iterable<Press>,
   dresser: Dresser,
   { fps, durationMs }: { fps: number; durationMs: number },
-): Generator<TimedFrame> {
+): AsyncGenerator<TimedFrame> {
   const intervalMs = 1000 / fps;
   const gestures = toGestures(presses);
   let upcoming: TimedGesture | undefined = gestures.next().value;
@@ -60,7 +60,7 @@ export function* withPresses(
     }
   }
 
-  for (const next of frames) {
+  for await (const next of frames) {
     yield* showUntil(next.timeMs - intervalMs);
     yield show(next);
   }

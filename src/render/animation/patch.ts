@@ -2,7 +2,6 @@
 
 import type { Bounds } from "../../screen/shapes/path.ts";
 import type { Surface } from "../surface.ts";
-import { enclose } from "./film.ts";
 
 export interface Patch {
   left: number;
@@ -11,6 +10,18 @@ export interface Patch {
   height: number;
   /** A word a pixel, as on a Surface. 0 is transparent, and lets the frame before show. */
   pixels: Int32Array;
+}
+
+/** The rectangle around all the areas. With none it is one pixel, as a frame cannot be empty. */
+function enclose(areas: readonly Bounds[]): Bounds {
+  if (areas.length === 0) return { left: 0, top: 0, right: 1, bottom: 1 };
+  const edges = (side: keyof Bounds) => areas.map((area) => area[side]);
+  return {
+    left: Math.min(...edges("left")),
+    top: Math.min(...edges("top")),
+    right: Math.max(...edges("right")),
+    bottom: Math.max(...edges("bottom")),
+  };
 }
 
 export class Patches {

@@ -29,7 +29,7 @@ function oldFiles(folder: string): string[] {
   throw badInput("folder_in_use", message, "Give --frames another folder.");
 }
 
-async function writeDrafts({ shots, look, fps }: Film, folder: string, constantRate: boolean): Promise<string[]> {
+async function writeDrafts({ shots, look, fps, constantRate }: Film, folder: string): Promise<string[]> {
   const frames: { file: string; timeMs: number }[] = [];
   let durationMs = 0;
   for await (const { frame, timeMs, endMs } of shots) {
@@ -46,13 +46,13 @@ async function writeDrafts({ shots, look, fps }: Film, folder: string, constantR
 }
 
 /** One file for each screen or, at a constant rate, for each tick. */
-export async function writeSequence(film: Film, folder: string, constantRate: boolean): Promise<void> {
+export async function writeSequence(film: Film, folder: string): Promise<void> {
   let drafts: string | undefined;
   try {
     makeFolder(folder);
     const old = oldFiles(folder);
     drafts = fs.mkdtempSync(join(folder, ".frames-"));
-    const names = await writeDrafts(film, drafts, constantRate);
+    const names = await writeDrafts(film, drafts);
     for (const name of old) fs.rmSync(join(folder, name));
     for (const name of names) fs.renameSync(join(drafts, name), join(folder, name));
   } catch (error) {

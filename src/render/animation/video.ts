@@ -1,33 +1,14 @@
 /** A film as MP4 or WebM. ffmpeg gets only the pictures that differ, with their times, in an IVF stream. */
 
 import { cannotRun } from "../../base/errors.ts";
-import type { DraftFile } from "../../files/write.ts";
 import { Painter } from "../painter.ts";
 import { ffmpegHelp, runFfmpeg } from "./ffmpeg.ts";
-import type { Film } from "./film.ts";
+import type { Film, FilmWriter } from "./film.ts";
 import { YuvPicture } from "./yuv.ts";
-
-/** Each container's encoders and their settings, best first. Some builds of ffmpeg leave out x264. */
-const ENCODERS = {
-  mp4: {
-    libx264: "-preset superfast -crf 18 -bf 0 -movflags +faststart",
-    libopenh264: "-b:v 4M -movflags +faststart",
-  },
-  webm: {
-    "libvpx-vp9": "-deadline realtime -cpu-used 5 -row-mt 1 -tune-content screen -crf 20 -qmax 20 -b:v 0 -g 300",
-  },
-};
 
 const COLOR_TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 /** A picture that stays is repeated this often, as players seek badly across long gaps. */
 const REPEAT_SECONDS = 1;
-
-export interface VideoOptions {
-  container: keyof typeof ENCODERS;
-  /** A picture at every tick, as video editors want. */
-  constantRate: boolean;
-  signal?: AbortSignal;
-}
 
 function ivfHeader({ width, height }: YuvPicture, fps: number): Buffer {
   const header = Buffer.alloc(32);
@@ -60,25 +41,36 @@ async function* ivfStream({ shots, fps }: Film, painter: Painter): AsyncGenerato
   for (let tick = Math.max(sent + 1, end - 2); tick < end; tick++) yield* send(tick);
 }
 
-function encoderFlags(container: VideoOptions["container"]): string {
+function encoderFlags(container: string, encoders: Record<string, string>): string {
   const listed = ffmpegHelp("-encoders");
-  const found = Object.entries(ENCODERS[container]).find(([name]) => listed.includes(` ${name} `));
+  const found = Object.entries(encoders).find(([name]) => listed.includes(` ${name} `));
   if (found) return `-c:v ${found.join(" ")}`;
-  const message = `This ffmpeg cannot write ${container}: it lacks ${Object.keys(ENCODERS[container]).join(" and ")}.`;
+  const message = `This ffmpeg cannot write ${container}: it lacks ${Object.keys(encoders).join(" and ")}.`;
   throw cannotRun("ffmpeg_lacks_encoder", message, "Install a fuller build of ffmpeg, or choose another format.");
 }
 
-export async function writeVideo(film: Film, file: DraftFile, options: VideoOptions): Promise<void> {
-  const { container, constantRate, signal } = options;
-  const encoder = encoderFlags(container);
-  // ffmpeg 5.1 renamed the option.
-  const rateFlag = ffmpegHelp("-h", "long").includes("-fps_mode") ? "-fps_mode" : "-vsync";
-  const flags = [
-    `-probesize 32 -f ivf ${COLOR_TAGS} -i pipe:0`,
-    constantRate ? `-vf fps=${film.fps}` : `${rateFlag} passthrough`,
-    `${encoder} ${COLOR_TAGS} -fflags +bitexact -f ${container}`,
-  ];
-  const input = ivfStream(film, new Painter(film.size, film.look));
-  // The prefix keeps a name with a colon from being read as a protocol.
-  await runFfmpeg([...flags.join(" ").split(" "), `file:${file.draftPath}`], input, signal);
+/** `encoders` has the settings of each, best first. Some builds of ffmpeg leave out x264. */
+function videoWriter(container: string, encoders: Record<string, string>): FilmWriter {
+  return async (film, file) => {
+    const encoder = encoderFlags(container, encoders);
+    // ffmpeg 5.1 renamed the option.
+    const rateFlag = ffmpegHelp("-h", "long").includes("-fps_mode") ? "-fps_mode" : "-vsync";
+    const flags = [
+      `-probesize 32 -f ivf ${COLOR_TAGS} -i pipe:0`,
+      film.constantRate ? `-vf fps=${film.fps}` : `${rateFlag} passthrough`,
+      `${encoder} ${COLOR_TAGS} -fflags +bitexact -f ${container}`,
+    ];
+    const input = ivfStream(film, new Painter(film.size, film.look));
+    // The prefix keeps a name with a colon from being read as a protocol.
+    await runFfmpeg([...flags.join(" ").split(" "), `file:${file.draftPath}`], input, film.signal);
+  };
 }
+
+export const writeMp4 = videoWriter("mp4", {
+  libx264: "-preset superfast -crf 18 -bf 0 -movflags +faststart",
+  libopenh264: "-b:v 4M -movflags +faststart",
+});
+
+export const writeWebm = videoWriter("webm", {
+  "libvpx-vp9": "-deadline realtime -cpu-used 5 -row-mt 1 -tune-content screen -crf 20 -qmax 20 -b:v 0 -g 300",
+});

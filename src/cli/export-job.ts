@@ -1,0 +1,57 @@
+/** One run of `export`, and the Film that it gives to an animation's writer. */
+
+import { keepMemoryFlat } from "../base/v8-tuning.ts";
+import type { Recording } from "../recording/events.ts";
+import type { Retiming } from "../recording/retime.ts";
+import { timelineSteps } from "../recording/timeline.ts";
+import { outline } from "../recording/timeline-outline.ts";
+import { Dresser } from "../render/animation/dress.ts";
+import { type Film, toShots } from "../render/animation/film.ts";
+import { withPresses } from "../render/animation/gestures.ts";
+import type { Look } from "../render/look.ts";
+import { shownKeys } from "../script/shown-keys.ts";
+import { DEFAULT_FPS, type ExportFlags } from "./export-flags.ts";
+import { withProgress } from "./progress.ts";
+
+export interface Job {
+  flags: ExportFlags;
+  recording: Recording;
+  retiming: Retiming;
+  atMs: number | undefined;
+  look: Look;
+  /** Call it only once there is something to clean up. Until then a signal ends the process at once. */
+  interruption(): AbortSignal;
+}
+
+export interface FilmOptions {
+  maxFps?: number;
+  /** For a format that shows the title itself, and that can seek to a marker. */
+  isPlayer?: boolean;
+}
+
+/** Never the title that the program set, which often names the user, the host and the folder. */
+export const titleOf = ({ flags, recording }: Job) => flags.title ?? recording.header.title;
+
+/** Undefined for no title bar. */
+export function windowTitle(job: Job, isPlayer = false): string | undefined {
+  const { window, title } = job.flags;
+  return window || (title !== undefined && !isPlayer) ? (titleOf(job) ?? "") : undefined;
+}
+
+export function filmOf(job: Job, { maxFps = Infinity, isPlayer }: FilmOptions = {}): Film {
+  const { flags, recording, retiming, look } = job;
+  const { theme } = look;
+  keepMemoryFlat();
+  const { size, durationMs, markers } = outline(recording, retiming);
+  const fps = Math.min(flags.fps ?? DEFAULT_FPS, maxFps);
+  const dresser = new Dresser({ size, theme, title: windowTitle(job, isPlayer), hasKeys: flags.showKeys });
+  const signal = job.interruption();
+  const frames = withProgress(timelineSteps(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {
+    shareDone: ({ timeMs }) => timeMs / (durationMs || 1),
+    signal,
+  });
+  const presses = flags.showKeys ? shownKeys(recording, retiming) : [];
+  const shots = toShots(withPresses(frames, presses, dresser, { fps, durationMs }), durationMs, flags.holdMs);
+  const constantRate = flags.fps !== undefined;
+  return { size: dresser.size, durationMs, markers, title: titleOf(job), look, fps, constantRate, shots, signal };
+}
