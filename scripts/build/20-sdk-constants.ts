@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { PROTOCOL } from "../../src/control/rpc/messages.ts";
 import { writeFile } from "../../src/files/write.ts";
 import { KEY_CONSTANTS } from "../../src/script/generators/key-constants.ts";
-import { RESET_MODES } from "../../src/session/user-terminal.ts";
+import { RESET_MODES } from "../../src/session/display/user-terminal.ts";
 
 const NOTICE = "Written by scripts/build/20-sdk-constants.ts. Do not edit.";
 

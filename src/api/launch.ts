@@ -5,7 +5,7 @@ import { Snapshot, themeFrom } from "../render/snapshot.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 import { type AnsiOptions, ansiScreen } from "../session/ansi-screen.ts";
 import type { LaunchRequest } from "../session/contract.ts";
-import { standardOutput } from "../session/display.ts";
+import { standardOutput } from "../session/display/display.ts";
 import { LiveSession } from "../session/live-session.ts";
 import { Session } from "./session.ts";
 

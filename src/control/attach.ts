@@ -9,7 +9,7 @@ import { INITIAL_MODES } from "../input/modes.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { Size } from "../screen/frame.ts";
 import { unpackFrame } from "../screen/pack.ts";
-import { enterRawMode, userTerminalSize } from "../session/user-terminal.ts";
+import { enterRawMode, userTerminalSize } from "../session/display/user-terminal.ts";
 import type { Caller } from "./caller.ts";
 import { Viewport } from "./viewport.ts";
 

@@ -3,7 +3,7 @@
 import { badInput, cannotRun } from "../base/errors.ts";
 import { withSecrets } from "../input/check-steps.ts";
 import type { FromAgent, LaunchRequest } from "../session/contract.ts";
-import type { DisplayOutput } from "../session/display.ts";
+import type { DisplayOutput } from "../session/display/display.ts";
 import { LiveSession } from "../session/live-session.ts";
 import { witnessFor } from "../trace/terminals/witness.ts";
 import type { Caller, LiveStatus, Params, SessionStatus } from "./caller.ts";

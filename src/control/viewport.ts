@@ -4,7 +4,7 @@ import { INITIAL_MODES, type InputModes, MOUSE_ENCODING_MODES, MOUSE_TRACKING_MO
 import { cellsToAnsi } from "../screen/ansi.ts";
 import { sameLine } from "../screen/compare.ts";
 import { BLANK_CELL, CURSOR_STYLES, type Frame, type Line, type Size } from "../screen/frame.ts";
-import { RESET_MODES } from "../session/user-terminal.ts";
+import { RESET_MODES } from "../session/display/user-terminal.ts";
 
 const privateMode = (mode: number, on: boolean) => `\x1b[?${mode}${on ? "h" : "l"}`;
 

@@ -12,7 +12,7 @@ import {
 } from "../recording/events.ts";
 import { type Pace, pacedClock } from "../recording/retime.ts";
 import type { Frame } from "../screen/frame.ts";
-import { profileNamed } from "../session/recorded-launch.ts";
+import { profileNamed } from "../session/record/recorded-launch.ts";
 import { Terminal } from "../terminal/terminal.ts";
 
 export interface Action {

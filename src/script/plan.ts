@@ -7,7 +7,7 @@ import type { InputSource, Recording, RecordingHeader } from "../recording/event
 import { formatTime } from "../recording/time.ts";
 import type { Frame } from "../screen/frame.ts";
 import { textRows } from "../screen/text.ts";
-import { promptText } from "../session/secret-prompt.ts";
+import { promptText } from "../session/secrets/secret-prompt.ts";
 import { inferLooks, type Look } from "./infer/looks.ts";
 import { type Passage, passagesOf } from "./infer/passages.ts";
 import { type Action, type Ending, readActions } from "./plan-actions.ts";

@@ -5,7 +5,7 @@ import { Writable } from "node:stream";
 import { badInput } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
 import { type Recording, secretVariable } from "../recording/events.ts";
-import { recordedLaunch } from "../session/recorded-launch.ts";
+import { recordedLaunch } from "../session/record/recorded-launch.ts";
 
 const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
 

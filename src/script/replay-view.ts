@@ -1,8 +1,8 @@
 /** The user's terminal while it shows a replay: it only draws, keys are not echoed, and Ctrl-C or q stops. */
 
-import { DrawingFilter } from "../session/drawing-filter.ts";
-import { Leftovers } from "../session/leftovers.ts";
-import { takeTerminal } from "../session/take-terminal.ts";
+import { DrawingFilter } from "../session/display/drawing-filter.ts";
+import { Leftovers } from "../session/display/leftovers.ts";
+import { takeTerminal } from "../session/display/take-terminal.ts";
 
 /** Runs `play`, and puts the terminal back however that ends. */
 export async function withReplayView<T>(

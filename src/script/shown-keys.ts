@@ -11,7 +11,7 @@ import type { Press } from "../render/animation/gestures.ts";
 import { sameLine } from "../screen/compare.ts";
 import type { Frame } from "../screen/frame.ts";
 import { lineText } from "../screen/text.ts";
-import { asksForSecret } from "../session/secret-prompt.ts";
+import { asksForSecret } from "../session/secrets/secret-prompt.ts";
 import { Terminal } from "../terminal/terminal.ts";
 import { type Action, readActions } from "./plan-actions.ts";
 

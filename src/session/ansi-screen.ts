@@ -4,7 +4,7 @@ import type { Size } from "../screen/frame.ts";
 import { isPipedText } from "../terminal/line-feeds.ts";
 import { Terminal } from "../terminal/terminal.ts";
 import { DEFAULTS, type Screen } from "./contract.ts";
-import { RetainedOutput } from "./retained-output.ts";
+import { RetainedOutput } from "./program/retained-output.ts";
 
 export interface AnsiOptions extends Partial<Size> {
   /** Feed the bytes as they are. Otherwise, in piped text, a bare line feed starts a new line. */

@@ -14,16 +14,16 @@ import { DEFAULT_THEME } from "../screen/theme.ts";
 import { PROFILE_NAMES } from "../terminal/profiles.ts";
 import type * as Contract from "./contract.ts";
 import { DEFAULTS, MAX_RETAINED_BYTES, MAX_SCROLLBACK } from "./contract.ts";
-import { Display, type DisplayOutput } from "./display.ts";
-import { HostedProgram, type Settings } from "./hosted-program.ts";
+import { Display, type DisplayOutput } from "./display/display.ts";
 import { joinRecorders, type Witness } from "./observer.ts";
-import { compilePattern } from "./pattern.ts";
-import { userShell } from "./recorded-launch.ts";
-import { sessionRecorder } from "./recorder.ts";
-import { awaitPrompt, isNeedless, PROMPT_TIMEOUT_MS, settingsToRun } from "./rerun.ts";
-import { Turns } from "./turns.ts";
-import { type Performance, Typist } from "./typist.ts";
-import { settle, waitFor } from "./waits.ts";
+import { HostedProgram, type Settings } from "./program/hosted-program.ts";
+import { userShell } from "./record/recorded-launch.ts";
+import { sessionRecorder } from "./record/recorder.ts";
+import { awaitPrompt, isNeedless, PROMPT_TIMEOUT_MS, settingsToRun } from "./steps/rerun.ts";
+import { Turns } from "./steps/turns.ts";
+import { type Performance, Typist } from "./steps/typist.ts";
+import { compilePattern } from "./waits/pattern.ts";
+import { settle, waitFor } from "./waits/waits.ts";
 
 /** The first input waits for the program to draw and go quiet, but no longer than this. */
 const START_WAIT_MS = 1000;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { INITIAL_MODES } from "../../src/input/modes.ts";
-import { DrawingFilter } from "../../src/session/drawing-filter.ts";
+import { DrawingFilter } from "../../src/session/display/drawing-filter.ts";
 import { Terminal } from "../../src/terminal/terminal.ts";
 
 function shown(text: string, size = text.length): string {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { EchoMask } from "../../src/session/echo-mask.ts";
+import { EchoMask } from "../../src/session/secrets/echo-mask.ts";
 import { open } from "../support/terminal.ts";
 
 const SECRET = ["tr0ub4", "dor&3é", "Zq9"].join("");

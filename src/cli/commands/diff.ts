@@ -1,4 +1,4 @@
-import { compilePattern } from "../../session/pattern.ts";
+import { compilePattern } from "../../session/waits/pattern.ts";
 import { compareFiles } from "../../viewer/compare-files.ts";
 import { coloredResult } from "../colored-result.ts";
 import { defineCommand } from "../command.ts";

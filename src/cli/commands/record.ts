@@ -1,7 +1,7 @@
 import type { TrecError } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
 import { shellStatus } from "../../pty/exit-status.ts";
-import { record } from "../../session/record.ts";
+import { record } from "../../session/record/record.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
 

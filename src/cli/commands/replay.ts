@@ -4,7 +4,7 @@ import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { openRecording } from "../../recording/open.ts";
 import { replayOutput } from "../../script/replay-output.ts";
 import { withReplayView } from "../../script/replay-view.ts";
-import { userTerminalSize } from "../../session/user-terminal.ts";
+import { userTerminalSize } from "../../session/display/user-terminal.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
 import { PACE_FLAGS } from "../pace-flags.ts";

@@ -8,7 +8,7 @@ import { recordingsIn } from "../../script/verify/find-recordings.ts";
 import { type Case, notRun, type Outcome, verifyAll } from "../../script/verify/verify.ts";
 import { junit, outcomeJson, outcomeText, summary, tally } from "../../script/verify/words.ts";
 import { DEFAULTS } from "../../session/contract.ts";
-import { compilePattern } from "../../session/pattern.ts";
+import { compilePattern } from "../../session/waits/pattern.ts";
 import { coloredResult } from "../colored-result.ts";
 import { defineCommand } from "../command.ts";
 import { environmentChanges, milliseconds, TERMINAL_FLAGS } from "../terminal-flags.ts";

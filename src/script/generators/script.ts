@@ -4,7 +4,7 @@ import { basename, dirname, parse, relative } from "node:path";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import type { Step } from "../../input/steps.ts";
 import type { Size } from "../../screen/frame.ts";
-import { profileNamed } from "../../session/recorded-launch.ts";
+import { profileNamed } from "../../session/record/recorded-launch.ts";
 import type { Cue } from "../infer/cues.ts";
 import { endsItself } from "../infer/looks.ts";
 import type { Lead, Plan } from "../plan.ts";

@@ -2,7 +2,7 @@
 
 import { activityOf } from "../../pty/activity.ts";
 import { DEFAULTS } from "../../session/contract.ts";
-import type { HostedProgram } from "../../session/hosted-program.ts";
+import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import type { Look } from "../infer/looks.ts";
 import { matches, type Standard } from "./judge.ts";
 

@@ -8,7 +8,7 @@ import type { ScreenRedactor, ScreenText } from "../../redact/screens/screen-red
 import { parseTheme } from "../../render/theme-file.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
 import { DEFAULT_THEME, type Theme, withOverrides } from "../../screen/theme.ts";
-import { profileNamed } from "../../session/recorded-launch.ts";
+import { profileNamed } from "../../session/record/recorded-launch.ts";
 import { Terminal } from "../../terminal/terminal.ts";
 import { SecretViews } from "./secret-views.ts";
 

@@ -1,7 +1,7 @@
 /** Tells from a screen whether the program is asking for a secret. For prompts in raw mode there is no other sign. */
 
-import type { Cell, Frame } from "../screen/frame.ts";
-import { lineText, visibleText } from "../screen/text.ts";
+import type { Cell, Frame } from "../../screen/frame.ts";
+import { lineText, visibleText } from "../../screen/text.ts";
 
 const SECRET_WORD = new RegExp(
   [

@@ -1,7 +1,7 @@
 /** What a program in raw mode did with a key, read from the screens before and after it. */
 
-import type { Frame } from "../screen/frame.ts";
-import { lineText, screenText } from "../screen/text.ts";
+import type { Frame } from "../../screen/frame.ts";
+import { lineText, screenText } from "../../screen/text.ts";
 import { possiblePrompt } from "./secret-prompt.ts";
 
 export interface Typing {

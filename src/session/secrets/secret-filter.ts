@@ -5,12 +5,12 @@
  * Whatever the prompt says, text that the program shows as masks is a secret.
  */
 
-import { type Meaning, readToken } from "../input/decode-token.ts";
-import { formatKey } from "../input/keys.ts";
-import { INITIAL_MODES } from "../input/modes.ts";
-import type { RecordingEvent } from "../recording/events.ts";
+import { type Meaning, readToken } from "../../input/decode-token.ts";
+import { formatKey } from "../../input/keys.ts";
+import { INITIAL_MODES } from "../../input/modes.ts";
+import type { RecordingEvent } from "../../recording/events.ts";
+import type { InputContext } from "../observer.ts";
 import { isEchoed, isMotion, isShownAsMasks, squeeze, type Typing, wasSubmittedAsMasks } from "./key-answer.ts";
-import type { InputContext } from "./observer.ts";
 import { asksForSecret, possiblePrompt } from "./secret-prompt.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
 

@@ -1,10 +1,10 @@
 /** Waiting for a screen: for text, for a change, for quiet, or for the program's end. */
 
-import { badInput } from "../base/errors.ts";
-import { sameScreen } from "../screen/compare.ts";
-import { DEFAULTS, type Screen, type WaitRequest, type WaitResult } from "./contract.ts";
+import { badInput } from "../../base/errors.ts";
+import { sameScreen } from "../../screen/compare.ts";
+import { DEFAULTS, type Screen, type WaitRequest, type WaitResult } from "../contract.ts";
+import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "./failures.ts";
-import type { HostedProgram } from "./hosted-program.ts";
 import { compilePattern, describePattern } from "./pattern.ts";
 
 /** Quiet is `settleMs` since the later of the last output and the last input. A program yet to print is not quiet. */

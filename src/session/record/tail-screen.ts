@@ -1,9 +1,9 @@
 /** The screen of a program under `record`. Output is emulated only when the screen is needed, and only its end. */
 
 import { createRequire } from "node:module";
-import { packagePath } from "../package.ts";
-import type { Size } from "../screen/frame.ts";
-import type { Terminal, TerminalOptions } from "../terminal/terminal.ts";
+import { packagePath } from "../../package.ts";
+import type { Size } from "../../screen/frame.ts";
+import type { Terminal, TerminalOptions } from "../../terminal/terminal.ts";
 
 /** Several full redraws of a large screen, and a millisecond or two to emulate. */
 const MAX_TAIL_BYTES = 128 * 1024;

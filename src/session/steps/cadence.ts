@@ -3,8 +3,8 @@
  * may be taken for one, Escape and a key for Alt, and text with Enter on its heels for a paste.
  */
 
-import type { HostedProgram } from "./hosted-program.ts";
-import { sleep } from "./waits.ts";
+import type { HostedProgram } from "../program/hosted-program.ts";
+import { sleep } from "../waits/waits.ts";
 
 interface Gaps {
   afterEscapeMs: number;

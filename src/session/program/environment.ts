@@ -1,7 +1,7 @@
 /** The environment of a program that trec hosts, made so that its screen is the same on a laptop and in CI. */
 
-import { packagePath } from "../package.ts";
-import { PROFILES, type ProfileName } from "../terminal/profiles.ts";
+import { packagePath } from "../../package.ts";
+import { PROFILES, type ProfileName } from "../../terminal/profiles.ts";
 
 const DROPPED = new RegExp(
   `^(${[

@@ -1,12 +1,12 @@
 /** What a session does for steps that come from a recording, and so cannot look at the screen for themselves. */
 
-import { badInput } from "../base/errors.ts";
-import type { Step } from "../input/steps.ts";
-import { DEFAULTS } from "./contract.ts";
-import { failure } from "./failures.ts";
-import type { HostedProgram, Settings } from "./hosted-program.ts";
-import { recordedLaunch } from "./recorded-launch.ts";
-import { asksForSecret, promptText } from "./secret-prompt.ts";
+import { badInput } from "../../base/errors.ts";
+import type { Step } from "../../input/steps.ts";
+import { DEFAULTS } from "../contract.ts";
+import type { HostedProgram, Settings } from "../program/hosted-program.ts";
+import { recordedLaunch } from "../record/recorded-launch.ts";
+import { asksForSecret, promptText } from "../secrets/secret-prompt.ts";
+import { failure } from "../waits/failures.ts";
 
 /** The least time that a program gets to ask for a secret. */
 export const PROMPT_TIMEOUT_MS = 30_000;

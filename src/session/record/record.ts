@@ -1,18 +1,18 @@
 /** Runs a program between the user and their own terminal, and records what passes. */
 
-import type { TrecError } from "../base/errors.ts";
-import { checkProgram } from "../pty/check-program.ts";
-import type { ExitStatus } from "../pty/exit-status.ts";
-import { Pty } from "../pty/pty.ts";
-import { DrawingFilter } from "./drawing-filter.ts";
-import { Leftovers } from "./leftovers.ts";
-import type { InputContext } from "./observer.ts";
+import type { TrecError } from "../../base/errors.ts";
+import { checkProgram } from "../../pty/check-program.ts";
+import type { ExitStatus } from "../../pty/exit-status.ts";
+import { Pty } from "../../pty/pty.ts";
+import { DrawingFilter } from "../display/drawing-filter.ts";
+import { Leftovers } from "../display/leftovers.ts";
+import { takeTerminal } from "../display/take-terminal.ts";
+import { userTerminalSize } from "../display/user-terminal.ts";
+import type { InputContext } from "../observer.ts";
 import { signalEndOfInput, typePiped } from "./piped-input.ts";
 import { recordedLaunch, userShell } from "./recorded-launch.ts";
 import { FileRecorder } from "./recorder.ts";
 import { TailScreen } from "./tail-screen.ts";
-import { takeTerminal } from "./take-terminal.ts";
-import { userTerminalSize } from "./user-terminal.ts";
 
 const QUERY = /\x1b(?:\[[?>=]?[\d;]*\$?[cnpqtu]|\][\d;]+\?|P[+$]q)/;
 

@@ -1,7 +1,7 @@
 /** Runs the checks of pending waits when something happens. Nothing here polls. */
 
-import { badInput } from "../base/errors.ts";
-import { MAX_DELAY_MS } from "../base/ranges.ts";
+import { badInput } from "../../base/errors.ts";
+import { MAX_DELAY_MS } from "../../base/ranges.ts";
 
 /** Gives the wait's result, or undefined to go on. It calls `recheckIn` when the passing of time may change that. */
 export type Check<T> = (recheckIn: (ms: number) => void) => T | undefined;

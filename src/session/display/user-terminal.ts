@@ -1,9 +1,9 @@
 /** The terminal that trec itself runs in, while a program is shown there and takes its keys. */
 
 import { writeSync } from "node:fs";
-import { native } from "../pty/native.ts";
-import { MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
-import { DEFAULTS } from "./contract.ts";
+import { native } from "../../pty/native.ts";
+import { MAX_SCREEN_SIDE, type Size } from "../../screen/frame.ts";
+import { DEFAULTS } from "../contract.ts";
 
 /** Turns off what a program may have left on: input modes, reports, styles and margins. The cursor stays put. */
 export const RESET_MODES = [

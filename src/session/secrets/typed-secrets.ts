@@ -1,7 +1,7 @@
 /** Remembers what was typed at password prompts, to mask it if the program prints it back later. */
 
-import type { Meaning } from "../input/decode-token.ts";
-import { formatKey } from "../input/keys.ts";
+import type { Meaning } from "../../input/decode-token.ts";
+import { formatKey } from "../../input/keys.ts";
 
 /** Masking a short or ordinary word wherever it shows would spoil the output, and give the word away. */
 export const DISTINCTIVE = /^(?![a-z]{1,11}$).{6,}$/su;

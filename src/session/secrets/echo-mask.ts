@@ -3,7 +3,7 @@
  * An echo may come in pieces, coloured, or broken over rows, so controls, blanks and box lines inside it are skipped.
  */
 
-import { cellWidth } from "../terminal/widths.ts";
+import { cellWidth } from "../../terminal/widths.ts";
 
 /**
  * Programs also show parts of a secret: a field that scrolls or is redrawn for each character, a row that ends in the

@@ -1,9 +1,9 @@
 /** Failures that bring their evidence: the screen, the program's state, and any question it is waiting on. */
 
-import { checkFailed, type TrecError } from "../base/errors.ts";
-import { describeExit } from "../pty/exit-status.ts";
-import { textRows } from "../screen/text.ts";
-import type { HostedProgram } from "./hosted-program.ts";
+import { checkFailed, type TrecError } from "../../base/errors.ts";
+import { describeExit } from "../../pty/exit-status.ts";
+import { textRows } from "../../screen/text.ts";
+import type { HostedProgram } from "../program/hosted-program.ts";
 
 /** `advice` is given only while the program runs. */
 export function failure(program: HostedProgram, code: string, message: string, advice: string): TrecError {

@@ -2,17 +2,17 @@
 
 import { homedir, hostname, userInfo } from "node:os";
 import { isDeepStrictEqual } from "node:util";
-import { cannotRun, type TrecError } from "../base/errors.ts";
-import { type ExitStatus, shellStatus } from "../pty/exit-status.ts";
-import type { EventBody, RecordingHeader } from "../recording/events.ts";
-import { TrecWriter, type WriterOptions } from "../recording/trec-writer.ts";
-import { hexColor } from "../screen/color.ts";
-import type { Size } from "../screen/frame.ts";
-import { DEFAULT_THEME, paletteColor } from "../screen/theme.ts";
-import { PROFILES } from "../terminal/profiles.ts";
-import type { Settings } from "./hosted-program.ts";
-import type { InputContext, InputSource, Recorder } from "./observer.ts";
-import { SecretFilter } from "./secret-filter.ts";
+import { cannotRun, type TrecError } from "../../base/errors.ts";
+import { type ExitStatus, shellStatus } from "../../pty/exit-status.ts";
+import type { EventBody, RecordingHeader } from "../../recording/events.ts";
+import { TrecWriter, type WriterOptions } from "../../recording/trec-writer.ts";
+import { hexColor } from "../../screen/color.ts";
+import type { Size } from "../../screen/frame.ts";
+import { DEFAULT_THEME, paletteColor } from "../../screen/theme.ts";
+import { PROFILES } from "../../terminal/profiles.ts";
+import type { InputContext, InputSource, Recorder } from "../observer.ts";
+import type { Settings } from "../program/hosted-program.ts";
+import { SecretFilter } from "../secrets/secret-filter.ts";
 
 export const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 

@@ -1,9 +1,9 @@
 /** What to start for a recording: the same for making one and for every new run of it. */
 
 import { basename } from "node:path";
-import type { RecordingHeader } from "../recording/events.ts";
-import { PROFILE_NAMES, type ProfileName } from "../terminal/profiles.ts";
-import type { LaunchRequest } from "./contract.ts";
+import type { RecordingHeader } from "../../recording/events.ts";
+import { PROFILE_NAMES, type ProfileName } from "../../terminal/profiles.ts";
+import type { LaunchRequest } from "../contract.ts";
 
 const FISH_SET_UP =
   "function fish_prompt; printf '$ '; end; function fish_title; end; set fish_greeting; set fish_autosuggestion_enabled 0";

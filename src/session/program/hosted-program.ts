@@ -1,19 +1,19 @@
 /** A program joined to an emulator: the state that steps act on and waits look at. */
 
 import { resolve } from "node:path";
-import { cannotRun } from "../base/errors.ts";
-import type { ExitStatus } from "../pty/exit-status.ts";
-import { Pty } from "../pty/pty.ts";
-import type { Frame, Size } from "../screen/frame.ts";
-import { SYNCHRONIZED_TIMEOUT_MS, Terminal } from "../terminal/terminal.ts";
-import type { LaunchRequest } from "./contract.ts";
-import { EchoMask } from "./echo-mask.ts";
+import { cannotRun } from "../../base/errors.ts";
+import type { ExitStatus } from "../../pty/exit-status.ts";
+import { Pty } from "../../pty/pty.ts";
+import type { Frame, Size } from "../../screen/frame.ts";
+import { SYNCHRONIZED_TIMEOUT_MS, Terminal } from "../../terminal/terminal.ts";
+import type { LaunchRequest } from "../contract.ts";
+import type { InputContext, InputSource, Recorder } from "../observer.ts";
+import { EchoMask } from "../secrets/echo-mask.ts";
+import { DISTINCTIVE } from "../secrets/typed-secrets.ts";
+import { type Check, Watcher } from "../waits/watcher.ts";
 import { hostedEnvironment } from "./environment.ts";
-import type { InputContext, InputSource, Recorder } from "./observer.ts";
 import { OutputPacer } from "./output-pacer.ts";
 import { RetainedOutput } from "./retained-output.ts";
-import { DISTINCTIVE } from "./typed-secrets.ts";
-import { type Check, Watcher } from "./watcher.ts";
 
 /** A program that asks questions and reads no answers gets no more once this many bytes are waiting. */
 const MAX_PENDING_REPLIES = 1024 * 1024;

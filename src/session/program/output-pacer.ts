@@ -3,7 +3,7 @@
  * large one output is taken in slices, and what does not fit in one turn of the event loop waits for the next.
  */
 
-import type { Size } from "../screen/frame.ts";
+import type { Size } from "../../screen/frame.ts";
 
 /** Bounds a slice's bytes times the screen's cells. On a usual screen a whole read is one slice. */
 const SLICE_COST = 2 ** 24;

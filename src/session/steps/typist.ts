@@ -1,15 +1,15 @@
 /** Performs steps on a program, each encoded for the modes in force at the moment it is sent. */
 
-import { encodeKey, encodePaste, encodeText } from "../input/encode-key.ts";
-import { encodeMouse, type MouseButton } from "../input/encode-mouse.ts";
-import type { InputModes } from "../input/modes.ts";
-import { mouseEvents } from "../input/mouse-steps.ts";
-import { formatStep, type MouseStep, type Step } from "../input/steps.ts";
+import { encodeKey, encodePaste, encodeText } from "../../input/encode-key.ts";
+import { encodeMouse, type MouseButton } from "../../input/encode-mouse.ts";
+import type { InputModes } from "../../input/modes.ts";
+import { mouseEvents } from "../../input/mouse-steps.ts";
+import { formatStep, type MouseStep, type Step } from "../../input/steps.ts";
+import type { HostedProgram } from "../program/hosted-program.ts";
+import { failure } from "../waits/failures.ts";
+import { compilePattern } from "../waits/pattern.ts";
+import { sleep, waitFor } from "../waits/waits.ts";
 import { Cadence } from "./cadence.ts";
-import { failure } from "./failures.ts";
-import type { HostedProgram } from "./hosted-program.ts";
-import { compilePattern } from "./pattern.ts";
-import { sleep, waitFor } from "./waits.ts";
 
 /** A program often draws first and turns the mouse on just after. */
 const MOUSE_WAIT_MS = 1000;

@@ -1,8 +1,8 @@
 import { createContext, Script } from "node:vm";
-import { badInput, errnoOf } from "../base/errors.ts";
-import { type Match, searchFor } from "../screen/find.ts";
-import type { Frame } from "../screen/frame.ts";
-import type { Pattern } from "./contract.ts";
+import { badInput, errnoOf } from "../../base/errors.ts";
+import { type Match, searchFor } from "../../screen/find.ts";
+import type { Frame } from "../../screen/frame.ts";
+import type { Pattern } from "../contract.ts";
 
 type Search = (frame: Frame) => Iterable<Match>;
 

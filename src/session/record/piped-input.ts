@@ -1,8 +1,8 @@
 /** Types piped input into a terminal, and tells the program of its end. A terminal has no end, only the Ctrl-D key. */
 
 import { setTimeout } from "node:timers/promises";
-import type { Pty } from "../pty/pty.ts";
-import { hasWaitingReader } from "./waiting-reader.ts";
+import type { Pty } from "../../pty/pty.ts";
+import { hasWaitingReader } from "../../pty/waiting-reader.ts";
 
 const POLL_MS = 50;
 /** A program that has printed nothing for this long is taken to be waiting for input. */
