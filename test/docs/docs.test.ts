@@ -1,21 +1,10 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { readCatalog } from "../../src/cli/catalog.ts";
 import { parseCommandLine } from "../../src/cli/parse.ts";
-import { run, TREC } from "../support/cli.ts";
-import { scratch } from "../support/isolate.ts";
-import { closeSessionsAfterEach } from "../support/named.ts";
-import { lacks } from "../support/programs.ts";
+import { MANUAL, PAGES, read, shellLines } from "./pages.ts";
 
-closeSessionsAfterEach();
-
-const manual = readdirSync("docs").filter((file) => file.endsWith(".md"));
-const PAGES = ["README.md", "CONTRIBUTING.md", "skills/trec/SKILL.md", ...manual.map((file) => `docs/${file}`)];
-
-const read = (page) => readFileSync(page, "utf8");
-const blocks = (page, language) =>
-  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(([, code]) => code);
 const prose = (page) => read(page).replace(/^```[\s\S]*?^```|`[^`\n]*`(?!\])/gm, "");
 const anchors = (page) =>
   [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
@@ -34,14 +23,12 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
 });
 
 test("the README leads to every page", () => {
-  expect(manual.filter((file) => !read("README.md").includes(`(docs/${file}`))).toEqual([]);
+  expect(MANUAL.filter((page) => !read("README.md").includes(`(${page}`))).toEqual([]);
 });
 
 test.each(PAGES)("the commands of %s are well formed", (page) => {
   const catalog = readCatalog();
-  const lines = blocks(page, "sh(?: run)?").flatMap((code) => [
-    ...code.replaceAll("\\\n", " ").matchAll(/(?:^|\| )trec (.*)/gm),
-  ]);
+  const lines = shellLines(page).flatMap((line) => [...line.matchAll(/(?:^|\| )trec (.*)/g)]);
   const wrong = lines.flatMap(([, line]) => {
     const all = line.match(/(?:'[^']*'|"[^"]*"|\S)+/g);
     const end = all.findIndex((word) => /^(#|\||&|[<>]|2>)/.test(word));
@@ -56,18 +43,3 @@ test.each(PAGES)("the commands of %s are well formed", (page) => {
   });
   expect(wrong).toEqual([]);
 });
-
-// A block marked `sh run` needs nothing but the blocks before it on its page.
-test.skipIf(lacks("vim")).each(PAGES.filter((page) => blocks(page, "sh run").length > 0))(
-  "the examples of %s run",
-  async (page) => {
-    const bin = scratch();
-    symlinkSync(TREC, join(bin, "trec"));
-    const options = { cwd: scratch(), env: { PATH: `${bin}:${process.env.PATH}` } };
-    const { status, stderr } = await run(
-      ["bash", "-e", "-o", "pipefail", "-c", blocks(page, "sh run").join("\n")],
-      options,
-    );
-    expect(status, stderr).toBe(0);
-  },
-);
