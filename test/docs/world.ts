@@ -1,4 +1,7 @@
-/** The project, home folder and server that the manual's examples take for granted. */
+/**
+ * The project, home folder and server that the manual's examples take for granted. It is awkward on purpose: its paths
+ * have a space and an accent, the runtime folder's is too long for a socket, and the locale is C.
+ */
 
 import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -31,12 +34,14 @@ set -E; trap 'echo "Failed: $BASH_COMMAND" >&2' ERR`;
 
 export type World = ReturnType<typeof worldAt>;
 
-function worldAt(root: string) {
+function worldAt(parent: string) {
+  const root = join(parent, "café 100%");
   const [home, cwd] = [join(root, "home"), join(root, "project")];
   const env: Record<string, string> = {
     HOME: home,
     TREC_HOME: join(home, ".trec"),
-    TREC_RUNTIME_DIR: join(root, "run"),
+    TREC_RUNTIME_DIR: join(root, "run".repeat(60)),
+    LC_ALL: "C",
     CLAUDE_CONFIG_DIR: join(home, ".claude"),
     CODEX_HOME: join(home, ".codex"),
     PATH: `${join(root, "bin")}:${process.env.PATH}`,
