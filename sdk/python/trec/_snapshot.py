@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 
@@ -74,18 +76,28 @@ class Snapshot:
         """Any cell, blanks included. The second half of a wide character has no text, and a width of 0."""
         if not (0 <= x < self.cols and 0 <= y < self.rows):
             raise IndexError(f"{x},{y} is outside the {self.cols}x{self.rows} screen.")
-        for cell in self.cells:
-            if cell.y == y and cell.x <= x < cell.x + cell.width:
-                return cell if cell.x == x else replace(cell, x=x, text="", width=0)
+        if cell := self._by_position.get((x, y)):
+            return cell
+        if (left := self._by_position.get((x - 1, y))) and left.width > 1:
+            return replace(left, x=x, text="", width=0)
         return Cell(x, y, " ", 1, self.foreground, self.background)
+
+    @cached_property
+    def _by_position(self) -> dict[tuple[int, int], Cell]:
+        return {(cell.x, cell.y): cell for cell in self.cells}
 
 
 def _colors(source: Any) -> tuple[Color, Color]:
     return Color(**source["foreground"]), Color(**source["background"])
 
 
+#: A screen has few different ones, and they are slow to make.
+_attributes = cache(Attributes)
+_attribute_values = itemgetter(*Attributes.__dataclass_fields__)
+
+
 def _read_cell(cell: Any) -> Cell:
-    attributes = Attributes(**{name: cell["attributes"][name] for name in Attributes.__dataclass_fields__})
+    attributes = _attributes(*_attribute_values(cell["attributes"]))
     return Cell(cell["x"], cell["y"], cell["text"], cell["width"], *_colors(cell), attributes, cell.get("link"))
 
 

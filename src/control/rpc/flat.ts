@@ -10,11 +10,12 @@ function flatten(path: string, value: unknown): string {
   if (value === null || value === undefined) return "";
   if (typeof value === "string") return `${path}=${value.replace(/[\\\n\0]/g, (c) => ESCAPES[c] ?? c)}\n`;
   if (typeof value !== "object") return `${path}=${value}\n`;
-  let lines = Array.isArray(value) ? flatten(`${path}.length`, value.length) : "";
+  // Joined, not added up: V8 would keep each of a large screen's million pieces until the end.
+  const lines = Array.isArray(value) ? [flatten(`${path}.length`, value.length)] : [];
   // The numbers of signals differ between systems, so the client is spared a table of them.
-  if (path.endsWith(".exit")) lines += flatten(`${path}.status`, shellStatus(value as ExitStatus));
-  for (const key in value) lines += flatten(`${path}.${key}`, value[key as keyof typeof value]);
-  return lines;
+  if (path.endsWith(".exit")) lines.push(flatten(`${path}.status`, shellStatus(value as ExitStatus)));
+  for (const key in value) lines.push(flatten(`${path}.${key}`, value[key as keyof typeof value]));
+  return lines.join("");
 }
 
 export function flatReply(reply: Reply | Reply[]): string {
