@@ -2,8 +2,8 @@ import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSy
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { run, TREC, trec } from "../support/cli.ts";
-import { hookCall, only, read, scratch, texts } from "./importing.ts";
-import { claudeRecords, codexPath, codexRecords, jsonLines, uuid, writeRecords } from "./native.ts";
+import { only, read, scratch, texts } from "./importing.ts";
+import { claudeRecords, codexPath, codexRecords, hookCall, jsonLines, uuid, writeRecords } from "./native.ts";
 
 const IMPORT = ["import", "claude", "--transcript", "in.jsonl", "--out", "out.json"];
 

@@ -19,7 +19,3 @@ export function only(events, ...kinds) {
 }
 
 export const texts = (events, kind) => only(events, kind).map(({ text }) => text);
-
-export function hookCall(harness, sessionId, event, payload = {}) {
-  return { version: 1, time: "2026-03-01T10:00:00.000Z", harness, event, sessionId, payload };
-}

@@ -7,8 +7,17 @@ import { TrecError } from "../../src/base/errors.ts";
 import { newCursor, readNewEvents } from "../../src/trace/import/importer.ts";
 import { settleEvents, sourceId } from "../../src/trace/order.ts";
 import { eventProblem } from "../../src/trace/shapes.ts";
-import { hookCall, importRecords, read, scratch, texts } from "./importing.ts";
-import { claudeRecords, codexPath, codexRecords, codexUsage, jsonLines, uuid, writeRecords } from "./native.ts";
+import { importRecords, read, scratch, texts } from "./importing.ts";
+import {
+  claudeRecords,
+  codexPath,
+  codexRecords,
+  codexUsage,
+  hookCall,
+  jsonLines,
+  uuid,
+  writeRecords,
+} from "./native.ts";
 
 /** Each gives a session's files by path: the native file first, and the spool last. */
 const SESSIONS = {

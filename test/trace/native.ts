@@ -123,3 +123,7 @@ export function claudePath(home: string, cwd: string, sessionId: string): string
 export function codexPath(home: string, id: string, day = "01"): string {
   return `${home}/sessions/2026/03/${day}/rollout-2026-03-${day}T10-00-00-${id}.jsonl`;
 }
+
+export function hookCall(harness: string, sessionId: string, event: string, payload: Fields = {}) {
+  return { version: 1, time: timeAt(0), harness, event, sessionId, payload };
+}

@@ -7,8 +7,8 @@ import { spoolPath } from "../../src/trace/spool/paths.ts";
 import { writeShareStatus } from "../../src/trace/spool/share-status.ts";
 import { logTrouble } from "../../src/trace/spool/trouble.ts";
 import { trec } from "../support/cli.ts";
-import { hookCall, scratch } from "./importing.ts";
-import { claudePath, claudeRecords, codexPath, codexRecords, jsonLines, writeRecords } from "./native.ts";
+import { scratch } from "./importing.ts";
+import { claudePath, claudeRecords, codexPath, codexRecords, hookCall, jsonLines, writeRecords } from "./native.ts";
 
 const { CLAUDE_CONFIG_DIR, CODEX_HOME, TREC_HOME, HOME } = process.env;
 const git = (cwd, ...args) =>
