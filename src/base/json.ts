@@ -6,9 +6,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 
 /** The object that `text` holds as JSON, if it holds one. */
 export function parseObject(text: string): Record<string, unknown> | undefined {
+  // A failed parse costs as much as a hundred short ones, and a wrong file has millions of such lines.
+  if (!text.trimStart().startsWith("{") || !text.trimEnd().endsWith("}")) return undefined;
   try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

@@ -4,9 +4,8 @@ import { resolve } from "node:path";
 import { badInput } from "../base/errors.ts";
 import { traceBytes, writeTraceFile } from "../trace/file.ts";
 import { describeImport } from "../trace/import/report.ts";
-import { filesOf, openTrace, type SessionSource } from "../trace/open.ts";
+import { filesOf, openSession, type SessionSource } from "../trace/import/source.ts";
 import { refuseRawFile } from "../trace/raw-file.ts";
-import { resumeTrace } from "../trace/resume.ts";
 import type { TraceEvent } from "../trace/schema.ts";
 import { Summarizer } from "../trace/summary.ts";
 import type { Context, Flag } from "./command.ts";
@@ -25,8 +24,10 @@ export async function importTo(
   if (cursor !== undefined && resolve(cursor) === resolve(out)) {
     throw badInput("usage", "--cursor and --out name the same file.", "Give the cursor a file of its own.");
   }
-  const resumed = cursor === undefined ? undefined : resumeTrace(filesOf(source), cursor);
-  const { header, events, skipped } = resumed ?? openTrace(source);
+  const files = filesOf(source);
+  const resumed =
+    cursor === undefined ? undefined : (await import("../trace/import/resume.ts")).resumeTrace(files, cursor);
+  const { header, events, skipped } = resumed ?? openSession(files);
   const summarizer = new Summarizer();
   function* summarized(): Generator<TraceEvent> {
     for (const event of events) {

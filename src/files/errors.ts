@@ -11,6 +11,8 @@ const CAUSES: Record<string, [failure: typeof badInput, cause: string, hint: str
   ELOOP: [badInput, "it is a link that cannot be followed", "Choose another path, or remove the link."],
   EROFS: [badInput, "the file system is read-only", "Choose a path that can be written."],
   ENAMETOOLONG: [badInput, "the name is too long", "Choose a shorter name."],
+  ERR_ENCODING_INVALID_ENCODED_DATA: [badInput, "it is not UTF-8 text", "Save it as UTF-8."],
+  ERR_STRING_TOO_LONG: [badInput, "it is too large to read whole", "Check that it is the right file."],
   ENOSPC: [cannotRun, "the disk is full", "Free some space, or choose another disk."],
   EDQUOT: [cannotRun, "the disk quota is used up", "Free some space, or choose another disk."],
   EFBIG: [cannotRun, "the file has reached its size limit", 'Raise "ulimit -f", or choose another disk.'],

@@ -1,14 +1,10 @@
 import { readFileSync } from "node:fs";
 import { badInput } from "../base/errors.ts";
-import { fileError } from "./errors.ts";
+import { onFile } from "./errors.ts";
 
 /** Reads a whole UTF-8 file, less its byte order mark. */
 export function readText(path: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
+  return onFile("read", path, () => new TextDecoder().decode(readFileSync(path)));
 }
 
 export function readJson(path: string): unknown {

@@ -1,8 +1,8 @@
 /** Reads and changes `config.toml` under `TREC_HOME`. */
 
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
-import { fileError } from "../files/errors.ts";
+import { readFileSync } from "node:fs";
+import { ifThere } from "../files/errors.ts";
 import { writeFile } from "../files/write.ts";
 import { CONFIG_VERSION, type Config, parseConfig, serverOrigin } from "./config-format.ts";
 import { withLock } from "./lock.ts";
@@ -55,12 +55,9 @@ function whileLocked<T>(action: () => T): T {
 
 /** The file's text, with its byte order mark if it has one, so that a write can put that back. */
 function readSource(): string {
-  try {
-    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-    return existsSync(configPath()) ? decoder.decode(readFileSync(configPath())) : "";
-  } catch (error) {
-    throw fileError(error, "read", configPath());
-  }
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  // One that cannot be reached is not the same as none: it may hold patterns to hide.
+  return ifThere(configPath(), () => decoder.decode(readFileSync(configPath()))) ?? "";
 }
 
 function setString(key: [string] | [string, string], value: string): void {

@@ -1,6 +1,6 @@
 /** Lets one process at a time change a file. */
 
-import { mkdirSync, rmSync, statSync } from "node:fs";
+import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { errnoOf } from "../base/errors.ts";
 import { fileError } from "../files/errors.ts";
 
@@ -38,7 +38,7 @@ function take(lock: string): boolean {
 }
 
 function isStale(lock: string): boolean {
-  const stats = statSync(lock, { throwIfNoEntry: false });
+  const stats = lstatSync(lock, { throwIfNoEntry: false });
   return stats !== undefined && Math.abs(Date.now() - stats.mtimeMs) > STALE_MS;
 }
 

@@ -2,6 +2,7 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { cannotRun } from "../base/errors.ts";
 import { fileError } from "../files/errors.ts";
 import { makeFolder } from "../files/folders.ts";
 
@@ -16,7 +17,8 @@ export function homeFolder(...segments: string[]): string {
   try {
     makeFolder(path, 0o700);
   } catch (error) {
-    throw fileError(error, "write", path);
+    const { code, message, details } = fileError(error, "write", path);
+    throw cannotRun(code, message, "Set TREC_HOME to a folder that can be written.", details);
   }
   return path;
 }

@@ -1,7 +1,7 @@
 /** Uploads a share's local files. What is sent is read back from them, so it is exactly what the preview shows. */
 
 import { badInput } from "../base/errors.ts";
-import { readTraceFile } from "../trace/file.ts";
+import { readTraceFile } from "../trace/read-file.ts";
 import { sessionFileName } from "../trace/spool/paths.ts";
 import { writeShareStatus } from "../trace/spool/share-status.ts";
 import { LONE_RECORDING } from "../trace/terminals/schema.ts";

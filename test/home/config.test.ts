@@ -89,7 +89,7 @@ test("changes the default server, and nothing else", () => {
 
 test("refuses a file that is not UTF-8, whose patterns would never match", () => {
   write(Buffer.from("[redaction]\npatterns = ['Müller']", "latin1"));
-  expect(readConfig).toThrow(/not valid for encoding utf-8/);
+  expect(readConfig).toThrow("it is not UTF-8 text");
 });
 
 test("racing processes agree on the device token and lose no write, past a dead process's lock", async () => {

@@ -1,7 +1,7 @@
 /** Imports a session as it grows: its native file, its subagents' files and its spool. */
 
-import { badInput } from "../../base/errors.ts";
 import { sizeOf } from "../../files/folders.ts";
+import { nothingSkipped } from "../file.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { HOOK_PREFIX, sourceId } from "../order.ts";
 import type { HarnessName, Skipped, TraceEvent, TraceHeader } from "../schema.ts";
@@ -43,7 +43,7 @@ export interface Cursor {
 }
 
 export function newCursor(files: SessionFiles): Cursor {
-  const skipped = { malformed: 0, unknown: 0, unfinished: 0 };
+  const skipped = nothingSkipped();
   return { files: { ...files }, skipped, ended: false, hooks: { offset: 0, line: 0, state: newHookState() } };
 }
 
@@ -79,7 +79,7 @@ export function startImport(cursor: Cursor, final: boolean): TraceHeader | undef
   return cursor.header;
 }
 
-export interface SpoolSurvey {
+interface SpoolSurvey {
   first: SpoolRecord;
   /** Where the hooks say that the native file is. */
   transcript?: string;
@@ -98,14 +98,6 @@ export function surveySpool(path: string, final = true): SpoolSurvey | undefined
     if (survey.finishedTurn || (survey.transcript && sizeOf(survey.transcript))) break;
   }
   return survey;
-}
-
-/** As `surveySpool`, for a path that a person gave. */
-export function requireSpool(path: string): SpoolSurvey {
-  const survey = surveySpool(path);
-  if (survey) return survey;
-  const hint = 'Name a file that "trec spool" wrote. For a harness\'s own file, use "trec import".';
-  throw badInput("not_a_spool", `${path} holds no spooled hook call.`, hint);
 }
 
 function* readHooks(cursor: Cursor, { harness, skipped, final }: Reading): Generator<TraceEvent> {

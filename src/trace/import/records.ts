@@ -1,11 +1,11 @@
 /** Reads the JSON records of a file that may still be growing, from where the last read stopped. */
 
-import { createHash } from "node:crypto";
 import { Decompress } from "fzstd";
 import { badInput, cannotRun } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
 import { sizeOf } from "../../files/folders.ts";
 import { readChunks, splitLines } from "../../files/lines.ts";
+import { nothingSkipped } from "../file.ts";
 import type { Skipped } from "../schema.ts";
 import type { Fields } from "./fields.ts";
 
@@ -15,7 +15,7 @@ export interface Position {
   offset: number;
   /** The number of the last line read. Blank lines are not counted. */
   line: number;
-  /** A hash of the bytes just before `offset`, to notice a file that was changed other than by appending. */
+  /** The bytes just before `offset`, to notice a file that was changed other than by appending. */
   fingerprint?: string;
 }
 
@@ -27,7 +27,7 @@ export interface RecordOptions {
   bookkeeping?: RegExp;
   /** Stands in for parsing a line whole. */
   parse?: (line: string) => Fields | undefined;
-  /** Stops at this offset. */
+  /** Stops at the first line that starts here or later. */
   end?: number;
   chunkBytes?: number;
 }
@@ -45,7 +45,7 @@ export function* readRecords(path: string, position: Position, options: RecordOp
   const start = position.offset;
   const chunks = isCompressed(path) ? decompress(path, start) : readChunks(path, start, options.chunkBytes);
   for (const line of splitLines(chunks, { start })) {
-    if (line.end > end || !(line.terminated || final)) return;
+    if (position.offset >= end || !(line.terminated || final)) return;
     const head = line.bytes.toString("latin1", 0, HEAD_BYTES);
     const isBlank = !line.oversized && head.length < HEAD_BYTES && head.trim() === "";
     const isWanted = !isBlank && !bookkeeping?.test(head);
@@ -59,11 +59,12 @@ export function* readRecords(path: string, position: Position, options: RecordOp
 
 /** As `readRecords`, for a file that is read again and again. Throws `file_rewritten` if its past has changed. */
 export function* readNewRecords(path: string, position: Position, options: RecordOptions): Generator<Fields> {
-  const canChange = !isCompressed(path) && sizeOf(path) !== undefined;
+  const size = isCompressed(path) ? undefined : sizeOf(path);
+  const canChange = size !== undefined;
   if (canChange && position.fingerprint && position.fingerprint !== fingerprint(path, position.offset)) {
     throw cannotRun("file_rewritten", `${path} was rewritten while it was being followed.`, "Import it again.");
   }
-  if (canChange && sizeOf(path) === position.offset) return;
+  if (size === position.offset) return;
   position.fingerprint = undefined;
   yield* readRecords(path, position, options);
   if (canChange && position.offset > 0) position.fingerprint = fingerprint(path, position.offset);
@@ -71,8 +72,8 @@ export function* readNewRecords(path: string, position: Position, options: Recor
 
 function fingerprint(path: string, offset: number): string {
   const length = Math.min(offset, FINGERPRINT_BYTES);
-  const [bytes = ""] = readChunks(path, offset - length, length);
-  return createHash("sha256").update(bytes).digest("base64");
+  const [bytes] = readChunks(path, offset - length, length);
+  return bytes?.toString("latin1") ?? "";
 }
 
 function* decompress(path: string, start: number): Generator<Buffer> {
@@ -99,6 +100,6 @@ function* decompress(path: string, start: number): Generator<Buffer> {
 
 /** A quick look at a file's first records, with nothing counted. */
 export function peekRecords(path: string, options: Partial<RecordOptions> = {}, offset = 0): Generator<Fields> {
-  const skipped = { malformed: 0, unknown: 0, unfinished: 0 };
-  return readRecords(path, { offset, line: 0 }, { skipped, final: true, chunkBytes: 32 * 1024, ...options });
+  const defaults = { skipped: nothingSkipped(), final: true, chunkBytes: 32 * 1024 };
+  return readRecords(path, { offset, line: 0 }, { ...defaults, ...options });
 }

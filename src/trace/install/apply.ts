@@ -2,7 +2,7 @@
 
 import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { fileError } from "../../files/errors.ts";
+import { onFile } from "../../files/errors.ts";
 import { writeFiles } from "../../files/write.ts";
 import { homeFolder } from "../../home/paths.ts";
 import type { Plan } from "./plan.ts";
@@ -18,11 +18,7 @@ export function applyPlan({ target, changes, receipt }: Plan): void {
   const keep = target.scope === "project" ? dirname(target.folder) : target.folder;
   for (const { path, after } of files.reverse()) {
     if (after !== null) continue;
-    try {
-      rmSync(path);
-    } catch (error) {
-      throw fileError(error, "write", path);
-    }
+    onFile("write", path, () => rmSync(path));
     if (path !== receipt?.path) removeEmptyFolders(dirname(path), keep);
   }
 }

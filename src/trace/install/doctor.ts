@@ -1,12 +1,11 @@
 /** Checks each link between an agent and its spool. */
 
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { toTrecError } from "../../base/errors.ts";
-import { fileError } from "../../files/errors.ts";
-import { writeFile } from "../../files/write.ts";
+import { onFile } from "../../files/errors.ts";
 import { readConfig } from "../../home/config.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { HARNESS_NAMES, type HarnessName } from "../schema.ts";
@@ -65,7 +64,7 @@ function attempt(name: string, check: () => Finding[]): Check[] {
 function checkCommand(harness: HarnessName): Finding[] {
   const trec = findTrec();
   if (!trec) return [{ status: "fail", ...NOT_ON_PATH }];
-  const home = mkdtempSync(join(tmpdir(), "trec-doctor-"));
+  const home = onFile("write", tmpdir(), () => mkdtempSync(join(tmpdir(), "trec-doctor-")));
   try {
     const env = { ...process.env, TREC_HOME: home, PATH: lastingPath().join(delimiter) };
     const input = '{"session_id":"probe"}';
@@ -106,13 +105,13 @@ function checkTarget(target: Target): Finding[] {
 function checkSpool(): Finding[] {
   const folder = homeFolder("spool");
   const probe = join(folder, `.probe-${process.pid}`);
-  try {
-    writeFile(probe, "probe", 0o600);
-  } catch (error) {
-    const { errno } = toTrecError(error).details ?? {};
-    throw fileError({ code: errno, message: errno }, "write", folder);
-  }
-  rmSync(probe);
+  onFile("write", folder, () => {
+    try {
+      writeFileSync(probe, "probe");
+    } finally {
+      rmSync(probe, { force: true });
+    }
+  });
 
   const spools = storedSpools();
   const last = spools[0]

@@ -4,7 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { type ParseError, parse } from "jsonc-parser";
 import { badInput } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
-import { fileError } from "../../files/errors.ts";
+import { onFile } from "../../files/errors.ts";
 import { JsonDocument } from "./json-document.ts";
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -15,16 +15,11 @@ const refuse = (path: string, why: string, hint: string) =>
 
 /** A file's text with its byte order mark, or null when there is no file. */
 export function readExactly(path: string): string | null {
-  let bytes: Buffer;
-  try {
-    const stat = statSync(path, { throwIfNoEntry: false });
-    if (!stat) return null;
-    if (!stat.isFile()) throw refuse(path, "is not a file", "Move it away.");
-    if (stat.size > MAX_FILE_BYTES) throw refuse(path, "is over 4 MiB", "Check that it is a settings file.");
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
+  const stat = onFile("read", path, () => statSync(path, { throwIfNoEntry: false }));
+  if (!stat) return null;
+  if (!stat.isFile()) throw refuse(path, "is not a file", "Move it away.");
+  if (stat.size > MAX_FILE_BYTES) throw refuse(path, "is over 4 MiB", "Check that it is a settings file.");
+  const bytes = onFile("read", path, () => readFileSync(path));
   const text = bytes.toString();
   if (!bytes.equals(Buffer.from(text))) throw refuse(path, "is not UTF-8 text", "Save it as UTF-8.");
   return text;

@@ -1,8 +1,7 @@
 /** Finds agent sessions, from the harnesses' own files and from the spools, so that it works with or without hooks. */
 
-import { statSync } from "node:fs";
 import { TrecError } from "../../base/errors.ts";
-import { sizeOf } from "../../files/folders.ts";
+import { sizeOf, statFile } from "../../files/folders.ts";
 import type { Checkouts } from "../harness.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { text } from "../import/fields.ts";
@@ -54,13 +53,12 @@ export function* findSessions(filter: SessionFilter): Generator<AgentSession> {
 }
 
 function listCandidates({ harness, id, checkouts }: SessionFilter): Candidate[] {
-  const wantedSpools = listSpools().filter(({ name }) => id === undefined || name === sessionFileName(id));
-  const spools = new Map(wantedSpools.map((spool) => [spool.name, spool]));
+  const spools = new Map(listSpools(id).map((spool) => [spool.name, spool]));
   const candidates: Candidate[] = [];
   for (const name of harness ? [harness] : HARNESS_NAMES) {
     for (const file of HARNESSES[name].sessionFiles(checkouts)) {
-      const stat = id === undefined || file.id === id ? statSync(file.path, { throwIfNoEntry: false }) : undefined;
-      if (!stat?.isFile()) continue;
+      const stat = id === undefined || file.id === id ? statFile(file.path) : undefined;
+      if (!stat) continue;
       const spool = spools.get(sessionFileName(file.id));
       if (spool) spools.delete(spool.name);
       const modifiedMs = Math.max(stat.mtimeMs, spool?.modifiedMs ?? 0);

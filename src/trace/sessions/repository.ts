@@ -30,16 +30,8 @@ function attempt<T>(read: () => T): T | undefined {
 
 /** The real path that a one-line file of git's points at. */
 function followPointer(file: string): string | undefined {
-  return attempt(() =>
-    realpathSync(
-      resolve(
-        dirname(file),
-        readFileSync(file, "utf8")
-          .replace(/^gitdir: /, "")
-          .trim(),
-      ),
-    ),
-  );
+  const target = attempt(() => readFileSync(file, "utf8"))?.replace(/^gitdir: /, "");
+  return target === undefined ? undefined : attempt(() => realpathSync(resolve(dirname(file), target.trim())));
 }
 
 /** Nothing for a folder that is gone: it may have been a repository of its own. */

@@ -27,6 +27,7 @@ function age(time: string): string {
 
 /** Titles are cut to fit `columns`. */
 export function sessionTable(sessions: ListedSession[], columns = Number.POSITIVE_INFINITY): string {
+  const columnCount = sessions.some(({ terminals }) => terminals.count > 0) ? 5 : 4;
   const rows = [
     ["ID", "HARNESS", "UPDATED", "STATE", "TERMINALS"],
     ...sessions.map(({ id, harness, updatedAt, spool, url, live, terminals }) => {
@@ -34,7 +35,7 @@ export function sessionTable(sessions: ListedSession[], columns = Number.POSITIV
       const used = terminals.count > 0 ? `${terminals.count} (${diskSize(terminals.bytes)})` : "-";
       return [id, harness, age(updatedAt), state, used];
     }),
-  ].map((row) => row.slice(0, sessions.some(({ terminals }) => terminals.count > 0) ? 5 : 4));
+  ].map((row) => row.slice(0, columnCount));
   const widths = [0, 1, 2, 3, 4].map((i) => rows.reduce((widest, row) => Math.max(widest, row[i]?.length ?? 0), 0));
   const lines = rows.map((row, y) => {
     const start = row.map((cell, i) => cell.padEnd((widths[i] ?? 0) + 2)).join("");

@@ -4,7 +4,7 @@ import { closeSync, constants, fchmodSync, fstatSync, openSync, readSync, writeS
 import { dirname } from "node:path";
 import { badInput, cannotRun, errnoOf, type TrecError } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
-import { fileError } from "../../files/errors.ts";
+import { onFile } from "../../files/errors.ts";
 import { makeFolder } from "../../files/folders.ts";
 import type { HarnessName } from "../schema.ts";
 import { spoolPath } from "./paths.ts";
@@ -63,7 +63,7 @@ export function toEntry({ harness, event, input: { text, isTooLarge }, sessionId
 /** Returns the spool's path. */
 export function appendEntry({ sessionId, line }: Entry, folder?: string): string {
   const path = spoolPath(sessionId, folder);
-  try {
+  onFile("write", path, () => {
     const fd = openSpool(path);
     try {
       const { mode, size } = fstatSync(fd);
@@ -76,9 +76,7 @@ export function appendEntry({ sessionId, line }: Entry, folder?: string): string
     } finally {
       closeSync(fd);
     }
-  } catch (error) {
-    throw fileError(error, "write", path);
-  }
+  });
   return path;
 }
 

@@ -1,9 +1,7 @@
 /** Where a session's files are. A session id is other people's text, so it reaches a path only through here. */
 
-import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../../base/errors.ts";
-import { fileError } from "../../files/errors.ts";
+import { listFolder, statFile } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
 
 /** The id itself when it is a plain name. Any other becomes its plain characters, `~` and its hash. */
@@ -36,22 +34,17 @@ export interface SpoolFile {
   modifiedMs: number;
 }
 
-/** Every spool, newest first. */
-export function listSpools(folder = spoolFolder()): SpoolFile[] {
-  let files: string[];
-  try {
-    files = readdirSync(folder);
-  } catch (error) {
-    if (errnoOf(error) === "ENOENT") return [];
-    throw fileError(error, "read", folder);
-  }
-  return files
-    .filter((file) => file.endsWith(".jsonl"))
-    .flatMap((file) => {
-      const path = join(folder, file);
-      const stat = statSync(path, { throwIfNoEntry: false });
-      const name = file.slice(0, -".jsonl".length);
-      return stat?.isFile() ? [{ path, name, bytes: stat.size, modifiedMs: stat.mtimeMs }] : [];
-    })
-    .sort((a, b) => b.modifiedMs - a.modifiedMs);
+/** Every spool, newest first, or only that of one session. */
+export function listSpools(sessionId?: string): SpoolFile[] {
+  const folder = spoolFolder();
+  const names =
+    sessionId === undefined
+      ? listFolder(folder).flatMap(({ name }) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? [])
+      : [sessionFileName(sessionId)];
+  const spools = names.flatMap((name) => {
+    const path = `${folder}/${name}.jsonl`;
+    const stat = statFile(path);
+    return stat ? { path, name, bytes: stat.size, modifiedMs: stat.mtimeMs } : [];
+  });
+  return spools.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }

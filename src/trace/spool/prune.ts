@@ -1,9 +1,9 @@
 /** Frees the disk that old sessions take: their spools, their terminals, and the previews that sharing left. */
 
-import { rmdirSync, rmSync, statSync } from "node:fs";
+import { rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileError } from "../../files/errors.ts";
-import { listFolder } from "../../files/folders.ts";
+import { onFile } from "../../files/errors.ts";
+import { listFolder, statFile } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
 import { diskSize, plural } from "../plural.ts";
 import { listTerminals } from "../terminals/store.ts";
@@ -43,7 +43,7 @@ function storedPreviews(): Stored[] {
   return folders.flatMap(({ name }) => {
     const folder = homePath("shares", name);
     const files = PREVIEW_FILES.flatMap((file) => {
-      const stat = statSync(join(folder, file), { throwIfNoEntry: false });
+      const stat = statFile(join(folder, file));
       return stat ? { path: join(folder, file), bytes: stat.size, modifiedMs: stat.mtimeMs } : [];
     });
     const modifiedMs = Math.max(...files.map((file) => file.modifiedMs));
@@ -66,13 +66,11 @@ export function planPrune(days: number): { stale: Stored[]; kept: Stored[] } {
 
 export function removeStored(stale: Stored[]): void {
   for (const { noun, paths, folder } of stale) {
-    try {
+    onFile("write", paths[0] ?? folder, () => {
       for (const path of paths) rmSync(path, { force: true });
       if (noun === "preview" && listFolder(folder).length === 0) rmdirSync(folder);
       if (noun === "terminal") removeIfSpent(dirname(paths[0] ?? ""));
-    } catch (error) {
-      throw fileError(error, "write", paths[0] ?? folder);
-    }
+    });
   }
 }
 

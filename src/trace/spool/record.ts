@@ -26,7 +26,7 @@ export interface SpoolRecord {
 
 /** Checks a parsed line. Gives nothing for one that is not a record, and throws for one from a newer trec. */
 export function toSpoolRecord(value: unknown): SpoolRecord | undefined {
-  if (!isObject(value) || typeof value.version !== "number") return undefined;
+  if (!isObject(value) || typeof value.version !== "number" || value.harness === undefined) return undefined;
   if (value.version > SPOOL_VERSION) {
     const message = `This spool is version ${value.version}, and this trec reads up to version ${SPOOL_VERSION}.`;
     throw badInput("newer_version", message, "Upgrade trec.");
@@ -34,6 +34,7 @@ export function toSpoolRecord(value: unknown): SpoolRecord | undefined {
   const isRecord =
     HARNESS_NAMES.includes(value.harness as HarnessName) &&
     [value.time, value.event, value.sessionId].every((field) => typeof field === "string") &&
+    value.sessionId !== "" &&
     isObject(value.payload);
   return isRecord ? (value as unknown as SpoolRecord) : undefined;
 }

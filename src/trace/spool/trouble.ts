@@ -1,8 +1,10 @@
 /** The log of hook calls that went wrong. A hook may not complain aloud, so other commands do it from here. */
 
-import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { toTrecError } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
+import { onFile } from "../../files/errors.ts";
+import { statFile } from "../../files/folders.ts";
 import { homeFolder, homePath } from "../../home/paths.ts";
 import { plural } from "../plural.ts";
 
@@ -32,13 +34,13 @@ export function logTrouble(error: unknown, sessionId?: string): void {
     const trouble: Trouble = { time: new Date().toISOString(), code, message, hint, sessionId };
     const line = JSON.stringify(trouble, (_, v) => (typeof v === "string" ? v.slice(0, MAX_FIELD_LENGTH) : v));
     homeFolder();
-    const isFull = (statSync(troubleLogPath(), { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
+    const isFull = (statFile(troubleLogPath())?.size ?? 0) > MAX_LOG_BYTES;
     (isFull ? writeFileSync : appendFileSync)(troubleLogPath(), `${line}\n`, { mode: 0o600 });
   } catch {}
 }
 
 export function clearTrouble(): void {
-  rmSync(troubleLogPath(), { force: true });
+  onFile("write", troubleLogPath(), () => rmSync(troubleLogPath(), { force: true }));
 }
 
 /** The trouble of the last day, oldest first. */
@@ -46,7 +48,7 @@ export function recentTrouble(): Trouble[] {
   let text: string;
   let modified: Date;
   try {
-    const stat = statSync(troubleLogPath(), { throwIfNoEntry: false });
+    const stat = statFile(troubleLogPath());
     if (!stat) return [];
     modified = stat.mtime;
     text = readFileSync(troubleLogPath(), "utf8");

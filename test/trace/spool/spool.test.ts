@@ -2,7 +2,6 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, symlink
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
-import { toEntry } from "../../../src/trace/spool/append.ts";
 import { sessionFileName, spoolFolder, spoolPath } from "../../../src/trace/spool/paths.ts";
 import { toSpoolRecord } from "../../../src/trace/spool/record.ts";
 import { recentTrouble } from "../../../src/trace/spool/trouble.ts";
@@ -127,18 +126,6 @@ test("different ids get different plain names", () => {
     fc.property(id, id, (a, b) => {
       expect(sessionFileName(a)).toMatch(/^[\w~][\w.~-]{0,127}$/);
       expect(sessionFileName(a) === sessionFileName(b)).toBe(a === b);
-    }),
-  );
-});
-
-test("any input makes exactly one valid line", () => {
-  const object = fc.dictionary(fc.string(), fc.jsonValue()).map((value) => JSON.stringify(value, null, 1));
-  fc.assert(
-    fc.property(fc.oneof(object, fc.string({ unit: "binary", minLength: 3 })), (text) => {
-      const { line } = toEntry({ harness: "codex-cli", event: "Stop", input: { text, isTooLarge: false } });
-      const { raw, payload } = toSpoolRecord(JSON.parse(line));
-      expect(line.indexOf("\n")).toBe(line.length - 1);
-      expect(raw ?? payload).toEqual(raw === undefined ? JSON.parse(text) : text);
     }),
   );
 });

@@ -3,14 +3,14 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { badInput, cannotRun } from "../base/errors.ts";
-import { fileError } from "../files/errors.ts";
-import { sizeOf } from "../files/folders.ts";
-import { writeFile } from "../files/write.ts";
-import { packageVersion } from "../package.ts";
-import { nothingSkipped } from "./file.ts";
-import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "./import/importer.ts";
-import type { TraceStream } from "./schema.ts";
+import { badInput, cannotRun } from "../../base/errors.ts";
+import { onFile } from "../../files/errors.ts";
+import { sizeOf } from "../../files/folders.ts";
+import { writeFile } from "../../files/write.ts";
+import { packageVersion } from "../../package.ts";
+import { nothingSkipped } from "../file.ts";
+import type { TraceStream } from "../schema.ts";
+import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "./importer.ts";
 
 const MAGIC = "trec-cursor ";
 
@@ -40,12 +40,7 @@ export function resumeTrace(
 
 function readCursor(path: string): Cursor | undefined {
   if (!sizeOf(path)) return undefined;
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
+  const bytes = onFile("read", path, () => readFileSync(path));
   const notOne = badInput("not_a_cursor", `${path} is not a whole cursor.`, "Name a new file, to start over.");
   if (bytes.toString("latin1", 0, MAGIC.length) !== MAGIC) throw notOne;
   const line = firstLine();

@@ -1,0 +1,97 @@
+/** Reads and checks a trace file. */
+
+import { badInput, type TrecError } from "../base/errors.ts";
+import { isObject, parseObject } from "../base/json.ts";
+import { sizeOf } from "../files/folders.ts";
+import { readLines } from "../files/lines.ts";
+import { readText } from "../files/read.ts";
+import { EVENTS_OPEN, nothingSkipped } from "./file.ts";
+import { isoTime } from "./import/fields.ts";
+import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type Trace, type TraceEvent, type TraceStream } from "./schema.ts";
+import { DOCUMENT_SHAPE, eventProblem, shapeProblem } from "./shapes.ts";
+
+const MAX_HEADER_BYTES = 1024 * 1024;
+
+/** Checks each event as it is read. A pipe, or a file that is not laid out as trec writes it, is parsed whole. */
+export function readTraceFile(path: string): TraceStream {
+  const [first] = sizeOf(path) === undefined ? [] : readLines(path, { maxBytes: MAX_HEADER_BYTES });
+  const opening = first?.bytes.toString() ?? "";
+  const head = opening.endsWith(EVENTS_OPEN) ? parseObject(`${opening}]}`) : undefined;
+  const isStreamed = head?.session !== undefined && head.format !== undefined && head.version !== undefined;
+  const document = checkDocument(path, isStreamed ? head : readDocument(path));
+  const skipped = { ...nothingSkipped(), ...document.skipped };
+  const values = isStreamed ? streamValues(path, opening, skipped) : document.events;
+  return { header: document.session, events: checkEvents(path, values), skipped };
+}
+
+function* streamValues(path: string, opening: string, skipped: Skipped): Generator<unknown> {
+  let count = -1;
+  let closing: unknown;
+  for (const { bytes, oversized } of readLines(path)) {
+    if (count < 0) count = 0;
+    else if (bytes.length > 0 || oversized) {
+      const line = bytes.toString();
+      const value = closing ? undefined : parseObject(line.endsWith(",") ? line.slice(0, -1) : line);
+      if (value) {
+        count++;
+        yield value;
+        continue;
+      }
+      closing = closing ? undefined : parseObject(opening + line);
+      if (!closing) break;
+    }
+  }
+  // A file that was edited by hand can leave the layout half-way, and still be a trace.
+  const rest = checkDocument(path, closing ?? readDocument(path));
+  Object.assign(skipped, rest.skipped);
+  yield* closing ? rest.events : rest.events.slice(count);
+}
+
+/** The parser's own message quotes the file, which is not redacted. */
+function readDocument(path: string): unknown {
+  const text = readText(path);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const place = / at position \d+/.exec((error as Error).message)?.[0] ?? "";
+    const hint =
+      'Import the session again. A transcript, rollout or spool needs "trec import" or "trec normalize" first.';
+    throw badInput("bad_json", `${path} is not valid JSON in UTF-8${place}.`, hint);
+  }
+}
+
+function checkDocument(path: string, value: unknown): Trace {
+  if (!isObject(value) || value.format !== TRACE_FORMAT) {
+    throw badInput("not_a_trace", `${path} is not a trec trace.`, 'Make one with "trec import" or "trec normalize".');
+  }
+  if (typeof value.version === "number" && value.version > TRACE_VERSION) {
+    const message = `${path} is a version ${value.version} trace, and this trec reads up to version ${TRACE_VERSION}.`;
+    throw badInput("newer_version", message, "Upgrade trec.");
+  }
+  const problem = shapeProblem(DOCUMENT_SHAPE, value);
+  if (problem) throw badTrace(`${path} is not a valid trace: ${problem}.`);
+  return value as unknown as Trace;
+}
+
+function* checkEvents(path: string, values: Iterable<unknown>): Generator<TraceEvent> {
+  let count = 0;
+  let lastId = "";
+  for (const value of values) {
+    count++;
+    const event = value as TraceEvent;
+    const problem = eventProblem(value) ?? (event.id <= lastId && `its id must sort after "${lastId}"`);
+    if (problem) throw badTrace(`Event ${count} of ${path} is not valid: ${problem}.`);
+    lastId = event.id;
+    if (event.time !== undefined) {
+      // Readers compare times as strings, which needs them in one spelling.
+      const time = isoTime(event.time);
+      if (!time) throw badTrace(`Event ${count} of ${path} is not valid: "time" is not an ISO 8601 time.`);
+      event.time = time;
+    }
+    yield event;
+  }
+}
+
+function badTrace(message: string): TrecError {
+  return badInput("bad_trace", message, "Import the session again, or correct the file: see docs/trace-format.md.");
+}
