@@ -2,3 +2,6 @@
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** The same for a file's name, which must not read as an option. */
+export const shellPath = (path: string) => shellWord(path.startsWith("-") ? `./${path}` : path);

@@ -50,18 +50,31 @@ function readDocument(path: string, lines: Generator<NumberedLine>): Fields {
   return fieldsOf(document);
 }
 
+/** The format asks for seconds, and some writers give milliseconds or less. No date in seconds has 12 digits. */
+function toDate(timestamp: number): Date {
+  return timestamp >= 1e11 && Number.isFinite(timestamp) ? toDate(timestamp / 1000) : new Date(timestamp * 1000);
+}
+
+/** `clean` acts on the shell that the command names, so plain words are not hidden behind another. */
+function toCommand(line: string, clean: unknown): string[] {
+  return clean === true && /^[\w./+-]+( [\w./+-]+)*$/.test(line) ? line.split(" ") : ["/bin/sh", "-c", line];
+}
+
 function castHeader(path: string, fields: Fields): RecordingHeader {
   const term = fieldsOf(fields.term);
   const size = fields.version === 3 ? toSize(term.cols, term.rows) : toSize(fields.width, fields.height);
   if (!size) throw badCast(path, "header", SIZE_RULE);
   const { command, timestamp, title, idle_time_limit: idleLimit } = fields;
   const env = fieldsOf(fields.env);
+  const { clean, profile } = fieldsOf(fields.trec);
   const isShell = typeof command !== "string" || command === "" || command === env.SHELL;
   return toHeader(size, {
-    command: isShell ? [] : ["/bin/sh", "-c", command],
+    command: isShell ? [] : toCommand(command, clean),
     shell: isShell,
+    clean,
+    profile,
     term: term.type ?? env.TERM,
-    startedAt: typeof timestamp === "number" && new Date(timestamp * 1000).toJSON(),
+    startedAt: typeof timestamp === "number" && toDate(timestamp).toJSON(),
     title,
     theme: term.theme ?? fields.theme,
     idleLimitMs: typeof idleLimit === "number" && idleLimit * 1000,

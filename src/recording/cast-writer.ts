@@ -1,7 +1,7 @@
 /** Writes asciicast v2 or v3, to be handed to other people. */
 
 import { SECRET_EVENT } from "./cast-reader.ts";
-import { type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
+import { endsItself, type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
 
 /** Output with one time joins into one event, up to this length. */
 const MAX_JOINED_LENGTH = 64 * 1024;
@@ -9,8 +9,10 @@ const MAX_JOINED_LENGTH = 64 * 1024;
 type CastEvent = [timeUs: number, code: string, data: string];
 
 function castHeader(header: RecordingHeader, version: 2 | 3, command: string | undefined): object {
-  const { cols, rows, term, theme, title, startedAt = "" } = header;
-  const common = { timestamp: Math.floor(Date.parse(startedAt) / 1000) || undefined, command, title };
+  const { cols, rows, term, theme, title, clean, profile, startedAt = "" } = header;
+  // What a new run needs, and asciicast has no field for.
+  const trec = clean || profile ? { clean, profile } : undefined;
+  const common = { timestamp: Math.floor(Date.parse(startedAt) / 1000) || undefined, command, title, trec };
   if (version === 3) return { version, term: { cols, rows, type: term, theme }, ...common };
   return { version, width: cols, height: rows, ...common, env: { TERM: term }, theme };
 }
@@ -29,7 +31,8 @@ function* castEvents(events: Iterable<RecordingEvent>): Generator<CastEvent> {
     } else if (event.kind === "secret") yield [timeUs, ...SECRET_EVENT];
     else if (event.kind === "resize") yield [timeUs, "r", `${event.cols}x${event.rows}`];
     else if (event.kind === "marker") yield [timeUs, "m", event.name];
-    else yield [timeUs, "x", `${event.status}`];
+    // A cast cannot say that the program was stopped, and a new run would be held to that status.
+    else yield endsItself(event) ? [timeUs, "x", `${event.status}`] : [timeUs, "o", ""];
   }
   const rest = decoders.output.decode();
   if (rest !== "") yield [timeUs, "o", rest];
@@ -48,7 +51,7 @@ function* joinOutput(events: Iterable<CastEvent>): Generator<CastEvent> {
   if (held) yield held;
 }
 
-/** The lines of the file. Of the header, only the size, terminal type, colours, title and start time are written. */
+/** The lines of the file. Nothing in the header says where or as whom the program ran. */
 export function* castLines(
   header: RecordingHeader,
   events: Iterable<RecordingEvent>,

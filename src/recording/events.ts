@@ -47,6 +47,13 @@ export interface RecordedExit {
   stopped?: true;
 }
 
+/** These come from outside, as when a window is closed, so a new run will not see them. */
+const OUTSIDE_SIGNALS = ["SIGHUP", "SIGTERM", "SIGKILL"];
+
+export function endsItself(exit: RecordedExit | undefined): exit is RecordedExit {
+  return exit !== undefined && !exit.stopped && !OUTSIDE_SIGNALS.includes(exit.signal ?? "");
+}
+
 export type EventBody =
   | { kind: "output"; bytes: Buffer }
   | { kind: "input"; source: InputSource; bytes: Buffer }

@@ -44,6 +44,11 @@ describe.each([
   });
 });
 
+test.each([1767323045, 1767323045000, 1767323045000000])("the timestamp %d is one moment", (timestamp) => {
+  const path = scratchFile("t.cast", JSON.stringify({ version: 2, width: 9, height: 9, timestamp }));
+  expect(openRecording(path).header.startedAt).toBe("2026-01-02T03:04:05.000Z");
+});
+
 test("a half-written last line is a cut", () => {
   const notices: string[] = [];
   const path = scratchFile("cut.cast", `${V2_HEADER}[1,"o","a"]\n[2,"o","b`);

@@ -42,8 +42,8 @@ test.skipIf(lacks(...EDIT_SESSION.programs))("replay reproduces a real session",
   expect(outcome.stdout).not.toContain(EDIT_SESSION.password);
 });
 
-test("keys are encoded for the modes of today, and only trec answers a query", async () => {
-  const script = 'stty -echo -icanon; printf "\\e[?1h\\e[5n"; read -n 7 got; echo "$got" | tr "\\033" ^';
+test("keys are encoded for the modes of today, however slowly the program starts", async () => {
+  const script = 'sleep 1.2; stty -echo -icanon; printf "\\e[?1h\\e[5n"; read -n 7 got; echo "$got" | tr "\\033" ^';
   const file = writeRecording([output(0, "\x1b[5n"), input(1, "\x1b[0n"), input(2, "\x1b[A"), exit(3)], bash(script));
   expect(await trec(["replay", "-f", file])).toMatchObject({ status: 0, stdout: "^[0n^OA\r\n" });
 });

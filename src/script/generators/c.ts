@@ -1,12 +1,13 @@
 /** Scripts in C, for sdk/c. */
 
 import { parse } from "node:path";
+import { shellPath } from "../../base/shell-word.ts";
 import { formatStep, type Step } from "../../input/steps.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { Cue } from "../infer/cues.ts";
 import { KEY_CONSTANTS } from "./key-constants.ts";
 import type { Generator, Script, Statement } from "./script.ts";
-import { bytePieces, commentText, indent, isModifiedMouse, list, pieces, quote, shellWord } from "./syntax.ts";
+import { bytePieces, commentText, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 const UNIT = "    ";
 
@@ -108,8 +109,8 @@ export const c: Generator = {
   write({ fileName, about, launch, body, exitTimeoutMs }) {
     const { name, ext } = parse(fileName);
     const program = ext ? name : `${name}.out`;
-    const build = `cc -o ${shellWord(program)} ${shellWord(fileName)} $(trec sdk --cflags)`;
-    const header = [...about, "", `    ${build} && ${shellWord(`./${program}`)}`];
+    const build = `cc -o ${shellPath(program)} ${shellPath(fileName)} $(trec sdk --cflags)`;
+    const header = [...about, "", `    ${build} && ${shellPath(`./${program}`)}`];
     const end =
       exitTimeoutMs === undefined
         ? [`return ${call("session_stop")}`]

@@ -1,8 +1,9 @@
 /** Tests for pytest, on the fixtures of sdk/python. */
 
+import { shellPath } from "../../base/shell-word.ts";
 import { call, docstring, literal, namesUsed, sessionOptions, start, statement, UNIT } from "./python.ts";
 import type { Generator } from "./script.ts";
-import { indent, list, shellWord } from "./syntax.ts";
+import { indent, list } from "./syntax.ts";
 
 export const pytest: Generator = {
   extensions: [".py"],
@@ -10,7 +11,7 @@ export const pytest: Generator = {
   write(script) {
     const { fileName, about, launch, body, exitTimeoutMs, test } = script;
     const { fixture } = test;
-    const how = `    PYTHONPATH="$(trec sdk --pythonpath)" pytest -p trec.pytest_plugin ${shellWord(fileName)}`;
+    const how = `    PYTHONPATH="$(trec sdk --pythonpath)" pytest -p trec.pytest_plugin ${shellPath(fileName)}`;
     const copy = fixture && [
       `cwd = tmp_path / ${literal(fixture.copyName)}`,
       list("shutil.copytree(", [`Path(__file__).parent / ${literal(fixture.path)}`, "cwd", "symlinks=True"], ")", UNIT),

@@ -1,10 +1,11 @@
 /** Scripts in Python, for sdk/python. */
 
+import { shellPath } from "../../base/shell-word.ts";
 import { formatStep, type Step } from "../../input/steps.ts";
 import type { Cue } from "../infer/cues.ts";
 import { KEY_CONSTANTS } from "./key-constants.ts";
 import type { Generator, Script, Statement } from "./script.ts";
-import { bytePieces, commentText, hex, indent, isModifiedMouse, list, pieces, quote, shellWord } from "./syntax.ts";
+import { bytePieces, commentText, hex, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 export const UNIT = "    ";
 
@@ -114,7 +115,7 @@ export const python: Generator = {
   extensions: [".py"],
   write(script) {
     const { fileName, about, launch, body, exitTimeoutMs } = script;
-    const header = [...about, "", `    PYTHONPATH="$(trec sdk --pythonpath)" python3 ${shellWord(fileName)}`];
+    const header = [...about, "", `    PYTHONPATH="$(trec sdk --pythonpath)" python3 ${shellPath(fileName)}`];
     const opening = list("with Session(", ["display=True", ...sessionOptions(script)], ") as s:", UNIT);
     const statements = [
       start(launch),

@@ -3,10 +3,10 @@
 import { basename, dirname, parse, relative } from "node:path";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import type { Step } from "../../input/steps.ts";
+import { endsItself } from "../../recording/events.ts";
 import type { Size } from "../../screen/frame.ts";
 import { profileNamed } from "../../session/record/recorded-launch.ts";
 import type { Cue } from "../infer/cues.ts";
-import { endsItself } from "../infer/looks.ts";
 import type { Lead, Plan } from "../plan.ts";
 import { copyName, fixtureOf } from "../verify/fixture.ts";
 

@@ -42,12 +42,6 @@ export function commentText(text: string): string {
   return text.replace(UNSEEN, "\ufffd");
 }
 
-/** As it is typed in a shell, and not taken for an option. */
-export function shellWord(name: string): string {
-  const word = name.startsWith("-") ? `./${name}` : name;
-  return /^[\w.,+=@/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 export function indent(text: string, by: string): string {
   return text.replace(/^(?=.)/gm, by);
 }

@@ -1,9 +1,10 @@
 /** Scripts in TypeScript. They are also JavaScript, with no `await` at the top, so that any Node 20 set-up runs them. */
 
+import { shellPath } from "../../base/shell-word.ts";
 import { formatStep } from "../../input/steps.ts";
 import type { Cue } from "../infer/cues.ts";
 import type { Generator, Script, Statement } from "./script.ts";
-import { commentText, hex, indent, isModifiedMouse, list, pieces, quote, shellWord } from "./syntax.ts";
+import { commentText, hex, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 export const UNIT = "  ";
 
@@ -67,7 +68,7 @@ export function start({ command, prompts, ...rest }: Script["launch"], more: str
 }
 
 function waysToRun(fileName: string): string[] {
-  const file = shellWord(fileName);
+  const file = shellPath(fileName);
   if (fileName.endsWith(".mjs")) return [`node ${file}`];
   return [`npx tsx ${file}`, `node --input-type=module < ${file}    # needs nothing but Node 20`];
 }

@@ -1,7 +1,8 @@
 /** Tests for vitest, on `trec/vitest`. */
 
+import { shellPath } from "../../base/shell-word.ts";
 import type { Generator, Script } from "./script.ts";
-import { commentText, indent, list, shellWord } from "./syntax.ts";
+import { commentText, indent, list } from "./syntax.ts";
 import { literal, start, statement, UNIT } from "./typescript.ts";
 
 const FIXTURE_IMPORTS = `import { cpSync, mkdtempSync, rmSync } from "node:fs";
@@ -25,7 +26,7 @@ export const vitest: Generator = {
   extensions: [".test.ts", ".test.mts", ".test.js", ".test.mjs", ".spec.ts", ".spec.js"],
   isTest: true,
   write({ fileName, about, launch, body, exitTimeoutMs, test }) {
-    const header = [...about, "", `    npx vitest run ${shellWord(fileName)}`];
+    const header = [...about, "", `    npx vitest run ${shellPath(fileName)}`];
     const end =
       exitTimeoutMs === undefined
         ? "expect((await session.status()).exit).toBeNull();"

@@ -40,13 +40,6 @@ export interface Inference {
   exit?: RecordedExit;
 }
 
-/** These come from outside, as when a window is closed, so a new run will not see them. */
-const OUTSIDE_SIGNALS = ["SIGHUP", "SIGTERM", "SIGKILL"];
-
-export function endsItself(exit: RecordedExit | undefined): exit is RecordedExit {
-  return exit !== undefined && !exit.stopped && !OUTSIDE_SIGNALS.includes(exit.signal ?? "");
-}
-
 const ink = (row: Line) => lineText(row).replace(/\s/g, "");
 
 /** For a program that draws its own cursor: some row is as it was, with the text put in. */

@@ -1,13 +1,14 @@
 /** A recording as a script would tell it: input, then the cue to wait for and the results to check. */
 
 import type { Step } from "../../input/steps.ts";
+import { endsItself } from "../../recording/events.ts";
 import { sameStyle } from "../../screen/compare.ts";
 import { searchFor } from "../../screen/find.ts";
 import type { Cell, Frame } from "../../screen/frame.ts";
 import type { Action } from "../plan-actions.ts";
 import { joinRuns } from "../plan-joins.ts";
 import { type Cue, findCue, testOf } from "./cues.ts";
-import { endsItself, type Inference, type Look } from "./looks.ts";
+import type { Inference, Look } from "./looks.ts";
 import { changedRows } from "./motion.ts";
 import { GAP, stableRows } from "./phrases.ts";
 import { type Result, resultsOf } from "./results.ts";

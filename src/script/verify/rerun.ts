@@ -2,18 +2,18 @@
 
 import { TrecError } from "../../base/errors.ts";
 import { describeExit, shellStatus } from "../../pty/exit-status.ts";
+import { endsItself } from "../../recording/events.ts";
 import type { FrameDiff } from "../../screen/diff.ts";
 import type { Mask } from "../../screen/diff-masks.ts";
-import { LiveSession } from "../../session/live-session.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
-import { profileNamed } from "../../session/record/recorded-launch.ts";
+import type { LiveSession } from "../../session/live-session.ts";
 import { identity } from "../../session/record/recorder.ts";
 import { sleep } from "../../session/waits/waits.ts";
-import { endsItself, type Inference, type Look } from "../infer/looks.ts";
+import type { Inference, Look } from "../infer/looks.ts";
 import { MAX_SCROLLED_ROWS } from "../infer/scenes.ts";
 import { volatileCells } from "../infer/volatile.ts";
 import { joinRuns } from "../plan-joins.ts";
-import { repeat } from "../replay-input.ts";
+import { relaunch, repeat } from "../replay-input.ts";
 import { arrive, type Patience, patiently } from "./arrive.ts";
 import { difference, matches, type Standard } from "./judge.ts";
 
@@ -148,27 +148,13 @@ class Run {
 }
 
 export async function rerun(inference: Inference, options: RunOptions): Promise<RunResult> {
-  const { command = [], shell, clean, cols, rows, profile } = inference.header;
-  const userShell = shell || command.length === 0;
-  const hidden = Object.fromEntries(Object.keys(options.secrets).map((name) => [name, null]));
-  const session = await LiveSession.launch({
-    command: userShell ? [] : command,
-    userShell,
-    clean,
-    cols,
-    rows,
-    host: profileNamed(profile),
-    cwd: options.cwd,
-    env: { ...options.env, ...hidden },
-    record: options.recordTo,
-    scrollback: 2 * MAX_SCROLLED_ROWS + rows,
-    maxBytes: 0,
-    pixelSize: false,
-  });
+  const { header } = inference;
+  const { cwd, env, secrets, recordTo: record } = options;
+  const scrollback = 2 * MAX_SCROLLED_ROWS + header.rows;
+  const session = await relaunch(header, secrets, { cwd, env, record, scrollback, pixelSize: false });
   try {
     return await new Run(session, inference, options).play();
   } finally {
     await session.close();
-    session.program.recorder?.reportFailure();
   }
 }

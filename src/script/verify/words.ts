@@ -1,11 +1,11 @@
 /** Outcomes as text for a terminal or a log, as JSON, and as JUnit XML. */
 
 import { printable } from "../../base/printable.ts";
+import { shellPath } from "../../base/shell-word.ts";
 import { formatTime } from "../../recording/time.ts";
 import { printDiff } from "../../screen/diff-print.ts";
 import { diffJson } from "../../screen/diff-words.ts";
 import { textRows } from "../../screen/text.ts";
-import { shellWord } from "../generators/syntax.ts";
 import type { Outcome } from "./verify.ts";
 
 type Failure = NonNullable<Outcome["failure"]>;
@@ -37,7 +37,7 @@ export function stepWords({ step, steps, input, marker, timeMs }: Failure): stri
 }
 
 function advice({ file }: Outcome, { code, diff }: Failure): string {
-  const remedy = /\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${shellWord(file)}`;
+  const remedy = /\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${shellPath(file)}`;
   const accept = `If the change is intended: ${remedy}`;
   if (code === "status_differs") return accept;
   if (code === "no_exit")

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { LiveSession } from "../../../src/session/live-session.ts";
 import { launchBrowser } from "../../support/browser.ts";
 import { run, startTrec, trec } from "../../support/cli.ts";
@@ -225,6 +225,20 @@ test("a file that cannot run does not stop the others, and nothing to run is no 
     stderr: expect.stringContaining("no .trec file"),
   });
   expect(await trec(["verify", path, "--mask", "("])).toMatchObject({ status: 2, stdout: "" });
+});
+
+test.skipIf(lacks("bash")).each([
+  { name: "the user's shell, which exits", launch: { command: [], userShell: true }, last: ["text:exit 3", "enter"] },
+  { name: "a named shell, which is stopped", launch: { command: ["bash"] }, last: [] },
+])("a cast of a clean recording passes: $name", async ({ launch, last }) => {
+  const [cwd, home] = [scratch(), scratch()];
+  vi.stubEnv("SHELL", "/bin/bash");
+  writeFileSync(join(home, ".bashrc"), "PS1='mine> '");
+  const session = await LiveSession.launch({ ...launch, clean: true, cwd, record: join(cwd, "a.trec") });
+  await session.send({ steps: ["wait:$", READ, "text:echo $((6*7))", "enter", "wait:42\n$", READ, ...last] });
+  await session.close({ graceMs: last.length * 10_000 });
+  await trec(["export", "a.trec", "--out", "a.cast"], { cwd });
+  expect(await trec(["verify", "a.cast", "--yes"], { cwd, env: { HOME: home } })).toMatchObject({ status: 0 });
 });
 
 test("an interrupted update leaves the recording and no draft or copy", async () => {
