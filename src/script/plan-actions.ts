@@ -3,13 +3,7 @@
 import { type Arrival, type Decoded, InputDecoder } from "../input/decode.ts";
 import { CURSOR_REPORT } from "../input/decode-token.ts";
 import type { Step } from "../input/steps.ts";
-import {
-  type InputSource,
-  type RecordedExit,
-  type Recording,
-  type RecordingEvent,
-  secretVariable,
-} from "../recording/events.ts";
+import { type RecordedExit, type Recording, type RecordingEvent, secretVariable } from "../recording/events.ts";
 import { type Pace, pacedClock } from "../recording/retime.ts";
 import type { Frame } from "../screen/frame.ts";
 import { profileNamed } from "../session/record/recorded-launch.ts";
@@ -35,8 +29,6 @@ export interface Ending {
 }
 
 export interface ActionOptions {
-  /** Whose input counts. By default everyone's. */
-  sources?: readonly InputSource[];
   /** Changes the times that are given out. Input is still decoded by its own. */
   pace?: Pace;
   /** Rows that the emulator keeps above the screen, for `observe`. */
@@ -79,14 +71,11 @@ export function* readActions(recording: Recording, options: ActionOptions = {}):
     if (event.kind === "output") terminal.write(event.bytes);
     if (event.kind === "exit") exit = { status: event.status, signal: event.signal, stopped: event.stopped };
     if (event.kind === "output" || event.kind === "exit") continue;
-    // Numbered even when left out, so that a secret has the same name everywhere.
-    if (event.kind === "secret") secrets++;
-    if ("source" in event && event.source !== "reply" && options.sources?.includes(event.source) === false) continue;
 
     const arrival = { timeMs: event.timeMs, pacedMs, eventIndex, modes: terminal.modes, frame: terminal.frame() };
     const decoded = event.kind === "input" && event.source !== "reply" ? [] : decoder.flush();
     const add = (step: Step) => decoded.push({ step, arrival });
-    if (event.kind === "secret") add({ kind: "secret", name: secretVariable(secrets) });
+    if (event.kind === "secret") add({ kind: "secret", name: secretVariable(++secrets) });
     else if (event.kind === "marker") add({ kind: "mark", name: event.name || "marker" });
     else if (event.kind === "resize") {
       const size = { cols: event.cols, rows: event.rows };

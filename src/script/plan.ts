@@ -3,12 +3,12 @@
 import { badInput } from "../base/errors.ts";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
 import { formatStep } from "../input/steps.ts";
-import type { InputSource, Recording, RecordingHeader } from "../recording/events.ts";
+import type { Recording, RecordingHeader } from "../recording/events.ts";
 import { formatTime } from "../recording/time.ts";
 import type { Frame } from "../screen/frame.ts";
 import { textRows } from "../screen/text.ts";
 import { promptText } from "../session/secrets/secret-prompt.ts";
-import { inferLooks, type Look } from "./infer/looks.ts";
+import { inferLooks } from "./infer/looks.ts";
 import { type Passage, passagesOf } from "./infer/passages.ts";
 import { type Action, type Ending, readActions } from "./plan-actions.ts";
 import { joinGestures, joinRuns } from "./plan-joins.ts";
@@ -26,7 +26,6 @@ export interface PlanOptions {
   intervalMs?: number;
   /** Fails on input that cannot be decoded, which is otherwise a `bytes` step with a note. */
   strict?: boolean;
-  sources?: readonly InputSource[];
 }
 
 /** What comes before a step, or before the end. */
@@ -36,7 +35,7 @@ export interface Lead {
   /** The last rows that appeared since the step before, less the echo of typing. Any text at all may be in them. */
   output: string[];
   /** In the `screen` mode, what to wait for in place of a pause. */
-  wait?: Omit<Passage, "actions">;
+  wait?: Omit<Passage, "actions" | "frame">;
 }
 
 export interface PlannedStep extends Omit<Action, "frame">, Lead {
@@ -92,24 +91,25 @@ function undecodedNote({ step, timeMs }: Action, path: string, strict = false): 
 
 type Cued<T> = T & Pick<Lead, "wait">;
 
-function* timedActions(recording: Recording, options: PlanOptions, joinUnderMs: number): Generator<Action, Ending> {
+function* timedActions(recording: Recording, joinUnderMs: number): Generator<Action, Ending> {
   let ending!: Ending;
   function* actions() {
-    ending = yield* readActions(recording, options);
+    ending = yield* readActions(recording);
   }
   yield* joinRuns(joinGestures(actions()), joinUnderMs);
   return ending;
 }
 
-function* cuedActions(recording: Recording, options: PlanOptions): Generator<Cued<Action>, Cued<Ending>> {
-  const inference = inferLooks(recording, options);
+function* cuedActions(recording: Recording): Generator<Cued<Action>, Cued<Ending>> {
+  const inference = inferLooks(recording);
   let wait: Lead["wait"];
-  for (const { actions, ...after } of passagesOf(inference)) {
+  let last!: Frame;
+  for (const { actions, frame, ...after } of passagesOf(inference)) {
+    last = frame;
     for (const [i, action] of actions.entries()) yield i === 0 && wait ? { ...action, wait } : action;
     wait = actions.length > 0 || after.cue || after.results.length > 0 ? after : wait;
   }
-  const { frame, timeMs } = inference.looks.at(-1) as Look;
-  return { frame, timeMs, exit: inference.exit, wait };
+  return { frame: last, timeMs: inference.durationMs, exit: inference.exit, wait };
 }
 
 export function makePlan(recording: Recording, options: PlanOptions = {}): Plan {
@@ -117,9 +117,7 @@ export function makePlan(recording: Recording, options: PlanOptions = {}): Plan 
   const { joinUnderMs, sleep } = timingRules(options);
   let ending!: Cued<Ending>;
   function* actions(): Generator<Cued<Action>> {
-    ending = yield* options.timing === "screen"
-      ? cuedActions(recording, options)
-      : timedActions(recording, options, joinUnderMs);
+    ending = yield* options.timing === "screen" ? cuedActions(recording) : timedActions(recording, joinUnderMs);
   }
 
   const steps: PlannedStep[] = [];

@@ -91,17 +91,10 @@ test("a secret waits for its prompt, less the user's name, and is read from a va
   expect(plan(events).secrets).toEqual(["TREC_SECRET_1"]);
 });
 
-test("resizes and markers are steps, and a source can be left out", () => {
+test("resizes and markers are steps", () => {
   const recording = openRecording("test/fixtures/recordings/v1.trec");
-  const steps = (options?: PlanOptions) => makePlan(recording, options).steps.map(({ step }) => formatStep(step));
-  expect(steps().slice(-3)).toEqual(["resize:90x20", "mark:inside", "up"]);
-  expect(steps({ sources: ["step"] })).toEqual([
-    "wait:Password:",
-    "secret:TREC_SECRET_1",
-    "enter",
-    "resize:90x20",
-    "mark:inside",
-  ]);
+  const steps = makePlan(recording).steps.map(({ step }) => formatStep(step));
+  expect(steps.slice(-3)).toEqual(["resize:90x20", "mark:inside", "up"]);
 });
 
 test("undecoded input is raw bytes with a note, or an error when strict", () => {

@@ -7,17 +7,17 @@ import type { RecordedExit, Recording, RecordingHeader } from "../../recording/e
 import { sameLine } from "../../screen/compare.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
-import type { Action, ActionOptions } from "../plan-actions.ts";
+import type { Action } from "../plan-actions.ts";
 import { textBeforeCursor } from "./cursor-line.ts";
-import { changedRows, findMotion, type Motion } from "./motion.ts";
-import { readScenes, type Scene } from "./scenes.ts";
+import { changedRows, isBlank, type Motion, MotionSurvey } from "./motion.ts";
+import { readScenes, type Scene, type SceneOptions } from "./scenes.ts";
 
 /** A screen that stood this long was the whole answer. A shorter rest may be a pause between two writes. */
 const SETTLED_MS = 120;
 /** Input with no answer for this long was not going to get one. */
 const UNANSWERED_MS = 400;
 
-export interface Look extends Omit<Scene, "action">, Motion {
+export interface Look extends Omit<Scene, "action" | "exit">, Motion {
   /** The input since the look before, markers included. The first look has none. */
   actions: Action[];
   /** The screens since the look before, oldest first, without this one. */
@@ -31,14 +31,23 @@ export interface Look extends Omit<Scene, "action">, Motion {
   /** For how long a command had already been running when the user typed ahead of it. A new run skips that time. */
   aheadMs: number;
   marker?: string;
+  /** The end of the recording. */
+  isLast: boolean;
 }
 
 export interface Inference {
   header: RecordingHeader;
-  /** The last is the end. */
-  looks: Look[];
+  durationMs: number;
   exit?: RecordedExit;
+  hasMonitor: boolean;
+  /** The last screen with anything on it. */
+  lastScreen?: Frame;
+  /** Each call streams the recording again. */
+  looks(options?: SceneOptions): Generator<Look>;
 }
+
+/** How long the recorded program took to draw the screen. */
+export const answerMs = (look: Look) => Math.max(0, look.timeMs - look.quietMs - look.sinceMs);
 
 const ink = (row: Line) => lineText(row).replace(/\s/g, "");
 
@@ -90,25 +99,32 @@ function isMidBurst(before: Scene, scene: Scene, isSettled: boolean): boolean {
   return next === "text" && echoes(before, scene.frame) && !gainsPrompt(before, scene.frame);
 }
 
-export function inferLooks(recording: Recording, options?: Pick<ActionOptions, "sources">): Inference {
-  const { scenes, exit } = readScenes(recording, options);
-  const motions = findMotion(scenes);
-  const looks: Look[] = [];
+function* withNeighbours<T>(items: Iterable<T>): Generator<[before: T | undefined, item: T, next: T | undefined]> {
+  let [before, item]: (T | undefined)[] = [];
+  for (const next of items) {
+    if (item) yield [before, item, next];
+    [before, item] = [item, next];
+  }
+  if (item) yield [before, item, undefined];
+}
+
+function* looksOf(scenes: Iterable<Scene & Motion>): Generator<Look> {
+  /** The screen of the look before. */
+  let start: Frame | undefined;
   let burst: Pick<Look, "actions" | "passed" | "marker"> = { actions: [], passed: [] };
   /** The scene that markers were put on, for as long as nothing more is drawn. */
   let marked: Scene | undefined;
   /** When the command began that has yet to give a prompt back. */
   let busySinceMs: number | undefined;
 
-  scenes.forEach((current, i) => {
-    const [before, next, motion] = [scenes[i - 1], scenes[i + 1], motions[i] as Motion];
-    const { action } = current;
+  for (const [before, current, next] of withNeighbours(scenes)) {
+    const { action, moving, isMonitor, periodMs } = current;
     const isMark = action?.step.kind === "mark";
     const scene = marked ? { ...marked, timeMs: current.timeMs, action } : current;
     const restsUntilMs = (isMark && next?.draws[0]?.startMs) || scene.timeMs;
     const quietMs = marked
       ? restsUntilMs - (marked.draws.at(-1)?.endMs ?? marked.sinceMs)
-      : motion.quietMs + restsUntilMs - scene.timeMs;
+      : current.quietMs + restsUntilMs - scene.timeMs;
     const wasAnswered = scene.draws.length > 0;
     if (action?.step.kind === "mark") burst.marker = action.step.name;
     const isSettled =
@@ -120,7 +136,6 @@ export function inferLooks(recording: Recording, options?: Pick<ActionOptions, "
     marked = isMark && next?.draws.length === 0 ? scene : undefined;
     const goesOn = marked || (before && action && burst.marker === undefined && isMidBurst(before, scene, isSettled));
     if (!goesOn) {
-      const start = looks.at(-1)?.frame;
       const isTyping = burst.actions.at(-1)?.step.kind === "text";
       const isEcho =
         isTyping &&
@@ -130,12 +145,28 @@ export function inferLooks(recording: Recording, options?: Pick<ActionOptions, "
         differsOnlyAtCursor(start, scene.frame);
       const passed = burst.passed.filter((frame) => frame !== scene.frame);
       const aheadMs = scene.sinceMs - (busySinceMs ?? scene.sinceMs);
-      looks.push({ ...scene, ...motion, ...burst, passed, quietMs, isSettled, isFleeting: isMark, isEcho, aheadMs });
+      const motion = { moving, isMonitor, periodMs, quietMs };
+      yield { ...scene, ...motion, ...burst, passed, isSettled, isFleeting: isMark, isEcho, aheadMs, isLast: !action };
+      start = scene.frame;
       const isBusy = !scene.isAlternate && scene.frame.cursor?.x === 0;
       if (!isEcho) busySinceMs = isBusy ? (busySinceMs ?? scene.sinceMs) : undefined;
       burst = { actions: [], passed: [] };
     }
     if (action) burst.actions.push(action);
-  });
-  return { header: recording.header, looks, exit };
+  }
+}
+
+/** Reads the recording once, for what the looks must know beforehand. */
+export function inferLooks(recording: Recording): Inference {
+  const facts: Pick<Inference, "durationMs" | "exit" | "lastScreen"> = { durationMs: 0 };
+  function* noted() {
+    for (const scene of readScenes(recording)) {
+      Object.assign(facts, { durationMs: scene.timeMs, exit: scene.exit });
+      if (!scene.frame.lines.every(isBlank)) facts.lastScreen = scene.frame;
+      yield scene;
+    }
+  }
+  const survey = new MotionSurvey(noted());
+  const looks = (options?: SceneOptions) => looksOf(survey.addTo(readScenes(recording, options)));
+  return { header: recording.header, ...facts, hasMonitor: survey.hasMonitor, looks };
 }

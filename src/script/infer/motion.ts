@@ -55,40 +55,39 @@ function isTable(frame: Frame): boolean {
 /** The changes in place to rows of one shape. */
 interface Rhythm extends Span {
   times: number[];
-  /** Absent until there are enough ticks to call it one. */
-  periodMs?: number;
 }
 
-function noteTick(rhythms: Map<string, Rhythm>, [old, now]: RowChange, timeMs: number): Rhythm {
+/** The usual time between ticks. Undefined if there are too few to call it a rhythm. */
+function periodOf({ times }: Rhythm): number | undefined {
+  const gaps = times.slice(1).map((time, i) => time - (times[i] ?? 0));
+  const median = gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 0;
+  return gaps.length > 1 || median >= SLOW_TICK_MS ? median : undefined;
+}
+
+function ticksBetween({ times }: Rhythm, fromMs: number, toMs: number): boolean {
+  let [low, high] = [0, times.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((times[middle] as number) < fromMs) low = middle + 1;
+    else high = middle;
+  }
+  return (times[low] ?? Number.POSITIVE_INFINITY) <= toMs;
+}
+
+function noteTick(rhythms: Map<string, Rhythm>, [old, now]: RowChange, timeMs: number): void {
   const differs = (cell: Cell, x: number) => cell.text !== old.cells[x]?.text;
   const [start, end] = [now.cells.findIndex(differs), now.cells.findLastIndex(differs) + 1];
   const rhythm = rhythms.get(shapeOf(now)) ?? { start, end, times: [] };
   rhythms.set(shapeOf(now), rhythm);
   if (rhythm.times.at(-1) !== timeMs) rhythm.times.push(timeMs);
-  return Object.assign(rhythm, { start: Math.min(start, rhythm.start), end: Math.max(end, rhythm.end) });
+  Object.assign(rhythm, { start: Math.min(start, rhythm.start), end: Math.max(end, rhythm.end) });
 }
 
-/** For each draw that came unasked and only changed rows in place, their rhythms. */
-function findTicks(scenes: readonly Scene[], rhythms: Map<string, Rhythm>): Map<Draw, Rhythm[]> {
-  const ticks = new Map<Draw, Rhythm[]>();
-  for (const { draws } of scenes) {
-    draws.forEach((draw, i) => {
-      const before = draws[i - 1];
-      if (!before || draw.startMs - before.endMs < MIN_TICK_GAP_MS) return;
-      const changes = changedRows(before.frame, draw.frame);
-      if (changes.length === 0 || changes.some(([old, now]) => isBlank(old) || shapeOf(old) !== shapeOf(now))) return;
-      ticks.set(
-        draw,
-        changes.map((change) => noteTick(rhythms, change, draw.startMs)),
-      );
-    });
-  }
-  for (const rhythm of rhythms.values()) {
-    const gaps = rhythm.times.slice(1).map((time, i) => time - (rhythm.times[i] ?? 0));
-    const median = gaps.toSorted((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 0;
-    if (gaps.length > 1 || median >= SLOW_TICK_MS) rhythm.periodMs = median;
-  }
-  return ticks;
+/** The changes of a draw that came unasked and only changed rows in place. Any other has none. */
+function ticksOf(draw: Draw, before: Draw | undefined): RowChange[] {
+  if (!before || draw.startMs - before.endMs < MIN_TICK_GAP_MS) return [];
+  const changes = changedRows(before.frame, draw.frame);
+  return changes.some(([old, now]) => isBlank(old) || shapeOf(old) !== shapeOf(now)) ? [] : changes;
 }
 
 function isRefresh(draw: Draw, before: Draw | undefined): boolean {
@@ -96,56 +95,74 @@ function isRefresh(draw: Draw, before: Draw | undefined): boolean {
   return isTable(draw.frame) && changedRows(before.frame, draw.frame).filter((row) => row.every(hasFigure)).length > 1;
 }
 
-/** One refresh marks all the scenes of the same full-screen program, and those that its last table is left on. */
-function findMonitors(scenes: readonly Scene[]): Set<Scene> {
-  const stretches: Scene[][] = [[]];
-  for (const scene of scenes) {
-    if (scene.isAlternate || scene.frame.cursor === null) stretches.at(-1)?.push(scene);
-    else if (stretches.at(-1)?.length) stretches.push([]);
+const isFullScreen = (scene: Scene | undefined) => scene && (scene.isAlternate || scene.frame.cursor === null);
+
+/** What only the whole recording can tell of a scene's motion. */
+export class MotionSurvey {
+  /** By the shape of the row. */
+  readonly #rhythms = new Map<string, Rhythm & { periodMs?: number }>();
+  /** The full-screen programs that refreshed a table, each by the index of its first scene. */
+  readonly #monitors = new Set<number>();
+
+  constructor(scenes: Iterable<Scene>) {
+    let [index, start] = [0, 0];
+    for (const scene of scenes) {
+      index++;
+      if (!isFullScreen(scene)) start = index;
+      scene.draws.forEach((draw, i) => {
+        const before = scene.draws[i - 1];
+        for (const change of ticksOf(draw, before)) noteTick(this.#rhythms, change, draw.startMs);
+        if (start < index && !this.#monitors.has(start) && isRefresh(draw, before)) this.#monitors.add(start);
+      });
+    }
+    for (const rhythm of this.#rhythms.values()) rhythm.periodMs = periodOf(rhythm);
   }
-  const refreshes = ({ draws }: Scene) => draws.some((draw, i) => isRefresh(draw, draws[i - 1]));
-  const monitors = new Set(stretches.filter((stretch) => stretch.some(refreshes)).flat());
-  let leftovers = new Set<string>();
-  scenes.forEach((scene, i) => {
-    const before = scenes[i - 1];
-    if (monitors.has(scene) || !before || !monitors.has(before)) return;
-    const rows = scene.frame.lines.filter(hasFigure).map(lineText);
-    if (before.frame.cursor === null && !before.isAlternate && isTable(scene.frame)) leftovers = new Set(rows);
-    if (rows.some((row) => leftovers.has(row))) monitors.add(scene);
-  });
-  return monitors;
-}
 
-/** The motion of each scene, in order. */
-export function findMotion(scenes: readonly Scene[]): Motion[] {
-  const rhythms = new Map<string, Rhythm>();
-  const ticks = findTicks(scenes, rhythms);
-  const monitors = findMonitors(scenes);
+  get hasMonitor(): boolean {
+    return this.#monitors.size > 0;
+  }
 
-  return scenes.map((scene) => {
-    const { draws, timeMs, frame } = scene;
-    const isMonitor = monitors.has(scene);
-    const isNews = (draw: Draw, i: number) => {
+  /** Takes the same scenes again. One refresh marks all those of its program, and those that its last table is left on. */
+  *addTo(scenes: Iterable<Scene>): Generator<Scene & Motion> {
+    let index = 0;
+    let monitor: Scene | undefined;
+    let leftovers = new Set<string>();
+    for (const scene of scenes) {
+      let isMonitor = this.#monitors.has(index++) || Boolean(isFullScreen(monitor) && isFullScreen(scene));
+      if (monitor && !isMonitor) {
+        const rows = scene.frame.lines.filter(hasFigure).map(lineText);
+        if (monitor.frame.cursor === null && !monitor.isAlternate && isTable(scene.frame)) leftovers = new Set(rows);
+        isMonitor = rows.some((row) => leftovers.has(row));
+      }
+      monitor = isMonitor ? scene : undefined;
+      yield { ...scene, ...this.#motionOf(scene, isMonitor) };
+    }
+  }
+
+  #motionOf({ draws, timeMs, sinceMs, frame }: Scene, isMonitor: boolean): Motion {
+    const rhythmOf = (row: Line) => (isBlank(row) ? undefined : this.#rhythms.get(shapeOf(row)));
+    const news = draws.findLast((draw, i) => {
       const before = draws[i - 1];
       if (before && sameScreen(before.frame, draw.frame)) return false;
-      return !(ticks.get(draw)?.every(({ periodMs }) => periodMs) || (isMonitor && isRefresh(draw, before)));
-    };
-    const news = draws.findLast(isNews);
+      const ticks = ticksOf(draw, before);
+      const isTick = ticks.length > 0 && ticks.every(([, now]) => rhythmOf(now)?.periodMs);
+      return !(isTick || (isMonitor && isRefresh(draw, before)));
+    });
     const moving = new Map<number, Span>();
     let shortestMs = isMonitor ? SLOW_TICK_MS : Number.POSITIVE_INFINITY;
-    for (const [y, row] of rhythms.size > 0 ? frame.lines.entries() : []) {
-      const rhythm = isBlank(row) ? undefined : rhythms.get(shapeOf(row));
+    for (const [y, row] of this.#rhythms.size > 0 ? frame.lines.entries() : []) {
+      const rhythm = rhythmOf(row);
       if (!rhythm?.periodMs) continue;
       const reachMs = 2 * rhythm.periodMs;
       // A rhythm that was followed by something else, such as a prompt, has ended.
       const fromMs = Math.max(timeMs - reachMs, news && news !== draws[0] ? news.startMs : 0);
-      if (!rhythm.times.some((time) => time >= fromMs && time <= timeMs + reachMs)) continue;
+      if (!ticksBetween(rhythm, fromMs, timeMs + reachMs)) continue;
       moving.set(y, { start: rhythm.start, end: rhythm.end });
       shortestMs = Math.min(shortestMs, rhythm.periodMs);
     }
-    const restedAt = (moving.size > 0 || isMonitor ? news : draws.at(-1))?.endMs ?? scene.sinceMs;
+    const restedAt = (moving.size > 0 || isMonitor ? news : draws.at(-1))?.endMs ?? sinceMs;
     return { moving, isMonitor, quietMs: timeMs - restedAt, periodMs: shortestMs };
-  });
+  }
 }
 
 /** The cells that move, on the recorded screen or a new run's: whole words, since a number grows and shrinks. */

@@ -8,7 +8,7 @@ import type { Cell, Frame } from "../../screen/frame.ts";
 import type { Action } from "../plan-actions.ts";
 import { joinRuns } from "../plan-joins.ts";
 import { type Cue, findCue, testOf } from "./cues.ts";
-import type { Inference, Look } from "./looks.ts";
+import { answerMs, type Inference, type Look } from "./looks.ts";
 import { changedRows } from "./motion.ts";
 import { GAP, stableRows } from "./phrases.ts";
 import { type Result, resultsOf } from "./results.ts";
@@ -22,6 +22,8 @@ export interface Passage {
   results: Result[];
   /** How long the recorded program took to get there. */
   tookMs: number;
+  /** The screen at its end. */
+  frame: Frame;
 }
 
 /** A cue is tried on this many of the screens before it. */
@@ -56,18 +58,18 @@ function byText(action: Action, rows: readonly string[], after: Frame): Action {
   return [...searchFor(text)(frame)].length === 1 ? { ...action, step: { kind: "click-text", text } } : action;
 }
 
-export function passagesOf({ header, looks, exit }: Inference): Passage[] {
-  const masker = volatileCells(header, header);
-  const passages: Passage[] = [];
+const joined = (actions: Action[]) => [...joinRuns(actions, Number.POSITIVE_INFINITY)];
+
+export function* passagesOf(inference: Inference): Generator<Passage> {
+  const { header, exit } = inference;
+  const masker = volatileCells(inference);
   let pending: Action[] = [];
   let earlier: Frame[] = [];
   let rowsBefore: string[] = [];
-  const close = (actions: Action[], rest: Omit<Passage, "actions">) =>
-    passages.push({ actions: [...joinRuns(actions, Number.POSITIVE_INFINITY)], ...rest });
+  let before: Look | undefined;
 
-  looks.forEach((look, i) => {
-    const before = looks[i - 1];
-    const isLast = i === looks.length - 1;
+  for (const look of inference.looks()) {
+    const { isLast, frame } = look;
     const rows = stableRows(look.frame, look, masker);
     const isOnCue = pending.length === 0;
     for (const [n, action] of look.actions.entries())
@@ -79,21 +81,21 @@ export function passagesOf({ header, looks, exit }: Inference): Passage[] {
     const isWanted = !waitsForExit && (needsCue(look, before) || (isLast && look.draws.length > 0));
     if (isWanted || isLast) {
       const step = pending.findLast((action) => action.step.kind !== "mark")?.step;
-      const typing = [...joinRuns(pending, Number.POSITIVE_INFINITY)].at(-2)?.step;
+      const typing = joined(pending).at(-2)?.step;
       const typed = typing?.kind === "text" ? typing.text : "";
       const { cue, echo } = isWanted
         ? findCue({ header, look, earlier, rows, rowsBefore, step, typed })
         : { cue: undefined, echo: undefined };
-      if (echo) close(pending.splice(0, pending.length - 1), { cue: echo, results: [], tookMs: 0 });
+      if (echo)
+        yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, results: [], tookMs: 0, frame };
       const isResult = look.isSettled && (isLast || look.marker !== undefined || isEnter(step));
       const results = isResult ? resultsOf(look, rows, before, typed, cue) : [];
-      close(pending, { cue, results, tookMs: Math.max(0, look.timeMs - look.quietMs - look.sinceMs) + look.aheadMs });
+      yield { actions: joined(pending), cue, results, tookMs: answerMs(look) + look.aheadMs, frame };
       pending = [];
       // The rest of the drawing may still come after the cue has passed.
       earlier = cue?.text !== undefined && !cue.idle ? [...answer].filter(testOf(cue)) : [];
     } else earlier.push(...answer);
     earlier.push(look.frame);
-    rowsBefore = rows;
-  });
-  return passages;
+    [before, rowsBefore] = [look, rows];
+  }
 }

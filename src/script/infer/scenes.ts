@@ -2,12 +2,11 @@
 
 import type { RecordedExit, Recording, RecordingEvent } from "../../recording/events.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
+import { DEFAULTS } from "../../session/contract.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
-import { type Action, type ActionOptions, type Ending, readActions } from "../plan-actions.ts";
+import { type Action, type Ending, readActions } from "../plan-actions.ts";
 import { joinGestures } from "../plan-joins.ts";
 
-/** The most rows that scroll off the screen after one action and are still compared. */
-export const MAX_SCROLLED_ROWS = 10_000;
 /** Writes closer together than this are one draw. */
 const DRAW_GAP_MS = 2;
 /** Of the draws between two actions, the first and this many of the last are kept. */
@@ -34,6 +33,13 @@ export interface Scene {
   timeMs: number;
   /** What was done next. Absent in the last scene. */
   action?: Action;
+  /** Only in the last scene, and only if the recording says. */
+  exit?: RecordedExit;
+}
+
+export interface SceneOptions {
+  /** The most rows to give in `above`. Reading them is slow, so by default none. */
+  rowsAbove?: number;
 }
 
 type Surroundings = Pick<Scene, "above" | "isCut" | "isAlternate">;
@@ -44,6 +50,11 @@ class Onlooker {
   #draws: Draw[] = [];
   #open: Omit<Draw, "frame"> | undefined;
   #rows = 0;
+  readonly #rowsAbove: number;
+
+  constructor(rowsAbove: number) {
+    this.#rowsAbove = rowsAbove;
+  }
 
   readonly observe = (terminal: Terminal, eventIndex: number, event?: RecordingEvent): void => {
     const isOutput = event?.kind === "output";
@@ -55,12 +66,15 @@ class Onlooker {
       const { bytes, timeMs } = event;
       this.#open = { startMs: this.#open?.startMs ?? timeMs, endMs: timeMs };
       this.#rows += bytes.length / terminal.size.cols;
-      for (let at = bytes.indexOf(0x0a); at >= 0; at = bytes.indexOf(0x0a, at + 1)) this.#rows++;
-    } else if (event?.kind !== "exit") {
-      const limit = Math.min(MAX_SCROLLED_ROWS, Math.floor(this.#rows));
+      for (let at = -1; this.#rows < this.#rowsAbove; this.#rows++) {
+        at = bytes.indexOf(0x0a, at + 1);
+        if (at < 0) break;
+      }
+    } else if (event?.kind !== "exit" && !(event?.kind === "input" && event.source === "reply")) {
+      const limit = Math.min(this.#rowsAbove, Math.floor(this.#rows));
       const rows = terminal.scrollback(limit + 1);
-      const isCut = rows.length > limit || rows.length === MAX_SCROLLED_ROWS;
-      const above = rows.slice(rows.length > limit ? 1 : 0);
+      const isCut = rows.length > limit;
+      const above = rows.slice(isCut ? 1 : 0);
       this.#places.set(eventIndex, { above, isCut, isAlternate: terminal.onAlternateScreen, draws: this.#draws });
       this.#draws = [];
     }
@@ -81,23 +95,22 @@ class Onlooker {
   }
 }
 
-export function readScenes(
-  recording: Recording,
-  { sources }: Pick<ActionOptions, "sources"> = {},
-): { scenes: Scene[]; exit?: RecordedExit } {
-  const onlooker = new Onlooker();
-  const scenes: Scene[] = [];
+export function* readScenes(recording: Recording, { rowsAbove = 0 }: SceneOptions = {}): Generator<Scene> {
+  const onlooker = new Onlooker(rowsAbove);
   let ending!: Ending;
   function* actions() {
-    ending = yield* readActions(recording, { sources, scrollback: MAX_SCROLLED_ROWS, observe: onlooker.observe });
+    const scrollback = Math.max(DEFAULTS.scrollback, rowsAbove + 1);
+    ending = yield* readActions(recording, { scrollback, observe: onlooker.observe });
   }
-  const add = ({ frame, timeMs }: Action | Ending, action?: Action) => {
-    const last = scenes.at(-1);
-    const same = { above: [], isCut: true, isAlternate: last?.isAlternate ?? false, draws: [] };
-    const seen = onlooker.take(action?.eventIndex ?? Number.POSITIVE_INFINITY) ?? same;
-    scenes.push({ ...seen, frame, sinceMs: last?.action?.endMs ?? 0, timeMs, action });
+  let [sinceMs, isAlternate] = [0, false];
+  const sceneAt = ({ frame, timeMs }: Action | Ending, eventIndex: number): Scene => {
+    const seen = onlooker.take(eventIndex) ?? { above: [], isCut: true, isAlternate, draws: [] };
+    isAlternate = seen.isAlternate;
+    return { ...seen, frame, sinceMs, timeMs };
   };
-  for (const action of joinGestures(actions())) add(action, action);
-  add(ending);
-  return { scenes, exit: ending.exit };
+  for (const action of joinGestures(actions())) {
+    yield { ...sceneAt(action, action.eventIndex), action };
+    sinceMs = action.endMs;
+  }
+  yield { ...sceneAt(ending, Number.POSITIVE_INFINITY), exit: ending.exit };
 }

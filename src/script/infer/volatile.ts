@@ -6,17 +6,21 @@ import type { Side } from "../../screen/diff.ts";
 import { type CellRange, type Mask, maskedRanges } from "../../screen/diff-masks.ts";
 import { searchFor } from "../../screen/find.ts";
 import type { Frame } from "../../screen/frame.ts";
+import { couldShow } from "./clock.ts";
 
 interface Rule {
   /** Finds the text on a recorded screen. */
   finds: RegExp;
   /** What may stand in its place. Besides what `finds` finds, that is. */
   accepts?: RegExp;
-  /** Turns down a match on a recorded screen. */
-  unless?(text: string): boolean;
+  /** Turns down a match. */
+  unless?(text: string, side: Side): boolean;
 }
 
-export type Identity = Pick<RecordingHeader, "cwd" | "home" | "user" | "host">;
+type Recorded = { header: RecordingHeader; durationMs: number };
+type Identity = Pick<RecordingHeader, "cwd" | "home" | "user" | "host">;
+/** Of a new run. `hasOwnZone` says that the program's time zone may not be this process's. */
+type Today = Identity & { hasOwnZone?: boolean };
 
 const DAY_MS = 86_400_000;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
@@ -26,6 +30,8 @@ const ZONE = String.raw`(?: ?(?:Z\b|[+-]\d\d:?\d\d)| (?:UTC|[A-Z]{1,3}[SDEM]T)\b
 const TEMP_FOLDER = String.raw`(?:(?:/private)?/var/folders/[^/\s]+/[^/\s]+/T|(?:/var)?/tmp)/`;
 /** The blank in `5 ms`, and the words for time. `2.5 m` is a length. */
 const UNIT = "(?: ?(?:[nµμum]s|s|secs?|seconds?|mins?|minutes?)|m)";
+/** How a line of `ls -l` starts. */
+export const FILE_MODE = "[-dlbcps][-rwxsStT]{9}[.+@]?";
 const NOT_A_SETTING = `(?<!(?:[Tt]imeout|[Ii]nterval|[Dd]elay|[Ll]imit)"?[ :=]{1,3})`;
 
 /** A title in a frame takes its room from the line around it, which may shrink to nothing. */
@@ -46,6 +52,7 @@ const BUILT_IN: Rule[] = [
   rule(String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess I[Dd])[ :=#]{1,3}|^\[\d+\][+-]? +)\d+\b`),
   // Not the count in `Process 3 files`.
   rule(String.raw`(?<=\b[Pp]rocess[ :=#]{1,3})(?:\d{3,}\b|\d+\b(?! [a-z]{3,}s\b))`),
+  rule(String.raw`(?<=\b[Uu]p(?:time)?:? +(?:\d+ days?, +)?)${TIME}`),
   rule(String.raw`\b0x[\da-f]{9,16}\b`),
   rule(String.raw`\b[\da-f]{8}-[\da-f]{4}-[147][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}\b`),
   rule(String.raw`(?<![\u2800-\u28ff])[\u2801-\u28ff](?![\u2800-\u28ff])`),
@@ -54,6 +61,9 @@ const BUILT_IN: Rule[] = [
     String.raw`${TEMP_FOLDER}(?:tmp\.?\w{6,}|[\w.-]*(?=\w*[A-Z\d])\w{6,}(?![\w-]))`,
     String.raw`${TEMP_FOLDER}[\w.-]+`,
   ),
+  // In `ls -l`: the size of a folder, and all about the folder above, which the total includes.
+  rule(String.raw`\d(?<=^(?=d)${FILE_MODE}(?: +\S+){3} +\d)[\d.]*[KM]?`),
+  rule(String.raw`^(?=d)${FILE_MODE} .* \.\./?$|^total \S+(?=\nd.* \./?$)`),
   // Midnight Commander's tip of the day, which stands over its command line and key bar, and its free disk space.
   rule(String.raw`^\S.*(?=\n.*\n 1Help +2Menu )`),
   rule(String.raw`\b\d+[KMGT] ?/ ?\d+[KMGT] \(\d+%\)`),
@@ -75,13 +85,26 @@ const DATE = new RegExp(
 
 export const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** A date, or a time with its year, is data unless it is near the day of the recording. */
-function calendarRules(startedAt: string | undefined): Rule[] {
-  const daysAway = (text: string) => Math.abs(Date.parse(text) - Date.parse(startedAt ?? "")) / DAY_MS;
+/**
+ * A date, or a time with its year, is data unless it is near the day of the recording.
+ * A time alone is data unless a clock or a stopwatch could have shown it during that run.
+ */
+function calendarRules({ header, durationMs }: Recorded, { hasOwnZone }: Today): Rule[] {
+  const [thenMs, todayMs] = [Date.parse(header.startedAt ?? ""), Date.now()];
+  const daysAway = (text: string) => Math.abs(Date.parse(text) - thenMs) / DAY_MS;
   const isNear = (text: string) => daysAway(text) < 2;
+  const isOldMoment = (text: string) => text.includes(":") && /(?:^| )\d{4}\b/.test(text) && daysAway(text) >= 2;
+  const isOldDate = (text: string) => !isNear(text) && !isNear(text.replace(/^(\d\d?)\/(\d\d?)/, "$2/$1"));
+  const isLive = (text: string, side: Side) =>
+    side === "expected"
+      ? couldShow(text, thenMs, durationMs, "any")
+      : couldShow(text, todayMs, Date.now() - todayMs, hasOwnZone ? "any" : "local");
   return [
-    { finds: MOMENT, unless: (text) => text.includes(":") && /(?:^| )\d{4}\b/.test(text) && daysAway(text) >= 2 },
-    { finds: DATE, unless: (text) => !isNear(text) && !isNear(text.replace(/^(\d\d?)\/(\d\d?)/, "$2/$1")) },
+    {
+      finds: MOMENT,
+      unless: (text, side) => (/^\d+:/.test(text) ? !isLive(text, side) : side === "expected" && isOldMoment(text)),
+    },
+    { finds: DATE, unless: (text, side) => side === "expected" && isOldDate(text) },
   ];
 }
 
@@ -128,17 +151,16 @@ function identityRules(then: RecordingHeader, today: Identity): Rule[] {
 /** Gives the cells of a screen that hold volatile text. */
 export type Masker = (frame: Frame, side: Side) => CellRange[];
 
-/** `today` matters only on the actual side. */
-export function volatileCells(header: RecordingHeader, today: Identity, masks: readonly Mask[] = []): Masker {
-  const rules = [...identityRules(header, today), ...BUILT_IN, ...calendarRules(header.startedAt)];
-  const onRecorded = ({ finds, unless }: Rule): Mask => {
-    const search = searchFor(finds);
-    return unless ? (frame) => [...search(frame)].filter(({ text }) => !unless(text)) : search;
-  };
-  const searches = {
-    expected: [...masks, ...rules.map(onRecorded)],
-    actual: [...masks, ...rules.flatMap(({ finds, accepts }) => (accepts ? [finds, accepts] : [finds])).map(searchFor)],
-  };
+/** `today` matters only on the actual side. Make it as the new run starts. */
+export function volatileCells(recorded: Recorded, today: Today = recorded.header, masks: readonly Mask[] = []): Masker {
+  const rules = [...identityRules(recorded.header, today), ...BUILT_IN, ...calendarRules(recorded, today)];
+  const masksFor = (side: Side) =>
+    rules.flatMap(({ finds, accepts, unless }): Mask[] => {
+      const search = searchFor(finds);
+      const own: Mask = unless ? (frame) => [...search(frame)].filter(({ text }) => !unless(text, side)) : search;
+      return accepts && side === "actual" ? [own, searchFor(accepts)] : [own];
+    });
+  const searches = { expected: [...masks, ...masksFor("expected")], actual: [...masks, ...masksFor("actual")] };
   return (frame, side) => {
     const ranges = maskedRanges(frame, searches[side]);
     const rows = new Set(ranges.map(({ y }) => y));

@@ -3,7 +3,7 @@
 import { activityOf } from "../../pty/activity.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
-import type { Look } from "../infer/looks.ts";
+import { answerMs, type Look } from "../infer/looks.ts";
 import { matches, type Standard } from "./judge.ts";
 
 export interface Patience {
@@ -66,7 +66,7 @@ export async function arrive(
   isRequired: boolean,
 ): Promise<boolean> {
   const rests = restsOn(program, look, standard, settleMs);
-  const recordedMs = Math.max(0, look.timeMs - look.quietMs - look.sinceMs);
+  const recordedMs = answerMs(look);
   const startedAt = performance.now();
   const check = (recheckIn: (ms: number) => void) => {
     if (rests(recheckIn)) return true;

@@ -4,11 +4,12 @@ import { isDirectColor, unpackRgb } from "../../screen/color.ts";
 import { sameLine } from "../../screen/compare.ts";
 import { diffFrames, type FrameDiff, type Side } from "../../screen/diff.ts";
 import { BLANK_CELL, type Frame, type Line, type Style } from "../../screen/frame.ts";
+import { lineText } from "../../screen/text.ts";
 import type { Terminal } from "../../terminal/terminal.ts";
 import { lastUsedRow } from "../infer/cursor-line.ts";
 import type { Look } from "../infer/looks.ts";
 import { hasFigure, isBlank, movingCells } from "../infer/motion.ts";
-import type { Masker } from "../infer/volatile.ts";
+import { FILE_MODE, type Masker } from "../infer/volatile.ts";
 
 export interface Standard {
   masker: Masker;
@@ -17,12 +18,18 @@ export interface Standard {
 
 /** A screen below some of the rows that scrolled off it. `top` is where the screen starts, and may be negative. */
 type Sheet = Frame & { top: number };
+type Sheets = Record<Side, Sheet>;
 
 /** How many lines more or fewer than recorded are tried, to show a failure in the fewest cells. */
 const MAX_SHIFT = 8;
 
 const blankRow = (cols: number): Line => ({ cells: Array(cols).fill(BLANK_CELL), wrapped: false });
 const lineStarts = (rows: readonly Line[]) => rows.flatMap((row, y) => (row.wrapped ? [] : [y]));
+
+const onBoth = ({ expected, actual }: Sheets, change: (sheet: Sheet) => Sheet): Sheets => ({
+  expected: change(expected),
+  actual: change(actual),
+});
 
 function sheetOf(frame: Frame, above: readonly Line[], from: number): Sheet {
   const top = above.length - from;
@@ -36,7 +43,7 @@ function padded(sheet: Sheet, rows: number): Sheet {
 }
 
 /** Both screens from the same line on. Longer text wraps more and scrolls further, so lines count from the bottom. */
-function align(look: Look, above: readonly Line[], terminal: Terminal, shift: number): Record<Side, Sheet> {
+function align(look: Look, above: readonly Line[], terminal: Terminal, shift: number): Sheets {
   const frame = terminal.frame();
   const history = look.isAlternate ? [] : terminal.scrollback(2 * above.length + frame.rows);
   if (!look.isCut && above === look.above) {
@@ -56,7 +63,7 @@ function align(look: Look, above: readonly Line[], terminal: Terminal, shift: nu
 }
 
 /** A row of figures may hold anything, and the table may be longer or shorter. */
-function withoutFigures({ expected, actual }: Record<Side, Sheet>): Record<Side, Sheet> {
+function withoutFigures({ expected, actual }: Sheets): Sheets {
   const lines = expected.lines.map((row, y) => {
     const now = actual.lines[y] ?? row;
     return (hasFigure(row) && (hasFigure(now) || isBlank(now))) || (isBlank(row) && hasFigure(now)) ? now : row;
@@ -69,6 +76,17 @@ const unwrapped = (sheet: Sheet): Sheet => ({
   ...sheet,
   lines: sheet.lines.map((row) => ({ ...row, wrapped: false })),
 });
+
+const LISTED_FILE = new RegExp(`^${FILE_MODE} `);
+
+/** `ls -l` pads every row to suit the widest, which may be one that is masked. */
+function unpadded(sheet: Sheet): Sheet {
+  const squeezed = (row: Line) => {
+    const cells = row.cells.filter(({ text }, x) => text !== " " || row.cells[x - 1]?.text !== " ");
+    return { ...row, cells: blankRow(sheet.cols).cells.map((blank, x) => cells[x] ?? blank) };
+  };
+  return { ...sheet, lines: sheet.lines.map((row) => (LISTED_FILE.test(lineText(row)) ? squeezed(row) : row)) };
+}
 
 function isGrey({ faint, foreground }: Style): boolean {
   if (!isDirectColor(foreground)) return faint || foreground === 8 || foreground >= 232;
@@ -86,12 +104,11 @@ function withoutSuggestion(sheet: Sheet): Sheet {
   return { ...sheet, lines: lines.with(cursor.y, { ...row, cells }) };
 }
 
-function compare(look: Look, sheets: Record<Side, Sheet>, { masker, ignoreStyle }: Standard): FrameDiff {
+function compare(look: Look, sheets: Sheets, { masker, ignoreStyle }: Standard): FrameDiff {
   const rows = Math.max(sheets.expected.rows, sheets.actual.rows);
   const isTyping = !look.isAlternate && look.actions.at(-1)?.step.kind === "text";
-  const prepared = (sheet: Sheet) => padded(isTyping ? withoutSuggestion(sheet) : sheet, rows);
-  const even = { expected: prepared(sheets.expected), actual: prepared(sheets.actual) };
-  const attempt = ({ expected, actual }: Record<Side, Sheet>) => {
+  const even = onBoth(sheets, (sheet) => padded(isTyping ? withoutSuggestion(sheet) : sheet, rows));
+  const attempt = ({ expected, actual }: Sheets) => {
     const masked = (sheet: Sheet, side: Side) => [
       ...masker(sheet, side),
       ...movingCells(sheet, look.moving, sheet.top),
@@ -99,15 +116,15 @@ function compare(look: Look, sheets: Record<Side, Sheet>, { masker, ignoreStyle 
     const maskedCells = { expected: masked(expected, "expected"), actual: masked(actual, "actual") };
     return diffFrames(expected, actual, { maskedCells, ignoreStyle, ignoreLinks: true });
   };
-  if (look.isMonitor)
-    return attempt(withoutFigures({ expected: unwrapped(even.expected), actual: unwrapped(even.actual) }));
+  if (look.isMonitor) return attempt(withoutFigures(onBoth(even, unwrapped)));
   const diff = attempt(even);
-  const second =
-    !diff.same && look.isAlternate && attempt({ expected: unwrapped(even.expected), actual: unwrapped(even.actual) });
+  if (diff.same) return diff;
+  const hasListing = even.expected.lines.some((row) => LISTED_FILE.test(lineText(row)));
+  const second = (look.isAlternate || hasListing) && attempt(onBoth(even, look.isAlternate ? unwrapped : unpadded));
   return second && second.counts.text <= diff.counts.text ? second : diff;
 }
 
-function isIdentical({ expected, actual }: Record<Side, Sheet>): boolean {
+function isIdentical({ expected, actual }: Sheets): boolean {
   const sameCursor = JSON.stringify(expected.cursor) === JSON.stringify(actual.cursor);
   return (
     sameCursor && expected.rows === actual.rows && expected.lines.every((row, y) => sameLine(row, actual.lines[y]))

@@ -5,12 +5,11 @@ import { describeExit, shellStatus } from "../../pty/exit-status.ts";
 import { endsItself } from "../../recording/events.ts";
 import type { FrameDiff } from "../../screen/diff.ts";
 import type { Mask } from "../../screen/diff-masks.ts";
-import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import type { LiveSession } from "../../session/live-session.ts";
+import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import { identity } from "../../session/record/recorder.ts";
 import { sleep } from "../../session/waits/waits.ts";
 import type { Inference, Look } from "../infer/looks.ts";
-import { MAX_SCROLLED_ROWS } from "../infer/scenes.ts";
 import { volatileCells } from "../infer/volatile.ts";
 import { joinRuns } from "../plan-joins.ts";
 import { relaunch, repeat } from "../replay-input.ts";
@@ -44,6 +43,9 @@ export interface RunResult {
   obstacle?: Mismatch;
 }
 
+/** The most rows that scroll off the screen after one action and are still compared. */
+const MAX_SCROLLED_ROWS = 10_000;
+
 type Fault = Pick<Mismatch, "code" | "message">;
 
 class Run {
@@ -56,20 +58,21 @@ class Run {
 
   constructor(session: LiveSession, inference: Inference, options: RunOptions) {
     const { cwd, env, masks, ignoreStyle, recordTo } = options;
-    const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }) };
+    const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }), hasOwnZone: "TZ" in env };
     this.#session = session;
     this.#program = session.program;
     this.#inference = inference;
     this.#options = options;
-    this.#standard = { masker: volatileCells(inference.header, today, masks), ignoreStyle };
+    this.#standard = { masker: volatileCells(inference, today, masks), ignoreStyle };
     this.#isPaced = recordTo !== undefined;
   }
 
   async play(): Promise<RunResult> {
-    const { looks } = this.#inference;
     const result: RunResult = { checks: 0 };
-    for (const [at, look] of looks.entries()) {
-      const fault = (await this.#send(look)) ?? (await (at === looks.length - 1 ? this.#end(look) : this.#reach(look)));
+    let at = -1;
+    for (const look of this.#inference.looks({ rowsAbove: MAX_SCROLLED_ROWS })) {
+      at++;
+      const fault = (await this.#send(look)) ?? (await (look.isLast ? this.#end(look) : this.#reach(look)));
       if (!fault && look.isSettled) result.checks++;
       if (!fault) continue;
       const mismatch = { at, ...fault, diff: difference(look, this.#program.terminal, this.#standard) };

@@ -2,6 +2,7 @@
 
 import { formatStep } from "../../input/steps.ts";
 import type { Look } from "../infer/looks.ts";
+import type { Action } from "../plan-actions.ts";
 import { joinRuns } from "../plan-joins.ts";
 
 export interface StepName {
@@ -16,15 +17,23 @@ export interface StepName {
 }
 
 const MAX_INPUTS = 6;
+const TYPING: unknown[] = ["text", "secret", "paste"];
 
-export function nameStep(looks: readonly Look[], at: number): StepName {
-  const { marker, timeMs } = looks[at] as Look;
-  const endsInText = (look: Look | undefined) =>
-    ["text", "secret", "paste"].includes(look?.actions.at(-1)?.step.kind ?? "");
-  let from = at;
-  while (from > 0 && (!looks[from - 1]?.isSettled || (from === at && endsInText(looks[at - 1])))) from--;
-  const actions = looks.slice(from, at + 1).flatMap((look) => look.actions.filter(({ step }) => step.kind !== "mark"));
-  const input = Array.from(joinRuns(actions, Number.POSITIVE_INFINITY), ({ step }) => formatStep(step));
-  const count = (some: readonly Look[]) => some.filter(({ isSettled }) => isSettled).length;
-  return { step: count(looks.slice(0, at)) + 1, steps: count(looks), input: input.slice(-MAX_INPUTS), marker, timeMs };
+export function nameStep(looks: Iterable<Look>, at: number): StepName {
+  let name!: Omit<StepName, "steps">;
+  let [index, steps] = [0, 0];
+  /** What was done since the last screen that is compared, and before it if that was the typing of a line. */
+  let [done, typed]: [Action[], Action[]] = [[], []];
+  for (const { actions, isSettled, marker, timeMs } of looks) {
+    if (done.length > 0) typed = [];
+    done = [...joinRuns([...done, ...actions.filter(({ step }) => step.kind !== "mark")], Infinity)].slice(-MAX_INPUTS);
+    if (index++ === at) {
+      const input = Array.from(joinRuns([...typed, ...done], Infinity), ({ step }) => formatStep(step));
+      name = { step: steps + 1, input: input.slice(-MAX_INPUTS), marker, timeMs };
+    }
+    if (!isSettled) continue;
+    steps++;
+    [done, typed] = [[], TYPING.includes(actions.at(-1)?.step.kind) ? done : []];
+  }
+  return { ...name, steps };
 }

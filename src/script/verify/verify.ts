@@ -7,7 +7,6 @@ import { DraftFile } from "../../files/write.ts";
 import type { Recording } from "../../recording/events.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { type Inference, inferLooks } from "../infer/looks.ts";
-import { isBlank } from "../infer/motion.ts";
 import { fixtureOf, inCopyOf } from "./fixture.ts";
 import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.ts";
 import { nameStep, type StepName } from "./step-names.ts";
@@ -74,11 +73,10 @@ async function run({ recording, secrets }: Case, inference: Inference, options: 
   }
 }
 
-function notesOn({ looks, header }: Inference, { env }: VerifyOptions): string[] {
+function notesOn({ hasMonitor, header }: Inference, { env }: VerifyOptions): string[] {
   const unset = header.envNames.filter((name) => (env[name] ?? process.env[name]) === undefined);
   return [
-    looks.some(({ isMonitor }) => isMonitor) &&
-      "A screen refreshes itself, so its rows with figures were not compared.",
+    hasMonitor && "A screen refreshes itself, so its rows with figures were not compared.",
     unset.length > 0 && `The recorded program was given ${unset.join(", ")}, not set here. Use --env.`,
   ].filter((note) => note !== false);
 }
@@ -99,10 +97,10 @@ async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
       status: !shown ? "passed" : options.update && !obstacle ? "updated" : "failed",
       checks,
       durationMs: Math.round(performance.now() - startedAt),
-      recordedMs: Math.round(inference.looks.at(-1)?.timeMs ?? 0),
+      recordedMs: Math.round(inference.durationMs),
       notes: notesOn(inference, options),
-      lastScreen: inference.looks.findLast(({ frame }) => !frame.lines.every(isBlank))?.frame,
-      ...(shown && { failure: { ...shown, ...nameStep(inference.looks, shown.at) } }),
+      lastScreen: inference.lastScreen,
+      ...(shown && { failure: { ...shown, ...nameStep(inference.looks(), shown.at) } }),
     };
   } catch (error) {
     options.signal.throwIfAborted();

@@ -138,7 +138,7 @@ test("each cue holds on its own screen, and on none since the cue before", () =>
         "< % ",
       ]);
       const recording = openRecording(writeRecording(session(["< % ", ...lines, 900, "> q"]), { rows: 6 }));
-      const passages = passagesOf(inferLooks(recording));
+      const passages = [...passagesOf(inferLooks(recording))];
       expect(passages.length).toBeGreaterThan(commands.length);
       passages.forEach(({ actions, cue }, i) => {
         if (cue?.text === undefined) return;
@@ -178,14 +178,16 @@ test("a second try at a password waits for the second prompt", () => {
 test("typing ahead stops for the end of the command, if that came in the middle of it", () => {
   const lines = ["< $ ", 900, "+ make", ...ENTER, 900, "+ ec", 50, "< done\r\n$ ec", "+ ho", 900, "> q"];
   const { looks } = inferLooks(openRecording(writeRecording(session(lines))));
-  expect(looks.map(({ actions }) => actions.map(({ step }) => formatStep(step)).join(" "))).toContain("text:e text:c");
+  expect([...looks()].map(({ actions }) => actions.map(({ step }) => formatStep(step)).join(" "))).toContain(
+    "text:e text:c",
+  );
 });
 
 test("a command that was typed ahead of gets all of its time, and the next one does not", () => {
   const slow = ["+ make", ...ENTER, 40_000, "+ ls", 900, "< done\r\n$ ls"];
   const answer = (text: string) => [...ENTER, `< ${text}\r\n$ `, 900];
   const events = session(["< $ ", 900, ...slow, 900, ...answer("file"), "+ pwd", ...answer("here"), "> q"]);
-  const [ahead, next] = passagesOf(inferLooks(openRecording(writeRecording(events)))).slice(-3);
+  const [ahead, next] = [...passagesOf(inferLooks(openRecording(writeRecording(events))))].slice(-3);
   expect(ahead.tookMs).toBeGreaterThan(40_000);
   expect(next.tookMs).toBeLessThan(1000);
 });

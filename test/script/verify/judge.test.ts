@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { openRecording } from "../../../src/recording/open.ts";
 import { inferLooks } from "../../../src/script/infer/looks.ts";
 import { volatileCells } from "../../../src/script/infer/volatile.ts";
@@ -21,16 +21,26 @@ function isSame(recorded: string | string[], actual: string, gapMs = 0, restMs =
   const crlf = (text: string) => text.replaceAll("\n", "\r\n");
   const draws = [recorded].flat().map((text, i) => output(i * gapMs, crlf(text)));
   const path = writeRecording([...draws, input((draws.length - 1) * gapMs + restMs, "q")], { ...SIZE, ...THEN });
-  const { header, looks } = inferLooks(openRecording(path));
+  const inference = inferLooks(openRecording(path));
+  const [look] = inference.looks({ rowsAbove: 100 });
   const terminal = new Terminal({ ...SIZE, scrollback: 1000 });
   terminal.write(crlf(actual));
-  return matches(looks[0], terminal, { masker: volatileCells(header, TODAY), ignoreStyle: false });
+  return matches(look, terminal, { masker: volatileCells(inference, TODAY), ignoreStyle: false });
 }
+
+vi.useFakeTimers({ now: new Date("2027-01-16T09:01:00Z"), toFake: ["Date"] });
+const listing = (total: number, above: string, pad = "", size = "4096") =>
+  `total ${total}\ndrwxr-xr-x ${pad}2 u u ${size} May 1 2019 .\n${above} May 1 2019 ..\n-rw-r--r-- ${pad}1 u u 5 May 1 2019 a\n`;
 
 const count = (to: number) => Array.from({ length: to }, (_, i) => `line ${i}\n`).join("");
 
 test.each([
-  ["at 9:59:58 sharp", "at 10:00:01 sharp"],
+  ["at 9:59:58 sharp", "at 09:01:02 sharp"],
+  ["in Kathmandu 3:45 PM", "in Kathmandu 9:01 AM"],
+  ["[00:03<00:41] 0:00:07", "[00:04<00:12] 0:00:31"],
+  ["up 3:14", "up 17:52"],
+  ["leaves 17:52", "leaves 17:52"],
+  [listing(12, "drwxrwxrwt 81 r r 69632", " "), listing(4, "drwx------ 3 u u 60", "", "40")],
   ["Wed Mar  4 10:00:00 UTC 2026", "Sat Jan 16 09:01:02 CET 2027"],
   ["2026-03-04T10:00:00.123Z up", "2027-01-16T09:01:02.4Z up"],
   ["today is 2026-03-04", "today is 2027-01-16"],
@@ -59,6 +69,12 @@ test.each([
   ["due 2019-05-01 12:00", "due 2018-05-01 12:00"],
   ["due 2019-05-01 12:00", "due 2019-05-01 13:00"],
   ["Wed May 1 12:00:00 2019 +0000", "Thu May 2 12:00:00 2019 +0000"],
+  ["leaves 17:52", "leaves 17:57"],
+  ["leaves 10:00", "leaves 10:15"],
+  ["leaves 17:52", "leaves 09:01"],
+  ["length 0:12:00", "length 0:13:00"],
+  [listing(4, "drwx------ 3 u u 60"), listing(4, "drwx------ 3 u u 60").replace(" 5 ", " 6 ")],
+  [listing(4, "drwx------ 3 u u 60"), listing(4, "drwx------ 3 u u 60").replace("-rw-r--", "-rw-rw-")],
   ["timeout 30s", "timeout 60s"],
   ["timeout = 500ms", "timeout = 900ms"],
   ["length 2.5 m", "length 3.5 m"],
@@ -105,11 +121,12 @@ test("a table that refreshes itself is compared without its figures", () => {
 
 test("a suggestion in grey after what is being typed may differ, and other text there may not", () => {
   const events = [output(0, "> "), input(900, "c"), output(901, "c\x1b[90mat\x1b[m\b\b"), input(1800, "\r")];
-  const { header, looks } = inferLooks(openRecording(writeRecording(events, SIZE)));
+  const inference = inferLooks(openRecording(writeRecording(events, SIZE)));
+  const [, look] = inference.looks();
   const accepts = (rest: string) => {
     const terminal = new Terminal(SIZE);
     terminal.write(`> c${rest}\x1b[4G`);
-    return matches(looks[1], terminal, { masker: volatileCells(header, header), ignoreStyle: false });
+    return matches(look, terminal, { masker: volatileCells(inference), ignoreStyle: false });
   };
   expect(["", "\x1b[38;2;85;85;85md src", "\x1b[31m too short", "at"].map(accepts)).toEqual([true, true, false, false]);
 });

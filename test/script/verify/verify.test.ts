@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
@@ -185,6 +194,14 @@ test("a fixture run writes to neither the fixture nor the caller's folder, even 
   expect((await trec(["verify", path], { cwd, env: { TMPDIR: temp } })).status).toBe(0);
   expect(readFileSync(join(fixture, "data"), "utf8")).toBe("old");
   expect([readdirSync(cwd), readdirSync(temp), readdirSync(fixture).sort()]).toEqual([[], [], ["app", "data", "link"]]);
+});
+
+test("ls -la passes in a fixture, whatever is above it", async () => {
+  const { verify, fixture } = await recorded("ls -la", ["wait:app"]);
+  chmodSync(fixture, 0o700);
+  expect(await verify()).toMatchObject({ status: 0 });
+  writeFileSync(join(fixture, "new"), "");
+  expect((await verify(...QUICK)).status).toBe(1);
 });
 
 test("recordings with fixtures run at the same time, and the others in --cwd with --env", async () => {
