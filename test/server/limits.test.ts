@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { readEntries } from "../../src/server/http/body.ts";
+import { addressOf } from "../../src/server/http/limiter.ts";
 import { api, lines, reply, type Server, serve, stopServers } from "./serve.ts";
 
 let server: Server;
@@ -44,6 +45,7 @@ test.each([
   ["one compressed line", () => gzipSync(Buffer.alloc(20e6, "x")), GZIP, "413 Line 1 is over 65536 bytes."],
   ["one byte too many", () => many(1, 65_537), {}, "413 Line 1 is over 65536 bytes."],
   ["one event too many", () => many(5001, 50), {}, "413 A request may hold 5000 entries."],
+  ["blank lines", () => gzipSync("\n".repeat(9e6)), GZIP, "413 A request may hold 20000 lines."],
   ["bad gzip", () => "not gzip", GZIP, "400 The body is not valid gzip."],
   ["another encoding", () => "x", { "Content-Encoding": "br" }, "415 That Content-Encoding is not supported."],
   ["no token", () => "{", { Authorization: "" }, expect.stringMatching(/^401 /)],
@@ -74,12 +76,12 @@ test.each([
   expect([answer.status, answer.body.error.message]).toEqual([400, expect.stringContaining(message)]);
 });
 
-test("reads the same entries wherever the body is split, with either line ending", async () => {
+test("reads the same entries wherever the body is split, with a byte order mark and either line ending", async () => {
   const texts = fc.array(fc.string({ unit: "binary" }), { maxLength: 5 });
   await fc.assert(
     fc.asyncProperty(texts, fc.constantFrom("\n", "\r\n", "\n\n"), fc.nat(20), async (texts, ending, size) => {
       const bodies = texts.map((text, i) => JSON.stringify(reply(`a${i}`, text)));
-      const bytes = Buffer.from(bodies.join(ending));
+      const bytes = Buffer.from(`\ufeff${bodies.join(ending)}`);
       const chunks = [];
       for (let at = 0; at < bytes.length; at += size + 1) chunks.push(bytes.subarray(at, at + size + 1));
       const entries = await readEntries(Object.assign(Readable.from(chunks), { headers: {} }));
@@ -136,4 +138,27 @@ test("limits each token's rate apart, and says when to come back", async () => {
   const answers = [await list(strict.token), await list(strict.token), await list(strict.token), await list(other)];
   expect(answers.map(({ status }) => status)).toEqual([200, 200, 429, 200]);
   expect(Number(answers[2]?.headers.get("Retry-After"))).toSatisfy((seconds: number) => seconds > 0 && seconds <= 30);
+});
+
+test("limits readers by address, apart from uploads and health checks", async () => {
+  const strict = await serve({ flags: ["--rate-limit", "3"] });
+  const owner = api(strict.url, strict.token);
+  const id = await owner.open();
+  const visit = async (path: string, headers = {}) => (await fetch(strict.url + path, { headers })).status;
+  const paths = [`/s/${id}`, "/nothing", "/api/v1/shares", `/s/${id}/trace.json`, `/api/v1/shares/${id}/stream`];
+  const statuses = [];
+  for (const path of [...paths, "/api/v1/shares", "/healthz"]) statuses.push(await visit(path));
+  expect(statuses).toEqual([200, 404, 401, 429, 429, 429, 200]);
+  expect(await visit(`/s/${id}`, { "X-Forwarded-For": "192.0.2.7" })).toBe(200);
+  expect((await owner.upload(id, 1, [reply("a1")])).status).toBe(200);
+});
+
+test.each([
+  { peer: "192.0.2.1", forwarded: "192.0.2.9", address: "192.0.2.1" },
+  { peer: "127.0.0.1", forwarded: "192.0.2.8, 192.0.2.9", address: "192.0.2.9" },
+  { peer: "::ffff:10.0.0.2", forwarded: "2001:db8:1:2:3:4:5:6", address: "2001:db8:1:2" },
+  { peer: "::ffff:10.0.0.2", forwarded: "unknown", address: "10.0.0.2" },
+  { peer: "2001:db8::5", forwarded: undefined, address: "2001:db8" },
+])("counts a request from $peer for $forwarded against $address", ({ peer, forwarded, address }) => {
+  expect(addressOf({ socket: { remoteAddress: peer }, headers: { "x-forwarded-for": forwarded } })).toBe(address);
 });

@@ -34,6 +34,7 @@ test.concurrent("every reply is unlisted and uncached, and the log holds no toke
   const { stderr } = await server.stop();
   expect(stderr).toContain('"method":"POST","route":"/api/v1/shares/:id/entries","status":200');
   expect(stderr).not.toMatch(new RegExp(`${id}|${server.token}|"error"`));
+  expect(stderr).toMatch(/^(?:\{.*\}\n)+$/);
 });
 
 test.concurrent("on SIGTERM it ends streams, finishes the upload in hand, and exits 0", async ({ expect }) => {

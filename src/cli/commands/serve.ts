@@ -20,7 +20,12 @@ export default defineCommand({
     database: DATABASE_FLAG,
     publicUrl: { type: "string", value: "URL", help: "The address that links start with, such as a proxy's" },
     quotaMb: { type: "integer", min: 1, default: 2048, help: "How many MiB the shares of one token may take" },
-    rateLimit: { type: "integer", min: 1, default: 6000, help: "How many requests a minute one token may make" },
+    rateLimit: {
+      type: "integer",
+      min: 1,
+      default: 6000,
+      help: "Requests a minute from one token, or one reader's address",
+    },
   },
   examples: ["trec serve", "trec serve --database postgres:///trec --public-url https://trec.example.com"],
   async run({ listen, quotaMb, rateLimit, ...input }, context) {

@@ -24,7 +24,7 @@ const HEADERS = new Map([
 ]);
 
 export function createListener(services: Services): RequestListener {
-  const { store, log } = services;
+  const { store, limiter, log } = services;
   const app = new Hono<Env>({ strict: true });
 
   app.use(async (c, next) => {
@@ -35,14 +35,19 @@ export function createListener(services: Services): RequestListener {
     // The route's pattern, never the path, which holds the share's id.
     const ms = Math.round(performance.now() - startedAt);
     const status = outgoing.headersSent ? outgoing.statusCode : c.res.status;
-    log({ method: incoming.method, route: routePath(c, -1), status, ms });
+    log({ method: incoming.method, route: routePath(c), status, ms });
   });
-  app.get("/", (c) => c.text("This is a trec server. Shares are unlisted: you need the link to one.\n"));
   app.get("/healthz", async (c) => {
     await store.queries.selectFrom("trec_schema").selectAll().execute();
     return c.json({ status: "ok" });
   });
   app.route(`/${API_PATH}`, ownerRoutes(services));
+  // Only what the routes above have not answered comes here: readers hold up neither uploads nor health checks.
+  app.use((c, next) => {
+    limiter.admitVisitor(c.env.incoming);
+    return next();
+  });
+  app.get("/", (c) => c.text("This is a trec server. Shares are unlisted: you need the link to one.\n"));
   app.route("/", readerRoutes(services));
 
   const hint = "Check the address. If this is a newer trec than the server's, upgrade the server.";
@@ -53,7 +58,11 @@ export function createListener(services: Services): RequestListener {
     log({ error: error.message });
     return refuse(c, refusal("unavailable", "The server failed.", "Try again. Its log has the cause.", 1));
   });
-  return getRequestListener(app.fetch);
+  return getRequestListener(async (request, env) => {
+    const response = await app.fetch(request, env);
+    // Hono answers HEAD with a copy of the route's response, which no longer says that it has been sent.
+    return env.outgoing.headersSent ? RESPONSE_ALREADY_SENT : response;
+  });
 }
 
 function refuse(c: Exchange, { code, message, hint, details }: TrecError): Response {

@@ -4,6 +4,7 @@ import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { createGunzip } from "node:zlib";
 import { isObject, parseObject } from "../../base/json.ts";
+import { type Line, LineSplitter } from "../../files/lines.ts";
 import {
   digestOf,
   EVENT_ID,
@@ -16,6 +17,9 @@ import { badRequest, refusal } from "../refusal.ts";
 import type { NewEntry } from "../store/entries.ts";
 
 const MAX_JSON_BYTES = 4096;
+/** Blank ones included, of which a few kilobytes of gzip can hold millions. */
+const MAX_LINES = 4 * MAX_REQUEST_ENTRIES;
+const BOM_AND_CR_BYTES = 4;
 
 const tooLarge = (message: string) => refusal("too_large", message, "Send less at a time: see docs/http-api.md.");
 
@@ -58,7 +62,7 @@ function readBody(request: IncomingMessage, maxBytes: number, take: (chunk: Buff
 export async function readObject(request: IncomingMessage): Promise<Record<string, unknown>> {
   const chunks: Buffer[] = [];
   await readBody(request, MAX_JSON_BYTES, (chunk) => chunks.push(chunk));
-  const value = parseObject(Buffer.concat(chunks).toString());
+  const value = parseObject(new TextDecoder().decode(Buffer.concat(chunks)));
   if (!value) throw badRequest("The body must be a JSON object.");
   return value;
 }
@@ -66,40 +70,28 @@ export async function readObject(request: IncomingMessage): Promise<Record<strin
 /** Reads an upload: one entry a line. */
 export async function readEntries(request: IncomingMessage): Promise<NewEntry[]> {
   const entries = new Map<string, NewEntry>();
-  let held: Buffer[] = [];
-  let heldBytes = 0;
-  let lines = 0;
-
-  const checkLength = (bytes: number) => {
-    if (bytes > MAX_EVENT_BYTES) throw tooLarge(`Line ${lines + 1} is over ${MAX_EVENT_BYTES} bytes.`);
-  };
-  const endLine = (tail: Buffer) => {
-    const whole = heldBytes > 0 ? Buffer.concat([...held, tail]) : tail;
-    const line = whole.at(-1) === 0x0d ? whole.subarray(0, -1) : whole;
-    [held, heldBytes] = [[], 0];
-    checkLength(line.length);
-    lines++;
-    if (line.length === 0) return;
-    if (entries.size === MAX_REQUEST_ENTRIES) throw tooLarge(`A request may hold ${MAX_REQUEST_ENTRIES} entries.`);
-    const entry = toEntry(line, lines);
-    if (entries.has(entry.id)) throw badRequest(`Line ${lines} has the id of an earlier line.`);
-    entries.set(entry.id, entry);
-  };
-
-  await readBody(request, MAX_REQUEST_BYTES, (chunk) => {
-    let from = 0;
-    for (let to = chunk.indexOf(0x0a); to !== -1; to = chunk.indexOf(0x0a, from)) {
-      if (to > from || heldBytes > 0) endLine(chunk.subarray(from, to));
-      else lines++;
-      from = to + 1;
+  const splitter = new LineSplitter();
+  let [number, received, taken] = [1, 0, 0];
+  const tooLong = () => tooLarge(`Line ${number} is over ${MAX_EVENT_BYTES} bytes.`);
+  const take = (lines: Iterable<Line>) => {
+    for (const { bytes, end } of lines) {
+      if (bytes.length > MAX_EVENT_BYTES) throw tooLong();
+      if (number > MAX_LINES) throw tooLarge(`A request may hold ${MAX_LINES} lines.`);
+      if (bytes.length > 0) {
+        if (entries.size === MAX_REQUEST_ENTRIES) throw tooLarge(`A request may hold ${MAX_REQUEST_ENTRIES} entries.`);
+        const entry = toEntry(bytes, number);
+        if (entries.has(entry.id)) throw badRequest(`Line ${number} has the id of an earlier line.`);
+        entries.set(entry.id, entry);
+      }
+      [number, taken] = [number + 1, end];
     }
-    if (from === chunk.length) return;
-    held.push(chunk.subarray(from));
-    heldBytes += chunk.length - from;
-    // The last byte may be the start of the line's ending.
-    checkLength(heldBytes - 1);
+  };
+  await readBody(request, MAX_REQUEST_BYTES, (chunk) => {
+    take(splitter.push(chunk));
+    received += chunk.length;
+    if (received - taken > MAX_EVENT_BYTES + BOM_AND_CR_BYTES) throw tooLong();
   });
-  endLine(Buffer.alloc(0));
+  take(splitter.end());
   return [...entries.values()];
 }
 

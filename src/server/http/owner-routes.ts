@@ -39,8 +39,9 @@ export function ownerRoutes({ store, limiter, publicUrl }: Services): Hono<Env> 
     routes.on(method, path, async (c) => {
       const token = /^Bearer +(\S+)$/i.exec(c.env.incoming.headers.authorization ?? "")?.[1];
       const owner = token && (await identifyToken(queries, token));
-      if (!owner) throw badToken();
-      return c.json(await limiter.admit(owner, () => handle(c, owner)));
+      if (owner) return c.json(await limiter.admitOwner(owner, () => handle(c, owner)));
+      limiter.admitVisitor(c.env.incoming);
+      throw badToken();
     });
 
   route("GET", "/shares", async (c, owner) => {
