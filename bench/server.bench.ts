@@ -22,7 +22,7 @@ async function ingest(name: string, { url, token }: Server, eventBytes: number):
   const client = new ShareClient({ server: url, token });
   const text = "A reply of ordinary words. ".repeat(100).slice(0, eventBytes - 42);
   const bodies = Array.from({ length: 200 }, (_, batch) =>
-    lines(Array.from({ length: 100 }, (_, i) => reply(`e${100_000 + batch * 100 + i}`, text))),
+    Buffer.from(lines(Array.from({ length: 100 }, (_, i) => reply(`e${100_000 + batch * 100 + i}`, text)))),
   );
   const rates = [];
   for (let run = 0; run < 5; run++) {

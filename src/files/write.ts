@@ -39,6 +39,15 @@ export class DraftFile {
     this.#attempt((fd) => fs.writeFileSync(fd, data));
   }
 
+  /** Signals are heard between chunks. */
+  async writeAll(chunks: Iterable<string | Uint8Array>, signal?: AbortSignal): Promise<void> {
+    for (const chunk of chunks) {
+      this.write(chunk);
+      await new Promise(setImmediate);
+      signal?.throwIfAborted();
+    }
+  }
+
   commit(): void {
     this.#attempt(() => fs.renameSync(this.draftPath, this.#target));
     this.#close();
@@ -96,11 +105,7 @@ export async function writeChunks(
 ): Promise<void> {
   const draft = new DraftFile(path, mode);
   try {
-    for (const chunk of chunks) {
-      draft.write(chunk);
-      await new Promise(setImmediate);
-      signal?.throwIfAborted();
-    }
+    await draft.writeAll(chunks, signal);
     draft.commit();
   } finally {
     draft.discard();
@@ -109,5 +114,6 @@ export async function writeChunks(
 
 /** Fails now, before long work, if `path` could not be written afterwards. Creates its folder. */
 export function checkWritable(path: string): void {
-  new DraftFile(path).discard();
+  // Closing a named pipe would tell its reader that there is no more.
+  if (!(fs.existsSync(path) && fs.statSync(path).isFIFO())) new DraftFile(path).discard();
 }

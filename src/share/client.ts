@@ -29,11 +29,19 @@ const FIRST_CONTACT_MS = 1000;
 const SHARE = z.looseObject({
   id: z.string().check(z.regex(SHARE_ID)),
   url: z.optional(z.string().check(z.regex(/^https?:\/\/[!-~]+$/))),
+  key: z.nullable(z.string()),
+  events: z.int(),
   revision: z.int(),
   cursor: z.int(),
+  updatedAt: z.string(),
+  expiresAt: z.nullable(z.string()),
 });
 const SHARES = z.object({ shares: z.array(SHARE) });
-const DIGESTS = z.object({ digests: z.array(z.array(z.nullable(z.string()))), cursor: z.int(), more: z.boolean() });
+const DIGESTS = z.object({
+  digests: z.array(z.tuple([z.string(), z.nullable(z.string())])),
+  cursor: z.int(),
+  more: z.boolean(),
+});
 const UPLOADED = z.object({ stored: z.int(), stale: z.int(), cursor: z.int() });
 const DELETED = z.object({ deleted: z.literal(true) });
 
@@ -78,7 +86,7 @@ export class ShareClient {
     return this.#call({ method: "GET", path: `/shares/${id}/digests?after=${after}` }, DIGESTS);
   }
 
-  upload(id: string, revision: number, body: string): Promise<UploadReply> {
+  upload(id: string, revision: number, body: Buffer): Promise<UploadReply> {
     return this.#call({ method: "POST", path: `/shares/${id}/entries?revision=${revision}`, body }, UPLOADED);
   }
 

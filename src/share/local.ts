@@ -1,14 +1,20 @@
 /** Writes what a share consists of under `shares/`, where the person can read it before anyone else does. */
 
 import { join } from "node:path";
+import { readLines } from "../files/lines.ts";
 import { DraftFile } from "../files/write.ts";
 import { homeFolder } from "../home/paths.ts";
+import type { RedactorOptions } from "../redact/redactor.ts";
+import { encodePieces } from "../trace/encode.ts";
 import { traceBytes } from "../trace/file.ts";
 import { type RedactionReport, reportText } from "../trace/redact/report.ts";
-import { localRedaction, redactTrace, type TerminalChoice } from "../trace/redact/trace.ts";
-import type { Skipped, TraceEvent, TraceHeader, TraceStream } from "../trace/schema.ts";
+import { redactTrace, type TerminalChoice } from "../trace/redact/trace.ts";
+import type { Skipped, TraceHeader, TraceStream } from "../trace/schema.ts";
 import { sessionFileName } from "../trace/spool/paths.ts";
 import { traceHtml } from "../viewer/trace-html.ts";
+import { type Line, metaLine } from "./mirror.ts";
+
+const [OPEN_BRACE, COMMA] = Buffer.from("{,");
 
 export interface LocalShare {
   /** Redacted, like the files. */
@@ -19,13 +25,17 @@ export interface LocalShare {
   skipped: Skipped;
 }
 
+export interface LocalOptions {
+  redaction: RedactorOptions;
+  terminals?: TerminalChoice;
+  /** Called before anything is written. Until then there is nothing to clean up, so a signal may end the process. */
+  interruption(): AbortSignal;
+}
+
 /** Redacts `source`, and replaces the session's three files only once all three are whole. */
-export function writeLocalShare(
-  source: TraceStream,
-  options = localRedaction(),
-  terminals?: TerminalChoice,
-): LocalShare {
-  const { header, events, report, skipped } = redactTrace(source, options, { terminals });
+export async function writeLocalShare(source: TraceStream, options: LocalOptions): Promise<LocalShare> {
+  const { header, events, report, skipped } = redactTrace(source, options.redaction, { terminals: options.terminals });
+  const signal = options.interruption();
   const dir = homeFolder("shares", sessionFileName(header.sessionId));
   const files = {
     trace: join(dir, "trace.json"),
@@ -33,17 +43,19 @@ export function writeLocalShare(
     preview: join(dir, "preview.html"),
   };
   const drafts: DraftFile[] = [];
-  const open = (path: string) => {
+  async function write(path: string, chunks: Iterable<string | Uint8Array>): Promise<string> {
     const draft = new DraftFile(path, 0o600);
     drafts.push(draft);
-    return draft;
-  };
+    await draft.writeAll(chunks, signal);
+    return draft.draftPath;
+  }
+  function* texts(path: string) {
+    for (const bytes of eventsIn(path)) yield bytes.toString();
+  }
   try {
-    writeTogether(events, [
-      { draft: open(files.trace), text: (events) => traceBytes({ header, events, skipped }) },
-      { draft: open(files.preview), text: (events) => traceHtml({ header, events, skipped }) },
-    ]);
-    open(files.report).write(reportText(report));
+    const written = await write(files.trace, traceBytes({ header, events, skipped }));
+    await write(files.preview, encodePieces(traceHtml({ header, events: texts(written), skipped })));
+    await write(files.report, [reportText(report)]);
     for (const draft of drafts) draft.commit();
   } finally {
     for (const draft of drafts) draft.discard();
@@ -51,30 +63,20 @@ export function writeLocalShare(
   return { header, dir, files, report, skipped };
 }
 
-interface Output {
-  draft: DraftFile;
-  text(events: Iterable<TraceEvent>): Iterable<string | Uint8Array>;
+/** What is uploaded. It is read back from the trace file, as the preview is, so the two cannot differ. */
+export function* localLines({ header, skipped, files }: LocalShare): Generator<Line> {
+  yield metaLine(header, skipped);
+  for (const bytes of eventsIn(files.trace)) {
+    const id = /^\{"id":"([\w.-]+)"/.exec(bytes.toString("latin1", 0, 64))?.[1] ?? JSON.parse(bytes.toString()).id;
+    yield { id, bytes: Buffer.from(bytes) };
+  }
 }
 
-/** Feeds one pass of the events to each output. The one that is behind goes next, so only a few events ever wait. */
-function writeTogether(events: Iterable<TraceEvent>, outputs: Output[]): void {
-  const source = events[Symbol.iterator]();
-  function* follow(waiting: TraceEvent[]): Generator<TraceEvent> {
-    for (;;) {
-      while (waiting.length > 0) yield waiting.shift() as TraceEvent;
-      const next = source.next();
-      if (next.done) return;
-      for (const writer of writers) writer.waiting.push(next.value);
-    }
-  }
-  const writers = outputs.map(({ draft, text }) => {
-    const waiting: TraceEvent[] = [];
-    return { draft, waiting, pieces: text(follow(waiting))[Symbol.iterator]() };
-  });
-  while (writers.length > 0) {
-    const writer = writers.reduce((a, b) => (b.waiting.length > a.waiting.length ? b : a));
-    const piece = writer.pieces.next();
-    if (piece.done) writers.splice(writers.indexOf(writer), 1);
-    else writer.draft.write(piece.value);
+/** Each event's JSON in a file that `traceBytes` wrote: the lines between its first and its last, less their commas. */
+function* eventsIn(path: string): Generator<Buffer> {
+  let isFirst = true;
+  for (const { bytes } of readLines(path)) {
+    if (!isFirst && bytes[0] === OPEN_BRACE) yield bytes.at(-1) === COMMA ? bytes.subarray(0, -1) : bytes;
+    isFirst = false;
   }
 }

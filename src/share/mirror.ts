@@ -3,18 +3,27 @@
  * server and is never stored, so an upload resumes, and revisions keep rising, whatever has happened on this machine.
  */
 
-import { cannotRun } from "../base/errors.ts";
+import { badInput, cannotRun } from "../base/errors.ts";
+import type { Skipped, TraceHeader } from "../trace/schema.ts";
 import type { ShareClient } from "./client.ts";
-import { digestOf, META_ID, type ShareInfo } from "./protocol.ts";
+import { digestOf, MAX_EVENT_BYTES, META_ID, type ShareInfo } from "./protocol.ts";
 
-/** An entry as it is sent. `text` is redacted JSON with no line break. */
+/** An entry as it is sent: redacted JSON with no line break. */
 export interface Line {
   id: string;
-  text: string;
+  bytes: Buffer;
 }
 
-export const eventLine = (event: { id: string }): Line => ({ id: event.id, text: JSON.stringify(event) });
-export const metaLine = (meta: object): Line => ({ id: META_ID, text: JSON.stringify({ meta }) });
+const lineOf = (id: string, value: object): Line => ({ id, bytes: Buffer.from(JSON.stringify(value)) });
+
+export const eventLine = (event: { id: string }) => lineOf(event.id, event);
+
+export function metaLine(session: TraceHeader, skipped: Skipped): Line {
+  const line = lineOf(META_ID, { meta: { session, skipped } });
+  if (line.bytes.length <= MAX_EVENT_BYTES) return line;
+  const message = `The trace's header has ${line.bytes.length} bytes, and a share's may have ${MAX_EVENT_BYTES}.`;
+  throw badInput("header_too_large", message, 'Shorten "session" in the trace file, and share that with --trace.');
+}
 
 export interface Delta {
   added: number;
@@ -25,6 +34,9 @@ export interface Delta {
 const BATCH_ENTRIES = 100;
 const BATCH_BYTES = 1024 * 1024;
 const MAX_PASSES = 5;
+/** With fewer new lines than this, one pass over the session is enough. */
+const MAX_HELD_LINES = 500;
+const LINE_FEED = Buffer.from("\n");
 
 export class Mirror {
   readonly id: string;
@@ -57,14 +69,11 @@ export class Mirror {
     this.#cursor = undefined;
   }
 
-  /** Makes the share hold exactly `read()`, which is called more than once. */
+  /** Makes the share hold exactly `read()`, which may be called more than once. */
   async replace(read: () => Iterable<Line>): Promise<void> {
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      await this.#load();
-      // Corrections go first and apart: they may take a secret down, and the server takes them even over the quota.
-      const survey = { unmatched: new Set(this.#digests.keys()), hasAdditions: this.#digests.size === 0 };
-      if (!survey.hasAdditions) await this.#send(this.#corrections(read(), survey));
-      if (survey.hasAdditions) await this.#send(this.#additions(read()));
+      if (!this.isCurrent) await this.#load();
+      await this.update(read, this.#digests.keys());
       if (this.isCurrent) return;
     }
     const hint = "Wait for the other upload of this session to end, and run this again.";
@@ -77,10 +86,13 @@ export class Mirror {
     await this.#send(this.#additions(lines));
   }
 
-  /** Sends those of `lines` that are new or changed, and removes those of `replaces` that they lack. Only while `isCurrent`. */
-  async update({ lines, replaces }: { lines: Line[]; replaces: string[] }): Promise<void> {
-    await this.#send(this.#corrections(lines, { unmatched: new Set(replaces) }));
-    await this.#send(this.#additions(lines));
+  /** Sends the lines that are new or changed, and removes those of `replaces` that they lack. Only while `isCurrent`. */
+  async update(read: () => Iterable<Line>, replaces: Iterable<string>): Promise<void> {
+    if (this.#digests.size === 0) return this.#send(this.#additions(read()));
+    // Corrections go first and apart: they may take a secret down, and the server takes them even over the quota.
+    const added: Line[] = [];
+    await this.#send(this.#corrections(read(), new Set(replaces), added));
+    await this.#send(this.#additions(added.length < MAX_HELD_LINES ? added : read()));
   }
 
   async #load(): Promise<void> {
@@ -100,31 +112,31 @@ export class Mirror {
     this.#cursor = share.cursor;
   }
 
-  /** The lines whose hosted form differs, then a removal of each id that is left in `unmatched`. */
-  *#corrections(lines: Iterable<Line>, survey: { unmatched: Set<string>; hasAdditions?: boolean }): Generator<Change> {
-    for (const { id, text } of lines) {
-      const hosted = this.#digests.get(id);
-      survey.unmatched.delete(id);
-      if (hosted === undefined) survey.hasAdditions = true;
-      else if (hosted !== digestOf(text)) yield { id, text, type: "changed" };
+  /** The lines whose hosted form differs, then a removal of each id that is left in `unmatched`. Notes some new ones. */
+  *#corrections(lines: Iterable<Line>, unmatched: Set<string>, added: Line[]): Generator<Change> {
+    for (const line of lines) {
+      const hosted = this.#digests.get(line.id);
+      unmatched.delete(line.id);
+      if (hosted === undefined && added.length < MAX_HELD_LINES) added.push(line);
+      if (hosted !== undefined && hosted !== digestOf(line.bytes)) yield { ...line, type: "changed" };
     }
-    for (const id of survey.unmatched) yield { id, text: JSON.stringify({ remove: id }), type: "removed" };
+    for (const id of unmatched) yield { ...lineOf(id, { remove: id }), type: "removed" };
   }
 
   *#additions(lines: Iterable<Line>): Generator<Change> {
-    for (const { id, text } of lines) if (!this.#digests.has(id)) yield { id, text, type: "added" };
+    for (const { id, bytes } of lines) if (!this.#digests.has(id)) yield { id, bytes, type: "added" };
   }
 
   async #send(changes: Iterable<Change>): Promise<void> {
     for (const batch of inBatches(changes)) {
       const expected = this.#cursor === undefined ? undefined : this.#cursor + batch.length;
       this.#cursor = undefined;
-      const body = `${batch.map(({ text }) => text).join("\n")}\n`;
+      const body = Buffer.concat(batch.flatMap(({ bytes }) => [bytes, LINE_FEED]));
       const { cursor, stale } = await this.#client.upload(this.id, ++this.#revision, body);
       if (cursor === expected && stale === 0) this.#cursor = cursor;
-      for (const { id, text, type } of batch) {
+      for (const { id, bytes, type } of batch) {
         if (type === "removed") this.#digests.delete(id);
-        else this.#digests.set(id, digestOf(text));
+        else this.#digests.set(id, digestOf(bytes));
         if (id !== META_ID) this.delta[type]++;
       }
       this.onProgress(this.#digests.size - Number(this.#digests.has(META_ID)));
@@ -140,7 +152,7 @@ function* inBatches(changes: Iterable<Change>): Generator<Change[]> {
   let batch: Change[] = [];
   let bytes = 0;
   for (const change of changes) {
-    const size = Buffer.byteLength(change.text) + 1;
+    const size = change.bytes.length + 1;
     if (batch.length === BATCH_ENTRIES || bytes + size > BATCH_BYTES) {
       yield batch;
       [batch, bytes] = [[], 0];

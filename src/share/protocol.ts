@@ -72,7 +72,7 @@ export interface DigestPage {
 }
 
 /** Names an entry's exact line, so that a client can learn what has changed without keeping any state. */
-export function digestOf(line: string | Buffer): string {
+export function digestOf(line: Buffer): string {
   return hash("sha256", line, "base64url").slice(0, 22);
 }
 

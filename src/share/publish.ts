@@ -1,16 +1,15 @@
-/** Uploads a share's local files. What is sent is read back from them, so it is exactly what the preview shows. */
+/** Uploads a local share to its session's link, and starts or stops the session's uploader to match. */
 
-import { badInput } from "../base/errors.ts";
-import { readTraceFile } from "../trace/read-file.ts";
+import { badInput, TrecError } from "../base/errors.ts";
 import { sessionFileName } from "../trace/spool/paths.ts";
 import { writeShareStatus } from "../trace/spool/share-status.ts";
 import { LONE_RECORDING } from "../trace/terminals/schema.ts";
 import type { ShareClient } from "./client.ts";
 import { isPresentShare, runningUploader, startUploader, stopUploader } from "./live/uploader.ts";
-import type { LocalShare } from "./local.ts";
-import { type Delta, eventLine, type Line, Mirror, metaLine } from "./mirror.ts";
+import { type LocalShare, localLines } from "./local.ts";
+import { type Delta, Mirror, metaLine } from "./mirror.ts";
 import type { ShareInfo, ShareKind } from "./protocol.ts";
-import { writeReceipt } from "./receipts.ts";
+import { removeReceipt, writeReceipt } from "./receipts.ts";
 import { chooseTerminals } from "./terminals-choice.ts";
 
 export interface PublishOptions {
@@ -41,11 +40,6 @@ export interface Published extends Delta {
   pid?: number;
 }
 
-export function* localLines({ header, skipped, files }: LocalShare): Generator<Line> {
-  yield metaLine({ session: header, skipped });
-  for (const event of readTraceFile(files.trace).events) yield eventLine(event);
-}
-
 /** The share that this token has of a session. */
 export async function findShareOf(
   client: ShareClient,
@@ -57,12 +51,32 @@ export async function findShareOf(
 
 export async function publish(client: ShareClient, local: LocalShare, options: PublishOptions): Promise<Published> {
   const { sessionId, harness } = local.header;
-  const { server } = client.target;
+  // Refuses a header that is too large, before there is a share.
+  metaLine(local.header, local.skipped);
   const kind = harness === LONE_RECORDING ? "recording" : "trace";
   const supersedes = options.isNew ? (await findShareOf(client, sessionId, kind))?.id : undefined;
   const { expiresInMs } = options;
   const share = await client.open({ kind, key: sessionFileName(sessionId), supersedes, expiresInMs });
-  const { id, expiresAt } = share;
+  try {
+    return await fill(client, share, local, options);
+  } catch (error) {
+    const mayPass = !(error instanceof TrecError) || error.details?.isTransient;
+    if (share.cursor === 0 && !mayPass) await withdrawIfEmpty(client, share.id).catch(() => {});
+    throw error;
+  }
+}
+
+/** A share whose first upload was refused has a link that nobody was given. */
+async function withdrawIfEmpty(client: ShareClient, id: string): Promise<void> {
+  if ((await client.get(id)).cursor > 0) return;
+  await client.delete(id);
+  removeReceipt(id);
+}
+
+async function fill(client: ShareClient, share: ShareInfo, local: LocalShare, options: PublishOptions) {
+  const { sessionId, harness } = local.header;
+  const { id, kind, expiresAt } = share;
+  const { server } = client.target;
   const url = client.linkOf(share);
   // Written first, so that a share that is interrupted can still be found and deleted.
   writeReceipt({ id, url, server, kind, sessionId, sharedAt: new Date().toISOString() });

@@ -2,17 +2,16 @@
 
 import { createHash } from "node:crypto";
 import { openRecording } from "../recording/open.ts";
-import type { RedactorOptions } from "../redact/redactor.ts";
 import { nothingSkipped } from "../trace/file.ts";
 import { LONE_RECORDING } from "../trace/terminals/schema.ts";
-import { type LocalShare, writeLocalShare } from "./local.ts";
+import { type LocalOptions, type LocalShare, writeLocalShare } from "./local.ts";
 
 /** It is named by its content: the same recording keeps its link, and a new one in the same file gets its own. */
 export function writeLocalRecording(
   path: string,
-  options: RedactorOptions,
+  options: LocalOptions,
   onNotice: (message: string) => void,
-): LocalShare {
+): Promise<LocalShare> {
   const recording = openRecording(path, onNotice);
   const hash = createHash("sha256").update(JSON.stringify(recording.header));
   for (const event of recording.events({ borrow: true })) {
@@ -20,5 +19,5 @@ export function writeLocalRecording(
     if (event.kind === "output") hash.update(event.bytes);
   }
   const header = { harness: LONE_RECORDING, sessionId: `recording-${hash.digest("hex").slice(0, 16)}` };
-  return writeLocalShare({ header, events: [], skipped: nothingSkipped() }, options, recording);
+  return writeLocalShare({ header, events: [], skipped: nothingSkipped() }, { ...options, terminals: recording });
 }

@@ -12,8 +12,8 @@ export interface Call {
   method: "GET" | "POST" | "PATCH" | "DELETE";
   /** Below the API's root. */
   path: string;
-  /** A string is sent as JSON lines. */
-  body?: object | string;
+  /** A buffer holds JSON lines. */
+  body?: object | Buffer;
 }
 
 /** Without any traffic. */
@@ -62,8 +62,8 @@ export async function request(target: Target, call: Call, signal?: AbortSignal):
 
 function send({ server, token }: Target, { method, path, body }: Call, signal?: AbortSignal): Promise<IncomingMessage> {
   const headers: Record<string, string> = { Authorization: `Bearer ${token}` };
-  let data = body === undefined ? undefined : Buffer.from(typeof body === "string" ? body : JSON.stringify(body));
-  if (data) headers["Content-Type"] = typeof body === "string" ? "application/x-ndjson" : "application/json";
+  let data = Buffer.isBuffer(body) ? body : body && Buffer.from(JSON.stringify(body));
+  if (data) headers["Content-Type"] = data === body ? "application/x-ndjson" : "application/json";
   // Plain HTTP is on loopback, where compressing costs more time than it saves.
   const isTls = server.startsWith("https:");
   if (data && data.length >= COMPRESS_FROM_BYTES && isTls) {

@@ -5,7 +5,7 @@ import { ensureDeviceToken, readConfig, saveToken, serverOrigin } from "../home/
 import { isLoopback, serverBase } from "./address.ts";
 import { DEFAULT_LISTEN } from "./protocol.ts";
 
-export const DEFAULT_SERVER = `http://${DEFAULT_LISTEN}`;
+const DEFAULT_SERVER = `http://${DEFAULT_LISTEN}`;
 
 export interface Target {
   /** As `serverBase` gives it. */

@@ -14,7 +14,7 @@ const PROGRESS_MS = { terminal: 100, log: 5000 };
 /** Says nothing without `notice`. */
 export async function uploadShare(
   local: LocalShare,
-  options: TargetChoice & Omit<PublishOptions, "onProgress">,
+  options: TargetChoice & Omit<PublishOptions, "onProgress"> & { signal: AbortSignal },
   notice?: (message: string) => void,
 ): Promise<Published> {
   const isTerminal = notice !== undefined && process.stderr.isTTY;
@@ -35,7 +35,8 @@ export async function uploadShare(
   };
   try {
     requirePrivateRoute(chooseServer(options));
-    return await publish(new ShareClient(chooseTarget(options), { onRetry }), local, { ...options, onProgress });
+    const client = new ShareClient(chooseTarget(options), { onRetry, signal: options.signal });
+    return await publish(client, local, { ...options, onProgress });
   } catch (error) {
     if (!(error instanceof TrecError)) throw error;
     const { preview } = local.files;

@@ -1,11 +1,11 @@
 /** What a server sends to a hosted page. It is here, below the rest of the protocol, because browser code reads it. */
 
-/** One line of an upload, as it is stored and read back: an event, the removal of one, or the facts about them all. */
-export type Entry<Event, Meta> = Event | { remove: string } | { meta: Meta };
+import type { Skipped, TraceEvent, TraceHeader } from "../trace/schema.ts";
 
 /** The entries that changed after some cursor, in the order they did. */
-export interface Changes<Event, Meta> {
-  entries: Entry<Event, Meta>[];
+export interface Changes {
+  /** Each is one line of an upload: an event, the removal of one, or the facts about them all. */
+  entries: (TraceEvent | { remove: string } | { meta: { session?: TraceHeader; skipped?: Skipped } })[];
   /** Ask for the changes after this next. */
   cursor: number;
   /** There are more already. */

@@ -50,7 +50,7 @@ export function pagePolicy({ bundle, hosted }: Omit<PageOptions, "title">): stri
 }
 
 /** Makes text safe between tags and in a quoted attribute. */
-export function escapeHtml(text: string): string {
+function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 

@@ -13,14 +13,15 @@ const block = (update: FeedUpdate) => pageData(JSON.stringify(update));
 /** The page in small pieces, in one pass and flat memory. The events must be redacted already. */
 export function* traceHtml(trace: {
   header: TraceHeader;
-  events: Iterable<TraceEvent>;
+  /** A string is an event as JSON. */
+  events: Iterable<TraceEvent | string>;
   skipped?: Skipped;
 }): Iterable<string> {
   yield pageStart({ bundle: "trace", title: sessionName(trace.header) }) + block({ header: trace.header });
   const [open, close] = [`${DATA_START}{"events":[`, `]}${DATA_END}`];
   let length = 0;
   for (const event of trace.events) {
-    const json = JSON.stringify(event);
+    const json = typeof event === "string" ? event : JSON.stringify(event);
     yield length === 0 ? open : ",";
     yield escapeData(json);
     length += json.length;

@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { configPath } from "../../src/home/config.ts";
-import { runningUploader, stopUploader } from "../../src/share/live/uploader.ts";
+import { runningUploader, startUploader, stopUploader } from "../../src/share/live/uploader.ts";
 import { api, hostedTrace, type Server, serve, stopServers } from "../server/serve.ts";
 import { startTrec, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
@@ -126,6 +126,15 @@ test("a share that the operator deletes does not come back", async () => {
   session.say("Too late.");
   expect((await daemon.outcome).reason).toBe("deleted");
   expect([(await fetch(url)).status, await status()]).toEqual([404, "trec: recording"]);
+});
+
+test("an uploader that is told to stop while it is starting stays stopped", async () => {
+  session = playSession();
+  const { dir } = await session.share([]);
+  const target = { server: server.url, token: server.token };
+  await startUploader({ sessionId: session.id, harness: "claude-code", target });
+  await stopUploader(session.id);
+  await expect.poll(() => readFileSync(`${dir}/uploader.log`, "utf8")).toContain("Stopped.");
 });
 
 test("an uploader that was killed is replaced, and --new moves publishing to the new link", async () => {

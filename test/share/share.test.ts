@@ -76,6 +76,22 @@ test("--trace is redacted too, and an event taken out of it is taken down", asyn
   expect(await share(events)).toMatchObject({ url, added: 1, removed: 0 });
 });
 
+test("a share that is refused from the start leaves no link behind", async () => {
+  const file = join(scratch(), "trace.json");
+  const share = async (cwd: string, flags: string[]) => {
+    const session = { harness: "other", sessionId: "refused", cwd };
+    writeFileSync(file, JSON.stringify({ format: "trec-trace", version: 1, session, events: [] }));
+    const { status, stdout } = await trec(["share", "--trace", file, "--json", ...flags]);
+    return [status, JSON.parse(stdout).error.code];
+  };
+  expect(await share("long ".repeat(14_000), [])).toEqual([2, "header_too_large"]);
+  const proxy = await startProxy(server.url);
+  proxy.handle = (exchange) =>
+    exchange.path.includes("/entries") ? exchange.response.writeHead(413).end() : proxy.pass(exchange);
+  expect(await share("/work", through(proxy))).toEqual([3, "bad_reply"]);
+  expect((await trec(["shares"])).stdout).not.toContain("refused");
+});
+
 test("with nothing left but the token, a late secret is still taken down, and so is the share", async () => {
   const session = playSession({ recorded: false });
   session.say(`It printed ${plainSecret()} once.`);

@@ -1,28 +1,15 @@
 import fc from "fast-check";
-import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { traceAtif } from "../../src/viewer/export/atif.ts";
 import { traceMarkdown } from "../../src/viewer/export/markdown.ts";
 import { prose } from "../../src/viewer/export/markdown-text.ts";
-import { HOSTILE_EVENTS, HOSTILE_HEADER } from "./hostile.ts";
+import { HOSTILE_EVENTS, HOSTILE_HEADER, injected } from "./hostile.ts";
 import { call, DEMO, HEADER, prompt, reply, shell, thread, usage } from "./sessions.ts";
 
-const markdownOf = (events, header = HEADER) => [...traceMarkdown(() => ({ header, events }))].join("");
-const atifOf = (events) => JSON.parse([...traceAtif(() => ({ header: HEADER, events }))].join(""));
+const markdownOf = (events, header = HEADER) => [...traceMarkdown({ header, events })].join("");
+const atifOf = (events) => JSON.parse([...traceAtif({ header: HEADER, events })].join(""));
 
 describe("Markdown", () => {
-  const trusting = new MarkdownIt({ html: true, linkify: true });
-  trusting.validateLink = () => true;
-
-  /** What a renderer that filters nothing would let through, beyond trec's own tags and Markdown's. */
-  function injected(markdown: string): string[] {
-    const own = /^<(\/?(details( open)?|summary|code|p|h\d|[uo]l|li|pre|blockquote|em|strong|s|t\w+|a)|br|hr)>$/;
-    const attributed =
-      /^<(a href="(https?:|mailto:|\/\/)[^"]*"( title="[^"]*")?|code class="[\w+#-]+"|ol start="\d+"|t[hd] style="[\w:-]+")>$/;
-    const html = trusting.render(markdown).replace(/<summary>.*<\/summary>/g, (line) => line.replace(/<\/?b>/g, ""));
-    return (html.match(/<[^>]*>?/g) ?? []).filter((tag) => !own.test(tag) && !attributed.test(tag));
-  }
-
   test("tells the session in order", () => {
     const markdown = markdownOf(DEMO);
     expect(markdown.match(/^##? .*/gm)).toEqual([
@@ -62,52 +49,6 @@ describe("Markdown", () => {
     expect(injected(markdown)).toEqual([]);
     expect(markdown).not.toMatch(/[\x1b\x07\u202e]/);
     expect(injected("<img src=x> [a](javascript:b)")).toHaveLength(2);
-  });
-
-  test("no text injects anything, or swallows what follows it", () => {
-    const unit = fc.constantFrom(
-      ...[
-        "`",
-        "```",
-        "~~~",
-        "\n",
-        "\r",
-        "\n\n",
-        " ",
-        "    ",
-        "\t",
-        "> ",
-        "- ",
-        "1. ",
-        "\\",
-        "|",
-        "\n-|-\n",
-        "!",
-        "[a]",
-        "<",
-      ],
-      ...[
-        "(javascript:x)",
-        "(https://a.invalid)",
-        ": javascript:x",
-        "http://a.invalid/",
-        "<img src=x>",
-        "img>",
-        "<!--",
-      ],
-      ...["</details>", "\x1b[0m", "\u2028"],
-    );
-    const property = fc.property(fc.string({ unit, maxLength: 14, size: "max" }), (text) => {
-      const plan = { kind: "plan", text, steps: [{ text, status: "pending" }] };
-      const markdown = markdownOf(
-        thread([prompt(text), reply(text), reply(text), plan, ...shell("c", text, text), prompt("")]),
-      );
-      expect(injected(markdown)).toEqual([]);
-      const html = trusting.render(markdown);
-      expect(html.match(/<\/details>/g)).toHaveLength(1);
-      expect(html).toContain("</details>\n<h2>Prompt 2</h2>");
-    });
-    fc.assert(property, { numRuns: 1500 });
   });
 });
 

@@ -1,5 +1,6 @@
-/** A session with text that tries to be markup in every field. */
+/** A session with text that tries to be markup in every field, and a check that none of it became markup. */
 
+import MarkdownIt from "markdown-it";
 import { thread } from "./sessions.ts";
 
 export const HOSTILE = [
@@ -45,3 +46,15 @@ export const HOSTILE_EVENTS = [
   ]),
   ...thread([{ kind: "subagent", name: text, description: text }], "x"),
 ];
+
+export const trusting = new MarkdownIt({ html: true, linkify: true });
+trusting.validateLink = () => true;
+
+/** What a renderer that filters nothing would let through, beyond trec's own tags and Markdown's. */
+export function injected(markdown: string): string[] {
+  const own = /^<(\/?(details( open)?|summary|code|p|h\d|[uo]l|li|pre|blockquote|em|strong|s|t\w+|a)|br|hr)>$/;
+  const attributed =
+    /^<(a href="(https?:|mailto:|\/\/)[^"]*"( title="[^"]*")?|code class="[\w+#-]+"|ol start="\d+"|t[hd] style="[\w:-]+")>$/;
+  const html = trusting.render(markdown).replace(/<summary>.*<\/summary>/g, (line) => line.replace(/<\/?b>/g, ""));
+  return (html.match(/<[^>]*>?/g) ?? []).filter((tag) => !own.test(tag) && !attributed.test(tag));
+}

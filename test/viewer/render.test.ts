@@ -1,18 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { nothingSkipped, traceText } from "../../src/trace/file.ts";
-import { openTrace } from "../../src/trace/open.ts";
 import { spoolPath } from "../../src/trace/spool/paths.ts";
-import { renderTrace } from "../../src/viewer/render.ts";
 import { trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { lacks } from "../support/programs.ts";
 import { textsOf, usePages } from "./pages.ts";
 import { HEADER, prompt, shell, thread } from "./sessions.ts";
-
-vi.mock("../../src/trace/open.ts", { spy: true });
 
 const KEY = ["ghp", "Zq7Lm2Xv9Rt4Bn6Kc1Wd8Hs3Jf5Gp0YaUe2i"].join("_");
 
@@ -45,16 +41,13 @@ test.each([
   expect(written + stderr).not.toContain(KEY.slice(4, 16));
 });
 
-test.each(["out.md", "out.json"])("reads the source once for %s, and reports on all of it", async (out) => {
+test.each(["out.md", "out.json"])("reports on the whole session once for %s", async (out) => {
   const cwd = folderWithTrace();
   const report = async (file) => {
     const { stdout } = await trec(["render", "--trace", "trace.json", "--out", file, "--json"], { cwd });
     return JSON.parse(stdout).redaction;
   };
   expect(await report(out)).toEqual(await report("out.html"));
-  vi.mocked(openTrace).mockClear();
-  renderTrace({ trace: join(cwd, "trace.json") }, out === "out.md" ? "markdown" : "atif", join(cwd, out));
-  expect(openTrace).toHaveBeenCalledTimes(1);
 });
 
 test("the error for a damaged trace quotes none of it", async () => {

@@ -35,9 +35,10 @@ export default defineCommand({
     const last = process.env.TREC_SERVER ? undefined : listReceipts().find(({ sessionId }) => sessionId === session.id);
     const target = chooseTarget({ server, implied: last?.server });
     const log = (message: string) => context.notice(`${new Date().toISOString()} ${message}`);
+    const signal = context.interruption();
     const outcome = once
-      ? await uploadOnce(target, session)
-      : await runDaemon(target, session, { ...timing, log, signal: context.interruption() });
+      ? await uploadOnce(target, session, signal)
+      : await runDaemon(target, session, { ...timing, log, signal });
     context.result(outcome, `${REASONS[outcome.reason]} ${describeDelta(outcome)}`);
   },
 });

@@ -30,14 +30,15 @@ export default defineCommand({
     "trec render --trace trace.json --out session.md",
     "trec render --trace trace.json --out run.json --format atif",
   ],
-  run({ trace, spool, latest, nativeSessionId, harness, noTerminals, out, format = formatOf(out) }, context) {
+  async run({ trace, spool, latest, nativeSessionId, harness, noTerminals, out, format = formatOf(out) }, context) {
     if ([trace, spool, latest || undefined, nativeSessionId].filter((given) => given !== undefined).length !== 1) {
       const hint = "Give exactly one of --trace, --spool, --latest and --native-session-id.";
       throw badInput("usage", "render needs one session to read.", hint);
     }
     const file: TraceSource | undefined = trace !== undefined ? { trace } : spool !== undefined ? { spool } : undefined;
     const source = file ?? { session: chooseSession({ nativeSessionId, harness }) };
-    const { header, report, skipped } = renderTrace(source, format, out, noTerminals);
+    const options = { format, out, noTerminals, interruption: () => context.interruption() };
+    const { header, report, skipped } = await renderTrace(source, options);
     const lines = [
       `Rendered ${header.harness} session ${header.sessionId}.`,
       describeReport(report),

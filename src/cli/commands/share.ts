@@ -30,17 +30,12 @@ const FLAGS = {
 
 type Input = FlagValues<typeof FLAGS>;
 
-const CONFLICTS: [keyof Input, keyof Input][] = [
-  ["latest", "nativeSessionId"],
-  ["latest", "trace"],
-  ["nativeSessionId", "trace"],
-  ["latest", "recording"],
-  ["nativeSessionId", "recording"],
-  ["trace", "recording"],
+/** At most one flag of each row may be given. */
+const EXCLUSIVE: (keyof Input)[][] = [
+  ["latest", "nativeSessionId", "trace", "recording"],
+  ["live", "trace", "recording"],
   ["harness", "recording"],
   ["noTerminals", "recording"],
-  ["live", "recording"],
-  ["live", "trace"],
   ["live", "local"],
   ["local", "new"],
   ["local", "expires"],
@@ -72,25 +67,19 @@ export default defineCommand({
     const notice = (message: string) => context.json || context.notice(message);
     try {
       const source = session ? { session } : { trace: trace ?? "" };
-      const local =
-        recording === undefined
-          ? writeLocalShare(openTrace(source), localRedaction(token), terminalChoice(source, noTerminals))
-          : writeLocalRecording(recording, localRedaction(token), notice);
+      const interruption = () => context.interruption();
+      const how = { redaction: localRedaction(token), terminals: terminalChoice(source, noTerminals), interruption };
+      const local = await (recording === undefined
+        ? writeLocalShare(openTrace(source), how)
+        : writeLocalRecording(recording, how, notice));
       notice(describeLocal(local));
       if (input.local) {
         notice("Nothing was uploaded. No rules find every secret, so read the preview before you pass it on.");
         const { preview, trace, report } = local.files;
         return context.result({ url: null, id: null, ...summary(local) }, [preview, trace, report].join("\n"));
       }
-      const options = {
-        server,
-        token,
-        isNew: input.new,
-        isLive: live,
-        isFromFile: !session,
-        hasTerminals: !noTerminals,
-        expiresInMs,
-      };
+      const kind = { isNew: input.new, isLive: live, isFromFile: !session, hasTerminals: !noTerminals };
+      const options = { ...kind, server, token, expiresInMs, signal: interruption() };
       const published = await uploadShare(local, options, context.json ? undefined : context.notice);
       notice(describePublished(published));
       context.result({ ...published, ...summary(local) }, published.url);
@@ -101,12 +90,11 @@ export default defineCommand({
 });
 
 const isGiven = (value: string | boolean | undefined) => value !== undefined && value !== false;
+const flagName = (key: string) => `--${kebabCase(key)}`;
 
 function checkConflicts(input: Input): void {
-  const conflict = CONFLICTS.find((keys) => keys.every((key) => isGiven(input[key])));
-  if (!conflict) return;
-  const names = conflict.map((key) => `--${kebabCase(key)}`).join(" and ");
-  throw badInput("usage", `${names} do not go together.`, "Leave one out.");
+  const conflict = EXCLUSIVE.map((keys) => keys.filter((key) => isGiven(input[key]))).find(({ length }) => length > 1);
+  if (conflict) throw badInput("usage", `${conflict.map(flagName).join(" and ")} do not go together.`, "Keep one.");
 }
 
 function summary({ dir, files, header, report, skipped }: LocalShare) {
@@ -118,20 +106,9 @@ function summary({ dir, files, header, report, skipped }: LocalShare) {
 /** This command for another terminal, which has neither the agent's session nor, as a rule, its folder. */
 function wordsOutside(input: Input, session: AgentSession | undefined): string[] {
   const { trace, recording, noTerminals, live, local, expires, server = process.env.TREC_SERVER } = input;
-  const source = { harness: session?.harness, nativeSessionId: session?.id, trace: trace && resolve(trace) };
-  const flags = Object.entries({
-    ...source,
-    recording: recording && resolve(recording),
-    noTerminals,
-    live,
-    local,
-    new: input.new,
-    expires,
-    server,
-  });
+  const files = { trace: trace && resolve(trace), recording: recording && resolve(recording) };
+  const source = { harness: session?.harness, nativeSessionId: session?.id, ...files };
+  const flags = Object.entries({ ...source, noTerminals, live, local, new: input.new, expires, server });
   const given = flags.filter(([, value]) => value);
-  return [
-    "share",
-    ...given.flatMap(([key, value]) => [`--${kebabCase(key)}`, ...(value === true ? [] : [`${value}`])]),
-  ];
+  return ["share", ...given.flatMap(([key, value]) => (value === true ? flagName(key) : [flagName(key), `${value}`]))];
 }

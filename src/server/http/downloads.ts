@@ -52,7 +52,7 @@ async function* markdownPieces(queries: Queries, share: Share): AsyncGenerator<B
     await setImmediate();
   }
   let text = "";
-  for (const piece of traceMarkdown(() => ({ header: session, events }))) {
+  for (const piece of traceMarkdown({ header: session, events })) {
     text += piece;
     if (text.length < PIECE_LENGTH) continue;
     yield Buffer.from(text);

@@ -27,10 +27,10 @@ function outcome(reason: StopReason, client: ShareClient, { share, mirror }: Fol
   return { reason, id: share?.id ?? null, url: share ? client.linkOf(share) : null, added, changed, removed };
 }
 
-export async function uploadOnce(target: Target, session: AgentSession): Promise<DaemonOutcome> {
-  const client = new ShareClient(target);
+export async function uploadOnce(target: Target, session: AgentSession, signal: AbortSignal): Promise<DaemonOutcome> {
+  const client = new ShareClient(target, { signal });
   const follower = new Follower(client, session);
-  await follower.once();
+  await follower.once(signal);
   return outcome("once", client, follower);
 }
 

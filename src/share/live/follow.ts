@@ -5,10 +5,10 @@ import { cannotRun, toTrecError } from "../../base/errors.ts";
 import { openTrace } from "../../trace/open.ts";
 import { type AgentSession, chooseSession } from "../../trace/sessions.ts";
 import { backOffMs, type ShareClient } from "../client.ts";
-import { writeLocalShare } from "../local.ts";
+import { localLines, writeLocalShare } from "../local.ts";
 import { Mirror } from "../mirror.ts";
 import { LIVE_LEASE_MS, type ShareInfo } from "../protocol.ts";
-import { findShareOf, localLines } from "../publish.ts";
+import { findShareOf } from "../publish.ts";
 import { sharesTerminals } from "../terminals-choice.ts";
 import { LiveSettings } from "./settings.ts";
 import { Tail } from "./tail.ts";
@@ -49,10 +49,12 @@ export class Follower {
   }
 
   /** Does what `share` does for a session that has a link: writes the local files, and uploads what differs. */
-  async once(): Promise<void> {
+  async once(signal: AbortSignal): Promise<void> {
     const mirror = await this.#find();
     const terminals = sharesTerminals(this.#session.id) ? "session" : "none";
-    const local = writeLocalShare(openTrace({ session: this.#locate() }), this.#settings.read(), terminals);
+    const options = { redaction: this.#settings.read(), terminals, interruption: () => signal } as const;
+    const local = await writeLocalShare(openTrace({ session: this.#locate() }), options);
+    mirror.forget();
     const isOwn = (runningUploader(this.#session.id) ?? process.pid) === process.pid;
     await (isOwn ? mirror.replace(() => localLines(local)) : mirror.add(localLines(local)));
   }
@@ -66,7 +68,7 @@ export class Follower {
         await this.#step(options);
         const stillMs = startedAt - this.#activeAt;
         if (stillMs >= (this.#tail?.hasEnded ? Math.min(quietMs, idleMs) : idleMs)) {
-          await this.once();
+          await this.once(signal);
           // The session may have been resumed meanwhile.
           if (!this.#read()) return this.#tail?.hasEnded ? "ended" : "idle";
         }
@@ -75,6 +77,7 @@ export class Follower {
         waitMs -= performance.now() - startedAt;
       } catch (thrown) {
         const error = toTrecError(thrown);
+        this.mirror?.forget();
         if (signal.aborted || FATAL.includes(error.code) || startedAt - this.#activeAt > 2 * idleMs) throw thrown;
         if (error.message !== lastFailure) log(`${error.message} Trying again.`);
         lastFailure = error.message;
@@ -98,25 +101,34 @@ export class Follower {
     signal.throwIfAborted();
     const tail = this.#tail;
     if (!tail?.hasStarted) return;
-    if (!mirror.isCurrent || tail.hasLearnt) await mirror.replace(() => tail.all());
-    else await mirror.update(tail.news());
+    if (!mirror.isCurrent || !tail.isIncremental) return mirror.replace(() => tail.all());
+    const { lines, replaces } = tail.news();
+    await mirror.update(() => lines, replaces);
   }
 
   /** Says whether the session has new events. */
   #read(): boolean {
     const settings = this.#settings.read();
     const hasTerminals = sharesTerminals(this.#session.id);
-    const previous =
-      this.#tail?.settings === settings && this.#tail.hasTerminals === hasTerminals ? this.#tail : undefined;
+    const isSame = this.#tail?.settings === settings && this.#tail.hasTerminals === hasTerminals;
+    if (!isSame) this.#dropTail();
+    this.#tail ??= new Tail(this.#locate(), settings, hasTerminals);
+    try {
+      const hasNews = this.#tail.read();
+      if (this.#wasNative && !this.#tail.isNative) throw this.#lostTranscript();
+      this.#wasNative = this.#tail.isNative;
+      if (hasNews && isSame) this.#activeAt = performance.now();
+      return hasNews;
+    } catch (error) {
+      this.#dropTail();
+      throw error;
+    }
+  }
+
+  #dropTail(): void {
+    this.#tail?.close();
     this.#tail = undefined;
-    if (!previous) this.mirror?.forget();
-    const tail = previous ?? new Tail(this.#locate(), settings, hasTerminals);
-    const hasNews = tail.read();
-    if (this.#wasNative && !tail.isNative) throw this.#lostTranscript();
-    this.#wasNative = tail.isNative;
-    this.#tail = tail;
-    if (hasNews && previous) this.#activeAt = performance.now();
-    return hasNews;
+    this.mirror?.forget();
   }
 
   /** Finds the session's files again: the native one may have appeared, or moved. */

@@ -1,9 +1,10 @@
 /**
- * A growing session as redacted lines. It reads only what is new. Events are kept as they came, in memory alone,
- * so that a secret which a later one gives away can be taken out of them.
+ * A growing session as redacted lines. It reads only what is new. Events are kept as they came, so that a secret
+ * which a later one gives away can be taken out of them.
  */
 
 import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "../../trace/import/importer.ts";
+import { Backlog } from "../../trace/redact/backlog.ts";
 import type { Scanned, TraceRedactor } from "../../trace/redact/events.ts";
 import { Terminals } from "../../trace/terminals/terminals.ts";
 import { eventLine, type Line, metaLine } from "../mirror.ts";
@@ -13,12 +14,13 @@ export class Tail {
   readonly settings: Settings;
   readonly hasTerminals: boolean;
   readonly #cursor: Cursor;
-  readonly #events = new Map<string, Scanned>();
+  readonly #backlog = new Backlog();
+  /** The last of each `subagent` event, which is the one kind that comes again. */
+  readonly #openings = new Map<string, Scanned>();
   #redactor: TraceRedactor | undefined;
   #terminals: Terminals | undefined;
-  #unsent = new Map<string, Scanned>();
-  /** What the redactor had learnt when lines were last given. */
-  #learnt = 0;
+  /** The events that were read since lines were last given, and what the redactor had learnt then. */
+  #since: { events: Map<string, Scanned>; learnt: number } | undefined;
 
   constructor(files: SessionFiles, settings: Settings, hasTerminals: boolean) {
     this.settings = settings;
@@ -50,8 +52,9 @@ export class Tail {
     let hasNews = false;
     for (const event of readNewEvents(this.#cursor)) {
       const scanned = this.#redactor.scan(event);
-      this.#events.set(event.id, scanned);
-      this.#unsent.set(event.id, scanned);
+      if (!this.#openings.has(event.id)) this.#backlog.add(scanned);
+      if (event.kind === "subagent") this.#openings.set(event.id, scanned);
+      this.#since?.events.set(event.id, scanned);
       hasNews = true;
     }
     // A terminal that is left running does not keep a session alive.
@@ -59,32 +62,35 @@ export class Tail {
     return hasNews;
   }
 
-  /** Whether earlier lines may be out of date, so that `news` is not enough. */
-  get hasLearnt(): boolean {
-    return this.#redactor?.learnt !== this.#learnt;
+  /** Whether `news` is enough: lines have been given, and nothing was learnt since that could change them. */
+  get isIncremental(): boolean {
+    return this.#since !== undefined && this.#since.learnt === this.#redactor?.learnt;
   }
 
   *all(): Generator<Line> {
-    this.#learnt = this.#redactor?.learnt ?? 0;
-    yield* this.#lines(this.#events);
+    yield* this.#lines(this.#backlog.peek());
     for (const event of this.#shown?.events() ?? []) yield eventLine(event);
   }
 
   /** What was read since lines were last given. */
   news(): { lines: Line[]; replaces: string[] } {
     const { events = [], replaces = [] } = this.#shown?.news() ?? {};
-    return { lines: [...this.#lines(this.#unsent), ...events.map(eventLine)], replaces };
+    return { lines: [...this.#lines(this.#since?.events.values() ?? []), ...events.map(eventLine)], replaces };
+  }
+
+  close(): void {
+    this.#backlog.close();
   }
 
   get #shown(): Terminals | undefined {
     return this.hasTerminals ? this.#terminals : undefined;
   }
 
-  *#lines(events: Map<string, Scanned>): Generator<Line> {
+  *#lines(events: Iterable<Scanned>): Generator<Line> {
     const redactor = this.#redactor;
     if (!redactor) return;
-    this.#unsent = new Map();
-    yield metaLine({ session: redactor.header(), skipped: this.#cursor.skipped });
-    for (const scanned of events.values()) yield eventLine(redactor.apply(scanned));
+    this.#since = { events: new Map(), learnt: redactor.learnt };
+    yield metaLine(redactor.header(), this.#cursor.skipped);
+    for (const scanned of events) yield eventLine(redactor.apply(this.#openings.get(scanned.value.id) ?? scanned));
   }
 }

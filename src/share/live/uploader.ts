@@ -22,7 +22,7 @@ const STALE_MS = 120_000;
 const STOP_WAIT_MS = 5000;
 
 const pidPath = (sessionId: string) => join(shareFolder(sessionId), "uploader.pid");
-export const logPath = (sessionId: string) => join(shareFolder(sessionId), "uploader.log");
+const logPath = (sessionId: string) => join(shareFolder(sessionId), "uploader.log");
 
 function readClaim(sessionId: string): { pid: number; ageMs: number } | undefined {
   const path = pidPath(sessionId);
@@ -61,7 +61,7 @@ export async function startUploader(options: { sessionId: string; harness: strin
     const child = spawn(process.execPath, [packagePath("dist", "trec.cjs"), "daemon", ...flags], {
       detached: true,
       stdio: ["ignore", log, log],
-      env: { ...process.env, TREC_TOKEN: target.token },
+      env: { ...process.env, TREC_TOKEN: target.token, TREC_UPLOADER_CLAIMED: "1" },
     });
     closeSync(log);
     child.unref();
@@ -90,7 +90,8 @@ export interface Role {
 
 /** Makes this process the session's uploader. Gives the other's id if it has one. */
 export function becomeUploader(sessionId: string): Role | number {
-  const pid = claim(sessionId, () => process.pid);
+  // One that `startUploader` claimed for may have been told to stop while it was starting, and must not claim again.
+  const pid = claim(sessionId, () => (process.env.TREC_UPLOADER_CLAIMED ? undefined : process.pid));
   if (pid && pid !== process.pid) return pid;
   const dismissal = new AbortController();
   const isHeld = () => readClaim(sessionId)?.pid === process.pid;
@@ -102,6 +103,7 @@ export function becomeUploader(sessionId: string): Role | number {
     }
     dismissal.abort();
   };
+  check();
   const checker = setInterval(check, CHECK_MS).unref();
   const release = () => {
     clearInterval(checker);

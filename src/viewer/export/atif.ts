@@ -2,7 +2,7 @@
 
 import type { Tokens } from "../../trace/schema.ts";
 import { atifSteps, type Step, tokenMetrics } from "./atif-steps.ts";
-import { type OpenTrace, survey } from "./threads.ts";
+import { type Source, survey } from "./threads.ts";
 
 /** ATIF asks for at least one step. */
 const NO_STEPS: Step = { source: "system", message: "" };
@@ -19,8 +19,8 @@ function finalMetrics(tokens: Tokens, steps: number) {
 }
 
 /** The JSON in pieces, a step to a line. Each subagent is an embedded trajectory with totals of its own. */
-export function* traceAtif(open: OpenTrace): Iterable<string> {
-  const { header, threads, undone, read } = survey(open);
+export function* traceAtif(source: Source): Iterable<string> {
+  const { header, threads, undone, read } = survey(source);
   let next = 0;
   for (const [thread, items] of read()) {
     const subagents = new Map<string | undefined, string[]>();

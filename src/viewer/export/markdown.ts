@@ -6,7 +6,7 @@ import { totalTokens } from "../../trace/summary.ts";
 import { settleLines } from "../escapes.ts";
 import * as words from "../wording.ts";
 import { fenced, literal, prose, quoted } from "./markdown-text.ts";
-import { type Item, type OpenTrace, type Survey, survey } from "./threads.ts";
+import { type Item, type Source, type Survey, survey } from "./threads.ts";
 
 const delta = ({ added, removed }: { added: number; removed: number }) => `+${added} −${removed}`;
 
@@ -113,8 +113,8 @@ function itemBlocks(item: Item, cwd: string | undefined): string[] {
 const joined = (blocks: string[]) => blocks.map((block) => block && `${block}\n\n`).join("");
 
 /** The document in pieces: a summary, the main thread by prompt, then each subagent. */
-export function* traceMarkdown(open: OpenTrace): Iterable<string> {
-  const trace = survey(open);
+export function* traceMarkdown(source: Source): Iterable<string> {
+  const trace = survey(source);
   yield joined(summaryBlocks(trace));
   let turn = 0;
   for (const [{ agent, opening }, items] of trace.read()) {

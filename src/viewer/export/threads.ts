@@ -1,6 +1,6 @@
 /**
  * Reads a trace for the writers of linear documents. A first pass learns what they must know ahead,
- * and a second hands them one thread after another, so memory stays flat.
+ * and a second hands them one thread after another, so that of most events only the id is held.
  */
 
 import { undoneIds } from "../../trace/order.ts";
@@ -15,8 +15,12 @@ import type {
 import { Summarizer, type TraceSummary } from "../../trace/summary.ts";
 import { MAX_NESTING } from "../limits.ts";
 
-/** Opens a redacted trace, with its events in order. It is called twice. */
-export type OpenTrace = () => { header: TraceHeader; events: Iterable<TraceEvent> };
+/** A redacted trace, with its events in order. Where those can be read only once, `lookAhead` gives them too. */
+export interface Source {
+  header: TraceHeader;
+  events: Iterable<TraceEvent>;
+  lookAhead?(): Iterable<TraceEvent>;
+}
 
 /** An event and, for a call, what came of it. */
 export interface Item {
@@ -60,14 +64,13 @@ const newThread = (agent?: string): ThreadInfo => ({
   depth: 0,
 });
 
-export function survey(open: OpenTrace): Survey {
-  const { header, events } = open();
+export function survey({ header, events, lookAhead }: Source): Survey {
   const summarizer = new Summarizer();
   const main = newThread();
   const byAgent = new Map([[main.agent, main]]);
   const callers = new Map<string | undefined, ThreadInfo>();
   const outline: TraceEvent[] = [];
-  for (const event of events) {
+  for (const event of lookAhead?.() ?? events) {
     const thread = byAgent.get(event.agent) ?? newThread(event.agent);
     byAgent.set(event.agent, thread);
     summarizer.add(event);
@@ -78,7 +81,7 @@ export function survey(open: OpenTrace): Survey {
     outline.push(event.kind === "rewind" ? event : { kind: "interrupt", id: event.id, agent: event.agent });
   }
   const threads = nest(main, [...byAgent.values()].slice(1), callers);
-  const read = () => splitThreads(open().events, threads);
+  const read = () => splitThreads(events, threads);
   return { header, summary: summarizer.summary(), undone: undoneIds(outline), threads, read };
 }
 
@@ -96,12 +99,12 @@ function nest(main: ThreadInfo, subagents: ThreadInfo[], callers: Map<string | u
   return flatten(main, 0);
 }
 
-/** Holds events back only where threads interleave or nest. Stops where the first pass did. */
+/** Holds events back only where threads interleave or nest. */
 function* splitThreads(events: Iterable<TraceEvent>, threads: ThreadInfo[]): Iterable<[ThreadInfo, Iterable<Item>]> {
   const source = events[Symbol.iterator]();
   const early = new Map(threads.map(({ agent }) => [agent, [] as TraceEvent[]]));
   function* eventsOf({ agent, lastId }: ThreadInfo): Iterable<TraceEvent> {
-    const held = (early.get(agent) ?? []).filter(({ id }) => id <= lastId);
+    const held = early.get(agent) ?? [];
     early.delete(agent);
     yield* held;
     for (let id = held.at(-1)?.id ?? ""; id < lastId; ) {

@@ -1,36 +1,32 @@
-/** Follows the share that this page's address names, of any kind: its backlog in pages, and then a stream. */
+/** Follows the share that this page's address names: its backlog in pages, and then a stream. */
 
+import type { TraceEvent } from "../../../trace/schema.ts";
 import { type Changes, PING_MS } from "../../changes.ts";
-import type { FeedStatus } from "../../feed.ts";
+import type { FeedUpdate } from "../../feed.ts";
 
-export interface ShareUpdate<Event, Meta> {
-  status?: FeedStatus;
-  events?: Event[];
-  removed?: string[];
-  meta?: Meta;
-}
-
-export const SHARE_ID = location.pathname.split("/").at(-1);
+const SHARE_ID = location.pathname.split("/").at(-1);
 /** Relative, since a proxy may serve all of this under a path. */
 const API = `../api/v1/shares/${SHARE_ID}`;
+const DOWNLOADS = [
+  { label: "JSON", href: `${SHARE_ID}/trace.json` },
+  { label: "Markdown", href: `${SHARE_ID}/trace.md` },
+];
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 5000;
 
 /** Resolves once the share is gone. Until then it connects again after any failure, from where it was. */
-export async function followShare<Event extends { id: string }, Meta>(
-  update: (update: ShareUpdate<Event, Meta>) => void,
-): Promise<void> {
+export async function followShare(update: (update: FeedUpdate) => void): Promise<void> {
   let cursor = 0;
   let retryMs = FIRST_RETRY_MS;
   /** An ended share is whole, so losing its server is no news. */
   let isWhole = false;
 
-  function take({ entries, more, live, cursor: next }: Changes<Event, Meta>): void {
-    const news = { events: [] as Event[], removed: [] as string[], meta: undefined as Meta | undefined };
+  function take({ entries, more, live, cursor: next }: Changes): void {
+    const news = { events: [] as TraceEvent[], removed: [] as string[] };
     for (const entry of entries) {
       if ("id" in entry) news.events.push(entry);
       else if ("remove" in entry) news.removed.push(entry.remove);
-      else news.meta = entry.meta;
+      else update({ header: entry.meta.session, skipped: entry.meta.skipped });
     }
     cursor = next;
     isWhole = !more && !live;
@@ -78,6 +74,7 @@ export async function followShare<Event extends { id: string }, Meta>(
     });
   }
 
+  update({ downloads: DOWNLOADS });
   for (;;) {
     try {
       if (!(await catchUp())) return update({ status: "deleted" });

@@ -3,7 +3,7 @@
 import { stripEscapes } from "../../escapes.ts";
 import { eventsOf, hasFailed, hasPart, isOpen, type Row, wrappedCall } from "./row.ts";
 
-export const FILTERS = {
+const FILTERS = {
   Everything: () => true,
   Conversation: ({ event }) => !event.agent && (event.kind === "prompt" || event.kind === "reply"),
   "Tool calls": ({ event }) => event.kind === "tool_call" || event.kind === "tool_result",

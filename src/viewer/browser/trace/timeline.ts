@@ -24,6 +24,8 @@ export class Timeline {
   readonly #homes = new Map<string, Row>();
   readonly #threads = new Map<string | undefined, Thread>();
   readonly #calls = new Map<string, Row>();
+  /** The calls that have subagents under them. */
+  readonly #callers: Row[] = [];
   #hooks: Row[] = [];
   #hasNewRewind = false;
   #mustRebuild = false;
@@ -137,12 +139,12 @@ export class Timeline {
 
   /** Hangs each subagent under the call that started it. Returns those that have none. */
   #nestSubagents(): Row[] {
+    for (const call of this.#callers.splice(0)) call.subagents = [];
     const heads: Row[] = [];
     for (const [agent, thread] of this.#threads) {
       if (agent === undefined || (thread.rows.length === 0 && !thread.head)) continue;
       const { time } = thread.rows[0]?.event ?? {};
       const head = thread.head ?? this.#row({ kind: "subagent", id: `agent.${agent}`, agent, time });
-      if (head.parent) head.parent.subagents = [];
       head.parent = undefined;
       head.children = thread.rows;
       for (const row of thread.rows) row.parent = head;
@@ -152,9 +154,10 @@ export class Timeline {
       const call = this.#calls.get((head.event.kind === "subagent" && head.event.callId) || "");
       let [above, depth] = [call, 0];
       for (; above && above !== head && depth < MAX_NESTING; depth++) above = above.parent;
-      if (above) continue;
+      if (above || !call) continue;
       head.parent = call;
-      call?.subagents.push(head);
+      call.subagents.push(head);
+      this.#callers.push(call);
     }
     return heads.filter((head) => !head.parent);
   }

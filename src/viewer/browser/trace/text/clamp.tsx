@@ -10,7 +10,7 @@ import { marksIn } from "./text.tsx";
 export const Sought = createContext<RegExp | undefined>(undefined);
 
 /** Whether something folded is open. It opens by itself when it holds what is sought. */
-export function useUnfolded(content: unknown): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
+function useUnfolded(content: unknown): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
   const [isOpen, setOpen] = useState(false);
   const sought = useContext(Sought);
   return [isOpen || (sought !== undefined && contains(content, sought)), setOpen];
