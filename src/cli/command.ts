@@ -83,7 +83,7 @@ export interface Context {
   /** Prints a message on stderr, with its control characters shown. */
   notice(message: string): void;
   /**
-   * Takes over SIGINT, SIGQUIT, SIGTERM and SIGHUP, which then abort the returned signal so that `run` can clean up.
+   * Takes over SIGINT and the other fatal signals, which then abort the returned signal so that `run` can clean up.
    * If `run` then throws, trec ends quietly with 128 + the signal's number.
    */
   interruption(): AbortSignal;

@@ -3,10 +3,9 @@
 import { writeSync } from "node:fs";
 import { cannotRun, errnoOf, toTrecError } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
+import { FATAL_SIGNALS } from "../base/signals.ts";
 import { fileError } from "../files/errors.ts";
 import type { Context } from "./command.ts";
-
-const SIGNAL_NUMBERS = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGTERM: 15 } as const;
 
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
@@ -50,9 +49,9 @@ export class ProcessContext implements Context {
     if (this.#interruption) return this.#interruption.signal;
     const controller = new AbortController();
     this.#interruption = controller;
-    for (const [signal, number] of Object.entries(SIGNAL_NUMBERS)) {
+    for (const signal of FATAL_SIGNALS) {
       process.on(signal, () => {
-        this.#interruptedStatus ??= 128 + number;
+        this.#interruptedStatus ??= 128 + process.getBuiltinModule("node:os").constants.signals[signal];
         controller.abort();
       });
     }

@@ -9,7 +9,7 @@ import { INITIAL_MODES } from "../input/modes.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { Size } from "../screen/frame.ts";
 import { unpackFrame } from "../screen/pack.ts";
-import { enterRawMode, userTerminalSize } from "../session/display/user-terminal.ts";
+import { takeTerminal, userTerminalSize } from "../session/display/user-terminal.ts";
 import type { Caller } from "./caller.ts";
 import { Viewport } from "./viewport.ts";
 
@@ -57,7 +57,7 @@ export async function attach(
     if (at >= 0 || (readOnly && chunk.includes(CTRL_C))) stop();
   };
 
-  const leaveRawMode = enterRawMode(() => Viewport.LEAVE);
+  const release = takeTerminal(() => Viewport.LEAVE);
   interruption.addEventListener("abort", stop);
   process.stdin.on("data", onKeys).on("end", stop).on("error", stop);
   process.stdout.on("resize", onResize).on("error", stop).write(Viewport.ENTER);
@@ -77,7 +77,7 @@ export async function attach(
   } finally {
     process.stdin.off("data", onKeys).pause();
     process.stdout.off("resize", onResize);
-    leaveRawMode();
+    release();
     // Whoever else drives the session counts on its size, unless they have changed it meanwhile.
     const { cols, rows } = userTerminalSize();
     if (cols === state.frame.cols && rows === state.frame.rows) resizeSession(original);

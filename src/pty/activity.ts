@@ -1,6 +1,7 @@
 /** Tells whether a program is still at work, or waits for a key. Only Linux says; elsewhere none seems to be at work. */
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { readProc, statFields } from "./process-table.ts";
 
 /** `running` wants the processor or the disk. `timed` sleeps, and will soon wake by itself. */
 export type Activity = "running" | "timed" | "waiting";
@@ -8,34 +9,19 @@ export type Activity = "running" | "timed" | "waiting";
 /** An event loop whose next timer is further off is keeping house. */
 const SOON_MS = 1000;
 
-function read(path: string): string {
-  try {
-    return readFileSync(path, "latin1");
-  } catch {
-    // It has ended, or is another user's.
-    return "";
-  }
-}
-
 function threadsOf(pid: string): string[] {
   try {
-    return readdirSync(`/proc/${pid}/task`).map((tid) => `/proc/${pid}/task/${tid}`);
+    return readdirSync(`/proc/${pid}/task`).map((tid) => `${pid}/task/${tid}`);
   } catch {
     return [];
   }
 }
 
-/** The fields of proc_pid_stat(5) from the state on. The name before them may hold anything. */
-function statOf(folder: string): string[] {
-  const stat = read(`${folder}/stat`);
-  return stat.slice(stat.lastIndexOf(")") + 2).split(" ", 6);
-}
-
 function hasTimer(pid: string): boolean {
-  const channel = read(`/proc/${pid}/wchan`);
+  const channel = readProc(`${pid}/wchan`);
   if (!/ep(_p)?oll/.test(channel)) return channel.includes("nanosleep");
   // The call's number, then its arguments, of which epoll_wait(2)'s fourth is an int: the timeout.
-  const timeoutMs = Number.parseInt(read(`/proc/${pid}/syscall`).split(" ")[4]?.slice(2).slice(-8) ?? "", 16);
+  const timeoutMs = Number.parseInt(readProc(`${pid}/syscall`).split(" ")[4]?.slice(2).slice(-8) ?? "", 16);
   return timeoutMs <= SOON_MS;
 }
 
@@ -44,13 +30,13 @@ export function activityOf(leader: number): Activity {
   let activity: Activity = "waiting";
   const pids = [String(leader)];
   for (const pid of pids) {
-    const [, , group, , , foregroundGroup] = statOf(`/proc/${pid}`);
+    const [, , group, , , foregroundGroup] = statFields(pid);
     const isInFront = group === foregroundGroup;
     // A shell is at work for a moment between the end of its job and taking the terminal back.
     const counts = isInFront || pid === pids[0];
     for (const thread of threadsOf(pid)) {
-      if (counts && /^[RD]$/.test(statOf(thread)[0] ?? "")) return "running";
-      pids.push(...(read(`${thread}/children`).match(/\d+/g) ?? []));
+      if (counts && /^[RD]$/.test(statFields(thread)[0] ?? "")) return "running";
+      pids.push(...(readProc(`${thread}/children`).match(/\d+/g) ?? []));
     }
     if (isInFront && hasTimer(pid)) activity = "timed";
   }

@@ -26,7 +26,8 @@ function interpreterOf(path: string): string | undefined {
   return /^#![ \t]*([^ \t\n]+)/.exec(head.toString("utf8", 0, length))?.[1];
 }
 
-export function checkProgram(command: readonly string[], cwd: string, env: Record<string, string>): void {
+/** Gives the path of the program's file. */
+export function checkProgram(command: readonly string[], cwd: string, env: Record<string, string>): string {
   const [name = ""] = command;
   if (name === "") throw badInput("usage", "No program was given.", 'Name one, as in ["vim", "notes.txt"].');
   if ([...command, ...Object.entries(env).flat()].some((word) => typeof word !== "string" || word.includes("\0"))) {
@@ -58,4 +59,5 @@ export function checkProgram(command: readonly string[], cwd: string, env: Recor
     const hint = interpreter.endsWith("\r") ? "Save it with Unix line ends." : "Install it, or correct the #! line.";
     throw cannotRun("program_not_found", `${label} needs ${JSON.stringify(interpreter)}, which is not there.`, hint);
   }
+  return path;
 }

@@ -1,6 +1,6 @@
 /** Work that must be done however this process ends: by exiting, by a crash, or by a signal that nobody handles. */
 
-const FATAL_SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
+import { FATAL_SIGNALS } from "../base/signals.ts";
 
 const acts = new Set<() => void>();
 

@@ -22,6 +22,7 @@ interface Addon {
     helperPath: string,
     onExit: (code: number, signal: number) => void,
   ): { fd: number; pid: number; pty: string };
+  open(cols: number, rows: number): { master: number; slave: number; pty: string };
   resize(fd: number, cols: number, rows: number, pixelWidth: number, pixelHeight: number): void;
 }
 
@@ -35,12 +36,16 @@ export interface Native {
   addon: Addon;
   /** The program that the addon starts children through on macOS. */
   helperPath: string;
+  libc: Koffi.LibraryHandle;
+  onReadable(fd: number, listener: () => void): Koffi.node.PollHandle;
   closeOnExec(fd: number): void;
   /** Node marks all its own descriptors close-on-exec, so an unmarked one came from its parent. */
   isInherited(fd: number): boolean;
   lineSettings(fd: number): LineSettings;
   /** Stops the terminal from changing output, as by turning a line feed into CR LF. */
   passOutputUnchanged(fd: number): void;
+  /** Makes Backspace erase a whole character. Linux only. */
+  useUtf8(fd: number): void;
   isReadable(fd: number): boolean;
   foregroundGroup(fd: number): number;
   sessionOf(pid: number): number;
@@ -55,6 +60,7 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, { outputFlagsAt: number; localF
     darwin: { outputFlagsAt: 8, localFlagsAt: 24, canonical: 0x100 },
   };
 const OPOST = 0x1;
+const IUTF8 = 0x4000;
 const TCSADRAIN = 1;
 const ECHO = 0x8;
 const F_GETFD = 1;
@@ -90,26 +96,31 @@ function load(): Native {
   const ptyPackage = dependency(dependency(packagePath(), "@lydell/node-pty"), `@lydell/node-pty-${target}`);
   const koffiPackage = dependency(dependency(packagePath(), "koffi"), `@koromix/koffi-${target}`);
   const prebuilds = join(ptyPackage, "prebuilds", target);
-  const libc = (require(join(koffiPackage, target.replace("-", "_"), "koffi.node")) as typeof Koffi).load(null);
+  const koffi: typeof Koffi = require(join(koffiPackage, target.replace("-", "_"), "koffi.node"));
+  const libc = koffi.load(null);
   const fcntl = libc.func("int fcntl(int fd, int command, ...)");
   const tcgetattr = libc.func("int tcgetattr(int fd, void *termios)");
   const tcsetattr = libc.func("int tcsetattr(int fd, int when, void *termios)");
   const poll = libc.func("int poll(void *fds, unsigned long count, int timeout)");
   const termios = Buffer.alloc(128);
+  const changeFlags = (fd: number, at: number, change: (flags: number) => number) => {
+    if (tcgetattr(fd, termios) !== 0) return;
+    termios.writeInt32LE(change(termios.readInt32LE(at)), at);
+    tcsetattr(fd, TCSADRAIN, termios);
+  };
   return {
     addon: require(join(prebuilds, "pty.node")),
     helperPath: join(prebuilds, "spawn-helper"),
+    libc,
+    onReadable: (fd, listener) => koffi.node.poll(fd, { readable: true }, listener),
     closeOnExec: (fd) => fcntl(fd, F_SETFD, "int", FD_CLOEXEC),
     isInherited: (fd) => fcntl(fd, F_GETFD, "int", 0) === 0,
     lineSettings(fd) {
       const flags = tcgetattr(fd, termios) === 0 ? termios.readUInt32LE(platform.localFlagsAt) : 0;
       return { echo: (flags & ECHO) !== 0, canonical: (flags & platform.canonical) !== 0 };
     },
-    passOutputUnchanged(fd) {
-      if (tcgetattr(fd, termios) !== 0) return;
-      termios.writeUInt8(termios.readUInt8(platform.outputFlagsAt) & ~OPOST, platform.outputFlagsAt);
-      tcsetattr(fd, TCSADRAIN, termios);
-    },
+    passOutputUnchanged: (fd) => changeFlags(fd, platform.outputFlagsAt, (flags) => flags & ~OPOST),
+    useUtf8: (fd) => changeFlags(fd, 0, (flags) => flags | IUTF8),
     // struct pollfd is the descriptor, then two shorts: the events asked for and those found.
     isReadable: (fd) => poll(new Int32Array([fd, POLLIN]), 1, 0) > 0,
     tryLock: (fd) => libc.func("int flock(int fd, int operation)")(fd, LOCK_EX | LOCK_NB) === 0,

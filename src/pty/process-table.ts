@@ -1,6 +1,6 @@
 /** Lists the living processes. Zombies are left out: they run nothing, and only their parent can remove them. */
 
-import { closeSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { native } from "./native.ts";
 
 export interface ProcessEntry {
@@ -9,39 +9,32 @@ export interface ProcessEntry {
   session: number;
   /** Tells the process from a later one with the same id. */
   identity: string;
-  environmentIncludes(text: string): boolean;
+  /** What may hold the marks of trees, each followed by a comma: its environment, and on Linux its limit of locks. */
+  marks(): string;
 }
 
-const statBuffer = Buffer.alloc(1024);
-
-/** The fields of /proc/PID/stat from the third on, as proc(5) numbers them. None if the process has gone. */
-function statFields(pid: string): string[] {
-  let fd: number | undefined;
+/** A file under /proc. Empty if its process has ended or is another user's, and where there is no /proc. */
+export function readProc(path: string): string {
   try {
-    fd = openSync(`/proc/${pid}/stat`, "r");
-    const stat = statBuffer.toString("latin1", 0, readSync(fd, statBuffer));
-    return stat.slice(stat.lastIndexOf(")") + 2).split(" ", 32);
-  } catch {
-    return [];
-  } finally {
-    if (fd !== undefined) closeSync(fd);
-  }
-}
-
-/** Whether the process has a handler for SIGWINCH. Only Linux tells. */
-export function handlesResize(pid: number): boolean {
-  const SIGWINCH_BIT = 1 << 27;
-  return (Number(statFields(String(pid))[31]) & SIGWINCH_BIT) !== 0;
-}
-
-/** The name of a process that has no children. Otherwise, and where there is no /proc to tell, nothing. */
-export function childlessName(pid: number): string {
-  try {
-    const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8").trim();
-    return read(`task/${pid}/children`) === "" ? read("comm") : "";
+    return readFileSync(`/proc/${path}`, "utf8");
   } catch {
     return "";
   }
+}
+
+/** The fields of proc_pid_stat(5) from the third on, the state. The name before them may hold anything. */
+export function statFields(task: string | number): string[] {
+  const stat = readProc(`${task}/stat`);
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ", 20);
+}
+
+/** False where /proc does not tell. Node's own module for threads would slow each start. */
+export const isMainThread = () => Number.parseInt(readProc("thread-self/stat"), 10) === process.pid;
+
+/** The name of a process that has no children. Otherwise, and where there is no /proc to tell, nothing. */
+export function childlessName(pid: number): string {
+  const children = `${pid}/task/${pid}/children`;
+  return existsSync(`/proc/${children}`) && readProc(children) === "" ? readProc(`${pid}/comm`).trim() : "";
 }
 
 /** `onlyYounger` spares the cost of those that started before this process, and so cannot descend from it. */
@@ -50,15 +43,13 @@ function linuxProcesses(onlyYounger: boolean): ProcessEntry[] {
   return readdirSync("/proc").flatMap((name) => {
     const fields = /^\d/.test(name) ? statFields(name) : [];
     if (!(Number(fields[19]) >= earliest) || fields[0] === "Z") return [];
-    const environmentIncludes = (text: string) => {
-      try {
-        return readFileSync(`/proc/${name}/environ`).includes(text);
-      } catch {
-        return false;
-      }
+    let read: string | undefined;
+    const marks = () => {
+      read ??= `${/file locks +(\d+)/.exec(readProc(`${name}/limits`))?.[1]},${readProc(`${name}/environ`)}`;
+      return read;
     };
     const [parent, session] = [Number(fields[1]), Number(fields[3])];
-    return { pid: Number(name), parent, session, identity: `${name}@${fields[19]}`, environmentIncludes };
+    return { pid: Number(name), parent, session, identity: `${name}@${fields[19]}`, marks };
   });
 }
 
@@ -72,9 +63,20 @@ function macProcesses(): ProcessEntry[] {
       parent: Number(parent),
       session: native().sessionOf(Number(pid)),
       identity: `${pid}@${start}`,
-      environmentIncludes: (text) => rest?.includes(text) === true,
+      marks: () => rest ?? "",
     }),
   );
 }
 
 export const listProcesses = process.platform === "darwin" ? macProcesses : linuxProcesses;
+
+let coming: Promise<ProcessEntry[]> | undefined;
+
+/** This process's juniors in a moment. All who ask until then share the one list, so closing many terminals is linear. */
+export function nextList(): Promise<ProcessEntry[]> {
+  coming ??= new Promise((resolve) => setImmediate(resolve)).then(() => {
+    coming = undefined;
+    return listProcesses(true);
+  });
+  return coming;
+}

@@ -1,10 +1,11 @@
 /**
  * Everything that one program started. A process group is not enough: a shell gives each job its own, and a daemon
- * leaves the session too. So a member is any process in the program's session, any with its mark in the environment,
+ * leaves the session too. So a member is any process in the program's session, any that has inherited its mark,
  * and any child of a member.
  */
 
-import { listProcesses } from "./process-table.ts";
+import { native } from "./native.ts";
+import { isMainThread, listProcesses, nextList, type ProcessEntry } from "./process-table.ts";
 
 /** Holds the mark of each tree that a process is in, the innermost last. */
 const MARKS_VARIABLE = "TREC_TERMINALS";
@@ -13,6 +14,25 @@ const MARKS_VARIABLE = "TREC_TERMINALS";
 export const ownMark = () => process.env[MARKS_VARIABLE]?.split(",").at(-2);
 
 export const isInTree = (mark: string) => process.env[MARKS_VARIABLE]?.split(",").includes(mark) === true;
+
+const RLIMIT_LOCKS = 10;
+let prlimit:
+  | ((pid: number, resource: number, to: BigUint64Array | null, was: BigUint64Array | null) => void)
+  | undefined;
+
+/**
+ * A daemon may clear its environment, or write its title over it. So the mark is also the soft limit on file locks,
+ * which every process inherits, and which Linux has not enforced since 2.4. Returns the limit that it replaces.
+ */
+export function markLimit(pid: number, mark: string): string {
+  if (process.platform !== "linux") return "";
+  prlimit ??= native().libc.func("int prlimit(int pid, int resource, void *to, void *was)");
+  const limits = new BigUint64Array(2);
+  prlimit(pid, RLIMIT_LOCKS, null, limits);
+  const [soft, hard = 0n] = limits;
+  prlimit(pid, RLIMIT_LOCKS, BigUint64Array.of(BigInt(mark), hard), null);
+  return String(soft);
+}
 
 /** Each signal, and how long the processes then get to end. */
 const ESCALATION = [
@@ -41,7 +61,7 @@ export class ProcessTree {
 
   /** Give the `mark` of a tree that another process started, to stop it from here. */
   constructor(mark?: string) {
-    this.#mark = mark ?? `${process.pid}.${process.hrtime.bigint().toString(36)}`;
+    this.#mark = mark ?? String(2n ** 63n + (BigInt(process.pid) << 40n) + process.hrtime.bigint());
     this.#isOwn = mark === undefined;
   }
 
@@ -49,20 +69,30 @@ export class ProcessTree {
     return { ...env, [MARKS_VARIABLE]: `${env[MARKS_VARIABLE] ?? ""}${this.#mark},` };
   }
 
-  started(pid: number): void {
-    this.#session = pid;
+  /** Makes the process that `spawn` starts the first member. */
+  start<T extends { pid: number }>(spawn: () => T): T {
+    // Limits are the whole process's, so a worker thread can only mark the child once it runs.
+    const limit = isMainThread() ? markLimit(0, this.#mark) : undefined;
+    try {
+      const child = spawn();
+      this.#session = child.pid;
+      if (!isMainThread()) markLimit(child.pid, this.#mark);
+      return child;
+    } finally {
+      if (limit) markLimit(0, limit);
+    }
   }
 
   leaderExited(): void {
-    this.#trustTimer = setTimeout(() => {
-      this.#members();
+    this.#trustTimer = setTimeout(async () => {
+      await this.#members();
       this.#session = undefined;
     }, SESSION_TRUST_MS).unref();
   }
 
   /** Hangs up, then terminates, then kills, until no member is left. Takes at most 3 s. */
   async stop(): Promise<void> {
-    let members = this.#members();
+    let members = await this.#members();
     for (const [signal, graceMs] of ESCALATION) {
       const signalled = new Set<number>();
       const end = performance.now() + graceMs;
@@ -75,7 +105,7 @@ export class ProcessTree {
         }
         // The kernel offers no event for the end of a process that is not our child.
         await new Promise((resolve) => setTimeout(resolve, pauseMs));
-        members = this.#members();
+        members = await this.#members();
       }
     }
     clearTimeout(this.#trustTimer);
@@ -83,11 +113,15 @@ export class ProcessTree {
 
   /** For when this process is exiting and cannot wait. */
   kill(): void {
-    for (const pid of this.#members()) send(pid, "SIGKILL");
+    for (const pid of this.#among(listProcesses(true))) send(pid, "SIGKILL");
   }
 
-  #members(): number[] {
-    const all = listProcesses(this.#isOwn).filter(({ pid }) => pid !== process.pid);
+  async #members(): Promise<number[]> {
+    return this.#among(this.#isOwn ? await nextList() : listProcesses(false));
+  }
+
+  #among(processes: ProcessEntry[]): number[] {
+    const all = processes.filter(({ pid }) => pid !== process.pid);
     const members = new Set(
       all.filter(
         (entry) =>
@@ -95,7 +129,7 @@ export class ProcessTree {
           entry.pid === this.#session ||
           entry.session === this.#session ||
           this.#known.has(entry.identity) ||
-          entry.environmentIncludes(`${this.#mark},`),
+          entry.marks().includes(`${this.#mark},`),
       ),
     );
     for (const member of members) {

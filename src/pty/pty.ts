@@ -3,16 +3,16 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import type { SocketConstructorOpts } from "node:net";
 import { ReadStream } from "node:tty";
-import { cannotRun } from "../base/errors.ts";
-import { CELL_PIXELS } from "../input/modes.ts";
+import { cannotRun, TrecError } from "../base/errors.ts";
 import type { Size } from "../screen/frame.ts";
 import { checkProgram } from "./check-program.ts";
-import { type ExitStatus, exitStatus } from "./exit-status.ts";
+import type { ExitStatus } from "./exit-status.ts";
 import { InputQueue } from "./input-queue.ts";
 import { beforeProcessEnds } from "./last-acts.ts";
 import { type LineSettings, native } from "./native.ts";
-import { childlessName, handlesResize } from "./process-table.ts";
+import { childlessName } from "./process-table.ts";
 import { ProcessTree } from "./process-tree.ts";
+import { type Child, setSize, spawn } from "./spawn.ts";
 
 export interface PtyOptions extends Size {
   command: readonly string[];
@@ -20,8 +20,6 @@ export interface PtyOptions extends Size {
   cwd: string;
   /** The whole environment. */
   env: Record<string, string>;
-  /** See LaunchRequest. */
-  pixelSize?: boolean;
   /** The chunk is the callee's to keep. */
   onOutput(chunk: Buffer): void;
   onExit(status: ExitStatus): void;
@@ -53,41 +51,37 @@ export class Pty {
   #isOpen = true;
 
   constructor(options: PtyOptions) {
-    const { addon, helperPath, closeOnExec } = native();
     const { command, cwd, cols, rows } = options;
-    const [file = "", ...args] = command;
-    checkProgram(command, cwd, options.env);
+    // A platform with no terminals says so first.
+    native();
+    const path = checkProgram(command, cwd, options.env);
     const env = Object.entries(this.#tree.markedEnvironment(options.env)).map(([name, value]) => `${name}=${value}`);
 
     let resolveExit: (status: ExitStatus) => void;
     this.#exited = new Promise((resolve) => {
       resolveExit = resolve;
     });
-    let child: { fd: number; pid: number; pty: string } | undefined;
+    let child: Child | undefined;
+    const onExit = (status: ExitStatus) => child && resolveExit(this.#finish(status));
     try {
-      child = addon.fork(file, args, env, cwd, cols, rows, -1, -1, true, helperPath, (code, signal) => {
-        if (child) resolveExit(this.#finish(exitStatus(code, signal)));
-      });
-      closeOnExec(child.fd);
-      this.#slave = openSync(child.pty, constants.O_RDWR | constants.O_NOCTTY);
+      child = this.#tree.start(() => spawn({ path, command, env, cwd, cols, rows, onExit }));
+      this.#slave = openSync(child.slavePath, constants.O_RDWR | constants.O_NOCTTY);
     } catch (error) {
       // Closing the master hangs up on the child.
-      if (child) closeSync(child.fd);
+      if (child) closeSync(child.master);
       child = undefined;
+      if (error instanceof TrecError) throw error;
       const hint = "The machine may be out of terminals, processes or open files, or a sandbox may deny /dev/ptmx.";
       throw cannotRun("no_pty", `Cannot open a terminal: ${(error as Error).message}`, hint);
     }
     this.pid = child.pid;
     this.#options = options;
-    this.#master = child.fd;
-    this.#tree.started(child.pid);
+    this.#master = child.master;
     this.#spareTree = beforeProcessEnds(() => this.#tree.kill());
-    // Only a resize can set the size in pixels. A program that got ahead of us would redraw for it, so it goes without.
-    if (options.pixelSize !== false && !handlesResize(child.pid)) this.resize(options);
-    this.#input = new InputQueue(child.fd, () => options.onInputProgress?.());
+    this.#input = new InputQueue(child.master, () => options.onInputProgress?.());
     const onread = { buffer: readBuffer, callback: (length: number) => this.#deliver(this.#topUp(length)) };
     // The stream's end and errors say nothing that the exit will not.
-    this.#reader = new ReadStream(child.fd, { onread, autoDestroy: false } as SocketConstructorOpts);
+    this.#reader = new ReadStream(child.master, { onread, autoDestroy: false } as SocketConstructorOpts);
     this.#reader.on("error", () => {}).resume();
   }
 
@@ -114,9 +108,8 @@ export class Pty {
     this.#input.write(bytes);
   }
 
-  resize({ cols, rows }: Size): void {
-    if (!this.#isOpen) return;
-    native().addon.resize(this.#master, cols, rows, cols * CELL_PIXELS.width, rows * CELL_PIXELS.height);
+  resize(size: Size): void {
+    if (this.#isOpen) setSize(this.#master, size);
   }
 
   /** Stops reading output, which in time makes the program wait. What is left is still delivered at the exit. */

@@ -1,11 +1,11 @@
-import { closeSync, constants, openSync, readFileSync, readvSync } from "node:fs";
+import { closeSync, constants, openSync, readvSync } from "node:fs";
 import { errnoOf } from "../base/errors.ts";
+import { statFields } from "./process-table.ts";
 
 /** The terminal that a process belongs to. */
 function terminalPath(pid: number): string {
-  const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-  const device = Number(stat.slice(stat.lastIndexOf(")") + 2).split(" ")[4]);
-  if (device === 0) throw new Error("It has no terminal yet.");
+  const device = Number(statFields(pid)[4]);
+  if (!device) throw new Error("It has no terminal yet.");
   return `/dev/pts/${(device & 0xff) | ((device >>> 12) & 0xfff00)}`;
 }
 

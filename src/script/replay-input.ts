@@ -102,7 +102,7 @@ export function relaunch(header: RecordingHeader, secrets: object, request: Part
 
 export async function replayInput(recording: Recording, replay: InputReplay): Promise<number> {
   const isTimed = replay.timingMode === "recorded";
-  const session = await relaunch(recording.header, replay.secrets, { scrollback: 0, pixelSize: isTimed });
+  const session = await relaunch(recording.header, replay.secrets, { scrollback: 0 });
   session.program.outputListeners.add(replay.show);
   try {
     return await (isTimed ? keepTime : followCues)(session, recording, replay);

@@ -2,7 +2,7 @@
 
 import { DrawingFilter } from "../session/display/drawing-filter.ts";
 import { Leftovers } from "../session/display/leftovers.ts";
-import { takeTerminal } from "../session/display/take-terminal.ts";
+import { takeTerminal } from "../session/display/user-terminal.ts";
 
 /** Runs `play`, and puts the terminal back however that ends. */
 export async function withReplayView<T>(

@@ -42,11 +42,6 @@ export interface LaunchRequest extends Partial<Size> {
   /** Skips a mouse release or move, a resize or a Ctrl-D that comes when the program has no more use for it. */
   lenient?: boolean;
   /**
-   * Whether the terminal's size in pixels is set as the program starts. That takes a resize, which a program that
-   * starts very quickly may, now and then, notice and redraw for. Default true, unless `lenient`.
-   */
-  pixelSize?: boolean;
-  /**
    * Variables that `secret:` steps will read, each with a part of its prompt, which may be empty. They must be set,
    * the program does not inherit them, and each is typed only once the program asks for it.
    */

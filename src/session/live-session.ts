@@ -51,7 +51,6 @@ function settingsOf({ command, cwd = ".", env = {}, host = "trec", ...request }:
     userShell: request.userShell ?? false,
     clean: request.clean ?? false,
     lenient: request.lenient ?? false,
-    pixelSize: request.pixelSize ?? !request.lenient,
     prompts: request.prompts ?? {},
   };
 }

@@ -72,6 +72,21 @@ test.each([
   await expect.poll(() => isAlive(Number(stdout))).toBe(false);
 });
 
+test("a worker thread sees its program exit, and may end while another runs", async () => {
+  const inWorker = `const { launch } = require(${JSON.stringify(resolve("dist/index.cjs"))});
+    launch(["sh", "-c", "exit 4"]).then(async (session) => {
+      const { code } = await session.waitForExit();
+      await launch(["cat"]);
+      process.exit(code);
+    });`;
+  const script = `new worker_threads.Worker(${JSON.stringify(inWorker)}, { eval: true }).on("exit", console.log)`;
+  expect(await run([process.execPath, "-e", script], { env: { NO_COLOR: "1" } })).toMatchObject({
+    status: 0,
+    stdout: "4\n",
+    stderr: "",
+  });
+});
+
 test("fromAnsi draws output with no program", async () => {
   expect((await fromAnsi("a\nb", { cols: 10, rows: 2 })).toJSON()).toMatchObject({ cols: 10, cursor: { x: 1, y: 1 } });
 });

@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
-import { readdirSync, writeFileSync } from "node:fs";
+import { closeSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Pty } from "../../src/pty/pty.ts";
+import { fork, spawn } from "../../src/pty/spawn.ts";
 import { scratch } from "../support/isolate.ts";
 import { isAlive } from "../support/processes.ts";
+import { lacks } from "../support/programs.ts";
 import { open } from "../support/terminal.ts";
 
 /** Gives the output as it stood when the exit was reported. */
@@ -45,6 +47,31 @@ test.each([
   expect((await runToExit(["sh", "-c", script])).exit).toEqual(exit);
 });
 
+test.each([{ start: spawn }, { start: fork }])(
+  "$start.name gives the program a terminal of its own",
+  async ({ start }) => {
+    const cwd = scratch();
+    // It has no #! line.
+    writeFileSync(join(cwd, "probe"), 'echo "$1 $(stty size </dev/tty) $(stty -a | grep -o ".iutf8")" >seen; exit 3', {
+      mode: 0o755,
+    });
+    const program = { path: join(cwd, "probe"), command: ["./probe", "é"], env: [`PATH=${process.env.PATH}`], cwd };
+    let child: ReturnType<typeof start>;
+    const exit = await new Promise((onExit) => {
+      child = start({ ...program, cols: 90, rows: 7, onExit });
+    });
+    closeSync(child.master);
+    expect([exit.code, readFileSync(join(cwd, "seen"), "utf8")]).toEqual([3, "é 7 90  iutf8\n"]);
+  },
+);
+
+test.skipIf(lacks("python3"))("the program knows its size in pixels, and no signal is ignored or blocked", async () => {
+  const script = `import fcntl, signal, struct, termios
+print(struct.unpack("4H", fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))), signal.pthread_sigmask(signal.SIG_BLOCK, []))`;
+  expect((await runToExit(["python3", "-c", script])).output).toBe("(24, 80, 720, 432) set()\r\n");
+  expect((await runToExit(["sh", "-c", "kill -PIPE $$"])).exit.signal).toBe("SIGPIPE");
+});
+
 test("a background job that floods the terminal does not hold back the exit", async () => {
   expect((await runToExit(["sh", "-c", "trap '' HUP; yes & exit 4"])).exit.code).toBe(4);
 });
@@ -59,6 +86,7 @@ test.skipIf(process.platform !== "linux").each([
   { name: "a stopped job", script: "set -m; sleep 600 & kill -STOP $!; echo pid=$!.; read x" },
   { name: "a child that ignores signals", script: "trap '' HUP TERM; sleep 600 & echo pid=$!.; wait" },
   { name: "a daemon", script: "(setsid sh -c 'echo pid=$$.; exec sleep 600' &); read x" },
+  { name: "a daemon with no environment", script: "(env -i setsid sh -c 'echo pid=$$.; exec sleep 600' &); read x" },
   { name: "an orphan with no environment", script: "trap '' HUP; env -i sleep 600 & echo pid=$!." },
 ])("closing ends $name", async ({ script }) => {
   const session = await open(["bash", "-c", script]);
@@ -102,8 +130,9 @@ test.each([
   { command: ["./plain"], message: "plain is not a program that can be run.", exitCode: 3 },
   { command: ["./crlf"], message: '"./crlf" needs "/bin/sh\\r", which is not there.', exitCode: 3 },
   { command: ["echo", "a\0b"], message: "holds a NUL", exitCode: 2 },
+  { command: ["true", "x".repeat(2 ** 21)], message: "could not be started (E2BIG)", exitCode: 3 },
   { command: ["true"], cwd: "missing", message: "it is not a folder that can be entered", exitCode: 2 },
-])("refuses to start $command", async ({ command, cwd = "", message, exitCode }) => {
+])("refuses to start: $message", async ({ command, cwd = "", message, exitCode }) => {
   const folder = scratch();
   writeFileSync(join(folder, "plain"), "");
   writeFileSync(join(folder, "crlf"), "#!/bin/sh\r\n", { mode: 0o755 });

@@ -3,6 +3,7 @@
 import { closeSync, readdirSync, readFileSync, writeSync } from "node:fs";
 import { toTrecError } from "../../base/errors.ts";
 import { native } from "../../pty/native.ts";
+import { markLimit, ownMark } from "../../pty/process-tree.ts";
 import type { LaunchRequest } from "../../session/contract.ts";
 import { errorReply, type Reply } from "../rpc/messages.ts";
 import { SESSION_METHODS } from "../session-methods.ts";
@@ -20,6 +21,8 @@ async function start(): Promise<Reply> {
   };
   try {
     closeInherited();
+    // The limit that it has inherited may mark it as part of a trec terminal, which it must outlive.
+    markLimit(0, ownMark() ?? "0");
     const { live } = await Keeper.start(params.name, params);
     // A process that lives on must not keep its launcher's folder from being unmounted.
     process.chdir("/");

@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { createServer, type Server, type Socket } from "node:net";
 import { cannotRun } from "../../base/errors.ts";
+import { FATAL_SIGNALS } from "../../base/signals.ts";
 import { ownMark } from "../../pty/process-tree.ts";
 import type { FromAgent, LaunchRequest } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
@@ -48,7 +49,7 @@ export class Keeper {
     void program
       .until(() => program.exit ?? undefined, Number.POSITIVE_INFINITY)
       .then(() => setTimeout(() => program.stop().then(() => this.#end()), KEEP_AFTER_EXIT_MS));
-    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
+    for (const signal of FATAL_SIGNALS) {
       // The record stays, so that `list` and `status` can say what became of the session.
       process.on(signal, () => program.stop().then(() => process.exit()));
     }

@@ -154,7 +154,7 @@ export async function rerun(inference: Inference, options: RunOptions): Promise<
   const { header } = inference;
   const { cwd, env, secrets, recordTo: record } = options;
   const scrollback = 2 * MAX_SCROLLED_ROWS + header.rows;
-  const session = await relaunch(header, secrets, { cwd, env, record, scrollback, pixelSize: false });
+  const session = await relaunch(header, secrets, { cwd, env, record, scrollback });
   try {
     return await new Run(session, inference, options).play();
   } finally {

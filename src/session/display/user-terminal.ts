@@ -1,6 +1,7 @@
 /** The terminal that trec itself runs in, while a program is shown there and takes its keys. */
 
 import { writeSync } from "node:fs";
+import { beforeProcessEnds } from "../../pty/last-acts.ts";
 import { native } from "../../pty/native.ts";
 import { MAX_SCREEN_SIDE, type Size } from "../../screen/frame.ts";
 import { DEFAULTS } from "../contract.ts";
@@ -21,28 +22,42 @@ export function userTerminalSize(): Size {
   };
 }
 
-/**
- * Passes every key through untouched, and every byte of output too. Returns the function that undoes it, which also
- * runs if the process exits first. `farewell` gives what to print on the way out, such as RESET_MODES.
- */
-export function enterRawMode(farewell: () => string): () => void {
-  if (process.stdin.isTTY) {
-    process.stdin.setRawMode(true);
-    // Node's raw mode still turns a line feed into CR LF, which moves the cursor of a full-screen program.
-    if (process.platform !== "win32") native().passOutputUnchanged(0);
+function enterRawMode(): void {
+  if (!process.stdin.isTTY) return;
+  process.stdin.setRawMode(true);
+  // Node's raw mode still turns a line feed into CR LF, which moves the cursor of a full-screen program.
+  if (process.platform !== "win32") native().passOutputUnchanged(0);
+}
+
+function leaveRawMode(farewell: string): void {
+  try {
+    if (process.stdout.isTTY) writeSync(1, farewell);
+    if (process.stdin.isTTY) process.stdin.setRawMode(false);
+  } catch {
+    // The terminal has gone, so there is nothing to restore.
   }
-  let isRaw = true;
-  const leave = () => {
-    if (!isRaw) return;
-    isRaw = false;
-    process.off("exit", leave);
-    try {
-      if (process.stdout.isTTY) writeSync(1, farewell());
-      if (process.stdin.isTTY) process.stdin.setRawMode(false);
-    } catch {
-      // The terminal has gone, so there is nothing to restore.
-    }
+}
+
+function suspend(): void {
+  leaveRawMode("");
+  // This returns once the job is continued.
+  process.kill(process.pid, "SIGSTOP");
+  enterRawMode();
+  process.emit("SIGWINCH", "SIGWINCH");
+}
+
+/**
+ * Passes every key through untouched, and every byte of output too. Returns the function that gives the terminal back,
+ * which also runs if the process ends first. `farewell` gives what to print then, such as RESET_MODES.
+ */
+export function takeTerminal(farewell: () => string): () => void {
+  const release = () => {
+    withdraw();
+    process.off("SIGTSTP", suspend);
+    leaveRawMode(farewell());
   };
-  process.on("exit", leave);
-  return leave;
+  const withdraw = beforeProcessEnds(release);
+  process.on("SIGTSTP", suspend);
+  enterRawMode();
+  return release;
 }

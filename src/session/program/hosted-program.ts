@@ -1,6 +1,5 @@
 /** A program joined to an emulator: the state that steps act on and waits look at. */
 
-import { resolve } from "node:path";
 import { cannotRun } from "../../base/errors.ts";
 import type { ExitStatus } from "../../pty/exit-status.ts";
 import { Pty } from "../../pty/pty.ts";
@@ -57,14 +56,12 @@ export class HostedProgram {
 
   /** `record` is called only once the program has started, so that a failed start replaces no file. */
   constructor(settings: Settings, record?: () => Recorder | undefined) {
-    const { command, cols, rows, host, theme, scrollback } = settings;
-    const cwd = resolve(settings.cwd);
+    const { command, cwd, cols, rows, host, theme, scrollback } = settings;
     this.pty = new Pty({
       command,
       cwd,
       cols,
       rows,
-      pixelSize: settings.pixelSize,
       env: hostedEnvironment(host, cwd, settings.env),
       onOutput: (chunk) => this.#stopping ?? this.#pacer.write(chunk),
       onExit: (status) => this.#pacer.afterBacklog(() => this.#exited(status)),

@@ -4,6 +4,7 @@ import { homedir, hostname, userInfo } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { cannotRun, type TrecError } from "../../base/errors.ts";
 import { type ExitStatus, shellStatus } from "../../pty/exit-status.ts";
+import { beforeProcessEnds } from "../../pty/last-acts.ts";
 import type { EventBody, RecordingHeader } from "../../recording/events.ts";
 import { TrecWriter, type WriterOptions } from "../../recording/trec-writer.ts";
 import { hexColor } from "../../screen/color.ts";
@@ -30,10 +31,8 @@ export class FileRecorder implements Recorder {
   readonly #writer: TrecWriter;
   readonly #filter: SecretFilter;
   readonly #startedAt = performance.now();
-  readonly #flush = () => {
-    this.#filter.settle();
-    this.#writer.flush();
-  };
+  /** Withdraws the flush that is due if this process ends first. Undefined once the program has. */
+  #withdrawFlush: (() => void) | undefined;
 
   /** Adds the start time, user, home and host to `header`. */
   constructor(path: string, header: RecordingHeader, { overwrite = true, onFailure }: Partial<WriterOptions> = {}) {
@@ -49,7 +48,10 @@ export class FileRecorder implements Recorder {
       },
     );
     this.#filter = new SecretFilter((event) => this.#writer.write(event));
-    unfinished.add(this.#flush);
+    this.#withdrawFlush = beforeProcessEnds(() => {
+      this.#filter.settle();
+      this.#writer.flush();
+    });
   }
 
   output(bytes: Uint8Array): void {
@@ -84,14 +86,15 @@ export class FileRecorder implements Recorder {
       stopped: stopped || undefined,
     });
     this.#writer.close();
-    unfinished.delete(this.#flush);
+    this.#withdrawFlush?.();
+    this.#withdrawFlush = undefined;
   }
 
   reportFailure(): void {
     const failure = this.#unreported;
     this.#unreported = undefined;
     if (!failure) return;
-    const goesOn = unfinished.has(this.#flush);
+    const goesOn = this.#withdrawFlush !== undefined;
     const hint = failure.hint + (goesOn ? " A named session goes on unrecorded: repeat this command to carry on." : "");
     throw cannotRun("recording_failed", `${failure.message} The recording stops there.`, hint);
   }
@@ -104,12 +107,6 @@ export class FileRecorder implements Recorder {
     this.#filter.pass(Object.assign(body, { timeMs: this.#now() }));
   }
 }
-
-/** Flushed if this process exits before their programs do. */
-const unfinished = new Set<() => void>();
-process.on("exit", () => {
-  for (const flush of unfinished) flush();
-});
 
 /** The recorder of a session that trec hosts. It replaces the file. */
 export function sessionRecorder(path: string, settings: Settings): FileRecorder {
