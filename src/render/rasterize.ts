@@ -52,19 +52,20 @@ function curveAt(start: number, segment: Segment, axis: number, t: number): numb
   return s * s * s * start + 3 * s * t * (s * a + t * b) + t * t * t * (segment[axis + 4] as number);
 }
 
-function accumulate(areas: Float32Array, width: number, height: number, opacity: number): Uint8Array {
+function accumulate(areas: Float32Array, width: number, height: number, opacity: number, steps: number): Uint8Array {
   const cover = new Uint8Array(width * height);
-  const full = opacity * 255;
+  const step = (opacity * 255) / steps;
   for (let row = 0, from = 0, to = 0; row < height; row++, from += SPARE_COLUMNS) {
     for (let sum = 0, end = to + width; to < end; to++) {
       sum += areas[from++] as number;
-      if (sum > 1e-3 || sum < -1e-3) cover[to] = Math.min(1, Math.abs(sum)) * full + 0.5;
+      if (sum > 1e-3 || sum < -1e-3) cover[to] = ((Math.min(1, Math.abs(sum)) * steps + 0.5) | 0) * step + 0.5;
     }
   }
   return cover;
 }
 
-export function rasterize(path: Path, opacity: number): Mask {
+/** A pixel's cover is rounded to one of `edgeSteps` steps from none to all. */
+export function rasterize(path: Path, opacity: number, edgeSteps: number): Mask {
   const bounds = boundsOf(path);
   if (!(bounds.left < bounds.right)) return { left: 0, top: 0, width: 0, height: 0, cover: new Uint8Array() };
   const left = Math.floor(bounds.left);
@@ -94,5 +95,5 @@ export function rasterize(path: Path, opacity: number): Mask {
     }
   }
 
-  return { left, top, width, height, cover: accumulate(areas, width, height, opacity) };
+  return { left, top, width, height, cover: accumulate(areas, width, height, opacity, edgeSteps) };
 }

@@ -32,7 +32,13 @@ function commonEnds<Item>(a: readonly Item[], b: readonly Item[], same: (a: Item
   return { head, tail };
 }
 
-const sameFill = (a: Fill, b: Fill) => a.start === b.start && a.end === b.end && a.color === b.color;
+/** The colour that fills each column, or -1. */
+function fillColors(fills: readonly Fill[], cols: number): Int32Array {
+  const colors = new Int32Array(cols).fill(-1);
+  for (const { start, end, color } of fills) colors.fill(color, start, end);
+  return colors;
+}
+
 const sameMark = (a: Mark, b: Mark) => a.figure === b.figure && a.column === b.column && a.color === b.color;
 
 export class Scene {
@@ -43,12 +49,12 @@ export class Scene {
   readonly #background: number;
   readonly #rows: Row[];
 
-  /** `earlier` must have the same look. Rows that it has placed already are not placed again. */
-  constructor(frame: Frame, look: Look, earlier?: Scene) {
+  /** `earlier` must have the same look and steps. Rows that it has placed already are not placed again. */
+  constructor(frame: Frame, look: Look, earlier?: Scene, edgeSteps?: number) {
     checkLook(frame, look);
     ({ width: this.width, height: this.height } = pictureSize(frame, look));
     const grid = Grid.ofPixels(look);
-    const tiles = Tiles.of(look);
+    const tiles = Tiles.of(look, edgeSteps);
     const { background, rows } = layoutFrame(frame, look);
     this.#lefts = Int32Array.from({ length: frame.cols + 1 }, (_, column) => grid.left(column));
     this.#background = background;
@@ -148,14 +154,15 @@ export class Scene {
       area.right = Math.max(area.right, right);
       area.bottom = Math.max(area.bottom, bottom);
     };
-    const fillEnds = commonEnds(before.layout.fills, after.layout.fills, sameFill);
+    const was = fillColors(before.layout.fills, this.#lefts.length);
+    const now = fillColors(after.layout.fills, this.#lefts.length);
+    const differs = (color: number, column: number) => color !== was[column];
+    const start = now.findIndex(differs);
+    if (start >= 0) include(this.#left(start), after.top, this.#left(now.findLastIndex(differs) + 1), after.bottom);
     const markEnds = commonEnds(before.layout.marks, after.layout.marks, sameMark);
     const keepsImages = sameStrips(before.layout.images, after.layout.images);
-    for (const { layout, tiles, images, top, bottom } of [before, after]) {
+    for (const { layout, tiles, images, top } of [before, after]) {
       if (!keepsImages) for (const { clip } of images) include(clip.left, clip.top, clip.right, clip.bottom);
-      for (const { start, end } of layout.fills.slice(fillEnds.head, layout.fills.length - fillEnds.tail)) {
-        include(this.#left(start), top, this.#left(end), bottom);
-      }
       for (let i = markEnds.head; i < tiles.length - markEnds.tail; i++) {
         const [tile, x] = [tiles[i] as Tile, this.#left((layout.marks[i] as Mark).column)];
         include(x + tile.left, top + tile.top, x + tile.right, top + tile.bottom);

@@ -15,9 +15,9 @@ export interface Tile extends Bounds {
   readonly masks: readonly { readonly mask: Mask; readonly color?: number }[];
 }
 
-function toTile(drawing: Drawing): Tile {
+function toTile(drawing: Drawing, edgeSteps: number): Tile {
   const layers = "layers" in drawing ? drawing.layers : [{ ...drawing, color: undefined }];
-  const masks = layers.map(({ path, opacity, color }) => ({ mask: rasterize(path, opacity), color }));
+  const masks = layers.map(({ path, opacity, color }) => ({ mask: rasterize(path, opacity, edgeSteps), color }));
   const edges = (edge: (mask: Mask) => number) => masks.map(({ mask }) => edge(mask));
   return {
     masks,
@@ -34,6 +34,7 @@ const sizeOf = ({ masks }: Tile) => masks.reduce((bytes, { mask }) => bytes + 40
 export class Tiles {
   readonly #grid: Grid;
   readonly #family: string | undefined;
+  readonly #edgeSteps: number;
   /** By figure. At a fractional ratio its cells come in up to four sizes. */
   readonly #cache = new BoundedCache<{ width: number; height: number; tile: Tile }[]>(TILE_BYTES, (sizes) =>
     sizes.reduce((bytes, { tile }) => bytes + sizeOf(tile), 0),
@@ -41,22 +42,24 @@ export class Tiles {
 
   static readonly #recent = new BoundedCache<Tiles>(4);
 
-  static of(look: Look): Tiles {
+  /** `edgeSteps` is how finely the edges of shapes are shaded. */
+  static of(look: Look, edgeSteps = 255): Tiles {
     const family = findFont(look.fontFamily);
-    const key = `${look.cellWidth} ${look.cellHeight} ${look.pixelRatio} ${family}`;
-    return Tiles.#recent.get(key) ?? Tiles.#recent.keep(key, new Tiles(Grid.ofPixels({ ...look }), family));
+    const key = `${look.cellWidth} ${look.cellHeight} ${look.pixelRatio} ${family} ${edgeSteps}`;
+    return Tiles.#recent.get(key) ?? Tiles.#recent.keep(key, new Tiles(Grid.ofPixels({ ...look }), family, edgeSteps));
   }
 
-  private constructor(grid: Grid, family: string | undefined) {
+  private constructor(grid: Grid, family: string | undefined, edgeSteps: number) {
     this.#grid = grid;
     this.#family = family;
+    this.#edgeSteps = edgeSteps;
   }
 
   /** `width` and `height` are those of the figure's cells, in pixels. */
   get(figure: Figure, width: number, height: number): Tile {
     const sizes = this.#cache.get(figure.key) ?? [];
     for (const size of sizes) if (size.width === width && size.height === height) return size.tile;
-    const tile = toTile(draw(figure, this.#grid.box(width, height), this.#family));
+    const tile = toTile(draw(figure, this.#grid.box(width, height), this.#family), this.#edgeSteps);
     this.#cache.keep(figure.key, [...sizes, { width, height, tile }]);
     return tile;
   }

@@ -37,7 +37,7 @@ test.each([
   expect(sample.length).toBeGreaterThanOrEqual(40);
   for (const text of sample) {
     const { path } = font.outline(font.glyphOf(text.codePointAt(0) as number));
-    const { left, top, width, height, cover } = rasterize(transform(path, [300, 0, 0, 300, 0, 0]), 1);
+    const { left, top, width, height, cover } = rasterize(transform(path, [300, 0, 0, 300, 0, 0]), 1, 255);
     const context = createCanvas(width, height).getContext("2d");
     context.font = `300px "${file}"`;
     context.fillText(text, -left, -top);

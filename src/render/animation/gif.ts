@@ -8,9 +8,10 @@ import { compress } from "./lzw.ts";
 import { choosePalette } from "./palette.ts";
 import { type Patch, Patches } from "./patch.ts";
 import { Runs } from "./runs.ts";
-import { toleranceMeter } from "./tolerance.ts";
 
 const MAX_SIDE = 0xffff;
+/** From paper to ink at the edge of a glyph. Few shades compress well, and leave room in the palette. */
+const EDGE_STEPS = 3;
 const LOOP_FOREVER = Buffer.from("\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0", "latin1");
 const TRAILER = Buffer.from([0x3b]);
 /** Bits of the graphic control extension, and of the image descriptor. */
@@ -18,9 +19,9 @@ const [KEEP_IN_PLACE, HAS_TRANSPARENCY, HAS_PALETTE] = [0x04, 0x01, 0x80];
 
 const words = (...values: number[]) => values.flatMap((value) => [value & 255, value >> 8]);
 
-function gifFrame({ left, top, width, height, pixels }: Patch, delay: number, runs: Runs, tolerance = 0): Buffer {
+function gifFrame({ left, top, width, height, pixels }: Patch, delay: number, runs: Runs): Buffer {
   runs.read(pixels);
-  const { entries, entryOf } = choosePalette(runs, tolerance);
+  const { entries, entryOf } = choosePalette(runs);
   const bits = Math.max(2, Math.ceil(Math.log2(entries.length)));
   const palette = Buffer.alloc(3 << bits);
   for (const [i, color] of entries.entries()) palette.writeUIntLE(color & 0xffffff, 3 * i, 3);
@@ -31,7 +32,7 @@ function gifFrame({ left, top, width, height, pixels }: Patch, delay: number, ru
 }
 
 export async function writeGif({ size, look, shots }: Film, file: DraftFile): Promise<void> {
-  const painter = new Painter(size, look);
+  const painter = new Painter(size, look, EDGE_STEPS);
   const { width, height } = painter.surface;
   if (Math.max(width, height) > MAX_SIDE) {
     const message = `The picture would be ${width}x${height} pixels, and a GIF's side is at most ${MAX_SIDE}.`;
@@ -39,12 +40,11 @@ export async function writeGif({ size, look, shots }: Film, file: DraftFile): Pr
   }
   const patches = new Patches(painter.surface);
   const runs = new Runs(width * height);
-  const toleranceOf = toleranceMeter(look.theme);
   const delaysOf = delayCounter(10);
   file.write(Buffer.concat([Buffer.from("GIF89a"), Buffer.from([...words(width, height), 0x70, 0, 0]), LOOP_FOREVER]));
   for await (const shot of shots) {
     const [delay, ...rest] = delaysOf(shot);
-    file.write(gifFrame(patches.cut(painter.paint(shot.frame)), delay, runs, toleranceOf(shot.frame)));
+    file.write(gifFrame(patches.cut(painter.paint(shot.frame)), delay, runs));
     for (const more of rest) file.write(gifFrame(patches.cut([]), more, runs));
   }
   file.write(TRAILER);

@@ -5,7 +5,7 @@ import type { Runs } from "./runs.ts";
 const MAX_CODES = 4096;
 const MAX_BLOCK = 255;
 
-/** The code of a string and one more pixel, at `code << bits | pixel`, or 0. */
+/** The code of a string and one more pixel, at `pixel * MAX_CODES + code`, or 0. A run then stays in the cache. */
 const children = new Uint16Array(MAX_CODES << 8);
 /** Where each code is in `children`, so that only those places need clearing. */
 const places = new Int32Array(MAX_CODES);
@@ -52,7 +52,7 @@ export function compress({ runCount, numbers, lengths }: Runs, entryOf: Uint8Arr
     const pixel = entryOf[numbers[run] as number] as number;
     for (let left = lengths[run] as number; left > 0; ) {
       if (string >= 0) {
-        const place = (string << bits) | pixel;
+        const place = pixel * MAX_CODES + string;
         const longer = children[place] as number;
         if (longer !== 0) {
           string = longer;
