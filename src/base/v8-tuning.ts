@@ -13,7 +13,8 @@ export const optimizeEarly = () => optimizeAfter(1000);
 /** For one picture, where optimizing code that has nearly finished costs a third of the processor time. */
 export const optimizeLate = () => optimizeAfter(1_000_000);
 
-/** For streaming a long file. V8 would otherwise grow its young generation by 30 MB, for garbage alone. */
+/** For streaming a long file. V8 would otherwise grow each generation of its heap by 30 MB, for garbage alone. */
 export function keepMemoryFlat(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--heap-growing-percent=30");
 }

@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { badInput } from "../base/errors.ts";
 import { optimizeLate } from "../base/v8-tuning.ts";
+import { checkWritable } from "../files/write.ts";
 import * as artifacts from "../render/artifacts.ts";
 import type { Look } from "../render/look.ts";
 import type { Size } from "../screen/frame.ts";
@@ -55,7 +56,7 @@ export class ArtifactOutput {
     this.#hasOwnTheme = flags.theme !== undefined;
     this.#context = context;
     artifacts.checkRenderable(this.formats, sizes, this.look);
-    if (this.#paths) artifacts.checkPaths(this.#paths);
+    for (const path of Object.values(this.#paths ?? {})) checkWritable(path);
   }
 
   writesTo(path: string): boolean {

@@ -2,7 +2,7 @@
 
 import { badInput } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
-import { checkWritable, writeFiles } from "../files/write.ts";
+import { writeFiles } from "../files/write.ts";
 import type { Frame, Size } from "../screen/frame.ts";
 import { frameJsonText } from "../screen/frame-json.ts";
 import { screenText } from "../screen/text.ts";
@@ -45,7 +45,12 @@ export function parseFormat(name: string): Format {
   throw badInput("usage", `Unknown format ${JSON.stringify(name)}.`, hint);
 }
 
-/** A stem that ends in a format's extension is that one file. A stem that ends in a slash is a folder. */
+/** A stem that ends in a slash, `.` or `..` is a folder, and the files in it get `name`. */
+export function fileStem(stem: string, name: string): string {
+  return /(^|\/)\.{0,2}$/.test(stem) ? `${stem.replace(/\/$/, "")}/${name}` : stem;
+}
+
+/** A stem that ends in a format's extension is that one file. */
 export function artifactPaths(stem: string, formats: readonly Format[] = FORMATS): ArtifactPaths {
   const named = FORMATS.find((format) => stem.toLowerCase().endsWith(`.${format}`));
   if (named && formats.includes(named)) return { [named]: stem };
@@ -53,8 +58,7 @@ export function artifactPaths(stem: string, formats: readonly Format[] = FORMATS
     const message = named ? `${stem} is a ${named} file, but that format is left out.` : "There is no file to write.";
     throw badInput("usage", message, "Give a name and at least one format that agree.");
   }
-  const base = /(^|\/)\.{0,2}$/.test(stem) ? `${stem.replace(/\/$/, "")}/capture` : stem;
-  return Object.fromEntries(formats.map((format) => [format, `${base}.${format}`]));
+  return Object.fromEntries(formats.map((format) => [format, `${fileStem(stem, "capture")}.${format}`]));
 }
 
 /** Refuses a look that these formats could not be drawn in, for a screen of any of these sizes. */
@@ -62,10 +66,6 @@ export function checkRenderable(formats: readonly Format[], sizes: readonly Size
   checkLookRanges(look);
   if (formats.includes("png")) for (const size of sizes) checkLook(size, look);
   findFont(look.fontFamily);
-}
-
-export function checkPaths(paths: ArtifactPaths): void {
-  for (const path of Object.values(paths)) checkWritable(path);
 }
 
 export async function writeArtifacts(paths: ArtifactPaths, capture: Capture, look: Look, signal?: AbortSignal) {

@@ -6,7 +6,8 @@ import { type ChangeKind, type FrameDiff, marksOf, SIDES, type Side } from "../s
 import { BLANK_CELL, type Cell, type Frame, type Line, PLAIN_STYLE, type Style } from "../screen/frame.ts";
 import type { ImageStrip } from "../screen/image.ts";
 import { DEFAULT_THEME, styleColors, type Theme, withOverrides } from "../screen/theme.ts";
-import { typeset } from "./typeset.ts";
+import { mixColors } from "./layout.ts";
+import { fit, typeset } from "./typeset.ts";
 
 /** With a diff, both screens. With a frame, the one side that has it. */
 export type Panel = { caption: string } & ({ diff: FrameDiff } | { frame: Frame; side: Side });
@@ -27,19 +28,13 @@ const ink = (color: number, more: Partial<Style> = {}) => ({ ...PLAIN_STYLE, for
 const textCells = (text: string, style: Style): Cell[] =>
   typeset(text.replace(/\s/g, " "), 200).map((cell) => ({ ...cell, style }));
 
-function blend(color: number, paper: number): number {
-  const channel = (shift: number) =>
-    Math.round(((color >> shift) & 255) * FADE + ((paper >> shift) & 255) * (1 - FADE));
-  return (channel(16) << 16) | (channel(8) << 8) | channel(0);
-}
-
 /** A cell's style in the picture, with its colours resolved: the two screens may have different themes. */
 function restyle(style: Style, theme: Theme, side: Side, state: ChangeKind | "faded" | "cursor" | "as-is"): Style {
   let { foreground, background, underline } = styleColors(theme, style);
   if (state === "text") [foreground, background] = [0xffffff, SIDE_FILLS[side]];
   if (state === "cursor") [foreground, background] = [background, SIDE_INKS[side]];
   if (state === "faded") {
-    const fade = (color: number) => blend(color, theme.background);
+    const fade = (color: number) => mixColors(color, theme.background, FADE);
     [foreground, background, underline] = [fade(foreground), fade(background), fade(underline)];
   }
   return {
@@ -83,12 +78,6 @@ function paneRows(frame: Frame, side: Side, diff?: FrameDiff): Margin[][] {
     images ? { ...BLANK_CELL, images } : BLANK_CELL,
     ...cells.map((cell, x) => ({ ...cell, style: restyle(cell.style, theme, side, states[y]?.get(x) ?? usual) })),
   ]);
-}
-
-function fit(cells: Cell[], width: number): Cell[] {
-  if (cells.length <= width) return [...cells, ...new Array<Cell>(width - cells.length).fill(BLANK_CELL)];
-  const kept = cells.slice(0, cells[width - 2]?.width === 2 ? width - 2 : width - 1);
-  return fit([...kept, { text: "…", width: 1, style: kept.at(-1)?.style ?? PLAIN_STYLE }], width);
 }
 
 function panelRows(panel: Panel, labels: Record<Side, string>): Cell[][] {

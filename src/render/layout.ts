@@ -39,9 +39,10 @@ type Inks = ReturnType<typeof styleColors>;
 /** How much of its colour faint text keeps against its background. */
 const FAINT = 0.6;
 
-function fade(color: number, background: number): number {
+/** `share` of one colour over another. */
+export function mixColors(color: number, under: number, share: number): number {
   const channel = (shift: number) =>
-    Math.round(((color >> shift) & 255) * FAINT + ((background >> shift) & 255) * (1 - FAINT)) << shift;
+    Math.round(((color >> shift) & 255) * share + ((under >> shift) & 255) * (1 - share)) << shift;
   return channel(16) | channel(8) | channel(0);
 }
 
@@ -49,7 +50,8 @@ function inksOf(theme: Theme, style: Style): Inks {
   const colors = styleColors(theme, style);
   if (!style.faint) return colors;
   const { foreground, background, underline } = colors;
-  return { foreground: fade(foreground, background), background, underline: fade(underline, background) };
+  const fade = (color: number) => mixColors(color, background, FAINT);
+  return { foreground: fade(foreground), background, underline: fade(underline) };
 }
 
 /** The text takes the cell's background colour. A cursor that would vanish against that takes the text's colour. */

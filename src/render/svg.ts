@@ -1,10 +1,12 @@
 /**
  * A Frame as a self-contained SVG. Glyphs are outlines, because an SVG in an `<img>` can load no font.
- * Transparent text lies over them, to be searched, selected and read aloud.
+ * Transparent text lies over them, to be searched, selected and read aloud. What a reader cannot see is left out.
  */
 
 import { hexColor } from "../screen/color.ts";
 import type { Cell, Frame, Line } from "../screen/frame.ts";
+import { publicLine } from "../screen/public-line.ts";
+import { withOverrides } from "../screen/theme.ts";
 import { Grid } from "./grid.ts";
 import { svgImages } from "./images/svg-images.ts";
 import { layoutFrame, type Mark, type RowLayout } from "./layout.ts";
@@ -56,8 +58,6 @@ function inkRow(marks: readonly Mark[], lefts: readonly string[], top: string, d
   return ink && `<g transform="translate(0 ${top})">${ink}</g></g>\n`;
 }
 
-const shownText = ({ text, style }: Cell) => (style.invisible ? " " : text);
-
 /** The reader's font may give any width to what is not ASCII, so each run of one kind is fitted to its own cells. */
 function runsOf(cells: readonly Cell[], texts: string[]): { column: number; cells: number; text: string }[] {
   const runs: { kind: number; column: number; cells: number; text: string }[] = [];
@@ -74,9 +74,9 @@ function runsOf(cells: readonly Cell[], texts: string[]): { column: number; cell
   return runs;
 }
 
-/** One element holds the whole row, so that any phrase in it can be found. Concealed text is left out. */
+/** One element holds the whole row, so that any phrase in it can be found. */
 function textRow({ cells }: Line, baseline: number, grid: Grid): string {
-  const texts = cells.map(shownText);
+  const texts = cells.map(({ text }) => text);
   const whole = texts.join("").replace(/(?<! ) +$/, "");
   if (whole === "") return "";
   const isPlain = !/[^ -~]/.test(whole) && !texts.includes("");
@@ -88,8 +88,10 @@ function textRow({ cells }: Line, baseline: number, grid: Grid): string {
   return `<text y="${decimal(baseline)}" xml:space="preserve">${spans.join("")}</text>\n`;
 }
 
-export function renderSvg(frame: Frame, look: Look): string {
+export function renderSvg(original: Frame, look: Look): string {
   checkLookRanges(look);
+  const theme = withOverrides(look.theme, original.colors);
+  const frame = { ...original, lines: original.lines.map((line) => publicLine(line, theme)) };
   const { background, rows } = layoutFrame(frame, look);
   const grid = Grid.ofVectors(look);
   const { baseline, fontSize } = grid.box(look.cellWidth, look.cellHeight);

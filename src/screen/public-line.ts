@@ -17,5 +17,5 @@ export function publicLine(line: Line, theme: Theme): Line {
     if (last.isHidden) return { text: " ", width: 1, style: last.shown };
     return last.shown === style ? cell : { ...cell, style: last.shown };
   });
-  return { ...line, cells };
+  return cells.every((cell, x) => cell === line.cells[x]) ? line : { ...line, cells };
 }

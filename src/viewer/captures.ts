@@ -1,9 +1,9 @@
 /** Finds captures in folders, and reads their frames. */
 
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { badInput } from "../base/errors.ts";
-import { fileError } from "../files/errors.ts";
+import { onFile } from "../files/errors.ts";
 import { readText } from "../files/read.ts";
 import type { Frame } from "../screen/frame.ts";
 import { CAPTURE_AGAIN, frameFromJson } from "../screen/frame-json-reader.ts";
@@ -17,18 +17,16 @@ export interface LeftOut {
 /** Above the largest screen with every cell styled. */
 const MAX_FILE_BYTES = 400 * 1024 * 1024;
 
-export function statOf(path: string): Stats {
-  try {
-    return statSync(path);
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
-}
+export const statOf = (path: string) => onFile("read", path, () => statSync(path));
+
+/** Two files that are compared are mostly the same, and parsing one is most of the work. */
+let last: { text: string; frame: Frame } | undefined;
 
 export function readFrame(path: string): Frame {
   if (statOf(path).size > MAX_FILE_BYTES)
     throw badInput("not_a_frame", `${path} is too large to be a frame.`, CAPTURE_AGAIN);
   const text = readText(path);
+  if (last?.text === text) return last.frame;
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -37,7 +35,8 @@ export function readFrame(path: string): Frame {
     const message = `${path} is a damaged frame: ${(error as Error).message}.`;
     throw badInput("bad_frame", message, "Restore the file, or capture the screen again.");
   }
-  return frameFromJson(value, path);
+  last = { text, frame: frameFromJson(value, path) };
+  return last.frame;
 }
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -49,7 +48,7 @@ export const byName = (a: string, b: string) => collator.compare(a, b) || (a < b
 export function filesUnder(root: string): string[] {
   const walk = (prefix: string, above: string[]): string[] => {
     const folder = join(root, prefix);
-    try {
+    return onFile("read", folder, () => {
       const real = realpathSync(folder);
       if (above.includes(real)) return [];
       return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
@@ -58,9 +57,7 @@ export function filesUnder(root: string): string[] {
         if (!kind?.isDirectory()) return kind?.isFile() ? [prefix + name] : [];
         return name.startsWith(".") || name === "node_modules" ? [] : walk(`${prefix}${name}/`, [...above, real]);
       });
-    } catch (error) {
-      throw fileError(error, "read", folder);
-    }
+    });
   };
   return walk("", []).sort(byName);
 }

@@ -73,6 +73,7 @@ function unpackPart({ cols, rows, colors, lines: packed, steps }: ClipPart, part
 
 /** Reads a clip's frames in any order. It keeps one part unpacked. */
 export class ClipReader {
+  readonly glyphs: ReadonlyMap<string, ClipGlyph>;
   readonly #parts: readonly ClipPart[];
   #open: { part: ClipPart; frames: Frame[] } | undefined;
 
@@ -83,6 +84,7 @@ export class ClipReader {
       );
     }
     this.#parts = parts;
+    this.glyphs = new Map(parts.flatMap((part) => Object.entries(part.glyphs)));
   }
 
   /** Undefined while the clip has no part. */

@@ -19,10 +19,16 @@ export interface Compared {
   leftOut: LeftOut[];
 }
 
-function compare(name: string, expected: Frame, actual: Frame, options: DiffOptions): FileComparison {
+interface CompareOptions extends DiffOptions {
+  /** Only a picture or a page needs the rows of screens that are the same. */
+  keepsEqualRows: boolean;
+}
+
+function compare(name: string, expected: Frame, actual: Frame, options: CompareOptions): FileComparison {
   const diff = diffFrames(expected, actual, options);
-  // Equal screens need only one of them kept.
-  return diff.same ? { name, status: "same", diff: { ...diff, expected: actual } } : { name, status: "changed", diff };
+  if (!diff.same) return { name, status: "changed", diff };
+  const kept = options.keepsEqualRows ? actual : { ...actual, lines: [] };
+  return { name, status: "same", diff: { ...diff, expected: kept, actual: kept } };
 }
 
 /** Other JSON gives its error as a value. A damaged frame throws, since it may be what was to be checked. */
@@ -35,7 +41,7 @@ function readIfFrame(path: string): Frame | TrecError {
   }
 }
 
-function compareFolders(a: string, b: string, options: DiffOptions): Compared {
+function compareFolders(a: string, b: string, options: CompareOptions): Compared {
   const folders = [a, b].map((root) => ({ root, names: new Set(filesUnder(root).filter((n) => /\.json$/i.test(n))) }));
   const files: FileComparison[] = [];
   const leftOut: LeftOut[] = [];
@@ -53,7 +59,7 @@ function compareFolders(a: string, b: string, options: DiffOptions): Compared {
   return { areFolders: true, files, leftOut };
 }
 
-export function compareFiles(a: string, b: string, options: DiffOptions): Compared {
+export function compareFiles(a: string, b: string, options: CompareOptions): Compared {
   const areFolders = statOf(a).isDirectory();
   if (areFolders !== statOf(b).isDirectory()) {
     const [folder, file] = areFolders ? [a, b] : [b, a];

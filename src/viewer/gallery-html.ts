@@ -2,13 +2,14 @@
 
 import { readFileSync } from "node:fs";
 import { extname, join, posix } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { badInput, TrecError } from "../base/errors.ts";
-import { fileError } from "../files/errors.ts";
+import { onFile } from "../files/errors.ts";
 import { readText } from "../files/read.ts";
 import type { DraftFile } from "../files/write.ts";
-import { BLANK_CELL, type Cell, type Frame } from "../screen/frame.ts";
+import { publicLine } from "../screen/public-line.ts";
 import { screenText } from "../screen/text.ts";
-import { DEFAULT_THEME, styleColors, withOverrides } from "../screen/theme.ts";
+import { DEFAULT_THEME, withOverrides } from "../screen/theme.ts";
 import { byName, filesUnder, type LeftOut, readFrame, statOf } from "./captures.ts";
 import { StillsPage } from "./stills.ts";
 import type { GalleryItem, PageAbout } from "./stills-data.ts";
@@ -40,38 +41,26 @@ function stemsUnder(folder: string): [string, Map<string, string>][] {
 function pictureUrl(path: string, { type, start }: (typeof PICTURES)[string]): string {
   const refuse = (fault: string) => badInput("bad_picture", `${path} is ${fault}.`, "Capture the screen again.");
   if (statOf(path).size > MAX_PICTURE_BYTES) throw refuse("larger than 32 MiB");
-  try {
-    const bytes = readFileSync(path);
-    if (!start.test(bytes.toString("latin1", 0, 4096))) throw refuse("not the picture that its name says");
-    return `data:${type};base64,${bytes.toString("base64")}`;
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
-}
-
-/** The page leaves out text in the colour of its background, so the search must too. */
-function shownText({ lines, colors }: Frame): string {
-  const theme = withOverrides(DEFAULT_THEME, colors);
-  const shown = (cell: Cell) => {
-    if (cell === BLANK_CELL) return cell;
-    const { foreground, background } = styleColors(theme, cell.style);
-    return foreground === background ? BLANK_CELL : cell;
-  };
-  return screenText(lines.map((line) => ({ ...line, cells: line.cells.map(shown) })));
+  const bytes = onFile("read", path, () => readFileSync(path));
+  if (!start.test(bytes.toString("latin1", 0, 4096))) throw refuse("not the picture that its name says");
+  return `data:${type};base64,${bytes.toString("base64")}`;
 }
 
 function contentOf(path: string, textPath: string | undefined, page: StillsPage): Omit<GalleryItem, "path"> {
   const picture = PICTURES[extname(path).toLowerCase()];
   if (picture) return { shown: pictureUrl(path, picture), text: textPath ? readText(textPath) : "" };
   const frame = readFrame(path);
-  return { shown: { frame: page.add(frame), cols: frame.cols, rows: frame.rows }, text: shownText(frame) };
+  const theme = withOverrides(DEFAULT_THEME, frame.colors);
+  return { shown: page.add(frame), text: screenText(frame.lines.map((line) => publicLine(line, theme))) };
 }
 
-export function writeGallery(folder: string, title: string, file: DraftFile): { count: number; leftOut: LeftOut[] } {
+export async function writeGallery(folder: string, title: string, file: DraftFile, signal: AbortSignal) {
   const page = new StillsPage({ bundle: "gallery", title }, (html) => file.write(html));
   const leftOut: LeftOut[] = [];
   let count = 0;
   for (const [stem, files] of stemsUnder(folder)) {
+    await setImmediate();
+    signal.throwIfAborted();
     const sources = SOURCES.flatMap((extension) => files.get(extension) ?? []);
     const text = files.get(".txt");
     if (sources.length === 0)

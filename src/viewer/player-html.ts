@@ -18,5 +18,7 @@ export async function writePlayer(film: Film, file: DraftFile): Promise<void> {
   }
   put(writer.flush());
   // The head comes last, so that the page can tell a whole file from a cut one.
-  file.write(pageData(JSON.stringify({ head: clipHead({ ...film, durationMs }, film.look), title })) + PAGE_END);
+  file.write(
+    pageData(JSON.stringify({ head: clipHead({ ...film, durationMs }, film.look), about: { title } })) + PAGE_END,
+  );
 }

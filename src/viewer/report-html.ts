@@ -37,14 +37,9 @@ function marksOn(diff: FrameDiff, side: Side): PaneMark[] {
 }
 
 function panesOf({ diff, screen }: Comparison, page: StillsPage): Pane[] {
-  const still = (frame: Frame, theme?: Theme) => ({
-    frame: page.add(frame, theme),
-    cols: frame.cols,
-    rows: frame.rows,
-  });
-  if (!diff) return screen ? [{ ...still(screen.frame, screen.theme), side: screen.side, marks: [] }] : [];
-  if (diff.same) return [{ ...still(diff.actual, diff.theme), marks: marksOn(diff, "actual") }];
-  return SIDES.map((side) => ({ ...still(diff[side], diff.theme), side, marks: marksOn(diff, side) }));
+  if (!diff) return screen ? [{ ...page.add(screen.frame, screen.theme), side: screen.side, marks: [] }] : [];
+  if (diff.same) return [{ ...page.add(diff.actual, diff.theme), marks: marksOn(diff, "actual") }];
+  return SIDES.map((side) => ({ ...page.add(diff[side], diff.theme), side, marks: marksOn(diff, side) }));
 }
 
 export function reportHtml({ title, comparisons, leftOut = [], ...report }: Report): string {

@@ -6,6 +6,7 @@ import { DEFAULT_THEME, type Theme, withOverrides } from "../screen/theme.ts";
 import type { ClipPart } from "./clip.ts";
 import { ClipWriter, clipHead } from "./clip-writer.ts";
 import { PAGE_END, type PageOptions, pageData, pageStart } from "./page.ts";
+import type { Still } from "./stills-data.ts";
 
 export class StillsPage {
   readonly #clip = new ClipWriter(DEFAULT_LOOK);
@@ -17,12 +18,11 @@ export class StillsPage {
     write(pageStart(options));
   }
 
-  /** Returns the number by which the page asks for this frame. */
-  add(frame: Frame, theme: Theme = DEFAULT_THEME): number {
+  add(frame: Frame, theme: Theme = DEFAULT_THEME): Still {
     const own = withOverrides(theme, frame.colors);
     const colors = theme === DEFAULT_THEME ? frame.colors : { ...own, palette: { ...own.palette } };
     this.#putPart(this.#clip.add({ timeMs: this.#count, frame: { ...frame, colors } }));
-    return this.#count++;
+    return { frame: this.#count++, cols: frame.cols, rows: frame.rows };
   }
 
   /** Adds an item of the page's list. */

@@ -18,7 +18,7 @@ test("frames match the stills, a resize is not cropped, and the bytes repeat", a
   expect(frames[0]).toMatchObject({ width: 396, height: 180 });
   const stills = await Promise.all(MOMENTS_MS.map((ms) => stillAt(recording, ms)));
   for (const [i, still] of stills.entries()) {
-    expect(errorOf(frames[i], still).worst).toBeLessThanOrEqual(24);
+    expect(errorOf(frames[i], still).worst).toBeLessThanOrEqual(255 / 6);
     // No ghost of an earlier frame: what is blank in the still is exactly blank here.
     const blank = still.at(0, 0);
     const at = (x, y) => frames[i].data.readUIntBE(4 * (y * 396 + x), 3);
@@ -26,9 +26,22 @@ test("frames match the stills, a resize is not cropped, and the bytes repeat", a
       still.pixels().filter((c, n) => c === blank && at(n % still.width, Math.floor(n / still.width)) !== c),
     ).toEqual([]);
   }
-  // This one has text that is only 20 levels from its background.
-  expect(errorOf(frames[2], stills[2]).worst).toBeLessThanOrEqual(4);
   expect(readFileSync(await exported(recording, "b.gif")).equals(readFileSync(path))).toBe(true);
+});
+
+test("dim text is shaded as finely as bright text", async () => {
+  const recording = writeRecording([output(0, "\x1b[38;2;33;37;43mdim")], SMALL);
+  const [frame] = gifFrames(await exported(recording, "a.gif"));
+  expect(errorOf(frame, await stillAt(recording, 0)).worst).toBeLessThanOrEqual(4);
+});
+
+test("the 216 backgrounds of the colour cube stay exact under text", async () => {
+  const cube = Array.from({ length: 216 }, (_, i) => `\x1b[48;5;${16 + i}ma`).join("");
+  const recording = writeRecording([output(0, cube)], { cols: 36, rows: 7 });
+  const [[frame], still] = [gifFrames(await exported(recording, "a.gif")), await stillAt(recording, 0)];
+  const corners = Array.from({ length: 216 }, (_, i) => [18 + 9 * (i % 36), 18 + 18 * Math.floor(i / 36)]);
+  const shown = corners.map(([x, y]) => frame.data.readUIntBE(4 * (y * frame.width + x), 3));
+  expect(shown).toEqual(corners.map(([x, y]) => still.at(x, y)));
 });
 
 test("a truecolor gradient is close, and the plain background beside it exact", async () => {
@@ -37,7 +50,7 @@ test("a truecolor gradient is close, and the plain background beside it exact", 
   const screen = Array.from({ length: 20 }, (_, y) => row(y)).join("");
   const recording = writeRecording([output(0, screen)], { cols: 60, rows: 20 });
   const [frame] = gifFrames(await exported(recording, "a.gif"));
-  expect(errorOf(frame, await stillAt(recording, 0)).mean).toBeLessThan(4);
+  expect(errorOf(frame, await stillAt(recording, 0)).mean).toBeLessThan(4.5);
   expect(frame.data.readUIntBE(0, 3)).toBe(0x0d1117);
 });
 

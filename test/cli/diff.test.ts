@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
@@ -9,7 +9,7 @@ import { frameFromJson } from "../../src/screen/frame-json-reader.ts";
 import { DEFAULT_THEME } from "../../src/screen/theme.ts";
 import { readFrame } from "../../src/viewer/captures.ts";
 import { decode, frameOf } from "../render/frames.ts";
-import { trec } from "../support/cli.ts";
+import { startTrec, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { lacks } from "../support/programs.ts";
 import { usePages } from "../viewer/pages.ts";
@@ -176,4 +176,13 @@ test("trec gallery writes nothing for a folder without captures", async () => {
   const cwd = folderOf({ "shots/notes.txt": "" });
   expect((await trec(["gallery", "shots", "--out", "g.html"], { cwd })).status).toBe(2);
   expect(readdirSync(cwd)).toEqual(["shots"]);
+});
+
+test("an interrupted gallery leaves no file", async () => {
+  const cwd = folderOf({ "frame.json": json(...Array(40).fill("x".repeat(120))), "shots/notes.txt": "" });
+  for (let i = 0; i < 3000; i++) symlinkSync("../frame.json", join(cwd, `shots/${i}.json`));
+  const { child, done } = startTrec(["gallery", "shots", "--out", "g.html"], { cwd });
+  await expect.poll(() => readdirSync(cwd).length).toBe(3);
+  child.kill("SIGTERM");
+  expect([(await done).status, readdirSync(cwd)]).toEqual([143, ["frame.json", "shots"]]);
 });

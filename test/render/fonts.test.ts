@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { createCanvas, GlobalFonts } from "@napi-rs/canvas";
@@ -115,6 +115,12 @@ describe("a font of the user's", () => {
     expect(() => findFont("No Such Font")).toThrow('No font family named "No Such Font" is installed.');
     expect(() => findFont("./gone.ttf")).toThrow("There is no font file at ./gone.ttf.");
     expect(() => findFont(text)).toThrow(`${text} cannot be read as a font.`);
+  });
+
+  test("is refused when it opens, but a table is damaged", async () => {
+    const cut = join(scratch(), "cut.ttf");
+    writeFileSync(cut, readFileSync("dist/fonts/JetBrainsMono-Regular.ttf").fill(0, 171, 172));
+    await expect(look("g", cut)).rejects.toThrow(`The font ${cut} is damaged.`);
   });
 });
 

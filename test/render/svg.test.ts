@@ -15,8 +15,8 @@ test("an 80x24 screen is 756x468 at any pixel ratio", () => {
   expect(renderSvg(frame, { ...DEFAULT_LOOK, pixelRatio: 1.5 })).toBe(renderSvg(frame, DEFAULT_LOOK));
 });
 
-test("concealed text leaves no trace", () => {
-  const hiding = (text: string) => renderSvg(frameOf([["a ", [text, { invisible: true }], " b"]]), DEFAULT_LOOK);
+test.each([{ invisible: true }, { foreground: 1, background: 1 }])("text hidden by %j leaves no trace", (style) => {
+  const hiding = (text: string) => renderSvg(frameOf([["a ", [text, style], " b"]]), DEFAULT_LOOK);
   expect(hiding("pass漢")).toBe(hiding("      "));
 });
 

@@ -1,8 +1,9 @@
+import { writeFiles } from "../../files/write.ts";
 import { compilePattern } from "../../session/waits/pattern.ts";
 import { compareFiles } from "../../viewer/compare-files.ts";
 import { coloredResult } from "../colored-result.ts";
 import { defineCommand } from "../command.ts";
-import { comparedJson, comparedText, diffPaths, isSame, writeCompared } from "../diff-output.ts";
+import { comparedJson, comparedText, isSame } from "../diff-output.ts";
 
 export default defineCommand({
   group: "Capture",
@@ -21,10 +22,16 @@ export default defineCommand({
   examples: ["trec diff before.json after.json", "trec diff expected/ actual/ --mask '\\d+ ms' --out changes"],
   async run({ a, b, out, mask, ignoreStyle, ignoreCursor }, context) {
     const masks = mask.map((text) => compilePattern({ text, regex: true }));
-    const paths = out === undefined ? undefined : diffPaths(out);
-    const compared = compareFiles(a, b, { masks, ignoreStyle, ignoreCursor });
+    const writer = out === undefined ? undefined : await import("../diff-files.ts");
+    const paths = writer?.diffPaths(out ?? "");
+    const compared = compareFiles(a, b, { masks, ignoreStyle, ignoreCursor, keepsEqualRows: paths !== undefined });
     const labels = { expected: a, actual: b };
-    if (paths) await writeCompared(paths, compared, labels);
+    if (writer && paths) {
+      const files = await writer.comparedFiles(paths, compared, labels);
+      // A signal from here on would leave drafts behind.
+      context.interruption();
+      writeFiles(files);
+    }
     for (const { path, reason } of compared.leftOut) context.notice(`Left out ${path}: ${reason}.`);
     process.exitCode = isSame(compared) ? 0 : 1;
     coloredResult(context, { ...comparedJson(compared), paths }, (color) => comparedText(compared, labels, color));

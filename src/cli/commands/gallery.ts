@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
 import { badInput } from "../../base/errors.ts";
-import { DraftFile } from "../../files/write.ts";
 import { statOf } from "../../viewer/captures.ts";
 import { writeGallery } from "../../viewer/gallery-html.ts";
 import { defineCommand } from "../command.ts";
+import { inDraft } from "../progress.ts";
 
 export default defineCommand({
   group: "Capture",
@@ -14,24 +14,16 @@ export default defineCommand({
     title: { type: "string", value: "TEXT", help: "The page's heading; by default, the folder's name" },
   },
   examples: ["trec gallery shots --out shots.html"],
-  run({ dir, out, title = basename(resolve(dir)) }, context) {
+  async run({ dir, out, title = basename(resolve(dir)) }, context) {
     if (!statOf(dir).isDirectory()) throw badInput("usage", `${dir} is not a folder.`, "Name a folder of captures.");
     if (!/\.html?$/i.test(out)) throw badInput("usage", `${out} is not an .html file.`, "End the name in .html.");
-    const file = new DraftFile(out);
-    try {
-      const { count, leftOut } = writeGallery(dir, title, file);
+    const signal = context.interruption();
+    const written = await inDraft(out, signal, async (file) => {
+      const { count, leftOut } = await writeGallery(dir, title, file, signal);
       for (const { path, reason } of leftOut) context.notice(`Left out ${path}: ${reason}.`);
-      if (count === 0) {
-        throw badInput(
-          "no_captures",
-          `There is no capture in ${dir}.`,
-          'Make some with "trec capture --out DIR/NAME".',
-        );
-      }
-      file.commit();
-      context.result({ path: out, count, leftOut }, out);
-    } finally {
-      file.discard();
-    }
+      if (count > 0) return { count, leftOut };
+      throw badInput("no_captures", `There is no capture in ${dir}.`, 'Make some with "trec capture --out DIR/NAME".');
+    });
+    context.result({ path: out, ...written }, out);
   },
 });

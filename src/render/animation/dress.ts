@@ -2,18 +2,11 @@
 
 import { printable } from "../../base/printable.ts";
 import { directColor, unpackRgb } from "../../screen/color.ts";
-import {
-  BLANK_CELL,
-  type Cell,
-  type Frame,
-  type Line,
-  MAX_SCREEN_SIDE,
-  type Position,
-  type Size,
-} from "../../screen/frame.ts";
+import { BLANK_CELL, type Frame, type Line, MAX_SCREEN_SIDE, type Position, type Size } from "../../screen/frame.ts";
 import { type Theme, withOverrides } from "../../screen/theme.ts";
 import { BoundedCache } from "../bounded-cache.ts";
-import { typeset } from "../typeset.ts";
+import { mixColors } from "../layout.ts";
+import { fit, typeset } from "../typeset.ts";
 
 export interface Dress {
   /** That of the largest screen. A smaller one is filled out with blanks. */
@@ -42,11 +35,7 @@ const POINTER = { foreground: directColor(0), background: directColor(0xfebc2e),
 const sgr = (kind: 38 | 48, color: number) => `\x1b[${kind};2;${Object.values(unpackRgb(color)).join(";")}m`;
 
 /** A colour between the background, at 0, and the text. */
-function shade({ foreground, background }: Theme, share: number): number {
-  const mix = (shift: number) =>
-    Math.round(((foreground >> shift) & 255) * share + ((background >> shift) & 255) * (1 - share)) << shift;
-  return mix(16) | mix(8) | mix(0);
-}
+const shade = ({ foreground, background }: Theme, share: number) => mixColors(foreground, background, share);
 
 function filled(cells: Line["cells"], cols: number, indent = 0): Line {
   return { cells: Array.from({ length: cols }, (_, x) => cells[x - indent] ?? BLANK_CELL), wrapped: false };
@@ -56,11 +45,8 @@ function titleBar(title: string, cols: number, theme: Theme): Line[] {
   const lights = typeset(LIGHTS.map((color) => `${sgr(38, color)}●`).join(" "), LIGHTS_WIDTH);
   const room = cols - 2 * LIGHTS_WIDTH;
   const plain = printable(title).replace(/\s/g, " ");
-  let words = room < 2 ? [] : typeset(sgr(38, shade(theme, 0.65)) + plain, Math.min(room + 2, MAX_SCREEN_SIDE));
-  if (words.length > Math.max(0, room)) {
-    const kept = words.slice(0, words[room - 2]?.width === 2 ? room - 2 : room - 1);
-    words = [...kept, { ...(words[0] as Cell), text: "…", width: 1 }];
-  }
+  const whole = room < 2 ? [] : typeset(sgr(38, shade(theme, 0.65)) + plain, room + 2);
+  const words = whole.length > Math.max(0, room) ? fit(whole, room) : whole;
   const { cells } = filled(words, cols, (cols - words.length) >> 1);
   const rule = typeset(sgr(38, shade(theme, 0.16)) + "─".repeat(cols), cols);
   return [filled([...lights, ...cells.slice(lights.length)], cols), filled(rule, cols)];

@@ -6,20 +6,22 @@ import type { Font } from "fontkit";
 import { badInput } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { type Segment, transform } from "../../screen/shapes/path.ts";
+import { BoundedCache } from "../bounded-cache.ts";
 import type { Glyph } from "../figure.ts";
 import { ADVANCE_EM } from "../grid.ts";
 import { FONT_FILE, installedFaces, openFaces } from "./installed.ts";
 import type { Outline } from "./truetype.ts";
 
 /** The faces of each font found so far, by the key that `findFont` gave. */
-const found = new Map<string, Font[]>();
+const found = new BoundedCache<Font[]>(16);
 
 /** The names that ask for the bundled main font. */
 const BUNDLED = ["jetbrains mono", "monospace", "ui-monospace"];
 
 function isFound(key: string, load: () => Font[]): boolean {
-  const faces = found.get(key) ?? load();
-  if (faces.length > 0) found.set(key, faces);
+  if (found.get(key)) return true;
+  const faces = load();
+  if (faces.length > 0) found.keep(key, faces);
   return faces.length > 0;
 }
 
@@ -63,13 +65,20 @@ function nearestFace(faces: Font[], { bold, italic }: Glyph): Font | undefined {
   return faces.toSorted((a, b) => distance(a) - distance(b))[0];
 }
 
-/** Undefined if the family lacks the character. `bold` and `italic` say what the face that drew it is. */
-export function userOutline(
-  code: number,
-  glyph: Glyph,
-  family: string,
-): (Outline & Pick<Glyph, "bold" | "italic">) | undefined {
-  const face = nearestFace(found.get(family) ?? [], glyph);
+/** `bold` and `italic` say what the face that drew it is. */
+type FaceOutline = Outline & Pick<Glyph, "bold" | "italic">;
+
+/** Undefined if the family lacks the character. */
+export function userOutline(code: number, glyph: Glyph, family: string): FaceOutline | undefined {
+  try {
+    return faceOutline(nearestFace(found.get(family) ?? [], glyph), code);
+  } catch {
+    // A font's tables are read only now.
+    throw badInput("bad_font", `The font ${family} is damaged.`, "Get another copy, or name another font.");
+  }
+}
+
+function faceOutline(face: Font | undefined, code: number): FaceOutline | undefined {
   if (!face?.hasGlyphForCodePoint(code)) return undefined;
   const { path, advanceWidth } = face.glyphForCodePoint(code);
   const contours: Segment[][] = [];

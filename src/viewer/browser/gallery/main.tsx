@@ -1,19 +1,14 @@
 /** The gallery: captures by folder, a search, and a viewer. The address ends in `#PATH` while one is open. */
 
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { GalleryItem, PageAbout } from "../../stills-data.ts";
+import { useHash } from "../player/clip-page.tsx";
 import { Bar, Footer, useKeys } from "../stills/chrome.tsx";
 import { startPage } from "../stills/load.tsx";
 import { Icon } from "../trace/icon.tsx";
 import { Card, focusCard, hashOf, moveAmongCards } from "./card.tsx";
 import { Viewer } from "./viewer.tsx";
 import "./gallery.css";
-
-function useHash(): string {
-  const [hash, setHash] = useState(location.hash);
-  useLayoutEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
-  return hash;
-}
 
 function byFolder(items: GalleryItem[]): [string, GalleryItem[]][] {
   const folders = new Map<string, GalleryItem[]>();

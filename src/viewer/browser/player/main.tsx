@@ -1,14 +1,10 @@
 /** The player as a file. The address may end in `#t=SECONDS|MARKER`, `autoplay` and `loop`, joined by `&`. */
 
-import { render } from "preact";
-import type { Clip, ClipHead, ClipPart } from "../../clip.ts";
-import { readEmbedded } from "../shared/embedded.ts";
-import "../shared/tokens.css";
+import type { Clip } from "../../clip.ts";
+import { startClipPage, useHash } from "./clip-page.tsx";
 import { Player } from "./player.tsx";
 import { naturalSize } from "./screen.tsx";
 import "./page.css";
-
-type Block = { part: ClipPart } | { head: ClipHead; title?: string };
 
 const HINTS = [
   [["Space"], "play"],
@@ -18,10 +14,8 @@ const HINTS = [
   [["<", ">"], "speed"],
 ] as const;
 
-const app = document.getElementById("app") as HTMLElement;
-
 function Page({ clip, title }: { clip: Clip; title?: string }) {
-  const options = new URLSearchParams(location.hash.slice(1));
+  const options = new URLSearchParams(useHash().slice(1));
   const start = options.get("t");
   const timeMs = clip.markers.find(({ name }) => name === start)?.timeMs ?? (Number(start) * 1000 || 0);
   const isFramed = window.parent !== window;
@@ -47,15 +41,4 @@ function Page({ clip, title }: { clip: Clip; title?: string }) {
   );
 }
 
-async function start(): Promise<void> {
-  const blocks: Block[] = [];
-  await readEmbedded<Block>((block) => blocks.push(block)).catch(() => {});
-  const last = blocks.at(-1);
-  if (!last || !("head" in last)) return render(<p role="alert">This file is cut short. Get another copy.</p>, app);
-  const clip = { ...last.head, parts: blocks.flatMap((block) => ("part" in block ? [block.part] : [])) };
-  const show = () => render(<Page clip={clip} title={last.title} />, app);
-  addEventListener("hashchange", show);
-  show();
-}
-
-void start();
+void startClipPage<never, { title?: string }>((clip, _, { title }) => <Page clip={clip} title={title} />);

@@ -18,12 +18,7 @@ export interface PlayerProps {
   ownsKeyboard?: boolean;
 }
 
-function useClip(clip: Clip) {
-  return useMemo(() => {
-    const glyphs = new Map(clip.parts.flatMap((part) => Object.entries(part.glyphs)));
-    return { reader: new ClipReader(clip), glyphs };
-  }, [clip]);
-}
+const useReader = (clip: Clip) => useMemo(() => new ClipReader(clip), [clip]);
 
 /** Long enough for a second click, which selects a word. */
 const DOUBLE_CLICK_MS = 280;
@@ -46,14 +41,14 @@ function useClickToPlay(playback: Playback) {
 
 /** The screen at one moment of a clip, with no controls. */
 export function Still({ clip, timeMs = Infinity }: { clip: Clip; timeMs?: number }) {
-  const { reader, glyphs } = useClip(clip);
+  const reader = useReader(clip);
   const frame = reader.frameAt(timeMs);
-  return frame ? <Screen frame={frame} look={clip.look} glyphs={glyphs} /> : null;
+  return frame ? <Screen frame={frame} look={clip.look} glyphs={reader.glyphs} /> : null;
 }
 
 export function Player({ clip, cue, loop = false, ownsKeyboard = false }: PlayerProps) {
   const root = useRef<HTMLElement>(null);
-  const { reader, glyphs } = useClip(clip);
+  const reader = useReader(clip);
   const playback = usePlayback(clip.durationMs, loop);
   const frame = reader.frameAt(playback.timeMs);
   const toggleFullscreen = () =>
@@ -89,7 +84,7 @@ export function Player({ clip, cue, loop = false, ownsKeyboard = false }: Player
   return (
     <section ref={root} class="trec-player" style={style} tabIndex={-1} aria-label="Terminal recording">
       <div class="trec-stage" {...pointerHandlers}>
-        {frame && <Screen frame={frame} size={clip} look={clip.look} glyphs={glyphs} />}
+        {frame && <Screen frame={frame} size={clip} look={clip.look} glyphs={reader.glyphs} />}
       </div>
       <Controls {...deck} />
     </section>

@@ -17,7 +17,7 @@ const observer = new IntersectionObserver(
 
 /** `children` lie over the screen. */
 export function StillView({ still, children }: { still: Still; children?: ComponentChildren }) {
-  const { frameAt, glyphs } = useContext(StillsContext);
+  const reader = useContext(StillsContext);
   const box = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useLayoutEffect(() => {
@@ -29,11 +29,11 @@ export function StillView({ still, children }: { still: Still; children?: Compon
       observer.unobserve(element);
     };
   }, []);
-  const frame = useMemo(() => (isNear ? frameAt(still.frame) : undefined), [isNear, still.frame]);
+  const frame = useMemo(() => (isNear ? reader?.frameAt(still.frame) : undefined), [isNear, still.frame]);
   const { width, height } = naturalSize(still, DEFAULT_LOOK);
   return (
     <div ref={box} class="still" style={{ "--width": `${width}px`, "--aspect": width / height }}>
-      {frame && <Screen key={still.frame} frame={frame} glyphs={glyphs} />}
+      {frame && <Screen key={still.frame} frame={frame} glyphs={reader?.glyphs} />}
       {frame && children}
     </div>
   );

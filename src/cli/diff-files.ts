@@ -1,0 +1,69 @@
+/** The pictures, page and JSON that `trec diff --out` writes. */
+
+import { badInput } from "../base/errors.ts";
+import { fileStem } from "../render/artifacts.ts";
+import { diffPicture, type Panel } from "../render/diff-picture.ts";
+import { DEFAULT_LOOK, MAX_PIXELS, pictureSize } from "../render/look.ts";
+import { renderPng } from "../render/png.ts";
+import { renderSvg } from "../render/svg.ts";
+import { readFrame } from "../viewer/captures.ts";
+import type { Compared } from "../viewer/compare-files.ts";
+import { reportHtml } from "../viewer/report-html.ts";
+import { comparedJson, differing, isSame, type Labels, SIDE_OF, verdict } from "./diff-output.ts";
+
+function picture(compared: Compared, labels: Labels) {
+  const shown = isSame(compared) ? compared.files.slice(0, 1) : differing(compared);
+  const panels = shown.map((file): Panel => {
+    const caption = `${compared.areFolders ? `${file.name}: ` : ""}${verdict(file, labels)}`;
+    return "diff" in file ? { caption, diff: file.diff } : { caption, frame: file.frame, side: SIDE_OF[file.status] };
+  });
+  return diffPicture(panels, labels);
+}
+
+const WRITERS = {
+  png(compared, labels) {
+    const frame = picture(compared, labels);
+    const { width, height } = pictureSize(frame, { ...DEFAULT_LOOK, pixelRatio: 1 });
+    const pixelRatio = [2, 1].find((ratio) => width * height * ratio ** 2 <= MAX_PIXELS) ?? 0.5;
+    return renderPng(frame, { ...DEFAULT_LOOK, pixelRatio });
+  },
+  svg: (compared, labels) => renderSvg(picture(compared, labels), DEFAULT_LOOK),
+  html({ files, leftOut }, labels) {
+    const comparisons = files.map((file) => ({
+      name: file.name,
+      passed: file.status === "same",
+      ...("diff" in file
+        ? { diff: file.diff }
+        : { message: verdict(file, labels), screen: { frame: file.frame, side: SIDE_OF[file.status] } }),
+    }));
+    const title = `${labels.expected} → ${labels.actual}`;
+    return reportHtml({ title, labels, comparisons, leftOut: leftOut.map(({ path, reason }) => `${path}: ${reason}`) });
+  },
+  json: (compared) => `${JSON.stringify(comparedJson(compared), null, 2)}\n`,
+} satisfies Record<string, (compared: Compared, labels: Labels) => string | Promise<Uint8Array>>;
+
+type Format = keyof typeof WRITERS;
+
+function holdsFrame(path: string): boolean {
+  try {
+    return Boolean(readFrame(path));
+  } catch {
+    return false;
+  }
+}
+
+/** A stem that ends in a format's extension is that one file. */
+export function diffPaths(stem: string): Partial<Record<Format, string>> {
+  if (stem === "" || stem === "-") throw badInput("usage", "--out needs a name.", "For JSON on stdout, use --json.");
+  const named = (Object.keys(WRITERS) as Format[]).find((format) => stem.toLowerCase().endsWith(`.${format}`));
+  const base = named ? stem.slice(0, -named.length - 1) : fileStem(stem, "diff");
+  if (named !== "html" && holdsFrame(named === "json" ? stem : `${base}.json`)) {
+    throw badInput("usage", `${base} is a capture, and --out would write over it.`, "Choose another name.");
+  }
+  return named ? { [named]: stem } : { png: `${base}.png`, html: `${base}.html`, json: `${base}.json` };
+}
+
+export function comparedFiles(paths: ReturnType<typeof diffPaths>, compared: Compared, labels: Labels) {
+  const wanted = Object.entries(paths) as [Format, string][];
+  return Promise.all(wanted.map(async ([format, path]) => ({ path, data: await WRITERS[format](compared, labels) })));
+}
