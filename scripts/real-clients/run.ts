@@ -1,5 +1,6 @@
 /**
- * Runs trec with the real Claude Code and Codex CLI against a mock model. Needs Linux and root; build first.
+ * Runs trec with the real Claude Code and Codex CLI against a mock model. Build first. It needs Linux, root, unshare,
+ * ip, git and tmux, and no account. Each file in scenarios/ is one scenario.
  *
  *   npx tsx scripts/real-clients/run.ts [SCENARIO...] [--harness NAME] [--clients DIR] [--keep]
  *

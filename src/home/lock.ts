@@ -1,6 +1,7 @@
 /** Lets one process at a time change a file. */
 
 import { lstatSync, mkdirSync, rmSync } from "node:fs";
+import { blockFor } from "../base/block.ts";
 import { errnoOf } from "../base/errors.ts";
 import { fileError } from "../files/errors.ts";
 
@@ -18,7 +19,7 @@ export function withLock<T>(path: string, action: () => T): T {
       if (isStale(lock)) release(lock);
       release(breaker);
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    blockFor(5);
   }
   try {
     return action();

@@ -27,7 +27,8 @@ export function readTraceFile(path: string): TraceStream {
 function* streamValues(path: string, opening: string, skipped: Skipped): Generator<unknown> {
   let count = -1;
   let closing: unknown;
-  for (const { bytes, oversized } of readLines(path)) {
+  let isEdited = false;
+  for (const { bytes, oversized, terminated } of readLines(path)) {
     if (count < 0) count = 0;
     else if (bytes.length > 0 || oversized) {
       const line = bytes.toString();
@@ -37,10 +38,13 @@ function* streamValues(path: string, opening: string, skipped: Skipped): Generat
         yield value;
         continue;
       }
+      const isCut = !closing && !terminated && !oversized && !line.trimEnd().endsWith("}");
       closing = closing ? undefined : parseObject(opening + line);
+      isEdited = !closing && !isCut;
       if (!closing) break;
     }
   }
+  if (!closing && !isEdited) throw badInput("bad_json", `${path} is cut short.`, "Copy or import it again.");
   // A file that was edited by hand can leave the layout half-way, and still be a trace.
   const rest = checkDocument(path, closing ?? readDocument(path));
   Object.assign(skipped, rest.skipped);

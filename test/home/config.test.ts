@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { beforeEach, expect, test } from "vitest";
@@ -90,6 +99,11 @@ test("changes the default server, and nothing else", () => {
 test("refuses a file that is not UTF-8, whose patterns would never match", () => {
   write(Buffer.from("[redaction]\npatterns = ['Müller']", "latin1"));
   expect(readConfig).toThrow("it is not UTF-8 text");
+});
+
+test("a file that cannot be reached is an error, as its patterns would go unused", () => {
+  symlinkSync(configPath(), configPath());
+  expect(readConfig).toThrow("it is a link that cannot be followed");
 });
 
 test("racing processes agree on the device token and lose no write, past a dead process's lock", async () => {

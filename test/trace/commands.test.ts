@@ -1,11 +1,31 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { run, TREC, trec } from "../support/cli.ts";
+import { run, startTrec, TREC, trec } from "../support/cli.ts";
 import { only, read, scratch, texts } from "./importing.ts";
 import { claudeRecords, codexPath, codexRecords, hookCall, jsonLines, uuid, writeRecords } from "./native.ts";
 
 const IMPORT = ["import", "claude", "--transcript", "in.jsonl", "--out", "out.json"];
+
+function writeWithSubagents(folder, count) {
+  const { user } = claudeRecords();
+  const native = writeRecords(
+    join(folder, "in.jsonl"),
+    Array.from({ length: 500 }, () => user("go")),
+  );
+  mkdirSync(join(folder, "in/subagents"), { recursive: true });
+  for (let n = 0; n < count; n++) linkSync(native, join(folder, `in/subagents/agent-a${n}.jsonl`));
+}
 
 describe("import", () => {
   test("reads past bad, unknown, huge, deep and half-written lines, and counts what it skips", async () => {
@@ -72,6 +92,22 @@ describe("import", () => {
     expect(existsSync(join(cwd, "place"))).toBe(false);
   });
 
+  test("leaves no draft when it is interrupted", async () => {
+    const cwd = scratch();
+    writeWithSubagents(cwd, 2000);
+    const { child, done } = startTrec(IMPORT, { cwd });
+    await expect.poll(() => readdirSync(cwd).join(), { interval: 5, timeout: 20_000 }).toContain(".tmp");
+    child.kill("SIGTERM");
+    expect([(await done).status, readdirSync(cwd)]).toEqual([143, ["in", "in.jsonl"]]);
+  });
+
+  test("imports 300 subagents in a 16 MB heap", async () => {
+    const cwd = scratch();
+    writeWithSubagents(cwd, 300);
+    const { stdout } = await run([process.execPath, "--max-old-space-size=16", TREC, ...IMPORT, "--json"], { cwd });
+    expect(JSON.parse(stdout).summary.subagents).toBe(300);
+  });
+
   test("imports a 600 MB file in a 48 MB heap", { timeout: 120_000 }, async () => {
     const cwd = scratch();
     const { result } = claudeRecords();
@@ -100,6 +136,14 @@ describe("import", () => {
     ["a missing file", [], IMPORT.with(3, "nope.jsonl"), "cannot_read"],
     ["no file", [], IMPORT.toSpliced(2, 2), "usage"],
     ["to write over a transcript", [claudeRecords().user("x")], IMPORT.with(5, "in.jsonl"), "out_is_raw"],
+    [
+      "to write over one with a huge first line",
+      [claudeRecords().user("x".repeat(2e6))],
+      IMPORT.with(5, "in.jsonl"),
+      "out_is_raw",
+    ],
+    ["a cast as a spool", [{ version: 2 }], ["normalize", "--spool", "in.jsonl", "--out", "out.json"], "not_a_spool"],
+    ["a folder as a spool", [], ["normalize", "--spool", ".", "--out", "out.json"], "not_a_file"],
     ["another session's spool", [claudeRecords().user("x")], [...IMPORT, "--spool", "spool.jsonl"], "wrong_spool"],
     [
       "a transcript as a spool",

@@ -70,11 +70,14 @@ test("passes on kinds and fields that it does not know", () => {
 test.each([
   ["from a newer trec", FROZEN.replace('"version":1', '"version":2'), "is a version 2 trace"],
   ["that is other JSON", "[]", "is not a trec trace"],
-  ["cut at a line's end", FROZEN.slice(0, FROZEN.lastIndexOf("]")), "is not valid JSON"],
+  ["cut at a line's end", FROZEN.slice(0, FROZEN.lastIndexOf("]")), "is cut short"],
+  ["cut within a line", FROZEN.slice(0, FROZEN.indexOf('"tokens"')), "is cut short"],
   ["joined to another", FROZEN + FROZEN, "is not valid JSON"],
   ["with no session id", FROZEN.replace("sessionId", "other"), '"session.sessionId" is missing'],
   ["with a bad event", FROZEN.replace('"output":61', '"output":"61"'), /Event 5 .*"tokens.output"/],
   ["with a bad time", FROZEN.replace("2026-03-01T10:01:30.000Z", "noon"), '"time" is not an ISO 8601 time'],
+  ["with a time that is no date", FROZEN.replace("03-01T10:01:30", "13-01T10:01:30"), '"time" is not an ISO'],
+  ["with words for a time", FROZEN.replace("2026-03-01T10:01:30.000Z", "turn 1"), '"time" is not an ISO'],
   ["out of order", FROZEN.replace('"id":"a9"', '"id":"a1"'), 'its id must sort after "a8"'],
 ])("refuses a file %s", (_, text, message) => {
   expect(() => readAs(text)).toThrow(message);

@@ -8,6 +8,7 @@ export type Fields = Record<string, unknown>;
 const NO_FIELDS: Fields = Object.freeze({});
 /** `JSON.parse` takes any depth, but `JSON.stringify` and every walk over an event would overflow the stack. */
 const MAX_INPUT_DEPTH = 64;
+const USUAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 
 /** A string that is not empty. */
 export function text(value: unknown): string | undefined {
@@ -43,8 +44,9 @@ export function lookUp<T>(table: Record<string, T>, key: unknown): T | undefined
 /** In the one spelling that sorts by time. */
 export function isoTime(value: unknown): string | undefined {
   if (typeof value !== "string") return undefined;
-  if (/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/.test(value)) return value;
-  return new Date(value).toJSON() ?? undefined;
+  if (USUAL_TIME.test(value)) return value;
+  // `Date` alone would make a date of any text with a number in it.
+  return (/^\s*\d{4}-\d\d-\d\d/.test(value) && new Date(value.trim()).toJSON()) || undefined;
 }
 
 /** A tool's arguments. Changes `value` where it is nested past the limit. */

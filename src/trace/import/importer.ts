@@ -50,7 +50,8 @@ export function newCursor(files: SessionFiles): Cursor {
 /**
  * Yields the events that are new since the last call, and moves `cursor` on. Use each call up before the next.
  * One call yields ids in order; across calls, `settleEvents` gives what a single call at the end would have.
- * Pass `final` when nothing more will be written. After `file_rewritten` is thrown, start again with a new cursor.
+ * `final` is for a last call, when nothing more will be written.
+ * After `file_rewritten` is thrown, start again with a new cursor.
  */
 export function* readNewEvents(cursor: Cursor, { final = false } = {}): Generator<TraceEvent> {
   if (!startImport(cursor, final)) return;

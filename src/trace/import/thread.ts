@@ -93,6 +93,8 @@ export function* readSubagents(thread: ThreadCursor, reading: Reading): Generato
     }
     yield* readThread(child, reading);
     yield* readSubagents(child, reading);
+    // Or memory would grow with the number of subagents.
+    if (reading.final) child.state = undefined;
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { closeSync, constants, fchmodSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
+import { blockFor } from "../../base/block.ts";
 import { badInput, cannotRun, errnoOf, type TrecError } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
 import { onFile } from "../../files/errors.ts";
@@ -9,7 +10,7 @@ import { makeFolder } from "../../files/folders.ts";
 import type { HarnessName } from "../schema.ts";
 import { spoolPath } from "./paths.ts";
 import { SPOOL_VERSION, UNKNOWN_SESSION } from "./record.ts";
-import { type HookInput, MAX_INPUT_BYTES, sleep } from "./stdin.ts";
+import { type HookInput, MAX_INPUT_BYTES } from "./stdin.ts";
 
 export interface HookCall {
   harness: HarnessName;
@@ -98,7 +99,7 @@ function endsInTornLine(fd: number, size: number): boolean {
   const last = Buffer.alloc(1);
   readSync(fd, last, 0, 1, size - 1);
   if (last[0] === 0x0a) return false;
-  sleep(STALLED_MS);
+  blockFor(STALLED_MS);
   const sizeNow = fstatSync(fd).size;
   return sizeNow === size || endsInTornLine(fd, sizeNow);
 }

@@ -1,9 +1,11 @@
 /** `shares/<session>/status.json`: what the sharing commands tell the status line. */
 
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
+import { onFile } from "../../files/errors.ts";
+import { statFile } from "../../files/folders.ts";
 import { writeFile } from "../../files/write.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { sessionFileName, shareFolder } from "./paths.ts";
@@ -29,7 +31,7 @@ export function writeShareStatus(sessionId: string, { url, pid, expiresAt }: Sha
 
 /** Call when the hosted copy is gone. */
 export function clearShareStatus(sessionId: string): void {
-  rmSync(statusPath(sessionId), { force: true });
+  onFile("write", statusPath(sessionId), () => rmSync(statusPath(sessionId), { force: true }));
 }
 
 /**
@@ -57,7 +59,7 @@ export function readStatusIn(folder: string): ShareStatus | undefined {
 
 /** An uploader touches `uploader.pid` twice a second. After a long silence, its id is another process's. */
 function isAttended(folder: string): boolean {
-  const touchedAt = (file: string) => statSync(join(folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const touchedAt = (file: string) => statFile(join(folder, file))?.mtimeMs ?? 0;
   return Date.now() - Math.max(touchedAt(STATUS_FILE), touchedAt("uploader.pid")) < 120_000;
 }
 

@@ -1,6 +1,7 @@
 /** Reads what a harness pipes to a hook, without the start-up cost of Node's stream for it. */
 
 import { fstatSync, readSync } from "node:fs";
+import { blockFor } from "../../base/block.ts";
 import { errnoOf } from "../../base/errors.ts";
 
 /** An edit's payload holds the whole file twice, so this is far above real use. */
@@ -11,10 +12,6 @@ export interface HookInput {
   /** Trimmed. Only the start of the input when that was too large. */
   text: string;
   isTooLarge: boolean;
-}
-
-export function sleep(ms: number): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 /** Always reads to the end, since a harness reports a closed pipe as an error. A terminal counts as no input. */
@@ -39,7 +36,7 @@ function read(into: Buffer): number {
       return readSync(0, into);
     } catch (error) {
       if (errnoOf(error) !== "EAGAIN") throw error;
-      sleep(1);
+      blockFor(1);
     }
   }
 }

@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, utimesSync,
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { shareFolder, spoolPath } from "../../../src/trace/spool/paths.ts";
+import { sessionStatus } from "../../../src/trace/spool/session-status.ts";
 import { clearShareStatus, readShareStatus, writeShareStatus } from "../../../src/trace/spool/share-status.ts";
 import { logTrouble, recentTrouble, troubleLogPath, troubleNotice } from "../../../src/trace/spool/trouble.ts";
 import { start, trec } from "../../support/cli.ts";
@@ -93,4 +94,12 @@ test("prune deletes old previews, and keeps what says that a link is up", async 
   writeShareStatus("hosted", { url });
   expect((await trec(["prune"])).stdout).toMatch(/^Deleted 0 spools, 2 previews .* kept 3 spools, 1 preview /);
   expect(ids.map(filesOf)).toEqual([["preview.html", "redaction-report.json", "trace.json"], false, ["status.json"]]);
+});
+
+test("a process that has a dead uploader's id does not keep its share live", () => {
+  writeShareStatus("s1", { url: "https://trec.example.com/s/x", pid: process.pid });
+  utimesSync(join(shareFolder("s1"), "status.json"), 0, 0);
+  expect(sessionStatus("s1").state).toBe("shared");
+  writeFileSync(join(shareFolder("s1"), "uploader.pid"), `${process.pid}\n`);
+  expect(sessionStatus("s1").state).toBe("live");
 });

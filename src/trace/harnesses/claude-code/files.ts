@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { parseObject } from "../../../base/json.ts";
 import { filesBelow, listFolder, sizeOf } from "../../../files/folders.ts";
 import { MAX_LINE_BYTES } from "../../../files/lines.ts";
+import { readText } from "../../../files/read.ts";
 import type { Checkouts, NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
 import { type Fields, text } from "../../import/fields.ts";
 import { peekRecords } from "../../import/records.ts";
@@ -82,7 +83,7 @@ export function subagentFiles(path: string, state: ClaudeState): SubagentFile[] 
 }
 
 function readSidecar(path: string): Fields {
-  return (sizeOf(path) && parseObject(readFileSync(path, "utf8"))) || {};
+  return (sizeOf(path) && parseObject(readText(path))) || {};
 }
 
 /**
