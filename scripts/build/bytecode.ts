@@ -4,7 +4,8 @@ import { setFlagsFromString } from "node:v8";
 import { bytecodePath, compileBundle } from "../../src/cli/load-bundle.ts";
 
 /** Bytecode is three times the size of its source, so only commands whose start is most of their time get it. */
-const COMMANDS = "capture ansi snapshot launch send wait show find driver record render diff".split(" ");
+const COMMANDS =
+  "capture ansi snapshot launch send wait show find driver record render diff spool statusline import".split(" ");
 
 export function writeBytecode(): void {
   for (const name of COMMANDS) {

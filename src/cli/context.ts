@@ -1,13 +1,12 @@
 /** The process's side of a command: its output streams, its signals and its failure report. */
 
 import { writeSync } from "node:fs";
+import { blockFor } from "../base/block.ts";
 import { cannotRun, errnoOf, toTrecError } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
 import { FATAL_SIGNALS } from "../base/signals.ts";
 import { fileError } from "../files/errors.ts";
 import type { Context } from "./command.ts";
-
-const pause = new Int32Array(new SharedArrayBuffer(4));
 
 /**
  * Writes to a descriptor, such as stdout (1) or stderr (2), at once, and without the start-up cost of Node's stream for it.
@@ -21,7 +20,7 @@ export function print(fd: number, data: string | Uint8Array): boolean {
     } catch (error) {
       if (errnoOf(error) === "EPIPE" || errnoOf(error) === "EIO") return false;
       if (errnoOf(error) !== "EAGAIN") throw fileError(error, "write", "the output");
-      Atomics.wait(pause, 0, 0, 1);
+      blockFor(1);
     }
   }
   return true;

@@ -1,4 +1,8 @@
-/* The `trec driver` process: finding it, talking to it over a socket, and seeing it gone. */
+/*
+ * The `trec driver` process: finding it, talking to it, and seeing it gone.
+ * Requests go over a socket, which can be ended while a forked copy holds it, and raises no SIGPIPE. Replies come over
+ * a pipe: a caller asleep on the socket would be woken for nothing each time the engine read a request.
+ */
 
 #include "internal.h"
 
@@ -28,21 +32,26 @@ static bool find_packaged(char *path, size_t size) {
 }
 
 /* Moves a descriptor clear of those that the engine is given, and keeps it from the caller's other children. */
-static int set_aside(int fd) {
-    int moved = fcntl(fd, F_DUPFD_CLOEXEC, DISPLAY_FD + 1);
-    close(fd);
-    return moved;
+static bool set_aside(int *fd) {
+    int moved = fcntl(*fd, F_DUPFD_CLOEXEC, DISPLAY_FD + 1);
+    close(*fd);
+    *fd = moved;
+    return moved >= 0;
 }
 
-static int spawn(struct trec_state *state, const char *const argv[], int socket) {
+static void close_if_open(int fd) {
+    if (fd >= 0) close(fd);
+}
+
+static int spawn(struct trec_state *state, const char *const argv[], int input, int output) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
     sigemptyset(&none);
     posix_spawn_file_actions_init(&actions);
     if (state->display) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, DISPLAY_FD);
-    posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, socket, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     /* In a group of its own, the engine outlives a signal to the caller's, and cleans up after it. */
@@ -72,17 +81,17 @@ int trec_engine_start(struct trec_session *s) {
     const char *words[] = {"node", engine, "driver", "--flat", "--grace-ms=0", display, NULL};
     const char *const *argv = is_packaged ? words : words + 1;
 
-    int pair[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) < 0) {
-        const char *hint = "The process may be out of open files.";
-        return trec_fail(s, TREC_CANNOT_RUN, "no_engine", hint, "Cannot make a socket: %s.", strerror(errno));
-    }
-    int ours = set_aside(pair[0]), theirs = set_aside(pair[1]);
-    int error = ours < 0 || theirs < 0 ? EMFILE : spawn(state, argv, theirs);
-    if (theirs >= 0) close(theirs);
-    state->socket = ours;
+    int requests[2] = {-1, -1}, replies[2] = {-1, -1};
+    bool is_open = socketpair(AF_UNIX, SOCK_STREAM, 0, requests) == 0 && pipe(replies) == 0;
+    for (int i = 0; i < 2; i++) is_open = is_open && set_aside(&requests[i]) && set_aside(&replies[i]);
+    int error = is_open ? spawn(state, argv, requests[1], replies[1]) : errno;
+    close_if_open(requests[1]);
+    close_if_open(replies[1]);
+    state->requests = requests[0];
+    state->replies = replies[0];
     if (error == 0) return 0;
-    if (ours >= 0) close(ours);
+    close_if_open(requests[0]);
+    close_if_open(replies[0]);
     const char *hint = "Put trec and Node.js 20.19 or later on PATH, or set TREC_BIN to the trec executable.";
     return trec_fail(s, TREC_CANNOT_RUN, "no_engine", hint, "Cannot run %s: %s.", argv[0], strerror(error));
 }
@@ -90,15 +99,16 @@ int trec_engine_start(struct trec_session *s) {
 /* Ends the engine's input, and waits for it to go. Returns its wait status. */
 static int reap(struct trec_state *state) {
     char rest[4096];
-    struct pollfd watched = {.fd = state->socket, .events = POLLIN};
-    shutdown(state->socket, SHUT_WR);
+    struct pollfd watched = {.fd = state->replies, .events = POLLIN};
+    shutdown(state->requests, SHUT_WR);
     for (;;) {
         int ready = poll(&watched, 1, STOP_TIMEOUT_MS);
         if (ready < 0 && errno == EINTR) continue;
         if (ready <= 0) kill(state->engine, SIGKILL);
-        if (ready <= 0 || read(state->socket, rest, sizeof rest) <= 0) break;
+        if (ready <= 0 || read(state->replies, rest, sizeof rest) <= 0) break;
     }
-    close(state->socket);
+    close(state->requests);
+    close(state->replies);
     int status = 0;
     while (waitpid(state->engine, &status, 0) < 0 && errno == EINTR) {
     }
@@ -126,7 +136,7 @@ int trec_engine_exchange(struct trec_session *s) {
     struct trec_state *state = s->state;
     struct trec_buffer *request = &state->request, *reply = &state->reply;
     for (size_t sent = 0; sent < request->length;) {
-        ssize_t length = send(state->socket, request->data + sent, request->length - sent, MSG_NOSIGNAL);
+        ssize_t length = send(state->requests, request->data + sent, request->length - sent, MSG_NOSIGNAL);
         if (length < 0 && errno != EINTR) return engine_died(s);
         if (length > 0) sent += (size_t)length;
     }
@@ -136,7 +146,7 @@ int trec_engine_exchange(struct trec_session *s) {
             reap(state);
             return trec_no_memory(s);
         }
-        ssize_t length = read(state->socket, reply->data + reply->length, READ_SIZE);
+        ssize_t length = read(state->replies, reply->data + reply->length, READ_SIZE);
         if (length == 0 || (length < 0 && errno != EINTR)) return engine_died(s);
         if (length > 0) reply->length += (size_t)length;
     }

@@ -28,7 +28,7 @@ struct trec_buffer {
 /* A reply's fields are `path\0value\0`, up to an empty path. */
 struct trec_state {
     pid_t engine; /* 0 before the start, and -1 once it has gone. */
-    int socket;
+    int requests, replies;
     bool display;
     char session[32];
     /* JSON members, each with a comma before it. */

@@ -1,4 +1,8 @@
-"""The `trec driver` process: finding it, calling it over a socket, and seeing it gone."""
+"""The `trec driver` process: finding it, calling it, and seeing it gone.
+
+Requests go over a socket, which can be ended while a forked copy holds it, and raises no SIGPIPE. Replies come over a
+pipe: a caller asleep on the socket would be woken for nothing each time the engine read a request.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +15,7 @@ import subprocess
 import sys
 import weakref
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from ._constants import PROTOCOL, RESET_TERMINAL
 from ._errors import BAD_INPUT, CANNOT_RUN, TrecError
@@ -44,8 +48,9 @@ def _spawn(channel: socket.socket, display: bool) -> subprocess.Popen[bytes]:
             extra.append(fcntl.fcntl(_STDOUT, fcntl.F_DUPFD_CLOEXEC, 3))
             command.append(f"--display-fd={extra[0]}")
         # In a session of its own, the engine outlives a signal to the caller's group, and cleans up after it.
-        fd = channel.fileno()
-        return subprocess.Popen(command, stdin=fd, stdout=fd, pass_fds=extra, start_new_session=True)
+        return subprocess.Popen(
+            command, stdin=channel.fileno(), stdout=subprocess.PIPE, bufsize=0, pass_fds=extra, start_new_session=True
+        )
     except OSError as error:
         hint = "Put trec and Node.js 20.19 or later on PATH, or set TREC_BIN to the trec executable."
         raise TrecError(CANNOT_RUN, "no_engine", f"Cannot run {command[0]}: {error.strerror}.", hint) from None
@@ -60,16 +65,14 @@ def _stop(process: subprocess.Popen[bytes], channel: socket.socket, display: boo
         # A forked copy of the caller must leave the session alone.
         if os.getpid() != owner:
             return
-        channel.settimeout(_STOP_TIMEOUT_S)
-        try:
+        with contextlib.suppress(OSError):  # It has gone already.
             channel.shutdown(socket.SHUT_WR)
-            while channel.recv(65536):
-                pass
-        except socket.timeout:
+    with process:
+        try:
+            process.communicate(timeout=_STOP_TIMEOUT_S)
+        except subprocess.TimeoutExpired:
             process.kill()
-        except OSError:
-            pass  # It has gone already.
-    if process.wait() < 0 and display and os.isatty(_STDOUT):
+    if process.returncode < 0 and display and os.isatty(_STDOUT):
         os.write(_STDOUT, RESET_TERMINAL.encode())
 
 
@@ -82,6 +85,7 @@ class Engine:
             on_failure.enter_context(self._channel)
             self._process = _spawn(theirs, display)
             on_failure.pop_all()
+        self._replies = cast(BinaryIO, self._process.stdout)
         self._unread = bytearray()
         self._last_id = 0
         #: Also runs when the engine is forgotten, or the interpreter exits.
@@ -103,7 +107,7 @@ class Engine:
             # A call that was interrupted, as by Ctrl-C, leaves its reply behind.
             while reply["id"] not in (self._last_id, None):
                 reply = self._receive()
-        except (ConnectionError, EOFError, json.JSONDecodeError):
+        except (ConnectionError, EOFError, ValueError):
             raise self._died() from None
         except OSError:
             if self.stop.alive:
@@ -118,7 +122,7 @@ class Engine:
         searched = 0
         while (end := self._unread.find(b"\n", searched)) < 0:
             searched = len(self._unread)
-            chunk = self._channel.recv(65536)
+            chunk = self._replies.read(65536)
             if not chunk:
                 raise EOFError
             self._unread += chunk
