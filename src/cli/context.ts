@@ -89,5 +89,7 @@ export function inProcess(words: string[], job: (context: ProcessContext) => Pro
     }
   };
   process.on("uncaughtException", exitWith);
+  // With all work done, this skips only Node's freeing of its heap.
+  process.once("beforeExit", () => process.exit());
   job(context).catch(exitWith);
 }
