@@ -1,12 +1,12 @@
-/** `trec export` of an ordinary minute, of a dense full-screen animation, and of an hour for its memory. */
+/** `trec export` of an ordinary minute, of a dense full-screen animation, and of an hour and a gigabyte. */
 
-import { spawnSync } from "node:child_process";
-import { statSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { TREC } from "../test/support/cli.ts";
 import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
-import { median, report } from "./measure.ts";
+import { longRecording } from "./long-recordings.bench.ts";
+import { report, usage } from "./measure.ts";
 
 const [COLS, ROWS] = [100, 30];
 const WORDS = "const sphinx = await judge(black.quartz, { vow: 1250 }); // of the five boxing wizards".split(" ");
@@ -46,30 +46,31 @@ function castOf(outputs: Iterable<Output>): string {
   return path;
 }
 
-function measure(job: string, cast: string, extension: string, runs: number): void {
-  const folder = scratch();
-  const [out, probe] = [join(folder, `out.${extension}`), join(folder, "usage.cjs")];
-  writeFileSync(probe, 'process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())));');
-  const results = Array.from({ length: runs }, () => {
-    const startMs = performance.now();
-    const args = ["-r", probe, TREC, "export", cast, "--out", out, "--pixel-ratio", "1"];
-    const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
-    if (status !== 0) throw new Error(stderr);
-    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr) as NodeJS.ResourceUsage;
-    return { wall: (performance.now() - startMs) / 1000, cpu: (userCPUTime + systemCPUTime) / 1e6, mb: maxRSS / 1024 };
-  });
-  const [wall, cpu, mb] = (["wall", "cpu", "mb"] as const).map((key) =>
-    median(results.map((r) => r[key])).toPrecision(3),
+function measure(job: string, recording: string, extension: string): void {
+  const out = join(scratch(), `out.${extension}`);
+  const { wallMs, cpuMs, peakMib } = usage([TREC, "export", recording, "--out", out, "--pixel-ratio", "1"]);
+  const [wall, cpu, size] = [wallMs / 1000, cpuMs / 1000, statSync(out).size / 1e6].map((n) =>
+    Number(n.toPrecision(3)),
   );
-  const size = (statSync(out).size / 1e6).toPrecision(3);
-  report(`${job} as ${extension}`, `${wall} s, ${cpu} s of trec's own CPU, ${mb} MB of memory, a ${size} MB file`);
+  report(
+    `${job} as ${extension}`,
+    `${wall} s, ${cpu} s of trec's own CPU, ${Math.round(peakMib)} MiB, a ${size} MB file`,
+  );
+  rmSync(out);
 }
 
 export default function animation(): void {
   if (!which("ffmpeg")) console.log("  (ffmpeg is not on PATH)");
-  const extensions = ["gif", "apng", "html", ...(which("ffmpeg") ? ["mp4", "webm"] : [])];
-  const jobs = { "an ordinary minute": castOf(ordinary(60)), "5 s of full-screen truecolor": castOf(dense(5)) };
-  for (const [job, cast] of Object.entries(jobs)) for (const extension of extensions) measure(job, cast, extension, 3);
-  const hour = castOf(ordinary(3600));
-  for (const extension of ["gif", "html"]) measure("an ordinary hour", hour, extension, 1);
+  const animations = ["gif", "apng", "html", ...(which("ffmpeg") ? ["mp4", "webm"] : [])];
+  const jobs = [
+    ["an ordinary minute", () => castOf(ordinary(60)), animations],
+    ["5 s of full-screen truecolor", () => castOf(dense(5)), animations],
+    ["an ordinary hour", () => castOf(ordinary(3600)), ["gif", "html", "png"]],
+    ["1 GB of output", () => longRecording(100, 162_000), ["gif", "html", "png", "cast", "ansi"]],
+  ] as const;
+  for (const [job, make, extensions] of jobs) {
+    const recording = make();
+    for (const extension of extensions) measure(job, recording, extension);
+    rmSync(recording);
+  }
 }

@@ -1,15 +1,15 @@
 /** `diff` and `gallery` on full 120x40 screens, and how soon a large gallery shows and searches. */
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { writeFile } from "../src/files/write.ts";
 import { launchBrowser } from "../test/support/browser.ts";
 import { TREC } from "../test/support/cli.ts";
+import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
-import { command, compare, NODE_START, report } from "./measure.ts";
+import { command, compare, NODE_START, report, reportUsage } from "./measure.ts";
 import { SIZE, WORDS } from "./screens.ts";
 
 /** No two screens share a row. */
@@ -43,16 +43,16 @@ async function timePage(path: string): Promise<void> {
 }
 
 export default async function compareBench(): Promise<void> {
-  const cwd = mkdtempSync(join(tmpdir(), "trec-bench-"));
+  const cwd = scratch();
   const trec = (...args: string[]) => command([process.execPath, TREC, ...args], { cwd });
   const capture = captures();
   try {
     for (let i = 0; i < 500; i++) writeFile(join(cwd, "shots", String(Math.floor(i / 50)), `${i}.json`), capture(i));
     const pair = trec("diff", "shots/0/1.json", "shots/0/10.json", "--mask", "screen\\d+");
     await compare("diff, two screens", { trec: pair, node: NODE_START });
-    await compare("diff, folders of 50", { trec: trec("diff", "shots/0", "shots/0") }, 1);
-    await compare("gallery of 50", { trec: trec("gallery", "shots/0", "--out", "g.html") }, 1);
-    await compare("gallery of 500", { trec: trec("gallery", "shots", "--out", "g.html") }, 1);
+    reportUsage("diff of two folders of 500, all the same", [TREC, "diff", "shots", "shots"], { cwd });
+    reportUsage("the same with a report", [TREC, "diff", "shots", "shots", "--out", "d"], { cwd });
+    reportUsage("gallery of 500", [TREC, "gallery", "shots", "--out", "g.html"], { cwd });
     if (which("chromium")) await timePage(join(cwd, "g.html"));
   } finally {
     rmSync(cwd, { recursive: true });

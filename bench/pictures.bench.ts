@@ -1,4 +1,4 @@
-/** Still pictures from the library, warm, beside what the peers take for the same screen. */
+/** Still pictures from the library, warm, beside what the peers take for the same screen; and very large ones. */
 
 import { realpathSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { require as requireSource } from "tsx/cjs/api";
 import type { Frame } from "../src/screen/frame.ts";
+import { TREC } from "../test/support/cli.ts";
 import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
-import { type Contender, command, compare, peer, report } from "./measure.ts";
-import { SCREENS, SIZE, WORDS } from "./screens.ts";
+import { type Contender, command, compare, peer, report, reportUsage } from "./measure.ts";
+import { SCREENS, SIZE, screensOf, WORDS } from "./screens.ts";
 
 type Library = typeof import("../src/api/index.ts");
 const { DEFAULT_LOOK, renderPng, renderSvg } = createRequire(import.meta.url)("../dist/index.cjs") as Library;
@@ -59,6 +60,14 @@ export default async function pictures(): Promise<void> {
     await compare(`${name} 120x40 screen as an SVG, warm`, { trec: () => renderSvg(unseen(frame), DEFAULT_LOOK) });
     const sizes = [(await renderPng(frame, DEFAULT_LOOK)).length, Buffer.byteLength(renderSvg(frame, DEFAULT_LOOK))];
     report(`${name} as PNG and SVG`, sizes.map((bytes) => `${Math.round(bytes / 1000)} kB`).join(" and "));
+  }
+
+  for (const [name, output] of Object.entries(screensOf({ cols: 400, rows: 120 }))) {
+    const cwd = scratch();
+    writeFileSync(join(cwd, "screen"), output);
+    reportUsage(`${name} 400x120 screen, five files`, [TREC, ..."ansi -i screen --cols 400 --rows 120".split(" ")], {
+      cwd,
+    });
   }
 
   const painter = new Painter(SIZE, { ...DEFAULT_LOOK, pixelRatio: 1 });

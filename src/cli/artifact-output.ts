@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { badInput } from "../base/errors.ts";
 import { optimizeLate } from "../base/v8-tuning.ts";
+import { isSameFile } from "../files/folders.ts";
 import { checkWritable } from "../files/write.ts";
 import * as artifacts from "../render/artifacts.ts";
 import type { Look } from "../render/look.ts";
@@ -60,7 +61,7 @@ export class ArtifactOutput {
   }
 
   writesTo(path: string): boolean {
-    return Object.values(this.#paths ?? {}).some((own) => resolve(own) === resolve(path));
+    return Object.values(this.#paths ?? {}).some((own) => resolve(own) === resolve(path) || isSameFile(own, path));
   }
 
   async deliver(captured: Captured, signal?: AbortSignal): Promise<void> {

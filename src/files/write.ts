@@ -39,6 +39,11 @@ export class DraftFile {
     this.#attempt((fd) => fs.writeFileSync(fd, data));
   }
 
+  /** Writes over the first bytes, for a header that is known only at the end. */
+  rewriteStart(data: Uint8Array): void {
+    this.#attempt((fd) => fs.writeSync(fd, data, 0, data.length, 0));
+  }
+
   /** Signals are heard between chunks. */
   async writeAll(chunks: Iterable<string | Uint8Array>, signal?: AbortSignal): Promise<void> {
     for (const chunk of chunks) {

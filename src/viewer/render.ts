@@ -1,7 +1,7 @@
 /** Writes a session to a file for others to read. Nothing gets there without being redacted. */
 
 import { badInput } from "../base/errors.ts";
-import { statFile } from "../files/folders.ts";
+import { isSameFile } from "../files/folders.ts";
 import { checkWritable, writeChunks } from "../files/write.ts";
 import { encodePieces } from "../trace/encode.ts";
 import { openTrace, type TraceSource } from "../trace/open.ts";
@@ -19,11 +19,6 @@ export interface RenderOptions {
   noTerminals: boolean;
   /** Called before anything is written. Until then there is nothing to clean up, so a signal may end the process. */
   interruption(): AbortSignal;
-}
-
-function isSameFile(one: string, other: string): boolean {
-  const [a, b] = [statFile(one), statFile(other)];
-  return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
 }
 
 /** Writes all of the file or nothing. Returns the trace, used up, for its header and reports. */

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decode } from "../render/frames.ts";
@@ -141,6 +141,13 @@ describe.skipIf(lacks("ffmpeg", "ffprobe"))("as ffmpeg reads them", () => {
     expect(Number(format.duration)).toBeCloseTo(4, 1);
     expect(errorOf(decodedAt(path, 800), await stillAt(recording, 800, ...odd)).mean).toBeLessThan(2.5);
     expect(probe(await exported(recording, name, "--fps", "10")).packets).toHaveLength(40);
+  });
+
+  test.each(["a.mp4", "a.webm"])("a full disk fails %s, however short", async (name) => {
+    const cwd = scratch();
+    symlinkSync("/dev/full", join(cwd, name));
+    const { status, stderr } = await trec(["export", varied(), "--to", "0.1", "-o", name], { cwd });
+    expect([status, stderr]).toEqual([3, expect.stringContaining("No space left")]);
   });
 
   test("an interrupted video leaves no file and no ffmpeg", async () => {

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { createCanvas, GlobalFonts } from "@napi-rs/canvas";
@@ -98,6 +98,7 @@ describe("a font of the user's", () => {
 
   test("is found by its family name, in any letter case", async () => {
     mkdirSync(join(homedir(), ".fonts"));
+    for (const loop of ["a", "b"]) symlinkSync(".", join(homedir(), ".fonts", loop));
     copyFileSync("node_modules/dejavu-fonts-ttf/ttf/DejaVuMathTeXGyre.ttf", join(homedir(), ".fonts/math.ttf"));
     expect(await look("g", "dejavu math tex gyre")).not.toEqual(await look("g"));
     expect(await look("g", "No Such Font, 'DejaVu Math TeX Gyre', monospace")).toEqual(

@@ -25,7 +25,10 @@ export default defineCommand({
     if (fromStdin && process.stdin.isTTY)
       throw badInput("usage", "There is no input.", "Pipe some in, or use --input.");
     const output = new ArtifactOutput(flags, [flags], context);
-    const screen = await ansiScreen(fromStdin ? process.stdin : createReadStream(flags.input), flags).catch((error) => {
+    // The .ansi that is written may be the input itself, which must not be cut.
+    const maxBytes = output.writesTo(fromStdin ? "/dev/stdin" : flags.input) ? Infinity : flags.maxBytes;
+    const input = fromStdin ? process.stdin : createReadStream(flags.input);
+    const screen = await ansiScreen(input, { ...flags, maxBytes }).catch((error) => {
       throw errnoOf(error) ? fileError(error, "read", fromStdin ? "stdin" : flags.input) : error;
     });
     await output.deliver(screen, context.interruption());

@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { extname } from "node:path";
 import { badInput } from "../../base/errors.ts";
+import { isSameFile } from "../../files/folders.ts";
 import { openRecording } from "../../recording/open.ts";
 import { resolveTime } from "../../recording/time.ts";
 import { writeSequence } from "../../render/animation/sequence.ts";
@@ -11,15 +11,6 @@ import { EXPORT_FLAGS, type ExportFlags } from "../export-flags.ts";
 import { FORMATS } from "../export-formats.ts";
 import { filmOf } from "../export-job.ts";
 import { lookFrom } from "../picture-flags.ts";
-
-function isSameFile(first: string, second: string): boolean {
-  try {
-    const [a, b] = [statSync(first), statSync(second)];
-    return a.dev === b.dev && a.ino === b.ino;
-  } catch {
-    return false;
-  }
-}
 
 /** Refuses flags that do not go together, and returns the format of `--out`. */
 function chooseFormat(file: string, { out, frames, at, showKeys }: ExportFlags) {

@@ -1,6 +1,5 @@
 /** A film as a looping animated PNG, with exactly the pixels of the stills. */
 
-import { open } from "node:fs/promises";
 import type { DraftFile } from "../../files/write.ts";
 import { PNG_SIGNATURE, pngChunk, pngHeader, scanlines } from "../../terminal/images/png-format.ts";
 import { deflateBand, joinBands } from "../deflate-bands.ts";
@@ -46,6 +45,5 @@ export async function writeApng({ size, look, shots }: Film, file: DraftFile): P
   }
   file.write(Buffer.concat([...(await Promise.all(busy)), pngChunk("IEND")]));
   // The number of frames comes first in the file, and is known only now.
-  const handle = await open(file.draftPath, "r+");
-  await handle.write(start(count)).finally(() => handle.close());
+  file.rewriteStart(start(count));
 }

@@ -1,8 +1,7 @@
 /** Opens font files, and finds the system's. */
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import type { Font } from "fontkit";
 import { packagePath } from "../../package.ts";
@@ -22,19 +21,29 @@ export function openFaces(path: string): Font[] {
   }
 }
 
+/** Follows links. What cannot be read has no fonts for us. */
+function fontsUnder(path: string, seen: Set<string>): string[] {
+  if (FONT_FILE.test(path)) return [path];
+  try {
+    const real = realpathSync(path);
+    if (seen.has(real)) return [];
+    seen.add(real);
+    return readdirSync(path).flatMap((name) => fontsUnder(join(path, name), seen));
+  } catch {
+    return [];
+  }
+}
+
 function fontFiles(): string[] {
-  const home = homedir();
+  const { HOME = "/", XDG_DATA_HOME, WINDIR = "C:/Windows", LOCALAPPDATA = WINDIR } = process.env;
   const folders: Partial<Record<NodeJS.Platform, string[]>> = {
-    darwin: ["/System/Library/Fonts", "/Library/Fonts", join(home, "Library/Fonts")],
-    win32: [join(process.env.WINDIR ?? "C:/Windows", "Fonts"), join(home, "AppData/Local/Microsoft/Windows/Fonts")],
+    darwin: ["/System/Library/Fonts", "/Library/Fonts", join(HOME, "Library/Fonts")],
+    win32: [join(WINDIR, "Fonts"), join(LOCALAPPDATA, "Microsoft/Windows/Fonts")],
   };
-  const data = process.env.XDG_DATA_HOME || join(home, ".local/share");
-  const unix = ["/usr/share/fonts", "/usr/local/share/fonts", join(data, "fonts"), join(home, ".fonts")];
-  return (folders[process.platform] ?? unix)
-    .filter(existsSync)
-    .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => join(folder, file)))
-    .filter((path) => FONT_FILE.test(path))
-    .sort();
+  const data = XDG_DATA_HOME || join(HOME, ".local/share");
+  const unix = ["/usr/share/fonts", "/usr/local/share/fonts", join(data, "fonts"), join(HOME, ".fonts")];
+  const seen = new Set<string>();
+  return (folders[process.platform] ?? unix).flatMap((folder) => fontsUnder(folder, seen)).sort();
 }
 
 const plain = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "");
