@@ -6,10 +6,12 @@ import { sameStrips } from "./image.ts";
 const STYLE_FIELDS = Object.keys(PLAIN_STYLE) as (keyof Style)[];
 
 export function sameStyle(a: Style, b: Style): boolean {
-  return a === b || STYLE_FIELDS.every((field) => a[field] === b[field]);
+  if (a === b) return true;
+  const sameColors = a.foreground === b.foreground && a.background === b.background;
+  return sameColors && STYLE_FIELDS.every((field) => a[field] === b[field]);
 }
 
-export function sameCell(a: Cell, b: Cell | undefined): boolean {
+function sameCell(a: Cell, b: Cell | undefined): boolean {
   return a === b || (a.text === b?.text && a.width === b.width && sameStyle(a.style, b.style));
 }
 

@@ -53,7 +53,7 @@ function sameRectangle(a: Rectangle, b: Rectangle): boolean {
   return a.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;
 }
 
-export function samePlacement(a: Placement, b: Placement): boolean {
+function samePlacement(a: Placement, b: Placement): boolean {
   if (a === b) return true;
   const isAlike = a.image.id === b.image.id && a.z === b.z;
   return isAlike && sameRectangle(a.source, b.source) && sameRectangle(a.target, b.target);

@@ -35,6 +35,9 @@ export interface BufferLine {
 /** The bits of a cell's content word. */
 export const Content = { codePoint: 0x1fffff, combined: 0x200000, widthShift: 22 } as const;
 
+/** The content word of a narrow cell that holds nothing. Add a code point to fill it. */
+export const EMPTY_CELL = 1 << Content.widthShift;
+
 /** The colour in the low bits of `fg`, `bg` and `_ext`. */
 export const ColorBits = { mode: 0x3000000, direct: 0x3000000, value: 0xffffff } as const;
 
@@ -78,7 +81,8 @@ export interface Core {
     ybase: number;
     scrollTop: number;
     scrollBottom: number;
-    lines: { get(index: number): BufferLine };
+    /** `maxLength` counts the screen and the scrollback. */
+    lines: { get(index: number): BufferLine; maxLength: number };
     getNullCell(attributes: Attributes): object;
   };
   coreService: {
@@ -111,7 +115,10 @@ export interface Core {
     eraseInDisplay(params: Params): void;
     onColor: IEvent<ColorRequest[]>;
     onRequestReset: IEvent<void>;
+    /** The start of a character that a write ended in. */
+    _utf8Decoder: { interim: Uint8Array };
     _parser: {
+      currentState: number;
       precedingJoinState: number;
       setPrintHandler(handler: (codePoints: Uint32Array, start: number, end: number) => void): void;
       /** The newest handler runs first. It returns false to let the older ones run too. */
@@ -129,6 +136,9 @@ export interface Core {
 export function coreOf(xterm: Terminal): Core {
   return (xterm as unknown as { _core: Core })._core;
 }
+
+/** After a character in the last column the emulator stands one past it, until the next one wraps. */
+export const cursorColumn = (core: Core): number => Math.min(core.buffer.x, core.cols - 1);
 
 /** Hooks a control sequence that is written as it reads without its numbers, such as `?$p` for `CSI ? Ps $ p`. */
 export function onCsi(core: Core, name: string, handler: (params: Int32Array) => boolean): void {

@@ -4,7 +4,15 @@ import { type Color, DEFAULT_COLOR, directColor } from "../screen/color.ts";
 import { sameLine } from "../screen/compare.ts";
 import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE, type Style, UNDERLINES } from "../screen/frame.ts";
 import { PLACEHOLDER } from "./images/kitty-placeholders.ts";
-import { BgFlag, type BufferLine, ColorBits, Content, type ExtendedAttributes, FgFlag } from "./internals.ts";
+import {
+  BgFlag,
+  type BufferLine,
+  ColorBits,
+  Content,
+  EMPTY_CELL,
+  type ExtendedAttributes,
+  FgFlag,
+} from "./internals.ts";
 import type { Links } from "./links.ts";
 
 /** A truecolor animation makes new styles without end, so the cache starts afresh at this size. */
@@ -16,10 +24,33 @@ function unpackColor(word: number): Color {
   return mode === ColorBits.direct ? directColor(word & ColorBits.value) : word & 255;
 }
 
+function unpackStyle(fg: number, bg: number, ext: number, link: string | null): Style {
+  const kind = (ext >> 26) & 7;
+  const underline = (kind > 0 && UNDERLINES[kind - 1]) || null;
+  return {
+    foreground: unpackColor(fg),
+    background: unpackColor(bg),
+    bold: (fg & FgFlag.bold) !== 0,
+    italic: (bg & BgFlag.italic) !== 0,
+    faint: (bg & BgFlag.faint) !== 0,
+    inverse: (fg & FgFlag.inverse) !== 0,
+    invisible: (fg & FgFlag.invisible) !== 0,
+    blink: (fg & FgFlag.blink) !== 0,
+    strikethrough: (fg & FgFlag.strikethrough) !== 0,
+    overline: (bg & BgFlag.overline) !== 0,
+    underline,
+    underlineColor: underline ? unpackColor(ext) : DEFAULT_COLOR,
+    link,
+  };
+}
+
+const mix = (hash: number, word: number) => Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
+
 export class LineReader {
   readonly #links: Links;
   readonly #lines = new WeakMap<BufferLine, Line>();
-  readonly #styles = new Map<string, Style>();
+  /** By a hash of the words that make the style. */
+  readonly #styles = new Map<number, { fg: number; bg: number; ext: number; urlId: number; style: Style }>();
 
   constructor(links: Links) {
     this.#links = links;
@@ -28,7 +59,7 @@ export class LineReader {
   /** `wrapsWide` says that the next row continues this one with a wide character, which may have left a gap. */
   line(row: BufferLine, cols: number, wrapsWide: boolean): Line {
     const known = this.#lines.get(row);
-    const hasGap = wrapsWide && row._data[(cols - 1) * 3] === 1 << Content.widthShift;
+    const hasGap = wrapsWide && row._data[(cols - 1) * 3] === EMPTY_CELL;
     const last = known?.cells[cols - 1];
     const hadGap = last?.width === 0 && known?.cells[cols - 2]?.width !== 2;
     if (row._cacheValid && known?.cells.length === cols && known.wrapped === row.isWrapped && hadGap === hasGap) {
@@ -44,37 +75,21 @@ export class LineReader {
   }
 
   style(fg: number, bg: number, extended: ExtendedAttributes | undefined): Style {
-    if (fg === 0 && bg === 0) return PLAIN_STYLE;
-    const { _ext = 0, _urlId = 0 } = (bg & BgFlag.extended && extended) || {};
+    const ext = (bg & BgFlag.extended && extended?._ext) || 0;
+    const urlId = (bg & BgFlag.extended && extended?._urlId) || 0;
     // A cell of an image has extended attributes only to hold it.
-    if (fg === 0 && bg === BgFlag.extended && _ext === 0 && _urlId === 0) return PLAIN_STYLE;
-    const key = `${fg} ${bg} ${_ext} ${_urlId}`;
-    let style = this.#styles.get(key);
-    if (!style) {
-      const underline = UNDERLINES[((_ext >> 26) & 7) - 1] ?? null;
-      style = {
-        foreground: unpackColor(fg),
-        background: unpackColor(bg),
-        bold: (fg & FgFlag.bold) !== 0,
-        italic: (bg & BgFlag.italic) !== 0,
-        faint: (bg & BgFlag.faint) !== 0,
-        inverse: (fg & FgFlag.inverse) !== 0,
-        invisible: (fg & FgFlag.invisible) !== 0,
-        blink: (fg & FgFlag.blink) !== 0,
-        strikethrough: (fg & FgFlag.strikethrough) !== 0,
-        overline: (bg & BgFlag.overline) !== 0,
-        underline,
-        underlineColor: underline ? unpackColor(_ext) : DEFAULT_COLOR,
-        link: this.#links.target(_urlId),
-      };
-      if (this.#styles.size >= MAX_CACHED_STYLES) this.#styles.clear();
-      this.#styles.set(key, style);
-    }
+    if ((fg | (bg & ~BgFlag.extended) | ext | urlId) === 0) return PLAIN_STYLE;
+    const key = mix(mix(mix(mix(0, fg), bg), ext), urlId) >>> 2;
+    const known = this.#styles.get(key);
+    if (known?.fg === fg && known.bg === bg && known.ext === ext && known.urlId === urlId) return known.style;
+    const style = unpackStyle(fg, bg, ext, this.#links.target(urlId));
+    if (this.#styles.size >= MAX_CACHED_STYLES) this.#styles.clear();
+    this.#styles.set(key, { fg, bg, ext, urlId, style });
     return style;
   }
 
   #cells({ _data: data, _combined: combined, _extendedAttrs: extended }: BufferLine, cols: number): Cell[] {
-    const cells: Cell[] = [];
+    const cells = new Array<Cell>(cols).fill(BLANK_CELL);
     let style = PLAIN_STYLE;
     let [lastFg, lastBg] = [0, 0];
     for (let x = 0; x < cols; x++) {
@@ -84,13 +99,14 @@ export class LineReader {
       if (fg !== lastFg || bg !== lastBg || bg & BgFlag.extended) style = this.style(fg, bg, extended[x]);
       lastFg = fg;
       lastBg = bg;
+      if (content === EMPTY_CELL && style === PLAIN_STYLE) continue;
       const code = content & Content.codePoint;
       let text = content & Content.combined ? (combined[x] ?? " ") : code ? String.fromCodePoint(code) : " ";
       if (text.length > 1 && text.startsWith(PLACEHOLDER)) text = " ";
       if (content >> Content.widthShift === 2 && x + 1 < cols) {
-        cells.push({ text, width: 2, style }, { text: "", width: 0, style });
-        x++;
-      } else cells.push(text === " " && style === PLAIN_STYLE ? BLANK_CELL : { text, width: 1, style });
+        cells[x] = { text, width: 2, style };
+        cells[++x] = { text: "", width: 0, style };
+      } else if (text !== " " || style !== PLAIN_STYLE) cells[x] = { text, width: 1, style };
     }
     return cells;
   }

@@ -1,12 +1,9 @@
 /** Puts printable characters on the screen. Plain ASCII, which is most output, skips the emulator's general path. */
 
-import type { Terminal } from "@xterm/headless";
-import { BgFlag, Content, type Core } from "./internals.ts";
+import { BgFlag, Content, type Core, EMPTY_CELL } from "./internals.ts";
 import { cellWidth, type WidthProvider } from "./widths.ts";
 
-const NARROW = 1 << Content.widthShift;
-
-export function takeOverPrinting(xterm: Terminal, core: Core, widths: WidthProvider): void {
+export function takeOverPrinting(core: Core, widths: WidthProvider): void {
   const handler = core._inputHandler;
 
   /** Writes ASCII up to the right edge, exactly as the emulator would, and returns where it stopped. */
@@ -20,20 +17,20 @@ export function takeOverPrinting(xterm: Terminal, core: Core, widths: WidthProvi
     if (followsWide || bg & BgFlag.extended || core._charsetService.charset || core.coreService.modes.insertMode)
       return start;
 
-    const { cols } = xterm;
+    const { cols } = core;
     const stop = Math.min(end, start + cols - buffer.x);
     let at = start;
     for (; at < stop; at++, word += 3) {
       const code = codePoints[at] ?? 0;
       if (code > 0x7e) break;
-      data[word] = code | NARROW;
+      data[word] = code | EMPTY_CELL;
       data[word + 1] = fg;
       data[word + 2] = bg;
     }
     if (at === start) return start;
     buffer.x += at - start;
     // The first half of a wide character was overwritten, so its second half goes too.
-    if (buffer.x < cols && data[word] === 0) data.set([NARROW, fg, bg], word);
+    if (buffer.x < cols && data[word] === 0) data.set([EMPTY_CELL, fg, bg], word);
     row._cacheValid = false;
     handler._parser.precedingJoinState = widths.charProperties(codePoints[at - 1] ?? 0, 0);
     return at;
@@ -42,7 +39,7 @@ export function takeOverPrinting(xterm: Terminal, core: Core, widths: WidthProvi
   handler._parser.setPrintHandler((codePoints, start, end) => {
     let at = printAscii(codePoints, start, end);
     // The emulator wraps the row for one character, and the rest go the quick way again.
-    while (at < end && (codePoints[at] ?? 0) <= 0x7e && core.buffer.x >= xterm.cols) {
+    while (at < end && (codePoints[at] ?? 0) <= 0x7e && core.buffer.x >= core.cols) {
       handler.print(codePoints, at, at + 1);
       at = printAscii(codePoints, at + 1, end);
     }

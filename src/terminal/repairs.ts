@@ -1,10 +1,9 @@
 /** Corrects the emulator where it would stall or go wrong. */
 
-import type { Terminal } from "@xterm/headless";
 import { ColorBits, type Core, type ExtendedAttributes, onCsi } from "./internals.ts";
 
 /** The emulator loops over these counts. Past the size of the screen, more changes nothing. */
-function clampCounts(xterm: Terminal, core: Core): void {
+function clampCounts(core: Core): void {
   const clamp = (names: string, limit: (count: number) => number) => {
     for (const name of names) {
       onCsi(core, name, (params) => {
@@ -13,10 +12,10 @@ function clampCounts(xterm: Terminal, core: Core): void {
       });
     }
   };
-  clamp("LMST^", () => xterm.rows);
-  clamp("IZ", () => xterm.cols);
+  clamp("LMST^", () => core.rows);
+  clamp("IZ", () => core.cols);
   // A repeat keeps its remainder, so that it ends in the same column.
-  clamp("b", (count) => xterm.cols * xterm.rows + (count % xterm.cols));
+  clamp("b", (count) => core.cols * core.rows + (count % core.cols));
 }
 
 /** SGR 59 stores -1 as the underline's colour, which would read back as white. */
@@ -46,8 +45,8 @@ function keepUnderlineColor(core: Core): void {
   };
 }
 
-export function repair(xterm: Terminal, core: Core): void {
-  clampCounts(xterm, core);
+export function repair(core: Core): void {
+  clampCounts(core);
   repairUnderlineReset(core);
   keepUnderlineColor(core);
   core._inputHandler.onRequestReset(() => {

@@ -5,9 +5,10 @@ import { inRange } from "../base/ranges.ts";
 import type { InputModes } from "../input/modes.ts";
 import { type Cursor, type Frame, type Line, MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
+import { Backlog } from "./backlog.ts";
 import { Colors } from "./colors.ts";
 import { Images } from "./images/images.ts";
-import { Content, type Core, coreOf, onCsi } from "./internals.ts";
+import { Content, type Core, coreOf, cursorColumn, onCsi } from "./internals.ts";
 import { LineReader } from "./line-reader.ts";
 import { Links } from "./links.ts";
 import { BLINKING_CURSOR, ModeTracker, REVERSE_VIDEO } from "./mode-tracker.ts";
@@ -39,6 +40,7 @@ export interface TerminalOptions extends Size {
 export class Terminal {
   readonly #xterm: Xterm;
   readonly #core: Core;
+  readonly #backlog: Backlog;
   readonly #reader: LineReader;
   readonly #modes: ModeTracker;
   readonly #colors: Colors;
@@ -69,12 +71,13 @@ export class Terminal {
     const widths = new WidthProvider();
     xterm.unicode.register(widths);
     xterm.unicode.activeVersion = widths.version;
-    repair(xterm, core);
-    takeOverPrinting(xterm, core, widths);
+    repair(core);
+    takeOverPrinting(core, widths);
 
     this.#keepsScrollback = scrollback > 0;
     this.#xterm = xterm;
     this.#core = core;
+    this.#backlog = new Backlog(core, newlineReturns);
     this.#reader = new LineReader(new Links(core));
     this.#modes = new ModeTracker(xterm, core, widths, profile);
     this.#colors = new Colors(core, options.theme ?? DEFAULT_THEME, reply);
@@ -134,15 +137,16 @@ export class Terminal {
     return this.#core.coreService.decPrivateModes.synchronizedOutput ? this.#updates : undefined;
   }
 
-  /** Applies output before it returns. The bytes may be split anywhere. */
+  /** Answers queries before it returns. The bytes may be split anywhere. */
   write(output: Uint8Array | string): void {
     this.#frame = undefined;
-    this.#core._inputHandler.parse(output);
+    this.#backlog.write(output);
   }
 
   resize({ cols, rows }: Size): void {
     this.endSynchronizedUpdate();
     this.#frame = undefined;
+    this.#backlog.apply();
     this.#xterm.resize(cols, rows);
   }
 
@@ -159,12 +163,14 @@ export class Terminal {
 
   /** The rows above the screen, oldest first: all of them, or the last `limit`. */
   scrollback(limit = Number.POSITIVE_INFINITY): Line[] {
+    this.#backlog.apply();
     const { ybase } = this.#core.buffer;
     const count = this.#keepsScrollback ? Math.min(limit, ybase) : 0;
     return this.#lines(ybase - count, count);
   }
 
   #read(): Frame {
+    this.#backlog.apply();
     const { cols, rows } = this.size;
     return {
       cols,
@@ -192,7 +198,6 @@ export class Terminal {
   #cursor(): Cursor {
     const { buffer, coreService } = this.#core;
     const { cursorStyle = "block", cursorBlink = this.#modes.isOn(BLINKING_CURSOR) } = coreService.decPrivateModes;
-    // After a character in the last column the emulator stands one past it, until the next one wraps.
-    return { x: Math.min(buffer.x, this.#xterm.cols - 1), y: buffer.y, style: cursorStyle, blinking: !!cursorBlink };
+    return { x: cursorColumn(this.#core), y: buffer.y, style: cursorStyle, blinking: !!cursorBlink };
   }
 }

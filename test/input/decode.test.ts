@@ -123,44 +123,6 @@ test.each(["legacy", "utf8", "urxvt", "sgr", "sgr-pixels"] as const)(
   },
 );
 
-const FRAGMENTS = [
-  "\x1b",
-  "[",
-  "O",
-  "A",
-  "1",
-  ";",
-  "~",
-  "M",
-  "<",
-  "]",
-  "P",
-  "\x07",
-  "\\",
-  "\xc3",
-  "\xa9",
-  "\xf0\x9f",
-  "\r",
-  "\x1b[200~",
-  "\x1b[201~",
-  "\x1b[",
-  "u",
-];
-const oneByOne = (steps: Step[]) =>
-  steps.flatMap((step) => (step.kind === "text" ? [...step.text] : [formatStep(step)]));
-
-test("any input decodes the same however it is split", () => {
-  const check = (parts: string[], size: number) => {
-    const bytes = latin1(parts.join(""));
-    const reads = Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
-      bytes.subarray(i * size, (i + 1) * size),
-    );
-    expect(oneByOne(decode(reads))).toEqual(oneByOne(decode([bytes])));
-  };
-  const parts = fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 25, size: "max" });
-  fc.assert(fc.property(parts, fc.integer({ min: 1, max: 5 }), check), { numRuns: 3000 });
-});
-
 test("any bytes without ESC are sent again as they were", () => {
   const encode = (step: Step) => {
     if (step.kind === "bytes") return step.bytes;

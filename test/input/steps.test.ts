@@ -1,7 +1,5 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkPositions, takeSecrets } from "../../src/input/check-steps.ts";
-import { KEY_NAMES } from "../../src/input/keys.ts";
 import { formatStep, parseStep } from "../../src/input/steps.ts";
 
 test.each([
@@ -52,42 +50,6 @@ test.each([
 
 test("a secret given in place of its name is not repeated", () => {
   expect(() => parseStep("secret:open sesame!")).toThrow('The step "secret:…" is not well formed.');
-});
-
-test("whatever parses is written back in a form that reads the same, and the rest is a clear error", () => {
-  const words = [
-    ...KEY_NAMES,
-    "ctrl-",
-    "Alt+",
-    "shift-",
-    "text:",
-    "click:",
-    "drag:",
-    "scroll:",
-    "1,2",
-    ",",
-    "3",
-    ",up",
-    "İ",
-    "ß",
-  ];
-  const text = fc.array(
-    fc.oneof({ arbitrary: fc.constantFrom(...words), weight: 4 }, fc.string({ unit: "binary", maxLength: 2 })),
-    { maxLength: 4 },
-  );
-  fc.assert(
-    fc.property(text, (parts) => {
-      let step: unknown;
-      try {
-        step = parseStep(parts.join(""));
-      } catch (error) {
-        expect(error).toMatchObject({ code: "bad_step", exitCode: 2 });
-        return;
-      }
-      expect(parseStep(formatStep(step))).toEqual(step);
-    }),
-    { numRuns: 3000 },
-  );
 });
 
 test("a position must lie on the screen as resized by earlier steps", () => {

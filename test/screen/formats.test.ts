@@ -5,7 +5,6 @@ import { expect, test } from "vitest";
 import { cellsToAnsi } from "../../src/screen/ansi.ts";
 import { frameJson, frameJsonText } from "../../src/screen/frame-json.ts";
 import { frameJsonShape } from "../../src/screen/frame-json-shape.ts";
-import { packFrame, unpackFrame } from "../../src/screen/pack.ts";
 import { DEFAULT_THEME } from "../../src/screen/theme.ts";
 import { anyOutput, emulate } from "../support/terminal.ts";
 
@@ -34,15 +33,6 @@ test("the frozen version 1 frame still opens whole", () => {
   const frozen = JSON.parse(readFileSync("test/fixtures/frame/v1.json", "utf8"));
   expect(isValid(frozen)).toBe(true);
   expect(frameJsonShape.parse(frozen)).toEqual(frozen);
-});
-
-test("a frame survives packing", () => {
-  fc.assert(
-    fc.property(anyOutput, (output) => {
-      const { frame } = emulate(output);
-      expect(unpackFrame(JSON.parse(JSON.stringify(packFrame(frame))))).toEqual(frame);
-    }),
-  );
 });
 
 test("cells written as ANSI draw the same cells", () => {

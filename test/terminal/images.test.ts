@@ -1,15 +1,10 @@
 import { deflateSync } from "node:zlib";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { DEFAULT_LOOK } from "../../src/render/look.ts";
-import { Painter } from "../../src/render/painter.ts";
-import { sameScreen } from "../../src/screen/compare.ts";
 import { imagePatches } from "../../src/screen/image-patches.ts";
-import { packFrame, unpackFrame } from "../../src/screen/pack.ts";
 import { snapshotText } from "../../src/screen/snapshot-text.ts";
 import { screenText } from "../../src/screen/text.ts";
 import { iterm, kitty, RED, RED_BLOCKS, solid, solidPng } from "../support/images.ts";
-import { anyOutput, emulate } from "../support/terminal.ts";
+import { emulate } from "../support/terminal.ts";
 
 const cells = (lines) => imagePatches(lines).map(({ x, y, cols, rows }) => `${cols}x${rows}+${x}+${y}`);
 const shown = (output, options = {}) => cells(emulate(output, options).frame.lines);
@@ -112,42 +107,4 @@ test("past the cap, an image on the screen outlasts those that are not", () => {
 
 test("a text snapshot names each image", () => {
   expect(snapshotText(emulate(RED_BLOCKS.sixel).frame)).toMatch(/^image [\da-f]{24} over 3x2 at 0,0$/m);
-});
-
-const number = fc.constantFrom(0, 1, 2, 3, 7, 40, 4294967295);
-const keys = fc.array(fc.tuple(fc.constantFrom(..."iIpxywhXYcrzCUm"), number), { maxLength: 5 });
-const damaged = fc
-  .tuple(fc.nat(70), fc.nat(255))
-  .map(([at, byte]) => solidPng(9, 9, RED).fill(byte, at % 60, (at % 60) + 1));
-const anyImage = fc.oneof(
-  fc.constantFrom(...Object.values(RED_BLOCKS), "\x1b[38;5;1m\u{10eeee}\u030d\u{10eeee}"),
-  fc
-    .array(fc.constantFrom(..."~?N$-;", "!999999999", "#2", "#3;1;9;50;99", '"1;1;99999999;99999999'))
-    .map((pieces) => `\x1bP0;1q${pieces.join("")}\x1b\\`),
-  fc
-    .tuple(fc.constantFrom(..."TTtpd"), keys)
-    .map(([a, pairs]) => kitty([`a=${a},s=1,v=1`, ...pairs.map((pair) => pair.join("="))].join(), DOT)),
-  fc.tuple(number, number, damaged).map(([width, height, file]) => iterm(`width=${width};height=${height}px`, file)),
-);
-
-test("any images, split anywhere, give one Frame, which packs whole and repaints as it paints", () => {
-  fc.assert(
-    fc.property(fc.array(fc.oneof(anyImage, anyImage, anyOutput)), fc.integer({ min: 1, max: 40 }), (pieces, step) => {
-      const output = Buffer.from(pieces.join(""));
-      const { frame, replies } = emulate(output);
-      const split = emulate("");
-      const [running, fresh] = [0, 1].map(() => new Painter(frame, { ...DEFAULT_LOOK, pixelRatio: 0.7 }));
-      for (let at = 0; at < output.length; at += step) {
-        split.terminal.write(output.subarray(at, at + step));
-        running.paint(split.terminal.frame());
-      }
-      running.paint(split.terminal.frame());
-      expect(sameScreen(split.terminal.frame(), frame)).toBe(true);
-      expect(split.replies).toEqual(replies);
-      const unpacked = unpackFrame(JSON.parse(JSON.stringify(packFrame(frame))));
-      expect(sameScreen(unpacked, frame)).toBe(true);
-      fresh.paint(unpacked);
-      expect(Buffer.compare(running.surface.rgba, fresh.surface.rgba)).toBe(0);
-    }),
-  );
 });

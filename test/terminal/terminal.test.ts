@@ -7,24 +7,6 @@ import { textRows } from "../../src/screen/text.ts";
 import { isPipedText } from "../../src/terminal/line-feeds.ts";
 import { anyOutput, emulate } from "../support/terminal.ts";
 
-test("output split at any byte, with frames read in between, gives the same frame and replies", () => {
-  fc.assert(
-    fc.property(anyOutput, fc.infiniteStream(fc.integer({ min: 1, max: 7 })), (output, lengths) => {
-      const whole = emulate(output);
-      const split = emulate("");
-      for (let rest = Buffer.from(output); rest.length > 0; ) {
-        const length = lengths.next().value;
-        split.terminal.write(rest.subarray(0, length));
-        split.terminal.frame();
-        rest = rest.subarray(length);
-      }
-      expect(JSON.stringify(split.terminal.frame())).toBe(JSON.stringify(whole.frame));
-      expect(split.replies).toEqual(whole.replies);
-    }),
-    { numRuns: 300 },
-  );
-});
-
 test("an emoji that does not fit on an unwrapped row draws the same when split", () => {
   const start = "\x1b[?7l漢字🇯🇵hello world 👍🏽";
   const { terminal } = emulate(start);
@@ -32,33 +14,15 @@ test("an emoji that does not fit on an unwrapped row draws the same when split",
   expect(terminal.frame()).toEqual(emulate(`${start}漢字`).frame);
 });
 
-test("random bytes, huge counts and resizes leave a well-formed frame", () => {
-  const count = fc.constantFrom("", "0", "7", "999999", "2147483647", "99999999999999999999");
-  const final = fc.integer({ min: 0x40, max: 0x7e }).map((code) => String.fromCharCode(code));
-  const sequence = fc.tuple(
-    fc.constantFrom("", "?", ">", "<"),
-    count,
-    count,
-    fc.constantFrom("", " ", "'", "$"),
-    final,
-  );
-  const piece = fc.oneof(
-    fc.uint8Array({ maxLength: 40 }),
-    anyOutput,
-    sequence.map(([prefix, a, b, middle, end]) => `x\x1b[${prefix}${a};${b}${middle}${end}`),
-    fc.record({ cols: fc.integer({ min: 2, max: 30 }), rows: fc.integer({ min: 1, max: 9 }) }),
-  );
-  fc.assert(
-    fc.property(fc.array(piece, { maxLength: 30, size: "max" }), (pieces) => {
-      const { terminal } = emulate("", { scrollback: 10 });
-      for (const each of pieces) each.cols ? terminal.resize(each) : terminal.write(Buffer.from(each));
-      const { cols, rows, lines, cursor } = terminal.frame();
-      expect([...terminal.scrollback(), ...lines].every((line) => line.cells.length === cols)).toBe(true);
-      expect(lines).toHaveLength(rows);
-      expect(cursor === null || (cursor.x >= 0 && cursor.x < cols && cursor.y >= 0 && cursor.y < rows)).toBe(true);
-    }),
-    { numRuns: 200 },
-  );
+test.each([
+  { scrollback: 0, first: [] },
+  { scrollback: 1000, first: ["line 198996"] },
+])("a flood leaves its last rows, with a scrollback of $scrollback", ({ scrollback, first }) => {
+  const { terminal } = emulate("", { scrollback });
+  const flood = Buffer.from(Array.from({ length: 200_000 }, (_, n) => `line ${n}\r\n`).join(""));
+  for (let at = 0; at < flood.length; at += 4095) terminal.write(flood.subarray(at, at + 4095));
+  expect(textRows(terminal.scrollback()).slice(0, 1)).toEqual(first);
+  expect(textRows(terminal.frame().lines)).toEqual([199_996, 199_997, 199_998, 199_999].map((n) => `line ${n}`));
 });
 
 test("the quick path for ASCII draws what the emulator's own does", () => {

@@ -1,6 +1,6 @@
 /** Sixel and iTerm2 images live in the cells, so whatever overwrites, erases or moves a cell does the same to them. */
 
-import { BgFlag, type BufferLine, ColorBits, Content, type Core } from "../internals.ts";
+import { BgFlag, type BufferLine, ColorBits, Content, type Core, EMPTY_CELL } from "../internals.ts";
 import type { Anchor, Span } from "./store.ts";
 import { cellsOf } from "./surroundings.ts";
 
@@ -23,8 +23,8 @@ export function addTile(spans: Span[], x: number, { anchor, column, row }: Tile)
 }
 
 function eraseText({ _data: data }: BufferLine, x: number): void {
-  if ((data[x * 3 - 3] ?? 0) >> Content.widthShift === 2) data[x * 3 - 3] = 1 << Content.widthShift;
-  data[x * 3] = 1 << Content.widthShift;
+  if ((data[x * 3 - 3] ?? 0) >> Content.widthShift === 2) data[x * 3 - 3] = EMPTY_CELL;
+  data[x * 3] = EMPTY_CELL;
   data[x * 3 + 1] = 0;
   data[x * 3 + 2] = (data[x * 3 + 2] as number) & (ColorBits.mode | ColorBits.value);
 }
@@ -42,7 +42,7 @@ export function stamp(
   let row = 0;
   for (const line of lines) {
     for (let column = 0, x = left; row < rows && column < cols && x < core.cols; column++, x++) {
-      const hasText = line._data[x * 3] !== 1 << Content.widthShift;
+      const hasText = line._data[x * 3] !== EMPTY_CELL;
       if (hasText && !isSeeThrough(column, row)) eraseText(line, x);
       const bg = line._data[x * 3 + 2] as number;
       const extended = ((bg & BgFlag.extended && line._extendedAttrs[x]) || plain).clone();

@@ -2,11 +2,12 @@
 
 import { CELL_PIXELS } from "../../input/modes.ts";
 import type { Rectangle } from "../../screen/image.ts";
+import { cursorColumn } from "../internals.ts";
 import { stamp } from "./cell-layer.ts";
 import { type FileHeader, fileHeader } from "./file-header.ts";
 import { MAX_ITERM_ROWS } from "./limits.ts";
 import { imageOfFile } from "./make-image.ts";
-import { cellsOf, cursorColumn, fitted, rowsScrolling, type Surroundings, wholeOf } from "./surroundings.ts";
+import { cellsOf, fitted, rowsScrolling, type Surroundings, wholeOf } from "./surroundings.ts";
 import { gathering, splitHead, Transfer } from "./transfer.ts";
 
 type Arguments = Map<string, string>;

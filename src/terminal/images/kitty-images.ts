@@ -3,11 +3,12 @@
 import { CELL_PIXELS } from "../../input/modes.ts";
 import { MAX_SCREEN_SIDE } from "../../screen/frame.ts";
 import type { Image, Rectangle } from "../../screen/image.ts";
+import { cursorColumn } from "../internals.ts";
 import type { Command, Refusal } from "./kitty-command.ts";
 import { MAX_IMAGE_SIDE, MAX_PLACEMENTS } from "./limits.ts";
 import { RowLayer } from "./row-layer.ts";
 import type { Anchor, Stored } from "./store.ts";
-import { cellsOf, cursorColumn, fitted, rowsScrolling, type Surroundings, screenRows } from "./surroundings.ts";
+import { cellsOf, fitted, rowsScrolling, type Surroundings, screenRows } from "./surroundings.ts";
 
 export interface Entry {
   /** 0 if the program gave neither an id nor a number. */

@@ -2,12 +2,13 @@
 
 import { CELL_PIXELS } from "../../input/modes.ts";
 import type { BufferLine } from "../internals.ts";
+import { cursorColumn } from "../internals.ts";
 import { type ModeTracker, SixelMode } from "../mode-tracker.ts";
 import { stamp, tileAt } from "./cell-layer.ts";
 import { MAX_IMAGE_PIXELS, MAX_SIXEL_HEIGHT } from "./limits.ts";
 import { imageOfPixels } from "./make-image.ts";
 import { decodeSixels, defaultRegisters, type Sixels } from "./sixel-decoder.ts";
-import { cellsOf, cursorColumn, rowsScrolling, type Surroundings, screenRows, wholeOf } from "./surroundings.ts";
+import { cellsOf, rowsScrolling, type Surroundings, screenRows, wholeOf } from "./surroundings.ts";
 import { gathering } from "./transfer.ts";
 
 type Canvas = Pick<Sixels, "pixels" | "width" | "height">;

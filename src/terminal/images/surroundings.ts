@@ -31,9 +31,6 @@ export function fitted(source: Rectangle, width: number, height: number): Rectan
   return { x: 0, y: 0, width: side(source.width), height: side(source.height) };
 }
 
-/** After a character in the last column the emulator stands one past it. */
-export const cursorColumn = (core: Core): number => Math.min(core.buffer.x, core.cols - 1);
-
 export function screenRows({ rows }: Core, { lines, ybase }: Core["buffer"]): BufferLine[] {
   return Array.from({ length: rows }, (_, y) => lines.get(ybase + y));
 }
