@@ -32,6 +32,7 @@ const STRING_BODY = "\x1b(?:\\][\\dlL]|P[\\d>!|+$=]|_G)[^\x07\x1b]*";
 const TEXT = new RegExp(`(?:${CHARACTER}){1,4096}`, "y");
 const ALT = new RegExp(`\x1b(${CHARACTER}|[\0-\x1a\x1c-\x1f\x7f])`, "y");
 const STRING = new RegExp(`${STRING_BODY}(?:\x07|\x1b\\\\)`, "y");
+const OPEN_STRING = new RegExp(`${STRING_BODY}$`, "y");
 /** Some terminals give negative coordinates for a drag that has left the window. */
 const CSI = /\x1b\[(\[|<[\d;-]{0,32}|[0-?]{0,256})([ -/]{0,2})([@-Z\\-~])/y;
 const SS3 = /\x1bO(\d?)([A-Za-z])/y;
@@ -43,10 +44,13 @@ const UNFINISHED = new RegExp(
 );
 const MAX_MOUSE_BYTES = 9;
 
-export function matchAt(pattern: RegExp, input: string, at: number): RegExpExecArray | null {
+function matchAt(pattern: RegExp, input: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(input);
 }
+
+/** Whether the input from `at` is a reply that goes on until a BEL or an ESC. */
+export const isOpenString = (input: string, at: number) => matchAt(OPEN_STRING, input, at) !== null;
 
 const toBytes = (input: string) => Buffer.from(input, "latin1");
 const token = (input: string, meaning?: Meaning): Token => ({

@@ -3,7 +3,7 @@
  * What the terminal sent by itself is left out, and what no step can say becomes `bytes`.
  */
 
-import { CURSOR_REPORT, PASTE_END, PASTE_START, readToken, type TokenContext } from "./decode-token.ts";
+import { CURSOR_REPORT, isOpenString, PASTE_END, PASTE_START, readToken, type TokenContext } from "./decode-token.ts";
 import { INITIAL_MODES, type InputModes } from "./modes.ts";
 import type { Step } from "./steps.ts";
 
@@ -17,6 +17,16 @@ export interface Decoded<A extends Arrival> {
   step: Step;
   /** Of the step's first byte. */
   arrival: A;
+}
+
+/** An unfinished sequence. A paste or a clipboard's reply may be long, so only new bytes are searched for its end. */
+interface Held<A> {
+  input: string;
+  arrival: A;
+  lastMs: number;
+  /** Of a paste: its last bytes, where the closing bracket may have begun. */
+  pasteTail: string | undefined;
+  isString: boolean;
 }
 
 /** No hand types a second key this soon after Escape. */
@@ -34,7 +44,7 @@ function continues(held: string, next: string, gapMs: number): boolean {
 export class InputDecoder<A extends Arrival = Arrival> {
   readonly #context: TokenContext = { modes: INITIAL_MODES, awaitsCursorReport: false };
   #cursorReportsDue = 0;
-  #held: { input: string; arrival: A; lastMs: number; pasteTail: string | undefined } | undefined;
+  #held: Held<A> | undefined;
 
   /** Call when the program asks where the cursor is, so that the answer is not taken for F3. */
   expectCursorReport(): void {
@@ -46,12 +56,15 @@ export class InputDecoder<A extends Arrival = Arrival> {
     const input = bytes.toString("latin1");
     const held = this.#held;
     if (held?.pasteTail !== undefined && !(held.pasteTail + input).includes(PASTE_END)) {
-      // Looking only at the new bytes keeps a long paste linear.
       held.input += input;
       held.pasteTail = (held.pasteTail + input).slice(-PASTE_END.length);
       return [];
     }
     if (held && (held.pasteTail !== undefined || continues(held.input, input, arrival.timeMs - held.lastMs))) {
+      if (held.isString && !/[\x07\x1b]/.test(input)) {
+        this.#held = { ...held, input: held.input + input, lastMs: arrival.timeMs };
+        return [];
+      }
       return this.#read(held.input + input, (at) => (at < held.input.length ? held.arrival : arrival), arrival);
     }
     return this.flush().concat(this.#read(input, () => arrival, arrival));
@@ -75,7 +88,8 @@ export class InputDecoder<A extends Arrival = Arrival> {
       const token = readToken(input, at, context, !latest);
       if (!token) {
         const pasteTail = input.startsWith(PASTE_START, at) ? input.slice(-PASTE_END.length) : undefined;
-        this.#held = { input: input.slice(at), arrival, lastMs: (latest ?? arrival).timeMs, pasteTail };
+        const lastMs = (latest ?? arrival).timeMs;
+        this.#held = { input: input.slice(at), arrival, lastMs, pasteTail, isString: isOpenString(input, at) };
         break;
       }
       const { meaning, length } = token;

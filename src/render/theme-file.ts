@@ -2,13 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { badInput } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { readJson } from "../files/read.ts";
+import { COLOR_NAMES } from "../screen/style-words.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 import { THEMES } from "../screen/themes.ts";
-
-const COLOR_NAMES = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
-const SLOT_NAMES = [...COLOR_NAMES, ...COLOR_NAMES.map((name) => `bright${name}`)];
 
 /** Other tools' names for our keys, after `plain`. */
 const ALIASES = new Map([
@@ -21,12 +20,14 @@ const ALIASES = new Map([
 
 const plain = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "");
 
+const SLOT_NAMES = COLOR_NAMES.map(plain);
+
 const EXAMPLE = 'A theme looks like {"foreground": "#c9d1d9", "background": "#0d1117", "red": "#ff7b72"}.';
 
 /** `source` names the theme in errors. Colours that it leaves out are the default theme's. */
 export function parseTheme(json: unknown, source: string): Theme {
   const refuse = (problem: string, hint = EXAMPLE) => badInput("bad_theme", `The theme ${source} ${problem}.`, hint);
-  if (typeof json !== "object" || json === null || Array.isArray(json)) throw refuse("is not a JSON object");
+  if (!isObject(json)) throw refuse("is not a JSON object");
   const fields = new Map(
     Object.entries(json).map(([key, value]) => [ALIASES.get(plain(key)) ?? plain(key), { key, value }]),
   );
@@ -39,7 +40,7 @@ export function parseTheme(json: unknown, source: string): Theme {
   const parseColor = (key: string, value: unknown) => {
     const hex = typeof value === "string" ? /^#?([\da-f]{3}|[\da-f]{6})$/i.exec(value.trim())?.[1] : undefined;
     if (hex) return Number.parseInt(hex.length === 3 ? hex.replace(/./g, "$&$&") : hex, 16);
-    const shown = JSON.stringify(value).slice(0, 40);
+    const shown = value instanceof Object ? "a list or an object" : JSON.stringify(value).slice(0, 40);
     throw refuse(`has ${shown} for ${key}, which is not a colour`, 'Write colours as "#rrggbb" or "#rgb".');
   };
   const color = (name: string) => {

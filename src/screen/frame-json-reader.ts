@@ -79,6 +79,8 @@ export function frameFromJson(value: unknown, name: string): Frame {
   }
   const head = parse(frameJsonShape, { ...(value as object), cells: Array.isArray(cells) ? [] : cells }, name);
   const { cols, rows, title, cursor } = head;
+  const offScreen = (what: string) => damaged(name, `${what} is not on its ${cols}x${rows} screen`);
+  if (cursor && (cursor.x >= cols || cursor.y >= rows)) throw offScreen("cursor");
   const grid = Array.from({ length: rows }, () => new Array<Cell>(cols).fill(BLANK_CELL));
   const recent: { cell: CellJson; style: Style }[] = [];
   (cells as (CellJson | null)[]).forEach((cell, index) => {
@@ -90,9 +92,10 @@ export function frameFromJson(value: unknown, name: string): Frame {
     }
     const { x, y, text, width } = cell as CellJson;
     const row = Number.isInteger(x) && Number.isInteger(y) ? grid[y] : undefined;
-    if (!row?.[x]) throw damaged(name, `cells.${index} is not on its ${cols}x${rows} screen`);
+    if (!row?.[x] || !row[x + width - 1]) throw offScreen(`cells.${index}`);
+    if (row[x] !== BLANK_CELL || row[x + width - 1] !== BLANK_CELL) throw damaged(name, `cells.${index} is on another`);
     row[x] = { text, width: width as 1 | 2, style: known.style };
-    if (width === 2 && x + 1 < cols) row[x + 1] = { text: "", width: 0, style: known.style };
+    if (width === 2) row[x + 1] = { text: "", width: 0, style: known.style };
   });
   const wrapped = new Set(head.wrappedRows);
   const colors = {

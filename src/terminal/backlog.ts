@@ -6,7 +6,7 @@
 import type { Core } from "./internals.ts";
 
 const CAPACITY = 1 << 20;
-/** Less than this does not start a backlog, so a terminal that sees no flood has no memory for one. */
+/** Less than this does not start a backlog, which keeps the echo of a key on the shortest path. */
 const LEAST_BYTES = 256;
 
 const [LF, CR] = [0x0a, 0x0d];
@@ -15,6 +15,9 @@ const C1_LEAD = 0xc2;
 /** With ESC, SO and SI, they are all that can change a mode or ask a question. */
 const STATEFUL_BYTES = [0x1b, C1_LEAD, 0x0e, 0x0f];
 const GROUND_STATE = 0;
+
+/** A terminal has memory for a backlog only while it has one. */
+let spare: Buffer | undefined;
 
 export class Backlog {
   readonly #core: Core;
@@ -31,7 +34,7 @@ export class Backlog {
   write(output: Uint8Array | string): void {
     if (this.#length + output.length > CAPACITY) this.apply();
     if (typeof output !== "string" && this.#canWait(output)) {
-      this.#bytes ??= Buffer.allocUnsafeSlow(CAPACITY);
+      if (!this.#bytes) [this.#bytes, spare] = [spare ?? Buffer.allocUnsafeSlow(CAPACITY), undefined];
       this.#bytes.set(output, this.#length);
       this.#length += output.length;
     } else {
@@ -42,10 +45,10 @@ export class Backlog {
 
   /** Call before reading or resizing the emulator's buffer. */
   apply(): void {
-    if (!this.#bytes || this.#length === 0) return;
+    if (!this.#bytes) return;
     const text = this.#bytes.subarray(0, this.#length);
-    this.#length = 0;
     this.#core._inputHandler.parse(text.subarray(this.#firstThatShows(text)));
+    [spare, this.#bytes, this.#length] = [this.#bytes, undefined, 0];
   }
 
   #canWait(output: Uint8Array): boolean {

@@ -140,6 +140,12 @@ export function coreOf(xterm: Terminal): Core {
 /** After a character in the last column the emulator stands one past it, until the next one wraps. */
 export const cursorColumn = (core: Core): number => Math.min(core.buffer.x, core.cols - 1);
 
+export function screenRows(core: Core, { lines, ybase } = core.buffer): BufferLine[] {
+  const rows = [];
+  for (let y = 0, count = core.rows; y < count; y++) rows.push(lines.get(ybase + y));
+  return rows;
+}
+
 /** Hooks a control sequence that is written as it reads without its numbers, such as `?$p` for `CSI ? Ps $ p`. */
 export function onCsi(core: Core, name: string, handler: (params: Int32Array) => boolean): void {
   const [, prefix, intermediates, final = ""] = /^([<-?])?([ -/]+)?(.)$/.exec(name) ?? [];

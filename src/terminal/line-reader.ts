@@ -18,6 +18,11 @@ import type { Links } from "./links.ts";
 /** A truecolor animation makes new styles without end, so the cache starts afresh at this size. */
 const MAX_CACHED_STYLES = 32_768;
 
+/** Most cells are plain ASCII, and share these. The index is the code point, and 0 is an empty cell. */
+const PLAIN_CELLS = Array.from({ length: 0x7f }, (_, code): Cell => {
+  return code > 0x20 ? { text: String.fromCharCode(code), width: 1, style: PLAIN_STYLE } : BLANK_CELL;
+});
+
 function unpackColor(word: number): Color {
   const mode = word & ColorBits.mode;
   if (mode === 0) return DEFAULT_COLOR;
@@ -56,9 +61,10 @@ export class LineReader {
     this.#links = links;
   }
 
-  /** `wrapsWide` says that the next row continues this one with a wide character, which may have left a gap. */
-  line(row: BufferLine, cols: number, wrapsWide: boolean): Line {
+  line(row: BufferLine, cols: number, next: BufferLine | undefined): Line {
     const known = this.#lines.get(row);
+    // A wide character that did not fit went to the next row, and left a gap.
+    const wrapsWide = next?.isWrapped === true && (next._data[0] ?? 0) >> Content.widthShift === 2;
     const hasGap = wrapsWide && row._data[(cols - 1) * 3] === EMPTY_CELL;
     const last = known?.cells[cols - 1];
     const hadGap = last?.width === 0 && known?.cells[cols - 2]?.width !== 2;
@@ -66,12 +72,17 @@ export class LineReader {
       return known;
     }
     const cells = this.#cells(row, cols);
-    if (hasGap) cells[cols - 1] = { ...BLANK_CELL, ...cells[cols - 1], text: "", width: 0 };
+    if (hasGap) cells[cols - 1] = { text: "", width: 0, style: (cells[cols - 1] as Cell).style };
     const fresh = { cells, wrapped: row.isWrapped };
     const line = known && sameLine(known, fresh) ? known : fresh;
     this.#lines.set(row, line);
     row._cacheValid = true;
     return line;
+  }
+
+  /** Frees the row's Line, which takes several times the memory of the row. */
+  forget(row: BufferLine): void {
+    this.#lines.delete(row);
   }
 
   style(fg: number, bg: number, extended: ExtendedAttributes | undefined): Style {
@@ -99,7 +110,10 @@ export class LineReader {
       if (fg !== lastFg || bg !== lastBg || bg & BgFlag.extended) style = this.style(fg, bg, extended[x]);
       lastFg = fg;
       lastBg = bg;
-      if (content === EMPTY_CELL && style === PLAIN_STYLE) continue;
+      if (style === PLAIN_STYLE && (content ^ EMPTY_CELL) < PLAIN_CELLS.length) {
+        cells[x] = PLAIN_CELLS[content ^ EMPTY_CELL] as Cell;
+        continue;
+      }
       const code = content & Content.codePoint;
       let text = content & Content.combined ? (combined[x] ?? " ") : code ? String.fromCodePoint(code) : " ";
       if (text.length > 1 && text.startsWith(PLACEHOLDER)) text = " ";

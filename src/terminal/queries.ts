@@ -5,11 +5,11 @@ import { CELL_PIXELS } from "../input/modes.ts";
 import { sgrParameters } from "../screen/ansi.ts";
 import { CURSOR_STYLES, type Cursor, type Style } from "../screen/frame.ts";
 import { SIXEL_REGISTERS } from "./images/sixel-decoder.ts";
-import { type Core, onCsi } from "./internals.ts";
+import { type Core, onCsi, type StringHandler } from "./internals.ts";
 import type { ModeTracker } from "./mode-tracker.ts";
 import type { Profile } from "./profiles.ts";
 
-export interface Respondent {
+interface Respondent {
   xterm: Terminal;
   core: Core;
   profile: Profile;
@@ -90,7 +90,7 @@ function answerControlSequences({ xterm, core, profile, modes, cursor, reply, un
   }
 }
 
-function answerStrings({ xterm, profile, cursor, pen, reply, unanswered }: Respondent): void {
+function answerStrings({ xterm, profile, cursor, pen, reply }: Respondent): void {
   xterm.parser.registerDcsHandler({ intermediates: "+", final: "q" }, (hexNames) => {
     for (const hexName of hexNames.split(";", 64)) {
       // Only hex digits are echoed, so that output cannot type into the program.
@@ -108,23 +108,43 @@ function answerStrings({ xterm, profile, cursor, pen, reply, unanswered }: Respo
     else if (setting === " q") reply(`\x1bP1$r${CURSOR_STYLES.indexOf(style) * 2 + (blinking ? 1 : 2)} q\x1b\\`);
     return setting === "m" || setting === " q";
   });
-  for (const command of UNANSWERED_OSC) {
-    xterm.parser.registerOscHandler(command, (data) => {
-      if (/(^|[;=])\?(;|$)|^(Report|Capabilities)/.test(data.slice(0, 80))) {
-        unanswered(`\x1b]${command};${data.slice(0, 80)}`);
-      }
+}
+
+/** Hands over the start of each control string, and lets older handlers run. The rest may be a whole image. */
+function watching(see: (head: string) => void): StringHandler {
+  let head = "";
+  return {
+    start() {
+      head = "";
+    },
+    put(codePoints, start, end) {
+      for (let at = start; at < end && head.length < 80; at++) head += String.fromCodePoint(codePoints[at] ?? 0);
+    },
+    end(isComplete) {
+      if (isComplete) see(head);
       return false;
-    });
+    },
+  };
+}
+
+function noteUnansweredStrings({ core, profile, unanswered }: Respondent): void {
+  const parser = core._inputHandler._parser;
+  for (const command of UNANSWERED_OSC) {
+    const see = (head: string) => {
+      if (/(^|[;=])\?(;|$)|^(Report|Capabilities)/.test(head)) unanswered(`\x1b]${command};${head}`);
+    };
+    parser.registerOscHandler(command, watching(see));
   }
   if (profile.images.includes("kitty")) return;
-  xterm.parser.registerApcHandler({ final: "G" }, (data) => {
-    const [control = ""] = data.slice(0, 80).split(";");
+  const see = (head: string) => {
+    const [control = ""] = head.split(";");
     if (control.split(",").includes("a=q")) unanswered(`\x1b_G${control}`);
-    return false;
-  });
+  };
+  parser.registerApcHandler({ final: "G" }, watching(see));
 }
 
 export function answerQueries(respondent: Respondent): void {
   answerControlSequences(respondent);
   answerStrings(respondent);
+  noteUnansweredStrings(respondent);
 }

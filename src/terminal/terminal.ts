@@ -8,7 +8,7 @@ import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 import { Backlog } from "./backlog.ts";
 import { Colors } from "./colors.ts";
 import { Images } from "./images/images.ts";
-import { Content, type Core, coreOf, cursorColumn, onCsi } from "./internals.ts";
+import { type BufferLine, type Core, coreOf, cursorColumn, onCsi, screenRows } from "./internals.ts";
 import { LineReader } from "./line-reader.ts";
 import { Links } from "./links.ts";
 import { BLINKING_CURSOR, ModeTracker, REVERSE_VIDEO } from "./mode-tracker.ts";
@@ -51,6 +51,9 @@ export class Terminal {
   #frame: Frame | undefined;
   #held: Frame | undefined;
   #updates = 0;
+  /** The rows of the last Frame. */
+  #shown: BufferLine[] = [];
+  #isScrollbackRead = false;
 
   constructor({ cols, rows, scrollback = 0, newlineReturns = false, ...options }: TerminalOptions) {
     const profile = PROFILES[options.profile ?? "trec"];
@@ -164,35 +167,35 @@ export class Terminal {
   /** The rows above the screen, oldest first: all of them, or the last `limit`. */
   scrollback(limit = Number.POSITIVE_INFINITY): Line[] {
     this.#backlog.apply();
-    const { ybase } = this.#core.buffer;
+    this.#isScrollbackRead = true;
+    const { ybase, lines } = this.#core.buffer;
     const count = this.#keepsScrollback ? Math.min(limit, ybase) : 0;
-    return this.#lines(ybase - count, count);
+    const rows = Array.from({ length: count }, (_, i) => lines.get(ybase - count + i));
+    return this.#lines(rows, lines.get(ybase));
   }
 
   #read(): Frame {
     this.#backlog.apply();
-    const { cols, rows } = this.size;
+    const shown = screenRows(this.#core);
+    // Whoever has read the scrollback will do so again. Otherwise the rows that went there need no Lines.
+    if (!this.#isScrollbackRead && shown[0] !== this.#shown[0]) {
+      for (const row of this.#shown) if (!shown.includes(row)) this.#reader.forget(row);
+    }
+    this.#shown = shown;
     return {
-      cols,
-      rows,
-      lines: this.#lines(this.#core.buffer.ybase, rows),
+      cols: this.#core.cols,
+      rows: shown.length,
+      lines: this.#lines(shown),
       cursor: this.#core.coreService.isCursorHidden ? null : this.#cursor(),
       title: this.#title,
       colors: this.#colors.overrides(this.#modes.isOn(REVERSE_VIDEO) === true),
     };
   }
 
-  #lines(first: number, count: number): Line[] {
-    const { lines, ybase } = this.#core.buffer;
-    const { cols, rows } = this.size;
-    const result: Line[] = [];
-    for (let index = first; index < first + count; index++) {
-      const next = index + 1 < ybase + rows ? lines.get(index + 1) : undefined;
-      const wrapsWide = next?.isWrapped === true && (next._data[0] ?? 0) >> Content.widthShift === 2;
-      const row = lines.get(index);
-      result.push(this.#images.addTo(this.#reader.line(row, cols, wrapsWide), row));
-    }
-    return result;
+  /** `below` is the row after the last. */
+  #lines(rows: BufferLine[], below?: BufferLine): Line[] {
+    const { cols } = this.#core;
+    return rows.map((row, y) => this.#images.addTo(this.#reader.line(row, cols, rows[y + 1] ?? below), row));
   }
 
   #cursor(): Cursor {

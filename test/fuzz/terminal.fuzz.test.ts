@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { packFrame, unpackFrame } from "../../src/screen/pack.ts";
+import { sameScreen } from "../../src/screen/compare.ts";
+import { packFrame, packLines, unpackFrame } from "../../src/screen/pack.ts";
 import { PROFILE_NAMES } from "../../src/terminal/profiles.ts";
 import { fuzz, mutatedBytes } from "../support/fuzz.ts";
 import { anyOutput, emulate } from "../support/terminal.ts";
@@ -60,7 +61,13 @@ const options = fc.record({
 });
 
 const stateOf = ({ terminal, replies }) =>
-  JSON.stringify([terminal.scrollback(), terminal.frame(), terminal.modes, terminal.unansweredQueries, replies]);
+  JSON.stringify([
+    packLines(terminal.scrollback()),
+    packFrame(terminal.frame()),
+    terminal.modes,
+    terminal.unansweredQueries,
+    replies,
+  ]);
 
 fuzz(
   "any output and resizes leave a well-formed frame, however the output is split and whenever it is read",
@@ -85,7 +92,7 @@ fuzz(
     expect([...whole.terminal.scrollback(), ...lines].every(({ cells }) => cells.length === cols)).toBe(true);
     expect(lines).toHaveLength(rows);
     expect(!cursor || lines[cursor.y]?.cells[cursor.x]).toBeTruthy();
-    expect(JSON.stringify(unpackFrame(packFrame(frame)).lines)).toBe(JSON.stringify(lines));
+    expect(sameScreen(unpackFrame(packFrame(frame)), frame)).toBe(true);
     // Output must not be able to type a line into the program.
     expect(whole.replies.join("")).toMatch(/^[\x1b -~]*$/);
   },

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputDecoder } from "../../src/input/decode.ts";
-import { encodeKey, encodePaste, encodeText } from "../../src/input/encode-key.ts";
+import { encodeKey, encodeText } from "../../src/input/encode-key.ts";
 import { encodeMouse } from "../../src/input/encode-mouse.ts";
 import { KEY_NAMES, modifierPrefix, parseKey } from "../../src/input/keys.ts";
 import { INITIAL_MODES, type InputModes } from "../../src/input/modes.ts";
@@ -135,11 +135,19 @@ test("any bytes without ESC are sent again as they were", () => {
   fc.assert(fc.property(fc.oneof(fc.uint8Array(), fc.string({ unit: "binary" })), check), { numRuns: 1000 });
 });
 
-test("a long paste in many reads is one step", () => {
-  const text = "line é\n".repeat(500_000);
-  const bytes = Buffer.from(encodePaste(text, { ...INITIAL_MODES, bracketedPaste: true }));
+const LONG_TEXT = "line é\n".repeat(2_000_000);
+
+test.each([
+  { name: "paste", input: `\x1b[200~${LONG_TEXT}\x1b[201~`, expected: `paste:${LONG_TEXT}` },
+  {
+    name: "clipboard reply",
+    input: `\x1b]52;c;${Buffer.from(LONG_TEXT).toString("base64")}\x1b\\\r`,
+    expected: "enter",
+  },
+])("a long $name in many reads is taken whole", ({ input, expected }) => {
+  const bytes = Buffer.from(input);
   const reads = Array.from({ length: Math.ceil(bytes.length / 1023) }, (_, i) =>
     bytes.subarray(i * 1023, (i + 1) * 1023),
   );
-  expect(written(decode(reads)) === `paste:${text}`).toBe(true);
+  expect(written(decode(reads)) === expected).toBe(true);
 });

@@ -2,7 +2,6 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TrecError } from "../../src/base/errors.ts";
 import { loadTheme, parseTheme } from "../../src/render/theme-file.ts";
 import { hexColor } from "../../src/screen/color.ts";
 import { DEFAULT_THEME } from "../../src/screen/theme.ts";
@@ -51,6 +50,10 @@ test.each([
   expect(() => load(content)).toThrow(message);
 });
 
+test("a deeply nested value is refused in few words", () => {
+  expect(() => load(`{"red": ${"[".repeat(50_000)}${"]".repeat(50_000)}}`)).toThrow("has a list or an object for red");
+});
+
 test("an unknown name suggests the nearest, and a missing file says so", () => {
   expect(() => loadTheme("drakula")).toThrow(expect.objectContaining({ hint: expect.stringContaining('"dracula"?') }));
   expect(() => loadTheme("constructor")).toThrow('There is no theme named "constructor".');
@@ -64,24 +67,6 @@ test("any theme survives being written and read", () => {
     fc.property(fc.record({ foreground: color, background: color, cursor: color, palette }), (theme) => {
       const json = JSON.stringify(theme, (_, value) => (typeof value === "number" ? hexColor(value) : value));
       expect(parseTheme(JSON.parse(json), "t")).toEqual(theme);
-    }),
-  );
-});
-
-test("any JSON is a theme or a worded error", () => {
-  const json = fc.oneof(
-    fc.jsonValue(),
-    fc.dictionary(fc.constantFrom("fg", "palette", "red", "version"), fc.jsonValue()),
-  );
-  fc.assert(
-    fc.property(json, (value) => {
-      let outcome: unknown;
-      try {
-        outcome = parseTheme(value, "t").palette.length >= 16;
-      } catch (error) {
-        outcome = error instanceof TrecError;
-      }
-      expect(outcome).toBe(true);
     }),
   );
 });

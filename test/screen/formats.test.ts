@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cellsToAnsi } from "../../src/screen/ansi.ts";
 import { frameJson, frameJsonText } from "../../src/screen/frame-json.ts";
+import { frameFromJson } from "../../src/screen/frame-json-reader.ts";
 import { frameJsonShape } from "../../src/screen/frame-json-shape.ts";
 import { DEFAULT_THEME } from "../../src/screen/theme.ts";
 import { anyOutput, emulate } from "../support/terminal.ts";
@@ -33,6 +34,16 @@ test("the frozen version 1 frame still opens whole", () => {
   const frozen = JSON.parse(readFileSync("test/fixtures/frame/v1.json", "utf8"));
   expect(isValid(frozen)).toBe(true);
   expect(frameJsonShape.parse(frozen)).toEqual(frozen);
+});
+
+test.each([
+  ["a cursor off the screen", (json) => (json.cursor.x = 4), "cursor is not on its 4x1 screen"],
+  ["a wide cell in the last column", (json) => (json.cells[1].x = 3), "cells.1 is not on its 4x1 screen"],
+  ["a cell on half of a wide one", (json) => (json.cells[0].x = 2), "cells.1 is on another"],
+])("a frame with %s is refused", (_, damage, fault) => {
+  const json = frameJson(emulate("a漢", { cols: 4, rows: 1 }).frame, DEFAULT_THEME);
+  damage(json);
+  expect(() => frameFromJson(json, "f.json")).toThrow(`f.json is a damaged frame: ${fault}.`);
 });
 
 test("cells written as ANSI draw the same cells", () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { imagePatches } from "../../src/screen/image-patches.ts";
 import { snapshotText } from "../../src/screen/snapshot-text.ts";
 import { screenText } from "../../src/screen/text.ts";
-import { iterm, kitty, RED, RED_BLOCKS, solid, solidPng } from "../support/images.ts";
+import { kitty, RED, RED_BLOCKS, solid, solidPng } from "../support/images.ts";
 import { emulate } from "../support/terminal.ts";
 
 const cells = (lines) => imagePatches(lines).map(({ x, y, cols, rows }) => `${cols}x${rows}+${x}+${y}`);

@@ -41,9 +41,11 @@ test.each([
 });
 
 test("notes the queries that get no reply", () => {
-  const { terminal, replies } = emulate("\x1b]52;c;?\x07\x1b]52;c;aGk=\x07\x1b[21t\x1b[?u", { profile: "xterm" });
+  const { terminal, replies } = emulate("\x1b]52;c;?\x07\x1b]52;c;aGk=\x07\x1b[21t\x1b[?u\x1b_Ga=q;AAAA\x1b\\", {
+    profile: "xterm",
+  });
   expect(replies).toEqual([]);
-  expect(terminal.unansweredQueries).toEqual(["\x1b]52;c;?", "\x1b[21t", "\x1b[?u"]);
+  expect(terminal.unansweredQueries).toEqual(["\x1b]52;c;?", "\x1b[21t", "\x1b[?u", "\x1b_Ga=q"]);
 });
 
 test.each(PROFILE_NAMES)("the %s profile uses only the keyboard protocols that it claims", (profile) => {

@@ -2,10 +2,10 @@
 
 import { inflateSync } from "node:zlib";
 import { decode as decodeJpeg } from "jpeg-js";
-import { GifReader } from "omggif";
 import { PNG } from "pngjs";
 import { fileHeader } from "../../terminal/images/file-header.ts";
 import { MAX_IMAGE_PIXELS } from "../../terminal/images/limits.ts";
+import { firstGifFrame } from "./gif-frame.ts";
 import type { Pixels } from "./pixels.ts";
 
 /** pngjs believes a second header, and inflates an interlaced file without limit. */
@@ -19,24 +19,6 @@ function checkPng(file: Buffer, width: number, height: number): void {
   }
   const isInterlaced = file[28] !== 0;
   if (isInterlaced) inflateSync(Buffer.concat(stream), { maxOutputLength: (8 * width + 16) * height });
-}
-
-function firstGifFrame(file: Buffer): Uint8Array {
-  const gif = new GifReader(file);
-  const { x, y, width, height } = gif.frameInfo(0);
-  if (x + width > gif.width || y + height > gif.height) throw new Error("The GIF's frame is outside it.");
-  const rgba = new Uint8Array(4 * gif.width * gif.height);
-  // omggif reports damage with console.log, which would land in a command's output.
-  const { log } = console;
-  console.log = (message) => {
-    throw new Error(message);
-  };
-  try {
-    gif.decodeAndBlitFrameRGBA(0, rgba);
-  } finally {
-    console.log = log;
-  }
-  return rgba;
 }
 
 /** Applies an Exif orientation. `width` and `height` are those of the result. */

@@ -2,7 +2,7 @@
 
 import type { Line } from "../../screen/frame.ts";
 import { type ImageStrip, sameStrips } from "../../screen/image.ts";
-import type { BufferLine, Core } from "../internals.ts";
+import { type BufferLine, type Core, screenRows } from "../internals.ts";
 import type { ModeTracker } from "../mode-tracker.ts";
 import type { Profile } from "../profiles.ts";
 import { addTile, tileAt } from "./cell-layer.ts";
@@ -12,7 +12,6 @@ import { KittyImages } from "./kitty-images.ts";
 import { placeholderReader } from "./kitty-placeholders.ts";
 import { acceptSixel } from "./sixel.ts";
 import { type Span, Store } from "./store.ts";
-import { screenRows } from "./surroundings.ts";
 
 export class Images {
   readonly #core: Core;

@@ -3,12 +3,12 @@
 import { CELL_PIXELS } from "../../input/modes.ts";
 import { MAX_SCREEN_SIDE } from "../../screen/frame.ts";
 import type { Image, Rectangle } from "../../screen/image.ts";
-import { cursorColumn } from "../internals.ts";
+import { cursorColumn, screenRows } from "../internals.ts";
 import type { Command, Refusal } from "./kitty-command.ts";
 import { MAX_IMAGE_SIDE, MAX_PLACEMENTS } from "./limits.ts";
 import { RowLayer } from "./row-layer.ts";
 import type { Anchor, Stored } from "./store.ts";
-import { cellsOf, fitted, rowsScrolling, type Surroundings, screenRows } from "./surroundings.ts";
+import { cellsOf, fitted, rowsScrolling, type Surroundings } from "./surroundings.ts";
 
 export interface Entry {
   /** 0 if the program gave neither an id nor a number. */
@@ -127,7 +127,7 @@ export class KittyImages {
     if (kind === "z") return [...this.#placed].filter((placed) => placed.z === z && !placed.isVirtual);
     if (!/^[acpqxy]$/.test(kind)) return [];
     const [column, row] = kind === "c" ? [cursorColumn(core), core.buffer.y] : [x - 1, y - 1];
-    return screenRows(core, core.buffer)
+    return screenRows(core)
       .flatMap((line, at) => ("ax".includes(kind) || at === row ? this.layer.spans(line) : []))
       .filter(({ start, end }) => "ay".includes(kind) || (start <= column && column < end))
       .map(({ anchor }) => anchor)
@@ -140,7 +140,7 @@ export class KittyImages {
     const { cols, rows } = cellsOf(placed.target);
     const left = cursorColumn(core);
     const lines = keepsCursor
-      ? screenRows(core, buffer).slice(buffer.y, buffer.y + rows)
+      ? screenRows(core).slice(buffer.y, buffer.y + rows)
       : rowsScrolling(core, Math.min(rows, MAX_SCREEN_SIDE));
     this.layer.add(placed, left, left + cols, lines);
     if (keepsCursor) return;

@@ -4,10 +4,9 @@
  * reuses a row, so scrolling needs no hook.
  */
 
-import type { BufferLine, Core } from "../internals.ts";
+import { type BufferLine, type Core, screenRows } from "../internals.ts";
 import { MAX_DEPTH } from "./limits.ts";
 import type { Anchor, Span } from "./store.ts";
-import { screenRows } from "./surroundings.ts";
 
 export class RowLayer<Placed extends Anchor & { isDeleted: boolean }> {
   readonly #core: Core;
@@ -18,7 +17,7 @@ export class RowLayer<Placed extends Anchor & { isDeleted: boolean }> {
     // Erasing above or below the cursor clears whole rows too, but only erasing the screen may take placements.
     core._inputHandler._parser.registerCsiHandler({ final: "J" }, (params) => {
       if ((params.params[0] ?? 0) > 1 || !isInUse()) return false;
-      const before = screenRows(core, core.buffer).map((line) => ({ line, spans: this.spans(line) }));
+      const before = screenRows(core).map((line) => ({ line, spans: this.spans(line) }));
       core._inputHandler.eraseInDisplay(params);
       for (const { line, spans } of before) if (spans.length > 0) this.#spans.set(line._extendedAttrs, spans);
       return true;

@@ -2,13 +2,13 @@
 
 import { CELL_PIXELS } from "../../input/modes.ts";
 import type { BufferLine } from "../internals.ts";
-import { cursorColumn } from "../internals.ts";
+import { cursorColumn, screenRows } from "../internals.ts";
 import { type ModeTracker, SixelMode } from "../mode-tracker.ts";
 import { stamp, tileAt } from "./cell-layer.ts";
 import { MAX_IMAGE_PIXELS, MAX_SIXEL_HEIGHT } from "./limits.ts";
 import { imageOfPixels } from "./make-image.ts";
 import { decodeSixels, defaultRegisters, type Sixels } from "./sixel-decoder.ts";
-import { cellsOf, rowsScrolling, type Surroundings, screenRows, wholeOf } from "./surroundings.ts";
+import { cellsOf, rowsScrolling, type Surroundings, wholeOf } from "./surroundings.ts";
 import { gathering } from "./transfer.ts";
 
 type Canvas = Pick<Sixels, "pixels" | "width" | "height">;
@@ -75,7 +75,7 @@ export function acceptSixel({ core, store }: Surroundings, modes: ModeTracker): 
     const [width, height] = [Math.max(sixels.width, declared.width), Math.max(sixels.height, declared.height)];
     const { cols, rows } = cellsOf(wholeOf({ width, height }));
 
-    const screen = screenRows(core, buffer);
+    const screen = screenRows(core);
     const bottom = buffer.y > buffer.scrollBottom ? undefined : buffer.scrollBottom + 1;
     const covered = scrolls ? screen.slice(buffer.y, bottom) : screen;
     if (!keepsBackground) {

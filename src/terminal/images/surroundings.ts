@@ -31,10 +31,6 @@ export function fitted(source: Rectangle, width: number, height: number): Rectan
   return { x: 0, y: 0, width: side(source.width), height: side(source.height) };
 }
 
-export function screenRows({ rows }: Core, { lines, ybase }: Core["buffer"]): BufferLine[] {
-  return Array.from({ length: rows }, (_, y) => lines.get(ybase + y));
-}
-
 /** Yields `count` rows from the cursor's, taking the cursor down with it and scrolling as a line feed does. */
 export function* rowsScrolling(core: Core, count: number): Generator<BufferLine> {
   const { buffer } = core;

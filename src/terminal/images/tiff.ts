@@ -14,7 +14,7 @@ const Tag = {
 } as const;
 
 /** The value of a tag at an index. */
-export type Tags = (tag: keyof typeof Tag, index?: number) => number | undefined;
+type Tags = (tag: keyof typeof Tag, index?: number) => number | undefined;
 
 const [SHORT, RGB] = [3, 2];
 
