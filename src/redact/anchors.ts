@@ -3,8 +3,9 @@
 import { lowBytes } from "./codes.ts";
 import type { Rule, Sink } from "./rule.ts";
 
-/** Four characters of five bits each. The low five bits of a letter are the same in both cases. */
-const GRAM_MASK = (1 << 20) - 1;
+const SLOT_BITS = 15;
+/** Keeps three characters of a word of four, without the bit that tells a letter's case. */
+const TRIGRAM = 0x5f5f5f;
 
 interface Entry {
   anchor: string;
@@ -13,60 +14,71 @@ interface Entry {
   progress: { scan: number; next: number };
 }
 
-export class AnchorScanner {
-  readonly #grams = new Int32Array((GRAM_MASK + 1) / 32);
-  readonly #entries = new Map<number, Entry[]>();
-  #scans = 0;
+let scans = 0;
 
-  constructor(rules: readonly Rule[]) {
+export class AnchorScanner {
+  /** By the slot of three characters, a bit for each fourth that may follow them in an anchor. */
+  readonly #fourths: Int32Array;
+  readonly #entries: Map<number, Entry[]>;
+
+  /** It also has the rules of `base`, which is quicker than adding them again. */
+  constructor(rules: readonly Rule[], base?: AnchorScanner) {
+    this.#fourths = base ? base.#fourths.slice() : new Int32Array(1 << SLOT_BITS);
+    this.#entries = new Map(base ? base.#entries : []);
     for (const rule of rules) {
       const progress = { scan: 0, next: 0 };
       for (const anchor of rule.anchors) {
-        const gram = [0, 1, 2, 3].reduce((sum, i) => (sum << 5) | (anchor.charCodeAt(i) & 31), 0);
-        // Any fourth character may follow an anchor of three.
-        for (let last = 0; last < (anchor.length > 3 ? 1 : 32); last++) {
-          this.#add(gram | last, { anchor, rule, progress });
+        for (const slot of slotsOf(anchor)) {
+          this.#fourths[slot] = (this.#fourths[slot] as number) | (anchor.length > 3 ? 1 << anchor.charCodeAt(3) : -1);
+          this.#entries.set(slot, [...(this.#entries.get(slot) ?? []), { anchor, rule, progress }]);
         }
       }
     }
   }
 
   scan(text: string, sink: Sink): void {
-    const scan = ++this.#scans;
+    const scan = ++scans;
     const bytes = lowBytes(text);
-    const last = text.length - 3;
-    for (let at = nextGram(bytes, 0, last, this.#grams); at <= last; at = nextGram(bytes, at + 1, last, this.#grams)) {
-      for (const { anchor, rule, progress } of this.#entries.get(gramAt(bytes, at)) as Entry[]) {
-        if (!standsAt(text, at, anchor, rule.anyCase === true)) continue;
+    const { length } = text;
+    for (let at = nextHit(bytes, 0, length, this.#fourths); at < length; ) {
+      for (const { anchor, rule, progress } of this.#entries.get(slotOf(bytes.getInt32(at, true))) as Entry[]) {
         if (progress.scan === scan && at < progress.next) continue;
+        if (!standsAt(text, at, anchor, rule.anyCase === true)) continue;
         progress.scan = scan;
         progress.next = rule.check(text, at, anchor, sink);
       }
+      at = nextHit(bytes, at + 1, length, this.#fourths);
     }
   }
-
-  #add(gram: number, entry: Entry): void {
-    this.#grams[gram >> 5] = (this.#grams[gram >> 5] as number) | (1 << gram);
-    this.#entries.set(gram, [...(this.#entries.get(gram) ?? []), entry]);
-  }
 }
 
-function gramAt(bytes: Uint8Array, at: number): number {
-  let gram = 0;
-  for (let i = 0; i < 4; i++) gram = (gram << 5) | ((bytes[at + i] as number) & 31);
-  return gram;
+function slotOf(word: number): number {
+  return Math.imul(word & TRIGRAM, 0x9e3779b1) >>> (32 - SLOT_BITS);
 }
 
-/** The hot loop: the first place from `from` where an anchor may start, or else `last + 1`. */
-function nextGram(bytes: Uint8Array, from: number, last: number, grams: Int32Array): number {
-  let gram = gramAt(bytes, from) >> 5;
-  for (let at = from; at <= last; at++) {
-    const word = grams[gram] as number;
-    const code = (bytes[at + 3] as number) & 31;
-    if ((word >> code) & 1) return at;
-    gram = ((gram << 5) | code) & (GRAM_MASK >> 5);
+/** Any character may follow a short anchor. */
+function slotsOf(anchor: string): number[] {
+  const byte = (i: number) => (anchor.charCodeAt(i) & 255) << (8 * i);
+  if (anchor.length >= 3) return [slotOf(byte(0) | byte(1) | byte(2))];
+  return [...new Set(Array.from({ length: 96 }, (_, code) => slotsOf(anchor + String.fromCharCode(code))).flat())];
+}
+
+/** Its lowest bit says whether an anchor may start at `at`. */
+function hit(bytes: DataView, at: number, fourths: Int32Array): number {
+  const word = bytes.getInt32(at, true);
+  return (fourths[slotOf(word)] as number) >> (word >> 24);
+}
+
+/** The hot loop: the first place from `from` where an anchor may start, or else one at or past `length`. */
+function nextHit(bytes: DataView, from: number, length: number, fourths: Int32Array): number {
+  for (let at = from; at < length; at += 4) {
+    const first = hit(bytes, at, fourths);
+    const second = hit(bytes, at + 1, fourths);
+    const third = hit(bytes, at + 2, fourths);
+    if ((first | second | third | hit(bytes, at + 3, fourths)) & 1)
+      return first & 1 ? at : second & 1 ? at + 1 : third & 1 ? at + 2 : at + 3;
   }
-  return last + 1;
+  return length;
 }
 
 function standsAt(text: string, at: number, anchor: string, anyCase: boolean): boolean {

@@ -1,69 +1,79 @@
-/** Finds base64 that holds text, such as a Kubernetes secret, a source map or the output of `base64 FILE`. */
+/** Finds runs of base64's characters. One may be a key, or hold text, as a Kubernetes secret or a source map does. */
 
-import { lowBytes, wordsOfBytes } from "./codes.ts";
+import { lowBytes } from "./codes.ts";
 import { endOf } from "./rule.ts";
+
+export interface Run {
+  start: number;
+  end: number;
+}
 
 const MIN_LENGTH = 20;
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-const DIGITS = Int8Array.from({ length: 256 }, (_, code) => ALPHABET.indexOf(String.fromCharCode(code)));
+const DIGITS = new Int8Array(256).fill(-1);
+for (let i = 0; i < 64; i++) DIGITS[ALPHABET.charCodeAt(i)] = i;
 /** Whether both bytes of a pair are of base64. */
 const PAIRS = new Uint8Array(1 << 16);
-for (const a of Buffer.from(ALPHABET)) for (const b of Buffer.from(ALPHABET)) PAIRS[(a << 8) | b] = 1;
-const RUN = /[A-Za-z0-9+/]*={0,2}/y;
+const IS_DIGIT = DIGITS.map((value) => Number(value >= 0));
+for (let i = 0; i < 64; i++) PAIRS.set(IS_DIGIT, ALPHABET.charCodeAt(i) << 8);
 const NEXT_LINE = /\r?\n[ \t]{0,32}(?=[A-Za-z0-9+/=]{4})/y;
 
-export function base64Texts(text: string): { start: number; end: number; decoded: string }[] {
-  const found: ReturnType<typeof base64Texts> = [];
-  if (text.length < MIN_LENGTH) return found;
+/** Each run of twenty or more. It tests blocks, spaced so that every run holds one, since branching is slow. */
+export function base64Runs(text: string): Run[] {
+  const runs: Run[] = [];
+  if (text.length < MIN_LENGTH) return runs;
   const bytes = lowBytes(text);
-  for (let start = nextRun(bytes, 0, text.length); start >= 0; ) {
-    let end = start + MIN_LENGTH;
-    while (digit(bytes, end) >= 0) end++;
-    if (startsAsText(bytes, start)) {
-      const last = base64End(text, start);
-      found.push({ start, end: last, decoded: Buffer.from(text.slice(start, last), "base64").toString() });
-      end = Math.max(end, last);
-    }
-    start = nextRun(bytes, end, text.length);
+  for (let block = nextBlock(bytes, 0, text.length); block < text.length; ) {
+    let start = block;
+    let end = block + 12;
+    while (start > 0 && isDigit(bytes, start - 1)) start--;
+    while (areDigits(bytes, end)) end += 4;
+    while (isDigit(bytes, end)) end++;
+    if (end - start >= MIN_LENGTH) runs.push({ start, end });
+    block = nextBlock(bytes, end, text.length);
   }
-  return found;
+  return runs;
+}
+
+function nextBlock(bytes: DataView, from: number, length: number): number {
+  let at = from;
+  while (at < length && !(areDigits(bytes, at) & areDigits(bytes, at + 4) & areDigits(bytes, at + 8)))
+    at += MIN_LENGTH - 11;
+  return at;
+}
+
+function isDigit(bytes: DataView, at: number): boolean {
+  return IS_DIGIT[bytes.getUint8(at)] === 1;
+}
+
+function areDigits(bytes: DataView, at: number): number {
+  const word = bytes.getInt32(at, true);
+  return (PAIRS[word & 0xffff] as number) & (PAIRS[word >>> 16] as number);
 }
 
 /** Where the base64 at `start` ends. It goes on over line ends for as long as the lines are full. */
 export function base64End(text: string, start: number): number {
   for (let line = start; ; ) {
-    const end = endOf(RUN, text, line);
-    const isFull = end - line >= 60 && (end - line) % 4 === 0 && text[end - 1] !== "=";
-    line = isFull ? endOf(NEXT_LINE, text, end) : end;
+    let end = line;
+    while (end < text.length && digitAt(text, end) >= 0) end++;
+    if (text[end] === "=") return end + (text[end + 1] === "=" ? 2 : 1);
+    line = end - line >= 60 && (end - line) % 4 === 0 ? endOf(NEXT_LINE, text, end) : end;
     if (line === end) return end;
   }
 }
 
-/** Tests blocks of eight, spaced so that every run holds one. Branching on each character would be slower. */
-function nextRun(bytes: Buffer, from: number, length: number): number {
-  const words = wordsOfBytes(bytes);
-  const pairs = PAIRS;
-  for (let block = from; block + 8 <= length; block += MIN_LENGTH - 7) {
-    const low = words.getUint32(block, true);
-    const high = words.getUint32(block + 4, true);
-    const first = (pairs[low & 0xffff] as number) & (pairs[low >>> 16] as number);
-    if ((first & (pairs[high & 0xffff] as number) & (pairs[high >>> 16] as number)) === 0) continue;
-    let start = block;
-    let end = block + 8;
-    while (start > from && digit(bytes, start - 1) >= 0) start--;
-    while (end - start < MIN_LENGTH && digit(bytes, end) >= 0) end++;
-    if (end - start >= MIN_LENGTH) return start;
-  }
-  return -1;
+/** Below zero for a character that is not of base64. */
+function digitAt(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  return code < 128 ? (DIGITS[code] as number) : -1;
 }
 
-/** Below zero for a character that is not of base64. */
-const digit = (bytes: Uint8Array, at: number) => DIGITS[bytes[at] as number] as number;
-
-function startsAsText(bytes: Uint8Array, start: number): boolean {
+/** Whether the first nine bytes of the run at `start` are printable ASCII. */
+export function startsAsText(text: string, start: number): boolean {
   for (let group = start; group < start + 12; group += 4) {
     let bits = 0;
-    for (let i = 0; i < 4; i++) bits = (bits << 6) | digit(bytes, group + i);
+    for (let i = 0; i < 4; i++) bits = (bits << 6) | digitAt(text, group + i);
+    if (bits < 0) return false;
     for (let shift = 0; shift < 24; shift += 8) {
       const code = (bits >> shift) & 255;
       if (code > 126 || (code < 32 && code !== 10 && code !== 13 && code !== 9)) return false;

@@ -1,24 +1,24 @@
-/** Gives the hot loops bytes to read, which is several times quicker than `charCodeAt` on strings of mixed kinds. */
+/** Gives the hot loops bytes to read four at a time, which is several times quicker than `charCodeAt`. */
 
-const PADDING = 4;
+/** How far past the end a loop may read. */
+const PADDING = 16;
 const SHARED_SIZE = 1 << 20;
 const shared = Buffer.allocUnsafeSlow(SHARED_SIZE + PADDING);
-const sharedWords = new DataView(shared.buffer);
+const sharedView = new DataView(shared.buffer);
+let sharedText = "";
 
 /**
- * The low byte of each code unit, then four zeros. Other scripts may look like ASCII here, so confirm a hit in the
- * text. Valid until the next call.
+ * The low byte of each code unit, then zeros. Other scripts may look like ASCII here, so confirm a hit in the text.
+ * Valid until the next call.
  */
-export function lowBytes(text: string): Buffer {
+export function lowBytes(text: string): DataView {
+  if (text === sharedText) return sharedView;
   const { length } = text;
   const bytes = length <= SHARED_SIZE ? shared : Buffer.allocUnsafeSlow(length + PADDING);
   if (length < 48) for (let i = 0; i < length; i++) bytes[i] = text.charCodeAt(i);
   else bytes.write(text, 0, "latin1");
-  for (let i = 0; i < PADDING; i++) bytes[length + i] = 0;
-  return bytes;
-}
-
-/** What `lowBytes` gave, to be read four bytes at a time. */
-export function wordsOfBytes(bytes: Buffer): DataView {
-  return bytes === shared ? sharedWords : new DataView(bytes.buffer);
+  const view = bytes === shared ? sharedView : new DataView(bytes.buffer);
+  for (let i = 0; i < PADDING; i += 4) view.setInt32(length + i, 0);
+  if (bytes === shared) sharedText = text;
+  return view;
 }

@@ -1,14 +1,14 @@
 /** Undoes one layer of the escapes of JSON, string literals and URLs. It needs no whole or valid document. */
 
-import { lineEnd } from "./rule.ts";
+import { endOf, lineEnd } from "./rule.ts";
 
-const ESCAPE = /\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|e\[)|%[2-7][0-9A-Fa-f]/g;
+const ESCAPE = /\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|e\[)|%[2-7][0-9A-Fa-f]/y;
 const BACKSLASH = 92;
 const PERCENT = 37;
 const BRACKET = 91;
 const ESC = 27;
-/** The longest escape, so that none is read past the end. */
-const PADDING = 6;
+/** The bytes of the longest escape, so that none is read past the end. */
+const PADDING = 12;
 
 /** By the character after a backslash. */
 const SIMPLE = new Uint8Array(128);
@@ -17,8 +17,12 @@ const HEX_DIGITS = Int8Array.from({ length: 128 }, (_, code) => {
   return "0123456789abcdef".indexOf(String.fromCharCode(code).toLowerCase());
 });
 
-const shared = new Uint16Array(1 << 18);
-const sharedBytes = Buffer.from(shared.buffer);
+/** Whether a code unit may start an escape. */
+const IS_SIGN = new Uint8Array(1 << 16);
+IS_SIGN[BACKSLASH] = IS_SIGN[PERCENT] = 1;
+
+const shared = Buffer.allocUnsafeSlow(1 << 20);
+const sharedUnits = new DataView(shared.buffer);
 
 /**
  * The lines that hold an escape, decoded; so one `\n` in a source file does not double the work of scanning it.
@@ -26,65 +30,83 @@ const sharedBytes = Buffer.from(shared.buffer);
  * `origins`, of twice the length of `text`, gets the offset there of each character and of the end.
  */
 export function unescapeLines(text: string, origins?: Int32Array): string {
-  if (!text.includes("\\") && !text.includes("%")) return "";
   let lines = "";
-  ESCAPE.lastIndex = 0;
-  for (let end = 0; ESCAPE.test(text); ESCAPE.lastIndex = end) {
-    const start = text.lastIndexOf("\n", ESCAPE.lastIndex - 1) + 1;
-    if (end > 0 && start > end) {
-      origins?.fill(end, lines.length, lines.length + 2);
-      lines += "\0\n";
+  const next = (sign: string, from: number) => text.indexOf(sign, from) >>> 0;
+  for (let end = 0, backslash = next("\\", 0), percent = next("%", 0); Math.min(backslash, percent) < text.length; ) {
+    const at = Math.min(backslash, percent);
+    if (endOf(ESCAPE, text, at) > at) {
+      const start = text.lastIndexOf("\n", at) + 1;
+      if (end > 0 && start > end) {
+        origins?.fill(end, lines.length, lines.length + 2);
+        lines += "\0\n";
+      }
+      end = Math.min(text.length, lineEnd(text, at) + 1);
+      if (origins) for (let i = start; i <= end; i++) origins[lines.length + i - start] = i;
+      lines += text.slice(start, end);
     }
-    end = Math.min(text.length, lineEnd(text, ESCAPE.lastIndex) + 1);
-    if (origins) for (let at = start; at <= end; at++) origins[lines.length + at - start] = at;
-    lines += text.slice(start, end);
+    const from = Math.max(at + 1, end);
+    if (backslash < from) backslash = next("\\", from);
+    if (percent < from) percent = next("%", from);
   }
   if (lines === "") return "";
-  const units = lines.length + PADDING <= shared.length ? shared : new Uint16Array(lines.length + PADDING);
-  const bytes = units === shared ? sharedBytes : Buffer.from(units.buffer);
+  const size = lines.length * 2;
+  const bytes = size + PADDING <= shared.length ? shared : Buffer.allocUnsafeSlow(size + PADDING);
   bytes.write(lines, "utf16le");
-  units.fill(0, lines.length, lines.length + PADDING);
-  return bytes.toString("utf16le", 0, decodeInPlace(units, lines.length, origins) * 2);
+  const units = bytes === shared ? sharedUnits : new DataView(bytes.buffer);
+  for (let i = 0; i < PADDING; i += 4) units.setInt32(size + i, 0);
+  return bytes.toString("utf16le", 0, decodeInPlace(units, size, origins));
 }
 
-/** Moves `origins` along with `units`, and returns their new length. */
-function decodeInPlace(units: Uint16Array, length: number, origins: Int32Array | undefined): number {
+/** Moves `origins` along with `units`. Sizes and offsets are in bytes, two to a unit. */
+function decodeInPlace(units: DataView, size: number, origins: Int32Array | undefined): number {
   let written = 0;
   for (let at = 0; ; ) {
     const from = at;
-    for (
-      let unit = units[at] as number;
-      unit !== BACKSLASH && unit !== PERCENT && at < length;
-      unit = units[++at] as number
-    ) {
-      units[written++] = unit;
+    for (; at + 8 <= size; at += 8, written += 8) {
+      const low = units.getInt32(at, true);
+      const high = units.getInt32(at + 4, true);
+      if (hasSign(low) | hasSign(high)) break;
+      units.setInt32(written, low, true);
+      units.setInt32(written + 4, high, true);
     }
-    origins?.copyWithin(written - (at - from), from, at + 1);
-    if (at >= length) return written;
+    let unit = unitAt(units, at);
+    for (; at < size && !IS_SIGN[unit]; at += 2, written += 2, unit = unitAt(units, at))
+      units.setUint16(written, unit, true);
+    origins?.copyWithin((written - at + from) / 2, from / 2, at / 2 + 1);
+    if (at >= size) return written;
     const decoded = decodeAt(units, at);
-    units[written++] = decoded < 0 ? (units[at] as number) : decoded >> 3;
-    at += decoded < 0 ? 1 : decoded & 7;
+    units.setUint16(written, decoded < 0 ? unit : decoded >> 3, true);
+    written += 2;
+    at += decoded < 0 ? 2 : 2 * (decoded & 7);
   }
+}
+
+function hasSign(pair: number): number {
+  return (IS_SIGN[pair & 0xffff] as number) | (IS_SIGN[pair >>> 16] as number);
+}
+
+function unitAt(units: DataView, at: number): number {
+  return units.getUint16(at, true);
 }
 
 /** The escape's character, then its length in three bits. Below zero if no escape starts here. */
-function decodeAt(units: Uint16Array, at: number): number {
-  if (units[at] === PERCENT) {
-    const byte = hexAt(units, at + 1, 2);
+function decodeAt(units: DataView, at: number): number {
+  if (unitAt(units, at) === PERCENT) {
+    const byte = hexAt(units, at + 2, 2);
     return byte >= 0x20 && byte < 0x80 ? (byte << 3) | 3 : -1;
   }
-  const kind = units[at + 1] as number;
+  const kind = unitAt(units, at + 2);
   if (kind < 128 && SIMPLE[kind]) return ((SIMPLE[kind] as number) << 3) | 2;
   const letter = String.fromCharCode(kind);
-  if (letter === "u") return (hexAt(units, at + 2, 4) << 3) | 6;
-  if (letter === "x") return (hexAt(units, at + 2, 2) << 3) | 4;
-  if (letter === "e" && units[at + 2] === BRACKET) return (ESC << 3) | 2;
-  return hexAt(units, at + 1, 3) === 0x033 ? (ESC << 3) | 4 : -1;
+  if (letter === "u") return (hexAt(units, at + 4, 4) << 3) | 6;
+  if (letter === "x") return (hexAt(units, at + 4, 2) << 3) | 4;
+  if (letter === "e" && unitAt(units, at + 4) === BRACKET) return (ESC << 3) | 2;
+  return hexAt(units, at + 2, 3) === 0x033 ? (ESC << 3) | 4 : -1;
 }
 
 /** Below zero if any of the digits is not one. */
-function hexAt(units: Uint16Array, at: number, digits: number): number {
+function hexAt(units: DataView, at: number, digits: number): number {
   let value = 0;
-  for (let i = 0; i < digits; i++) value = (value << 4) | (HEX_DIGITS[units[at + i] as number] ?? -1);
+  for (let i = 0; i < digits; i++) value = (value << 4) | (HEX_DIGITS[unitAt(units, at + 2 * i)] ?? -1);
   return value;
 }

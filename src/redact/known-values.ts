@@ -1,7 +1,7 @@
 /** Remembers each secret that was found, to find it again with no context: whole, or cut or wrapped into pieces. */
 
 import { badInput } from "../base/errors.ts";
-import { lowBytes, wordsOfBytes } from "./codes.ts";
+import { lowBytes } from "./codes.ts";
 import { rank } from "./ranges.ts";
 import { isAlphanumeric, type Match } from "./rule.ts";
 import { looksRandom } from "./words.ts";
@@ -53,7 +53,7 @@ export class KnownValues {
   find(text: string): Match[] {
     const found: Match[] = [];
     if (text.length < MIN_KNOWN_LENGTH) return found;
-    const bytes = wordsOfBytes(lowBytes(text));
+    const bytes = lowBytes(text);
     const last = text.length - 4;
     let run = { start: -1, end: -1, rule: "", needs: 1 };
     const endRun = () => {
@@ -63,7 +63,7 @@ export class KnownValues {
       at = nextHit(bytes, at, last, this.#filter);
       if (at > last) break;
       for (let start = Math.max(0, at - STRIDE + 1); start <= at; start++) {
-        if (!passes(this.#filter, bytes, start) || !passes(this.#filter, bytes, start + 2)) continue;
+        if (!bitAt(this.#filter, bytes, start) || !bitAt(this.#filter, bytes, start + 2)) continue;
         this.#findShort(text, start, found);
         const piece = start + PIECE <= text.length && this.#pieces.get(text.slice(start, start + PIECE));
         if (!piece) continue;
@@ -116,13 +116,19 @@ function hashAt(bytes: DataView, at: number): number {
   return Math.imul(bytes.getInt32(at, true), 0x9e3779b1) >>> (32 - FILTER_BITS);
 }
 
-function passes(filter: Int32Array, bytes: DataView, at: number): boolean {
+/** 1 if a known piece may have these four characters. */
+function bitAt(filter: Int32Array, bytes: DataView, at: number): number {
   const bit = hashAt(bytes, at);
-  return (((filter[bit >> 5] as number) >> bit) & 1) === 1;
+  return ((filter[bit >> 5] as number) >> bit) & 1;
 }
 
+/** The hot loop: the first place from `from` that passes the filter, or else one past `last`. */
 function nextHit(bytes: DataView, from: number, last: number, filter: Int32Array): number {
-  let at = from;
-  while (at <= last && !passes(filter, bytes, at)) at += STRIDE;
-  return at;
+  const none = last + 1;
+  for (let at = from; at <= last; at += 2 * STRIDE) {
+    const first = bitAt(filter, bytes, at);
+    const found = at + STRIDE - first * STRIDE;
+    if (first | bitAt(filter, bytes, at + STRIDE)) return found;
+  }
+  return none;
 }

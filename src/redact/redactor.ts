@@ -1,14 +1,18 @@
 /** Finds and hides secrets in strings, and remembers each so that it is hidden in every other string too. */
 
 import { AnchorScanner } from "./anchors.ts";
+import type { Run } from "./base64.ts";
+import { KnownSettings } from "./known-settings.ts";
 import { KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
 import { ANY_MARK } from "./marks.ts";
 import { replaceMatches, settle } from "./ranges.ts";
 import type { Match, Sink } from "./rule.ts";
 import { assignments, checkNamedValue } from "./rules/assignments.ts";
 import { blockRules } from "./rules/blocks.ts";
+import { chosenPasswordRules } from "./rules/chosen-passwords.ts";
 import { commandRules } from "./rules/commands.ts";
 import { cutHalves } from "./rules/cuts.ts";
+import { hideDrawnKeys } from "./rules/drawn-keys.ts";
 import { httpRules } from "./rules/http.ts";
 import { kubernetesRules } from "./rules/kubernetes.ts";
 import { labelledContents } from "./rules/labelled-files.ts";
@@ -55,22 +59,26 @@ const RULES = [
   ...kubernetesRules,
   ...neighbourRules,
   assignments,
+  ...chosenPasswordRules,
   cutHalves,
   labelledContents,
   homeFolders,
 ];
 
-let anchors: AnchorScanner | undefined;
+let commonAnchors: AnchorScanner | undefined;
 
 /**
  * To redact many strings as one, `scan` them all, then `find` or `redact` each. The outcome then does not depend on
  * which string gave a secret away.
  */
 export class Redactor {
+  /** The person's own. */
+  readonly userNames: readonly string[];
   readonly #known = new KnownValues();
+  readonly #settings = new KnownSettings();
   readonly #allow: readonly string[];
   readonly #patterns: RegExp[];
-  readonly #identity: (text: string, sink: Sink) => void;
+  readonly #anchors: AnchorScanner;
   readonly #onLearn: RedactorOptions["onLearn"];
   #learns: Setting["learns"];
   /** The view that the rules are reading, and what they have found in it. */
@@ -89,19 +97,25 @@ export class Redactor {
     learn: (value, rule) => {
       if (this.#learns?.(value, rule) !== false) this.learn(value, rule);
     },
+    learnSetting: (name, value) => {
+      if (this.#learns?.(value, "secret-file") !== false) this.#settings.add(name, value);
+    },
   };
 
   constructor({ patterns = [], allow = [], secrets = [], homes = [], userNames = [], onLearn }: RedactorOptions = {}) {
     this.#patterns = patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[dgy]/g, "")}dg`));
     this.#allow = allow;
     this.#onLearn = onLearn;
-    this.#identity = ownIdentity(homes, userNames);
+    const { names, rules: own } = ownIdentity(homes, userNames);
+    this.userNames = names;
+    commonAnchors ??= new AnchorScanner(RULES);
+    this.#anchors = own.length > 0 ? new AnchorScanner(own, commonAnchors) : commonAnchors;
     for (const secret of secrets) this.learn(secret);
   }
 
   /** Rises whenever a new value is learnt. Text that was redacted before that may hold the value, so do it again. */
   get learnt(): number {
-    return this.#known.count;
+    return this.#known.count + this.#settings.count;
   }
 
   /** Hides `value` from now on, if it has at least six characters. */
@@ -141,12 +155,11 @@ export class Redactor {
     return replaceMatches(text, this.find(text));
   }
 
-  readonly #runRules = (text: string): Match[] => {
+  readonly #runRules = (text: string, runs: readonly Run[]): Match[] => {
     this.#text = text;
     this.#found = [];
-    anchors ??= new AnchorScanner(RULES);
-    anchors.scan(text, this.#sink);
-    this.#identity(text, this.#sink);
+    this.#anchors.scan(text, this.#sink);
+    hideDrawnKeys(text, runs, this.#sink);
     for (const pattern of this.#patterns) {
       for (const { 0: whole, index, indices } of text.matchAll(pattern)) {
         const [start, end] = indices?.groups?.secret ?? [index, index + whole.length];
@@ -157,7 +170,11 @@ export class Redactor {
   };
 
   readonly #findKnown = (text: string): Match[] => {
-    return this.#known.find(text).filter(({ start, end }) => !this.#isAllowed(text, start, end));
+    this.#text = text;
+    this.#found = [];
+    for (const { start, end, rule } of this.#known.find(text)) this.#sink.hide(start, end, rule);
+    this.#settings.scan(text, this.#sink);
+    return this.#found;
   };
 
   /** Whether the range lies within an allowed text. */

@@ -33,10 +33,12 @@ export interface Sink {
   hideEverywhere(start: number, end: number, rule: string): void;
   /** Hides a value wherever it stands. */
   learn(value: string, rule: string): void;
+  /** Hides a value wherever it is given to this name. */
+  learnSetting(name: string, value: string): void;
 }
 
 export interface Rule {
-  /** The rule runs only where one of these stands. At least three ASCII characters each. */
+  /** The rule runs only where one of these stands. One of under four characters is met often, which is slow. */
   anchors: readonly string[];
   /** Whether an anchor, given in lower case, may stand in any case. */
   anyCase?: true;

@@ -1,10 +1,10 @@
 /** Lets a scan see through colour codes, backslash and percent escapes, and base64, one inside another. */
 
-import { base64Texts } from "./base64.ts";
+import { base64End, base64Runs, type Run, startsAsText } from "./base64.ts";
 import { unescapeLines } from "./escapes.ts";
 import type { Match } from "./rule.ts";
 
-export type Scan = (text: string) => Match[];
+type Scan = (text: string, runs: readonly Run[]) => Match[];
 
 /** Layers of escaping that are undone: JSON in a shell command in JSON in a log line has three. */
 const MAX_DEPTH = 5;
@@ -32,7 +32,8 @@ export function scanThrough(text: string, scan: Scan, depth = 0): Match[] {
 
 function scanDecoded(text: string, scan: Scan, depth: number): Match[] {
   // The text as it stands is scanned too, because a backslash in a password or a Windows path escapes nothing.
-  const found = scan(text);
+  const runs = base64Runs(text);
+  const found = scan(text, runs);
   if (depth === MAX_DEPTH) return found;
   const unescaped = unescapeLines(text);
   const inEscapes = unescaped && scanThrough(unescaped, scan, depth + 1);
@@ -42,8 +43,11 @@ function scanDecoded(text: string, scan: Scan, depth: number): Match[] {
     for (const { start, end, rule } of inEscapes)
       found.push({ start: origins[start] ?? 0, end: origins[end] ?? 0, rule });
   }
-  for (const { start, end, decoded } of base64Texts(text)) {
-    const [first] = scanThrough(decoded, scan, depth + 1);
+  let end = 0;
+  for (const { start } of runs) {
+    if (start < end || !startsAsText(text, start)) continue;
+    end = base64End(text, start);
+    const [first] = scanThrough(Buffer.from(text.slice(start, end), "base64").toString(), scan, depth + 1);
     if (first) found.push({ start, end, rule: first.rule === "home-path" ? "user-name" : first.rule });
   }
   return found;

@@ -69,3 +69,19 @@ export function looksGenerated(text: string): boolean {
   const kinds = [/[a-z]/, /[A-Z]/, /\d/, /[^\w.()[\]-]/].filter((kind) => kind.test(text)).length;
   return kinds >= 3 && (runs * 2.5 >= text.length || looksRandom(text));
 }
+
+/** Numbers that belong to the names of types, encodings and algorithms. */
+const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:[1-9]|16|32|64|128|192|256|384|512|509|25519)(?=[A-Z_-]|$)/g;
+/** A file or host, a version, a flag or variable, code, a part of a URL, or an id behind its kind. */
+const NOT_CHOSEN = /\.[A-Za-z]{2}|\d\.\d|^[-$@#%]|&&|\$\d\W|%[\dA-F]{2}|^[a-z]+_\w{14}/;
+
+/** Whether people would choose it for a password, and it is not a name with a number in it such as `Uint8Array`. */
+export function looksChosen(word: string): boolean {
+  if (!/^(?=.*\d)(?=.*[a-z])[!-~]{8,64}$/.test(word) || NOT_CHOSEN.test(word)) return false;
+  if (/[!@#$%^&*]/.test(word)) return true;
+  const rest = word.replace(TECHNICAL_NUMBER, "");
+  return (
+    /^[a-z]{4,}\d{2,6}$|^(?=.*[g-z])[a-z]+(?:\d[a-z]+){2,3}$/.test(rest) ||
+    (/[A-Z]/.test(word) && /\d/.test(rest) && !/_.*_|-.*-.*-|\d-\d/.test(word))
+  );
+}

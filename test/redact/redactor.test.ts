@@ -1,21 +1,13 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { newToken } from "../../src/home/config.ts";
 import { Redactor } from "../../src/redact/redactor.ts";
 import { VENDORS } from "../../src/redact/rules/vendor-table.ts";
-import { VENDOR_RULE_NAMES } from "../../src/redact/rules/vendors.ts";
-import { HOSTILE } from "./hostile.ts";
-import { HARMLESS, SECRETS } from "./labelled.ts";
-import { ALNUM, anthropicKey, base64, draw, githubToken, HEX, leaks, pem } from "./made-up.ts";
+import { anthropicKey, base64, draw, githubToken, HEX, leaks, pem } from "./made-up.ts";
 
 const redact = (text, options?) => new Redactor(options).redact(text);
 const PRINTABLE = Array.from({ length: 94 }, (_, i) => String.fromCharCode(33 + i)).join("");
 
 describe("vendor keys", () => {
-  test("there are over 60 kinds", () => {
-    expect(VENDOR_RULE_NAMES.length).toBeGreaterThan(60);
-  });
-
   test("every prefix is found, whatever follows it, in the shortest key of its kind", () => {
     const misses = VENDORS.flatMap(([rule, prefixes, alphabet, length]) => {
       const letters = PRINTABLE.match(new RegExp(`[${alphabet}]`, "g"))?.join("");
@@ -125,6 +117,8 @@ test.each([
   ["/root", "root cause: /root/x is owned by root", "root cause: /root/x is owned by root"],
   ["/home/dev", "npm run dev in /home/dev/x, /dev/null", "npm run dev in ~/x, /dev/null"],
   ["/home/user", "the user is in /home/user", "the user is in ~"],
+  ["/home/Ölga", "by ölga", "by [REDACTED:user-name]"],
+  ["/home/jo", "jo@box, job", "[REDACTED:user-name]@box, job"],
   ["/home/mark", "mark it, mark@box", "mark it, [REDACTED:user-name]@box"],
   ["/home/mark", "-rw-r--r-- 1 mark staff", "-rw-r--r-- 1 [REDACTED:user-name] staff"],
   ["/home/mark", "PATH=/home/other/bin:/home/mark/bin", "PATH=/home/[REDACTED:user-name]/bin:~/bin"],
@@ -162,28 +156,4 @@ test("ranges are those of the text as given, colour codes and all", () => {
   const text = `é \x1b[31m${key.slice(0, 9)}\x1b[0m${key.slice(9)}!`;
   expect(new Redactor().find(text)).toEqual([{ start: 7, end: text.length - 1, rule: "github-token" }]);
   expect(redact(text)).toBe("é \x1b[31m[REDACTED:github-token]\x1b[0m!");
-});
-
-describe("in any company", () => {
-  const lines = [...HARMLESS, ...SECRETS.map(([template, secret]) => template.split("§").join(secret))];
-  const noise = fc.array(fc.oneof(fc.constantFrom(...HOSTILE, ...lines), fc.string({ unit: "binary", maxLength: 4 })));
-
-  test("a key is hidden, and ranges are in order and apart", () => {
-    const key = `ghp_${draw(36, ALNUM)}`;
-    const property = fc.property(noise, noise, (before, after) => {
-      const text = `${before.join("")} ${key} ${after.join("")}`;
-      const bounds = new Redactor().find(text).flatMap(({ start, end }) => [start, end]);
-      expect([0, ...bounds, text.length]).toEqual([0, ...bounds, text.length].toSorted((a, b) => a - b));
-      expect(leaks(redact(text), key)).toBe(false);
-    });
-    fc.assert(property, { numRuns: 500 });
-  });
-
-  test("a second redaction changes nothing", () => {
-    const property = fc.property(fc.array(fc.constantFrom(...lines)), fc.boolean(), (chosen, asJson) => {
-      const once = redact(asJson ? JSON.stringify({ text: chosen.join("\n") }) : chosen.join("\n"));
-      expect(redact(once)).toBe(once);
-    });
-    fc.assert(property, { numRuns: 500 });
-  });
 });

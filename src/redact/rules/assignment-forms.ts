@@ -46,6 +46,7 @@ export function neededKind(assignment: Assignment): NameKind | undefined {
   const { text, start, name, kind, form, link, value } = assignment;
   const before = text.slice(Math.max(0, start - 48), start);
   if (!value.isQuoted && form !== "element" && isCode(value.text)) return undefined;
+  if (kind === "hint" && /public $/i.test(before)) return undefined;
   // `resetPassword: "reset-password"` is a route or a label, and `PASS: test_x` a test's result.
   if (repeatsName(assignment) || (name === "PASS" && /^: +test/i.test(link + value.text))) return undefined;
   if (form === "spaced") return afterSpace(assignment, before);
@@ -80,10 +81,7 @@ function afterSpace({ text, name, kind, link, value }: Assignment, before: strin
   const isSaid = / (?:is|was)/.test(link);
   const isName = wordsOf(value.text).some((word) => /^(?:keys?|token|secret|password)$/.test(word));
   if (isName && !value.isQuoted && !isSaid) return undefined;
-  if (kind === "hint") {
-    if (/\b(?:api|access|secret|license|my) $/i.test(before)) return "token";
-    return link.length > 2 ? kind : undefined;
-  }
+  if (kind === "hint") return link.length > 2 ? kind : undefined;
   if (kind !== "password") return "token";
   if (value.isQuoted && isSaid) return text[value.start - 1] === "`" && isCode(value.text) ? undefined : kind;
   if (isSaid && /^[a-z]{8,}$/.test(value.text) && !DESCRIPTION.test(value.text)) {

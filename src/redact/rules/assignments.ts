@@ -14,7 +14,7 @@ const FORMS = ["field", "field", "operator", "call", "element", "spaced"] as con
 const LINK = new RegExp(
   [
     // A name, perhaps a few lines about it, and then `value: Y`, as in Kubernetes, AWS, Terraform and .NET.
-    /(["']?(?:,|:? ?\{|:?(?=\s))\s{0,40}(?:(?:\d{1,6}[→\t]\s{0,40})?"?(?:[Tt]ype|[Dd]escription|sensitive|NoEcho)"? {0,16}[:=][^\n{}]{1,200}\n\s{0,40}){0,3}(?:\d{1,6}[→\t]\s{0,40})?["']?(?:(?:Parameter)?[Vv]alue|[Dd]efault)["']? {0,16}[:=] ?)/,
+    /(["']?(?:,|:? ?\{|:?(?=\s))\s{0,40}(?:(?:\d{1,6}[→\t]\s{0,40})?"?(?:[Tt]ype|[Dd]escription|sensitive|NoEcho)"? {0,16}[:=][^\n{}]{1,200}\n\s{0,40}){0,3}(?:\d{1,6}[→\t]\s{0,40})?["']?(?:(?:Parameter|android:)?[Vv]alue|[Dd]efault)["']? {0,16}[:=] ?)/,
     // A literal behind its type: `password: str = "x"`, `password: Some("x")`, PHP's `var_dump`.
     /((?:\??: ?&?[A-Za-z][\w[\]| ]{0,24} = | ?(?::=?|=) ?(?:Some|String::from|\[\]byte|Secret(?:Str|::new)?|Buffer\.from|new String)\(|"\]=>\s{1,40}string\(\d{1,4}\) )(?=["'`]))/,
     // The operator of an assignment. Markdown may close around the name, and the value may be on the next line.
@@ -30,6 +30,9 @@ const LINK = new RegExp(
   "y",
 );
 
+/** In prose, a name is several words. */
+const KIND_OF_KEY = /(?<=\b(?:api|access|secret|license|my|master|private|encryption|signing) )/iy;
+
 export const assignments: Rule = {
   anchors: NAME_ANCHORS,
   anyCase: true,
@@ -40,10 +43,12 @@ export const assignments: Rule = {
     if (!" \t:=\"'`>(*?]\r\n".includes(text[end] ?? "$")) return end;
     let start = at;
     while (start > at - MAX_NAME && isInName(text.charCodeAt(start - 1))) start--;
+    if (text[start] === "n" && text[start - 1] === "\\") start++;
     const name = text.slice(start, end);
-    const kind = nameKind(name);
-    const link = kind && matchAt(LINK, text, end);
-    if (!kind || !link) return end;
+    const ownKind = nameKind(name);
+    const link = ownKind && matchAt(LINK, text, end);
+    if (!ownKind || !link) return end;
+    const kind = ownKind === "hint" && text[start - 1] === " " && matchAt(KIND_OF_KEY, text, start) ? "token" : ownKind;
     const form = FORMS[link.findIndex((group, i) => i > 0 && group !== undefined) - 1] ?? "field";
     const rule = kind === "password" ? "password" : "secret";
     const generated = form === "operator" && kind !== "hint" && generatedValue(text, start, end + link[0].length);
@@ -78,7 +83,7 @@ export function checkNamedValue(name: string, text: string, sink: Sink): void {
   if (value && isSecret(value, kind)) hideValue(sink, 0, value, kind === "password" ? "password" : "secret");
 }
 
-const WHOLE_LINE_VALUE = /(?!["'`]|\\*\$[({A-Z])[!-~]{8,128}(?<![,;({["'`])(?=[ \t]*(?:$|[\r\n]| #))/y;
+const WHOLE_LINE_VALUE = /(?!["'`]|\\*\$[({A-Z])(?=([!-~]{8,128}))\1(?<![,;({["'`])(?=[ \t]*(?:$|[\r\n]| #))/y;
 
 /** A generated password on a line of its own. It may hold any punctuation, and so look like code or like two values. */
 function generatedValue(text: string, nameStart: number, at: number): string | undefined {

@@ -46,7 +46,9 @@ function leadRule([anchors, source]: (typeof LEADS)[number]): Rule {
       const start = isInWord ? from : endOf(lead, text, from);
       // In `docker run --name mysql -p3306:3306`, that is a port.
       const isOther = /^(?:-|\d+:\d)/.test(text.slice(start, start + 8));
-      return start === from || isOther ? at : hidePasswordAt(text, start, sink);
+      // An escaped line end outside quotes ends the command.
+      const hasEnded = /^[^"']*\\n/.test(text.slice(from, start));
+      return start === from || isOther || hasEnded ? at : hidePasswordAt(text, start, sink);
     },
   };
 }

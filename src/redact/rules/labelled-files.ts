@@ -5,6 +5,7 @@ import { hideContents, isSecretFile } from "./secret-files.ts";
 
 const REST_OF_PATH = /[\w.-]{0,64}/y;
 const AFTER_HEREDOC_TARGET = /["']? ?(?:> ?\/dev\/null )?<<-? ?["']?(\w{1,32})["']?[^\n]{0,200}\n/y;
+const ECHO = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?tee(?: -a)?) ?["']?$/d;
 
 export const labelledContents: Rule = {
   anchors: [".env", ".npmrc", ".netrc", ".pgpass", ".pypirc", ".dev.vars", "/credentials", "secrets."],
@@ -41,9 +42,11 @@ export const labelledContents: Rule = {
     if (!/(?:>|tee(?: -a)?) ?["']?$/.test(lead)) return end;
     const word = matchAt(AFTER_HEREDOC_TARGET, text, end)?.[1] ?? /<<-? ?["']?(\w{1,32})/.exec(lead)?.[1];
     if (word) return section(new RegExp(`\\n\\s{0,16}${word}\\b|\\0`, "g"), false);
-    const echoed = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?tee(?: -a)?) ?["']?$/d.exec(lead)
-      ?.indices?.[2];
-    if (echoed) hide(at - line.length + echoed[0], at - line.length + echoed[1]);
+    const echoed = ECHO.exec(lead);
+    const [, quote, words = ""] = echoed ?? [];
+    const start = at - line.length + (echoed?.indices?.[2]?.[0] ?? 0);
+    // An escaped line end outside quotes ends the command.
+    if (quote || !words.includes("\\n")) hide(start, start + words.length);
     return end;
   },
 };

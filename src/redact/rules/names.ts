@@ -25,7 +25,7 @@ const SECRET_KEYS = wordSet(`
   api access secret private priv signing encryption encrypt decryption master license licence auth account app
   application client subscription admin service role consumer hmac jwt shared preshared deploy webhook aes crypto`);
 /** Words that make a key or token public, or a mere label. */
-const NOT_SECRET = wordSet(`
+export const NOT_SECRET = wordSet(`
   public pub publishable cache idempotency page next prev continuation pagination sync cursor partition sort row foreign
   dedupe dedup gpg host fingerprint site storage object s bucket i translation cancel cancellation lock map group`);
 /** Words after the telling one that make the value something else. */

@@ -48,7 +48,7 @@ export function hideContents(text: string, from: number, to: number, isDiff: boo
     const kept = margin.length + (isName ? assignment.length : 0);
     if (kept >= line.length || NOT_CONTENTS.test(line)) continue;
     sink.hide(start + kept, start + line.length, "secret-file");
-    if (!PLAIN_SETTING.test(name)) learnValues(line.slice(kept), isName && /^[A-Z]/.test(name), sink);
+    if (!PLAIN_SETTING.test(name)) learnValues(line.slice(kept), isName ? name : "", sink);
   }
 }
 
@@ -74,7 +74,7 @@ export function hideEnvLines(text: string, sink: Sink): void {
     if (from < 0) from = at;
     to = lineEnd(text, quote ? closingQuote(text, at + setting.length, quote) : at);
   }
-  const isAbsent = /\.env\S*: No such file/.test(text);
+  const isAbsent = /\.env\S{0,64}: No such file/.test(text);
   if (from >= 0 || !isAbsent) hideContents(text, Math.max(0, from), from < 0 ? text.length : to, false, sink);
   if (from < 0 && !isAbsent) return;
   for (const at of others) if (at < from || at >= to) hideContents(text, at, lineEnd(text, at), false, sink);
@@ -88,9 +88,12 @@ function closingQuote(text: string, from: number, quote: string): number {
 }
 
 /** A command may have printed other things too, so beyond an environment variable's value only random words count. */
-function learnValues(text: string, isValue: boolean, sink: Sink): void {
+function learnValues(text: string, name: string, sink: Sink): void {
   const value = /^(["'])(.*?)\1/.exec(text)?.[2] ?? text.split(" #")[0] ?? "";
   const isPlain = value.length < 8 || /^[\d.:]+$|^[A-Z]?[a-z]{1,11}$|^localhost/.test(value);
-  if (isValue && !isPlain && !isCommon(value) && !isStandIn(value)) sink.learn(value, "secret-file");
+  if (name !== "" && value.length >= 2 && !isCommon(value) && !isStandIn(value)) {
+    if (!isPlain && /^[A-Z]/.test(name)) sink.learn(value, "secret-file");
+    else if (name.length >= 3) sink.learnSetting(name, value);
+  }
   for (const word of text.match(/[\w+-]{16,}/g) ?? []) if (looksRandom(word)) sink.learn(word, "secret-file");
 }

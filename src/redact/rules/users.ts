@@ -1,6 +1,6 @@
 /** Home folders and user names. */
 
-import { matchAt, type Rule, type Sink } from "../rule.ts";
+import { endOf, isAlphanumeric, matchAt, type Rule } from "../rule.ts";
 import { wordSet } from "../words.ts";
 
 /** Accounts and folders that name no one. */
@@ -52,47 +52,57 @@ const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const ACCOUNT_BEFORE =
   /(?:(?:Users|home)[/\\-]{1,2}|~|(?:USER(?:NAME)?|LOGNAME)=|[ug]id=\d+\(|[-r][-w][-xtT][@+.]? +\d+ +(?:\S+ +)?)$/;
 
-/** Finds the person's own home folders, which become `~`, and their user names. */
+/** The person's own home folders, which become `~`, and their user names. */
 export function ownIdentity(
   homes: readonly string[],
   userNames: readonly string[],
-): (text: string, sink: Sink) => void {
+): { names: string[]; rules: Rule[] } {
   const folders = [...new Set(homes.map((home) => home.replace(/[/\\]+$/, "")))].filter((home) => /.[/\\]./.test(home));
   const fromFolders = folders.flatMap((home) => (homeFolderOf(home) === home ? home.split(/[/\\]/).slice(-1) : []));
   const names = [...new Set([...userNames, ...fromFolders])].filter((name) => name && !NOBODY.has(name.toLowerCase()));
-  // In a dashed folder name, each of a name's dots and spaces is a dash.
-  const spellings = names
-    .sort((a, b) => b.length - a.length)
-    .map((name) =>
-      name
-        .split(/[._ -]/)
-        .map(escaped)
-        .join("[._ -]"),
-    );
-  const anyName = new RegExp(spellings.join("|"), "gi");
+  return { names, rules: [...folders.map(ownHome), ...names.map(ownName)] };
+}
 
-  return (text, sink) => {
-    for (const home of folders) {
-      for (let at = text.indexOf(home); at >= 0; at = text.indexOf(home, at + home.length)) {
-        const end = at + home.length;
-        const isWhole = !/[\w/.~\]-]/.test(text[at - 1] ?? "") && !/^\.?[\w-]/.test(text.slice(end, end + 2));
-        if (isWhole) sink.hide(at, end, "home-path");
-      }
-    }
-    if (names.length === 0) return;
-    anyName.lastIndex = 0;
-    for (let found = anyName.exec(text); found; found = anyName.exec(text)) {
-      const { 0: name, index } = found;
-      const end = index + name.length;
+function ownHome(home: string): Rule {
+  return {
+    anchors: [home],
+    check(text, at, _anchor, sink) {
+      const end = at + home.length;
+      const isWhole = !/[\w/.~\]-]/.test(text[at - 1] ?? "") && !/^\.?[\w-]/.test(text.slice(end, end + 2));
+      if (isWhole) sink.hide(at, end, "home-path");
+      return end;
+    },
+  };
+}
+
+function ownName(name: string): Rule {
+  // In a dashed folder name, each of a name's dots and spaces is a dash.
+  const spelling = new RegExp(
+    name
+      .split(/[._ -]/)
+      .map(escaped)
+      .join("[._ -]"),
+    "iy",
+  );
+  const isWord = name.length <= 3 || ALSO_WORDS.has(name.toLowerCase()) || /^\d+$/.test(name);
+  const lower = name.toLowerCase();
+  const head = /^(?:[a-z\d]+|.)/.exec(lower)?.[0] ?? lower;
+  return {
+    // Only ASCII letters are matched in any case.
+    anchors: [head, head.toUpperCase()],
+    anyCase: true,
+    check(text, at, _anchor, sink) {
+      const end = isAlphanumeric(text.charCodeAt(at - 1)) ? at : endOf(spelling, text, at);
+      if (end === at) return at;
       // A Mac names itself `NAMEs-MacBook-Pro`.
       const isHost = /^s?-(?:i?Mac|MBP|Air)/i.test(text.slice(end, end + 6));
-      if (/[A-Za-z\d]/.test(text[index - 1] ?? "") || (/[A-Za-z]/.test(text[end] ?? "") && !isHost)) continue;
-      const isWord = name.length <= 3 || ALSO_WORDS.has(name.toLowerCase()) || /^\d+$/.test(name);
+      if (/[A-Za-z]/.test(text[end] ?? "") && !isHost) return at;
       const isAccount = () =>
         /^@[A-Za-z]/.test(text.slice(end, end + 2)) ||
-        (text.length <= name.length + 1 && text.trim() === name) ||
-        ACCOUNT_BEFORE.test(text.slice(Math.max(0, index - 48), index));
-      if (!isWord || isHost || isAccount()) sink.hide(index, end, "user-name");
-    }
+        (text.length <= name.length + 1 && text.trim().length === name.length) ||
+        ACCOUNT_BEFORE.test(text.slice(Math.max(0, at - 48), at));
+      if (!isWord || isHost || isAccount()) sink.hide(at, end, "user-name");
+      return end;
+    },
   };
 }

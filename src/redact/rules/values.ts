@@ -49,13 +49,18 @@ export function isStandIn(value: string): boolean {
   return isLabel || words.some((word) => STAND_INS.has(word));
 }
 
+const MIN_LENGTHS = { password: 3, secret: 6, token: 8, hint: 20 };
+
 /** Whether a literal value is a secret, given what its name says. */
 export function isSecret(value: string, kind: NameKind): boolean {
-  if (value.length < { password: 3, secret: 6, token: 8, hint: 20 }[kind] || isStandIn(value)) return false;
+  return value.length >= MIN_LENGTHS[kind] && looksSecret(value, kind) && !isStandIn(value);
+}
+
+function looksSecret(value: string, kind: NameKind): boolean {
   if (/\s/.test(value))
     return (kind === "password" || (kind === "secret" && /\s.+\s/.test(value))) && !isSentence(value);
   if (kind === "password" || kind === "secret") return true;
-  if (!/^[!-~]+$/.test(value) || /[(){}[\]<>|\\]/.test(value)) return false;
+  if (/[^!-~]|[(){}[\]<>|\\]/.test(value)) return false;
   if (kind === "hint") {
     const isId =
       /^[\da-f]{8}-[\da-f-]{27}$|^[\da-f]{40}$|^(?:[a-z]+-){2,}[\da-f]{64}$|^sha\d+[-:]|[:,]|\.\w{1,4}$/i.test(value);

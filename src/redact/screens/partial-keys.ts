@@ -12,6 +12,9 @@ const CUT_MARK = /[>$…»→]$/;
 const LEFT_CUT_MARK = /^[<$…«←]/;
 const REST = /[\w+/=-]+/y;
 const KEY_END = /^(?=\w*[a-z])(?=\w*[A-Z])\w{8,}/;
+/** What could be the end of a key: mixed case and a digit, or hex that is not as long as a hash. */
+const DRAWN_END =
+  /^(?:(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?=[\w+/-]*[A-Z])[\w+/-]{8,}|(?!(?:\w{32}|\w{40}|\w{64})\b)[\da-f]{13,})(?![\w(]|\.\w)/;
 const MAX_CUT = 200;
 /** Two or more lines of base64 as wide as PEM or OpenSSH makes them, and a shorter one after. */
 const KEY_LINES = /^(?:(?:[A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})\n){2,}(?:[A-Za-z\d+/]+={0,2}\n)?/gm;
@@ -29,16 +32,21 @@ export class PartialKeys {
     this.#fragments = fragments;
   }
 
-  /** Notes each secret that runs into a right edge, and what may be the end of one at the top of a pane or past a left edge. */
-  noteCuts(rows: readonly Row[]): void {
+  /** Notes each secret that runs into a right edge, and what may be the end of one that starts out of sight. */
+  noteCuts(rows: readonly Row[], isAlternate: boolean): void {
     const isNew = rows.map((row, y) => !this.#seen.has(row) && !rows[y + 1]?.wrapped);
+    if (rows.every((row) => this.#seen.has(row))) return;
     for (const row of rows) this.#seen.add(row);
     const panes = panesOf(rows);
+    const isPublic = rows.some(({ text }) => text.includes("BEGIN CERTIFICATE-"));
     for (const { y, text, isFull } of panes.flat()) {
       // A multiplexer never draws what scrolled out of a pane at once.
       const isHeadless = (y === 0 && panes.length > 1) || LEFT_CUT_MARK.test(text);
       const end = isHeadless && KEY_END.exec(text.replace(LEFT_CUT_MARK, ""))?.[0];
       if (end) this.#learn(end, "secret");
+      // An editor or a pager may be scrolled sideways with no mark.
+      const drawn = isAlternate && !isPublic && DRAWN_END.exec(text)?.[0];
+      if (drawn && looksRandom(drawn)) this.#learn(drawn, "secret");
       // An editor scrolls just before the cursor gets to the edge.
       const line = (isFull || (rows[y] as Row).blanks <= 2) && isNew[y] ? text.replace(CUT_MARK, "") : "";
       if (!/\w[\w+/=-]$/.test(line.slice(-2))) continue;

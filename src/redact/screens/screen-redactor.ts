@@ -10,12 +10,22 @@ import { Fragments } from "./fragments.ts";
 import { PartialKeys } from "./partial-keys.ts";
 import { asOne, type Mask, type Passage, placeOf, readings, toMasks } from "./passages.ts";
 import { offsetAt, type Row } from "./row.ts";
-import { keyStarts, suspectsIn } from "./suspects.ts";
+import { keyStarts, nameStarts, suspectsIn } from "./suspects.ts";
 
 export interface ScreenText {
   /** From the top. A line that has partly scrolled off starts above the screen. */
   rows: readonly Row[];
   cursor: Position | null;
+  /** A full-screen program draws it, and may show any part of a line. */
+  isAlternate: boolean;
+}
+
+/** Rows and columns. `to` and `right` are exclusive. */
+export interface Area {
+  from: number;
+  to: number;
+  left: number;
+  right: number;
 }
 
 /** Rows of which something is known from outside them. `to` is exclusive. */
@@ -23,6 +33,8 @@ export interface Section {
   from: number;
   to: number;
   setting: Setting;
+  /** Parts of which it is not so. */
+  spared?: Area[];
 }
 
 /** What starts and ends a title or a link target. Each is then read as a line of its own. */
@@ -46,6 +58,20 @@ function cursorWordEnd(whole: Passage, { rows, cursor }: ScreenText): number | u
 function aroundBorders(text: string, { start, end, rule }: Match): Match[] {
   return [...text.slice(start, end).matchAll(/[^│┃║]+/g)].map(({ 0: { length }, index }) => {
     return { start: start + index, end: start + index + length, rule };
+  });
+}
+
+/** The rows with blanks in these areas. A row that has one goes on from no other. */
+function blanked(rows: readonly Row[], areas: readonly Area[]): Row[] {
+  return rows.map((row, y) => {
+    let { text, wrapped } = row;
+    for (const { from, to, left, right } of areas) {
+      if (y < from || y >= to) continue;
+      const end = offsetAt(row, right);
+      text = text.slice(0, offsetAt(row, left)).padEnd(end) + text.slice(end);
+      wrapped = false;
+    }
+    return { ...row, text, wrapped };
   });
 }
 
@@ -90,7 +116,7 @@ export class ScreenRedactor {
 
   /** Runs the rules on the screen, and learns what they find. */
   scan(screen: ScreenText, sections: readonly Section[] = []): Mask[] {
-    this.#partial.noteCuts(screen.rows);
+    this.#partial.noteCuts(screen.rows, screen.isAlternate);
     return readings(screen.rows).flatMap((passages, reading) => {
       const whole = asOne(passages);
       this.#partial.read(whole.text);
@@ -102,13 +128,18 @@ export class ScreenRedactor {
       for (const [value, rule] of keyStarts(whole.text)) {
         if (!this.#strings.allows(value)) this.#fragments.add(value, rule);
       }
-      const inSections = (reading === 0 ? sections : []).flatMap(({ from, to, setting }) => {
+      const inSections = (reading === 0 ? sections : []).flatMap(({ from, to, setting, spared }) => {
         const isInside = ({ y }: { y: number }) => y >= from && y < to;
         // An editor fills the rows past the end of its file with tildes.
-        const section = asOne(passages.filter(({ text, parts }) => text !== "~" && parts.some(isInside)));
+        const lines = spared ? (readings(blanked(screen.rows, spared))[0] ?? []) : passages;
+        const section = asOne(lines.filter(({ text, parts }) => text.trim() !== "~" && parts.some(isInside)));
         return toMasks(section, this.#strings.scan(section.text, { ...setting, learns }));
       });
-      return [...toMasks(whole, this.#strings.scan(whole.text, { learns })), ...inSections];
+      const found = [
+        ...this.#strings.scan(whole.text, { learns }),
+        ...nameStarts(whole.text, cursorEnd, this.#strings),
+      ];
+      return [...toMasks(whole, found), ...inSections];
     });
   }
 

@@ -1,6 +1,6 @@
 /** What could still turn out to be a secret, on a screen that is still being written. */
 
-import type { Redactor } from "../redactor.ts";
+import type { Match, Redactor } from "../redactor.ts";
 import { VENDORS } from "../rules/vendor-table.ts";
 import { looksGenerated, looksRandom } from "../words.ts";
 import { MIN_FRAGMENT } from "./fragments.ts";
@@ -14,6 +14,9 @@ const ENDINGS = ["", '"', "'", "@db.internal/"].map((end) => `${REST}${end}\n`);
 const HOST_AND_PORT = /\/\/(?:localhost|[\d.]+):\d{1,5}$/;
 /** How much of the text before a word can make it a secret. */
 const CONTEXT = 2000;
+
+/** Fewer letters start too many other words. */
+const MIN_NAME_START = 3;
 
 const KEY_STARTS = VENDORS.flatMap(([rule, prefixes, alphabet]) =>
   prefixes.split(" ").map((prefix) => ({ rule, prefix, body: new RegExp(`[${alphabet}]{${MIN_FRAGMENT},}`, "y") })),
@@ -38,13 +41,33 @@ export function keyStarts(text: string, ends: readonly number[] = []): Suspect[]
   });
 }
 
+/** The start of the person's name, where it is being typed: at the cursor, or without one at the end of a line. */
+export function nameStarts(text: string, cursorEnd: number | undefined, redactor: Redactor): Match[] {
+  if (redactor.userNames.length === 0) return [];
+  const ends = cursorEnd === undefined ? lineEnds(text) : [cursorEnd];
+  return ends.flatMap((end) => {
+    const before = text.slice(Math.max(0, end - 200), end);
+    return redactor.userNames.flatMap((name) => {
+      let typed = name.length - 1;
+      while (typed >= MIN_NAME_START && before.slice(-typed).toLowerCase() !== name.slice(0, typed).toLowerCase())
+        typed--;
+      if (typed < MIN_NAME_START) return [];
+      const found = redactor.scan(`${before}${name.slice(typed)} `, { learns: () => false });
+      return found.some((match) => match.end > before.length) ? { start: end - typed, end, rule: "user-name" } : [];
+    });
+  });
+}
+
+function lineEnds(text: string): number[] {
+  return [...text.matchAll(/[^\s\u2500-\u259f](?=[ \u2500-\u259f]*\n)/g)].map(({ index }) => index + 1);
+}
+
 /**
  * Text grows at the cursor or, when a program keeps the cursor elsewhere, at the end of a line. Each such word is
  * tried with more characters after it, to see whether a rule would then hide it.
  */
 export function suspectsIn(text: string, cursorEnd: number | undefined, redactor: Redactor): Suspect[] {
-  const lineEnds = [...text.matchAll(/[^\s\u2500-\u259f](?=[ \u2500-\u259f]*\n)/g)].map(({ index }) => index + 1);
-  const ends = cursorEnd === undefined ? lineEnds : [...new Set([cursorEnd, ...lineEnds])];
+  const ends = [...new Set([cursorEnd ?? [], lineEnds(text)].flat())];
   const suspects = keyStarts(text, ends);
   for (const end of ends) {
     const before = text.slice(Math.max(0, end - CONTEXT), end);

@@ -94,13 +94,16 @@ export class Camera {
       rows.unshift(rowOf(line));
     }
     const lead = rows.length - lines.length;
+    const isAlternate = this.terminal.onAlternateScreen;
+    const lowered = <T extends { from: number; to: number }>(part: T) => ({
+      ...part,
+      from: part.from + lead,
+      to: part.to + lead,
+    });
     const sections = this.#views
-      .sections(above, lines, this.terminal.onAlternateScreen)
-      .map(({ from, to, setting }) => ({ from: from + lead, to: to + lead, setting }));
-    const text = {
-      rows,
-      cursor: frame.cursor && { x: frame.cursor.x, y: frame.cursor.y + lead },
-    };
+      .sections(above, lines, isAlternate, frame.cursor !== null)
+      .map((section) => ({ ...lowered(section), spared: section.spared?.map(lowered) }));
+    const text = { rows, cursor: frame.cursor && { x: frame.cursor.x, y: frame.cursor.y + lead }, isAlternate };
     return { frame, text, masks: this.#redactor.scan(text, sections) };
   }
 }

@@ -1,15 +1,18 @@
-/** Follows what a person's turn at the keyboard left on the screen, so that it stays covered while it is there. */
+/** Covers what a person's turn at the keyboard left on the screen while it is there, and what they typed for good. */
 
-import type { Mask } from "../../redact/screens/passages.ts";
+import type { Match } from "../../redact/rule.ts";
+import { panesOf } from "../../redact/screens/panes.ts";
+import { asOne, type Mask, readings, toMasks } from "../../redact/screens/passages.ts";
 import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
+import type { ScreenText } from "../../redact/screens/screen-redactor.ts";
 import { COMMAND_LINE } from "./secret-views.ts";
 
 const WORD = /[^\s\u2500-\u259f]+/g;
 /** A shorter word is inside too many others. */
 const MIN_OVERLAP = 3;
-/** A shorter command is anyone's. */
-const MIN_COMMAND = 10;
-const MAX_COMMANDS = 500;
+/** Anyone might type a shorter line, unless it has a number in it. */
+const TELLING = /.{10}|\d{4}/;
+const MAX_TYPED = 2000;
 
 /** Each row that has a letter or digit, and each word. */
 function textsOf(rows: readonly Row[]): Set<string> {
@@ -23,11 +26,17 @@ export class PersonsText {
   #own = new Set<string>();
   /** The main screen as it was last seen. It comes back when a full-screen program ends. */
   #main: readonly Row[] = [];
-  /** What they ran at a prompt, which the shell's history can bring back at any time. */
-  readonly #commands = new Set<string>();
+  /** The lines that they typed, which the agent can bring back at any time from a file or the shell's history. */
+  readonly #typed = new Set<string>();
+  #lastTyped: string[] = [];
+  /** The screen as it was last seen. */
+  #last: ScreenText | undefined;
 
-  seeMain(rows: readonly Row[]): void {
-    this.#main = rows;
+  /** Give it each screen in order. */
+  see(screen: ScreenText, isTheirTurn: boolean): void {
+    if (!screen.isAlternate) this.#main = screen.rows;
+    if (isTheirTurn) this.#noteTyped(screen);
+    this.#last = screen;
   }
 
   begin(rows: readonly Row[]): void {
@@ -37,10 +46,6 @@ export class PersonsText {
   /** Takes all that is new since the turn began for the person's. */
   claim(rows: readonly Row[]): void {
     for (const text of textsOf([...rows, ...this.#main])) if (!this.#before.has(text)) this.#own.add(text);
-    for (const { text } of this.#main) {
-      const command = this.#before.has(text.trim()) ? "" : (COMMAND_LINE.exec(text)?.[2]?.trim() ?? "");
-      if (command.length >= MIN_COMMAND && this.#commands.size < MAX_COMMANDS) this.#commands.add(command);
-    }
   }
 
   /** Lets go of what has left the screen. */
@@ -50,18 +55,59 @@ export class PersonsText {
   }
 
   masks(rows: readonly Row[]): Mask[] {
-    if (this.#own.size + this.#commands.size === 0) return [];
+    return [
+      ...(this.#own.size > 0 ? this.#leftMasks(rows) : []),
+      ...(this.#typed.size > 0 ? this.#typedMasks(rows) : []),
+    ];
+  }
+
+  #leftMasks(rows: readonly Row[]): Mask[] {
     return rows.flatMap(({ text }, y) => {
       const mask = (start: number, length: number) => ({ y, start, end: start + length, rule: PERSON_RULE });
       const line = text.trim();
       if (this.#own.has(line)) return mask(text.length - line.length, line.length);
-      const words = [...text.matchAll(WORD)].filter(({ 0: word }) => this.#isOwn(word));
-      const commands = [...this.#commands].filter((command) => text.includes(command));
-      return [
-        ...words.map(({ 0: word, index }) => mask(index, word.length)),
-        ...commands.map((command) => mask(text.indexOf(command), command.length)),
-      ];
+      return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) =>
+        this.#isOwn(word) ? mask(index, word.length) : [],
+      );
     });
+  }
+
+  #typedMasks(rows: readonly Row[]): Mask[] {
+    return readings(rows)
+      .map(asOne)
+      .flatMap((whole) => {
+        const found: Match[] = [];
+        for (const line of this.#typed) {
+          for (let start = whole.text.indexOf(line); start >= 0; start = whole.text.indexOf(line, start + line.length))
+            found.push({ start, end: start + line.length, rule: PERSON_RULE });
+        }
+        return toMasks(whole, found);
+      });
+  }
+
+  /** New text is typed if it follows a prompt or is at the cursor, or if in an editor the cursor came down over it. */
+  #noteTyped({ rows, cursor, isAlternate }: ScreenText): void {
+    const linesOf = (rows: readonly Row[]) => panesOf(rows).flat();
+    const old = new Set(linesOf(this.#last?.rows ?? []).map(({ text }) => text));
+    // A program that hides the cursor may be typed into anywhere.
+    const bottom = cursor?.y ?? rows.length;
+    const top = !cursor
+      ? 0
+      : isAlternate && this.#last?.isAlternate
+        ? Math.min(this.#last.cursor?.y ?? 0, bottom)
+        : bottom;
+    const typed = linesOf(rows).flatMap(({ y, text }) => {
+      if (old.has(text)) return [];
+      // The blanks let a prompt with nothing after it match.
+      const command = isAlternate ? undefined : COMMAND_LINE.exec(`${text}  `)?.[2]?.trim();
+      const line = command ?? (y >= top && y <= bottom ? text : "");
+      return TELLING.test(line) && /[\p{L}\p{N}]/u.test(line) ? line : [];
+    });
+    if (typed.length === 0) return;
+    // Only a finished line is kept, so that its first words stay free for others.
+    for (const start of this.#lastTyped) if (typed.some((line) => line.startsWith(start))) this.#typed.delete(start);
+    this.#lastTyped = typed.filter((line) => !this.#typed.has(line));
+    for (const line of typed) if (this.#typed.size < MAX_TYPED) this.#typed.add(line);
   }
 
   /** A word is still theirs once it has been added to, cut short or wrapped anew. */

@@ -1,12 +1,11 @@
 /** Turns a recording, which may be growing, into the screens to share and the calls that saw them. */
 
 import { TrecError } from "../../base/errors.ts";
-import { parseObject } from "../../base/json.ts";
 import type { Recording, RecordingEvent } from "../../recording/events.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { SYNCHRONIZED_TIMEOUT_MS } from "../../terminal/terminal.ts";
 import { Camera, type Shot } from "./camera.ts";
-import type { CallNote, Note } from "./notes.ts";
+import { type CallNote, type Note, readNote } from "./notes.ts";
 import { PersonsText } from "./person.ts";
 import type { Reel, Take } from "./reel.ts";
 import type { TerminalEvent } from "./schema.ts";
@@ -102,7 +101,7 @@ export class Replay {
       this.#isNew = true;
     } else if (event.kind === "exit") this.#end(event.stopped ? undefined : event.status);
     else if (event.kind !== "marker") return;
-    else if (this.#sessionId !== undefined) this.#heed(parseObject(event.name) as Note | undefined, event.timeMs);
+    else if (this.#sessionId !== undefined) this.#heed(readNote(event.name), event.timeMs);
     else if (this.markers.length < MAX_MARKERS) {
       this.#keep();
       this.markers.push({ timeMs: this.#reel.clockAt(event.timeMs), name: event.name });
@@ -126,7 +125,7 @@ export class Replay {
 
   #look(): Shot {
     const shot = this.#camera.shoot();
-    if (!this.#camera.terminal.onAlternateScreen) this.#person.seeMain(shot.text.rows);
+    this.#person.see(shot.text, this.#turn === "person");
     return shot;
   }
 

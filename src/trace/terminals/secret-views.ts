@@ -2,10 +2,11 @@
 
 import type { Setting } from "../../redact/redactor.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
-import type { Section } from "../../redact/screens/screen-redactor.ts";
+import type { Area, Section } from "../../redact/screens/screen-redactor.ts";
 import type { Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
 import { printsCredential, printsSecretFile } from "../redact/secret-commands.ts";
+import { type EditorWindow, editorWindows } from "./editor-windows.ts";
 
 const EDITORS = /(?<![\w.-])(?:n?vim?|view|nano|pico|emacs|micro|hx|mcedit)(?= )/g;
 const MULTIPLEXER = /(?:^|[\s/])(?:tmux|screen|zellij|byobu)(?: |$)/;
@@ -29,6 +30,14 @@ function isPrompt(text: string, prompt: string): boolean {
 function namesSecretFile(texts: readonly string[]): boolean {
   const top = texts[0]?.includes("nano") ? texts[0].split(/\s+/) : [];
   return [...top, ...texts.slice(-2).map((text) => /^"?([^\s"]*)/.exec(text)?.[1] ?? "")].some(isSecretFile);
+}
+
+/** The windows that plainly show some other file. A name that starts with `<` was cut short. */
+function otherFiles(windows: readonly EditorWindow[]): Area[] {
+  if (!windows.some(({ file }) => isSecretFile(file))) return [];
+  return windows.flatMap(({ file, text, frame }) =>
+    /^[\w.~/][\w.~/-]*$/.test(file) && !isSecretFile(file) ? [text, ...frame] : frame,
+  );
 }
 
 /** Follows the commands at one shell's prompt. */
@@ -79,12 +88,22 @@ export class SecretViews {
   }
 
   /** Give it each screen in order. Rows count from the top of `lines`, so those of `above` are below 0. */
-  sections(above: readonly Line[], lines: readonly Line[], isAlternate: boolean): Section[] {
-    const whole = (setting: Setting) => [{ from: -above.length, to: lines.length, setting }];
+  sections(above: readonly Line[], lines: readonly Line[], isAlternate: boolean, hasCursor: boolean): Section[] {
+    const windows = isAlternate ? editorWindows(lines) : [];
+    // An editor hides the cursor while it draws, and until it is done a status line may name the wrong file.
+    const whole = (setting: Setting) => [
+      {
+        from: -above.length,
+        to: lines.length,
+        setting,
+        spared: hasCursor && windows.length > 1 ? otherFiles(windows) : undefined,
+      },
+    ];
     if (this.#ofProgram) return whole(this.#ofProgram);
     const rows = [...above, ...lines].map((line) => ({ text: lineText(line).trimEnd(), wrapped: line.wrapped }));
     const texts = rows.map(({ text }) => text);
-    this.#isEditing = isAlternate && (this.#isEditing || this.#shell.isRunning || namesSecretFile(texts));
+    const isNamed = namesSecretFile(texts) || windows.some(({ file }) => isSecretFile(file));
+    this.#isEditing = isAlternate && (this.#isEditing || this.#shell.isRunning || isNamed);
     if (this.#isEditing) return whole(CONTENTS);
     if (!isAlternate) {
       this.#panes = [];

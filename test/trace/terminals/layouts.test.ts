@@ -13,7 +13,7 @@ const page = (...rows: string[]) => `\x1b[2J\x1b[H${rows.join("\r\n")}`;
 const [ENTER, LEAVE] = ["\x1b[?1049h", "\x1b[?1049l"];
 
 /** Every shared screen. A step is output, a person's key or an agent's call. */
-function shared(steps: string[], header = {}): string[] {
+function shared(steps: string[], header = {}, options = {}): string[] {
   const session = randomUUID();
   const notes = { PERSON: { note: "person" }, CALL: { note: "call", session, spoolBytes: 0 }, EXIT: { note: "exit" } };
   const recorded = ["CALL", ...steps, "CALL", "EXIT"].map((step, i) =>
@@ -22,7 +22,7 @@ function shared(steps: string[], header = {}): string[] {
   mkdirSync(terminalsFolder(session), { recursive: true });
   copyFileSync(writeRecording(recorded as never, header), join(terminalsFolder(session), "one.trec"));
   const trace = { header: { harness: "claude-code", sessionId: session }, events: [], skipped: {} };
-  return allScreens([...redactTrace(trace as never, {}, { terminals: "session" }).events]);
+  return allScreens([...redactTrace(trace as never, options, { terminals: "session" }).events]);
 }
 
 function piecesShown(secret: string, screens: string[]): string[] {
@@ -83,4 +83,33 @@ test.each([
 ])("a person's command stays covered when $how", ({ steps }) => {
   const screens = shared(["$ ", "PERSON", "echo dear diary\r\n$ ", ...steps]);
   expect([screens.join().includes("diary"), screens.at(-1)]).toEqual([false, expect.stringContaining("░░░░░")]);
+});
+
+test("what a person typed into a file stays covered when the agent shows it later", () => {
+  const typing = [
+    ENTER + page("old first line", ""),
+    ..."the door code is 4821",
+    "\r\npasted one line\r\nand pasted two",
+  ];
+  const file = "old first line\r\n2:the door code is 4821\r\npasted one line\r\nthe door code";
+  const screens = shared(["$ ", "PERSON", ...typing, LEAVE, "CALL", page("$ "), "CALL", page(file)]);
+  expect(screens.at(-1)).toBe(`old first line\n2:${"░".repeat(21)}\n${"░".repeat(15)}\nthe door code\n`);
+});
+
+test("hides the end of a key in a full-screen program, and not a commit", () => {
+  const [hex, commit] = ["sha256", "sha1"].map((name) => createHash(name).digest("hex"));
+  const screens = shared([ENTER + page("one", `${SECRET.slice(30)}",`, hex.slice(44), commit, "Uint8ArrayReader")]);
+  expect(piecesShown(SECRET + hex, screens)).toEqual([]);
+  expect(screens.at(-1)).toContain(`${commit}\nUint8ArrayReader`);
+});
+
+test("hides a secret file's short value beside its name or alone, and not as any number", () => {
+  const screens = shared(["$ cat .env\r\nPIN=4821\r\n$ ", page("PIN=4821", "4821", "  PIN: '4821'", "took 4821 ms")]);
+  expect(screens.at(-1)).toBe("PIN=••••\n••••\n  PIN: '••••'\ntook 4821 ms\n");
+});
+
+test("hides a user name while it is typed", () => {
+  const screens = shared([..."$ id marigold; marine"], {}, { userNames: ["marigold"] });
+  expect(screens.filter((screen) => /id mar/.test(screen))).toEqual([]);
+  expect(screens.at(-1)).toBe("$ id ········; marine\n");
 });

@@ -1,4 +1,14 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -9,11 +19,13 @@ import {
   listTerminals,
   MAX_SESSION_TERMINALS,
   MAX_TERMINAL_BYTES,
+  MAX_TOTAL_BYTES,
   terminalsFolder,
 } from "../../../src/trace/terminals/store.ts";
 import { TREC, trec } from "../../support/cli.ts";
 import { scratch } from "../../support/isolate.ts";
 import { closeSessionsAfterEach, json, ok } from "../../support/named.ts";
+import { lacks } from "../../support/programs.ts";
 import { joined, readEvents, scratchFile } from "../../support/recordings.ts";
 import { playAgent } from "./agent.ts";
 import { allScreens, ofKind, snapshots } from "./screens.ts";
@@ -158,6 +170,65 @@ test("stops at the limits of a terminal and of a session, and says so", async ()
     { cut: "recording_full", lastRecorded: true },
   ]);
 });
+
+test("the oldest sessions' terminals make room for a new one's, and recent ones never do", async () => {
+  const store = (session: string, daysAgo: number) => {
+    const path = join(terminalsFolder(session), "one.trec");
+    const time = Date.now() / 1000 - daysAgo * 86_400;
+    mkdirSync(terminalsFolder(session), { recursive: true });
+    writeFileSync(path, "");
+    // It has no contents, so it takes no disk.
+    truncateSync(path, MAX_TOTAL_BYTES * 0.75);
+    utimesSync(path, time, time);
+  };
+  const counts = async (...sessions: string[]) => {
+    const agent = playAgent();
+    await agent.trec(...CAPTURE, "--", "echo", "hi");
+    return [agent.id, ...sessions].map((session) => listTerminals(terminalsFolder(session)).length);
+  };
+  store("oldest", 9);
+  store("old", 3);
+  expect(await counts("oldest", "old")).toEqual([1, 0, 1]);
+  store("today", 0);
+  store("now", 0);
+  expect(await counts("old", "today", "now")).toEqual([0, 0, 1, 1]);
+  for (const session of ["today", "now"]) rmSync(terminalsFolder(session), { recursive: true });
+});
+
+test.skipIf(lacks("vim")).each(["-O", "-o"])(
+  "of vim's windows under %s, only a secret file's is hidden",
+  async (split) => {
+    const agent = playAgent();
+    const folder = scratch();
+    writeFileSync(join(folder, "app.js"), "// the program\nstart();\n");
+    writeFileSync(join(folder, ".env"), "# for staging\nMOTTO=open sesame\n");
+    for (const files of [
+      ["app.js", ".env"],
+      [".env", "app.js"],
+    ])
+      await agent.trec(
+        ...CAPTURE,
+        "--cwd",
+        folder,
+        "--wait-for",
+        "sesame",
+        "--",
+        "vim",
+        "-u",
+        "NONE",
+        "-N",
+        "-n",
+        split,
+        ...files,
+      );
+    const { events } = await agent.shared();
+    expect(snapshots(events).map(([, text]) => /the program/.test(text) && /MOTTO=\[REDACTED/.test(text))).toEqual([
+      true,
+      true,
+    ]);
+    expect(JSON.stringify(events.filter(({ kind }) => kind !== "tool_call"))).not.toMatch(/sesame|staging/);
+  },
+);
 
 test("render has terminals only in the page, and a shared trace keeps its own", async () => {
   const agent = playAgent();

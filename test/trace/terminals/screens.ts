@@ -1,26 +1,24 @@
 /** Reads shared terminals as a reader of the page would. */
 
-import { DEFAULT_LOOK } from "../../../src/render/look.ts";
 import { screenText } from "../../../src/screen/text.ts";
 import type { TraceEvent } from "../../../src/trace/schema.ts";
-import { type ClipPart, ClipReader } from "../../../src/viewer/clip.ts";
+import { ClipReader } from "../../../src/viewer/clip.ts";
 
 export function ofKind<Kind extends TraceEvent["kind"]>(events: TraceEvent[], kind: Kind) {
   return events.filter((event): event is Extract<TraceEvent, { kind: Kind }> => event.kind === kind);
 }
 
+const readerOf = (parts: object[]) =>
+  new ClipReader({ version: 1, parts: parts.map((part) => ({ ...part, glyphs: {} })) } as never);
+
 export function frameAt(events: TraceEvent[], terminal: string, atMs: number) {
-  const parts = ofKind(events, "terminal_screens").filter(
-    (part) => part.terminal === terminal,
-  ) as unknown as ClipPart[];
-  const head = { version: 1, cols: 0, rows: 0, durationMs: 0, markers: [], look: DEFAULT_LOOK };
-  return new ClipReader({ ...head, parts }).frameAt(atMs);
+  return readerOf(ofKind(events, "terminal_screens").filter((part) => part.terminal === terminal)).frameAt(atMs);
 }
 
 /** The text of every screen, in order. */
 export function allScreens(events: TraceEvent[]): string[] {
   return ofKind(events, "terminal_screens").flatMap((part) => {
-    const reader = new ClipReader({ version: 1, parts: [part] } as never);
+    const reader = readerOf([part]);
     return part.steps.map(([atMs]) => screenText(reader.frameAt(atMs)?.lines ?? []));
   });
 }

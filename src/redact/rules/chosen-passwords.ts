@@ -1,0 +1,98 @@
+/** Passwords in any wording or syntax: a word that looks like one, near a sign that one is coming. */
+
+import { endOf, lineBefore, lineEnd, matchAt, type Rule } from "../rule.ts";
+import { looksChosen } from "../words.ts";
+import { nameKind } from "./names.ts";
+import { hideValue, isSecret, isStandIn } from "./values.ts";
+
+const WORD = /[^\s"'`,;:=|<>()[\]{}\\/\0\x1b\u3000-\uffff]{8,}/g;
+/** What gives a value: a quote or a sign, a verb, a flag, or the mention itself. */
+const GIVES = /(?:["'`=>*→：是为は\n]|[:/] ?|= | (?:is|was|to|be|-\w{1,12}|\d) |^\w{0,8} )\s*$/;
+
+/** Each pattern starts at an anchor, and matches as far as a password may be. */
+function nearRule(anchors: string[], reach: RegExp): Rule {
+  return {
+    anchors,
+    anyCase: true,
+    check(text, at, anchor, sink) {
+      const from = at + anchor.length;
+      const reached = endOf(reach, text, at);
+      if (reached <= from) return at;
+      // Past an escaped line end, the decoded view reads on.
+      const [stretch = ""] = text.slice(from, reached).split("\\n", 1);
+      const end = from + stretch.length;
+      if (!/\d/.test(stretch)) return end;
+      for (const { 0: found, index } of stretch.matchAll(WORD)) {
+        const word = found.replace(/^\*\*|\*\*$|[.?]$/g, "");
+        const start = from + index + found.indexOf(word);
+        const before = text.slice(Math.max(from, start - 48), start);
+        // A folder, a call, a name that is given a value, or a word that goes on.
+        if (/[\w/([=]/.test(text[from + index + found.length] ?? "") || /[^ `]\/$/.test(before)) continue;
+        if (!looksChosen(word) || !(before === "" || GIVES.test(before)) || isStandIn(word)) continue;
+        hideValue(sink, start, word, "password");
+      }
+      return end;
+    },
+  };
+}
+
+/** "Password" in other languages, or a part of it that English seldom has. */
+const TRANSLATIONS = [
+  ...["aseña", "senha", "kennwort", "wachtwoord", "ароль", "パスワード", "비밀번호"],
+  ...[..."：:是为"].flatMap((next) => [`密码${next}`, `密碼${next}`]),
+];
+
+/** The rest of the line, up to the next field of JSON, and the next line too if this one leads to it. */
+const mentions = nearRule(
+  ["pass", "pw:", "pw=", "pw ", ...TRANSLATIONS],
+  /(?:pass(?:wor[dt]|wd|phrase|code|e)s?(?![a-z])|pass(?=:| is )|(?<=_)pass\b|(?!pass))(?:[^\n\0,]|,(?! ?\\?"\w{1,40}\\?":)){1,120}(?:(?<=[:：>]["']?\r?)\s{1,40}(?:send )?\S{8,80}(?=[ \r]*(?:$|\n)))?/iy,
+);
+
+/** A later argument of a call that signs in, or `user:password` after such a word. */
+const signIns = nearRule(
+  ["auth", "cred", "login", "connect", "crypt."],
+  /(?!author\b)(?:[a-z_ .]{4,24}\((?:[^\n()]{1,120}, ?|(?<=crypt\.\w{4,8}\())b?["'][^"'\n]{8,64}(?=["'])|[a-z]{4,11}["':= *]{1,4}(?:are )?[\w.@-]{2,64}(?::| \/ )\S{8,64})/iy,
+);
+
+/** What follows a usual account or an email address, as in `admin / …` and `("root", "…")`. */
+const pairs = nearRule(
+  ["admin", "root", ".com"],
+  /(?:(?<![\w/.-])(?:admin|root)|(?<=@[\w.-]{1,64})\.com)(?:["'`]? ?\/ ?["'`]?|["'], ?["'])(?![\w.]+@\w+\.)[^\s"'`]{8,64}/iy,
+);
+
+/** Most commands take a password by `-p`, after the user. */
+const flags = nearRule([" -p", " /p:"], /(?<= [-/]u[ :]\S{1,64}(?: \S{1,64}){0,4}) [-/]p[ :=]?["']?[^\s"']{8,64}/iy);
+
+const CELL_BORDER = /[|│\t]|,(?! )/;
+const REST_OF_CELL = /[\w-]*"? {0,80}/y;
+const AT_BORDER = /[|│\t]|,\w|,"|(?=\r?\n)(?<=(?:[|│\t] {0,80}|,)"?[\w-]{1,64}"? {0,80})/y;
+
+/** The cells under a heading such as `password`, in CSV or a query's result. */
+const columns: Rule = {
+  anchors: ["passw", "secret", "token", "api_key", "apikey"],
+  anyCase: true,
+  check(text, at, _anchor, sink) {
+    const cellEnd = endOf(REST_OF_CELL, text, at);
+    if (!matchAt(AT_BORDER, text, cellEnd)) return cellEnd;
+    let end = lineEnd(text, at);
+    const head = lineBefore(text, end, 1000).replace(/^.*": ?"/, "");
+    if (!/^[\w\s|│,"-]+$/.test(head)) return end;
+    const kinds = head.split(CELL_BORDER).map((cell) => nameKind(cell.replace(/[\s"]/g, "")));
+    for (let start = end + 1; start < text.length; start = end + 1) {
+      const row = text.slice(start, lineEnd(text, start));
+      const cells = row.split(CELL_BORDER);
+      if (cells.length !== kinds.length && /\w/.test(row)) break;
+      end = start + row.length;
+      cells.forEach((cell, i) => {
+        const value = cell.trim().replace(/^["`]|["`]$/g, "");
+        const kind = kinds[i];
+        if (kind && /\d/.test(value) && (looksChosen(value) || isSecret(value, kind === "hint" ? kind : "token")))
+          hideValue(sink, start + cell.indexOf(value), value, kind === "password" ? kind : "secret");
+        start += cell.length + 1;
+      });
+    }
+    return end;
+  },
+};
+
+export const chosenPasswordRules = [mentions, signIns, pairs, flags, columns];

@@ -1,0 +1,80 @@
+/** Keys of no known shape or name: a random word that is handed to something, or that the words before it call a key. */
+
+import type { Run } from "../base64.ts";
+import { endOf, lineBefore, type Sink } from "../rule.ts";
+import { looksRandom, wordSet, wordsOf } from "../words.ts";
+import { NOT_SECRET } from "./names.ts";
+
+const MAX_LENGTH = 128;
+const CONTEXT = 120;
+const SECRET_WORDS = wordSet(`
+  key keys apikey token tokens secret secrets password passphrase credential credentials auth authorization oauth bearer
+  login client encrypt hmac license licence seed webhook hooks invite reset`);
+/** These say that a random word is something else. Of a word from each set, the nearer one decides. */
+const PUBLIC_WORDS = wordSet(`
+  id ids sid uid uuid guid name hash sha md digest checksum sum integrity fingerprint thumbprint etag commit rev
+  revision version nonce public pub publishable site ssh rsa ecdsa ed gpg pgp cert certificate signature sig request
+  trace span session call message msg job run task build container image cache page cursor next idempotency state
+  challenge address account wallet tx file path tmp base atob btoa decode encode buffer data alphabet chars charset
+  h user parse expect assert get find retrieve`);
+
+const REST_OF_WORD = /[\w+-]{0,128}={0,2}/y;
+/** A file's name, a call, an address, a field's name or a line of a block. */
+const GOES_ON = /\.\w|[(@/]|["']?:|\r?\n[A-Za-z\d+/]{20}/y;
+/** An argument of a call, or the value of a short flag or an environment variable. */
+const HANDED_OVER = /(?:\w\(|\w\([^()]*, ?)b?["'`]$| -[A-Za-z] ["']?$|(?:^|[\s"])[A-Z][A-Z\d_]+(?:=|": ?)["']?$/;
+
+export function hideDrawnKeys(text: string, runs: readonly Run[], sink: Sink): void {
+  for (const run of runs) {
+    if (run.end - run.start > MAX_LENGTH || isInBlock(text, run) || !hasDigits(text, run)) continue;
+    // After a backslash, the decoded view tells where the word starts.
+    if (text[run.start - 1] === "\\") continue;
+    // A run takes in the folders of a path, and ends at a dash.
+    const folders = /^(?:.*\/)?(?:[a-z]{3,}\d?|v\d)\//.exec(text.slice(run.start, run.end))?.[0].length ?? 0;
+    let start = run.start + folders;
+    while (start > run.start - 40 && /[\w-]/.test(text[start - 1] ?? "")) start--;
+    const end = endOf(REST_OF_WORD, text, run.end);
+    const word = text.slice(start, end);
+    if (word.length < 20 || endOf(GOES_ON, text, end) > end || isId(word)) continue;
+    if (looksRandom(word) && isCalledKey(text, start, word)) sink.hideEverywhere(start, end, "secret");
+  }
+}
+
+function isCalledKey(text: string, start: number, word: string): boolean {
+  const line = lineBefore(text, start, CONTEXT);
+  // Past an escaped line end, the decoded view reads on.
+  if (line.includes("\\n")) return false;
+  const said = wordsOf(
+    (heading(text, start - line.length, line) + line).replace(/\([^()]*, ?|\S{32,}[\s"]| is\b/g, " "),
+  );
+  // Hashes and ids are in hex too, so there the word must be right before it.
+  const words = /^[\da-f]+$/.test(word) ? said.slice(-1) : said;
+  const nearest = words.findLastIndex((word) => SECRET_WORDS.has(word) || PUBLIC_WORDS.has(word));
+  if (nearest < 0) return /^(?=.*[a-z])(?=.*[A-Z]).{24}/.test(word) && HANDED_OVER.test(line);
+  return SECRET_WORDS.has(words[nearest] ?? "") && !NOT_SECRET.has(said.at(nearest - words.length - 1) ?? "");
+}
+
+/** A long run after a dash is a digest, and one that fills a line of 76 is wrapped base64. */
+function isInBlock(text: string, { start, end }: Run): boolean {
+  return end - start >= 76 && (text[start - 1] === "-" || text[start - 1] === "\n");
+}
+
+/** Most runs are long names and paths, which this rules out quickly. */
+function hasDigits(text: string, { start, end }: Run): boolean {
+  let digits = 0;
+  for (let at = start; at < end; at++) digits += Number((text.charCodeAt(at) - 48) >>> 0 < 10);
+  return digits >= 2 && digits < end - start;
+}
+
+/** A hash, an alphabet, an id behind its kind such as `req_…` or `sha512-…`, or a name with a number in it. */
+function isId(word: string): boolean {
+  return /^(?:[\da-fA-F]{40}|[\da-f]{64})$|01234|^0x|^-|^[a-z\d]{1,16}[_-]|^[A-Za-z]+(?:\d+[A-Za-z]*){1,2}$(?<=[a-z]{5}.*)/.test(
+    word,
+  );
+}
+
+/** The line above that ends in a colon or a bracket, if the value stands alone under it or is its first entry. */
+function heading(text: string, lineStart: number, line: string): string {
+  if (!/^[\s"'`>*-]*(?:(?<=\s)["']?[\w-]+["']?: ["']?)?$/.test(line)) return "";
+  return /[^\n]*[:[{]\s*(?:```\w*\n)?$/.exec(text.slice(Math.max(0, lineStart - CONTEXT), lineStart))?.[0] ?? "";
+}
