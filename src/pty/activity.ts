@@ -1,21 +1,12 @@
 /** Tells whether a program is still at work, or waits for a key. Only Linux says; elsewhere none seems to be at work. */
 
-import { readdirSync } from "node:fs";
-import { readProc, statFields } from "./process-table.ts";
+import { descendants, readProc, statFields } from "./process-table.ts";
 
 /** `running` wants the processor or the disk. `timed` sleeps, and will soon wake by itself. */
 export type Activity = "running" | "timed" | "waiting";
 
 /** An event loop whose next timer is further off is keeping house. */
 const SOON_MS = 1000;
-
-function threadsOf(pid: string): string[] {
-  try {
-    return readdirSync(`/proc/${pid}/task`).map((tid) => `${pid}/task/${tid}`);
-  } catch {
-    return [];
-  }
-}
 
 function hasTimer(pid: string): boolean {
   const channel = readProc(`${pid}/wchan`);
@@ -28,16 +19,12 @@ function hasTimer(pid: string): boolean {
 /** Of the foreground job among `leader` and its descendants. */
 export function activityOf(leader: number): Activity {
   let activity: Activity = "waiting";
-  const pids = [String(leader)];
-  for (const pid of pids) {
+  for (const { pid, threads } of descendants(leader)) {
     const [, , group, , , foregroundGroup] = statFields(pid);
     const isInFront = group === foregroundGroup;
     // A shell is at work for a moment between the end of its job and taking the terminal back.
-    const counts = isInFront || pid === pids[0];
-    for (const thread of threadsOf(pid)) {
-      if (counts && /^[RD]$/.test(statFields(thread)[0] ?? "")) return "running";
-      pids.push(...(readProc(`${thread}/children`).match(/\d+/g) ?? []));
-    }
+    const counts = isInFront || pid === String(leader);
+    if (counts && threads.some((thread) => /^[RD]$/.test(statFields(thread)[0] ?? ""))) return "running";
     if (isInFront && hasTimer(pid)) activity = "timed";
   }
   return activity;

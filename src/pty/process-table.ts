@@ -28,6 +28,21 @@ export function statFields(task: string | number): string[] {
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ", 20);
 }
 
+/** `leader` and all below it, each with the folders of its threads under /proc. */
+export function descendants(leader: number): { pid: string; threads: string[] }[] {
+  const found = [{ pid: String(leader), threads: [] as string[] }];
+  for (const entry of found) {
+    try {
+      entry.threads = readdirSync(`/proc/${entry.pid}/task`).map((tid) => `${entry.pid}/task/${tid}`);
+    } catch {
+      // It has ended.
+    }
+    const children = entry.threads.flatMap((thread) => readProc(`${thread}/children`).match(/\d+/g) ?? []);
+    found.push(...children.map((pid) => ({ pid, threads: [] })));
+  }
+  return found;
+}
+
 /** False where /proc does not tell. Node's own module for threads would slow each start. */
 export const isMainThread = () => Number.parseInt(readProc("thread-self/stat"), 10) === process.pid;
 

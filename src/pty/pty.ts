@@ -13,6 +13,7 @@ import { type LineSettings, native } from "./native.ts";
 import { childlessName } from "./process-table.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { type Child, setSize, spawn } from "./spawn.ts";
+import { hasWaitingReader } from "./waiting-reader.ts";
 
 export interface PtyOptions extends Size {
   command: readonly string[];
@@ -43,6 +44,7 @@ export class Pty {
   readonly #master: number;
   /** Held open, because reading the master fails once the last slave closes, even with output unread. */
   readonly #slave: number;
+  readonly #slavePath: string;
   readonly #reader: ReadStream;
   readonly #input: InputQueue;
   readonly #exited: Promise<ExitStatus>;
@@ -77,6 +79,7 @@ export class Pty {
     this.pid = child.pid;
     this.#options = options;
     this.#master = child.master;
+    this.#slavePath = child.slavePath;
     this.#spareTree = beforeProcessEnds(() => this.#tree.kill());
     this.#input = new InputQueue(child.master, () => options.onInputProgress?.());
     const onread = { buffer: readBuffer, callback: (length: number) => this.#deliver(this.#topUp(length)) };
@@ -93,6 +96,11 @@ export class Pty {
   /** Whether input is waiting that the program could read now. */
   get hasUnreadInput(): boolean {
     return this.#isOpen && (this.#input.pending > 0 || native().isReadable(this.#slave));
+  }
+
+  /** Whether a process is waiting to read input. Undefined where that cannot be told. */
+  get hasWaitingReader(): boolean | undefined {
+    return this.#isOpen && hasWaitingReader(this.pid, this.#slavePath);
   }
 
   get lineSettings(): LineSettings {

@@ -1,28 +1,66 @@
-import { closeSync, constants, openSync, readvSync } from "node:fs";
-import { errnoOf } from "../base/errors.ts";
-import { statFields } from "./process-table.ts";
+/** Tells whether a program is waiting to read its terminal, rather than working, sleeping or waiting on the network. */
 
-/** The terminal that a process belongs to. */
-function terminalPath(pid: number): string {
-  const device = Number(statFields(pid)[4]);
-  if (!device) throw new Error("It has no terminal yet.");
-  return `/dev/pts/${(device & 0xff) | ((device >>> 12) & 0xfff00)}`;
+import { closeSync, constants, existsSync, openSync, readlinkSync, readvSync } from "node:fs";
+import { errnoOf } from "../base/errors.ts";
+import { descendants, readProc, statFields } from "./process-table.ts";
+
+/** The system calls that wait on several descriptors, by their numbers. */
+const WAITS: Partial<Record<NodeJS.Architecture, Record<string, "poll" | "select" | "epoll">>> = {
+  x64: { 7: "poll", 271: "poll", 23: "select", 270: "select", 232: "epoll", 281: "epoll", 441: "epoll" },
+  arm64: { 73: "poll", 72: "select", 22: "epoll", 441: "epoll" },
+};
+const MAX_WATCHED = 1024;
+
+/** Unlike readSync, this makes the system call even for no bytes. */
+function readAt(path: string, length: number, position?: number): Buffer {
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
+  try {
+    const bytes = Buffer.alloc(length);
+    readvSync(fd, [bytes], position);
+    return bytes;
+  } finally {
+    closeSync(fd);
+  }
 }
 
-/**
- * Whether some process is blocked in a read of the terminal of process `pid`. False where that cannot be told.
- * Linux lets one reader in at a time, so a read of no bytes is refused exactly when another is waiting.
- */
-export function hasWaitingReader(pid: number): boolean {
-  let fd: number | undefined;
+/** The descriptors that a thread is waiting on. Throws if that cannot be told. */
+function watchedBy(thread: string): number[] {
+  const [call = "", ...args] = readProc(`${thread}/syscall`).split(" ");
+  if (call === "" && statFields(thread)[0] !== "Z") throw new Error("The thread is out of reach.");
+  const [first = 0, second = 0] = args.map(Number);
+  const upTo = (count: number) => [...Array(Math.min(count, MAX_WATCHED)).keys()];
+  switch (WAITS[process.arch]?.[call]) {
+    case "poll": {
+      // struct pollfd is 8 bytes, and starts with the descriptor.
+      const list = readAt(`/proc/${thread}/mem`, upTo(second).length * 8, first);
+      return upTo(second).map((index) => list.readInt32LE(index * 8));
+    }
+    case "select": {
+      const bits = second === 0 ? [] : readAt(`/proc/${thread}/mem`, Math.ceil(upTo(first).length / 8), second);
+      return upTo(first).filter((fd) => (bits[fd >> 3] ?? 0) & (1 << (fd & 7)));
+    }
+    case "epoll":
+      return (
+        readProc(`${thread}/fdinfo/${first}`)
+          .match(/(?<=tfd: +)\d+/g)
+          ?.map(Number) ?? []
+      );
+    default:
+      return [];
+  }
+}
+
+/** Of `leader` and its descendants, whose terminal is at `path`. Undefined where it cannot be told. Only Linux tells. */
+export function hasWaitingReader(leader: number, path: string): boolean | undefined {
   try {
-    fd = openSync(terminalPath(pid), constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
-    // readSync would skip the system call.
-    readvSync(fd, [Buffer.alloc(0)]);
-    return false;
+    // Linux lets one reader in at a time, so a read of no bytes is refused exactly when another is waiting.
+    readAt(path, 0);
+    if (!existsSync(`/proc/${leader}/task/${leader}/children`)) return undefined;
+    const isTerminal = (thread: string, fd: number) =>
+      fd >= 0 && [path, "/dev/tty"].includes(readlinkSync(`/proc/${thread}/fd/${fd}`));
+    const threads = descendants(leader).flatMap(({ threads }) => threads);
+    return threads.some((thread) => watchedBy(thread).some((fd) => isTerminal(thread, fd)));
   } catch (error) {
-    return errnoOf(error) === "EAGAIN";
-  } finally {
-    if (fd !== undefined) closeSync(fd);
+    return errnoOf(error) === "EAGAIN" || undefined;
   }
 }

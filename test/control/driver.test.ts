@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
-import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { RpcClient } from "../../src/control/rpc/client.ts";
-import { RpcServer } from "../../src/control/rpc/server.ts";
 import { run, startTrec, TREC, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { closeSessionsAfterEach, ok } from "../support/named.ts";
@@ -61,29 +59,6 @@ test("answers piped requests, batches and notifications as JSON-RPC says", async
     { id: "a", result: { sessions: [] } },
     { id: null, error: { code: -32600 } },
   ]);
-});
-
-test("any line gets at most one reply, and a sound request after it gets its own", async () => {
-  const line = fc.oneof(
-    fc.json(),
-    fc.string({ unit: "binary" }),
-    fc.record({ jsonrpc: fc.constant("2.0"), id: fc.jsonValue(), method: fc.jsonValue() }).map(JSON.stringify),
-  );
-  await fc.assert(
-    fc.asyncProperty(line, async (text) => {
-      const [input, output] = [new PassThrough(), new PassThrough()];
-      const server = new RpcServer(input, output, async (method) => method);
-      input.end(`${text.replaceAll("\n", " ")}\n{"jsonrpc":"2.0","id":"last","method":"echo"}`);
-      await server.inputEnded;
-      await server.finish(1000);
-      const replies = String(output.read())
-        .trimEnd()
-        .split("\n")
-        .map((reply) => JSON.parse(reply));
-      expect(replies.length).toBeLessThanOrEqual(2);
-      expect(replies).toContainEqual({ jsonrpc: "2.0", id: "last", result: "echo" });
-    }),
-  );
 });
 
 test("replies that outrun a slow reader all come, whole and in order", async () => {

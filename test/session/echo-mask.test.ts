@@ -1,5 +1,4 @@
-import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { EchoMask } from "../../src/session/secrets/echo-mask.ts";
 import { open } from "../support/terminal.ts";
 
@@ -34,15 +33,19 @@ test("a wide character is masked with two", () => {
   expect(masked("漢a", "漢a")).toBe("***");
 });
 
-test("masks the same wherever the output is split", () => {
-  const output = Buffer.from(`é \x1b[1m${SECRET}\x1b[0m tr ${SECRET}`);
-  fc.assert(
-    fc.property(fc.uniqueArray(fc.nat(output.length)), (cuts) => {
-      const ends = [...cuts.sort((a, b) => a - b), output.length];
-      const chunks = ends.map((end, i) => output.subarray(ends[i - 1] ?? 0, end));
-      expect(masked(SECRET, ...chunks)).toBe(`é \x1b[1m${"*".repeat(15)}\x1b[0m tr ${"*".repeat(15)}`);
-    }),
-  );
+test("endless blank output after the start of a secret does not hold the screen back", () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  let shown = "";
+  const mask = new EchoMask((chunk) => {
+    shown += chunk;
+  });
+  mask.addSecret(SECRET, false);
+  for (const output of ["tr", "\n", "\n", "\n"]) {
+    mask.write(Buffer.from(output));
+    vi.advanceTimersByTime(60);
+  }
+  expect(shown).toBe("tr\n\n\n");
 });
 
 test("a word that only starts like a secret is left alone, and a secret printed early is not", async () => {

@@ -78,7 +78,7 @@ function filtered(screen: string, exchanges: [keys: string, answer?: string][]):
   };
   for (const [keys, answer = ""] of exchanges) {
     filter.input(input(0, keys), context);
-    filter.pass(output(0, answer));
+    if (answer) filter.pass(output(0, answer));
     terminal.write(answer);
   }
   filter.settle();
@@ -141,6 +141,23 @@ test.for([
     name: "read -s -n",
     command: ["bash", "-c", "read name; sleep 0.3; read -s -n 20 -p Token: x; echo $name $(printf %s $x | wc -c)"],
   },
+  {
+    name: "a prompt that comes late, after a wait on something else",
+    command: [
+      "python3",
+      "-c",
+      "import getpass, os, select; name = input(); select.select([os.pipe()[0]], [], [], 3.5); print(name, len(getpass.getpass()))",
+    ],
+  },
+  ...["Select", "Poll", "Epoll"].map((kind) => ({
+    name: `a program that waits by ${kind}`,
+    command: [
+      "python3",
+      "-c",
+      `import getpass, selectors as s; w = s.${kind}Selector(); w.register(0, s.EVENT_READ)
+print(w.select(2.5) and input(), len(getpass.getpass()))`,
+    ],
+  })),
   { name: "getpass", command: ["python3", "-c", "import getpass; print(input(), len(getpass.getpass()))"] },
 ])("a piped password waits for $name, and is not in the file", async ({ command }, { skip }) => {
   skip(lacks(command[0]) || process.platform !== "linux");
@@ -188,6 +205,23 @@ test.each([
   expect(filtered(screen, [["a"]])).toBe(stored);
 });
 
+test.each([
+  { name: "typed", exchanges: [["a"], ["b"], ["c"], ["d"], ["\r", "\n$ "], ["l", "l"]], stored: "<secret>\rl" },
+  { name: "pasted with its Enter", exchanges: [["abcd\r", "\nabcd is wrong\n"]], stored: "<secret>\r" },
+  {
+    name: "a PIN that needs no Enter",
+    exchanges: [["1"], ["2"], ["3"], ["4", "\n$ "], ["l", "l"]],
+    stored: "<secret>l",
+  },
+  { name: "masked late", exchanges: [["a"], ["b", "**"], ["c", "*"], ["\r"]], stored: "<secret>\r" },
+  { name: "a choice", exchanges: [["2"], ["\r", "\n$ "]], stored: "2\r" },
+  { name: "echoed late", exchanges: [["a"], ["b"], ["c"], ["d", "a"], ["\r", "bcd\n"]], stored: "abcd\r" },
+  { name: "echoed, then scrolled away", exchanges: [["help\r", `help${"\nx".repeat(20)}`]], stored: "help\r" },
+  { name: "answered key by key", exchanges: [..."jjjj\r"].map((key) => [key, "\x1b[m"]), stored: "jjjj\r" },
+])("at a raw prompt of unknown wording: $name", ({ exchanges, stored }) => {
+  expect(filtered("Şifre: ", exchanges)).toBe(stored);
+});
+
 test("a key that only moves an editor's cursor is kept", () => {
   expect(filtered("user: me\npassword: ", [["k", "\x1b[1;8H"], ["x"]])).toBe("kx");
 });
@@ -220,6 +254,7 @@ const INK_PROMPT = `
 test.for([
   { name: "read -s, whatever it says", command: ["bash", "-c", "read -s -p 'Magic: ' x"], prompt: "Magic:" },
   { name: "read -s -n", command: ["bash", "-c", "read -s -n 20 -p 'Password: ' x"], prompt: "Password:" },
+  { name: "read -s -n, whatever it says", command: ["bash", "-c", "read -s -n 20 -p 'Magic: ' x"], prompt: "Magic:" },
   {
     name: "a prompt after a flood",
     command: ["bash", "-c", "seq 200000; read -s -n 20 -p 'Token: ' x"],

@@ -2,7 +2,6 @@
 
 import { setTimeout } from "node:timers/promises";
 import type { Pty } from "../../pty/pty.ts";
-import { hasWaitingReader } from "../../pty/waiting-reader.ts";
 
 const POLL_MS = 50;
 /** A program that has printed nothing for this long is taken to be waiting for input. */
@@ -34,8 +33,34 @@ const PACED_LINES = 100;
 const PACE_POLL_MS = 2;
 /** How long a program in raw mode gets to act on a line, which may be a command that asks for a password. */
 const SETTLE_MS = 30;
-/** A program that waits with `poll` cannot be told from a busy one, so it gets its line after this long. */
+/** Where a waiting program cannot be told from a busy one, it gets its line after this long. */
 const PATIENCE_MS = 3000;
+
+/** No event tells of any of this. A long wait is checked less often. */
+async function until(isDone: () => boolean): Promise<void> {
+  for (let checks = 0; !isDone(); checks++) {
+    await setTimeout(Math.min(PACE_POLL_MS + (checks >> 3), POLL_MS), undefined, { ref: false });
+  }
+}
+
+/** `patienceMs` is how long to wait while it cannot be told. Gives whether it could. */
+async function programWaits(pty: Pty, outputCount: () => number, patienceMs: number): Promise<boolean> {
+  await until(() => !pty.hasUnreadInput);
+  let busyMs = performance.now();
+  let seen = { state: "", sinceMs: busyMs };
+  let isTold = true;
+  await until(() => {
+    const nowMs = performance.now();
+    const { echo, canonical } = pty.lineSettings;
+    const state = `${echo} ${canonical} ${outputCount()}`;
+    if (state !== seen.state) seen = { state, sinceMs: nowMs };
+    const isWaiting = canonical && pty.hasWaitingReader;
+    if (isWaiting === false) busyMs = nowMs;
+    isTold = nowMs - busyMs < patienceMs;
+    return isWaiting || !isTold || ((!echo || !canonical) && nowMs - seen.sinceMs >= SETTLE_MS);
+  });
+  return isTold;
+}
 
 /**
  * Types each line only once the program waits for it. A password typed ahead of its prompt would be echoed and recorded,
@@ -47,41 +72,20 @@ export async function typePiped(
   outputCount: () => number,
   type: (bytes: Buffer) => void,
 ): Promise<void> {
-  const until = async (isDone: () => boolean) => {
-    while (!isDone()) await setTimeout(PACE_POLL_MS, undefined, { ref: false });
-  };
-  /** Whether the last line was typed with no sign that it was wanted, and whether such a line has been read at once. */
-  let isUnasked = false;
-  let polls = false;
-  async function programWaits(): Promise<void> {
-    await until(() => !pty.hasUnreadInput);
-    const startMs = performance.now();
-    let seen = { state: "", sinceMs: startMs };
-    await until(() => {
-      const nowMs = performance.now();
-      const { echo, canonical } = pty.lineSettings;
-      const state = `${echo} ${canonical} ${outputCount()}`;
-      if (state !== seen.state) seen = { state, sinceMs: nowMs };
-      if (canonical && hasWaitingReader(pty.pid)) return true;
-      if ((polls || !echo || !canonical) && nowMs - seen.sinceMs >= SETTLE_MS) return true;
-      if (nowMs - startMs < (polls ? SETTLE_MS * 3 : PATIENCE_MS)) return false;
-      isUnasked = true;
-      return true;
-    });
-  }
+  let patienceMs = PATIENCE_MS;
   let lines = 0;
   for await (const chunk of input) {
     for (let rest = chunk; rest.length > 0; lines++) {
       const isPaced = lines < PACED_LINES;
-      if (isPaced) await programWaits();
+      const isWanted = !isPaced || (await programWaits(pty, outputCount, patienceMs));
       const length = (isPaced && rest.findIndex((byte) => byte === 0x0a || byte === 0x0d) + 1) || rest.length;
       type(rest.subarray(0, length));
       rest = rest.subarray(length);
-      if (isUnasked && !polls) {
+      if (!isWanted) {
         await setTimeout(SETTLE_MS);
-        polls = !pty.hasUnreadInput;
+        // It was waiting after all, so it will be for the next line too.
+        if (!pty.hasUnreadInput) patienceMs = SETTLE_MS * 3;
       }
-      isUnasked = false;
       await until(() => pty.pendingInput === 0);
     }
   }

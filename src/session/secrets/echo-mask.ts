@@ -1,9 +1,13 @@
 /**
- * Replaces echoes of typed secrets with `*` in a program's output, before anything else sees it.
- * An echo may come in pieces, coloured, or broken over rows, so controls, blanks and box lines inside it are skipped.
+ * Replaces echoes of secrets with `*` in a program's output, wherever that output is split.
+ * An echo may be coloured or broken over rows, so controls, blanks and box lines inside it are skipped.
  */
 
 import { cellWidth } from "../../terminal/widths.ts";
+import { SecretPatterns } from "./secret-patterns.ts";
+
+/** Masking a short or ordinary word wherever it shows would spoil the output, and give the word away. */
+export const DISTINCTIVE = /^(?![a-z]{1,11}$).{6,}$/su;
 
 /**
  * Programs also show parts of a secret: a field that scrolls or is redrawn for each character, a row that ends in the
@@ -16,23 +20,19 @@ const WORDLIKE = /^([A-Z]?[a-z]+|[A-Z]+|\d+)$/;
 const PREFIX_LENGTH = 4;
 const BRIEF_PIECE_LENGTH = 3;
 const ECHO_WINDOW_MS = 1000;
-/** Output that may be the start of an echo is held back this long for the rest. */
+/** A power of two. */
+export const MAX_WHOLE_LENGTH = 256;
+/** Output that may be the start of an echo is held back for the rest, within these bounds. */
 const HOLD_MS = 100;
+const MAX_HELD_BYTES = 64 * 1024;
 
-/** Output is handled as Latin-1, one character a byte. Group 1 is one visible UTF-8 character. */
-const TOKEN =
-  /\x1b\[[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]|[\x00-\x20\x7f]|\xe2[\x94\x95].|([\xc0-\xff][\x80-\xbf]{0,3}|.)/gs;
-const UNFINISHED = /(\x1b\[?[ -?]{0,64}|[\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf7][\x80-\xbf]{0,2})$/;
+const ESC = 0x1b;
+const Inside = { text: 0, escape: 1, intermediates: 2, csi: 3 } as const;
+const NOTHING: Buffer = Buffer.alloc(0);
 
-interface Piece {
-  text: string;
-  isMasked?: true;
-}
-
-/** One `*` a cell, so that the screen and the program agree on columns. */
-function textOf({ text, isMasked }: Piece): string {
-  return isMasked ? "*".repeat(cellWidth(Buffer.from(text, "latin1").toString().codePointAt(0) ?? 0)) : text;
-}
+const isVisible = (code: number) => code > 0x20 && code !== 0x7f && (code < 0x2500 || code > 0x257f);
+const visibleCharacters = (text: string) =>
+  [...Buffer.from(text).toString()].filter((character) => isVisible(character.codePointAt(0) ?? 0));
 
 function piecesOf(characters: string[], length: number): string[][] {
   return Array.from({ length: characters.length - length + 1 }, (_, start) => characters.slice(start, start + length));
@@ -41,50 +41,49 @@ function piecesOf(characters: string[], length: number): string[][] {
 const oddPieces = (characters: string[], length: number) =>
   piecesOf(characters, length).filter((piece) => !WORDLIKE.test(piece.join("")));
 
-/** A set of character sequences, each marked as whole or as only the start of a longer one. */
-class Patterns {
-  readonly #isWhole = new Map<string, boolean>();
-
-  add(characters: string[]): void {
-    characters.forEach((_, i) => {
-      const key = characters.slice(0, i + 1).join("");
-      this.#isWhole.set(key, this.#isWhole.get(key) === true || i === characters.length - 1);
-    });
-  }
-
-  get(key: string): boolean | undefined {
-    return this.#isWhole.get(key);
-  }
-}
-
 export class EchoMask {
   readonly #emit: (output: Buffer) => void;
-  readonly #pieces = new Patterns();
-  #brief = new Patterns();
+  readonly #holdMs: number;
+  #patterns: SecretPatterns | undefined;
   #briefUntil = 0;
-  #hasSecrets = false;
-  /** The latest visible characters that could begin a match. They stay here after a flush, to mask what follows. */
-  #run: { character: string; piece: Piece }[] = [];
-  #held: Piece[] = [];
-  #unfinished = "";
+  #key = "";
+  #inside: number = Inside.text;
+  /** Output that has not gone on yet. Offsets count from the start of the stream, and this starts at `#released`. */
+  #held = NOTHING;
+  #released = 0;
+  /** Short of the end only by a character that has not all come. */
+  #scanned = 0;
+  /** The offset and code point of the latest visible characters, in a ring by their count. */
+  readonly #offsets = new Float64Array(MAX_WHOLE_LENGTH);
+  readonly #codes = new Int32Array(MAX_WHOLE_LENGTH);
+  #count = 0;
+  /** The code point of each held character that is to be masked, by its offset. */
+  readonly #masked = new Map<number, number>();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(emit: (output: Buffer) => void) {
+  constructor(emit: (output: Buffer) => void, holdMs = HOLD_MS) {
     this.#emit = emit;
+    this.#holdMs = holdMs;
   }
 
-  /** `mayEcho` says that it is being typed now, to a program that could show it as it goes. */
+  /** Masks `value` only where all of it shows. */
+  addWhole(value: string): void {
+    this.#patterns ??= new SecretPatterns();
+    this.#patterns.add(visibleCharacters(value).slice(0, MAX_WHOLE_LENGTH));
+  }
+
+  /** Masks its parts too. `mayEcho` says that it is being typed now, to a program that could show it as it goes. */
   addSecret(value: string, mayEcho: boolean): void {
-    const tokens = Buffer.from(value).toString("latin1").matchAll(TOKEN);
-    const characters = [...tokens].flatMap(([, visible]) => visible ?? []);
+    this.#patterns ??= new SecretPatterns();
+    const patterns = this.#patterns;
+    const characters = visibleCharacters(value);
     const length = Math.min(PIECE_LENGTH, characters.length);
     for (const piece of [...piecesOf(characters, length), ...oddPieces(characters, ODD_PIECE_LENGTH)])
-      this.#pieces.add(piece);
-    this.#hasSecrets = true;
+      patterns.add(piece);
     if (!mayEcho) return;
-    this.#brief = new Patterns();
-    for (let end = PREFIX_LENGTH; end < length; end++) this.#brief.add(characters.slice(0, end));
-    for (const piece of oddPieces(characters, BRIEF_PIECE_LENGTH)) this.#brief.add(piece);
+    patterns.dropBrief();
+    for (let end = PREFIX_LENGTH; end < length; end++) patterns.add(characters.slice(0, end), true);
+    for (const piece of oddPieces(characters, BRIEF_PIECE_LENGTH)) patterns.add(piece, true);
     this.#briefUntil = performance.now() + ECHO_WINDOW_MS;
   }
 
@@ -93,45 +92,85 @@ export class EchoMask {
   }
 
   write(output: Buffer): void {
-    if (this.#hasSecrets) this.#scan(output, performance.now() < this.#briefUntil);
-    else this.#emit(output);
+    if (!this.#patterns) {
+      this.#emit(output);
+      return;
+    }
+    if (performance.now() >= this.#briefUntil) this.#patterns.dropBrief();
+    this.#held = this.#held.length > 0 ? Buffer.concat([this.#held, output]) : output;
+    this.#scan(this.#patterns);
+    const isHeld = (offset: number) => offset >= Math.max(this.#released, this.#scanned - MAX_HELD_BYTES);
+    const started = this.#latest(this.#key.length).map(([offset]) => offset);
+    this.#release(started.find((offset) => isHeld(offset) && !this.#masked.has(offset)) ?? this.#scanned);
+    if (this.#scanned > this.#released) this.#timer ??= setTimeout(() => this.#release(this.#scanned), this.#holdMs);
   }
 
+  /** Lets go of all that is held. What follows is still masked if it completes a secret. */
   flush(): void {
-    this.#held.push({ text: this.#unfinished });
-    this.#unfinished = "";
-    this.#release(this.#held.length);
+    this.#scanned = this.#released + this.#held.length;
+    this.#release(this.#scanned);
   }
 
-  #scan(output: Buffer, justTyped: boolean): void {
-    const text = this.#unfinished + output.toString("latin1");
-    this.#unfinished = UNFINISHED.exec(text.slice(-70))?.[0] ?? "";
-    for (const [token, character] of text.slice(0, text.length - this.#unfinished.length).matchAll(TOKEN)) {
-      const piece = { text: token };
-      this.#held.push(piece);
-      if (character !== undefined) this.#advance(character, piece, justTyped);
+  #scan(patterns: SecretPatterns): void {
+    const [bytes, base] = [this.#held, this.#released];
+    let state = patterns.stateAt(this.#key);
+    let inside = this.#inside;
+    let at = this.#scanned - base;
+    for (let length = 1; at < bytes.length; at += length) {
+      let code = bytes[at] ?? 0;
+      length = 1;
+      if (code < 0x20) inside = code === ESC ? Inside.escape : Inside.text;
+      else if (inside !== Inside.text && code < 0x7f) {
+        if (inside === Inside.csi) inside = code < 0x40 ? Inside.csi : Inside.text;
+        else if (inside === Inside.escape && code === 0x5b) inside = Inside.csi;
+        else inside = code < 0x30 ? Inside.intermediates : Inside.text;
+      } else {
+        inside = Inside.text;
+        if (code >= 0x80) {
+          const wanted = code < 0xc0 ? 1 : code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
+          code &= 0x7f >> wanted;
+          for (; length < wanted && (bytes[at + length] ?? 0) >> 6 === 2; length++)
+            code = (code << 6) | ((bytes[at + length] ?? 0) & 0x3f);
+          if (length < wanted && at + length === bytes.length) break;
+          // A byte that is not UTF-8 is part of no secret.
+          if (length < wanted || code < 0x80) code = 0x110000;
+        }
+        if (!isVisible(code)) continue;
+        state = patterns.step(state, code);
+        this.#offsets[this.#count] = base + at;
+        this.#codes[this.#count] = code;
+        this.#count = (this.#count + 1) & (MAX_WHOLE_LENGTH - 1);
+        if (state.matched > 0) for (const [offset, one] of this.#latest(state.matched)) this.#masked.set(offset, one);
+      }
     }
-    const doubtful = this.#run.find(({ piece }) => !piece.isMasked && this.#held.includes(piece));
-    this.#release(doubtful ? this.#held.lastIndexOf(doubtful.piece) : this.#held.length);
-    if (this.#held.length > 0) this.#timer = setTimeout(() => this.#release(this.#held.length), HOLD_MS);
+    this.#scanned = base + at;
+    this.#key = state.key;
+    this.#inside = inside;
   }
 
-  #advance(character: string, piece: Piece, justTyped: boolean): void {
-    this.#run.push({ character, piece });
-    let key = "";
-    let viable = 0;
-    for (let length = 1; length <= this.#run.length; length++) {
-      key = this.#run[this.#run.length - length]?.character + key;
-      const [inPieces, inBrief] = [this.#pieces.get(key), justTyped ? this.#brief.get(key) : undefined];
-      if (inPieces !== undefined || inBrief !== undefined) viable = length;
-      if (inPieces || inBrief) for (const entry of this.#run.slice(-length)) entry.piece.isMasked = true;
-    }
-    this.#run.splice(0, this.#run.length - viable);
+  #latest(length: number): [offset: number, code: number][] {
+    const slots = Array.from({ length }, (_, i) => (this.#count - length + i) & (MAX_WHOLE_LENGTH - 1));
+    return slots.map((slot) => [this.#offsets[slot] ?? 0, this.#codes[slot] ?? 0]);
   }
 
-  #release(count: number): void {
+  #release(end: number): void {
+    const [held, base] = [this.#held, this.#released];
+    if (end === base) return;
     clearTimeout(this.#timer);
-    const text = this.#held.splice(0, count).map(textOf).join("");
-    if (text !== "") this.#emit(Buffer.from(text, "latin1"));
+    this.#timer = undefined;
+    this.#held = held.subarray(end - base);
+    this.#released = end;
+    const parts: Buffer[] = [];
+    let from = 0;
+    for (const [offset, code] of [...this.#masked].sort(([a], [b]) => a - b)) {
+      if (offset >= end) break;
+      this.#masked.delete(offset);
+      if (offset < base) continue;
+      // One `*` a cell, so that the screen and the program agree on columns.
+      parts.push(held.subarray(from, offset - base), Buffer.alloc(cellWidth(code), "*"));
+      from = offset - base + Buffer.byteLength(String.fromCodePoint(code));
+    }
+    const rest = held.subarray(from, end - base);
+    this.#emit(parts.length > 0 ? Buffer.concat([...parts, rest]) : rest);
   }
 }

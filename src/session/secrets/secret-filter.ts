@@ -2,44 +2,33 @@
  * Keeps typed passwords out of a recording: each becomes one `secret` event, from its first key until Enter.
  * A classic prompt is known by the terminal's settings. One in raw mode is guessed from the screen, and the guess is
  * taken back if the program then shows what was typed, as an editor does on a line that says "password:".
- * Whatever the prompt says, text that the program shows as masks is a secret.
+ * Whatever the prompt says, text that the program shows as masks is a secret, and so is an answer that it never shows.
  */
 
+import { StringDecoder } from "node:string_decoder";
 import { type Meaning, readToken } from "../../input/decode-token.ts";
 import { formatKey } from "../../input/keys.ts";
 import { INITIAL_MODES } from "../../input/modes.ts";
 import type { RecordingEvent } from "../../recording/events.ts";
 import type { InputContext } from "../observer.ts";
-import { isEchoed, isMotion, isShownAsMasks, squeeze, type Typing, wasSubmittedAsMasks } from "./key-answer.ts";
+import { Guess, type Input } from "./guess.ts";
+import { isShownAsMasks, squeeze } from "./key-answer.ts";
 import { asksForSecret, possiblePrompt } from "./secret-prompt.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
 
-/** How long events are held back for an echo. With the writer's own delay it stays under 100 ms. */
-const ECHO_WAIT_MS = 70;
 const ENDING_KEYS = ["enter", "ctrl-j", "ctrl-m", "ctrl-c", "ctrl-d"];
 /** These leave a field without being part of it. */
 const LEAVING_KEYS = ["escape", "tab", "shift-tab"];
 const TYPED_TAIL_LENGTH = 3;
 
-type InputEvent = RecordingEvent & { kind: "input" };
-
-type Token = { meaning: Meaning; bytes: Buffer };
 type Situation = { asks: boolean; prompt: string; canonical: boolean; hasLeft: boolean };
 
-/** Input that is held back until the program has answered it. */
-interface Guess {
-  sinceMs: number;
-  /** Gives the events that stand for the input. */
-  decide(): RecordingEvent[];
-  /** Takes an Enter that came before the answer did, and says whether the guess stays open for that answer. */
-  submit(enter: Meaning): boolean;
-  later: RecordingEvent[];
-  timer: NodeJS.Timeout;
-}
+const IN_THE_OPEN: Situation = { asks: false, prompt: "", canonical: false, hasLeft: false };
 
 export class SecretFilter {
-  readonly #emit: (event: RecordingEvent) => void;
-  readonly #secrets = new TypedSecrets();
+  readonly #secrets: TypedSecrets;
+  /** Joins a character that has come in two reads. */
+  readonly #parts = new StringDecoder();
   /** While a secret is being typed, its prompt. Empty for a classic one. */
   #prompt: string | undefined;
   #guess: Guess | undefined;
@@ -50,49 +39,46 @@ export class SecretFilter {
   #followsSecret = false;
 
   constructor(emit: (event: RecordingEvent) => void) {
-    this.#emit = emit;
+    this.#secrets = new TypedSecrets(emit);
   }
 
   /** Takes every event but typed input. */
   pass(event: RecordingEvent): void {
-    // A flood of output can keep the timer from firing.
-    if (this.#guess && this.#guess.later.length > 0 && event.timeMs - this.#guess.sinceMs > ECHO_WAIT_MS) this.settle();
-    if (this.#guess) this.#guess.later.push(event);
-    else this.#emit(event.kind === "output" ? { ...event, bytes: this.#secrets.mask(event.bytes) } : event);
+    if (this.#guess?.isOverdue(event.timeMs)) this.#decide();
+    if (this.#guess) this.#guess.add(event);
+    else this.#secrets.pass(event);
   }
 
   /** Takes input before the program does. */
-  input(event: InputEvent, context: InputContext): void {
+  input(event: Input["event"], context: InputContext): void {
     const input = event.bytes.toString("latin1");
     // Under `record`, asking for the modes or the screen costs emulation.
     const tokenContext = { modes: input.includes("\x1b") ? context.modes() : INITIAL_MODES, awaitsCursorReport: false };
-    const tokens: Token[] = [];
+    const tokens: Input["tokens"] = [];
     for (let at = 0; at < input.length; ) {
       const { meaning, length } = readToken(input, at, tokenContext, true);
-      tokens.push({ meaning, bytes: event.bytes.subarray(at, at + length) });
+      const bytes = event.bytes.subarray(at, at + length);
+      const isPart = meaning.kind === "bytes" && (bytes[0] ?? 0) >= 0x80;
+      tokens.push({ meaning: isPart ? { kind: "text", text: this.#parts.write(bytes) } : meaning, bytes });
       at += length;
     }
     if (tokens.every(({ meaning }) => meaning.kind === "reply")) this.pass({ ...event, source: "reply" });
-    else this.#filter(event, tokens, context);
+    else this.#filter({ event, tokens }, context);
   }
 
-  /** Decides an open guess now. */
+  /** Lets go of all that is held back. */
   settle(): void {
-    const guess = this.#guess;
-    if (!guess) return;
-    clearTimeout(guess.timer);
-    this.#guess = undefined;
-    for (const event of [...guess.decide(), ...guess.later]) this.pass(event);
+    this.#decide();
+    this.#secrets.flush();
   }
 
-  #filter(event: InputEvent, tokens: Token[], context: InputContext): void {
-    const only = tokens.length === 1 ? tokens[0]?.meaning : undefined;
-    if (only?.kind === "key" && formatKey(only) === "enter" && this.#guess?.submit(only)) {
-      this.#guess.later.push(event);
+  #filter(input: Input, context: InputContext): void {
+    const { echo, canonical } = context.lineSettings();
+    if (this.#guess?.takes(input, !echo && !canonical)) {
+      this.#guess.addInput({ input, events: this.#sort(input, IN_THE_OPEN).events });
       return;
     }
-    this.settle();
-    const { echo, canonical } = context.lineSettings();
+    this.#decide();
     const before = echo || canonical ? undefined : context.frame();
     const prompt = before ? possiblePrompt(before) : (this.#prompt ?? "");
     const isOwnText = this.#typed !== "" && squeeze(prompt).endsWith(this.#typed);
@@ -102,58 +88,40 @@ export class SecretFilter {
     if (echo || (hasLeft && asks && !canonical)) this.#prompt = undefined;
 
     const isUnasked = !asks && this.#prompt === undefined;
-    const { events, guessed } = this.#sort(event, tokens, { asks, prompt, canonical, hasLeft });
-    const [text] = isUnasked ? tokens.flatMap(({ meaning }) => ("text" in meaning ? meaning.text : [])) : [guessed];
-    const asMasked = (label: string) =>
-      this.#sort(event, tokens, { asks: true, prompt: label, canonical, hasLeft }).events;
-    if (text === undefined || !before) {
-      for (const part of events) this.#emit(part);
-      return;
-    }
-    this.#hold(event, { text, before }, context, events, isUnasked ? asMasked : undefined);
+    const { events, guessed } = this.#sort(input, { asks, prompt, canonical, hasLeft });
+    const [text] = isUnasked
+      ? input.tokens.flatMap(({ meaning }) => ("text" in meaning ? meaning.text : []))
+      : [guessed];
+    if (text === undefined || !before) for (const event of events) this.#secrets.pass(event);
+    else this.#guess = new Guess({ input, events }, { text, before }, !isUnasked, context.frame, () => this.#decide());
   }
 
-  /** Holds `events` back for the program's answer. `asMasked` is given when they are in the open, and sorts them anew. */
-  #hold(
-    event: InputEvent,
-    typing: Typing,
-    context: InputContext,
-    events: RecordingEvent[],
-    asMasked?: (label: string) => RecordingEvent[],
-  ): void {
-    let enter: Meaning | undefined;
-    const submit = (key: Meaning) => {
-      if (!asMasked || enter || isShownAsMasks(typing, context.frame())) return false;
-      enter = key;
-      this.#hides(key, false);
-      return true;
-    };
-    const decide = () => {
-      const now = context.frame();
-      if (asMasked) {
-        if (!(enter ? wasSubmittedAsMasks : isShownAsMasks)(typing, now)) return events;
-        const masked = asMasked(possiblePrompt(now).replace(/[^\p{L}\p{N}]+$/u, ""));
-        if (enter) this.#hides(enter, false);
-        return masked;
-      }
-      if (!isEchoed(typing, now) && !(event.bytes.length === 1 && isMotion(typing, now))) return events;
-      this.#prompt = undefined;
-      this.#hidesReleases = false;
-      this.#secrets.forget(typing.text);
-      this.#typed = squeeze(typing.text).slice(-TYPED_TAIL_LENGTH);
-      return [event];
-    };
-    this.#guess = {
-      sinceMs: event.timeMs,
-      decide,
-      submit,
-      later: [],
-      timer: setTimeout(() => this.settle(), ECHO_WAIT_MS),
-    };
+  #decide(): void {
+    const guess = this.#guess;
+    if (!guess) return;
+    this.#guess = undefined;
+    const revise = guess.wasWrong() ? this.#takeBack(guess) : undefined;
+    for (const { input, events } of guess.held) {
+      for (const event of input && revise ? revise(input) : events) this.#secrets.pass(event);
+    }
+  }
+
+  /** Returns what gives the right events for each input of a wrong guess. */
+  #takeBack({ hides, typing, frame }: Guess): (input: Input) => RecordingEvent[] {
+    if (!hides) {
+      const field = isShownAsMasks(typing, frame()) ? frame() : typing.before;
+      const prompt = possiblePrompt(field).replace(/[^\p{L}\p{N}]+$/u, "");
+      return (input) => this.#sort(input, { ...IN_THE_OPEN, asks: true, prompt }).events;
+    }
+    this.#prompt = undefined;
+    this.#hidesReleases = false;
+    this.#secrets.forget(typing.text);
+    this.#typed = squeeze(typing.text).slice(-TYPED_TAIL_LENGTH);
+    return ({ event }) => [event];
   }
 
   /** Splits input into secrets and the rest. `guessed` is the first text that was hidden on the screen's word alone. */
-  #sort({ timeMs, source }: InputEvent, tokens: Token[], { asks, prompt, canonical, hasLeft }: Situation) {
+  #sort({ event: { timeMs, source }, tokens }: Input, { asks, prompt, canonical, hasLeft }: Situation) {
     const events: RecordingEvent[] = [];
     let open: Buffer[] = [];
     let guessed: string | undefined;

@@ -66,6 +66,12 @@ function isInsideText({ lines, cursor }: Frame): boolean {
   return hasWords(text) || /[:=]/.test(rest[0]?.text ?? "") || (hasWords(rest[0]?.text ?? "") && rest[1]?.text === " ");
 }
 
+/** Whether the cursor stands after a question, whatever it is about. */
+export function asksSomething(frame: Frame): boolean {
+  const prompt = possiblePrompt(frame);
+  return hasWords(prompt) && QUESTION_END.test(prompt) && !CHOICE.test(prompt) && !isInsideText(frame);
+}
+
 /** `followsSecret` says that the last line typed was a secret. */
 export function asksForSecret(frame: Frame, prompt = promptText(frame), followsSecret = false): boolean {
   const words = prompt.replace(PATH, "");

@@ -1,16 +1,27 @@
-/** Remembers what was typed at password prompts, to mask it if the program prints it back later. */
+/** Remembers what was typed at password prompts, and masks it in later events if the program prints it back. */
 
 import type { Meaning } from "../../input/decode-token.ts";
 import { formatKey } from "../../input/keys.ts";
+import type { RecordingEvent } from "../../recording/events.ts";
+import { DISTINCTIVE, EchoMask, MAX_WHOLE_LENGTH } from "./echo-mask.ts";
+import { ECHO_WAIT_MS } from "./guess.ts";
 
-/** Masking a short or ordinary word wherever it shows would spoil the output, and give the word away. */
-export const DISTINCTIVE = /^(?![a-z]{1,11}$).{6,}$/su;
-const MAX_LENGTH = 256;
-const MAX_REMEMBERED = 16;
+/** Past this many, the lines are data that a program reads with echo off. */
+const MAX_REMEMBERED = 256;
 
 export class TypedSecrets {
+  readonly #emit: (event: RecordingEvent) => void;
+  readonly #mask: EchoMask;
+  #outputMs = 0;
   #current = "";
-  #known: Buffer[] = [];
+  /** Secrets that may yet be taken back. */
+  #fresh: string[] = [];
+  #remembered = 0;
+
+  constructor(emit: (event: RecordingEvent) => void) {
+    this.#emit = emit;
+    this.#mask = new EchoMask((bytes) => emit({ timeMs: this.#outputMs, kind: "output", bytes }), ECHO_WAIT_MS);
+  }
 
   begin(): void {
     this.#current = "";
@@ -25,26 +36,30 @@ export class TypedSecrets {
   }
 
   end(): void {
-    if (this.#current.length <= MAX_LENGTH && DISTINCTIVE.test(this.#current))
-      this.#known = [...this.#known, Buffer.from(this.#current)].slice(-MAX_REMEMBERED);
+    const isWorthMasking = this.#current.length <= MAX_WHOLE_LENGTH && DISTINCTIVE.test(this.#current);
+    if (isWorthMasking && this.#remembered++ < MAX_REMEMBERED) this.#fresh.push(this.#current);
     this.#current = "";
   }
 
   /** For text that turned out to be no secret. */
   forget(text: string): void {
     this.#current = "";
-    this.#known = this.#known.filter((secret) => secret.toString() !== text);
+    this.#fresh = this.#fresh.filter((secret) => secret !== text);
   }
 
-  /** Only a whole secret within one write is found. `output` itself is not changed. */
-  mask(output: Buffer): Buffer {
-    let masked = output;
-    for (const secret of this.#known) {
-      for (let at = masked.indexOf(secret); at >= 0; at = masked.indexOf(secret, at + secret.length)) {
-        if (masked === output) masked = Buffer.from(output);
-        masked.fill("*", at, at + secret.length);
-      }
+  /** Takes every event, in order. Output that may be the start of a secret waits a moment for the next. */
+  pass(event: RecordingEvent): void {
+    if (event.kind !== "output") {
+      this.flush();
+      this.#emit(event);
+      return;
     }
-    return masked;
+    while (this.#fresh.length > 0) this.#mask.addWhole(this.#fresh.pop() ?? "");
+    this.#outputMs = event.timeMs;
+    this.#mask.write(event.bytes);
+  }
+
+  flush(): void {
+    this.#mask.flush();
   }
 }
