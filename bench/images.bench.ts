@@ -1,4 +1,4 @@
-/** What one 900 by 540 image in each protocol adds to `trec ansi` writing a PNG. */
+/** What one 900 by 540 image in each protocol adds to `trec ansi` writing a PNG, and what a very large one takes. */
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,16 +6,15 @@ import { encodePng } from "../src/terminal/images/png-format.ts";
 import { TREC } from "../test/support/cli.ts";
 import { iterm, kitty } from "../test/support/images.ts";
 import { scratch } from "../test/support/isolate.ts";
-import { command, compare } from "./measure.ts";
+import { command, compare, reportUsage } from "./measure.ts";
 
-const [WIDTH, HEIGHT] = [900, 540];
 const SIXEL_COLORS = 16;
 
 /** Waves of colour, which compress about as badly as a photograph. */
-function waves(): Buffer {
-  const rgba = Buffer.alloc(4 * WIDTH * HEIGHT, 255);
-  for (let i = 0; i < WIDTH * HEIGHT; i++) {
-    const [x, y] = [i % WIDTH, Math.floor(i / WIDTH)];
+function waves(width: number, height: number): Buffer {
+  const rgba = Buffer.alloc(4 * width * height, 255);
+  for (let i = 0; i < width * height; i++) {
+    const [x, y] = [i % width, Math.floor(i / width)];
     for (let channel = 0; channel < 3; channel++)
       rgba[4 * i + channel] = 128 + 127 * Math.sin((x * y) / (999 + 400 * channel));
   }
@@ -23,30 +22,36 @@ function waves(): Buffer {
 }
 
 /** Every band is gone over in every colour, as for a dithered picture. */
-function sixel(): string {
+function sixel(width: number, height: number): string {
   const pass = (band: number, color: number) => {
-    const sixes = Array.from({ length: WIDTH }, (_, x) => 63 + ((1 << ((x + band + color) % SIXEL_COLORS)) & 63));
+    const sixes = Array.from({ length: width }, (_, x) => 63 + ((1 << ((x + band + color) % SIXEL_COLORS)) & 63));
     return `#${color}${String.fromCharCode(...sixes)}`;
   };
   const band = (_: unknown, y: number) => Array.from({ length: SIXEL_COLORS }, (_, color) => pass(y, color)).join("$");
-  return `\x1bPq${Array.from({ length: HEIGHT / 6 }, band).join("-")}\x1b\\`;
+  return `\x1bPq${Array.from({ length: height / 6 }, band).join("-")}\x1b\\`;
+}
+
+function outputs(width: number, height: number): [string, string][] {
+  const rgba = waves(width, height);
+  return [
+    ["Sixel", sixel(width, height)],
+    ["kitty, raw", kitty(`a=T,f=32,s=${width},v=${height}`, rgba)],
+    ["iTerm2, PNG", iterm("", encodePng(rgba, width, height))],
+  ];
 }
 
 export default async function images(): Promise<void> {
   const folder = scratch();
-  const rgba = waves();
-  const outputs = {
-    Sixel: sixel(),
-    "kitty, raw": kitty(`a=T,f=32,s=${WIDTH},v=${HEIGHT}`, rgba),
-    "iTerm2, PNG": iterm("", encodePng(rgba, WIDTH, HEIGHT)),
-  };
-  const picturing = (name: string, output: string) => {
+  const picturing = (name: string, output: string, cols: number, rows: number) => {
     const file = join(folder, `${name}.ansi`);
     writeFileSync(file, output);
-    const flags = ["--cols", "110", "--rows", "32", "--out", join(folder, "out.png")];
-    return command([process.execPath, TREC, "ansi", "--input", file, ...flags]);
+    return [TREC, "ansi", "--input", file, "--cols", `${cols}`, "--rows", `${rows}`, "--out", join(folder, "out.png")];
   };
-  for (const [name, output] of Object.entries(outputs)) {
-    await compare(name, { trec: picturing("image", output), "with no image": picturing("text", "hello") }, 5);
+  const small = (name: string, output: string) => command([process.execPath, ...picturing(name, output, 110, 32)]);
+  for (const [name, output] of outputs(900, 540)) {
+    await compare(name, { trec: small("image", output), "with no image": small("text", "hello") }, 5);
+  }
+  for (const [name, output] of outputs(2880, 1800)) {
+    reportUsage(`${name}, 2880x1800 at 400x120`, picturing("image", output, 400, 120));
   }
 }

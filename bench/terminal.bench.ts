@@ -1,11 +1,15 @@
 /** The emulator by itself, in processor time: output of each kind, and reading the screen back. */
 
+import { require as requireSource } from "tsx/cjs/api";
 import { searchFor } from "../src/screen/find.ts";
 import type { Size } from "../src/screen/frame.ts";
 import { screenText } from "../src/screen/text.ts";
-import { Terminal } from "../src/terminal/terminal.ts";
 import { median, report } from "./measure.ts";
 import { WORDS } from "./screens.ts";
+
+// As CommonJS, which is how it ships.
+type Emulator = typeof import("../src/terminal/terminal.ts");
+const { Terminal } = requireSource("../src/terminal/terminal.ts", import.meta.url) as Emulator;
 
 const SIZES = [
   { cols: 80, rows: 24 },
@@ -43,6 +47,7 @@ function throughput(row: (n: number) => string, size: Size): number {
   const terminal = new Terminal({ ...size, scrollback: 1000 });
   const write = () => {
     for (let at = 0; at < output.length; at += READ_BYTES) terminal.write(output.subarray(at, at + READ_BYTES));
+    terminal.frame();
   };
   return OUTPUT_BYTES / 1000 / median([1, 2, 3].map(() => cpuMs(write)));
 }

@@ -35,10 +35,11 @@ function withoutMasked(cells: Shown[], masked: Set<number>): Shown[] {
     while (cells[at]?.text === " " && !masked.has(at)) at += step;
     return masked.has(at);
   };
+  const firstInk = cells.findIndex(({ text }) => text !== " ");
   return cells.flatMap((cell, i) => {
     if (masked.has(i)) {
       if (masked.has(i - 1)) return [];
-      const isFirst = cells.slice(0, i).every(({ text }) => text === " ");
+      const isFirst = firstInk < 0 || i <= firstInk;
       return [...`${isFirst ? "" : " "}${MASK} `].map((text) => ({ ...cell, text }));
     }
     if (cell.text !== " ") return [cell];

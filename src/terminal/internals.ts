@@ -28,7 +28,8 @@ export interface BufferLine {
   _extendedAttrs: Record<number, ExtendedAttributes>;
   /** Cleared by every change to the row. It guards a text cache that trec never reads, so it serves as a dirty flag. */
   _cacheValid: boolean;
-  isWrapped: boolean;
+  readonly isWrapped: boolean;
+  _isWrapped: boolean;
   replaceCells(start: number, end: number, cell: object): void;
 }
 

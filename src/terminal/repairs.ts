@@ -2,6 +2,9 @@
 
 import { ColorBits, type Core, type ExtendedAttributes, onCsi } from "./internals.ts";
 
+/** The largest count that xterm itself takes. */
+const MAX_REPEATS = 65_535;
+
 /** The emulator loops over these counts. Past the size of the screen, more changes nothing. */
 function clampCounts(core: Core): void {
   const clamp = (names: string, limit: (count: number) => number) => {
@@ -15,7 +18,7 @@ function clampCounts(core: Core): void {
   clamp("LMST^", () => core.rows);
   clamp("IZ", () => core.cols);
   // A repeat keeps its remainder, so that it ends in the same column.
-  clamp("b", (count) => core.cols * core.rows + (count % core.cols));
+  clamp("b", (count) => core.cols * Math.min(core.rows, Math.ceil(MAX_REPEATS / core.cols)) + (count % core.cols));
 }
 
 /** SGR 59 stores -1 as the underline's colour, which would read back as white. */
@@ -43,6 +46,21 @@ function keepUnderlineColor(core: Core): void {
     if (params.params[at] === 58) attributes.updateExtended();
     return advance;
   };
+}
+
+/** The emulator passes the new rows of a line as arguments, and more than this would overflow the stack. */
+const MAX_REFLOWED_ROWS = 50_000;
+
+/** Call before a resize. It parts each line that would wrap over too many rows. */
+export function partLongLines(core: Core, newCols: number): void {
+  if (newCols >= core.cols) return;
+  const { lines, ybase } = core.buffers.normal;
+  const most = (MAX_REFLOWED_ROWS * newCols) / core.cols;
+  for (let y = ybase + core.rows - 1, run = 0; y >= 0; y--) {
+    const row = lines.get(y);
+    if (run >= most) row._isWrapped = false;
+    run = row.isWrapped ? run + 1 : 0;
+  }
 }
 
 export function repair(core: Core): void {

@@ -15,7 +15,7 @@ import { BLINKING_CURSOR, ModeTracker, REVERSE_VIDEO } from "./mode-tracker.ts";
 import { takeOverPrinting } from "./print.ts";
 import { PROFILES, type ProfileName } from "./profiles.ts";
 import { answerQueries } from "./queries.ts";
-import { repair } from "./repairs.ts";
+import { partLongLines, repair } from "./repairs.ts";
 import { WidthProvider } from "./widths.ts";
 
 /** How long a program may hold the screen in a synchronized update before its half-drawn state is shown. */
@@ -150,6 +150,7 @@ export class Terminal {
     this.endSynchronizedUpdate();
     this.#frame = undefined;
     this.#backlog.apply();
+    partLongLines(this.#core, cols);
     this.#xterm.resize(cols, rows);
   }
 

@@ -25,6 +25,16 @@ test.each([
   expect(textRows(terminal.frame().lines)).toEqual([199_996, 199_997, 199_998, 199_999].map((n) => `line ${n}`));
 });
 
+test.each([
+  { name: "margins", before: "\x1b[2;3r", after: `top${"\r\nx".repeat(200)}`, rows: ["top", "x", "x"] },
+  { name: "a title", before: "\x1b]2;", after: `t\x07${"\r\nx".repeat(200)}`, rows: [..."xxxxx"] },
+  { name: "an 8-bit control", before: "\xc2", after: `\x9b2;3rtop${"\r\nx".repeat(200)}`, rows: ["top", "x", "x"] },
+])("a flood after $name loses nothing", ({ before, after, rows }) => {
+  const { terminal } = emulate(Buffer.from(before, "latin1"));
+  terminal.write(Buffer.from(after, "latin1"));
+  expect(textRows(terminal.frame().lines)).toEqual(rows);
+});
+
 test("the quick path for ASCII draws what the emulator's own does", () => {
   // A character set that maps nothing these tests print keeps the quick path out of use.
   const british = "\x1b(A";
@@ -45,6 +55,12 @@ test("with no scrollback, narrowing and then growing keeps every row", () => {
   terminal.resize({ cols: 40, rows: 6 });
   terminal.resize({ cols: 40, rows: 24 });
   expect([terminal.frame().lines.length, terminal.scrollback()]).toEqual([24, []]);
+});
+
+test("a very long line survives narrowing", () => {
+  const { terminal } = emulate(`${"x".repeat(300_000)}ab`, { cols: 400, scrollback: 1000 });
+  terminal.resize({ cols: 2, rows: 5 });
+  expect(textRows([...terminal.scrollback(), ...terminal.frame().lines]).slice(-2)).toEqual(["xx", "ab"]);
 });
 
 test("a huge repeat ends in the column that it would have reached", () => {

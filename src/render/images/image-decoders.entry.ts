@@ -8,6 +8,9 @@ import { MAX_IMAGE_PIXELS } from "../../terminal/images/limits.ts";
 import { firstGifFrame } from "./gif-frame.ts";
 import type { Pixels } from "./pixels.ts";
 
+/** Each block of 8 by 8 takes at least a bit. jpeg-js would make room for all that a header claims. */
+const MAX_JPEG_PIXELS_A_BYTE = 8 * 64;
+
 /** pngjs believes a second header, and inflates an interlaced file without limit. */
 function checkPng(file: Buffer, width: number, height: number): void {
   const stream: Buffer[] = [];
@@ -48,7 +51,7 @@ export function decodeFile(file: Buffer): Pixels | undefined {
     else if (type === "image/png") {
       checkPng(file, width, height);
       rgba = PNG.sync.read(file).data;
-    } else if (type === "image/jpeg") {
+    } else if (type === "image/jpeg" && width * height <= MAX_JPEG_PIXELS_A_BYTE * file.length) {
       const { data } = decodeJpeg(file, { useTArray: true, maxResolutionInMP: (width * height + 1) / 1e6 });
       rgba = upright(data, width, height, orientation);
     }

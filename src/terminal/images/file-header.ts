@@ -1,5 +1,6 @@
 /** Reads an image file's kind and size, which is all that the terminal needs to know to place it. */
 
+import { errnoOf } from "../../base/errors.ts";
 import type { ImageFile } from "../../screen/image.ts";
 import { MAX_IMAGE_SIDE } from "./limits.ts";
 import { tiffTags } from "./tiff.ts";
@@ -62,7 +63,7 @@ export function unlessCutShort<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch (error) {
-    if (/^ERR_(OUT_OF_RANGE|BUFFER_OUT_OF_BOUNDS)$/.test((error as { code?: string }).code ?? "")) return undefined;
+    if (/^ERR_(OUT_OF_RANGE|BUFFER_OUT_OF_BOUNDS)$/.test(errnoOf(error) ?? "")) return undefined;
     throw error;
   }
 }

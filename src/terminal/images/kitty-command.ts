@@ -10,16 +10,18 @@ import type { Transfer } from "./transfer.ts";
 const LETTERS = { a: "t", t: "d", o: "", d: "a" };
 const NUMBERS = { f: 32, s: 0, v: 0, i: 0, I: 0, p: 0, m: 0, q: 0 };
 const LAYOUT = { x: 0, y: 0, w: 0, h: 0, X: 0, Y: 0, c: 0, r: 0, z: 0, C: 0, U: 0, P: 0 };
+/** One object, because each chunk of an image copies it, and V8 is slow to merge several. */
+const DEFAULTS = { ...LETTERS, ...NUMBERS, ...LAYOUT };
 
 /** The keys have the protocol's names. */
-export type Command = typeof LETTERS & typeof NUMBERS & typeof LAYOUT;
+export type Command = typeof DEFAULTS;
 
 /** The protocol's reply to a command that failed. It never repeats what the program sent. */
 export type Refusal = `E${string}:${string}`;
 
 /** Undefined if a known key has a value of the wrong kind. */
 export function parseCommand(control: string): Command | undefined {
-  const command: Record<string, string | number> = { ...LETTERS, ...NUMBERS, ...LAYOUT };
+  const command: Record<string, string | number> = { ...DEFAULTS };
   for (const pair of control.split(",")) {
     const [key = "", value = ""] = pair.split("=");
     if (!Object.hasOwn(command, key)) continue;
