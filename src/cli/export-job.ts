@@ -45,12 +45,13 @@ export function filmOf(job: Job, { maxFps = Infinity, isPlayer }: FilmOptions = 
   const { size, durationMs, markers } = outline(recording, retiming);
   const fps = Math.min(flags.fps ?? DEFAULT_FPS, maxFps);
   const dresser = new Dresser({ size, theme, title: windowTitle(job, isPlayer), hasKeys: flags.showKeys });
+  // Read first, as finding the next key can take long with no pause for a signal.
+  const presses = flags.showKeys ? [...shownKeys(recording, retiming)] : [];
   const signal = job.interruption();
   const frames = withProgress(timelineSteps(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {
     shareDone: ({ timeMs }) => timeMs / (durationMs || 1),
     signal,
   });
-  const presses = flags.showKeys ? shownKeys(recording, retiming) : [];
   const shots = toShots(withPresses(frames, presses, dresser, { fps, durationMs }), durationMs, flags.holdMs);
   const constantRate = flags.fps !== undefined;
   return { size: dresser.size, durationMs, markers, title: titleOf(job), look, fps, constantRate, shots, signal };

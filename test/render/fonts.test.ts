@@ -118,9 +118,9 @@ describe("a font of the user's", () => {
     expect(() => findFont(text)).toThrow(`${text} cannot be read as a font.`);
   });
 
-  test("is refused when it opens, but a table is damaged", async () => {
+  test.each([171, 302])("is refused when it opens, but its byte %d is damaged", async (at) => {
     const cut = join(scratch(), "cut.ttf");
-    writeFileSync(cut, readFileSync("dist/fonts/JetBrainsMono-Regular.ttf").fill(0, 171, 172));
+    writeFileSync(cut, readFileSync("dist/fonts/JetBrainsMono-Regular.ttf").fill(0, at, at + 1));
     await expect(look("g", cut)).rejects.toThrow(`The font ${cut} is damaged.`);
   });
 });

@@ -18,6 +18,9 @@ const found = new BoundedCache<Font[]>(16);
 /** The names that ask for the bundled main font. */
 const BUNDLED = ["jetbrains mono", "monospace", "ui-monospace"];
 
+/** No glyph reaches this far from its origin. */
+const MAX_EMS = 16;
+
 function isFound(key: string, load: () => Font[]): boolean {
   if (found.get(key)) return true;
   const faces = load();
@@ -88,6 +91,8 @@ function faceOutline(face: Font | undefined, code: number): FaceOutline | undefi
   }
   // A font that is wider than the main one shrinks as a whole, so that all its letters keep one size.
   const scale = Math.min(1 / face.unitsPerEm, ADVANCE_EM / face.glyphForCodePoint(0x30).advanceWidth);
+  const isSized = contours.flat(2).every((value) => Math.abs(value * scale) < MAX_EMS);
+  if (!isSized) throw new RangeError("The outline is too large.");
   return {
     path: transform(contours, [scale, 0, 0, -scale, 0, 0]),
     advance: advanceWidth * scale,
