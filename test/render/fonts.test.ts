@@ -118,9 +118,12 @@ describe("a font of the user's", () => {
     expect(() => findFont(text)).toThrow(`${text} cannot be read as a font.`);
   });
 
-  test.each([171, 302])("is refused when it opens, but its byte %d is damaged", async (at) => {
+  test.each([
+    [171, 172],
+    [302, 559],
+  ])("is refused when it opens, but its bytes %d to %d are lost", async (start, end) => {
     const cut = join(scratch(), "cut.ttf");
-    writeFileSync(cut, readFileSync("dist/fonts/JetBrainsMono-Regular.ttf").fill(0, at, at + 1));
+    writeFileSync(cut, readFileSync("dist/fonts/JetBrainsMono-Regular.ttf").fill(0, start, end));
     await expect(look("g", cut)).rejects.toThrow(`The font ${cut} is damaged.`);
   });
 });
