@@ -1,16 +1,17 @@
-/** The server on loopback: how fast it stores events, how soon a live one reaches 500 pages, and a large share. */
+/** The server on loopback: how fast it stores events, how soon a live one reaches 500 pages, many shares and long ones. */
 
+import { readFileSync, rmSync } from "node:fs";
 import { get } from "node:http";
-import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ShareClient } from "../src/share/client.ts";
 import { stopUploader } from "../src/share/live/uploader.ts";
+import { writeReceipt } from "../src/share/receipts.ts";
 import { startPostgres } from "../test/server/postgres.ts";
-import { lines, reply, type Server, serve, stopServers, until } from "../test/server/serve.ts";
+import { api, hostedTrace, lines, reply, type Server, serve, stopServers, until } from "../test/server/serve.ts";
 import { playSession } from "../test/share/session.ts";
 import { startTrec, TREC } from "../test/support/cli.ts";
-import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
-import { command, compare, median, report } from "./measure.ts";
+import { compare, median, report, reportUsage } from "./measure.ts";
 import { writeClaudeTranscript } from "./transcripts.ts";
 
 const FLAGS = ["--rate-limit", "1000000"];
@@ -65,14 +66,59 @@ async function fanOut(name: string, writer: Server, reader: Server): Promise<voi
   }
 }
 
-async function largeShare({ url }: Server): Promise<void> {
-  const [transcript, trace] = [join(scratch(), "session.jsonl"), join(scratch(), "trace.json")];
-  writeClaudeTranscript(transcript, 100e6);
-  const trec = (...words: string[]) => command([process.execPath, TREC, ...words]);
-  trec("import", "claude", "--transcript", transcript, "--out", trace)();
-  const share = (...flags: string[]) => trec("share", "--trace", trace, "--server", url, ...flags);
-  const contenders = { "share --new": share("--new"), "share again": share(), "share --local": share("--local") };
-  await compare("The trace of a 100 MB transcript", contenders, 3);
+/** Listing them, reading one of them, and what their expiring all at once does to other requests. */
+async function manyShares(count: number): Promise<void> {
+  const { url, token, running } = await serve({ flags: FLAGS });
+  const client = new ShareClient({ server: url, token });
+  const body = Buffer.from(lines(Array.from({ length: 20 }, (_, i) => reply(`e${i}`))));
+  const ids: string[] = [];
+  for (let n = 0; n < count; n++) {
+    const { id } = await client.open({ kind: "trace", key: `many-${n}` });
+    await client.upload(id, 1, body);
+    writeReceipt({ id, url: `${url}/s/${id}`, server: url, kind: "trace", sessionId: `many-${n}`, sharedAt: "" });
+    ids.push(id);
+  }
+  reportUsage(`shares, with ${count} of them`, [TREC, "shares", "--server", url]);
+  await compare(`Reading one of ${count} shares`, { trec: () => hostedTrace(`${url}/s/${ids[0]}`) }, 51);
+  const expiresAt = Date.now() + 4 * count;
+  for (const id of ids) await client.change(id, { expiresInMs: Math.max(1, expiresAt - Date.now()) });
+  let longestMs = 0;
+  while (Date.now() < expiresAt + 20_000) {
+    const start = performance.now();
+    await (await fetch(`${url}/healthz`)).text();
+    longestMs = Math.max(longestMs, performance.now() - start);
+    await sleep(20);
+  }
+  report(`Longest wait while ${count} shares expire`, `${Math.round(longestMs)} ms`);
+  running.child.stderr.destroy();
+  reportUsage(`shares, once ${count} have expired`, [TREC, "shares", "--server", url]);
+}
+
+/** One-shot shares of a transcript, and then what one more event costs its uploader. */
+async function longSession({ url, token }: Server, megabytes: number): Promise<void> {
+  const session = playSession();
+  writeClaudeTranscript(session.transcript, megabytes * 1e6);
+  const share = [TREC, "share", "--native-session-id", session.id, "--server", url];
+  reportUsage(`share --local, ${megabytes} MB transcript`, [...share, "--local"]);
+  reportUsage(`share, ${megabytes} MB transcript`, share);
+  reportUsage(`share again, ${megabytes} MB transcript`, share);
+
+  const [{ id = "" } = {}] = await new ShareClient({ server: url, token }).list(session.id);
+  const { child } = startTrec(["daemon", "--native-session-id", session.id, "--poll-ms", String(POLL_MS)]);
+  const proc = (file: string, pattern: RegExp) =>
+    Number(pattern.exec(readFileSync(`/proc/${child.pid}/${file}`, "utf8"))?.[1]);
+  const cursor = async () => (await api(url, token).call("GET", `/shares/${id}`)).body.cursor;
+  const costs = [];
+  for (let n = 0; n < 51; n++) {
+    const [before, startNs] = [await cursor(), proc("schedstat", /(\d+)/)];
+    session.write({ ...session.records.reply(`Event ${n}.`), uuid: `live-${n}`, parentUuid: undefined });
+    await until("the event to be stored", async () => (await cursor()) > before, 30_000 + 100 * megabytes);
+    costs.push((proc("schedstat", /(\d+)/) - startNs) / 1e6);
+  }
+  const peakMib = Math.round(proc("status", /VmHWM:\s*(\d+)/) / 1024);
+  report(`A live event, ${megabytes} MB transcript`, `${median(costs).toFixed(1)} ms of CPU, ${peakMib} MiB at peak`);
+  await stopUploader(session.id);
+  rmSync(session.transcript);
 }
 
 export default async function server(): Promise<void> {
@@ -88,9 +134,10 @@ export default async function server(): Promise<void> {
       await ingest("PostgreSQL without fsync", one, 1000);
       await fanOut("another PostgreSQL replica", one, two);
     }
+    await manyShares(5000);
     // This blocks the process, so the server's log would fill its pipe.
     sqlite.running.child.stderr.destroy();
-    await largeShare(sqlite);
+    for (const megabytes of [1, 100, 1000]) await longSession(sqlite, megabytes);
   } finally {
     await stopServers();
     await postgres?.stop();

@@ -10,7 +10,7 @@ function optimizeAfter(budget: number): void {
 /** For many small calls. Most scripts end before V8 would optimize them, with each three times as slow as it could be. */
 export const optimizeEarly = () => optimizeAfter(1000);
 
-/** For one picture, where optimizing code that has nearly finished costs a third of the processor time. */
+/** For one picture or one trace, where optimizing code that has nearly finished costs a third of the processor time. */
 export const optimizeLate = () => optimizeAfter(1_000_000);
 
 /** For streaming a long file. V8 would otherwise grow each generation of its heap by 30 MB, for garbage alone. */

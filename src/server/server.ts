@@ -55,7 +55,10 @@ export async function startServer(database: Database, options: ServerOptions): P
     throw cannotRun("cannot_listen", `Cannot listen on ${host}:${port}: ${cause}.`, "Choose another --listen.");
   }
   server.on("error", logError);
-  const sweeper = setInterval(() => store.sweep().catch(logError), SWEEP_MS);
+  let swept = Promise.resolve();
+  const sweeper = setInterval(() => {
+    swept = swept.then(() => store.sweep()).catch(logError);
+  }, SWEEP_MS);
 
   const bound = server.address() as AddressInfo;
   const address = ["0.0.0.0", "::"].includes(bound.address) ? "127.0.0.1" : bound.address;
@@ -67,9 +70,11 @@ export async function startServer(database: Database, options: ServerOptions): P
       streams.close();
       const idle = setInterval(() => server.closeIdleConnections(), 20);
       const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
-      await closed;
+      await Promise.all([closed, swept]);
       clearInterval(idle);
       clearTimeout(deadline);
+      // This also empties SQLite's log, so the one file of a stopped server holds everything.
+      await database.erase().catch(logError);
     },
   };
 }

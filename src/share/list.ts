@@ -23,6 +23,7 @@ export interface ListedShare {
 }
 
 const TIMEOUT_MS = 10_000;
+const CHECKS_AT_ONCE = 8;
 
 /** Newest first. With `choice.server`, only that server's. */
 export async function listPublished(choice: TargetChoice): Promise<{ shares: ListedShare[]; problems: TrecError[] }> {
@@ -63,10 +64,14 @@ async function askServer(target: Target, receipts: Receipt[]): Promise<ListedSha
     return { ...place, kind, sessionId, state: share.live ? "live" : "shared", events, updatedAt, expiresAt };
   });
   // Each of the rest is gone, or was made with another token.
-  for (const receipt of unlisted.values()) {
-    if ((await client.get(receipt.id).catch(errnoOf)) === "no_such_share") await forgetShare(receipt);
-    else shares.push(unconfirmed(receipt));
-  }
+  const rest = unlisted.values();
+  const check = async () => {
+    for (const receipt of rest) {
+      if ((await client.get(receipt.id).catch(errnoOf)) === "no_such_share") await forgetShare(receipt);
+      else shares.push(unconfirmed(receipt));
+    }
+  };
+  await Promise.all(Array.from({ length: CHECKS_AT_ONCE }, check));
   return shares;
 }
 

@@ -1,9 +1,11 @@
 /** `published/ID.json`: which server each of this device's shares is on. Nothing depends on these being there. */
 
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { badInput } from "../base/errors.ts";
 import { parseObject } from "../base/json.ts";
+import { onFile } from "../files/errors.ts";
+import { listFolder } from "../files/folders.ts";
 import { readText } from "../files/read.ts";
 import { writeFile } from "../files/write.ts";
 import { homeFolder, homePath } from "../home/paths.ts";
@@ -30,7 +32,7 @@ export function writeReceipt(receipt: Receipt): void {
 }
 
 export function removeReceipt(id: string): void {
-  rmSync(pathOf(id), { force: true });
+  onFile("write", pathOf(id), () => rmSync(pathOf(id), { force: true }));
 }
 
 /** A damaged one counts as missing. */
@@ -46,7 +48,6 @@ export function readReceipt(id: string): Receipt | undefined {
 
 /** Newest first. */
 export function listReceipts(): Receipt[] {
-  const files = existsSync(homePath(FOLDER)) ? readdirSync(homePath(FOLDER)) : [];
-  const receipts = files.flatMap((file) => readReceipt(file.replace(/\.json$/, "")) ?? []);
+  const receipts = listFolder(homePath(FOLDER)).flatMap(({ name }) => readReceipt(name.replace(/\.json$/, "")) ?? []);
   return receipts.sort((a, b) => Date.parse(b.sharedAt) - Date.parse(a.sharedAt));
 }

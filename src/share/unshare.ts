@@ -11,8 +11,12 @@ import { chooseTarget, type TargetChoice } from "./target.ts";
 
 /** For a share that is gone: stops its uploader, and takes it off the status line and the list. */
 export async function forgetShare(receipt: Receipt): Promise<void> {
-  if (await stopPublishing(receipt)) clearShareStatus(receipt.sessionId);
-  removeReceipt(receipt.id);
+  try {
+    if (await stopPublishing(receipt)) clearShareStatus(receipt.sessionId);
+    removeReceipt(receipt.id);
+  } catch {
+    // The share is gone even if TREC_HOME cannot be written. An uploader hears so from the server.
+  }
 }
 
 /** Succeeds only when the server says that it has deleted the share. */

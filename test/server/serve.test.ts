@@ -1,10 +1,13 @@
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
+import { sql } from "kysely";
 import { afterAll, expect, test } from "vitest";
 import { parseListen } from "../../src/server/server.ts";
-import { databaseLocation, describeDatabase } from "../../src/server/store/open.ts";
+import { databaseLocation, describeDatabase, openDatabase } from "../../src/server/store/open.ts";
+import { Store } from "../../src/server/store/store.ts";
+import { enrolToken } from "../../src/server/store/tokens.ts";
 import { trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { api, lines, openStream, reply, serve, stopServers } from "./serve.ts";
@@ -37,9 +40,11 @@ test.concurrent("every reply is unlisted and uncached, and the log holds no toke
   expect(stderr).toMatch(/^(?:\{.*\}\n)+$/);
 });
 
-test.concurrent("on SIGTERM it ends streams, finishes the upload in hand, and exits 0", async ({ expect }) => {
+test.concurrent("on SIGTERM it ends streams, finishes the upload in hand, and leaves one whole file", async ({
+  expect,
+}) => {
   const server = await serve();
-  const { open, events } = api(server.url, server.token);
+  const { open } = api(server.url, server.token);
   const id = await open();
   const stream = await openStream(server.url, id);
   const headers = { Authorization: `Bearer ${server.token}`, Expect: "100-continue" };
@@ -49,8 +54,22 @@ test.concurrent("on SIGTERM it ends streams, finishes the upload in hand, and ex
   await expect.poll(() => stream.hasEnded).toBe(true);
   const [response] = await once(upload.end(lines([reply("a1")])), "response");
   expect([response.resume().statusCode, (await stopped).status]).toEqual([200, 0]);
-  await server.restart();
-  expect(await events(id)).toEqual([reply("a1")]);
+  const copy = join(scratch(), "copy.db");
+  copyFileSync(server.database, copy);
+  expect(await api((await serve({ database: copy })).url).events(id)).toEqual([reply("a1")]);
+});
+
+test.concurrent("a full database refuses an upload, says why, and takes it when there is room", async ({ expect }) => {
+  const database = await openDatabase(join(scratch(), "trec.db"));
+  const [store, owner] = [new Store(database), await enrolToken(database.queries, "token", "test")];
+  const { id } = await store.open(owner, { kind: "trace", key: "full" });
+  const entries = [{ id: "a1", type: "event", digest: "", bytes: 60_000, body: "x".repeat(60_000) }];
+  const allowPages = (count: number) => sql.raw(`pragma max_page_count = ${count}`).execute(database.queries);
+  await allowPages(1);
+  await expect(store.upload(owner, id, { revision: 1, entries })).rejects.toThrow("disk is full");
+  await allowPages(1000);
+  expect(await store.upload(owner, id, { revision: 1, entries })).toMatchObject({ stored: 1 });
+  await database.close();
 });
 
 test.concurrent("says why it cannot start, and never shows a password", async ({ expect }) => {

@@ -1,7 +1,20 @@
 import { describe, expect, test } from "vitest";
+import { listRows } from "../../src/viewer/browser/trace/select.ts";
+import { Timeline } from "../../src/viewer/browser/trace/timeline.ts";
 import { lacks } from "../support/programs.ts";
 import { drawn, isOnScreen, placeOf, textsOf, usePages } from "./pages.ts";
 import { DEMO, HEADER, longSession, prompt, shell, thread } from "./sessions.ts";
+
+test("hooks of one instant keep their order, and a subagent that is opened again is listed once", () => {
+  const timeline = new Timeline();
+  const hooks = ["r.a1", "r.a2"].map((id) => ({ id, kind: "hook", name: id }));
+  const [first, second] = thread([{ kind: "subagent", callId: "c" }, { kind: "subagent" }], "x");
+  for (const events of [[...thread(shell("c", "spawn", "")), ...hooks, first], [second]]) {
+    timeline.add(events);
+    timeline.settle();
+  }
+  expect(listRows(timeline.roots, "Everything").map(({ event }) => event.id)).toEqual(["a1", "s.x.a2", "r.a1", "r.a2"]);
+});
 
 describe.skipIf(lacks("chromium"))("a long or growing trace", () => {
   const { open, openFeed } = usePages();

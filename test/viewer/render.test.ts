@@ -50,6 +50,12 @@ test.each(["out.md", "out.json"])("reports on the whole session once for %s", as
   expect(await report(out)).toEqual(await report("out.html"));
 });
 
+test("--out - prints the document and writes no file", async () => {
+  const cwd = folderWithTrace();
+  const { stdout } = await trec(["render", "--trace", "trace.json", "--out", "-", "--format", "markdown"], { cwd });
+  expect([stdout.slice(0, 11), readdirSync(cwd)]).toEqual(["# Push with", ["trace.json"]]);
+});
+
 test("the error for a damaged trace quotes none of it", async () => {
   const cwd = scratch();
   writeFileSync(join(cwd, "trace.json"), `{"text": ${KEY}}`);

@@ -1,3 +1,4 @@
+import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { runDaemon, type StopReason, uploadOnce } from "../../share/live/daemon.ts";
 import { listReceipts } from "../../share/receipts.ts";
 import { chooseTarget, SERVER_FLAG } from "../../share/target.ts";
@@ -31,6 +32,7 @@ export default defineCommand({
   },
   examples: ["trec daemon --native-session-id 0b5e3c1a-7f42-4d8e-9a61-2c3d4e5f6a7b --once"],
   async run({ nativeSessionId, harness, server, once, ...timing }, context) {
+    keepMemoryFlat();
     const session = chooseSession({ nativeSessionId, harness });
     const last = process.env.TREC_SERVER ? undefined : listReceipts().find(({ sessionId }) => sessionId === session.id);
     const target = chooseTarget({ server, implied: last?.server });

@@ -1,11 +1,14 @@
 import { badInput } from "../../base/errors.ts";
+import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
+import { writeChunks } from "../../files/write.ts";
 import { describeSkipped } from "../../trace/import/report.ts";
 import type { TraceSource } from "../../trace/open.ts";
 import { describeReport } from "../../trace/redact/report.ts";
 import { HARNESS_NAMES } from "../../trace/schema.ts";
 import { chooseSession } from "../../trace/sessions.ts";
-import { renderTrace } from "../../viewer/render.ts";
+import { checkOut, renderTrace } from "../../viewer/render.ts";
 import { defineCommand } from "../command.ts";
+import { print } from "../context.ts";
 
 const formatOf = (out: string) => (/\.(md|markdown)$/i.test(out) ? "markdown" : /\.json$/i.test(out) ? "atif" : "html");
 
@@ -21,7 +24,7 @@ export default defineCommand({
     latest: { type: "boolean", help: "The calling agent's session, else this repository's newest" },
     nativeSessionId: { type: "string", value: "ID", help: 'A session that "trec sessions" lists' },
     harness: { type: "choice", choices: HARNESS_NAMES, help: "Choose only among this agent's sessions" },
-    out: { type: "string", value: "FILE", required: true, help: "Where to write" },
+    out: { type: "string", value: "FILE", required: true, help: "Where to write, or - for stdout" },
     format: { type: "choice", choices: ["html", "markdown", "atif"], help: "What to write" },
     noTerminals: { type: "boolean", help: "Leave out of the page the terminals that the agent drove" },
   },
@@ -37,14 +40,19 @@ export default defineCommand({
     }
     const file: TraceSource | undefined = trace !== undefined ? { trace } : spool !== undefined ? { spool } : undefined;
     const source = file ?? { session: chooseSession({ nativeSessionId, harness }) };
-    const options = { format, out, noTerminals, interruption: () => context.interruption() };
-    const { header, report, skipped } = await renderTrace(source, options);
+    if (out !== "-") checkOut(source, out);
+    optimizeLate();
+    keepMemoryFlat();
+    const rendering = renderTrace(source, format, noTerminals);
+    if (out !== "-") await writeChunks(out, rendering.chunks, { signal: context.interruption() });
+    else for (const chunk of rendering.chunks) if (!print(1, chunk)) return;
+    const { header, report, skipped } = rendering.trace;
     const lines = [
       `Rendered ${header.harness} session ${header.sessionId}.`,
       describeReport(report),
       describeSkipped(skipped),
     ];
     if (!context.json) context.notice(lines.filter(Boolean).join("\n"));
-    context.result({ out, format, session: header, redaction: report, skipped }, out);
+    if (out !== "-") context.result({ out, format, session: header, redaction: report, skipped }, out);
   },
 });

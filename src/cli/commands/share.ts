@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { badInput } from "../../base/errors.ts";
+import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
 import { parseExpiry } from "../../share/expiry.ts";
 import { type LocalShare, writeLocalShare } from "../../share/local.ts";
 import { writeLocalRecording } from "../../share/recording.ts";
@@ -64,6 +65,8 @@ export default defineCommand({
       const hint = 'Share it once without --live. To record later sessions, run "trec init".';
       throw badInput("not_recorded", `Session ${session?.id} is not recorded, so its end cannot be seen.`, hint);
     }
+    optimizeLate();
+    keepMemoryFlat();
     const notice = (message: string) => context.json || context.notice(message);
     try {
       const source = session ? { session } : { trace: trace ?? "" };

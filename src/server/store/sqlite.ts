@@ -39,6 +39,8 @@ export function openSqlite(path: string): Database {
   const statements = new Map<string, SqliteStatement>();
   function prepare(sql: string): SqliteStatement {
     if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
+    // A full disk ends the transaction by itself. The error of a rollback after that would hide the cause.
+    if (sql === "rollback" && !file.inTransaction) return prepare("select 1");
     // A plain `begin` that reads and then writes fails, instead of waiting, when another process wrote in between.
     const statement = statements.get(sql) ?? (file.prepare(sql === "begin" ? "begin immediate" : sql) as never);
     statements.set(sql, statement);

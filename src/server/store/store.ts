@@ -1,6 +1,7 @@
 /** Every change to a share. Each is one transaction that holds its owner's row, so one token's changes take turns. */
 
 import { randomInt } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { LIVE_LEASE_MS, type OpenRequest, type ShareSettings, type UploadReply } from "../../share/protocol.ts";
 import { badToken, refusal } from "../refusal.ts";
 import type { Database, Queries } from "./database.ts";
@@ -89,7 +90,11 @@ export class Store {
   /** Deletes the shares that have expired. */
   async sweep(): Promise<void> {
     const expired = await this.queries.selectFrom("shares").selectAll().where("expires_at", "<=", Date.now()).execute();
-    for (const share of expired) await this.#remove(share);
+    for (const share of expired) {
+      await this.#remove(share);
+      // SQLite answers without a turn of the event loop, which other requests need.
+      await setImmediate();
+    }
     if (expired.length > 0) await this.#database.erase();
   }
 

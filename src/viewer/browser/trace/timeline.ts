@@ -166,7 +166,7 @@ export class Timeline {
 /** Puts each of `loose` before the first of `rows` that happened after it. */
 function mergeByTime(rows: Row[], loose: Row[]): Row[] {
   const timeOf = (row: Row) => row.event.time ?? "~";
-  const waiting = loose.sort((a, b) => compareIds(timeOf(b), timeOf(a)));
+  const waiting = loose.sort((a, b) => compareIds(timeOf(b), timeOf(a)) || compareIds(b.event.id, a.event.id));
   const merged: Row[] = [];
   for (const row of rows) {
     while (waiting.length > 0 && timeOf(waiting.at(-1) as Row) < (row.event.time ?? "")) {
