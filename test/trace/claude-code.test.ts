@@ -127,6 +127,12 @@ test("counts a response whose output count goes 4, then 61, as 61", () => {
   expect(summarize(events).tokens).toEqual({ input: 3, cacheRead: 900, cacheWrite: 0, output: 61, reasoning: 0 });
 });
 
+test("keeps whole the arguments of a call that hold a transcript's record", () => {
+  const { call } = claudeRecords();
+  const input = { type: "tool_result", toolUseResult: { a: 1, originalFile: "x".repeat(2000), structuredPatch: [] } };
+  expect(only(importRecords([call("c1", "mcp__log__add", input)]).events, "tool_call")[0].input).toEqual(input);
+});
+
 test("gives edits as diffs, and takes nothing from the hidden copies of files", () => {
   const { call, result, attachment } = claudeRecords();
   const hidden = 'HIDDEN ","structuredPatch": \\'.repeat(100);

@@ -18,14 +18,15 @@ const DETAILS = ',"toolUseResult":{';
 /** How the details of Read and Bash begin. They only repeat the result's text. */
 const REPEATED_DETAILS = /"(?:type":"(?:text|image)","file|stdout)":/y;
 
-/** Quotes inside a JSON string are escaped, so these marks match only the record's own structure. */
+/** Quotes inside a JSON string are escaped, so these marks never match its text. */
 export function parseLine(line: string): Fields | undefined {
   const isResult = line.length > 1024 && line.lastIndexOf('"type":"tool_result"', 512) !== -1;
   const details = isResult ? line.indexOf(DETAILS) : -1;
   const abridged = details === -1 || !line.endsWith("}") ? undefined : abridge(line, details);
   const record = abridged === undefined ? undefined : parseObject(abridged);
-  // The order of fields differs between versions, so the cut may have taken one that is needed.
-  const isWhole = record?.uuid && record.timestamp && record.type && record.isSidechain !== undefined;
+  // The order of fields differs between versions, so the cut may have taken one that is needed. And in a tool
+  // call the marks are in its arguments, which must stay whole.
+  const isWhole = record?.uuid && record.timestamp && record.type === "user" && record.isSidechain !== undefined;
   return isWhole ? record : parseObject(line);
 }
 
