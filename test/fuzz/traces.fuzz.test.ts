@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect } from "vitest";
+import { parseObject } from "../../src/base/json.ts";
 import { traceText } from "../../src/trace/file.ts";
 import { toEntry } from "../../src/trace/spool/append.ts";
 import { toSpoolRecord } from "../../src/trace/spool/record.ts";
@@ -105,10 +106,9 @@ const traces = fc.oneof(
   mutatedBytes([TRACE], WORDS),
   mutatedJson([JSON.parse(TRACE)]).map((trace) => JSON.stringify(trace ?? null)),
 );
-fuzz("a damaged trace reads as JSON.parse has it, or is refused", traces, async (content) => {
+fuzz("a damaged trace is valid or is refused, and reads the same streamed as whole", traces, async (content) => {
   const trace = await expectSound({ trace: fileOf("trace.json", content) });
-  if (!trace) return;
-  // Any line may start with a byte order mark, as in files that were joined.
-  const whole = JSON.parse(content.toString().replace(/^\ufeff/gm, ""));
-  expect([trace.header, trace.events.map(({ id }) => id)]).toEqual([whole.session, whole.events.map(({ id }) => id)]);
+  if (!parseObject(content.toString())) return;
+  const oneLine = content.toString().replace(/[\r\n]/g, "");
+  expect(trace).toEqual(await orRefused(() => read({ trace: fileOf("trace.json", oneLine) })));
 });
