@@ -3,7 +3,7 @@
 import { setImmediate } from "node:timers/promises";
 import { shellWord } from "../base/shell-word.ts";
 import { keepMemoryFlat } from "../base/v8-tuning.ts";
-import { DraftFile } from "../files/write.ts";
+import { writeChunks } from "../files/write.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { inBatches } from "./batches.ts";
 import { castLines } from "./cast-writer.ts";
@@ -23,12 +23,6 @@ function publicCommand({ command, shell, cwd, home, user, host }: RecordingHeade
   return isPrivate || new Redactor().find(line).length > 0 ? undefined : line;
 }
 
-/** Lets a signal be heard. */
-async function breathe(signal: AbortSignal): Promise<void> {
-  await setImmediate();
-  signal.throwIfAborted();
-}
-
 export async function withoutStart(recording: Recording, fromMs: number, signal: AbortSignal) {
   const opening = new OpeningScreen(recording.header);
   let count = 0;
@@ -37,7 +31,7 @@ export async function withoutStart(recording: Recording, fromMs: number, signal:
     lastMs = event.timeMs;
     if (lastMs >= fromMs) break;
     opening.add(event);
-    if (++count % EVENTS_A_BREATH === 0) await breathe(signal);
+    if (++count % EVENTS_A_BREATH === 0) await setImmediate(undefined, { signal });
   }
   const { size, bytes } = opening.finish();
   function* events(): Generator<RecordingEvent> {
@@ -59,15 +53,6 @@ export async function exportCast(
   const { header, events } = fromMs
     ? await withoutStart(recording, fromMs, signal)
     : { header: recording.header, events: recording.events() };
-  const file = new DraftFile(path, 0o600);
-  try {
-    const lines = castLines(header, retime(events, retiming), { version, command: publicCommand(header) });
-    for (const batch of inBatches(lines)) {
-      file.write(batch);
-      await breathe(signal);
-    }
-    file.commit();
-  } finally {
-    file.discard();
-  }
+  const lines = castLines(header, retime(events, retiming), { version, command: publicCommand(header) });
+  await writeChunks(path, inBatches(lines), { mode: 0o600, signal });
 }

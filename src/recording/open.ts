@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { badInput } from "../base/errors.ts";
-import { fileError } from "../files/errors.ts";
+import { onFile } from "../files/errors.ts";
 import { readChunks } from "../files/lines.ts";
 import { readCast } from "./cast-reader.ts";
 import type { Reading, Recording } from "./events.ts";
@@ -14,12 +14,8 @@ type ChunkSource = () => Generator<Buffer>;
 
 /** A pipe can be read only once, so it is held in memory. */
 function chunkSource(path: string): ChunkSource {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFIFO() && !stats.isSocket()) return () => readChunks(path);
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
+  const stats = onFile("read", path, () => statSync(path));
+  if (!stats.isFIFO() && !stats.isSocket()) return () => readChunks(path);
   const chunks = Array.from(readChunks(path), (chunk) => Buffer.from(chunk));
   return function* () {
     yield* chunks;

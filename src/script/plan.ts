@@ -26,6 +26,8 @@ export interface PlanOptions {
   intervalMs?: number;
   /** Fails on input that cannot be decoded, which is otherwise a `bytes` step with a note. */
   strict?: boolean;
+  /** In the `screen` mode, adds what to check after each wait. */
+  isTest?: boolean;
 }
 
 /** What comes before a step, or before the end. */
@@ -100,14 +102,14 @@ function* timedActions(recording: Recording, joinUnderMs: number): Generator<Act
   return ending;
 }
 
-function* cuedActions(recording: Recording): Generator<Cued<Action>, Cued<Ending>> {
+function* cuedActions(recording: Recording, withChecks?: boolean): Generator<Cued<Action>, Cued<Ending>> {
   const inference = inferLooks(recording);
   let wait: Lead["wait"];
   let last!: Frame;
-  for (const { actions, frame, ...after } of passagesOf(inference)) {
+  for (const { actions, frame, ...after } of passagesOf(inference, withChecks)) {
     last = frame;
     for (const [i, action] of actions.entries()) yield i === 0 && wait ? { ...action, wait } : action;
-    wait = actions.length > 0 || after.cue || after.results.length > 0 ? after : wait;
+    wait = actions.length > 0 || after.cue || after.checks.length > 0 ? after : wait;
   }
   return { frame: last, timeMs: inference.durationMs, exit: inference.exit, wait };
 }
@@ -117,7 +119,9 @@ export function makePlan(recording: Recording, options: PlanOptions = {}): Plan 
   const { joinUnderMs, sleep } = timingRules(options);
   let ending!: Cued<Ending>;
   function* actions(): Generator<Cued<Action>> {
-    ending = yield* options.timing === "screen" ? cuedActions(recording) : timedActions(recording, joinUnderMs);
+    ending = yield* options.timing === "screen"
+      ? cuedActions(recording, options.isTest)
+      : timedActions(recording, joinUnderMs);
   }
 
   const steps: PlannedStep[] = [];
@@ -141,7 +145,7 @@ export function makePlan(recording: Recording, options: PlanOptions = {}): Plan 
       const { wait, ...bare } = planned;
       // At a second try the first prompt is still there, and only the cue tells the new one from it.
       const isAskedAgain = textRows(frame.lines).filter((row) => row.includes(prompt)).length > 1;
-      const kept = wait && (isAskedAgain || wait.results.length > 0) && { wait };
+      const kept = wait && (isAskedAgain || wait.checks.length > 0) && { wait };
       steps.push({ ...bare, ...kept, step: { kind: "wait", text: prompt }, sleepMs: 0 }, { ...bare, output: [] });
     }
     previous = action;

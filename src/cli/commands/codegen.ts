@@ -56,7 +56,7 @@ export default defineCommand({
     const timing = timingMode ?? (noTiming ? "none" : options.intervalMs === undefined ? usual : "interval");
     const recordFile = checkDestinations(file, output, options.recordFile);
     const recording = openRecording(file, (notice) => context.notice(notice));
-    const plan = makePlan(recording, { ...options, timing });
+    const plan = makePlan(recording, { ...options, timing, isTest });
     const fileName = output === "-" ? `script${generator.extensions[0]}` : basename(output);
     const script = generator.write(layOut(plan, { ...options, source: file, fileName, output, isTest, recordFile }));
 

@@ -73,11 +73,7 @@ function statement(step: Statement): string {
     case "click-text":
       return call("click_text", literal(step.text));
     case "wait":
-      return call("wait_for_text", literal(step.text), step.timeoutMs);
-    case "cue":
       return waitFor(step.cue, step.timeoutMs ?? DEFAULTS.timeoutMs);
-    case "result":
-      return waitFor({ text: step.text }, DEFAULTS.timeoutMs);
     case "sleep":
       return call("sleep_ms", step.ms);
     case "resize":

@@ -19,7 +19,7 @@ export const literal = (text: string) =>
 
 export const call = (name: string, ...args: (string | number)[]) => list(`s.${name}(`, args.map(String), ")", UNIT);
 
-const sought = (text: string, regex = false) =>
+export const sought = (text: string, regex = false) =>
   regex && /^[ !#-~]{0,70}$(?<!\\)/.test(text) ? `r"${text}"` : literal(text);
 
 function waitFor({ text, regex, gone, change, idle }: Cue, timeoutMs: number | undefined): string {
@@ -66,13 +66,7 @@ export function statement(step: Statement): string {
     case "click-text":
       return call("click_text", literal(step.text));
     case "wait":
-      return call("wait_for_text", literal(step.text), `timeout_ms=${step.timeoutMs}`);
-    case "cue":
       return waitFor(step.cue, step.timeoutMs);
-    case "result": {
-      const args = [sought(step.text, step.regex), ...(step.regex ? ["regex=True"] : [])];
-      return list("assert s.expect_text(", args, "), s.snapshot_text()", UNIT);
-    }
     case "sleep":
       return call("sleep_ms", step.ms);
     case "resize":

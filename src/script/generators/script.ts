@@ -6,6 +6,7 @@ import type { Step } from "../../input/steps.ts";
 import { endsItself } from "../../recording/events.ts";
 import type { Size } from "../../screen/frame.ts";
 import { profileNamed } from "../../session/record/recorded-launch.ts";
+import type { Check } from "../infer/checks.ts";
 import type { Cue } from "../infer/cues.ts";
 import type { Lead, Plan } from "../plan.ts";
 import { copyName, fixtureOf } from "../verify/fixture.ts";
@@ -13,12 +14,8 @@ import { copyName, fixtureOf } from "../verify/fixture.ts";
 export type Statement =
   | Exclude<Step, { text: string }>
   | { kind: "text" | "paste" | "click-text"; text: string }
-  /** Fails, with the screen, when the time runs out. */
-  | { kind: "wait"; text: string; timeoutMs: number }
-  /** The same, for what the screen showed. With no `timeoutMs`, the library's default will do. */
-  | { kind: "cue"; cue: Cue; timeoutMs?: number }
-  /** Only in a test: asserts that the text shows. */
-  | { kind: "result"; text: string; regex?: boolean }
+  /** Fails, with the screen, when the time runs out. With no `timeoutMs`, the library's default will do. */
+  | { kind: "wait"; cue: Cue; timeoutMs?: number }
   /** One line of any text at all. */
   | { kind: "comment"; text: string }
   | { kind: "blank" };
@@ -48,9 +45,11 @@ export interface Script {
     name: string;
     /** The recording's fixture, from the script's folder, and what to call its copy. */
     fixture?: { path: string; copyName: string };
-    /** The recorded status, and the results on the last screen. */
+    /** The script's, with the checks among them. */
+    body: (Statement | { kind: "check"; check: Check })[];
+    /** The recorded status, and the checks of the last screen. */
     status?: number;
-    lastResults: Statement[];
+    lastChecks: Check[];
     /** For the whole test. */
     timeoutMs: number;
   };
@@ -118,29 +117,25 @@ function aboutOf({ header, secrets }: Plan, { source, isTest }: ScriptOptions): 
 /** A delay with time to spare, in round tens of seconds. */
 const roomFor = (ms: number) => Math.min(MAX_DELAY_MS, PATIENCE_MS + Math.round(ms / 10_000) * 10_000);
 
-function resultsOf(wait: Lead["wait"], { isTest }: ScriptOptions): Statement[] {
-  return isTest && wait ? wait.results.map((result) => ({ kind: "result", ...result })) : [];
-}
-
-function testOf({ header, ending }: Plan, options: ScriptOptions): Script["test"] {
+function testOf({ header, ending }: Plan, options: ScriptOptions): Omit<Script["test"], "body"> {
   const fixture = fixtureOf(options.source);
   return {
     name: parse(options.source).name,
     fixture: fixture ? { path: relative(dirname(options.output), fixture), copyName: copyName(header.cwd) } : undefined,
     status: ending.exit?.status,
-    lastResults: resultsOf(ending.wait, options),
+    lastChecks: ending.wait?.checks ?? [],
     timeoutMs: roomFor(PATIENCE_MS + 2 * ending.timeMs),
   };
 }
 
 export function layOut(plan: Plan, options: ScriptOptions): Script {
-  const body: Statement[] = [];
+  const body: Script["test"]["body"] = [];
   const comment = (text: string) => body.push({ kind: "comment", text });
   let sleptMs = 0;
   const lead = ({ sleepMs, output, wait }: Lead) => {
     if (wait?.cue) {
       const timeoutMs = options.isTest && wait.tookMs < SLOW_MS ? undefined : roomFor(2 * wait.tookMs);
-      body.push({ kind: "cue", cue: wait.cue, timeoutMs });
+      body.push({ kind: "wait", cue: wait.cue, timeoutMs });
     }
     if (sleepMs > 0) body.push({ kind: "sleep", ms: sleepMs });
     sleptMs += sleepMs;
@@ -152,12 +147,16 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
   let isAfterEnter = false;
   for (const { step, note, timeMs, ...before } of plan.steps) {
     lead(before);
-    body.push(...resultsOf(before.wait, options));
+    for (const check of before.wait?.checks ?? []) body.push({ kind: "check", check });
     // A paragraph is a command, and what came of it.
     if (isAfterEnter) body.push({ kind: "blank" });
     isAfterEnter = step.kind === "key" && step.key === "enter";
     if (note && options.includeRawComments) comment(note);
-    body.push(step.kind === "wait" ? { ...step, kind: "wait", timeoutMs: timeoutFor(timeMs) } : (step as Statement));
+    body.push(
+      step.kind === "wait"
+        ? { kind: "wait", cue: { text: step.text }, timeoutMs: timeoutFor(timeMs) }
+        : (step as Statement),
+    );
   }
   const { exit, timeMs, sleepMs, output, wait } = plan.ending;
   const exits = endsItself(exit);
@@ -170,8 +169,8 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
     about: aboutOf(plan, options),
     launch: launchOf(plan, options.recordFile),
     usesMouse: plan.steps.some(({ step }) => MOUSE_STEPS.includes(step.kind)),
-    body,
+    body: body.filter((statement) => statement.kind !== "check"),
     ...(exits && { exitTimeoutMs: timeoutFor(timeMs) }),
-    test: testOf(plan, options),
+    test: { ...testOf(plan, options), body },
   };
 }

@@ -18,9 +18,9 @@ export const literal = (text: string) =>
 const call = (name: string, ...args: (string | number)[]) =>
   list(`await session.${name}(`, args.map(String), ");", UNIT);
 
-function sought(text: string, regex = false): string {
+export function sought(text: string, regex = false): string {
   if (!regex) return literal(text);
-  return /^[ -~]*$/.test(text) ? String(new RegExp(text)) : `new RegExp(${literal(text)})`;
+  return /^(?:[ -~]*|[ -~\n]{0,70})$/.test(text) ? String(new RegExp(text)) : `new RegExp(${literal(text)})`;
 }
 
 function waitFor({ text, regex, gone, change, idle }: Cue, timeoutMs: number | undefined): string {
@@ -43,11 +43,7 @@ export function statement(step: Statement): string {
     case "click-text":
       return call("clickText", literal(step.text));
     case "wait":
-      return call("waitForText", literal(step.text), `{ timeoutMs: ${step.timeoutMs} }`);
-    case "cue":
       return waitFor(step.cue, step.timeoutMs);
-    case "result":
-      return list("await expect(session).toShowText(", [sought(step.text, step.regex)], ");", UNIT);
     case "resize":
       return call("resize", step.cols, step.rows);
     default:

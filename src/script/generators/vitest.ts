@@ -1,9 +1,12 @@
 /** Tests for vitest, on `trec/vitest`. */
 
 import { shellPath } from "../../base/shell-word.ts";
+import { DEFAULT_COLOR } from "../../screen/color.ts";
+import { colorWord } from "../../screen/style-words.ts";
+import type { Check } from "../infer/checks.ts";
 import type { Generator, Script } from "./script.ts";
 import { commentText, indent, list } from "./syntax.ts";
-import { literal, start, statement, UNIT } from "./typescript.ts";
+import { literal, sought, start, statement, UNIT } from "./typescript.ts";
 
 const FIXTURE_IMPORTS = `import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -22,10 +25,29 @@ function copyFixture({ path, copyName }: NonNullable<Script["test"]["fixture"]>)
   ];
 }
 
+const matcher = (name: string, ...args: string[]) => list(`await expect(session).${name}(`, args, ");", UNIT);
+
+function assertion(check: Check): string {
+  if (check.kind === "shows") return matcher("toShowText", sought(check.text, check.regex));
+  if (check.kind === "cursor") return matcher("toHaveCursor", `{ x: ${check.x}, y: ${check.y} }`);
+  if (check.kind === "printed") {
+    const all = "expect(await session.text({ scrollback: true, deadlineMs: 0 })).toContain(";
+    return list(all, [literal(check.text)], ");", UNIT);
+  }
+  const { style } = check;
+  const colors = (["foreground", "background"] as const).filter((name) => style[name] !== DEFAULT_COLOR);
+  const flags = (["bold", "inverse"] as const).filter((name) => style[name]);
+  const fields = [
+    ...colors.map((name) => `${name}: "${colorWord(style[name])}"`),
+    ...flags.map((name) => `${name}: true`),
+  ];
+  return matcher("toHaveStyle", literal(check.text), `{ ${fields.join(", ")} }`);
+}
+
 export const vitest: Generator = {
   extensions: [".test.ts", ".test.mts", ".test.js", ".test.mjs", ".spec.ts", ".spec.js"],
   isTest: true,
-  write({ fileName, about, launch, body, exitTimeoutMs, test }) {
+  write({ fileName, about, launch, exitTimeoutMs, test }) {
     const header = [...about, "", `    npx vitest run ${shellPath(fileName)}`];
     const end =
       exitTimeoutMs === undefined
@@ -34,9 +56,9 @@ export const vitest: Generator = {
     const statements = [
       ...(test.fixture ? copyFixture(test.fixture) : []),
       start(launch, test.fixture ? ["cwd"] : []),
-      ...body.map(statement),
+      ...test.body.map((step) => (step.kind === "check" ? assertion(step.check) : statement(step))),
       ...(test.status === undefined ? [] : [end]),
-      ...test.lastResults.map(statement),
+      ...test.lastChecks.map(assertion),
     ];
     return `${header.map((line) => `// ${commentText(line)}`.trimEnd()).join("\n")}
 

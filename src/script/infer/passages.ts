@@ -7,19 +7,19 @@ import { searchFor } from "../../screen/find.ts";
 import type { Cell, Frame } from "../../screen/frame.ts";
 import type { Action } from "../plan-actions.ts";
 import { joinRuns } from "../plan-joins.ts";
-import { type Cue, findCue, testOf } from "./cues.ts";
+import { type Check, checksOf } from "./checks.ts";
+import { type Cue, type Found, findCue, testOf } from "./cues.ts";
 import { answerMs, type Inference, type Look } from "./looks.ts";
 import { changedRows } from "./motion.ts";
 import { GAP, stableRows } from "./phrases.ts";
-import { type Result, resultsOf } from "./results.ts";
 import { volatileCells } from "./volatile.ts";
 
 export interface Passage {
   actions: Action[];
   /** Absent in the last passage, if the program's exit is what to wait for. */
   cue?: Cue;
-  /** Stable text that the actions brought to the screen. */
-  results: Result[];
+  /** What the actions brought to the screen. Empty unless asked for. */
+  checks: Check[];
   /** How long the recorded program took to get there. */
   tookMs: number;
   /** The screen at its end. */
@@ -28,6 +28,8 @@ export interface Passage {
 
 /** A cue is tried on this many of the screens before it. */
 const MAX_EARLIER = 300;
+/** A test checks this many of the rows that scroll off after one step. */
+const MAX_CHECKED_ROWS = 100;
 
 const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
 
@@ -60,15 +62,16 @@ function byText(action: Action, rows: readonly string[], after: Frame): Action {
 
 const joined = (actions: Action[]) => [...joinRuns(actions, Number.POSITIVE_INFINITY)];
 
-export function* passagesOf(inference: Inference): Generator<Passage> {
+export function* passagesOf(inference: Inference, withChecks = false): Generator<Passage> {
   const { header, exit } = inference;
   const masker = volatileCells(inference);
   let pending: Action[] = [];
   let earlier: Frame[] = [];
   let rowsBefore: string[] = [];
   let before: Look | undefined;
+  let checked: { before?: Frame; rowsBefore: string[] } = { rowsBefore };
 
-  for (const look of inference.looks()) {
+  for (const look of inference.looks({ rowsAbove: withChecks ? MAX_CHECKED_ROWS : 0 })) {
     const { isLast, frame } = look;
     const rows = stableRows(look.frame, look, masker);
     const isOnCue = pending.length === 0;
@@ -83,14 +86,19 @@ export function* passagesOf(inference: Inference): Generator<Passage> {
       const step = pending.findLast((action) => action.step.kind !== "mark")?.step;
       const typing = joined(pending).at(-2)?.step;
       const typed = typing?.kind === "text" ? typing.text : "";
-      const { cue, echo } = isWanted
-        ? findCue({ header, look, earlier, rows, rowsBefore, step, typed })
-        : { cue: undefined, echo: undefined };
+      const evidence = { header, look, earlier, rows, rowsBefore, step, typed };
+      const { cue, echo }: Partial<Found> = isWanted ? findCue(evidence) : {};
       if (echo)
-        yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, results: [], tookMs: 0, frame };
-      const isResult = look.isSettled && (isLast || look.marker !== undefined || isEnter(step));
-      const results = isResult ? resultsOf(look, rows, before, typed, cue) : [];
-      yield { actions: joined(pending), cue, results, tookMs: answerMs(look) + look.aheadMs, frame };
+        yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, checks: [], tookMs: 0, frame };
+      // While a command is typed, a shell may suggest the rest from its history.
+      const isAtShell = step?.kind === "text" && !look.isAlternate && frame.cursor !== null;
+      let checks: Check[] = [];
+      if (withChecks && look.isSettled && (isLast || look.marker !== undefined || !isAtShell)) {
+        const above = stableRows({ ...frame, lines: look.above }, { ...look, moving: new Map() }, masker);
+        checks = checksOf({ ...evidence, ...checked, above }, cue);
+        checked = { before: frame, rowsBefore: rows };
+      }
+      yield { actions: joined(pending), cue, checks, tookMs: answerMs(look) + look.aheadMs, frame };
       pending = [];
       // The rest of the drawing may still come after the cue has passed.
       earlier = cue?.text !== undefined && !cue.idle ? [...answer].filter(testOf(cue)) : [];

@@ -1,6 +1,6 @@
 /** The pieces of a recorded screen that a script can look for: short, readable, and the same on every run. */
 
-import type { Frame } from "../../screen/frame.ts";
+import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
 import { hasFigure, type Motion, movingCells } from "./motion.ts";
 import type { Masker } from "./volatile.ts";
@@ -13,7 +13,11 @@ const MAX_PHRASE_LENGTH = 32;
 const BETWEEN_PHRASES = /[\0\u2500-\u259f]+|\s{2,}/;
 
 /** The rows' text, with GAP for all that may differ. */
-export function stableRows(frame: Frame, { moving, isMonitor }: Motion, masker: Masker): string[] {
+export function stableRows(
+  frame: Frame,
+  { moving, isMonitor }: Pick<Motion, "moving" | "isMonitor">,
+  masker: Masker,
+): string[] {
   const ranges = [...masker(frame, "expected"), ...movingCells(frame, moving)];
   return frame.lines.map((line, y) => {
     if (isMonitor && hasFigure(line)) return GAP;
@@ -25,9 +29,15 @@ export function stableRows(frame: Frame, { moving, isMonitor }: Motion, masker: 
   });
 }
 
-export function phrasesOf(row: string): string[] {
+/** `rows` are the text of `lines`. Gives the right-trimmed lines that they make, as a search sees them. */
+export function joinWrapped(rows: readonly string[], lines: readonly Line[]): string[] {
+  const text = rows.map((row, y) => (y === 0 || lines[y]?.wrapped ? row : `\n${row}`)).join("");
+  return text.split("\n").map((line) => line.trimEnd());
+}
+
+export function phrasesOf(row: string, between = BETWEEN_PHRASES): string[] {
   return row
-    .split(BETWEEN_PHRASES)
+    .split(between)
     .map((phrase) => phrase.trim())
     .filter((phrase) => /[\p{L}\p{N}]/u.test(phrase));
 }

@@ -5,12 +5,12 @@ import { lineText } from "../../screen/text.ts";
 import type { Cue, Evidence } from "./cues.ts";
 import { lastUsedRow, textBeforeCursor } from "./cursor-line.ts";
 import type { Look } from "./looks.ts";
-import { GAP, tailOf } from "./phrases.ts";
+import { GAP, joinWrapped, tailOf } from "./phrases.ts";
 import { escapeRegex } from "./volatile.ts";
 
 /** The most lines above a prompt that a cue takes in. */
 const MAX_CONTEXT_LINES = 3;
-const NOTHING_FOLLOWS = String.raw`(?!\s*\S)`;
+export const NOTHING_FOLLOWS = String.raw`(?!\s*\S)`;
 
 /** Whether the cursor stands after the last text of a scrolling screen. */
 export function endsInPrompt({ frame, isAlternate }: Look): boolean {
@@ -30,28 +30,27 @@ export const sourceOf = (stable: string) =>
 /** For text that is the last on the screen. */
 export const atEnd = (text: string): Cue => ({ text: sourceOf(text) + NOTHING_FOLLOWS, regex: true });
 
-/** The best first. `bare` is for the prompt with nothing after it, whatever is above. */
-export function promptCues({ header, look: { frame }, rows, ...evidence }: Evidence): { inContext: Cue[]; bare: Cue } {
-  const typed = evidence.typed.trim();
-  const joined = rows
-    .slice(0, lastUsedRow(frame) + 1)
-    .map((row, y) => (y === 0 || frame.lines[y]?.wrapped ? row : `\n${row}`));
-  const lines = joined
-    .join("")
-    .split("\n")
-    .map((line) => line.trimEnd());
+/** The stable lines down to the prompt. `sign` is the expression for its last character, if that may be another. */
+export function promptOf({ header, look: { frame }, rows }: Evidence) {
+  const lines = joinWrapped(rows.slice(0, lastUsedRow(frame) + 1), frame.lines);
   const shown = lines.pop() ?? "";
   // Root's prompt ends in `#`, unless it is a fixed one.
   const hasSign = /[#$%]$/.test(shown) && (shown.length > 1 || (header.shell && !header.clean));
-  const [prompt, sign] = hasSign ? [shown.slice(0, -1), "[#$%]"] : [shown, ""];
+  return { lines, prompt: hasSign ? shown.slice(0, -1) : shown, sign: hasSign ? "[#$%]" : "" };
+}
+
+/** The best first. `bare` is for the prompt with nothing after it, whatever is above. */
+export function promptCues(evidence: Evidence): { inContext: Cue[]; bare: Cue } {
+  const typed = evidence.typed.trim();
+  const { lines, prompt, sign } = promptOf(evidence);
   const cueFor = (text: string): Cue => {
-    if (!hasSign && !text.includes(GAP)) return { text };
+    if (!sign && !text.includes(GAP)) return { text };
     return { text: `${sourceOf(text).replace(/^\.\*/, "")}${sign}$`, regex: true };
   };
   // A number that was not typed may be a hash or a random one, which no rule knows to be volatile.
   const withoutNumbers = (line: string) =>
     typed !== "" && line.endsWith(typed) ? line : line.replace(/\S+/g, (word) => (/\d/.test(word) ? GAP : word));
-  const inContext = hasSign || prompt.includes(GAP) ? [] : [cueFor(tailOf(prompt.trim()))];
+  const inContext = sign || prompt.includes(GAP) ? [] : [cueFor(tailOf(prompt.trim()))];
   for (let count = 1; count <= Math.min(MAX_CONTEXT_LINES, lines.length); count++) {
     const [first = "", ...rest] = lines.slice(-count).map(withoutNumbers);
     const [, words = "", gap = ""] =

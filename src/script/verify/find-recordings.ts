@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { badInput } from "../../base/errors.ts";
-import { fileError } from "../../files/errors.ts";
+import { onFile } from "../../files/errors.ts";
 
 /** Fixtures and installed packages may hold recordings that are not tests. */
 const SKIPPED = /^\.|^node_modules$|\.fixture$/;
@@ -14,18 +14,13 @@ function search(folder: string): string[] {
   });
 }
 
-function expand(path: string): string[] {
-  try {
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? search(path).sort() : [normalize(path)];
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
-}
+const expand = (path: string) =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() ? search(path).sort() : [normalize(path)];
 
 /** Each file once, with folders searched. An empty folder is an error, so that a wrong path cannot pass. */
 export function recordingsIn(paths: readonly string[]): string[] {
   const files = paths.flatMap((path) => {
-    const found = expand(path);
+    const found = onFile("read", path, () => expand(path));
     if (found.length > 0) return found;
     throw badInput(
       "no_recordings",

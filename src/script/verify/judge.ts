@@ -45,20 +45,21 @@ function padded(sheet: Sheet, rows: number): Sheet {
 /** Both screens from the same line on. Longer text wraps more and scrolls further, so lines count from the bottom. */
 function align(look: Look, above: readonly Line[], terminal: Terminal, shift: number): Sheets {
   const frame = terminal.frame();
-  const history = look.isAlternate ? [] : terminal.scrollback(2 * above.length + frame.rows);
+  const historyOf = (rows: number) => (look.isAlternate ? [] : terminal.scrollback(rows + frame.rows));
   if (!look.isCut && above === look.above) {
-    return { expected: sheetOf(look.frame, above, 0), actual: sheetOf(frame, history, 0) };
+    return { expected: sheetOf(look.frame, above, 0), actual: sheetOf(frame, historyOf(2 * above.length), 0) };
   }
   const starts = lineStarts([...above, ...look.frame.lines.slice(0, lastUsedRow(look.frame) + 1)]);
-  const from = lineStarts([...history, ...frame.lines.slice(0, lastUsedRow(frame) + 1)]).at(
-    -Math.max(1, starts.length + shift),
-  );
+  const startIn = (history: Line[]) =>
+    lineStarts([...history, ...frame.lines.slice(0, lastUsedRow(frame) + 1)]).at(-Math.max(1, starts.length + shift));
+  let history = historyOf(above.length);
+  if (startIn(history) === undefined) history = historyOf(2 * above.length);
   // A screen that was cleared starts at its top.
   const wasCleared =
     above.length === 0 && !look.frame.lines[0]?.wrapped && lastUsedRow(look.frame) < look.frame.rows - 1;
   return {
     expected: sheetOf(look.frame, above, starts[0] ?? 0),
-    actual: sheetOf(frame, history, Math.min(from ?? 0, wasCleared ? history.length : Number.POSITIVE_INFINITY)),
+    actual: sheetOf(frame, history, Math.min(startIn(history) ?? 0, wasCleared ? history.length : Infinity)),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { realpathSync } from "node:fs";
 import { badInput, type TrecError, toTrecError } from "../../base/errors.ts";
-import { fileError } from "../../files/errors.ts";
+import { onFile } from "../../files/errors.ts";
 import { DraftFile } from "../../files/write.ts";
 import type { Recording } from "../../recording/events.ts";
 import type { Frame } from "../../screen/frame.ts";
@@ -37,20 +37,14 @@ export interface Outcome {
   error?: TrecError;
 }
 
-function realFolder(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch (error) {
-    throw fileError(error, "read", path);
-  }
-}
-
 async function run({ recording, secrets }: Case, inference: Inference, options: VerifyOptions): Promise<RunResult> {
   const { path, header, format } = recording;
   const fixture = fixtureOf(path);
   const once = (recordTo?: string) => {
     const job = (cwd: string) => rerun(inference, { ...options, cwd, secrets, recordTo });
-    return fixture ? inCopyOf(fixture, header.cwd, job) : job(realFolder(options.cwd));
+    return fixture
+      ? inCopyOf(fixture, header.cwd, job)
+      : job(onFile("read", options.cwd, () => realpathSync(options.cwd)));
   };
   if (!options.update) return once();
   if (format !== "trec") {

@@ -150,18 +150,55 @@ test("each cue holds on its own screen, and on none since the cue before", () =>
   );
 });
 
-test("a test asserts each line of output, in a form that a changed figure fails", () => {
-  const printed = "2\r\ntea    4.50\r\nbuilt in 1.2s 7 left\r\nfiles\r\nok\r\nall ok\r\nBye\r\n";
-  const events = session(["< ok\r\n$ ", 900, "+ ls", ...ENTER, `< ${printed}$ `, 900, "> q"]);
-  const [, { results }] = passagesOf(inferLooks(openRecording(writeRecording(events))));
-  expect(results.map(({ text, regex }) => (regex ? new RegExp(text) : text))).toEqual([
-    /^2$/,
-    /^tea +4\.50$/,
-    /^built in.*\b7 left$/,
-    "files",
-    /^ok$/,
-    "all ok",
-  ]);
+function checksAfter(lines: (string | number)[]) {
+  const recording = openRecording(writeRecording(session([...lines, 900, "> q"])));
+  return [...passagesOf(inferLooks(recording), true)].at(-2)?.checks;
+}
+
+const command = (printed: string) => ["< old\r\n$ ", 900, "+ ls", ...ENTER, `< ${printed.replaceAll("\n", "\r\n")}$ `];
+
+test.each([
+  {
+    name: "output from its command to the prompt, as one piece",
+    lines: command("2\nok\n"),
+    checks: [{ kind: "shows", text: "ls\n2\nok\n$" }],
+  },
+  {
+    name: "the figures beside volatile text",
+    lines: command("built in 1.2s 7 left\n"),
+    checks: [{ kind: "shows", text: "ls\nbuilt +in.*\\b7 +left\n\\$", regex: true }],
+  },
+  {
+    name: "what scrolled off, less its volatile lines",
+    lines: command(`a\npid 7\n${"b\n".repeat(30)}`),
+    checks: [
+      { kind: "shows", text: "^b\nb\n\\$" },
+      { kind: "printed", text: "ls\na\n" },
+      { kind: "printed", text: `\n${"b\n".repeat(30)}` },
+    ],
+  },
+  {
+    name: "a colour",
+    lines: command("\x1b[31mfailed\x1b[m\n"),
+    checks: [{ kind: "shows" }, { kind: "styled", text: "failed", style: { foreground: 1 } }],
+  },
+  {
+    name: "the new rows of a full-screen program",
+    lines: [FULL_SCREEN, "< Menu", 900, "> \x1b[B", "< \r\n│[ ]   Sound│\r\nSettings open"],
+    checks: [{ kind: "shows", text: "[ ]   Sound" }],
+  },
+  {
+    name: "a selection that moves",
+    lines: [FULL_SCREEN, "< \x1b[7mApples\x1b[m\r\nPears", 900, "> \x1b[B", "< \x1b[HApples\r\n\x1b[7mPears"],
+    checks: [{ kind: "styled", text: "Pears", style: { inverse: true } }],
+  },
+  {
+    name: "a cursor that moves",
+    lines: ["< \x1b[?1049hText\r\n", 900, "> \t", "< \x1b[4C"],
+    checks: [{ kind: "cursor", x: 4, y: 1 }],
+  },
+])("a test checks $name", ({ lines, checks }) => {
+  expect(checksAfter(lines)).toMatchObject(checks);
 });
 
 test("a second try at a password waits for the second prompt", () => {
