@@ -85,7 +85,8 @@ function castHeader(path: string, fields: Fields): RecordingHeader {
 function toBody(code: string, data: unknown): EventBody | string | undefined {
   if (code === SECRET_EVENT[0] && data === SECRET_EVENT[1]) return { kind: "secret", source: "user" };
   if (code === "x") {
-    return /^-?\d+$/.test(`${data}`) ? { kind: "exit", status: Number(data) } : "an exit status must be a number";
+    const isStatus = typeof data !== "object" && /^-?\d{1,10}$/.test(`${data}`);
+    return isStatus ? { kind: "exit", status: Number(data) } : "an exit status must be a number";
   }
   if (code === "m") return { kind: "marker", name: typeof data === "string" ? data : "" };
   if (code !== "o" && code !== "i" && code !== "r") return undefined;

@@ -9,7 +9,7 @@ import { profileNamed } from "../session/record/recorded-launch.ts";
 import { awaitPrompt, isNeedless } from "../session/steps/rerun.ts";
 import { failure } from "../session/waits/failures.ts";
 import { settle } from "../session/waits/waits.ts";
-import { inferLooks } from "./infer/looks.ts";
+import { inferLooksInTurns } from "./infer/looks.ts";
 import { passagesOf } from "./infer/passages.ts";
 import { stablePrompt } from "./plan.ts";
 import { type Action, type ActionOptions, type Ending, readActions } from "./plan-actions.ts";
@@ -53,7 +53,7 @@ export async function repeat(
 }
 
 async function followCues(session: LiveSession, recording: Recording, replay: InputReplay): Promise<number> {
-  const inference = inferLooks(recording);
+  const inference = await inferLooksInTurns(recording, replay.signal);
   let remainingMs = 0;
   for (const { actions, cue, tookMs } of passagesOf(inference)) {
     for (const action of actions) await repeat(session, action, recording.header, replay);

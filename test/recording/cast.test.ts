@@ -61,6 +61,7 @@ test.each([
   { text: `${V2_HEADER}["1","o","a"]\n`, message: "line 2: an event must be [time, code, data]" },
   { text: `${V2_HEADER}[1,"o",7]\n`, message: "line 2: the event's data must be a string" },
   { text: `${V2_HEADER}[1,"r","9999x2"]\n`, message: "line 2: a resize must be COLSxROWS" },
+  { text: `${V2_HEADER}[1,"x",{"toString":0}]\n`, message: "line 2: an exit status must be a number" },
   { text: '{"version":2}\n', message: "header: columns and rows" },
   { text: '{"version":4}\n', message: "is asciicast v4" },
   { text: '{"version":1,"width":9,"height":9,"stdout":[[1,"a"],null]}', message: "frame 2" },

@@ -3,6 +3,7 @@
  * `verify` compares those screens; `replay` and the generators wait for a cue taken from each.
  */
 
+import { setImmediate } from "node:timers/promises";
 import type { RecordedExit, Recording, RecordingHeader } from "../../recording/events.ts";
 import { sameLine } from "../../screen/compare.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
@@ -156,17 +157,31 @@ function* looksOf(scenes: Iterable<Scene & Motion>): Generator<Look> {
   }
 }
 
-/** Reads the recording once, for what the looks must know beforehand. */
-export function inferLooks(recording: Recording): Inference {
-  const facts: Pick<Inference, "durationMs" | "exit" | "lastScreen"> = { durationMs: 0 };
-  function* noted() {
-    for (const scene of readScenes(recording)) {
-      Object.assign(facts, { durationMs: scene.timeMs, exit: scene.exit });
-      if (!scene.frame.lines.every(isBlank)) facts.lastScreen = scene.frame;
-      yield scene;
-    }
+/** Reads the recording once, for what the looks must know beforehand. Pauses at each scene. */
+function* survey(recording: Recording): Generator<void, Inference> {
+  const motion = new MotionSurvey();
+  let last!: Scene;
+  let lastScreen: Frame | undefined;
+  for (last of readScenes(recording)) {
+    motion.add(last);
+    if (!last.frame.lines.every(isBlank)) lastScreen = last.frame;
+    yield;
   }
-  const survey = new MotionSurvey(noted());
-  const looks = (options?: SceneOptions) => looksOf(survey.addTo(readScenes(recording, options)));
-  return { header: recording.header, ...facts, hasMonitor: survey.hasMonitor, looks };
+  const looks = (options?: SceneOptions) => looksOf(motion.withMotion(readScenes(recording, options)));
+  const { timeMs: durationMs, exit } = last;
+  return { header: recording.header, durationMs, exit, hasMonitor: motion.hasMonitor, lastScreen, looks };
+}
+
+export function inferLooks(recording: Recording): Inference {
+  const steps = survey(recording);
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
+/** The same, for a process that must hear signals and tend other runs meanwhile. */
+export async function inferLooksInTurns(recording: Recording, signal: AbortSignal): Promise<Inference> {
+  const steps = survey(recording);
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    await setImmediate(undefined, { signal });
+  }
 }

@@ -103,19 +103,20 @@ export class MotionSurvey {
   readonly #rhythms = new Map<string, Rhythm & { periodMs?: number }>();
   /** The full-screen programs that refreshed a table, each by the index of its first scene. */
   readonly #monitors = new Set<number>();
+  #count = 0;
+  /** Where the full-screen program started that the last scene is of. */
+  #start = 0;
 
-  constructor(scenes: Iterable<Scene>) {
-    let [index, start] = [0, 0];
-    for (const scene of scenes) {
-      index++;
-      if (!isFullScreen(scene)) start = index;
-      scene.draws.forEach((draw, i) => {
-        const before = scene.draws[i - 1];
-        for (const change of ticksOf(draw, before)) noteTick(this.#rhythms, change, draw.startMs);
-        if (start < index && !this.#monitors.has(start) && isRefresh(draw, before)) this.#monitors.add(start);
-      });
-    }
-    for (const rhythm of this.#rhythms.values()) rhythm.periodMs = periodOf(rhythm);
+  /** Takes each scene in order. */
+  add(scene: Scene): void {
+    const isInProgram = isFullScreen(scene);
+    this.#count++;
+    if (!isInProgram) this.#start = this.#count;
+    scene.draws.forEach((draw, i) => {
+      const before = scene.draws[i - 1];
+      for (const change of ticksOf(draw, before)) noteTick(this.#rhythms, change, draw.startMs);
+      if (isInProgram && !this.#monitors.has(this.#start) && isRefresh(draw, before)) this.#monitors.add(this.#start);
+    });
   }
 
   get hasMonitor(): boolean {
@@ -123,7 +124,8 @@ export class MotionSurvey {
   }
 
   /** Takes the same scenes again. One refresh marks all those of its program, and those that its last table is left on. */
-  *addTo(scenes: Iterable<Scene>): Generator<Scene & Motion> {
+  *withMotion(scenes: Iterable<Scene>): Generator<Scene & Motion> {
+    for (const rhythm of this.#rhythms.values()) rhythm.periodMs = periodOf(rhythm);
     let index = 0;
     let monitor: Scene | undefined;
     let leftovers = new Set<string>();

@@ -23,6 +23,8 @@ type Identity = Pick<RecordingHeader, "cwd" | "home" | "user" | "host">;
 type Today = Identity & { hasOwnZone?: boolean };
 
 const DAY_MS = 86_400_000;
+/** The most of a folder's path that is looked for on each side of a cut. */
+const MAX_CUT_LENGTH = 200;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
 const WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?";
 const TIME = String.raw`\d{1,2}:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?: ?[AP]M\b)?`;
@@ -112,9 +114,12 @@ function calendarRules({ header, durationMs }: Recorded, { hasOwnZone }: Today):
 function folderForms({ cwd = "", home }: Identity): string[] {
   const whole = [cwd, ...(home && `${cwd}/`.startsWith(`${home}/`) ? [`~${cwd.slice(home.length)}`] : [])];
   const initials = whole.map((path) => path.replace(/(?<=\/\.?[^/.])[^/]+(?=\/)/g, ""));
-  const cuts = Array.from({ length: Math.max(0, cwd.length - 4) }, (_, i) => i + 2);
+  const cuts = Array.from({ length: Math.min(cwd.length - 4, MAX_CUT_LENGTH) }, (_, i) => i + 2);
   const heads = cuts.map((at) => escapeRegex(cwd.slice(0, at))).join("|");
-  const tails = cuts.map((at) => escapeRegex(cwd.slice(at - 1))).join("|");
+  const tails = cuts
+    .map((at) => escapeRegex(cwd.slice(-at - 2)))
+    .reverse()
+    .join("|");
   const cut = cuts.length > 0 ? [String.raw`(?:${heads})?(?:\.\.\.|…|~)(?:${tails})`] : [];
   return [...[...new Set([...whole, ...initials])].filter((form) => form.length > 1).map(escapeRegex), ...cut];
 }

@@ -3,23 +3,24 @@
 import {
   chmodSync,
   cpSync,
+  existsSync,
   lstatSync,
   mkdtempSync,
   readdirSync,
   readlinkSync,
   realpathSync,
   rmSync,
-  statSync,
   symlinkSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
-import { fileError } from "../../files/errors.ts";
+import { errnoOf } from "../../base/errors.ts";
+import { fileError, onFile } from "../../files/errors.ts";
 
 export function fixtureOf(recordingPath: string): string | undefined {
   const { dir, name } = parse(recordingPath);
   const path = join(dir, `${name}.fixture`);
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : undefined;
+  return existsSync(path + sep) ? path : undefined;
 }
 
 /** A link is repointed at the copy if it leads into the fixture, so that no write through it gets there. */
@@ -54,7 +55,7 @@ export async function inCopyOf<T>(
   recordedCwd: string | undefined,
   job: (cwd: string) => Promise<T>,
 ): Promise<T> {
-  const parent = realpathSync(mkdtempSync(join(tmpdir(), "trec-")));
+  const parent = onFile("write", tmpdir(), () => realpathSync(mkdtempSync(join(tmpdir(), "trec-"))));
   try {
     const copy = join(parent, copyName(recordedCwd));
     try {
@@ -62,7 +63,7 @@ export async function inCopyOf<T>(
       cpSync(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
       relink(copy, source);
     } catch (error) {
-      throw fileError(error, "read", fixture);
+      throw errnoOf(error) === "ENOSPC" ? fileError(error, "write", copy) : fileError(error, "read", fixture);
     }
     return await job(copy);
   } finally {

@@ -6,7 +6,7 @@ import { onFile } from "../../files/errors.ts";
 import { DraftFile } from "../../files/write.ts";
 import type { Recording } from "../../recording/events.ts";
 import type { Frame } from "../../screen/frame.ts";
-import { type Inference, inferLooks } from "../infer/looks.ts";
+import { type Inference, inferLooksInTurns } from "../infer/looks.ts";
 import { fixtureOf, inCopyOf } from "./fixture.ts";
 import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.ts";
 import { nameStep, type StepName } from "./step-names.ts";
@@ -83,7 +83,7 @@ async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
   const startedAt = performance.now();
   const file = one.recording.path;
   try {
-    const inference = inferLooks(one.recording);
+    const inference = await inferLooksInTurns(one.recording, options.signal);
     const { checks, mismatch, obstacle } = await run(one, inference, options);
     const shown = obstacle ?? mismatch;
     return {

@@ -94,6 +94,14 @@ test.each([
   expect(isSame(recorded, actual)).toBe(false);
 });
 
+test("a very long folder is masked too", () => {
+  const cwd = `/${"folder/".repeat(580)}end`;
+  const terminal = new Terminal(SIZE);
+  terminal.write(`…${cwd.slice(-20)}`);
+  const masker = volatileCells({ header: { ...THEN, cwd }, durationMs: 0 });
+  expect(masker(terminal.frame(), "expected")).toContainEqual({ x: 0, y: 0, width: 21 });
+});
+
 test("what was still moving may differ, and the rest of its row may not", () => {
   const ticks = [1, 2, 3, 4, 5].map((n) => `\rframe ${n} of mode A`);
   expect(isSame(ticks, "frame 9 of mode A", 200, 100)).toBe(true);
