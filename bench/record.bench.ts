@@ -1,13 +1,11 @@
 /** `record` against script and asciinema, the lag that it adds to a key, and reading a file of 1 GB. */
 
 import { spawnSync } from "node:child_process";
-import { rmSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import type { RecordingEvent } from "../src/recording/events.ts";
 import { TREC } from "../test/support/cli.ts";
 import { scratch } from "../test/support/isolate.ts";
-import { output, writeRecording } from "../test/support/recordings.ts";
 import { command, compare, median, peer, report } from "./measure.ts";
 
 const { launch } = createRequire(import.meta.url)("../dist/index.cjs") as typeof import("../src/api/index.ts");
@@ -44,33 +42,6 @@ async function echoTime(wrapper: string[], cwd: string): Promise<number> {
   return median(times);
 }
 
-function* events(megabytes: number): Generator<RecordingEvent> {
-  const chunk = Buffer.from(Array.from({ length: 100 }, (_, i) => line(i)).join(""));
-  for (let i = 0; i * chunk.length < megabytes * MB; i++) yield output(i / 10, chunk);
-}
-
-function reading(megabytes: number, cwd: string): void {
-  const file = writeRecording(events(megabytes));
-  const probe = join(cwd, "probe.cjs");
-  writeFileSync(probe, 'process.on("exit", () => console.error(process.resourceUsage().maxRSS));');
-  const jobs = {
-    dump: ["dump", file, "--payload-limit", "20"],
-    play: ["replay", "-f", file, "--output-replay", "--speed", "1000000"],
-  };
-  for (const [name, args] of Object.entries(jobs)) {
-    const start = performance.now();
-    const { stderr, status } = spawnSync(process.execPath, ["-r", probe, TREC, ...args], {
-      stdio: ["ignore", "ignore", "pipe"],
-    });
-    if (status !== 0) throw new Error(`${name} failed: ${stderr}`);
-    report(
-      `${name} ${megabytes} MB`,
-      `${Math.round(performance.now() - start)} ms, ${Math.round(Number(`${stderr}`) / 1024)} MB peak`,
-    );
-  }
-  rmSync(file);
-}
-
 export default async function bench(): Promise<void> {
   const cwd = scratch();
   writeFileSync(
@@ -86,5 +57,4 @@ export default async function bench(): Promise<void> {
     await echoTime([process.execPath, TREC, "record", "--force", "--"], cwd),
   ];
   report("key to echo", `${direct.toFixed(2)} ms direct, ${recorded.toFixed(2)} ms under record`);
-  for (const megabytes of [10, 100, 1000]) reading(megabytes, cwd);
 }

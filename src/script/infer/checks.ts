@@ -1,6 +1,6 @@
 /** What a generated test asserts about a screen: all that the last input brought to it. */
 
-import { sameCell, sameStyle } from "../../screen/compare.ts";
+import { sameStyle } from "../../screen/compare.ts";
 import { searchFor } from "../../screen/find.ts";
 import { type Frame, type Line, PLAIN_STYLE, type Position, type Style } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
@@ -95,7 +95,7 @@ function* newRuns({ cells }: Line, old: Line | undefined): Generator<{ text: str
   for (const [x, { style }] of cells.entries()) {
     if (sameStyle(style, cells[x + 1]?.style ?? PLAIN_STYLE) && x + 1 < cells.length) continue;
     const run = cells.slice(start, x + 1);
-    const isNew = run.some((cell, i) => !sameCell(cell, old?.cells[start + i]));
+    const isNew = run.some((cell, i) => !sameStyle(cell.style, old?.cells[start + i]?.style ?? PLAIN_STYLE));
     if (isNew) yield { text: phrasesOf(run.map(visibleText).join(""))[0] ?? "", style };
     start = x + 1;
   }
