@@ -1,12 +1,17 @@
 /**
- * Shares growing sessions live while the server and the uploader are killed at random points, and requests and replies
+ * Shares growing sessions and their terminals live while the server and the uploader are killed at random points, and requests and replies
  * are dropped or repeated. Each hosted trace must equal a one-shot share, both while live and at the end.
  */
 
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
+import { TrecWriter } from "../../src/recording/trec-writer.ts";
+import { terminalsFolder } from "../../src/trace/terminals/store.ts";
 import { hostedTrace, serve, until } from "../server/serve.ts";
 import { type Running, startTrec } from "../support/cli.ts";
+import { HEADER, output } from "../support/recordings.ts";
 import { jsonLines } from "../trace/native.ts";
 import { type Exchange, startProxy } from "./proxy.ts";
 import { giveAway, type PlayedSession, plainSecret, playSession, vendorKey } from "./session.ts";
@@ -40,6 +45,23 @@ function playStep(session: PlayedSession, step: (typeof STEPS)[number], n: numbe
   return () => session.say(giveAway(plainSecret(n)));
 }
 
+/** A terminal of the session, whose recording grows. */
+function playTerminal({ id }: PlayedSession) {
+  mkdirSync(terminalsFolder(id), { recursive: true });
+  const onFailure = (error: Error) => {
+    throw error;
+  };
+  const writer = new TrecWriter(join(terminalsFolder(id), "a1.trec"), HEADER, { overwrite: false, onFailure });
+  let timeMs = 0;
+  const print = (line: string) => {
+    timeMs += 500;
+    writer.write({ timeMs, kind: "marker", name: JSON.stringify({ note: "call", session: id, looks: true }) });
+    writer.write(output(timeMs, `${line}\r\n`));
+    writer.flush();
+  };
+  return { print, close: () => writer.close() };
+}
+
 export async function runFaults(options: { rounds: number; seed: number; database?: string; onRound?(): void }) {
   let server = await serve({ database: options.database });
   const proxy = await startProxy(server.url);
@@ -50,6 +72,7 @@ export async function runFaults(options: { rounds: number; seed: number; databas
     const rounds = fc.sample(ROUND, { numRuns: options.rounds, seed: options.seed });
     for (const [round, { faults, killDelayMs, steps }] of rounds.entries()) {
       const session = playSession();
+      const terminal = playTerminal(session);
       proxy.seen.length = 0;
       const { id } = await session.share([], { env });
       const flags = ["--native-session-id", session.id, "--poll-ms", "10", "--quiet-ms", "0", "--json"];
@@ -91,6 +114,7 @@ export async function runFaults(options: { rounds: number; seed: number; databas
         if (n % 3 === 2) later.shift()?.();
         const finish = playStep(session, step, n);
         if (finish) later.push(finish);
+        terminal.print(`${step} ${n}: ${step === "secret" ? plainSecret(n) : vendorKey()}`);
         await until(`an upload in round ${round}`, () => faults.length < left);
       }
       for (const finish of later) finish();
@@ -101,10 +125,12 @@ export async function runFaults(options: { rounds: number; seed: number; databas
       await until(`the live trace of round ${round} to be right`, async () => (await hostedTrace(link)) === live);
       for (const repeat of repeats) await repeat();
       if ((await hostedTrace(link)) !== live) throw new Error(`A late repeat changed the trace in round ${round}.`);
+      terminal.close();
       session.hook("SessionEnd");
       const { reason } = JSON.parse((await uploader.done).stdout);
       const hosted = await hostedTrace(link);
       if (reason !== "ended" || hosted !== (await session.expected())) throw new Error(`Round ${round} ended wrong.`);
+      if (!hosted.includes('"terminal_screens"')) throw new Error(`Round ${round} shared no terminal.`);
       if (/vK8qZr2m/.test(hosted) || proxy.seen.some(({ body }) => body.includes(vendorKey()))) {
         throw new Error(`A secret got out in round ${round}.`);
       }
