@@ -1,11 +1,15 @@
-/** What a named session costs: one call to it, and keeping it idle. The idle figures read /proc, so need Linux. */
+/** What sessions cost: one call to it, keeping it idle, and many in one process. Memory is read from /proc, so needs Linux. */
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { RpcClient } from "../src/control/rpc/client.ts";
 import { TREC } from "../test/support/cli.ts";
+import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
-import { command, compare, NODE_START, peer, report } from "./measure.ts";
+import { command, compare, NODE_START, peer, report, reportUsage, usage } from "./measure.ts";
 
 const trec = (...args: string[]) => command([process.execPath, TREC, ...args]);
 const SHELL = ["env", "PS1=ready> ", "sh"];
@@ -51,10 +55,56 @@ async function idle(): Promise<void> {
   );
 }
 
+const LIBRARY = JSON.stringify(join(dirname(TREC), "index.cjs"));
+const WORK = ["wait:ready>", "text:seq -f '%g 漢字かな한글 😀' 2000; echo $((6*7))done", "enter", "wait:42done"];
+
+/** Each terminal starts a shell, fills its scrollback with wide text, is read, and is closed. */
+async function many(count: number, cols: number, rows: number): Promise<void> {
+  const job = `${count} terminals of ${cols}x${rows} at once`;
+  const script = `Promise.all(Array.from({ length: ${count} }, async () => {
+    const session = await require(${LIBRARY}).launch(${JSON.stringify(SHELL)}, { cols: ${cols}, rows: ${rows} });
+    await session.send(${JSON.stringify(WORK)}, { timeoutMs: 120000 });
+    await session.text({ deadlineMs: 0 });
+    return session;
+  })).then((sessions) => sessions.map((session) => session.close()))`;
+  reportUsage(`${job}, library`, ["-e", script]);
+
+  const start = performance.now();
+  const child = spawn(process.execPath, [TREC, "driver"]);
+  const client = new RpcClient(child.stdout, child.stdin);
+  const drive = async () => {
+    const { session } = (await client.call("launch", { command: SHELL, cols, rows })) as { session: string };
+    await client.call("send", { session, steps: WORK, timeoutMs: 120_000, show: true, deadlineMs: 0 });
+  };
+  await Promise.all(Array.from({ length: count }, drive));
+  const peakKib = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]);
+  child.stdin.end();
+  await once(child, "close");
+  report(`${job}, driver`, `${Math.round(performance.now() - start)} ms, ${Math.round(peakKib / 1024)} MiB at peak`);
+}
+
+/** The same flood with and without a secret to mask. */
+async function masking(): Promise<void> {
+  const cwd = scratch();
+  writeFileSync(
+    join(cwd, "flood"),
+    "The quick brown fox jumps over the lazy dog, and back again 42 times.\n".repeat(714_000),
+  );
+  const flood = (step: string) => () => {
+    const script = `require(${LIBRARY}).launch(["sh", "-c", "echo go; read x; cat flood; echo THE END"]).then(
+      (session) => session.send(["wait:go", "${step}", "enter", "wait:THE END"], { timeoutMs: 120000 }))`;
+    return usage(["-e", script], { cwd, env: { ...process.env, WORD: ["tr0ub4", "dor&3Zq9"].join("") } }).cpuMs;
+  };
+  await compare("CPU for 50 MB of output", { "with a secret": flood("secret:WORD"), without: flood("text:word") }, 5);
+}
+
 export default async function sessions(): Promise<void> {
   try {
     await calls();
     await idle();
+    await many(200, 80, 24);
+    await many(20, 400, 120);
+    await masking();
   } finally {
     trec("close", "--all")();
   }

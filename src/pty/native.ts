@@ -46,6 +46,8 @@ export interface Native {
   passOutputUnchanged(fd: number): void;
   /** Makes Backspace erase a whole character. Linux only. */
   useUtf8(fd: number): void;
+  /** The count of bytes read, without waiting. Node would make an Error each time that there are none. */
+  readNow(fd: number, into: Buffer): number;
   isReadable(fd: number): boolean;
   foregroundGroup(fd: number): number;
   sessionOf(pid: number): number;
@@ -101,6 +103,7 @@ function load(): Native {
   const fcntl = libc.func("int fcntl(int fd, int command, ...)");
   const tcgetattr = libc.func("int tcgetattr(int fd, void *termios)");
   const tcsetattr = libc.func("int tcsetattr(int fd, int when, void *termios)");
+  const read = libc.func("long read(int fd, void *into, size_t length)");
   const poll = libc.func("int poll(void *fds, unsigned long count, int timeout)");
   const termios = Buffer.alloc(128);
   const changeFlags = (fd: number, at: number, change: (flags: number) => number) => {
@@ -121,6 +124,7 @@ function load(): Native {
     },
     passOutputUnchanged: (fd) => changeFlags(fd, platform.outputFlagsAt, (flags) => flags & ~OPOST),
     useUtf8: (fd) => changeFlags(fd, 0, (flags) => flags | IUTF8),
+    readNow: (fd, into) => Math.max(read(fd, into, into.length), 0),
     // struct pollfd is the descriptor, then two shorts: the events asked for and those found.
     isReadable: (fd) => poll(new Int32Array([fd, POLLIN]), 1, 0) > 0,
     tryLock: (fd) => libc.func("int flock(int fd, int operation)")(fd, LOCK_EX | LOCK_NB) === 0,

@@ -1,6 +1,6 @@
 /** One program on a pseudo-terminal. Every byte that it writes is delivered, and its exit comes after the last. */
 
-import { closeSync, constants, openSync, readSync } from "node:fs";
+import { closeSync, constants, openSync } from "node:fs";
 import type { SocketConstructorOpts } from "node:net";
 import { ReadStream } from "node:tty";
 import { cannotRun, TrecError } from "../base/errors.ts";
@@ -155,7 +155,7 @@ export class Pty {
   #topUp(first: number): number {
     let [length, last] = [first, first];
     while (last >= FULL_READ_BYTES && length + FULL_READ_BYTES <= readBuffer.length) {
-      last = this.#readNow(length);
+      last = native().readNow(this.#master, readBuffer.subarray(length));
       length += last;
     }
     return length;
@@ -167,7 +167,7 @@ export class Pty {
 
   #finish(status: ExitStatus): ExitStatus {
     for (let drained = 0; this.#isOpen && drained < MAX_DRAIN_BYTES; ) {
-      const length = this.#readNow();
+      const length = native().readNow(this.#master, readBuffer);
       if (length === 0) break;
       drained += length;
       this.#deliver(length);
@@ -176,15 +176,6 @@ export class Pty {
     if (this.#spareTree) this.#tree.leaderExited();
     this.#options.onExit(status);
     return status;
-  }
-
-  #readNow(offset = 0): number {
-    try {
-      return readSync(this.#master, readBuffer, offset, readBuffer.length - offset, null);
-    } catch {
-      // EAGAIN: the terminal is empty.
-      return 0;
-    }
   }
 
   #close(): void {

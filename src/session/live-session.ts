@@ -19,9 +19,9 @@ import { joinRecorders, type Witness } from "./observer.ts";
 import { HostedProgram, type Settings } from "./program/hosted-program.ts";
 import { userShell } from "./record/recorded-launch.ts";
 import { sessionRecorder } from "./record/recorder.ts";
-import { awaitPrompt, isNeedless, PROMPT_TIMEOUT_MS, settingsToRun } from "./steps/rerun.ts";
+import { awaitPrompt, isNeedless, settingsToRun } from "./steps/rerun.ts";
 import { Turns } from "./steps/turns.ts";
-import { type Performance, Typist } from "./steps/typist.ts";
+import { Typist } from "./steps/typist.ts";
 import { compilePattern } from "./waits/pattern.ts";
 import { settle, waitFor } from "./waits/waits.ts";
 
@@ -31,7 +31,6 @@ const START_WAIT_MS = 1000;
 const WATCH_TIMEOUT_MS = 600_000;
 
 const WAITS: Step["kind"][] = ["wait", "sleep", "click-text"];
-const NEEDS_NO_PROGRAM: Step["kind"][] = [...WAITS, "mark", "resize"];
 
 function settingsOf({ command, cwd = ".", env = {}, host = "trec", ...request }: Contract.LaunchRequest): Settings {
   if (!PROFILE_NAMES.includes(host)) {
@@ -109,6 +108,7 @@ export class LiveSession implements Contract.Controls {
   /** `send`, for steps that are parsed already. */
   async perform(steps: readonly Step[], options: Omit<Contract.SendRequest, "steps">, signal?: AbortSignal) {
     const { paceMs = 0, timeoutMs = DEFAULTS.timeoutMs } = options;
+    const { prompts, lenient } = this.#settings;
     this.program.recorder?.reportFailure();
     const secrets = takeSecrets(steps, options.secrets ?? {});
     checkPositions(steps, this.program.terminal.size);
@@ -122,24 +122,23 @@ export class LiveSession implements Contract.Controls {
           endTurn = undefined;
         } else endTurn ??= await this.#turns.take();
         signal?.throwIfAborted();
-        await this.#performStep(step, { secrets, paceMs, timeoutMs, signal });
+        if (this.#startsBy !== undefined) await this.#awaitStart(step, signal);
+        if (lenient && isNeedless(step, this.program)) continue;
+        if (step.kind === "secret" && Object.hasOwn(prompts, step.name)) {
+          await awaitPrompt(this.program, prompts[step.name] ?? "", timeoutMs, signal);
+        }
+        await this.#typist.perform(step, { secrets, paceMs, timeoutMs, signal });
       }
     } finally {
       endTurn?.();
     }
   }
 
-  async #performStep(step: Step, how: Performance): Promise<void> {
-    const { prompts, lenient } = this.#settings;
-    if (this.#startsBy !== undefined && !NEEDS_NO_PROGRAM.includes(step.kind)) {
-      await settle(this.program, DEFAULTS.settleMs, this.#startsBy - performance.now(), how.signal);
-    }
-    if (!["sleep", "mark", "resize"].includes(step.kind)) this.#startsBy = undefined;
-    if (lenient && isNeedless(step, this.program)) return;
-    if (step.kind === "secret" && Object.hasOwn(prompts, step.name)) {
-      await awaitPrompt(this.program, prompts[step.name] ?? "", Math.max(how.timeoutMs, PROMPT_TIMEOUT_MS), how.signal);
-    }
-    await this.#typist.perform(step, how);
+  async #awaitStart({ kind }: Step, signal?: AbortSignal): Promise<void> {
+    if (kind === "sleep" || kind === "mark" || kind === "resize") return;
+    const leftMs = (this.#startsBy ?? 0) - performance.now();
+    if (!WAITS.includes(kind)) await settle(this.program, DEFAULTS.settleMs, leftMs, signal);
+    this.#startsBy = undefined;
   }
 
   async wait(request: Contract.WaitRequest, signal?: AbortSignal): Promise<Contract.WaitResult> {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, chownSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -191,6 +191,14 @@ test.each([
     });
   }
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("a runtime folder with no room is a clear error, and other files in it are passed over", async () => {
+  writeFileSync(runtimePath("not a name.session"), "");
+  onTestFinished(() => rmSync(runtimePath("not a name.session")));
+  const command = [process.execPath, TREC, "launch", "--name", "full", "--", "cat"];
+  const { status, stderr } = await run(["sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh", ...command]);
+  expect([status, stderr, await ok("list")]).toEqual([3, expect.stringMatching(/^trec: Cannot write .*full/), ""]);
 });
 
 test("a runtime path too long for a socket works", async () => {

@@ -1,8 +1,8 @@
 /** The sole right to a session's name. It is a kernel lock, so it cannot outlast a killed holder. */
 
-import { closeSync, constants, fstatSync, ftruncateSync, openSync, rmSync, statSync, writeSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { cannotRun } from "../../base/errors.ts";
-import { fileError } from "../../files/errors.ts";
+import { fileError, onFile } from "../../files/errors.ts";
 import { native } from "../../pty/native.ts";
 import { ProcessTree } from "../../pty/process-tree.ts";
 import { type KeeperFiles, type KeeperRecord, readRecord, SANDBOX_HINT } from "./files.ts";
@@ -51,7 +51,7 @@ export class Claim {
   }
 
   publish(record: KeeperRecord): void {
-    writeSync(this.#fd, JSON.stringify(record), 0);
+    onFile("write", this.#files.record, () => writeFileSync(this.#fd, JSON.stringify(record)));
   }
 
   release(): void {

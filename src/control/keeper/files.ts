@@ -21,13 +21,14 @@ export interface KeeperFiles {
   record: string;
 }
 
+const NAME = /^\w[\w.-]{0,63}$/;
 const RECORD_SUFFIX = ".session";
 
 /** A socket's path may have at most 104 bytes on macOS, and 108 on Linux. */
 const MAX_SOCKET_PATH_BYTES = 100;
 
 export function keeperFiles(name: string, options?: { create: boolean }): KeeperFiles {
-  if (!/^\w[\w.-]{0,63}$/.test(name)) {
+  if (!NAME.test(name)) {
     const hint = "Use up to 64 letters, digits, dots, dashes and underscores, with no dot or dash first.";
     throw badInput("bad_name", `${JSON.stringify(name.slice(0, 80))} cannot be a session's name.`, hint);
   }
@@ -46,6 +47,7 @@ export function sessionNames(): string[] {
   return files
     .filter((file) => file.endsWith(RECORD_SUFFIX))
     .map((file) => basename(file, RECORD_SUFFIX))
+    .filter((name) => NAME.test(name))
     .sort();
 }
 

@@ -24,7 +24,7 @@ export function hostedEnvironment(
   changes: Record<string, string | null | undefined>,
 ): Record<string, string> {
   const { environment } = PROFILES[profile];
-  const merged = {
+  return definedOnly({
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !DROPPED.test(name))),
     PWD: cwd,
     COLORTERM: "truecolor",
@@ -33,6 +33,9 @@ export function hostedEnvironment(
     // Few machines know these terminals, and curses programs refuse to start without an entry.
     ...(environment.TERM !== "xterm-256color" && { TERMINFO: packagePath("terminfo") }),
     ...changes,
-  };
-  return Object.fromEntries(Object.entries(merged).filter((entry): entry is [string, string] => entry[1] != null));
+  });
+}
+
+export function definedOnly(variables: Record<string, string | null | undefined>): Record<string, string> {
+  return Object.fromEntries(Object.entries(variables).filter((entry): entry is [string, string] => entry[1] != null));
 }

@@ -1,4 +1,4 @@
-/** The start of a program's raw output, up to a limit, in one buffer that grows by doubling. */
+/** The start of a program's raw output, up to a limit, in one buffer that grows fourfold. Unused pages cost nothing. */
 export class RetainedOutput {
   readonly #limit: number;
   #buffer = Buffer.alloc(0);
@@ -15,7 +15,11 @@ export class RetainedOutput {
 
   add(chunk: Buffer): void {
     const needed = Math.min(this.total + chunk.length, this.#limit);
-    if (needed > this.#buffer.length) this.#buffer = Buffer.concat([this.bytes], Math.min(needed * 2, this.#limit));
+    if (needed > this.#buffer.length) {
+      const larger = Buffer.alloc(Math.min(needed * 4, this.#limit));
+      this.bytes.copy(larger);
+      this.#buffer = larger;
+    }
     if (this.total < this.#limit) chunk.copy(this.#buffer, this.total);
     this.total += chunk.length;
   }

@@ -8,6 +8,7 @@ import { DrawingFilter } from "../display/drawing-filter.ts";
 import { Leftovers } from "../display/leftovers.ts";
 import { takeTerminal, userTerminalSize } from "../display/user-terminal.ts";
 import type { InputContext } from "../observer.ts";
+import { definedOnly } from "../program/environment.ts";
 import { signalEndOfInput, typePiped } from "./piped-input.ts";
 import { recordedLaunch, userShell } from "./recorded-launch.ts";
 import { FileRecorder } from "./recorder.ts";
@@ -40,8 +41,7 @@ export async function record(request: RecordRequest): Promise<ExitStatus> {
   const typed = shell ? [userShell()] : request.command;
   const header = { ...size, command: typed, shell, clean: request.clean, term, envNames: [], cwd };
   const { command, env: changes } = recordedLaunch(header);
-  const variables = Object.entries({ ...process.env, TERM: term, ...changes });
-  const env = Object.fromEntries(variables.filter((entry): entry is [string, string] => entry[1] != null));
+  const env = definedOnly({ ...process.env, TERM: term, ...changes });
   // A program that cannot start must not cost the user the file that --force would replace.
   checkProgram(command, cwd, env);
   const recorder = new FileRecorder(request.path, header, request);

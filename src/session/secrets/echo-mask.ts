@@ -117,6 +117,7 @@ export class EchoMask {
     let inside = this.#inside;
     let at = this.#scanned - base;
     for (let length = 1; at < bytes.length; at += length) {
+      if (inside === Inside.text && state.key === "") at = patterns.skip(bytes, at);
       let code = bytes[at] ?? 0;
       length = 1;
       if (code < 0x20) inside = code === ESC ? Inside.escape : Inside.text;

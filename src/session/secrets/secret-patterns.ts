@@ -19,6 +19,8 @@ export class SecretPatterns {
   readonly #lasting = new Map<string, boolean>();
   readonly #brief = new Map<string, boolean>();
   readonly #states = new Map<string, State>();
+  /** By two bytes: whether the first needs a closer look, being an escape, not ASCII, or perhaps a pattern's start. */
+  readonly #pairs = new Uint8Array(0x10000).fill(1, 0x8000).fill(1, 0x1b00, 0x1c00);
 
   add(characters: readonly string[], isBrief = false): void {
     const starts = isBrief ? this.#brief : this.#lasting;
@@ -28,6 +30,19 @@ export class SecretPatterns {
       starts.set(key, starts.get(key) || key.length === characters.length);
     }
     this.#states.clear();
+    const [first = 0, second] = Buffer.from(characters.slice(0, 2).join(""));
+    const seconds = this.#pairs.subarray(first << 8, (first + 1) << 8);
+    // The pattern may go on after anything that is not visible ASCII.
+    if (second === undefined) seconds.fill(1);
+    else seconds.fill(1, 0, 0x21).fill(1, 0x7f)[second] = 1;
+  }
+
+  /** Passes over plain text where no pattern starts, which is nearly all. It stops at the last byte at the latest. */
+  skip(bytes: Buffer, from: number): number {
+    const pairs = this.#pairs;
+    let at = from;
+    while (at + 1 < bytes.length && pairs[((bytes[at] ?? 0) << 8) | (bytes[at + 1] ?? 0)] === 0) at++;
+    return at;
   }
 
   dropBrief(): void {

@@ -9,7 +9,7 @@ import { asksForSecret, promptText } from "../secrets/secret-prompt.ts";
 import { failure } from "../waits/failures.ts";
 
 /** The least time that a program gets to ask for a secret. */
-export const PROMPT_TIMEOUT_MS = 30_000;
+const PROMPT_TIMEOUT_MS = 30_000;
 /** A prompt that has just read its answer needs a moment to stop looking like one. */
 const ANSWER_MS = 50;
 
@@ -35,7 +35,8 @@ export function isNeedless(step: Step, { exit, terminal }: HostedProgram): boole
 }
 
 /** A secret that is typed anywhere but at its prompt would be shown, or run as a command. */
-export async function awaitPrompt(program: HostedProgram, prompt: string, timeoutMs: number, signal?: AbortSignal) {
+export async function awaitPrompt(program: HostedProgram, prompt: string, givenMs: number, signal?: AbortSignal) {
+  const timeoutMs = Math.max(givenMs, PROMPT_TIMEOUT_MS);
   const { pty, terminal } = program;
   const isAsking = (recheckIn: (ms: number) => void) => {
     if (program.exit) return true;

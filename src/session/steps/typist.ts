@@ -16,7 +16,7 @@ const MOUSE_WAIT_MS = 1000;
 
 const MAX_LINE_BYTES = process.platform === "darwin" ? 1023 : 4095;
 
-export interface Performance {
+interface Performance {
   secrets: Record<string, string>;
   paceMs: number;
   timeoutMs: number;
@@ -36,7 +36,8 @@ export class Typist {
     this.#cadence = new Cadence(program);
   }
 
-  async perform(step: Step, how: Performance): Promise<unknown> {
+  /** May give a promise, which settles once the step is done. */
+  perform(step: Step, how: Performance): unknown {
     const program = this.#program;
     switch (step.kind) {
       case "wait":
@@ -90,7 +91,7 @@ export class Typist {
       else program.write(bytes, "step");
       this.#cadence.sent(bytes, isText);
       if (program.pty.pendingInput > 0) await this.#deliver(how);
-      if (isText || index === parts.length - 1) await sleep(program, how.paceMs, how.signal);
+      if (how.paceMs > 0 && (isText || index === parts.length - 1)) await sleep(program, how.paceMs, how.signal);
     }
   }
 

@@ -17,45 +17,50 @@ export class Watcher {
   #trailing: NodeJS.Timeout | undefined;
 
   /** Resolves with the check's result, or with undefined at the timeout. Rejects if the check throws. */
-  until<T>(check: Check<T>, timeoutMs: number, signal?: AbortSignal): Promise<T | undefined> {
+  async until<T>(check: Check<T>, timeoutMs: number, signal?: AbortSignal): Promise<T | undefined> {
     if (Number.isNaN(+timeoutMs)) throw badInput("usage", `${timeoutMs} is not a time.`, "Give it in milliseconds.");
     this.expectOutput();
-    return new Promise((resolve, reject) => {
-      const deadline = performance.now() + timeoutMs;
+    const deadline = performance.now() + timeoutMs;
+    let wakeAt = deadline;
+    const recheckIn = (ms: number) => {
+      wakeAt = Math.min(wakeAt, performance.now() + ms);
+    };
+    signal?.throwIfAborted();
+    const first = check(recheckIn);
+    if (first !== undefined || timeoutMs <= 0) return first;
+
+    return await new Promise((resolve, reject) => {
       let timer: NodeJS.Timeout | undefined;
-      let timerAt = Number.POSITIVE_INFINITY;
-      // A timer runs before the input that came while the process was busy. An immediate runs after it.
-      const onTimer = () =>
-        setImmediate(() => {
-          timerAt = Number.POSITIVE_INFINITY;
-          if (this.#checks.has(run)) run(true);
-        });
-      const wakeAt = (time: number) => {
-        if (time >= timerAt) return;
+      let timerAt: number | undefined;
+      const setTimer = () => {
+        if (wakeAt === timerAt) return;
         clearTimeout(timer);
-        timerAt = time;
-        timer = setTimeout(onTimer, Math.min(Math.max(Math.ceil(time - performance.now()), 0), MAX_DELAY_MS));
+        timerAt = wakeAt;
+        const delayMs = Math.min(Math.max(Math.ceil(wakeAt - performance.now()), 0), MAX_DELAY_MS);
+        // A timer runs before the input that came while the process was busy. An immediate runs after it.
+        timer = setTimeout(setImmediate, delayMs, onTime);
       };
-      const finish = () => {
-        this.#checks.delete(run);
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", onAbort);
+      const onTime = () => {
+        [wakeAt, timerAt] = [deadline, undefined];
+        if (this.#checks.has(run)) run(performance.now() >= deadline);
       };
-      const run = (mayExpire = false) => {
+      const onAbort = () => run();
+      const run = (isLast = false) => {
         try {
           signal?.throwIfAborted();
-          const result = check((ms) => wakeAt(performance.now() + ms));
-          if (result === undefined && !(mayExpire && performance.now() >= deadline)) return wakeAt(deadline);
+          const result = check(recheckIn);
+          if (result === undefined && !isLast) return setTimer();
           resolve(result);
         } catch (error) {
           reject(error);
         }
-        finish();
+        this.#checks.delete(run);
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", onAbort);
       };
-      const onAbort = () => run();
       this.#checks.add(run);
       signal?.addEventListener("abort", onAbort);
-      run(timeoutMs <= 0);
+      setTimer();
     });
   }
 
