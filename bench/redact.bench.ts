@@ -1,27 +1,25 @@
 /** Redaction's throughput on ordinary and on hostile text, and a 100 MB transcript to a redacted page. */
 
-import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Redactor } from "../src/redact/redactor.ts";
 import { HOSTILE } from "../test/redact/hostile.ts";
-import { githubToken } from "../test/redact/made-up.ts";
+import { base64, githubToken } from "../test/redact/made-up.ts";
 import { TREC } from "../test/support/cli.ts";
 import { which } from "../test/support/programs.ts";
 import { claudePath, claudeRecords, jsonLines, uuid, writeRecords } from "../test/trace/native.ts";
-import { command, compare, median, peer, report } from "./measure.ts";
+import { command, compare, median, peer, report, usage } from "./measure.ts";
 import { writeClaudeTranscript } from "./transcripts.ts";
 
 const MB = 1_000_000;
-const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
 export default async function benchmarkRedaction(): Promise<void> {
-  const texts = libraryTexts();
-  report("redact source code and docs", `${throughput(texts, 0).toFixed(0)} MB/s`);
-  report("redact the same with 1,000 secrets learnt", `${throughput(texts, 1000).toFixed(0)} MB/s`);
-  const json = texts.map((text) => JSON.stringify({ text }));
-  report("redact the same as JSON strings", `${throughput(json, 0).toFixed(0)} MB/s`);
+  for (const [kind, texts] of Object.entries(ordinaryTexts())) {
+    const [none, many] = [0, 1000].map((secrets) => throughput(texts, secrets).toFixed(0));
+    report(`redact ${kind}`, `${none} MB/s, and ${many} MB/s with 1,000 secrets learnt`);
+  }
 
   const rates = HOSTILE.map((unit) => {
     const [small = 0, large = 0] = [0.1, 1].map((size) => throughput([unit.repeat((size * MB) / unit.length)], 1, 3));
@@ -34,32 +32,51 @@ export default async function benchmarkRedaction(): Promise<void> {
   await benchmarkPage();
 }
 
-/** Other people's code and prose, which the rules were not written from. */
-function libraryTexts(): string[] {
-  return ["hono", "zod", "kysely", "pg", "@types/node"].flatMap((name) => {
+function libraryFiles(names: string[], pattern: RegExp): string[] {
+  return names.flatMap((name) => {
     const root = join(import.meta.dirname, "../node_modules", name);
-    const files = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((file) => /\.(ts|js|md)$/.test(file));
+    const files = readdirSync(root, { recursive: true, encoding: "utf8" }).filter((file) => pattern.test(file));
     return files.map((file) => readFileSync(join(root, file), "utf8"));
   });
 }
 
-/** By processor time. */
+/** Mostly other people's files, which the rules were not written from. Long ones are cut as a harness cuts output. */
+function ordinaryTexts(): Record<string, string[]> {
+  const outputs = (texts: string[]) => texts.join("\n").match(/.{1,30000}/gs) ?? [];
+  const code = libraryFiles(["hono", "zod", "kysely", "pg", "@types/node"], /\.(ts|js|md)$/);
+  const logLine = (_: unknown, i: number) =>
+    JSON.stringify({ id: uuid(i), url: `https://example.com/?q=red%20shoes&page=${i}`, msg: 'GET "/"', tokens: i });
+  return {
+    "source code and docs": code,
+    "the same as JSON strings": code.map((text) => JSON.stringify({ text })),
+    "Chinese, Japanese and Korean": outputs(libraryFiles(["typescript/lib"], /^(ja|ko|zh-..)\/.*json$/)),
+    "minified code": outputs(libraryFiles(["playwright-core/lib/vite"], /\.js$/)),
+    "a lock file": outputs(Array(10).fill(readFileSync(join(import.meta.dirname, "../package-lock.json"), "utf8"))),
+    "JSON logs with escapes": outputs(Array.from({ length: 20_000 }, logLine)),
+    "base64 of bytes": outputs([
+      randomBytes(2 * MB)
+        .toString("base64")
+        .replace(/.{76}/g, "$&\n"),
+    ]),
+    "base64 of text": code.slice(0, 500).map(base64),
+  };
+}
+
+/** By processor time, in the two steps that a trace takes. */
 function throughput(texts: string[], secrets: number, runs = 5): number {
   const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
   const rates = Array.from({ length: runs }, () => {
     const redactor = new Redactor({ homes: ["/home/person"], secrets: Array.from({ length: secrets }, githubToken) });
     const start = process.cpuUsage();
-    for (const text of texts) redactor.redact(text);
+    const scanned = texts.map((text) => redactor.scan(text));
+    for (const [i, text] of texts.entries()) redactor.find(text, scanned[i]);
     const { user, system } = process.cpuUsage(start);
     return bytes / (user + system);
   });
   return median(rates);
 }
 
-function peakMemory(args: string[]): string {
-  const printed = execFileSync(process.execPath, ["--import", PRINT_PEAK, ...args], { stdio: "pipe" });
-  return `${Math.round(Number(printed.toString().trim().split("\n").at(-1)) / 1024)} MiB`;
-}
+const peakMemory = (args: string[]) => `${Math.round(usage(args).peakMib)} MiB`;
 
 async function benchmarkPage(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "trec-redact-"));

@@ -25,7 +25,7 @@ export function base64Runs(text: string): Run[] {
   const bytes = lowBytes(text);
   for (let block = nextBlock(bytes, 0, text.length); block < text.length; ) {
     let start = block;
-    let end = block + 12;
+    let end = block + 8;
     while (start > 0 && isDigit(bytes, start - 1)) start--;
     while (areDigits(bytes, end)) end += 4;
     while (isDigit(bytes, end)) end++;
@@ -36,10 +36,12 @@ export function base64Runs(text: string): Run[] {
 }
 
 function nextBlock(bytes: DataView, from: number, length: number): number {
-  let at = from;
-  while (at < length && !(areDigits(bytes, at) & areDigits(bytes, at + 4) & areDigits(bytes, at + 8)))
-    at += MIN_LENGTH - 11;
-  return at;
+  for (let at = from; at < length; at += MIN_LENGTH - 7) {
+    if (areDigits(bytes, at) & areDigits(bytes, at + 4)) {
+      if (areDigits(bytes, at + 8) | areDigits(bytes, Math.max(0, at - 4))) return at;
+    }
+  }
+  return length;
 }
 
 function isDigit(bytes: DataView, at: number): boolean {
@@ -68,7 +70,7 @@ function digitAt(text: string, at: number): number {
   return code < 128 ? (DIGITS[code] as number) : -1;
 }
 
-/** Whether the first nine bytes of the run at `start` are printable ASCII. */
+/** Whether the first nine bytes of the run at `start` are ASCII text. */
 export function startsAsText(text: string, start: number): boolean {
   for (let group = start; group < start + 12; group += 4) {
     let bits = 0;
@@ -76,7 +78,7 @@ export function startsAsText(text: string, start: number): boolean {
     if (bits < 0) return false;
     for (let shift = 0; shift < 24; shift += 8) {
       const code = (bits >> shift) & 255;
-      if (code > 126 || (code < 32 && code !== 10 && code !== 13 && code !== 9)) return false;
+      if (code > 126 || (code < 32 && code !== 10 && code !== 13 && code !== 9 && code !== 27)) return false;
     }
   }
   return true;

@@ -2,7 +2,9 @@
 
 import { endOf, lineEnd } from "./rule.ts";
 
-const ESCAPE = /\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|e\[)|%[2-7][0-9A-Fa-f]/y;
+const ESCAPE = /\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|e\[)|%[0-7][0-9A-Fa-f]/y;
+/** An escape that may stand for more than a line end, a tab, a quote or a backslash, or that touches base64. */
+const HIDING_ESCAPE = /\\(?:[ux/]|e\[|033|[nrt][A-Za-z\d+/]{20}|(?<=[A-Za-z\d+/]{60}.))|%[0-7][\dA-Fa-f]/;
 const BACKSLASH = 92;
 const PERCENT = 37;
 const BRACKET = 91;
@@ -23,6 +25,11 @@ IS_SIGN[BACKSLASH] = IS_SIGN[PERCENT] = 1;
 
 const shared = Buffer.allocUnsafeSlow(1 << 20);
 const sharedUnits = new DataView(shared.buffer);
+
+/** Whether the escapes could hide a value that has no line end, tab, quote or backslash in it. */
+export function mayHideWords(text: string): boolean {
+  return (text.includes("\\") || text.includes("%")) && HIDING_ESCAPE.test(text);
+}
 
 /**
  * The lines that hold an escape, decoded; so one `\n` in a source file does not double the work of scanning it.
@@ -93,7 +100,7 @@ function unitAt(units: DataView, at: number): number {
 function decodeAt(units: DataView, at: number): number {
   if (unitAt(units, at) === PERCENT) {
     const byte = hexAt(units, at + 2, 2);
-    return byte >= 0x20 && byte < 0x80 ? (byte << 3) | 3 : -1;
+    return byte >= 0 && byte < 0x80 ? (byte << 3) | 3 : -1;
   }
   const kind = unitAt(units, at + 2);
   if (kind < 128 && SIMPLE[kind]) return ((SIMPLE[kind] as number) << 3) | 2;

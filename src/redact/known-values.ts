@@ -26,12 +26,15 @@ interface Piece {
 export class KnownValues {
   /** How many times something new was learnt. */
   count = 0;
+  /** Some value has a character that string literals escape. */
+  hasEscapable = false;
   readonly #pieces = new Map<string, Piece>();
   readonly #shortLengths = new Set<number>();
   readonly #filter = new Int32Array(2 ** FILTER_BITS / 32);
 
   add(value: string, rule: string): void {
     if (value.length < MIN_KNOWN_LENGTH) return;
+    this.hasEscapable ||= /[\n\r\t"'\\]/.test(value);
     const size = Math.min(PIECE, value.length);
     const isDense = this.#pieces.size < DENSE_PIECES;
     const whole = { rule, needs: Math.min(value.length, 32) };
@@ -86,7 +89,8 @@ export class KnownValues {
       const value = text.slice(start, end);
       const piece = end <= text.length && this.#pieces.get(value);
       if (!piece) continue;
-      const isInWord = isAlphanumeric(text.charCodeAt(start - 1)) || isAlphanumeric(text.charCodeAt(end));
+      const isAfterWord = isAlphanumeric(text.charCodeAt(start - 1)) && text[start - 2] !== "\\";
+      const isInWord = isAfterWord || isAlphanumeric(text.charCodeAt(end));
       if (!isInWord || !/^(?:[A-Za-z]+|[\da-f]+)$/.test(value)) found.push({ start, end, rule: piece.rule });
     }
   }

@@ -2,6 +2,7 @@
 
 import { AnchorScanner } from "./anchors.ts";
 import type { Run } from "./base64.ts";
+import { mayHideWords } from "./escapes.ts";
 import { KnownSettings } from "./known-settings.ts";
 import { KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
 import { ANY_MARK } from "./marks.ts";
@@ -21,7 +22,7 @@ import { hideContents, hideEnvLines } from "./rules/secret-files.ts";
 import { homeFolders, ownIdentity } from "./rules/users.ts";
 import { hideLoneWords } from "./rules/values.ts";
 import { vendorRules } from "./rules/vendors.ts";
-import { scanThrough } from "./views.ts";
+import { type Scan, scanThrough } from "./views.ts";
 
 export type { Match };
 
@@ -102,6 +103,12 @@ export class Redactor {
     },
   };
 
+  readonly #rules: Scan = { find: (text, runs) => this.#runRules(text, runs), needsUnescaping: () => true };
+  readonly #learnt: Scan = {
+    find: (text) => this.#findKnown(text),
+    needsUnescaping: (text) => this.#known.hasEscapable || this.#settings.count > 0 || mayHideWords(text),
+  };
+
   constructor({ patterns = [], allow = [], secrets = [], homes = [], userNames = [], onLearn }: RedactorOptions = {}) {
     this.#patterns = patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[dgy]/g, "")}dg`));
     this.#allow = allow;
@@ -133,7 +140,7 @@ export class Redactor {
   /** Runs the rules, and learns what they find. The result does not depend on what was learnt before. */
   scan(text: string, { name, secretFile, hasCredential, learns }: Setting = {}): Match[] {
     this.#learns = learns;
-    const found = scanThrough(text, this.#runRules);
+    const found = scanThrough(text, this.#rules);
     if (name === undefined && secretFile === undefined && !hasCredential) return found;
     this.#text = text;
     this.#found = found;
@@ -146,7 +153,7 @@ export class Redactor {
 
   /** The ranges to hide, in order and apart: what `scan` found, and every value learnt so far. */
   find(text: string, scanned: Match[] = this.scan(text)): Match[] {
-    const known = this.learnt > 0 ? scanThrough(text, this.#findKnown) : [];
+    const known = this.learnt > 0 ? scanThrough(text, this.#learnt) : [];
     return known.length + scanned.length === 0 ? known : settle(text, scanned.concat(known));
   }
 
@@ -155,7 +162,7 @@ export class Redactor {
     return replaceMatches(text, this.find(text));
   }
 
-  readonly #runRules = (text: string, runs: readonly Run[]): Match[] => {
+  #runRules(text: string, runs: readonly Run[]): Match[] {
     this.#text = text;
     this.#found = [];
     this.#anchors.scan(text, this.#sink);
@@ -167,15 +174,15 @@ export class Redactor {
       }
     }
     return this.#found;
-  };
+  }
 
-  readonly #findKnown = (text: string): Match[] => {
+  #findKnown(text: string): Match[] {
     this.#text = text;
     this.#found = [];
     for (const { start, end, rule } of this.#known.find(text)) this.#sink.hide(start, end, rule);
     this.#settings.scan(text, this.#sink);
     return this.#found;
-  };
+  }
 
   /** Whether the range lies within an allowed text. */
   #isAllowed(text: string, start: number, end: number): boolean {

@@ -4,7 +4,11 @@ import { base64End, base64Runs, type Run, startsAsText } from "./base64.ts";
 import { unescapeLines } from "./escapes.ts";
 import type { Match } from "./rule.ts";
 
-type Scan = (text: string, runs: readonly Run[]) => Match[];
+export interface Scan {
+  find(text: string, runs: readonly Run[]): Match[];
+  /** Whether undoing the escapes of `text` could show `find` anything more. */
+  needsUnescaping(text: string): boolean;
+}
 
 /** Layers of escaping that are undone: JSON in a shell command in JSON in a log line has three. */
 const MAX_DEPTH = 5;
@@ -33,9 +37,9 @@ export function scanThrough(text: string, scan: Scan, depth = 0): Match[] {
 function scanDecoded(text: string, scan: Scan, depth: number): Match[] {
   // The text as it stands is scanned too, because a backslash in a password or a Windows path escapes nothing.
   const runs = base64Runs(text);
-  const found = scan(text, runs);
+  const found = scan.find(text, runs);
   if (depth === MAX_DEPTH) return found;
-  const unescaped = unescapeLines(text);
+  const unescaped = scan.needsUnescaping(text) && unescapeLines(text);
   const inEscapes = unescaped && scanThrough(unescaped, scan, depth + 1);
   if (inEscapes && inEscapes.length > 0) {
     const origins = new Int32Array(text.length * 2);

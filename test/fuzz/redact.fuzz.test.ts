@@ -4,7 +4,7 @@ import { Redactor, type Setting } from "../../src/redact/redactor.ts";
 import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "../../src/trace/redact/secret-commands.ts";
 import { HOSTILE } from "../redact/hostile.ts";
 import { HARMLESS, SECRETS } from "../redact/labelled.ts";
-import { githubToken, leaks } from "../redact/made-up.ts";
+import { base64, draw, githubToken, leaks } from "../redact/made-up.ts";
 import { fuzz, mutatedBytes } from "../support/fuzz.ts";
 
 const LINES = [...HARMLESS, ...SECRETS.map(([template, secret]) => template.split("§").join(secret))];
@@ -32,6 +32,26 @@ fuzz("in any company a key is hidden, and ranges are in order", fc.tuple(noise, 
   expect([0, ...bounds, text.length]).toEqual([0, ...bounds, text.length].toSorted((a, b) => a - b));
   expect(leaks(redact(text), key)).toBe(false);
 });
+
+const ENCODINGS = [
+  (text: string) => JSON.stringify({ text }),
+  (text: string) => `\n${base64(text).replace(/.{64}/g, "$&\n")}\n`,
+  (text: string) => text.replace(/.{7}/g, "$&\x1b[1m"),
+  encodeURIComponent,
+];
+const values = fc.constantFrom(draw(24), "moonflower", `${draw(8)}"${draw(8)}`, `${draw(8)}/${draw(8)}`);
+
+fuzz(
+  "a value once found is hidden under any two encodings",
+  fc.tuple(values, fc.nat(70), fc.array(fc.constantFrom(...ENCODINGS), { maxLength: 2 })),
+  ([secret, indent, encodings]) => {
+    const text = encodings.reduce(
+      (inner, encode) => encode(inner),
+      `it was${" ".repeat(indent)}\n${secret}\nyesterday`,
+    );
+    expect(new Redactor({ secrets: [secret] }).redact(text)).toContain("[REDACTED:secret]");
+  },
+);
 
 const documentOf = (lines: string[]) =>
   fc

@@ -208,6 +208,8 @@ export const SECRETS: Case[] = [
     "htpasswd -bc users app §",
     "postgres://app:§@db:5432/app",
     "redis://:§@cache",
+    "http://corp\\app:§@proxy:3128",
+    'given().auth().basic("tester", "§")',
     "app:§@tcp(db:3306)/app",
     "https://example.com/login?user=a&password=§&next=/",
     "+JWT_SECRET=§",

@@ -75,7 +75,7 @@ function afterSpace({ text, name, kind, link, value }: Assignment, before: strin
   if (before.endsWith("#define ")) return value.isQuoted ? kind : undefined;
   const isClause = name === "PASSWORD" || (name === "password" && /\b(?:role|user) \S+ (?:\w+ ){0,3}$/i.test(before));
   const isSql = isClause && text[value.start - 1] === "'";
-  const isNetrc = name === "password" && /\blogin (?!and |or )\S+\s+$/.test(before);
+  const isNetrc = name === "password" && /\blogin (?!and |or )[^\s\\]+\s+$/.test(before);
   if (isSql || isNetrc || name === "requirepass" || /(?:ENV|set -g?x|setx|setenv) $/.test(before)) return kind;
   // One name after another, as in a declaration.
   const isSaid = / (?:is|was)/.test(link);

@@ -90,7 +90,7 @@ function generatedValue(text: string, nameStart: number, at: number): string | u
   const value = matchAt(WHOLE_LINE_VALUE, text, at)?.[0];
   if (!value || !/[A-Z]|[`~^<@]/.test(value) || !looksGenerated(value)) return undefined;
   const opensLine = /^(?:\s*\d+[→\t])?[\s+-]*(?:export )?[\w.]*$/.test(lineBefore(text, nameStart, 80));
-  return opensLine && !/^[\w.]+\(.*\)$|^[\w.]+\[["'\w]+\]$|\\n\w+[=:]|REDACTED|\$\{\w+\}/.test(value)
+  return opensLine && !/^[\w.]+\(.*\)$|^[\w.]+\[["'\w]+\]$|\\n\w+[=:]|"\}+$|REDACTED|\$\{\w+\}/.test(value)
     ? value
     : undefined;
 }

@@ -51,17 +51,20 @@ const mentions = nearRule(
 /** A later argument of a call that signs in, or `user:password` after such a word. */
 const signIns = nearRule(
   ["auth", "cred", "login", "connect", "crypt."],
-  /(?!author\b)(?:[a-z_ .]{4,24}\((?:[^\n()]{1,120}, ?|(?<=crypt\.\w{4,8}\())b?["'][^"'\n]{8,64}(?=["'])|[a-z]{4,11}["':= *]{1,4}(?:are )?[\w.@-]{2,64}(?::| \/ )\S{8,64})/iy,
+  /(?!author\b)(?:(?:[a-z_ .]|\(\)){4,24}\((?:[^\n()]{1,120}, ?|(?<=crypt\.\w{4,8}\())b?["'][^"'\n]{8,64}(?=["'])|[a-z]{4,11}["':= *]{1,4}(?:are )?[\w.@-]{2,64}(?::| \/ )\S{8,64})/iy,
 );
 
 /** What follows a usual account or an email address, as in `admin / …` and `("root", "…")`. */
 const pairs = nearRule(
-  ["admin", "root", ".com"],
+  ["admin", "root", '.com"', ".com'", ".com "],
   /(?:(?<![\w/.-])(?:admin|root)|(?<=@[\w.-]{1,64})\.com)(?:["'`]? ?\/ ?["'`]?|["'], ?["'])(?![\w.]+@\w+\.)[^\s"'`]{8,64}/iy,
 );
 
 /** Most commands take a password by `-p`, after the user. */
-const flags = nearRule([" -p", " /p:"], /(?<= [-/]u[ :]\S{1,64}(?: \S{1,64}){0,4}) [-/]p[ :=]?["']?[^\s"']{8,64}/iy);
+const flags = nearRule(
+  [" -p", " /p:"],
+  /(?<= [-/]u[ :][^\s\\]{1,64}(?: [^\s\\]{1,64}){0,4}) [-/]p[ :=]?["']?[^\s"']{8,64}/iy,
+);
 
 const CELL_BORDER = /[|│\t]|,(?! )/;
 const REST_OF_CELL = /[\w-]*"? {0,80}/y;
@@ -81,7 +84,7 @@ const columns: Rule = {
     for (let start = end + 1; start < text.length; start = end + 1) {
       const row = text.slice(start, lineEnd(text, start));
       const cells = row.split(CELL_BORDER);
-      if (cells.length !== kinds.length && /\w/.test(row)) break;
+      if (cells.length !== kinds.length && !/^\W*[-─=]{2}\W*$/.test(row.slice(0, 200))) break;
       end = start + row.length;
       cells.forEach((cell, i) => {
         const value = cell.trim().replace(/^["`]|["`]$/g, "");

@@ -14,7 +14,7 @@ const LEADS: [anchors: string[], lead: string][] = [
   [["mongo"], `(?:sh|dump|restore|export|import)?(?= -| mongodb)${ARGUMENTS} -p `],
   [["redis-cli", "valkey-cli"], `${ARGUMENTS} (?:-a|AUTH) `],
   [["sqlcmd", "mosquitto_pub", "mosquitto_sub", "ipmitool"], `${ARGUMENTS} -P ?`],
-  [["ldapsearch", "ldapadd", "ldapmodify"], `${ARGUMENTS} -w `],
+  [["ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami"], `${ARGUMENTS} -w `],
   [["unzip", "zip"], `(?= )${ARGUMENTS} -P `],
   [["htpasswd"], String.raw` -\w{0,6}b\w{0,6} (?:(?<=n\w{0,6} )|\S{1,200} )\S{1,64} `],
   [["-pass"], "(?:in|out|word)? pass:"],

@@ -9,14 +9,14 @@ const MAX_LENGTH = 128;
 const CONTEXT = 120;
 const SECRET_WORDS = wordSet(`
   key keys apikey token tokens secret secrets password passphrase credential credentials auth authorization oauth bearer
-  login client encrypt hmac license licence seed webhook hooks invite reset`);
+  login client signing encrypt hmac license licence seed webhook hooks invite reset`);
 /** These say that a random word is something else. Of a word from each set, the nearer one decides. */
 const PUBLIC_WORDS = wordSet(`
   id ids sid uid uuid guid name hash sha md digest checksum sum integrity fingerprint thumbprint etag commit rev
   revision version nonce public pub publishable site ssh rsa ecdsa ed gpg pgp cert certificate signature sig request
   trace span session call message msg job run task build container image cache page cursor next idempotency state
   challenge address account wallet tx file path tmp base atob btoa decode encode buffer data alphabet chars charset
-  h user parse expect assert get find retrieve`);
+  h user connected parse expect assert get find retrieve`);
 
 const REST_OF_WORD = /[\w+-]{0,128}={0,2}/y;
 /** A file's name, a call, an address, a field's name or a line of a block. */
@@ -45,7 +45,7 @@ function isCalledKey(text: string, start: number, word: string): boolean {
   // Past an escaped line end, the decoded view reads on.
   if (line.includes("\\n")) return false;
   const said = wordsOf(
-    (heading(text, start - line.length, line) + line).replace(/\([^()]*, ?|\S{32,}[\s"]| is\b/g, " "),
+    (heading(text, start - line.length, line) + line).replace(/\([^()]*, ?|\S{32,}[\s"]| is\b|\bb["']$/g, " "),
   );
   // Hashes and ids are in hex too, so there the word must be right before it.
   const words = /^[\da-f]+$/.test(word) ? said.slice(-1) : said;

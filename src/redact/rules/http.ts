@@ -7,7 +7,7 @@ import { hideValue, isSecret, isStandIn } from "./values.ts";
 
 /** The last `@` ends the password, since people do not escape the ones in it. A port and a path are not a password. */
 const USER_INFO =
-  /:\/\/((?:\[REDACTED:[a-z-]+\]|[^\s/:"'`<>[\]\\]){0,128})(?::(?!\d{1,5}\/|(?<=(?:\.\w{1,20}|localhost):)\d{1,5}\W)([^\s/"`<>\0]{1,512}|[^\s"'`<>@\0]{1,64}))?@(?=[\w[$%{<])/y;
+  /:\/\/((?:\[REDACTED:[a-z-]+\]|[^\s/:"'`<>[\]\\]|\\(?![nr"])){0,128})(?::(?!\d{1,5}\/|(?<=(?:\.\w{1,20}|localhost):)\d{1,5}\W)([^\s/"`<>\0]{1,512}|[^\s"'`<>@\0]{1,64}))?@(?=[\w[$%{<])/y;
 
 const urls: Rule = {
   anchors: ["://"],

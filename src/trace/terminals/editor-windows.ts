@@ -15,13 +15,13 @@ const isBorder = ({ text, style }: Cell) => style.inverse && (text === "|" || te
 
 export function editorWindows(lines: readonly Line[]): EditorWindow[] {
   const windows: EditorWindow[] = [];
+  if (!lines.some(({ cells }) => cells[0]?.style.inverse)) return windows;
   /** By column, the row under the last status line. */
   const tops: number[] = lines[0]?.cells.map(() => 0) ?? [];
   lines.forEach(({ cells }, y) => {
     const above = lines[y - 1]?.cells;
     if (!above) return;
     for (let left = 0, right = 0; left < cells.length; left = ++right) {
-      if (!cells[left]?.style.inverse && !above.some(isBorder)) return;
       while (right < cells.length && !isBorder(above[right] as Cell)) right++;
       const status = cells.slice(left, right);
       if (status.length === 0 || !status.every(({ style }) => style.inverse)) continue;
