@@ -23,6 +23,8 @@ export function refusal(code: RefusalCode, message: string, hint: string, retryA
 
 export const badRequest = (message: string) => refusal("bad_request", message, "See docs/http-api.md.");
 
+export const busy = (message: string) => refusal("unavailable", message, "Try again shortly.", 5);
+
 export const badToken = () =>
   refusal(
     "bad_token",

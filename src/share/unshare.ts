@@ -33,7 +33,7 @@ export async function unshare(link: string, choice: TargetChoice): Promise<{ id:
     if (!error.details?.isTransient) throw error;
     // The person wants no more of the session published, even if what is up cannot be deleted yet.
     if (receipt) await stopPublishing(receipt);
-    const hint = "The share was not deleted. Run this again when the server answers.";
+    const hint = "The share may still be up. Run this again when the server answers.";
     throw cannotRun(error.code, error.message, hint, error.details);
   }
   if (receipt) await forgetShare(receipt);

@@ -3,18 +3,14 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import { API_PATH, type ShareKind } from "../../share/protocol.ts";
-import { type PageOptions, pagePolicy, renderPage } from "../../viewer/page.ts";
-import { refusal } from "../refusal.ts";
+import { pagePolicy, renderPage } from "../../viewer/page.ts";
+import { busy } from "../refusal.ts";
 import { readChanges } from "../store/entries.ts";
 import { findShare, requireShare } from "../store/shares.ts";
 import { afterCursor, type Env, type Services, shareId, wholeNumber } from "./context.ts";
-import { type Download, TRACE_DOWNLOADS } from "./downloads.ts";
+import { TRACE_DOWNLOADS } from "./downloads.ts";
 
-/** All that a share's kind decides. */
-const KINDS: Record<ShareKind, { page: PageOptions; downloads: Map<string, Download> }> = {
-  trace: { page: { bundle: "hosted", title: "Agent session", hosted: true }, downloads: TRACE_DOWNLOADS },
-  recording: { page: { bundle: "hosted", title: "Terminal recording", hosted: true }, downloads: new Map() },
-};
+const TITLES: Record<ShareKind, string> = { trace: "Agent session", recording: "Terminal recording" };
 
 /** Each holds a page or two of its share, also while it waits for its turn. */
 const MAX_DOWNLOADS = 64;
@@ -29,7 +25,7 @@ export function readerRoutes({ store: { queries }, streams, outbox }: Services):
   routes.get("/s/:id", async (c) => {
     const share = await findShare(queries, shareId(c));
     const kind = share?.kind ?? "trace";
-    const options = KINDS[kind].page;
+    const options = { bundle: "hosted", title: TITLES[kind], hosted: true };
     const page = pages.get(kind) ?? { html: Buffer.from(renderPage(options)), policy: pagePolicy(options) };
     pages.set(kind, page);
     const headers = { "Content-Type": "text/html; charset=UTF-8", "Content-Security-Policy": page.policy };
@@ -40,32 +36,28 @@ export function readerRoutes({ store: { queries }, streams, outbox }: Services):
 
   routes.get("/s/:id/:file", async (c) => {
     const share = await requireShare(queries, shareId(c));
-    const download = KINDS[share.kind].downloads.get(c.req.param("file"));
+    const file = c.req.param("file");
+    const download = share.kind === "trace" && TRACE_DOWNLOADS.get(file);
     if (!download) return c.notFound();
+    if (downloads >= MAX_DOWNLOADS) throw busy(`The server sends ${MAX_DOWNLOADS} downloads at a time.`);
     const { outgoing } = c.env;
-    await download.produce(queries, share, async (pieces) => {
-      if (downloads >= MAX_DOWNLOADS) {
-        throw refusal("unavailable", `The server sends ${MAX_DOWNLOADS} downloads at a time.`, "Try again shortly.", 5);
-      }
-      outgoing.setHeader("Content-Type", download.type);
-      outgoing.setHeader("Content-Disposition", `attachment; filename="${c.req.param("file")}"`);
-      if (c.req.method === "HEAD") return void outgoing.end();
-      downloads++;
-      try {
+    const headers = { "Content-Type": download.type, "Content-Disposition": `attachment; filename="${file}"` };
+    downloads++;
+    try {
+      await outbox.turn();
+      for await (const piece of download.pieces(queries, share)) {
+        if (!outgoing.headersSent) outgoing.writeHead(200, headers);
+        if (c.req.method === "HEAD" || outgoing.destroyed) break;
+        await outbox.write(outgoing, piece);
         await outbox.turn();
-        for await (const piece of pieces) {
-          await outbox.write(outgoing, piece);
-          await outbox.turn();
-          if (outgoing.destroyed) return;
-        }
-        await requireShare(queries, share.id);
-        outgoing.end();
-      } finally {
-        downloads--;
-        // Breaking off is the only way left to say that the file is not whole.
-        if (!outgoing.writableEnded) outgoing.destroy();
       }
-    });
+      await requireShare(queries, share.id);
+      outgoing.end();
+    } finally {
+      downloads--;
+      // Breaking off is the only way left to say that the file is not whole.
+      if (outgoing.headersSent && !outgoing.writableEnded) outgoing.destroy();
+    }
     return RESPONSE_ALREADY_SENT;
   });
 

@@ -6,7 +6,7 @@
 import type { ServerResponse } from "node:http";
 import { setImmediate } from "node:timers/promises";
 import { PING_MS } from "../../viewer/changes.ts";
-import { refusal } from "../refusal.ts";
+import { busy } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
 import { readChanges } from "../store/entries.ts";
 import { findShare, isLive, type Share } from "../store/shares.ts";
@@ -47,9 +47,7 @@ export class Streams {
   }
 
   add({ id, number }: Share, cursor: number, response: ServerResponse): void {
-    if (this.#isClosed || this.#count >= MAX_READERS) {
-      throw refusal("unavailable", "The server takes no more streams now.", "Try again shortly.", 5);
-    }
+    if (this.#isClosed || this.#count >= MAX_READERS) throw busy("The server takes no more streams now.");
     if (response.destroyed) return;
     const channel = this.#channels.get(number) ?? { id, readers: new Set(), state: "idle" };
     const reader = { response, cursor };
