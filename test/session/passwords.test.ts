@@ -217,7 +217,12 @@ test.each([
   { name: "a choice", exchanges: [["2"], ["\r", "\n$ "]], stored: "2\r" },
   { name: "echoed late", exchanges: [["a"], ["b"], ["c"], ["d", "a"], ["\r", "bcd\n"]], stored: "abcd\r" },
   { name: "echoed, then scrolled away", exchanges: [["help\r", `help${"\nx".repeat(20)}`]], stored: "help\r" },
-  { name: "answered key by key", exchanges: [..."jjjj\r"].map((key) => [key, "\x1b[m"]), stored: "jjjj\r" },
+  {
+    name: "answered key by key",
+    exchanges: [..."jjjj\r"].map((key, i) => [key, `\x1b7\x1b[3H${i}\x1b8`]),
+    stored: "jjjj\r",
+  },
+  { name: "redrawn for each key", exchanges: [..."abcd\r"].map((key) => [key, "\rŞifre: "]), stored: "<secret>\r" },
 ])("at a raw prompt of unknown wording: $name", ({ exchanges, stored }) => {
   expect(filtered("Şifre: ", exchanges)).toBe(stored);
 });

@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Meaning } from "../../input/decode-token.ts";
 import { formatKey } from "../../input/keys.ts";
 import type { RecordingEvent } from "../../recording/events.ts";
+import { sameScreen } from "../../screen/compare.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { isEchoed, isMotion, isShownAsMasks, squeeze, type Typing, wasSubmittedAsMasks } from "./key-answer.ts";
 import { asksSomething } from "./secret-prompt.ts";
@@ -12,7 +13,7 @@ import { asksSomething } from "./secret-prompt.ts";
 export const ECHO_WAIT_MS = 70;
 /** Fewer unanswered keys than this are a choice from a menu. */
 const MIN_UNANSWERED_LENGTH = 4;
-const MAX_HELD_INPUTS = 1024;
+const MAX_HELD_EVENTS = 1024;
 const MAX_ANSWER_BYTES = 16 * 1024;
 
 export interface Input {
@@ -32,7 +33,7 @@ export class Guess {
   readonly hides: boolean;
   readonly typing: Typing;
   readonly frame: () => Frame;
-  /** Text in the open after a question is held for as long as the program gives no answer at all. */
+  /** Text in the open after a question is held for as long as the screen stays as it was. */
   readonly #isPatient: boolean;
   readonly #timer: NodeJS.Timeout;
   #sinceMs: number;
@@ -56,7 +57,9 @@ export class Guess {
   }
 
   get #waits(): boolean {
-    return this.#isPatient && !this.#isAnswered && this.held.length < MAX_HELD_INPUTS;
+    if (!this.#isPatient || this.#isAnswered) return false;
+    this.#isAnswered = !sameScreen(this.typing.before, this.frame());
+    return !this.#isAnswered && this.held.length < MAX_HELD_EVENTS;
   }
 
   /** A flood of output can keep the timer from firing. */
@@ -70,7 +73,6 @@ export class Guess {
       this.#sinceMs = event.timeMs;
       this.#timer.refresh();
     }
-    this.#isAnswered ||= event.kind === "output";
     this.held.push({ events: [event] });
   }
 
@@ -84,7 +86,7 @@ export class Guess {
   addInput(next: Required<Held>): void {
     if (!this.#isSubmitted) this.typing.text += textOf(next.input);
     this.#isSubmitted ||= next.input.tokens.some(({ meaning }) => isEnter(meaning));
-    this.#wasLeftWaiting ||= !this.#isAnswered;
+    this.#wasLeftWaiting ||= this.#waits;
     this.held.push(next);
   }
 
