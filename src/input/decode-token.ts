@@ -34,12 +34,13 @@ const ALT = new RegExp(`\x1b(${CHARACTER}|[\0-\x1a\x1c-\x1f\x7f])`, "y");
 const STRING = new RegExp(`${STRING_BODY}(?:\x07|\x1b\\\\)`, "y");
 const OPEN_STRING = new RegExp(`${STRING_BODY}$`, "y");
 /** Some terminals give negative coordinates for a drag that has left the window. */
-const CSI = /\x1b\[(\[|<[\d;-]{0,32}|[0-?]{0,256})([ -/]{0,2})([@-Z\\-~])/y;
+const CSI_BODY = "\x1b\\[(\\[|<[\\d;-]{0,32}|[0-?]{0,256})([ -/]{0,2})";
+const CSI = new RegExp(`${CSI_BODY}([@-Z\\\\-~])`, "y");
 const SS3 = /\x1bO(\d?)([A-Za-z])/y;
 const LEGACY_MOUSE = /\x1b\[M(.{3})/sy;
 const UTF8_MOUSE = /\x1b\[M((?:[\0-\x7f]|[\xc2-\xdf][\x80-\xbf]){3})/y;
 const UNFINISHED = new RegExp(
-  `(?:\x1b?(?:${PARTIAL_CHARACTER})|\x1b{1,2}\\[?|\x1b(?:[\\]P_]|O\\d?|\\[\\[|\\[<[\\d;-]{0,32}|\\[[0-?]{0,256}[ -/]{0,2})|${STRING_BODY}\x1b?)$`,
+  `(?:\x1b?(?:${PARTIAL_CHARACTER})|\x1b{1,2}\\[?|\x1b(?:[\\]P_]|O\\d?)|${CSI_BODY}|${STRING_BODY}\x1b?)$`,
   "y",
 );
 const MAX_MOUSE_BYTES = 9;

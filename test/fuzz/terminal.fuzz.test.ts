@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { sameScreen } from "../../src/screen/compare.ts";
-import { packFrame, packLines, unpackFrame } from "../../src/screen/pack.ts";
+import { packFrame, unpackFrame } from "../../src/screen/pack.ts";
 import { PROFILE_NAMES } from "../../src/terminal/profiles.ts";
 import { fuzz, mutatedBytes } from "../support/fuzz.ts";
 import { anyOutput, emulate } from "../support/terminal.ts";
@@ -61,13 +61,7 @@ const options = fc.record({
 });
 
 const stateOf = ({ terminal, replies }) =>
-  JSON.stringify([
-    packLines(terminal.scrollback()),
-    packFrame(terminal.frame()),
-    terminal.modes,
-    terminal.unansweredQueries,
-    replies,
-  ]);
+  JSON.stringify([terminal.scrollback(), terminal.frame(), terminal.modes, terminal.unansweredQueries, replies]);
 
 fuzz(
   "any output and resizes leave a well-formed frame, however the output is split and whenever it is read",

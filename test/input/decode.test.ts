@@ -67,6 +67,10 @@ test.each([
   expect(written(decode([latin1(bytes)]))).toBe(expected);
 });
 
+test.each(["\x1b[[ ", "\x1b[<-1 "])("%j waits for its final byte", (start) => {
+  expect(written(decode([latin1(start), latin1("@")]))).toBe(`bytes:${latin1(start).toString("hex")}40`);
+});
+
 test("modes decide what is ambiguous", () => {
   expect(written(decode([latin1("\x1b:w")], { modifyOtherKeys: 2 }))).toBe("escape text::w");
   expect(written(decode([latin1("\x1bOq\x1bOM")], { applicationKeypad: true }))).toBe("text:1 enter");
