@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { badInput } from "../../base/errors.ts";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
+import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { writeFile } from "../../files/write.ts";
 import { openRecording } from "../../recording/open.ts";
 import { checkDestinations } from "../../script/generators/destinations.ts";
@@ -50,6 +51,7 @@ export default defineCommand({
     if (noTiming && timingMode && timingMode !== "none") {
       throw badInput("usage", `--no-timing contradicts --timing-mode ${timingMode}.`, "Give one of them.");
     }
+    keepMemoryFlat();
     const generator = GENERATORS[language];
     const { isTest } = generator;
     const usual = isTest ? "screen" : "merge";

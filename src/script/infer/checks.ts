@@ -40,10 +40,11 @@ function shownLines(lines: string[], isEcho: boolean, evidence: Evidence): Check
     sourceOf(line)
       .replace(text.includes(GAP) ? / +/g : / {2,}/g, " +")
       .replace(/(?<=\.\*)(?=\d)|(?<=\d)(?=\.\*)/g, "\\b");
-  const whole =
-    (isEcho ? "" : "^") +
-    text.split("\n").map(source).join("\n") +
-    (sign ?? (evidence.look.isLast ? NOTHING_FOLLOWS : "$"));
+  // A line that can match in several ways goes in a lookahead, or a failure would try every way of every line.
+  const once = (line: string, i: number, all: string[]) =>
+    i + 1 < all.length && line.split(".*").length > 2 ? `(?=${line}$).*` : line;
+  const end = sign ?? (evidence.look.isLast ? NOTHING_FOLLOWS : "$");
+  const whole = (isEcho ? "" : "^") + text.split("\n").map(source).map(once).join("\n") + end;
   return { kind: "shows", text: whole.replace(/^\^?\.\*/, ""), regex: true };
 }
 

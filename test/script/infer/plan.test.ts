@@ -201,6 +201,12 @@ test.each([
   expect(checksAfter(lines)).toMatchObject(checks);
 });
 
+test("a check of many volatile lines fails without trying every way to match them", () => {
+  const [{ text }] = checksAfter(command(`${"1.5s x 2.5s\n".repeat(15)}done\n`));
+  const isShown = (last: string) => new RegExp(text, "m").test(`$ ls\n${"x x x x x x x x\n".repeat(15)}${last}\n$`);
+  expect([isShown("done"), isShown("failed")]).toEqual([true, false]);
+});
+
 test("a second try at a password waits for the second prompt", () => {
   const attempt = (timeMs: number, answer: string): RecordingEvent[] => [
     { timeMs, kind: "secret", source: "user" },
