@@ -1,15 +1,19 @@
 /** The emulator by itself, in processor time: output of each kind, and reading the screen back. */
 
-import { require as requireSource } from "tsx/cjs/api";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
 import { searchFor } from "../src/screen/find.ts";
 import type { Size } from "../src/screen/frame.ts";
 import { screenText } from "../src/screen/text.ts";
+import { scratch } from "../test/support/isolate.ts";
 import { median, report } from "./measure.ts";
 import { WORDS } from "./screens.ts";
 
-// As CommonJS, which is how it ships.
-type Emulator = typeof import("../src/terminal/terminal.ts");
-const { Terminal } = requireSource("../src/terminal/terminal.ts", import.meta.url) as Emulator;
+// Bundled, as it ships. Under tsx each imported constant is a getter, which halves the speed.
+const outfile = join(scratch(), "terminal.cjs");
+buildSync({ entryPoints: ["src/terminal/terminal.ts"], bundle: true, platform: "node", outfile });
+const { Terminal } = createRequire(import.meta.url)(outfile) as typeof import("../src/terminal/terminal.ts");
 
 const SIZES = [
   { cols: 80, rows: 24 },
