@@ -3,6 +3,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { get } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { openDatabase } from "../src/server/store/open.ts";
 import { ShareClient } from "../src/share/client.ts";
 import { stopUploader } from "../src/share/live/uploader.ts";
 import { writeReceipt } from "../src/share/receipts.ts";
@@ -68,7 +69,7 @@ async function fanOut(name: string, writer: Server, reader: Server): Promise<voi
 
 /** Listing them, reading one of them, and what their expiring all at once does to other requests. */
 async function manyShares(count: number): Promise<void> {
-  const { url, token, running } = await serve({ flags: FLAGS });
+  const { url, token, database, running } = await serve({ flags: FLAGS });
   const client = new ShareClient({ server: url, token });
   const body = Buffer.from(lines(Array.from({ length: 20 }, (_, i) => reply(`e${i}`))));
   const ids: string[] = [];
@@ -80,8 +81,10 @@ async function manyShares(count: number): Promise<void> {
   }
   reportUsage(`shares, with ${count} of them`, [TREC, "shares", "--server", url]);
   await compare(`Reading one of ${count} shares`, { trec: () => hostedTrace(`${url}/s/${ids[0]}`) }, 51);
-  const expiresAt = Date.now() + 4 * count;
-  for (const id of ids) await client.change(id, { expiresInMs: Math.max(1, expiresAt - Date.now()) });
+  const expiresAt = Date.now();
+  const stored = await openDatabase(database);
+  await stored.queries.updateTable("shares").set({ expires_at: expiresAt }).execute();
+  await stored.close();
   let longestMs = 0;
   while (Date.now() < expiresAt + 20_000) {
     const start = performance.now();

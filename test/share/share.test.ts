@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -164,6 +164,22 @@ test.concurrent("with its server down, share names the preview, unshare fails, a
   expect(listed.stdout).toMatch(new RegExp(`${url} +unknown`));
   const command = `trec share --harness claude-code --native-session-id ${session.id} --live --server ${down.url}\n`;
   expect(sandboxed.stderr).toContain(`outside the sandbox: ${command}`);
+});
+
+test.concurrent("a signal during the upload ends it at once, and leaves no draft", async ({ expect }) => {
+  const session = playSession();
+  const proxy = await startProxy(server.url);
+  const sharing = startTrec(["share", "--native-session-id", session.id, ...through(proxy)]);
+  proxy.handle = (exchange) =>
+    exchange.path.includes("/entries") ? sharing.child.kill("SIGTERM") : proxy.pass(exchange);
+  expect(await sharing.done).toMatchObject({ status: 143, stdout: "" });
+  expect(readdirSync(homePath("shares", session.id))).toEqual(["preview.html", "redaction-report.json", "trace.json"]);
+});
+
+test("unshare succeeds when its local notes cannot be removed", async () => {
+  const { url, dir } = await playSession().share([]);
+  mkdirSync(join(dir, "uploader.pid"));
+  expect([(await trec(["unshare", url])).status, await statusOf(url)]).toEqual([0, 404]);
 });
 
 test.concurrent("a server that does not answer by the deadline is unreachable", async ({ expect }) => {

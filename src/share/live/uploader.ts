@@ -8,6 +8,7 @@ import { once } from "node:events";
 import { closeSync, openSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { onFile } from "../../files/errors.ts";
 import { writeFile } from "../../files/write.ts";
 import { withLock } from "../../home/lock.ts";
 import { homeFolder } from "../../home/paths.ts";
@@ -22,7 +23,6 @@ const STALE_MS = 120_000;
 const STOP_WAIT_MS = 5000;
 
 const pidPath = (sessionId: string) => join(shareFolder(sessionId), "uploader.pid");
-const logPath = (sessionId: string) => join(shareFolder(sessionId), "uploader.log");
 
 function readClaim(sessionId: string): { pid: number; ageMs: number } | undefined {
   const path = pidPath(sessionId);
@@ -57,7 +57,8 @@ export async function startUploader(options: { sessionId: string; harness: strin
   const flags = [`--native-session-id=${sessionId}`, "--harness", harness, "--server", target.server];
   let spawned: Promise<unknown> | undefined;
   const pid = claim(sessionId, () => {
-    const log = openSync(logPath(sessionId), "w", 0o600);
+    const logPath = join(shareFolder(sessionId), "uploader.log");
+    const log = onFile("write", logPath, () => openSync(logPath, "w", 0o600));
     const child = spawn(process.execPath, [packagePath("dist", "trec.cjs"), "daemon", ...flags], {
       detached: true,
       stdio: ["ignore", log, log],
