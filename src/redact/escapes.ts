@@ -4,7 +4,7 @@ import { endOf, lineEnd } from "./rule.ts";
 
 const ESCAPE = /\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|e\[)|%[0-7][0-9A-Fa-f]/y;
 /** An escape that may stand for more than a line end, a tab, a quote or a backslash, or that touches base64. */
-const HIDING_ESCAPE = /\\(?:[ux/]|e\[|033|[nrt][A-Za-z\d+/]{20}|(?<=[A-Za-z\d+/]{60}.))|%[0-7][\dA-Fa-f]/;
+const HIDING_ESCAPE = /\\(?:[ux/]|e\[|033|[nrt][A-Za-z\d+/]{20}|(?<=[A-Za-z\d+/]{60}.))/;
 const BACKSLASH = 92;
 const PERCENT = 37;
 const BRACKET = 91;
@@ -28,7 +28,7 @@ const sharedUnits = new DataView(shared.buffer);
 
 /** Whether the escapes could hide a value that has no line end, tab, quote or backslash in it. */
 export function mayHideWords(text: string): boolean {
-  return (text.includes("\\") || text.includes("%")) && HIDING_ESCAPE.test(text);
+  return (text.includes("%") && /%[0-7][\dA-Fa-f]/.test(text)) || (text.includes("\\") && HIDING_ESCAPE.test(text));
 }
 
 /**

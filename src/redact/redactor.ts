@@ -3,6 +3,7 @@
 import { AnchorScanner } from "./anchors.ts";
 import type { Run } from "./base64.ts";
 import { mayHideWords } from "./escapes.ts";
+import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings } from "./known-settings.ts";
 import { KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
 import { ANY_MARK } from "./marks.ts";
@@ -96,7 +97,7 @@ export class Redactor {
       this.#sink.learn(this.#text.slice(start, end), rule);
     },
     learn: (value, rule) => {
-      if (this.#learns?.(value, rule) !== false) this.learn(value, rule);
+      if (!value.includes(PROBE) && this.#learns?.(value, rule) !== false) this.learn(value, rule);
     },
     learnSetting: (name, value) => {
       if (this.#learns?.(value, "secret-file") !== false) this.#settings.add(name, value);
@@ -140,7 +141,9 @@ export class Redactor {
   /** Runs the rules, and learns what they find. The result does not depend on what was learnt before. */
   scan(text: string, { name, secretFile, hasCredential, learns }: Setting = {}): Match[] {
     this.#learns = learns;
-    const found = scanThrough(text, this.#rules);
+    const scan = (text: string) => scanThrough(text, this.#rules);
+    // The user's patterns may be written for the text as it stands.
+    const found = (this.#patterns.length === 0 && scanJsonStrings(text, scan)) || scan(text);
     if (name === undefined && secretFile === undefined && !hasCredential) return found;
     this.#text = text;
     this.#found = found;

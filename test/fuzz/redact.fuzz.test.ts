@@ -31,6 +31,7 @@ fuzz("in any company a key is hidden, and ranges are in order", fc.tuple(noise, 
   const bounds = redactor.find(text, redactor.scan(text, setting)).flatMap(({ start, end }) => [start, end]);
   expect([0, ...bounds, text.length]).toEqual([0, ...bounds, text.length].toSorted((a, b) => a - b));
   expect(leaks(redact(text), key)).toBe(false);
+  expect(leaks(redact(JSON.stringify([before, `${"line\n".repeat(100)}${text}`])), key)).toBe(false);
 });
 
 const ENCODINGS = [

@@ -24,5 +24,5 @@ export const HOSTILE = [
   ...[".env", " .env:1:", "+++ b/.env ", "+++ b/.env\n", "> .env <<A\n", "echo a > .env ", "…1 tokens truncated…"],
   ...['"kty"', 'kind":"Secret"data":{"a":"', "--from-literal=a=", "?code=", " -b a=", "password {\n type: a\n"],
   ...["password 1", "pass", "auth(", "admin/", " -u a -p", "token,", "token|a\n", "密码", "key Zq8vLx2Tr9WkPd4Hs7nB "],
-  ...["[REDACTED:jwt]", "token=[REDACTED:"],
+  ...['["\\n', "[REDACTED:jwt]", "token=[REDACTED:"],
 ];

@@ -6,6 +6,7 @@ import { leaks } from "./made-up.ts";
 const FORMS = {
   "as it is": (text) => text,
   "in JSON": (text) => JSON.stringify({ output: text }),
+  "in a long JSON string": (text) => JSON.stringify({ output: `${'é\u0001"\n'.repeat(100)}${text}` }),
   "in JSON in JSON": (text) => JSON.stringify([JSON.stringify({ output: text })]),
   "in colour": (text) => text.replace(/[^\n]{5}/gu, "\x1b[1;31m$&\x1b[0m\x1b[K"),
 };

@@ -157,3 +157,13 @@ test("ranges are those of the text as given, colour codes and all", () => {
   expect(new Redactor().find(text)).toEqual([{ start: 7, end: text.length - 1, rule: "github-token" }]);
   expect(redact(text)).toBe("é \x1b[31m[REDACTED:github-token]\x1b[0m!");
 });
+
+test("a long JSON string is hidden whole when its place makes it a secret, and otherwise only in part", () => {
+  const lines = "a line of settings\n".repeat(40);
+  expect(redact(JSON.stringify({ kind: "Secret", stringData: { conf: lines } }))).toBe(
+    '{"kind":"Secret","stringData":{"conf":"[REDACTED:secret]"}}',
+  );
+  expect(redact(JSON.stringify([`${lines}\0PASSWORD=ab%20${draw(9)}\n`]))).toBe(
+    JSON.stringify([`${lines}\0PASSWORD=[REDACTED:password]\n`]),
+  );
+});

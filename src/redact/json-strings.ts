@@ -1,0 +1,58 @@
+/** Spares long strings in JSON from being scanned twice: there, a backslash is surely an escape. */
+
+import type { Match } from "./rule.ts";
+
+/** Stands for a long string, to see whether what is around it would make it a secret. Never learn it. */
+export const PROBE = ["Zq8vLx2T", "r9WkPd4H", "s7nB3mYc"].join("");
+const MIN_LENGTH = 512;
+
+/**
+ * What `scan` finds in each long string of several lines, decoded, as ranges of `text`. Undefined if there is no such
+ * string, or if the rest of the text has a finding: then scan it as any other.
+ */
+export function scanJsonStrings(text: string, scan: (text: string) => Match[]): Match[] | undefined {
+  if (text.length < MIN_LENGTH || (text[0] !== "{" && text[0] !== "[")) return undefined;
+  const strings: { start: number; decoded: string }[] = [];
+  let rest = "";
+  let copied = 0;
+  for (let at = text.indexOf("\\n"); at >= 0; ) {
+    let open = text.lastIndexOf('"', at);
+    while (isEscaped(text, open)) open = text.lastIndexOf('"', open - 1);
+    let close = text.indexOf('"', at);
+    while (isEscaped(text, close)) close = text.indexOf('"', close + 1);
+    if (open < 0 || close < 0) break;
+    if (close - open >= MIN_LENGTH) {
+      const decoded = parseString(text.slice(open, close + 1));
+      if (decoded === undefined) return undefined;
+      strings.push({ start: open + 1, decoded });
+      rest += text.slice(copied, open + 1) + PROBE;
+      copied = close;
+    }
+    at = text.indexOf("\\n", close);
+  }
+  if (strings.length === 0 || scan(rest + text.slice(copied)).length > 0) return undefined;
+  return strings.flatMap(({ start, decoded }) => {
+    const found = scan(decoded);
+    if (found.length === 0) return found;
+    const origins = new Int32Array(decoded.length + 1);
+    for (let i = 0, at = start; i < origins.length; i++) {
+      origins[i] = at;
+      at += text[at] !== "\\" ? 1 : text[at + 1] === "u" ? 6 : 2;
+    }
+    return found.map(({ start, end, rule }) => ({ start: origins[start] ?? 0, end: origins[end] ?? 0, rule }));
+  });
+}
+
+function isEscaped(text: string, at: number): boolean {
+  let first = at;
+  while (first > 0 && text[first - 1] === "\\") first--;
+  return (at - first) % 2 === 1;
+}
+
+function parseString(literal: string): string | undefined {
+  try {
+    return JSON.parse(literal) as string;
+  } catch {
+    return undefined;
+  }
+}
