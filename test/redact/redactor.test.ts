@@ -158,6 +158,12 @@ test("ranges are those of the text as given, colour codes and all", () => {
   expect(redact(text)).toBe("é \x1b[31m[REDACTED:github-token]\x1b[0m!");
 });
 
+test("a line that grep found in a secret file ends, in JSON, at its escaped line end", () => {
+  expect(redact(JSON.stringify({ out: ".env:3:MOTTO=open sesame\nok" }))).toBe(
+    JSON.stringify({ out: ".env:3:MOTTO=[REDACTED:secret-file]\nok" }),
+  );
+});
+
 test("a long JSON string is hidden whole when its place makes it a secret, and otherwise only in part", () => {
   const lines = "a line of settings\n".repeat(40);
   expect(redact(JSON.stringify({ kind: "Secret", stringData: { conf: lines } }))).toBe(

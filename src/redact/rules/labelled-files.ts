@@ -1,9 +1,10 @@
 /** A secret file's contents that a text itself labels: lines of `grep`, a patch, a here-document, `echo … >> FILE`. */
 
-import { lineBefore, lineEnd, matchAt, type Rule } from "../rule.ts";
+import { endOf, lineBefore, lineEnd, matchAt, type Rule } from "../rule.ts";
 import { hideContents, isSecretFile } from "./secret-files.ts";
 
 const REST_OF_PATH = /[\w.-]{0,64}/y;
+const LINE_IN_JSON = /(?:[^\\\n]|\\[^n\n]){0,65536}/y;
 const AFTER_HEREDOC_TARGET = /["']? ?(?:> ?\/dev\/null )?<<-? ?["']?(\w{1,32})["']?[^\n]{0,200}\n/y;
 const ECHO = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?tee(?: -a)?) ?["']?$/d;
 
@@ -30,7 +31,10 @@ export const labelledContents: Rule = {
     const grepped =
       (lead === "" || lead.endsWith('":"')) &&
       /^(?:[:-]\d+[:-]|:(?=[\w#]))/.exec(text.slice(pathStart + path.length, end + 12));
-    if (grepped) return hide(pathStart + path.length + grepped[0].length, lineEnd(text, end));
+    if (grepped) {
+      const to = lead === "" ? lineEnd(text, end) : endOf(LINE_IN_JSON, text, end);
+      return hide(pathStart + path.length + grepped[0].length, to);
+    }
     if (/^(?:\+\+\+|---) $|\*\*\* (?:Add|Update) File: $/.test(lead)) {
       return text.startsWith("\n+++ ", lineEnd(text, end)) &&
         lead === "--- " &&
