@@ -27,6 +27,7 @@ export interface Motion {
 const MIN_TICK_GAP_MS = 30;
 /** Two ticks this far apart make a rhythm. Quicker ones take three. */
 const SLOW_TICK_MS = 400;
+const MAX_REFRESH_GAP_MS = 100;
 
 const FIGURE = /(?<![\p{L}\d.:])\d+/gu;
 const ANIMATION = /[\s|/\\#=>*.·•\-\u2580-\u25ff\u2722-\u273f\u2800-\u28ff]+/g;
@@ -90,8 +91,13 @@ function ticksOf(draw: Draw, before: Draw | undefined): RowChange[] {
   return changes.some(([old, now]) => isBlank(old) || shapeOf(old) !== shapeOf(now)) ? [] : changes;
 }
 
-function isRefresh(draw: Draw, before: Draw | undefined): boolean {
-  if (!before || draw.startMs - before.endMs < SLOW_TICK_MS || !isTable(before.frame)) return false;
+/** On a busy machine one refresh comes as several draws. */
+function isRefresh(draws: readonly Draw[], index: number): boolean {
+  const gapBefore = (i: number) => (draws[i] as Draw).startMs - (draws[i - 1]?.endMs ?? Number.NaN);
+  let first = index;
+  while (gapBefore(first) < MAX_REFRESH_GAP_MS) first--;
+  const [before, draw] = [draws[first - 1], draws[index] as Draw];
+  if (!before || gapBefore(first) < SLOW_TICK_MS || !isTable(before.frame)) return false;
   return isTable(draw.frame) && changedRows(before.frame, draw.frame).filter((row) => row.every(hasFigure)).length > 1;
 }
 
@@ -115,7 +121,7 @@ export class MotionSurvey {
     scene.draws.forEach((draw, i) => {
       const before = scene.draws[i - 1];
       for (const change of ticksOf(draw, before)) noteTick(this.#rhythms, change, draw.startMs);
-      if (isInProgram && !this.#monitors.has(this.#start) && isRefresh(draw, before)) this.#monitors.add(this.#start);
+      if (isInProgram && !this.#monitors.has(this.#start) && isRefresh(scene.draws, i)) this.#monitors.add(this.#start);
     });
   }
 
@@ -148,7 +154,7 @@ export class MotionSurvey {
       if (before && sameScreen(before.frame, draw.frame)) return false;
       const ticks = ticksOf(draw, before);
       const isTick = ticks.length > 0 && ticks.every(([, now]) => rhythmOf(now)?.periodMs);
-      return !(isTick || (isMonitor && isRefresh(draw, before)));
+      return !(isTick || (isMonitor && isRefresh(draws, i)));
     });
     const moving = new Map<number, Span>();
     let shortestMs = isMonitor ? SLOW_TICK_MS : Number.POSITIVE_INFINITY;

@@ -20,6 +20,8 @@ const MAX_HOLD_MS = 1000;
 const POLL_MS = 2;
 /** A program that still wants the processor when its time is up gets this many times as long: the machine is busy. */
 const BUSY_FACTOR = 6;
+/** So does one that wrote this much meanwhile: it waits for trec to read. */
+const FLOOD_BYTES = 256 * 1024;
 
 function isAtWork({ pty }: HostedProgram, look: Look): boolean {
   const activity = activityOf(pty.pid);
@@ -88,7 +90,9 @@ export async function patiently<T>(
   signal: AbortSignal,
 ): Promise<T | undefined> {
   for (let turn = 1; ; turn++) {
+    const bytesBefore = program.retained.total;
     const result = await program.until(check, timeoutMs, signal);
-    if (result !== undefined || turn === BUSY_FACTOR || activityOf(program.pty.pid) !== "running") return result;
+    if (result !== undefined || turn === BUSY_FACTOR) return result;
+    if (program.retained.total - bytesBefore < FLOOD_BYTES && activityOf(program.pty.pid) !== "running") return result;
   }
 }

@@ -127,6 +127,12 @@ test("a table that refreshes itself is compared without its figures", () => {
   expect(isSame(recorded, table("PID CPU MEM", "Cannot read /proc"), 1500)).toBe(false);
 });
 
+test("a table's refresh may come in pieces", () => {
+  const table = (n: number) => `\x1b[H1 0 ${n} init\r\n7 3 ${n} sh\r\n9 0 ${n} top`;
+  const events = [output(0, `\x1b[?1049h${table(1)}`), output(1500, "\x1b[H"), output(1508, table(2))];
+  expect(inferLooks(openRecording(writeRecording(events, SIZE))).hasMonitor).toBe(true);
+});
+
 test("a suggestion in grey after what is being typed may differ, and other text there may not", () => {
   const events = [output(0, "> "), input(900, "c"), output(901, "c\x1b[90mat\x1b[m\b\b"), input(1800, "\r")];
   const inference = inferLooks(openRecording(writeRecording(events, SIZE)));
