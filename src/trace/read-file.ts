@@ -11,6 +11,8 @@ import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type Trace, type TraceEvent,
 import { DOCUMENT_SHAPE, eventProblem, shapeProblem } from "./shapes.ts";
 
 const MAX_HEADER_BYTES = 1024 * 1024;
+/** Stored traces hold any time of this shape, such as a leap second. An event whose time cannot be placed has none. */
+const TIME_SHAPE = /^(?:[+-]\d\d)?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 /** Checks each event as it is read. A pipe, or a file that is not laid out as trec writes it, is parsed whole. */
 export function readTraceFile(path: string): TraceStream {
@@ -89,8 +91,9 @@ function* checkEvents(path: string, values: Iterable<unknown>): Generator<TraceE
     if (event.time !== undefined) {
       // Readers compare times as strings, which needs them in one spelling.
       const time = isoTime(event.time);
-      if (!time) throw badTrace(`Event ${count} of ${path} is not valid: "time" is not an ISO 8601 time.`);
-      event.time = time;
+      if (time) event.time = time;
+      else if (TIME_SHAPE.test(event.time)) delete event.time;
+      else throw badTrace(`Event ${count} of ${path} is not valid: "time" is not an ISO 8601 time.`);
     }
     yield event;
   }

@@ -81,6 +81,13 @@ describe("import", () => {
     expect(await refusal(...IMPORT, "--cursor", "in.jsonl")).toBe("not_a_cursor");
     writeFileSync(cursor, "trec-cursor 0.0.0 1\nof another release");
     expect(await resume(text.length)).toEqual(whole);
+    const sameVersion = `${(await trec(["--version"])).stdout.trim()} ${process.versions.v8}`;
+    writeFileSync(cursor, `trec-cursor ${sameVersion}\nof an earlier layout`);
+    expect(await resume(text.length)).toEqual(whole);
+
+    writeFileSync(native, text.slice(0, -20));
+    const rewritten = await trec([...IMPORT, "--cursor", "place"], { cwd });
+    expect(rewritten.stderr).toContain("delete the cursor file");
   });
 
   test("with --cursor, says when it is too early to tell where a spool's events will come from", async () => {

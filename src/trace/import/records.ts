@@ -62,7 +62,8 @@ export function* readNewRecords(path: string, position: Position, options: Recor
   const size = isCompressed(path) ? undefined : sizeOf(path);
   const canChange = size !== undefined;
   if (canChange && position.fingerprint && position.fingerprint !== fingerprint(path, position.offset)) {
-    throw cannotRun("file_rewritten", `${path} was rewritten while it was being followed.`, "Import it again.");
+    const hint = "Import it again from its start. With --cursor, delete the cursor file first.";
+    throw cannotRun("file_rewritten", `${path} was rewritten while it was being followed.`, hint);
   }
   if (size === position.offset) return;
   position.fingerprint = undefined;

@@ -14,8 +14,11 @@ import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport }
 
 const MAGIC = "trec-cursor ";
 
+/** Raise it when `Cursor` or a harness's state changes, since many builds share one package version. */
+const LAYOUT = 2;
+
 /** A cursor holds a parser's own state, so only the release that wrote it can go on from it. */
-const firstLine = () => Buffer.from(`${MAGIC}${packageVersion()} ${process.versions.v8}\n`);
+const firstLine = () => Buffer.from(`${MAGIC}${packageVersion()} ${LAYOUT} ${process.versions.v8}\n`);
 
 /** The events that are new since the cursor at `path` was saved. Call `save` once they are all safely written. */
 export function resumeTrace(
