@@ -1,6 +1,6 @@
 /** A value that is given to a name such as `password` or `API_KEY`: in code, configuration, a URL, a flag or prose. */
 
-import { isAlphanumeric, lineBefore, matchAt, type Rule, type Sink } from "../rule.ts";
+import { endOf, isAlphanumeric, lineBefore, matchAt, type Rule, type Sink } from "../rule.ts";
 import { looksGenerated } from "../words.ts";
 import { neededKind } from "./assignment-forms.ts";
 import { NAME_ANCHORS, nameKind } from "./names.ts";
@@ -30,6 +30,9 @@ const LINK = new RegExp(
   "y",
 );
 
+/** As in `"input_tokens": 412`, which fills transcripts and logs. */
+const COUNT = /"?: ?\d{1,9}[,}\r\n]/y;
+
 /** In prose, a name is several words. */
 const KIND_OF_KEY = /(?<=\b(?:api|access|secret|license|my|master|private|encryption|signing) )/iy;
 
@@ -46,9 +49,10 @@ export const assignments: Rule = {
     if (text[start] === "n" && text[start - 1] === "\\") start++;
     const name = text.slice(start, end);
     const ownKind = nameKind(name);
-    const link = ownKind && matchAt(LINK, text, end);
-    if (!ownKind || !link) return end;
     const kind = ownKind === "hint" && text[start - 1] === " " && matchAt(KIND_OF_KEY, text, start) ? "token" : ownKind;
+    if (!kind || (kind === "hint" && endOf(COUNT, text, end) > end)) return end;
+    const link = matchAt(LINK, text, end);
+    if (!link) return end;
     const form = FORMS[link.findIndex((group, i) => i > 0 && group !== undefined) - 1] ?? "field";
     const rule = kind === "password" ? "password" : "secret";
     const generated = form === "operator" && kind !== "hint" && generatedValue(text, start, end + link[0].length);
