@@ -16,6 +16,7 @@ for (let i = 0; i < 64; i++) DIGITS[ALPHABET.charCodeAt(i)] = i;
 const PAIRS = new Uint8Array(1 << 16);
 const IS_DIGIT = DIGITS.map((value) => Number(value >= 0));
 for (let i = 0; i < 64; i++) PAIRS.set(IS_DIGIT, ALPHABET.charCodeAt(i) << 8);
+const RUN = /[A-Za-z0-9+/]*/y;
 const NEXT_LINE = /\r?\n[ \t]{0,32}(?=[A-Za-z0-9+/=]{4})/y;
 
 /** Each run of twenty or more. It tests blocks, spaced so that every run holds one, since branching is slow. */
@@ -53,11 +54,12 @@ function areDigits(bytes: DataView, at: number): number {
   return (PAIRS[word & 0xffff] as number) & (PAIRS[word >>> 16] as number);
 }
 
-/** Where the base64 at `start` ends. It goes on over line ends for as long as the lines are full. */
-export function base64End(text: string, start: number): number {
-  for (let line = start; ; ) {
-    let end = line;
-    while (end < text.length && digitAt(text, end) >= 0) end++;
+/**
+ * Where the base64 at `start` ends. It goes on over line ends for as long as the lines are full.
+ * Give `end`, that of its first run, where it is known.
+ */
+export function base64End(text: string, start: number, end = endOf(RUN, text, start)): number {
+  for (let line = start; ; end = endOf(RUN, text, line)) {
     if (text[end] === "=") return end + (text[end + 1] === "=" ? 2 : 1);
     line = end - line >= 60 && (end - line) % 4 === 0 ? endOf(NEXT_LINE, text, end) : end;
     if (line === end) return end;

@@ -48,9 +48,9 @@ function scanDecoded(text: string, scan: Scan, depth: number): Match[] {
       found.push({ start: origins[start] ?? 0, end: origins[end] ?? 0, rule });
   }
   let end = 0;
-  for (const { start } of runs) {
+  for (const { start, end: runEnd } of runs) {
     if (start < end || !startsAsText(text, start)) continue;
-    end = base64End(text, start);
+    end = base64End(text, start, runEnd);
     const [first] = scanThrough(Buffer.from(text.slice(start, end), "base64").toString(), scan, depth + 1);
     if (first) found.push({ start, end, rule: first.rule === "home-path" ? "user-name" : first.rule });
   }
