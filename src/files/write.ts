@@ -11,6 +11,7 @@ export class DraftFile {
   /** Where the content is until `commit`, for a writer that needs a path. */
   readonly draftPath: string;
   readonly #target: string;
+  readonly #keptMode: number | undefined;
   #fd: number | undefined;
 
   /** Creates missing folders. A file that is replaced keeps its mode unless one is given, and a link stays a link. */
@@ -25,12 +26,10 @@ export class DraftFile {
       // Not the process id: in a container that is the same each run, and a killed run's draft would be in the way.
       const draftName = `.${basename(this.#target).slice(0, 50)}.${Math.random().toString(36).slice(2)}.tmp`;
       this.draftPath = inPlace ? path : join(dirname(this.#target), draftName);
-      const kept = mode === undefined && old?.isFile() ? old.mode & 0o777 : undefined;
-      this.#fd = fs.openSync(this.draftPath, inPlace ? "w" : "wx", mode ?? kept ?? 0o666);
-      // The umask may have taken bits that the old file had. Disks that keep no modes refuse to be given one.
-      if (kept !== undefined && kept !== (fs.fstatSync(this.#fd).mode & 0o777)) fs.fchmodSync(this.#fd, kept);
+      this.#keptMode = mode === undefined && old?.isFile() ? old.mode & 0o777 : undefined;
+      // Until `commit` its owner can open it again, as ffmpeg does, even if the old file was read-only.
+      this.#fd = fs.openSync(this.draftPath, inPlace ? "w" : "wx", mode ?? (this.#keptMode ?? 0o666) | 0o600);
     } catch (error) {
-      this.discard();
       throw fileError(error, "write", path);
     }
   }
@@ -54,7 +53,12 @@ export class DraftFile {
   }
 
   commit(): void {
-    this.#attempt(() => fs.renameSync(this.draftPath, this.#target));
+    this.#attempt((fd) => {
+      const kept = this.#keptMode;
+      // The umask may have taken bits that the old file had. Disks that keep no modes refuse to be given one.
+      if (kept !== undefined && kept !== (fs.fstatSync(fd).mode & 0o777)) fs.fchmodSync(fd, kept);
+      fs.renameSync(this.draftPath, this.#target);
+    });
     this.#close();
   }
 

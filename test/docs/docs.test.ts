@@ -43,3 +43,7 @@ test.each(PAGES)("the commands of %s are well formed", (page) => {
   });
   expect(wrong).toEqual([]);
 });
+
+test("the README's commands have no comments, which zsh takes for arguments when they are pasted", () => {
+  expect(shellLines("README.md").filter((line) => /(^|\s)#/.test(line))).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { writeChunks, writeFile } from "../../src/files/write.ts";
+import { DraftFile, writeChunks, writeFile } from "../../src/files/write.ts";
 import { scratch } from "../support/isolate.ts";
 
 test("a replaced file keeps its mode, whatever the umask", () => {
@@ -10,6 +10,15 @@ test("a replaced file keeps its mode, whatever the umask", () => {
   chmodSync(path, 0o666);
   writeFile(path, "new");
   expect(statSync(path).mode & 0o777).toBe(0o666);
+});
+
+test("the draft of a read-only file can be written by its path, and ends read-only", () => {
+  const path = join(scratch(), "video");
+  writeFileSync(path, "old", { mode: 0o400 });
+  const draft = new DraftFile(path);
+  expect(statSync(draft.draftPath).mode & 0o777).toBe(0o600);
+  draft.commit();
+  expect(statSync(path).mode & 0o777).toBe(0o400);
 });
 
 test("an interrupted write leaves the old file, and no draft", async () => {
