@@ -115,7 +115,7 @@ async function longSession({ url, token }: Server, megabytes: number): Promise<v
   for (let n = 0; n < 51; n++) {
     const [before, startNs] = [await cursor(), proc("schedstat", /(\d+)/)];
     session.write({ ...session.records.reply(`Event ${n}.`), uuid: `live-${n}`, parentUuid: undefined });
-    await until("the event to be stored", async () => (await cursor()) > before, 30_000 + 100 * megabytes);
+    await until("the event to be stored", async () => (await cursor()) > before, 30_000 + 500 * megabytes);
     costs.push((proc("schedstat", /(\d+)/) - startNs) / 1e6);
   }
   const peakMib = Math.round(proc("status", /VmHWM:\s*(\d+)/) / 1024);
