@@ -21,14 +21,11 @@ let spare: Buffer | undefined;
 
 export class Backlog {
   readonly #core: Core;
-  /** What takes the cursor to the left edge. */
-  readonly #lineStart: number;
   #bytes: Buffer | undefined;
   #length = 0;
 
-  constructor(core: Core, newlineReturns: boolean) {
+  constructor(core: Core) {
     this.#core = core;
-    this.#lineStart = newlineReturns ? LF : CR;
   }
 
   write(output: Uint8Array | string): void {
@@ -62,9 +59,11 @@ export class Backlog {
 
   /** The rest has enough line feeds to reach the bottom from any row, and then to replace every row that is kept. */
   #firstThatShows(text: Buffer): number {
-    const { rows, buffer } = this.#core;
+    const { rows, buffer, optionsService } = this.#core;
+    // What takes the cursor to the left edge. The program can change that, by mode 20.
+    const lineStart = optionsService.rawOptions.convertEol ? LF : CR;
     let at = text.length;
     for (let feeds = rows + buffer.lines.maxLength; feeds > 0 && at > 0; feeds--) at = text.lastIndexOf(LF, at - 1);
-    return at > 0 ? Math.max(0, text.lastIndexOf(this.#lineStart, at)) : 0;
+    return at > 0 ? Math.max(0, text.lastIndexOf(lineStart, at)) : 0;
   }
 }

@@ -86,6 +86,7 @@ export interface Core {
     lines: { get(index: number): BufferLine; maxLength: number };
     getNullCell(attributes: Attributes): object;
   };
+  optionsService: { rawOptions: { convertEol: boolean } };
   coreService: {
     isCursorHidden: boolean;
     modes: { insertMode: boolean };

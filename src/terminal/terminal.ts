@@ -80,7 +80,7 @@ export class Terminal {
     this.#keepsScrollback = scrollback > 0;
     this.#xterm = xterm;
     this.#core = core;
-    this.#backlog = new Backlog(core, newlineReturns);
+    this.#backlog = new Backlog(core);
     this.#reader = new LineReader(new Links(core));
     this.#modes = new ModeTracker(xterm, core, widths, profile);
     this.#colors = new Colors(core, options.theme ?? DEFAULT_THEME, reply);

@@ -35,6 +35,25 @@ test.each([
   expect(textRows(terminal.frame().lines)).toEqual(rows);
 });
 
+test("a flood draws what the same text does in small pieces", () => {
+  const modes = fc.subarray(["\x1b[20l", "\x1b[20h", "\x1b[?7l", "\x1b[?45h", "\x1b[?1049h", "\x1b[41m", "\x1b7"]);
+  const piece = fc.constantFrom("\n", "\n", "\r\n", "a", "some words", "漢", "e\u0301", "\t", "\b\b\b", "\v");
+  const text = fc.array(piece, { minLength: 200, maxLength: 400 }).map((pieces) => pieces.join(""));
+  fc.assert(
+    fc.property(anyOutput, modes, text, fc.boolean(), fc.boolean(), (start, set, flood, newlineReturns, hasReturns) => {
+      const bytes = Buffer.from(hasReturns ? flood : flood.replaceAll("\r", ""));
+      const [small, large] = [7, 300].map((size) => {
+        const { terminal } = emulate(start + set.join(""), { newlineReturns, scrollback: 3, cols: 97 });
+        for (let at = 0; at < bytes.length; at += size) terminal.write(bytes.subarray(at, at + size));
+        terminal.write("\x1b8!");
+        return JSON.stringify([terminal.scrollback(), terminal.frame()]);
+      });
+      expect(large).toBe(small);
+    }),
+    { numRuns: 200 },
+  );
+});
+
 test("the quick path for ASCII draws what the emulator's own does", () => {
   // A character set that maps nothing these tests print keeps the quick path out of use.
   const british = "\x1b(A";
