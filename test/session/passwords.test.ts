@@ -214,6 +214,9 @@ test.each([
     stored: "<secret>l",
   },
   { name: "masked late", exchanges: [["a"], ["b", "**"], ["c", "*"], ["\r"]], stored: "<secret>\r" },
+  { name: "refused with the bell", exchanges: [["abcd\r", "\x07\x07\x07"]], stored: "abcd\r" },
+  { name: "followed by a title", exchanges: [["abcd\r", "\n\x1b]0;me: ~\x07$ "]], stored: "<secret>\r" },
+  { name: "echoed in capitals", exchanges: [["list\r", "LIST\n"]], stored: "list\r" },
   { name: "a choice", exchanges: [["2"], ["\r", "\n$ "]], stored: "2\r" },
   { name: "echoed late", exchanges: [["a"], ["b"], ["c"], ["d", "a"], ["\r", "bcd\n"]], stored: "abcd\r" },
   { name: "echoed, then scrolled away", exchanges: [["help\r", `help${"\nx".repeat(20)}`]], stored: "help\r" },
@@ -225,6 +228,10 @@ test.each([
   { name: "redrawn for each key", exchanges: [..."abcd\r"].map((key) => [key, "\rŞifre: "]), stored: "<secret>\r" },
 ])("at a raw prompt of unknown wording: $name", ({ exchanges, stored }) => {
   expect(filtered("Şifre: ", exchanges)).toBe(stored);
+});
+
+test("keys that a choice of hotkeys ignores are kept", () => {
+  expect(filtered("[O]pen, (E)dit anyway, (Q)uit: ", [["j"], ["j"], ["k"], ["l"], ["e", "\n"]])).toBe("jjkle");
 });
 
 test("a key that only moves an editor's cursor is kept", () => {

@@ -95,13 +95,16 @@ export class Guess {
     clearTimeout(this.#timer);
     const [typing, now] = [this.typing, this.frame()];
     const isOneKey = this.held[0]?.input?.event.bytes.length === 1;
-    const [line = "", below] = this.#answer().split("\n", 2).map(squeeze);
+    const answer = this.#answer();
+    const [line = "", below] = answer.toUpperCase().split("\n", 2).map(squeeze);
     // A prompt for a secret ends its line before it says more, so what stands below is no echo.
     const isShown = !(this.#isSubmitted && line === "" && below !== undefined) && isEchoed(typing, now);
     if (this.hides) return isShown || (isOneKey && isMotion(typing, now));
     if (isShownAsMasks(typing, now) || (this.#isSubmitted && wasSubmittedAsMasks(typing, now))) return true;
-    const typed = squeeze(typing.text);
-    // The echo may have scrolled away, or be only half there.
+    // A program that only rings the bell has refused the keys.
+    if (/^\x07+$/.test(answer)) return false;
+    const typed = squeeze(typing.text).toUpperCase();
+    // The echo may have scrolled away, be only half there, or be in capitals.
     const hasBegun = line !== "" && (typed.startsWith(line) || line.includes(typed.slice(0, MIN_UNANSWERED_LENGTH)));
     const wasUnanswered = this.#isPatient && (this.#wasLeftWaiting || this.#isSubmitted);
     return wasUnanswered && typed.length >= MIN_UNANSWERED_LENGTH && !isShown && !hasBegun;

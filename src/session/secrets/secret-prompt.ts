@@ -19,6 +19,8 @@ const REQUEST = /\b(?:enter|type|paste|provide|input)\b/i;
 const REPEAT = /\b(?:confirm|repeat|again|re-?type|re-?enter|verif|once more)/i;
 /** The answer to a choice is no secret, whatever it is about. */
 const CHOICE = /\b(?:y|yes)\s*[/|,]\s*(?:n|no)\b/i;
+/** As in `(E)dit anyway, (Q)uit`. */
+const HOTKEY = /[[(]\p{L}[\])]\p{L}/u;
 const YES_OR_NO =
   /^\P{L}*(?:do|should|would|shall|save|store|keep|remember|delete|remove|overwrite|show|generate|change|reset|use)\b[^:]*\?$/iu;
 /** What may follow the word in a bare label. */
@@ -69,7 +71,8 @@ function isInsideText({ lines, cursor }: Frame): boolean {
 /** Whether the cursor stands after a question, whatever it is about. */
 export function asksSomething(frame: Frame): boolean {
   const prompt = possiblePrompt(frame);
-  return hasWords(prompt) && QUESTION_END.test(prompt) && !CHOICE.test(prompt) && !isInsideText(frame);
+  const isChoice = CHOICE.test(prompt) || HOTKEY.test(prompt);
+  return hasWords(prompt) && QUESTION_END.test(prompt) && !isChoice && !isInsideText(frame);
 }
 
 /** `followsSecret` says that the last line typed was a secret. */
