@@ -13,7 +13,7 @@ import { type LineSettings, native } from "./native.ts";
 import { childlessName } from "./process-table.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { type Child, setSize, spawn } from "./spawn.ts";
-import { hasWaitingReader } from "./waiting-reader.ts";
+import { hasWaitingReader, isHeldElsewhere } from "./waiting-reader.ts";
 
 export interface PtyOptions extends Size {
   command: readonly string[];
@@ -101,6 +101,11 @@ export class Pty {
   /** Whether a process is waiting to read input. Undefined where that cannot be told. */
   get hasWaitingReader(): boolean | undefined {
     return this.#isOpen && hasWaitingReader(this.pid, this.#slavePath);
+  }
+
+  /** Whether a process that `hasWaitingReader` does not look at could read input. It is slow to tell. */
+  get isHeldElsewhere(): boolean {
+    return this.#isOpen && isHeldElsewhere(this.pid, this.#slavePath);
   }
 
   get lineSettings(): LineSettings {

@@ -1,8 +1,8 @@
 /** Tells whether a program is waiting to read its terminal, rather than working, sleeping or waiting on the network. */
 
-import { closeSync, constants, existsSync, openSync, readlinkSync, readvSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, readdirSync, readlinkSync, readvSync } from "node:fs";
 import { errnoOf } from "../base/errors.ts";
-import { descendants, readProc, statFields } from "./process-table.ts";
+import { descendants, listProcesses, readProc, statFields } from "./process-table.ts";
 
 /** The system calls that wait on several descriptors, by their numbers. */
 const WAITS: Partial<Record<NodeJS.Architecture, Record<string, "poll" | "select" | "epoll">>> = {
@@ -63,4 +63,26 @@ export function hasWaitingReader(leader: number, path: string): boolean | undefi
   } catch (error) {
     return errnoOf(error) === "EAGAIN" || undefined;
   }
+}
+
+/** Names the timed sleeps that `leader` and its descendants are in. A new sleep has a new name. Empty for none. */
+export function currentSleeps(leader: number): string {
+  return descendants(leader)
+    .filter(({ pid }) => readProc(`${pid}/wchan`).includes("nanosleep"))
+    .map(({ pid }) => `${pid} ${/^voluntary_ctxt_switches.*/m.exec(readProc(`${pid}/status`))}`)
+    .join();
+}
+
+/** Whether a process that does not descend from `leader` has the terminal open, as a shared ssh connection does. */
+export function isHeldElsewhere(leader: number, path: string): boolean {
+  const known = new Set([process.pid, ...descendants(leader).map(({ pid }) => Number(pid))]);
+  const holds = (pid: number) => {
+    try {
+      return readdirSync(`/proc/${pid}/fd`).some((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === path);
+    } catch {
+      // It has ended, or is another user's.
+      return false;
+    }
+  };
+  return listProcesses(false).some(({ pid }) => !known.has(pid) && holds(pid));
 }

@@ -200,6 +200,17 @@ test.skipIf(!existsSync("/dev/full"))("a full disk is named, and the shell goes 
   expect(await user.exited()).toBe(2);
 });
 
+test.each([
+  { name: "looks between sleeps", script: 'until read -t 0; do sleep 0.1; done; read x; echo "[$x]"' },
+  {
+    name: "leaves the reading to an unrelated process",
+    script: `(bash -c 'read -t 20 x; echo "[$x]"' <&0 &) | cat`,
+  },
+])("piped input reaches a program that $name", async ({ script }) => {
+  const { stdout } = await trec(["record", "--", "bash", "-c", script], { cwd: scratch(), input: "me\n" });
+  expect(stdout).toContain("[me]");
+});
+
 test("a closed pipe ends the recording quietly", async () => {
   const outcome = await run(["sh", "-c", '"$@" | head -n 1', "sh", ...TREC_WORDS, "record", "--", "yes"], {
     cwd: scratch(),

@@ -2,6 +2,7 @@
 
 import { setTimeout } from "node:timers/promises";
 import type { Pty } from "../../pty/pty.ts";
+import { currentSleeps } from "../../pty/waiting-reader.ts";
 
 const POLL_MS = 50;
 /** A program that has printed nothing for this long is taken to be waiting for input. */
@@ -35,6 +36,8 @@ const PACE_POLL_MS = 2;
 const SETTLE_MS = 30;
 /** Where a waiting program cannot be told from a busy one, it gets its line after this long. */
 const PATIENCE_MS = 3000;
+/** A program that has gone to sleep this often may be looking for input in between, which leaves no sign. */
+const POLLING_SLEEPS = 3;
 
 /** No event tells of any of this. A long wait is checked less often. */
 async function until(isDone: () => boolean): Promise<void> {
@@ -47,7 +50,9 @@ async function until(isDone: () => boolean): Promise<void> {
 async function programWaits(pty: Pty, outputCount: () => number, patienceMs: number): Promise<boolean> {
   await until(() => !pty.hasUnreadInput);
   let busyMs = performance.now();
+  let dueMs = busyMs + patienceMs;
   let seen = { state: "", sinceMs: busyMs };
+  const sleeps = new Set([""]);
   let isTold = true;
   await until(() => {
     const nowMs = performance.now();
@@ -56,7 +61,12 @@ async function programWaits(pty: Pty, outputCount: () => number, patienceMs: num
     if (state !== seen.state) seen = { state, sinceMs: nowMs };
     const isWaiting = canonical && pty.hasWaitingReader;
     if (isWaiting === false) busyMs = nowMs;
+    if (isWaiting === false && sleeps.size <= POLLING_SLEEPS) sleeps.add(currentSleeps(pty.pid));
     isTold = nowMs - busyMs < patienceMs;
+    if (isWaiting === false && nowMs >= dueMs) {
+      isTold = sleeps.size <= POLLING_SLEEPS && !pty.isHeldElsewhere;
+      dueMs = nowMs + patienceMs;
+    }
     return isWaiting || !isTold || ((!echo || !canonical) && nowMs - seen.sinceMs >= SETTLE_MS);
   });
   return isTold;
