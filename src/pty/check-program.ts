@@ -1,7 +1,7 @@
 /** A program that cannot start would only say so on its own screen, so this finds out beforehand. */
 
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { delimiter, isAbsolute, resolve } from "node:path";
 import { badInput, cannotRun } from "../base/errors.ts";
 
 function succeeds(check: () => unknown): boolean {
@@ -26,7 +26,7 @@ function interpreterOf(path: string): string | undefined {
   return /^#![ \t]*([^ \t\n]+)/.exec(head.toString("utf8", 0, length))?.[1];
 }
 
-/** Gives the path of the program's file. */
+/** Gives the program's file as execvp(3) would name it from `cwd`, which is what a script sees as its `$0`. */
 export function checkProgram(command: readonly string[], cwd: string, env: Record<string, string>): string {
   const [name = ""] = command;
   if (name === "") throw badInput("usage", "No program was given.", 'Name one, as in ["vim", "notes.txt"].');
@@ -42,20 +42,26 @@ export function checkProgram(command: readonly string[], cwd: string, env: Recor
   }
 
   const folders = name.includes("/") ? [""] : (env.PATH ?? "/usr/bin:/bin").split(delimiter);
-  const candidates = folders.map((folder) => resolve(cwd, folder, name));
-  const path = candidates.find(isExecutable);
+  const candidates = folders.map((folder) => (folder === "" ? name : `${folder}/${name}`));
+  // Not normalized: after a symbolic link, only the kernel knows where `..` leads.
+  const located = (file: string) => (isAbsolute(file) ? file : `${cwd}/${file}`);
+  const path = candidates.find((file) => isExecutable(located(file)));
   const label = JSON.stringify(name);
   if (!path) {
-    const found = candidates.find(exists);
+    const found = candidates.map(located).find(exists);
     if (found)
-      throw cannotRun("not_executable", `${found} is not a program that can be run.`, "Check its permissions.");
+      throw cannotRun(
+        "not_executable",
+        `${resolve(found)} is not a program that can be run.`,
+        "Check its permissions.",
+      );
     const hint = /\s/.test(name)
       ? "No shell reads the command: give each word separately, or run sh -c '…'."
       : "Install it, or give its path.";
     throw cannotRun("program_not_found", `There is no program ${label}${name.includes("/") ? "" : " on PATH"}.`, hint);
   }
-  const interpreter = interpreterOf(path);
-  if (interpreter !== undefined && !isExecutable(resolve(cwd, interpreter))) {
+  const interpreter = interpreterOf(located(path));
+  if (interpreter !== undefined && !isExecutable(located(interpreter))) {
     const hint = interpreter.endsWith("\r") ? "Save it with Unix line ends." : "Install it, or correct the #! line.";
     throw cannotRun("program_not_found", `${label} needs ${JSON.stringify(interpreter)}, which is not there.`, hint);
   }

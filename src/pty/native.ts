@@ -44,8 +44,8 @@ export interface Native {
   lineSettings(fd: number): LineSettings;
   /** Stops the terminal from changing output, as by turning a line feed into CR LF. */
   passOutputUnchanged(fd: number): void;
-  /** Makes Backspace erase a whole character. Linux only. */
-  useUtf8(fd: number): void;
+  /** As node-pty's fork does: Backspace erases a whole character, and any key ends a Ctrl-S. Linux only. */
+  setInputFlags(fd: number): void;
   /** The count of bytes read, without waiting. Node would make an Error each time that there are none. */
   readNow(fd: number, into: Buffer): number;
   isReadable(fd: number): boolean;
@@ -62,7 +62,8 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, { outputFlagsAt: number; localF
     darwin: { outputFlagsAt: 8, localFlagsAt: 24, canonical: 0x100 },
   };
 const OPOST = 0x1;
-const IUTF8 = 0x4000;
+/** BRKINT, IXANY, IMAXBEL and IUTF8. */
+const INPUT_FLAGS = 0x2 | 0x800 | 0x2000 | 0x4000;
 const TCSADRAIN = 1;
 const ECHO = 0x8;
 const F_GETFD = 1;
@@ -76,9 +77,12 @@ let loaded: Native | undefined;
 
 /** The folder of a package that `dependent`, a package's folder, needs. */
 function dependency(dependent: string, name: string): string {
-  const folders = createRequire(join(dependent, "package.json")).resolve.paths(name) ?? [];
+  const require = createRequire(join(dependent, "package.json"));
+  const folders = require.resolve.paths(name) ?? [];
   const found = folders.map((folder) => join(folder, name)).find((folder) => existsSync(folder));
   if (found) return realpathSync.native(found);
+  // Under Yarn's Plug'n'Play only its resolver knows where a package lies.
+  if (process.versions.pnp) return require("pnpapi").resolveToUnqualified(name, `${dependent}/`);
   throw cannotRun("no_pty", `The package ${name} is not installed.`, "Install trec again, with optional dependencies.");
 }
 
@@ -123,7 +127,7 @@ function load(): Native {
       return { echo: (flags & ECHO) !== 0, canonical: (flags & platform.canonical) !== 0 };
     },
     passOutputUnchanged: (fd) => changeFlags(fd, platform.outputFlagsAt, (flags) => flags & ~OPOST),
-    useUtf8: (fd) => changeFlags(fd, 0, (flags) => flags | IUTF8),
+    setInputFlags: (fd) => changeFlags(fd, 0, (flags) => flags | INPUT_FLAGS),
     readNow: (fd, into) => Math.max(read(fd, into, into.length), 0),
     // struct pollfd is the descriptor, then two shorts: the events asked for and those found.
     isReadable: (fd) => poll(new Int32Array([fd, POLLIN]), 1, 0) > 0,

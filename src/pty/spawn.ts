@@ -55,7 +55,7 @@ const EXIT_POLL_MS = 5;
  * this process is made, so it costs the same however large that is.
  */
 function loadSpawn(): typeof fork | undefined {
-  const { addon, libc, closeOnExec, onReadable, useUtf8 } = native();
+  const { addon, libc, closeOnExec, onReadable, setInputFlags } = native();
   const call = (name: string, parameters = "") => libc.func(`int posix_spawn${name}(void *${parameters})`);
   let addChdir: ReturnType<typeof call>;
   try {
@@ -80,7 +80,7 @@ function loadSpawn(): typeof fork | undefined {
     const { master, slave, pty } = addon.open(program.cols, program.rows);
     for (const fd of [master, slave]) closeOnExec(fd);
     setSize(master, program);
-    useUtf8(slave);
+    setInputFlags(slave);
     const actions = Buffer.alloc(STRUCT_BYTES);
     init(actions);
     addChdir(actions, cwd);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { closeSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Pty } from "../../src/pty/pty.ts";
@@ -37,6 +37,26 @@ test("every byte arrives before the exit, 300 times, and no descriptor is left o
 test("arguments arrive exactly", async () => {
   const { output } = await runToExit(["printf", "[%s]", "a b", "c;echo no", "", "$HOME", "é*"]);
   expect(output).toBe("[a b][c;echo no][][$HOME][é*]");
+});
+
+test.each([
+  { name: "./probe", PATH: "/bin", seen: "./probe" },
+  { name: "probe", PATH: "/bin:.", seen: "./probe" },
+  { name: "probe", PATH: ":/bin", seen: "probe" },
+  { name: "link/../../probe", PATH: "/bin", seen: "link/../../probe" },
+])("a script run as $name with PATH=$PATH is called $seen", async ({ name, PATH, seen }) => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "probe"), '#!/bin/sh\necho "[$0]"', { mode: 0o755 });
+  mkdirSync(join(cwd, "a/b"), { recursive: true });
+  symlinkSync("a/b", join(cwd, "link"));
+  const session = await open([name], { cwd, env: { PATH } });
+  expect((await session.waitForText(/\[.*\]/)).text).toBe(`[${seen}]`);
+});
+
+test("any key ends the pause of a Ctrl-S", async () => {
+  const session = await open('echo ready; read x; echo "[$x]"');
+  await session.send("wait:ready", "ctrl-s", "text:a", "enter");
+  expect((await session.waitForText(/\[.*\]/)).text).toBe("[a]");
 });
 
 test.each([
