@@ -8,9 +8,10 @@ import { toTrecError } from "../../base/errors.ts";
 import { onFile } from "../../files/errors.ts";
 import { readConfig } from "../../home/config.ts";
 import { homeFolder } from "../../home/paths.ts";
+import { diskSize } from "../plural.ts";
 import { HARNESS_NAMES, type HarnessName } from "../schema.ts";
 import { spoolPath } from "../spool/paths.ts";
-import { describeStored, storedSpools } from "../spool/prune.ts";
+import { describeStored, storedSpools, storedTerminals, totalBytes } from "../spool/prune.ts";
 import { recentTrouble } from "../spool/trouble.ts";
 import { missingEvents, spoolHooks } from "./hook-entries.ts";
 import type { Target } from "./installer.ts";
@@ -118,6 +119,11 @@ function checkSpool(): Finding[] {
     ? `the last hook call was at ${new Date(spools[0].modifiedMs).toISOString()}`
     : "no hook has run";
   const findings: Finding[] = [{ status: "ok", message: `${folder} holds ${describeStored(spools)}; ${last}.` }];
+  const terminals = storedTerminals();
+  if (terminals.length > 0) {
+    const message = `Agents' terminals take ${diskSize(totalBytes(terminals))}. "trec prune" deletes old ones.`;
+    findings.push({ status: "info", message });
+  }
   if (statSync(folder).mode & 0o077) {
     findings.push({
       status: "warn",

@@ -30,7 +30,7 @@ export function storedSpools(): Stored[] {
   });
 }
 
-function storedTerminals(): Stored[] {
+export function storedTerminals(): Stored[] {
   return listFolder(homePath("terminals")).flatMap(({ name }) =>
     listTerminals(homePath("terminals", name)).map(({ path, bytes, modifiedMs }): Stored => {
       return { noun: "terminal", paths: [path], bytes, modifiedMs, folder: homePath("shares", name) };

@@ -1,6 +1,6 @@
 /** `terminals/SESSION/ID.trec`: the terminals of each recorded agent session, and the disk that they may take. */
 
-import { rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
@@ -11,10 +11,6 @@ export const MAX_TERMINAL_BYTES = 16 * 1024 * 1024;
 /** A session that has reached either records no further terminal. */
 export const MAX_SESSION_BYTES = 128 * 1024 * 1024;
 export const MAX_SESSION_TERMINALS = 500;
-/** Of all sessions. Past it, the oldest make room. */
-export const MAX_TOTAL_BYTES = 2 * 1024 * 1024 * 1024;
-/** A session that printed within this time may still be running, or be shared live. */
-const RECENT_MS = 24 * 60 * 60 * 1000;
 
 /** An empty file, which says that a terminal went unrecorded for want of room. */
 export const FULL_FILE = "full";
@@ -43,30 +39,8 @@ export function listTerminals(folder: string): StoredTerminal[] {
   });
 }
 
-/** Deletes the terminals of the sessions that ended longest ago, until all fit. Says whether they do. */
-export function makeRoom(): boolean {
-  const sessions = listFolder(homePath("terminals")).map(({ name }) => {
-    const folder = homePath("terminals", name);
-    const terminals = listTerminals(folder);
-    return {
-      folder,
-      bytes: totalBytes(terminals),
-      modifiedMs: Math.max(0, ...terminals.map(({ modifiedMs }) => modifiedMs)),
-    };
-  });
-  let total = totalBytes(sessions);
-  for (const { folder, bytes, modifiedMs } of sessions.sort((a, b) => a.modifiedMs - b.modifiedMs)) {
-    if (total < MAX_TOTAL_BYTES || modifiedMs > Date.now() - RECENT_MS) break;
-    if (bytes > 0) rmSync(folder, { recursive: true, force: true });
-    total -= bytes;
-  }
-  return total < MAX_TOTAL_BYTES;
-}
-
-const totalBytes = (files: { bytes: number }[]) => files.reduce((sum, { bytes }) => sum + bytes, 0);
-
 /** How many terminals a session has, and the disk that they take. */
 export function terminalUsage(sessionId: string): { count: number; bytes: number } {
   const terminals = listTerminals(terminalsFolder(sessionId));
-  return { count: terminals.length, bytes: totalBytes(terminals) };
+  return { count: terminals.length, bytes: terminals.reduce((sum, { bytes }) => sum + bytes, 0) };
 }

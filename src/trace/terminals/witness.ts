@@ -13,14 +13,7 @@ import { asBuffer, sessionHeader } from "../../session/record/recorder.ts";
 import { SecretFilter } from "../../session/secrets/secret-filter.ts";
 import { sessionFileName, spoolPath } from "../spool/paths.ts";
 import type { Note } from "./notes.ts";
-import {
-  FULL_FILE,
-  MAX_SESSION_BYTES,
-  MAX_SESSION_TERMINALS,
-  MAX_TERMINAL_BYTES,
-  makeRoom,
-  terminalUsage,
-} from "./store.ts";
+import { FULL_FILE, MAX_SESSION_BYTES, MAX_SESSION_TERMINALS, MAX_TERMINAL_BYTES, terminalUsage } from "./store.ts";
 
 /** About what an event takes in the file beside its payload. */
 const EVENT_BYTES = 16;
@@ -38,8 +31,6 @@ function recordedSession({ sessionIds }: AgentCall): { session: string; spoolByt
 /** The session's folder, if it has room for another terminal. */
 function folderWithRoom(session: string): string | undefined {
   const { count, bytes } = terminalUsage(session);
-  // Only a session's first terminal pays for a look at all the others.
-  if (count === 0 && !makeRoom()) return undefined;
   const folder = homeFolder("terminals", sessionFileName(session));
   if (count < MAX_SESSION_TERMINALS && bytes < MAX_SESSION_BYTES) return folder;
   writeFileSync(join(folder, FULL_FILE), "", { mode: 0o600 });

@@ -19,7 +19,6 @@ import {
   listTerminals,
   MAX_SESSION_TERMINALS,
   MAX_TERMINAL_BYTES,
-  MAX_TOTAL_BYTES,
   terminalsFolder,
 } from "../../../src/trace/terminals/store.ts";
 import { TREC, trec } from "../../support/cli.ts";
@@ -171,28 +170,19 @@ test("stops at the limits of a terminal and of a session, and says so", async ()
   ]);
 });
 
-test("the oldest sessions' terminals make room for a new one's, and recent ones never do", async () => {
-  const store = (session: string, daysAgo: number) => {
-    const path = join(terminalsFolder(session), "one.trec");
-    const time = Date.now() / 1000 - daysAgo * 86_400;
-    mkdirSync(terminalsFolder(session), { recursive: true });
-    writeFileSync(path, "");
-    // It has no contents, so it takes no disk.
-    truncateSync(path, MAX_TOTAL_BYTES * 0.75);
-    utimesSync(path, time, time);
-  };
-  const counts = async (...sessions: string[]) => {
-    const agent = playAgent();
-    await agent.trec(...CAPTURE, "--", "echo", "hi");
-    return [agent.id, ...sessions].map((session) => listTerminals(terminalsFolder(session)).length);
-  };
-  store("oldest", 9);
-  store("old", 3);
-  expect(await counts("oldest", "old")).toEqual([1, 0, 1]);
-  store("today", 0);
-  store("now", 0);
-  expect(await counts("old", "today", "now")).toEqual([0, 0, 1, 1]);
-  for (const session of ["today", "now"]) rmSync(terminalsFolder(session), { recursive: true });
+test("an old session's terminals, however large, stay until they are pruned, and doctor counts them", async () => {
+  const path = join(terminalsFolder("old"), "one.trec");
+  const time = Date.now() / 1000 - 90 * 86_400;
+  mkdirSync(terminalsFolder("old"), { recursive: true });
+  writeFileSync(path, "");
+  // It has no contents, so it takes no disk.
+  truncateSync(path, 3e9);
+  utimesSync(path, time, time);
+  const agent = playAgent();
+  await agent.trec(...CAPTURE, "--", "echo", "hi");
+  expect([agent.id, "old"].map((session) => listTerminals(terminalsFolder(session)).length)).toEqual([1, 1]);
+  expect((await trec(["doctor"])).stdout).toMatch(/terminals take 3\d{3}\.\d MB/);
+  rmSync(terminalsFolder("old"), { recursive: true });
 });
 
 test.skipIf(lacks("vim")).each(["-O", "-o"])(
