@@ -72,6 +72,11 @@ export function lineBefore(text: string, at: number, limit: number): string {
   return before.slice(before.lastIndexOf("\n") + 1);
 }
 
+/** Whether `part` of `text` has a line end as JSON writes one. Elsewhere `\n` may be in a path, or in `DOMAIN\name`. */
+export function hasEscapedLineEnd(text: string, part: string): boolean {
+  return /^[[{\s]{1,16}"/.test(text) && /^(?:[^\\]|\\[^n])*\\n/.test(part);
+}
+
 export function isAlphanumeric(code: number): boolean {
   return (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
 }

@@ -12,6 +12,17 @@ const each = (secret: () => string, templates: string[]): Case[] => templates.ma
 
 export const SECRETS: Case[] = [
   ...each(
+    () => word,
+    [
+      "cd db\nsqlcmd -S localhost\\node1 -U sa -P §",
+      "smbclient //files/share -U CORP\\nick%§",
+      "openssl enc -aes-256-cbc -in .\\notes.txt -k §",
+      "machine proxy login CORP\\bob password §",
+      "machine proxy login CORP\\nick password §",
+      "printf MOTTO=§\\\\n >> .env",
+    ],
+  ),
+  ...each(
     () => `${draw(1, "BDKMT")}arigold${draw(2, "579")}x`,
     [
       'DriverManager.getConnection(url, "app", "§");',

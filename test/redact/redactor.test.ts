@@ -173,3 +173,11 @@ test("a long JSON string is hidden whole when its place makes it a secret, and o
     JSON.stringify([`${lines}\0PASSWORD=[REDACTED:password]\n`]),
   );
 });
+
+test("a class's public field is not a public key", () => {
+  expect(redact(`  public sessionKey = "${draw(32)}";`)).toBe('  public sessionKey = "[REDACTED:secret]";');
+});
+
+test("a user name is hidden though its lower case is longer", () => {
+  expect(new Redactor({ userNames: ["İpek"] }).redact("by İpek")).toBe("by [REDACTED:user-name]");
+});

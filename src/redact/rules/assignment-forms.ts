@@ -1,6 +1,6 @@
 /** Tells a setting from the code and prose that look like one: `password: hunter2` from `password: string`. */
 
-import { endOf } from "../rule.ts";
+import { endOf, hasEscapedLineEnd } from "../rule.ts";
 import { looksRandom, wordSet, wordsOf } from "../words.ts";
 import type { NameKind } from "./names.ts";
 import type { Value } from "./values.ts";
@@ -46,7 +46,8 @@ export function neededKind(assignment: Assignment): NameKind | undefined {
   const { text, start, name, kind, form, link, value } = assignment;
   const before = text.slice(Math.max(0, start - 48), start);
   if (!value.isQuoted && form !== "element" && isCode(value.text)) return undefined;
-  if (kind === "hint" && /public $/i.test(before)) return undefined;
+  // In `public key = "…"`, the first word says who may read a class's field.
+  if (kind === "hint" && /public $/i.test(before) && !(value.isQuoted && link.includes("="))) return undefined;
   // `resetPassword: "reset-password"` is a route or a label, and `PASS: test_x` a test's result.
   if (repeatsName(assignment) || (name === "PASS" && /^: +test/i.test(link + value.text))) return undefined;
   if (form === "spaced") return afterSpace(assignment, before);
@@ -75,7 +76,8 @@ function afterSpace({ text, name, kind, link, value }: Assignment, before: strin
   if (before.endsWith("#define ")) return value.isQuoted ? kind : undefined;
   const isClause = name === "PASSWORD" || (name === "password" && /\b(?:role|user) \S+ (?:\w+ ){0,3}$/i.test(before));
   const isSql = isClause && text[value.start - 1] === "'";
-  const isNetrc = name === "password" && /\blogin (?!and |or )[^\s\\]+\s+$/.test(before);
+  const login = name === "password" && /\blogin (?!and |or )\S+\s+$/.exec(before)?.[0];
+  const isNetrc = login && !hasEscapedLineEnd(text, login);
   if (isSql || isNetrc || name === "requirepass" || /(?:ENV|set -g?x|setx|setenv) $/.test(before)) return kind;
   // One name after another, as in a declaration.
   const isSaid = / (?:is|was)/.test(link);

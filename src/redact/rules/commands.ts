@@ -1,6 +1,6 @@
 /** Passwords that well-known commands take by position or by a short flag. Long flags are assignments. */
 
-import { endOf, isAlphanumeric, lineBefore, type Rule } from "../rule.ts";
+import { endOf, hasEscapedLineEnd, isAlphanumeric, lineBefore, type Rule } from "../rule.ts";
 import { hidePasswordAt, hideValue, isStandIn } from "./values.ts";
 
 /** The arguments of one command, over continued lines. */
@@ -42,12 +42,13 @@ function leadRule([anchors, source]: (typeof LEADS)[number]): Rule {
     anchors,
     check(text, at, anchor, sink) {
       const from = at + anchor.length;
-      const isInWord = isAlphanumeric(text.charCodeAt(at - 1)) && isAlphanumeric(anchor.charCodeAt(0));
+      const isAfterWord = isAlphanumeric(text.charCodeAt(at - 1)) && text[at - 2] !== "\\";
+      const isInWord = isAfterWord && isAlphanumeric(anchor.charCodeAt(0));
       const start = isInWord ? from : endOf(lead, text, from);
       // In `docker run --name mysql -p3306:3306`, that is a port.
       const isOther = /^(?:-|\d+:\d)/.test(text.slice(start, start + 8));
       // An escaped line end outside quotes ends the command.
-      const hasEnded = /^[^"']*\\n/.test(text.slice(from, start));
+      const hasEnded = hasEscapedLineEnd(text, text.slice(from, start).replace(/["'].*/s, ""));
       return start === from || isOther || hasEnded ? at : hidePasswordAt(text, start, sink);
     },
   };

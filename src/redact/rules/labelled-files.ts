@@ -1,6 +1,6 @@
 /** A secret file's contents that a text itself labels: lines of `grep`, a patch, a here-document, `echo … >> FILE`. */
 
-import { endOf, lineBefore, lineEnd, matchAt, type Rule } from "../rule.ts";
+import { endOf, hasEscapedLineEnd, lineBefore, lineEnd, matchAt, type Rule } from "../rule.ts";
 import { hideContents, isSecretFile } from "./secret-files.ts";
 
 const REST_OF_PATH = /[\w.-]{0,64}/y;
@@ -50,7 +50,7 @@ export const labelledContents: Rule = {
     const [, quote, words = ""] = echoed ?? [];
     const start = at - line.length + (echoed?.indices?.[2]?.[0] ?? 0);
     // An escaped line end outside quotes ends the command.
-    if (quote || !words.includes("\\n")) hide(start, start + words.length);
+    if (quote || !hasEscapedLineEnd(text, words)) hide(start, start + words.length);
     return end;
   },
 };

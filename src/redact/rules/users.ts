@@ -85,11 +85,10 @@ function ownName(name: string): Rule {
     "iy",
   );
   const isWord = name.length <= 3 || ALSO_WORDS.has(name.toLowerCase()) || /^\d+$/.test(name);
-  const lower = name.toLowerCase();
-  const head = /^(?:[a-z\d]+|.)/.exec(lower)?.[0] ?? lower;
+  const head = /^(?:[A-Za-z\d]+|.)/.exec(name)?.[0] ?? name;
   return {
     // Only ASCII letters are matched in any case.
-    anchors: [head, head.toUpperCase()],
+    anchors: [...new Set([head.toLowerCase(), head.toUpperCase()])],
     anyCase: true,
     check(text, at, _anchor, sink) {
       const end = isAlphanumeric(text.charCodeAt(at - 1)) ? at : endOf(spelling, text, at);

@@ -13,6 +13,8 @@ const MIN_OVERLAP = 3;
 /** Anyone might type a shorter line, unless it has a number in it. */
 const TELLING = /.{10}|\d{4}/;
 const MAX_TYPED = 2000;
+/** Room that only commands may take, since a program that redraws itself soon fills the rest. */
+const MAX_COMMANDS = 500;
 
 /** Each row that has a letter or digit, and each word. */
 function textsOf(rows: readonly Row[]): Set<string> {
@@ -96,10 +98,12 @@ export class PersonsText {
       : isAlternate && this.#last?.isAlternate
         ? Math.min(this.#last.cursor?.y ?? 0, bottom)
         : bottom;
+    const commands = new Set<string>();
     const typed = linesOf(rows).flatMap(({ y, text }) => {
       if (old.has(text)) return [];
       // The blanks let a prompt with nothing after it match.
       const command = isAlternate ? undefined : COMMAND_LINE.exec(`${text}  `)?.[2]?.trim();
+      if (command) commands.add(command);
       const line = command ?? (y >= top && y <= bottom ? text : "");
       return TELLING.test(line) && /[\p{L}\p{N}]/u.test(line) ? line : [];
     });
@@ -107,7 +111,8 @@ export class PersonsText {
     // Only a finished line is kept, so that its first words stay free for others.
     for (const start of this.#lastTyped) if (typed.some((line) => line.startsWith(start))) this.#typed.delete(start);
     this.#lastTyped = typed.filter((line) => !this.#typed.has(line));
-    for (const line of typed) if (this.#typed.size < MAX_TYPED) this.#typed.add(line);
+    for (const line of typed)
+      if (this.#typed.size < MAX_TYPED + (commands.has(line) ? MAX_COMMANDS : 0)) this.#typed.add(line);
   }
 
   /** A word is still theirs once it has been added to, cut short or wrapped anew. */
