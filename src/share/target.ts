@@ -51,6 +51,13 @@ export function chooseTarget(choice: TargetChoice): Target {
   throw cannotRun("no_token", `This device has no token for ${server}.`, hint);
 }
 
+/** As `chooseTarget`. A first `trec serve &` may not have made the device token yet, and enrols one that it finds. */
+export function chooseUploadTarget(choice: TargetChoice): Target {
+  const isGiven = choice.token !== undefined || process.env.TREC_TOKEN;
+  if (!isGiven && chooseServer(choice) === DEFAULT_SERVER) ensureDeviceToken();
+  return chooseTarget(choice);
+}
+
 export function checkToken(text: string): string {
   const token = text.trim();
   if (/^[!-~]{1,512}$/.test(token)) return token;

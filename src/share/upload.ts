@@ -6,7 +6,7 @@ import { requirePrivateRoute } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import type { LocalShare } from "./local.ts";
 import { type Published, type PublishOptions, publish } from "./publish.ts";
-import { chooseServer, chooseTarget, type TargetChoice } from "./target.ts";
+import { chooseServer, chooseUploadTarget, type TargetChoice } from "./target.ts";
 
 /** A terminal's line is redrawn. Anything else gets a line each time, so it gets them less often. */
 const PROGRESS_MS = { terminal: 100, log: 5000 };
@@ -35,7 +35,7 @@ export async function uploadShare(
   };
   try {
     requirePrivateRoute(chooseServer(options));
-    const client = new ShareClient(chooseTarget(options), { onRetry, signal: options.signal });
+    const client = new ShareClient(chooseUploadTarget(options), { onRetry, signal: options.signal });
     return await publish(client, local, { ...options, onProgress });
   } catch (error) {
     if (!(error instanceof TrecError)) throw error;
