@@ -5,6 +5,8 @@ import { RESET_MODES } from "./user-terminal.ts";
 const ALTERNATE_SCREEN = /\x1b\[\?(?:\d+;){0,16}(?:1049|1047|47)(?:;\d+){0,16}([hl])/g;
 const REVERSE_VIDEO = /\x1b\[\?5h/;
 const SETS_COLOR = /\x1b\](?:4;\d+|1[012]);[^?]/;
+/** Any sequence but a style, an erasure or a move. Most output has none, and one search then does for all. */
+const NOTABLE = /\x1b(?!\[[\d;]*[mA-K])/;
 const RESET_COLORS = "\x1b]104\x1b\\\x1b]110\x1b\\\x1b]111\x1b\\\x1b]112\x1b\\";
 /** Longer than any of the sequences above, which may be split over writes. */
 const OVERLAP = 40;
@@ -16,12 +18,13 @@ export class Leftovers {
   #hasColors = false;
   #hasReversed = false;
 
-  /** Returns the output as Latin-1, behind the end of the output before it. Empty when neither has a sequence. */
+  /** Returns the output as Latin-1, behind the end of the output before it. Empty when neither has a notable sequence. */
   watch(output: Buffer): string {
     if (!output.includes(0x1b) && !this.#end.includes("\x1b")) return "";
     const text = this.#end + output.toString("latin1");
     this.#end = text.slice(-OVERLAP);
     this.#hasSequences = true;
+    if (!NOTABLE.test(text)) return "";
     for (const [, action] of text.matchAll(ALTERNATE_SCREEN)) this.#isOnAlternateScreen = action === "h";
     this.#hasColors ||= SETS_COLOR.test(text);
     this.#hasReversed ||= REVERSE_VIDEO.test(text);
