@@ -109,7 +109,7 @@ export default async function sdk(): Promise<void> {
         "trec in one call": trec("one"),
         ...peer("termctrl", termctrlKeys(program)),
       };
-      await compare(`key to screen, ${language}, echoed by ${echoer}`, contenders, 15);
+      await compare(`key to screen, ${language}, echoed by ${echoer}`, contenders, 31);
     }
   }
 

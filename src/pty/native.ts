@@ -109,6 +109,8 @@ function load(): Native {
   const tcsetattr = libc.func("int tcsetattr(int fd, int when, void *termios)");
   const read = libc.func("long read(int fd, void *into, size_t length)");
   const poll = libc.func("int poll(void *fds, unsigned long count, int timeout)");
+  // The descriptor, then two shorts: the events asked for and those found.
+  const pollfd = Int32Array.of(0, POLLIN);
   const termios = Buffer.alloc(128);
   const changeFlags = (fd: number, at: number, change: (flags: number) => number) => {
     if (tcgetattr(fd, termios) !== 0) return;
@@ -129,8 +131,10 @@ function load(): Native {
     passOutputUnchanged: (fd) => changeFlags(fd, platform.outputFlagsAt, (flags) => flags & ~OPOST),
     setInputFlags: (fd) => changeFlags(fd, 0, (flags) => flags | INPUT_FLAGS),
     readNow: (fd, into) => Math.max(read(fd, into, into.length), 0),
-    // struct pollfd is the descriptor, then two shorts: the events asked for and those found.
-    isReadable: (fd) => poll(new Int32Array([fd, POLLIN]), 1, 0) > 0,
+    isReadable(fd) {
+      pollfd[0] = fd;
+      return poll(pollfd, 1, 0) > 0;
+    },
     tryLock: (fd) => libc.func("int flock(int fd, int operation)")(fd, LOCK_EX | LOCK_NB) === 0,
     foregroundGroup: libc.func("int tcgetpgrp(int fd)"),
     sessionOf: libc.func("int getsid(int pid)"),

@@ -125,6 +125,12 @@ export class Pty {
     if (this.#isOpen) setSize(this.#master, size);
   }
 
+  /** Delivers the output that is waiting now, ahead of the event loop. */
+  catchUp(): void {
+    const length = this.#isOpen && !this.#reader.isPaused() ? native().readNow(this.#master, readBuffer) : 0;
+    if (length > 0) this.#deliver(length);
+  }
+
   /** Stops reading output, which in time makes the program wait. What is left is still delivered at the exit. */
   pause(): void {
     this.#reader.pause();

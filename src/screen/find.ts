@@ -1,6 +1,6 @@
 /** Finds text on a screen. Rows that wrap are searched as one line. */
 
-import type { Frame, Line, Position } from "./frame.ts";
+import type { Cell, Frame, Line, Position } from "./frame.ts";
 import { lineText, visibleText } from "./text.ts";
 
 export interface Match extends Position {
@@ -12,23 +12,23 @@ export interface Match extends Position {
 /** The screen as one string with a line feed between unwrapped rows, and where each row starts in it. */
 function flatten(lines: readonly Line[], trim: boolean): { text: string; starts: number[] } {
   let text = "";
-  const starts = lines.map((line, y) => {
-    const start = text.length;
-    if (lines[y + 1]?.wrapped) text += lineText(line);
-    else text += `${trim ? lineText(line).trimEnd() : lineText(line)}\n`;
-    return start;
-  });
+  const starts: number[] = [];
+  for (let y = 0; y < lines.length; y++) {
+    const row = lineText(lines[y] as Line);
+    starts.push(text.length);
+    text += lines[y + 1]?.wrapped ? row : `${trim ? row.trimEnd() : row}\n`;
+  }
   return { text, starts };
 }
 
 /** The column of the cell that holds this offset into the row's text. Past the text, the number of columns. */
 function columnAt({ cells }: Line, offset: number): number {
-  let end = 0;
-  const x = cells.findIndex((cell) => {
-    end += visibleText(cell).length;
-    return end > offset;
-  });
-  return x < 0 ? cells.length : x;
+  let x = 0;
+  for (let end = 0; x < cells.length; x++) {
+    end += visibleText(cells[x] as Cell).length;
+    if (end > offset) break;
+  }
+  return x;
 }
 
 /** Where each occurrence starts in the flattened screen, and its text. */

@@ -100,9 +100,9 @@ export class LiveSession implements Contract.Controls {
     this.#startsBy = undefined;
   }
 
-  async send({ steps, secrets = {}, ...options }: Contract.SendRequest, signal?: AbortSignal): Promise<void> {
-    if (options.agent) this.#witness?.visit(options.agent, false);
-    await this.perform(steps.map(parseStep), { ...options, secrets }, signal);
+  async send(request: Contract.SendRequest, signal?: AbortSignal): Promise<void> {
+    if (request.agent) this.#witness?.visit(request.agent, false);
+    await this.perform(request.steps.map(parseStep), request, signal);
   }
 
   /** `send`, for steps that are parsed already. */

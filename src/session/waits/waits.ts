@@ -37,7 +37,7 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
   if (text === undefined && (gone || request.regex || !(change || idle || exit))) {
     throw badInput("usage", "There is nothing to wait for.", "Give some text, or one of --change, --idle and --exit.");
   }
-  const pattern = text === undefined ? undefined : { ...request, text };
+  const pattern = text === undefined ? undefined : { text, regex: request.regex, flags: request.flags };
   const search = pattern && compilePattern(pattern);
   const before = program.frameBeforeInput;
 
@@ -57,6 +57,8 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
     return undefined;
   };
 
+  // The answer to a key has often come already, and the wait then needs no timer and no second check.
+  program.pty.catchUp();
   const result = await program.until(check, timeoutMs, signal);
   if (result) return result;
   const advice = "Answer any prompt on the screen, or allow more time.";
