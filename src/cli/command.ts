@@ -104,7 +104,7 @@ export function defineCommand<const F extends Flags = None, const A extends Argu
   return command;
 }
 
-export const COMMON_FLAGS = {
+const COMMON_FLAGS = {
   json: { type: "boolean", help: "Print one JSON value, errors included" },
   help: { type: "boolean", short: "h", help: "Show this help" },
 } as const satisfies Flags;

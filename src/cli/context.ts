@@ -26,7 +26,7 @@ export function print(fd: number, data: string | Uint8Array): boolean {
   return true;
 }
 
-export class ProcessContext implements Context {
+class ProcessContext implements Context {
   json: boolean;
   #interruption: AbortController | undefined;
   #interruptedStatus: number | undefined;

@@ -30,7 +30,7 @@ export interface FilmOptions {
 }
 
 /** Never the title that the program set, which often names the user, the host and the folder. */
-export const titleOf = ({ flags, recording }: Job) => flags.title ?? recording.header.title;
+const titleOf = ({ flags, recording }: Job) => flags.title ?? recording.header.title;
 
 /** Undefined for no title bar. */
 export function windowTitle(job: Job, isPlayer = false): string | undefined {

@@ -7,7 +7,7 @@ import type { Match } from "../screen/find.ts";
 import type { LiveStatus, SessionStatus } from "./caller.ts";
 
 /** As it could be typed in a shell, on one line. */
-export function commandLine(command: readonly string[] = []): string {
+function commandLine(command: readonly string[] = []): string {
   return command.map(shellWord).join(" ").replaceAll("\n", "\\n");
 }
 

@@ -5,7 +5,7 @@ import { GENERAL_RULES, type Match } from "./rule.ts";
 import { VENDOR_RULE_NAMES } from "./rules/vendors.ts";
 
 /** Every rule, the most telling first. */
-export const RULE_NAMES: readonly string[] = [...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])];
+const RULE_NAMES: readonly string[] = [...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])];
 const RANKS = new Map(RULE_NAMES.map((name, rank) => [name, rank]));
 export const rank = ({ rule }: { rule: string }) => RANKS.get(rule) ?? 0;
 

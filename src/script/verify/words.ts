@@ -60,7 +60,7 @@ function screens({ diff }: Failure, color: boolean): string[] {
 }
 
 /** What went wrong, with its evidence. Empty for a pass. */
-export function details(outcome: Outcome, color = false): string {
+function details(outcome: Outcome, color = false): string {
   const { failure, error, status } = outcome;
   if (!failure) return printable(error?.report() ?? "");
   const step = printable(stepWords(failure));

@@ -32,7 +32,7 @@ export const LONE_BOUNDS: Bounds = {
   idleLimitMs: Number.POSITIVE_INFINITY,
 };
 /** Of all the terminals of a session. Motion stops at half of it. */
-export const MAX_SHARE_BYTES = 24 * MIB;
+const MAX_SHARE_BYTES = 24 * MIB;
 
 /** About what a step takes beside its rows, and what a row's number or a call's event does. */
 const STEP_BYTES = 80;

@@ -12,7 +12,7 @@ const ICONS = {
 };
 
 /** `m:ss`, or `h:mm:ss`. */
-export function clockText(timeMs: number): string {
+function clockText(timeMs: number): string {
   const seconds = Math.floor(timeMs / 1000);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   const two = (value: number) => String(value).padStart(2, "0");
