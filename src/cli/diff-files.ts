@@ -53,7 +53,7 @@ function holdsFrame(path: string): boolean {
 }
 
 /** A stem that ends in a format's extension is that one file. */
-function diffPaths(stem: string): Partial<Record<Format, string>> {
+export function diffPaths(stem: string): Partial<Record<Format, string>> {
   if (stem === "" || stem === "-") throw badInput("usage", "--out needs a name.", "For JSON on stdout, use --json.");
   const named = (Object.keys(WRITERS) as Format[]).find((format) => stem.toLowerCase().endsWith(`.${format}`));
   const base = named ? stem.slice(0, -named.length - 1) : fileStem(stem, "diff");
@@ -63,7 +63,7 @@ function diffPaths(stem: string): Partial<Record<Format, string>> {
   return named ? { [named]: stem } : { png: `${base}.png`, html: `${base}.html`, json: `${base}.json` };
 }
 
-function comparedFiles(paths: ReturnType<typeof diffPaths>, compared: Compared, labels: Labels) {
+export function comparedFiles(paths: ReturnType<typeof diffPaths>, compared: Compared, labels: Labels) {
   const wanted = Object.entries(paths) as [Format, string][];
   return Promise.all(wanted.map(async ([format, path]) => ({ path, data: await WRITERS[format](compared, labels) })));
 }

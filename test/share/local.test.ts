@@ -29,7 +29,8 @@ function configure(text) {
 
 test("no artifact and no message holds a planted secret, the user's name or an image", async () => {
   const keys = Array.from({ length: 6 }, githubToken);
-  const [late, image] = [draw(24), draw(80)];
+  // Too short to be known by its look, so only the .env file gives it away.
+  const [late, image] = [draw(16), draw(80)];
   const transcript = session(
     ({ user, call, result, reply }) => [
       user([
