@@ -8,7 +8,8 @@ import type { Generator, Script } from "./script.ts";
 import { commentText, indent, list } from "./syntax.ts";
 import { literal, sought, start, statement, UNIT } from "./typescript.ts";
 
-const FIXTURE_IMPORTS = `import { cpSync, mkdtempSync, rmSync } from "node:fs";
+const FIXTURE_IMPORTS = `import { mkdtempSync, rmSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -20,7 +21,7 @@ function copyFixture({ path, copyName }: NonNullable<Script["test"]["fixture"]>)
     'const scratch = mkdtempSync(join(tmpdir(), "trec-"));',
     "onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));",
     `const cwd = join(scratch, ${literal(copyName)});`,
-    "cpSync(fixture, cwd, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });",
+    "await cp(fixture, cwd, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });",
     "",
   ];
 }

@@ -2,7 +2,6 @@
 
 import {
   chmodSync,
-  cpSync,
   existsSync,
   lstatSync,
   mkdtempSync,
@@ -12,6 +11,7 @@ import {
   rmSync,
   symlinkSync,
 } from "node:fs";
+import { cp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
@@ -60,7 +60,8 @@ export async function inCopyOf<T>(
     const copy = join(parent, copyName(recordedCwd));
     try {
       const source = realpathSync(fixture);
-      cpSync(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+      // Node 22's cpSync loses the modes of folders.
+      await cp(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
       relink(copy, source);
     } catch (error) {
       throw errnoOf(error) === "ENOSPC" ? fileError(error, "write", copy) : fileError(error, "read", fixture);
