@@ -1,5 +1,6 @@
 /** Finds text on a screen. Rows that wrap are searched as one line. */
 
+import { escapeRegex } from "../base/regex.ts";
 import type { Cell, Frame, Line, Position } from "./frame.ts";
 import { lineText, visibleText } from "./text.ts";
 
@@ -48,8 +49,7 @@ function literalFinder(text: string): Finder {
   const forms = [...new Set([text, text.normalize("NFC"), text.normalize("NFD")])];
   if (forms.length === 1 && /^[^ \u00a0\n]+$/.test(text)) return exactFinder(text);
   const source = (form: string) =>
-    form
-      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    escapeRegex(form)
       .replace(/[ \u00a0]/g, "[ \u00a0]")
       .replace(/\r?\n/g, " *\n");
   return regexFinder(new RegExp(forms.map(source).join("|")));

@@ -1,5 +1,6 @@
 /** Home folders and user names. */
 
+import { escapeRegex } from "../../base/regex.ts";
 import { endOf, isAlphanumeric, matchAt, type Rule } from "../rule.ts";
 import { wordSet } from "../words.ts";
 
@@ -46,8 +47,6 @@ export function homeFolderOf(path: string): string | undefined {
   )?.[0];
 }
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** Where a name stands for an account: a path, `name@host`, `USER=name`, `ls -l`, `id`, `whoami`. */
 const ACCOUNT_BEFORE =
   /(?:(?:Users|home)[/\\-]{1,2}|~|(?:USER(?:NAME)?|LOGNAME)=|[ug]id=\d+\(|[-r][-w][-xtT][@+.]? +\d+ +(?:\S+ +)?)$/;
@@ -80,7 +79,7 @@ function ownName(name: string): Rule {
   const spelling = new RegExp(
     name
       .split(/[._ -]/)
-      .map(escaped)
+      .map(escapeRegex)
       .join("[._ -]"),
     "iy",
   );

@@ -1,12 +1,12 @@
 /** Cues for a prompt that comes back. The same prompt is usually on the screen already, so it needs its context. */
 
+import { escapeRegex } from "../../base/regex.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
 import type { Cue, Evidence } from "./cues.ts";
 import { lastUsedRow, textBeforeCursor } from "./cursor-line.ts";
 import type { Look } from "./looks.ts";
 import { GAP, joinWrapped, tailOf } from "./phrases.ts";
-import { escapeRegex } from "./volatile.ts";
 
 /** The most lines above a prompt that a cue takes in. */
 const MAX_CONTEXT_LINES = 3;

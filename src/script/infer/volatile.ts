@@ -1,6 +1,7 @@
 /** The text that may differ between two runs of a program that has not changed. Each rule is as narrow as it can be. */
 
 import { basename } from "node:path";
+import { escapeRegex } from "../../base/regex.ts";
 import type { RecordingHeader } from "../../recording/events.ts";
 import type { Side } from "../../screen/diff.ts";
 import { type CellRange, type Mask, maskedRanges } from "../../screen/diff-masks.ts";
@@ -84,8 +85,6 @@ const MOMENT = new RegExp(
 const DATE = new RegExp(
   String.raw`\b(?:\d{4}[-/]\d\d[-/]\d\d|\d\d?/\d\d?/\d{4}|${WEEKDAY}(?:${MONTH} +\d\d?,?|\d\d? ${MONTH}) \d{4})\b`,
 );
-
-export const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /**
  * A date, or a time with its year, is data unless it is near the day of the recording.

@@ -1,5 +1,6 @@
 /** Which rows to list: by filter, by fold and by search. */
 
+import { escapeRegex } from "../../../base/regex.ts";
 import { stripEscapes } from "../../escapes.ts";
 import { eventsOf, hasFailed, hasPart, isOpen, type Row, wrappedCall } from "./row.ts";
 
@@ -35,7 +36,7 @@ export function listRows(roots: readonly Row[], filter: Filter, unfolded = false
 
 /** Matches the text itself, in any letter case. */
 export function searchPattern(query: string): RegExp {
-  return new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  return new RegExp(escapeRegex(query), "i");
 }
 
 /** Whether any string in a value matches. */
