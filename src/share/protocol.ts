@@ -38,6 +38,11 @@ export interface ShareInfo {
   /** Rises by one for each entry that is stored. */
   cursor: number;
   live: boolean;
+  /**
+   * Why the server refuses its uploads for lack of room, as a short phrase for people. Null again once an upload has
+   * added something. A server older than this field leaves it out.
+   */
+  stuck?: string | null;
   createdAt: string;
   updatedAt: string;
   expiresAt: string | null;
