@@ -9,7 +9,7 @@ import { frameJson } from "../../src/screen/frame-json.ts";
 import { frameFromJson } from "../../src/screen/frame-json-reader.ts";
 import { packFrame, unpackFrame } from "../../src/screen/pack.ts";
 import { DEFAULT_THEME } from "../../src/screen/theme.ts";
-import { fuzz, mutatedJson, orRefused } from "../support/fuzz.ts";
+import { fuzz, mutatedJson, nearlyValidJson, orRefused, REFUSED } from "../support/fuzz.ts";
 import { RED_BLOCKS } from "../support/images.ts";
 import { emulate } from "../support/terminal.ts";
 
@@ -19,10 +19,10 @@ const FRAMES = ["a漢字", "\x1b[4:3;58;5;9me\u0301\x1b]8;;x:y\x07\x1b[7mb", RED
 
 fuzz(
   "a damaged frame is refused, or is well formed and can be compared and drawn",
-  mutatedJson(FRAMES.map((frame) => frameJson(frame, DEFAULT_THEME))),
+  nearlyValidJson(FRAMES.map((frame) => frameJson(frame, DEFAULT_THEME))),
   async (json) => {
     const frame = await orRefused(() => frameFromJson(json, "f"));
-    if (!frame || frame.cols * frame.rows > 1000) return;
+    if (!frame || frame.cols * frame.rows > 1000) return REFUSED;
     const { cols, lines, cursor } = frame;
     for (const { cells } of lines) expect(cells.map(({ width }) => width).join("")).toMatch(/^(1|20)*$/);
     expect(lines.every(({ cells }) => cells.length === cols)).toBe(true);
@@ -42,10 +42,11 @@ fuzz(
   mutatedJson([
     { version: 1, foreground: "#aabbcc", cursorColor: "abc", bright_red: "#f00", palette: PALETTE },
     { fg: "#aabbcc", bg: "#010203", palette: PALETTE.join(":") },
+    { name: "ignored", author: { name: "ignored", links: [] }, red: "#f00", selection: "#123" },
   ]),
   async (json) => {
     const theme = await orRefused(() => parseTheme(json, "t"));
-    if (!theme) return;
+    if (!theme) return REFUSED;
     const colors = Object.values(theme).flat();
     expect(colors.length).toBeGreaterThanOrEqual(19);
     expect(colors.filter((color) => color !== (color & 0xffffff))).toEqual([]);

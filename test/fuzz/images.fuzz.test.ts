@@ -10,7 +10,7 @@ import { sameScreen } from "../../src/screen/compare.ts";
 import { packFrame, unpackFrame } from "../../src/screen/pack.ts";
 import { fileHeader } from "../../src/terminal/images/file-header.ts";
 import { imageOfFile } from "../../src/terminal/images/make-image.ts";
-import { fuzz, mutatedBytes } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, REFUSED } from "../support/fuzz.ts";
 import { iterm, kitty, RED, RED_BLOCKS, solid, solidPng } from "../support/images.ts";
 import { anyOutput, emulate } from "../support/terminal.ts";
 
@@ -43,9 +43,9 @@ const anyFile = fc.oneof(overwritten, mutatedBytes(FILES));
 
 fuzz("a damaged image file gives no pixels, or as many as its header says", anyFile, (file) => {
   const header = fileHeader(file);
-  for (const decoded of [decodeFile(file), header && imageOfFile(file, header)]) {
-    if (decoded?.rgba) expect(decoded.rgba.length).toBe(4 * header.width * header.height);
-  }
+  const decoded = [decodeFile(file), header && imageOfFile(file, header)].filter((image) => image?.rgba);
+  if (decoded.length === 0) return REFUSED;
+  for (const { rgba } of decoded) expect(rgba.length).toBe(4 * header.width * header.height);
 });
 
 const number = fc.constantFrom(0, 1, 2, 3, 7, 40, 4294967295);

@@ -4,7 +4,7 @@ import { InputDecoder } from "../../src/input/decode.ts";
 import { KEY_NAMES } from "../../src/input/keys.ts";
 import { INITIAL_MODES } from "../../src/input/modes.ts";
 import { formatStep, parseStep } from "../../src/input/steps.ts";
-import { fuzz, mutatedBytes, orRefused } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, orRefused, REFUSED } from "../support/fuzz.ts";
 
 const FRAGMENTS = [
   ..."\x1b[OA1;:~M<]P\x07\\\xc3\xa9\ru",
@@ -63,7 +63,8 @@ fuzz(
   ),
   async (text) => {
     const step = await orRefused(() => parseStep(text));
-    if (step) expect(parseStep(formatStep(step))).toEqual(step);
+    if (!step) return REFUSED;
+    expect(parseStep(formatStep(step))).toEqual(step);
   },
   3000,
 );

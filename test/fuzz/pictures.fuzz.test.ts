@@ -13,7 +13,7 @@ import { frameFromJson } from "../../src/screen/frame-json-reader.ts";
 import { reportHtml } from "../../src/viewer/report-html.ts";
 import { errorOf, gifFrames } from "../animation/films.ts";
 import { decode, frameOf } from "../render/frames.ts";
-import { fuzz, mutatedJson, orRefused } from "../support/fuzz.ts";
+import { fuzz, nearlyValidJson, orRefused, REFUSED } from "../support/fuzz.ts";
 import { scratch } from "../support/isolate.ts";
 import { HEADER, output } from "../support/recordings.ts";
 
@@ -48,10 +48,10 @@ fuzz(
 
 fuzz(
   "a frame file that opens can be compared, pictured and put in a page",
-  mutatedJson([frameJson(SAMPLE, SMALL.theme)]),
+  nearlyValidJson([frameJson(SAMPLE, SMALL.theme)]),
   async (value) => {
     const frame = await orRefused(() => frameFromJson(value, "a.json"));
-    if (!frame) return;
+    if (!frame) return REFUSED;
     const diff = diffFrames(SAMPLE, frame);
     await expectPictures(diffPicture([{ caption: "", diff }], { expected: "a", actual: "b" }), SMALL);
     expect(reportHtml({ title: "", comparisons: [{ name: "", passed: false, diff }] })).toContain("</html>");
@@ -65,13 +65,14 @@ const FONT = readFileSync("dist/fonts/JetBrainsMono-Regular.ttf");
 fuzz(
   "a damaged font draws or is refused",
   fc.array(fc.tuple(fc.oneof(fc.nat(600), fc.noBias(fc.nat(FONT.length))), fc.nat(255)), { size: "medium" }),
-  (edits) => {
+  async (edits) => {
     const bytes = Buffer.from(FONT);
     for (const [at, value] of edits) bytes.fill(value, at, Math.min(bytes.length, at + 1 + (at % 3) ** 8));
     // A font is opened once for each path.
     const fontFamily = join(fonts, `${fontCount++}.ttf`);
     writeFileSync(fontFamily, bytes);
-    return orRefused(() => expectPictures(SAMPLE, { ...SMALL, fontFamily })).finally(() => rmSync(fontFamily));
+    const draw = () => expectPictures(SAMPLE, { ...SMALL, fontFamily }).then(() => "drawn");
+    return (await orRefused(draw).finally(() => rmSync(fontFamily))) ?? REFUSED;
   },
   40,
 );

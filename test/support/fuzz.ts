@@ -4,12 +4,13 @@
  *
  *   fuzz("a damaged cast opens or is refused", mutatedBytes([CAST], ['"o"']), async (bytes) => {
  *     const cast = await orRefused(() => readCast(bytes));
- *     expect(cast?.cols ?? 1).toBeGreaterThan(0);
+ *     if (!cast) return REFUSED;
+ *     expect(cast.cols).toBeGreaterThan(0);
  *   });
  */
 
 import fc from "fast-check";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { TrecError } from "../../src/base/errors.ts";
 
 const LONG_RUN_MS = Number(process.env.FUZZ_SECONDS ?? 0) * 1000;
@@ -17,10 +18,17 @@ const MAX_CPU_MS_AN_INPUT = 2000;
 /** Buffers lie outside the heap, so its cap does not bound them. */
 const MAX_RSS_BYTES = 1024 * 2 ** 20;
 
+/** What a check returns when the parser refused the input, so that nothing could be asserted about the result. */
+export const REFUSED = Symbol("refused");
+/** A target that has fewer of its inputs accepted fails, because its assertions hardly ever run. */
+const MIN_ACCEPTED_SHARE = 0.1;
+
 export function fuzz<T>(name: string, inputs: fc.Arbitrary<T>, check: (input: T) => unknown, sliceRuns = 200): void {
+  let [tried, accepted] = [0, 0];
   const property = fc.asyncProperty(inputs, async (input) => {
     const start = process.cpuUsage();
-    await check(input);
+    tried++;
+    if ((await check(input)) !== REFUSED) accepted++;
     if (LONG_RUN_MS === 0) return;
     const { user, system } = process.cpuUsage(start);
     if (user + system > MAX_CPU_MS_AN_INPUT * 1000) throw new Error(`This input took ${(user + system) / 1000} ms.`);
@@ -32,7 +40,8 @@ export function fuzz<T>(name: string, inputs: fc.Arbitrary<T>, check: (input: T)
     let seed = first;
     do await fc.assert(property, { seed: seed++, numRuns: sliceRuns });
     while (Date.now() < end);
-    if (LONG_RUN_MS > 0) console.log(`${name}: ${(seed - first) * sliceRuns} inputs from seed ${first}`);
+    expect(accepted / tried, "the share of inputs that were accepted").toBeGreaterThanOrEqual(MIN_ACCEPTED_SHARE);
+    if (LONG_RUN_MS > 0) console.log(`${name}: ${tried} inputs from seed ${first}, ${accepted} accepted`);
   });
 }
 
@@ -115,6 +124,26 @@ export function mutatedJson(samples: unknown[]): fc.Arbitrary<unknown> {
     }
     return JSON.parse(JSON.stringify(root))[0];
   });
+}
+
+const EDGE_LEAVES = [true, false, 0, 1, 2, 7, 255, 999, "", " ", "漢", "e\u0301", "\x1b[m", '<"&', "\ud800", "#0f0"];
+
+/** For a strict format, which refuses nearly all of `mutatedJson`: in half of these, every value keeps its type. */
+export function nearlyValidJson(samples: unknown[]): fc.Arbitrary<unknown> {
+  const edits = fc.array(fc.tuple(position, position), { minLength: 1, maxLength: 3 });
+  const sameTypes = fc.tuple(fc.constantFrom(...samples), edits).map(([sample, chosen]) => {
+    const root = structuredClone(sample);
+    const leaves = slotsOf(root).filter(([parent, key]) =>
+      ["boolean", "number", "string"].includes(typeof parent[key]),
+    );
+    for (const [whichLeaf, whichValue] of chosen) {
+      const [parent, key] = leaves[whichLeaf(leaves.length - 1)] as Slot;
+      const values = EDGE_LEAVES.filter((value) => typeof value === typeof parent[key]);
+      parent[key] = values[whichValue(values.length - 1)];
+    }
+    return root;
+  });
+  return fc.oneof(mutatedJson(samples), sameTypes);
 }
 
 type Slot = [parent: Record<string, unknown>, key: string];
