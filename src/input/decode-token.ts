@@ -1,5 +1,6 @@
 /** Reads one key, report or run of text from terminal input. Bytes are held as Latin-1 strings, a character each. */
 
+import { matchAt } from "../base/regex.ts";
 import { characterKey, type DecodedKey, decodeCsiKey, decodeSs3Key, plainKey } from "./decode-key.ts";
 import { decodeMouse, MOUSE_OFFSET, type MouseContext } from "./decode-mouse.ts";
 import type { Step } from "./steps.ts";
@@ -44,11 +45,6 @@ const UNFINISHED = new RegExp(
   "y",
 );
 const MAX_MOUSE_BYTES = 9;
-
-function matchAt(pattern: RegExp, input: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(input);
-}
 
 /** Whether the input from `at` is a reply that goes on until a BEL or an ESC. */
 export const isOpenString = (input: string, at: number) => matchAt(OPEN_STRING, input, at) !== null;

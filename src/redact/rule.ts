@@ -49,12 +49,6 @@ export interface Rule {
   check(text: string, at: number, anchor: string, sink: Sink): number;
 }
 
-/** Runs a sticky pattern at `at`. */
-export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
 /** Where a sticky pattern's match at `at` ends, or `at` if there is none. */
 export function endOf(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;

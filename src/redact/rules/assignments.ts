@@ -1,6 +1,7 @@
 /** A value that is given to a name such as `password` or `API_KEY`: in code, configuration, a URL, a flag or prose. */
 
-import { endOf, isAlphanumeric, lineBefore, matchAt, type Rule, type Sink } from "../rule.ts";
+import { matchAt } from "../../base/regex.ts";
+import { endOf, isAlphanumeric, lineBefore, type Rule, type Sink } from "../rule.ts";
 import { looksGenerated } from "../words.ts";
 import { neededKind } from "./assignment-forms.ts";
 import { NAME_ANCHORS, nameKind } from "./names.ts";

@@ -1,7 +1,8 @@
 /** Blocks of base64: private keys, whole or in part, and images. */
 
+import { matchAt } from "../../base/regex.ts";
 import { base64End } from "../base64.ts";
-import { endOf, lineBefore, lineEnd, matchAt, type Rule, type Sink } from "../rule.ts";
+import { endOf, lineBefore, lineEnd, type Rule, type Sink } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
 const LABEL = "[A-Z0-9 ]{0,40}(?:PRIVATE KEY(?: BLOCK)?|Static key V1) ?-{4,5}";

@@ -1,6 +1,7 @@
 /** Passwords in any wording or syntax: a word that looks like one, near a sign that one is coming. */
 
-import { endOf, lineBefore, lineEnd, matchAt, type Rule } from "../rule.ts";
+import { matchAt } from "../../base/regex.ts";
+import { endOf, lineBefore, lineEnd, type Rule } from "../rule.ts";
 import { looksChosen } from "../words.ts";
 import { nameKind } from "./names.ts";
 import { hideValue, isSecret, isStandIn } from "./values.ts";

@@ -1,6 +1,7 @@
 /** Harnesses cut long output in the middle, at any character. What is left of a key there has lost its shape. */
 
-import { matchAt, type Rule } from "../rule.ts";
+import { matchAt } from "../../base/regex.ts";
+import type { Rule } from "../rule.ts";
 import { looksGenerated, looksRandom } from "../words.ts";
 
 /** `... [N characters truncated] ...`, `…N tokens truncated…` and `... command output truncated for persistence ...` */

@@ -1,6 +1,7 @@
 /** Credentials in URLs and in HTTP headers. */
 
-import { endOf, matchAt, type Rule } from "../rule.ts";
+import { matchAt } from "../../base/regex.ts";
+import { endOf, type Rule } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 import type { NameKind } from "./names.ts";
 import { hideValue, isSecret, isStandIn } from "./values.ts";

@@ -1,6 +1,7 @@
 /** The values of a Kubernetes Secret, whatever their names. */
 
-import { lineBefore, matchAt, type Rule, type Sink } from "../rule.ts";
+import { matchAt } from "../../base/regex.ts";
+import { lineBefore, type Rule, type Sink } from "../rule.ts";
 import { hidePasswordAt, hideValue, isCommon, isStandIn } from "./values.ts";
 
 const MANIFEST_REACH = 32 * 1024;

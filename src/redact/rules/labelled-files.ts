@@ -1,6 +1,7 @@
 /** A secret file's contents that a text itself labels: lines of `grep`, a patch, a here-document, `echo … >> FILE`. */
 
-import { endOf, hasEscapedLineEnd, lineBefore, lineEnd, matchAt, type Rule } from "../rule.ts";
+import { matchAt } from "../../base/regex.ts";
+import { endOf, hasEscapedLineEnd, lineBefore, lineEnd, type Rule } from "../rule.ts";
 import { hideContents, isSecretFile } from "./secret-files.ts";
 
 const REST_OF_PATH = /[\w.-]{0,64}/y;

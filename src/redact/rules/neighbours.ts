@@ -1,6 +1,7 @@
 /** Secrets with no telling name, known by what stands near them. */
 
-import { lineBefore, matchAt, type Rule } from "../rule.ts";
+import { matchAt } from "../../base/regex.ts";
+import { lineBefore, type Rule } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 import { hideValue, isSecret } from "./values.ts";
 

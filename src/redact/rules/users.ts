@@ -1,7 +1,7 @@
 /** Home folders and user names. */
 
-import { escapeRegex } from "../../base/regex.ts";
-import { endOf, isAlphanumeric, matchAt, type Rule } from "../rule.ts";
+import { escapeRegex, matchAt } from "../../base/regex.ts";
+import { endOf, isAlphanumeric, type Rule } from "../rule.ts";
 import { wordSet } from "../words.ts";
 
 /** Accounts and folders that name no one. */

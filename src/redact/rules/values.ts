@@ -1,7 +1,8 @@
 /** Judges a value that stands where a secret would: is it one, or only a stand-in for one? */
 
+import { matchAt } from "../../base/regex.ts";
 import { ANY_MARK } from "../marks.ts";
-import { endOf, matchAt, type Sink } from "../rule.ts";
+import { endOf, type Sink } from "../rule.ts";
 import { looksGenerated, looksRandom, wordSet, wordsOf } from "../words.ts";
 import type { NameKind } from "./names.ts";
 
