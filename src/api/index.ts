@@ -2,7 +2,7 @@
 
 export { TrecError } from "../base/errors.ts";
 export { type ExitStatus, shellStatus } from "../pty/exit-status.ts";
-export { DEFAULT_LOOK, type Look } from "../render/look.ts";
+export { DEFAULT_LOOK, type PictureStyle as Look } from "../render/look.ts";
 export { renderPng } from "../render/png.ts";
 export type { PictureOptions, Snapshot } from "../render/snapshot.ts";
 export { renderSvg } from "../render/svg.ts";

@@ -6,7 +6,7 @@ import { optimizeLate } from "../base/v8-tuning.ts";
 import { isSameFile } from "../files/folders.ts";
 import { checkWritable } from "../files/write.ts";
 import * as artifacts from "../render/artifacts.ts";
-import type { Look } from "../render/look.ts";
+import type { PictureStyle } from "../render/look.ts";
 import type { Size } from "../screen/frame.ts";
 import { screenText } from "../screen/text.ts";
 import type { Screen } from "../session/contract.ts";
@@ -31,7 +31,7 @@ export const OUTPUT_FLAGS = {
 type Captured = artifacts.Capture & Pick<Screen, "outputBytes"> & Partial<Pick<Screen, "reason" | "exit" | "theme">>;
 
 export class ArtifactOutput {
-  readonly look: Look;
+  readonly look: PictureStyle;
   readonly formats: artifacts.Format[];
   /** Undefined for stdout. */
   readonly #paths: artifacts.ArtifactPaths | undefined;

@@ -8,7 +8,7 @@ import { outline } from "../recording/timeline-outline.ts";
 import { Dresser } from "../render/animation/dress.ts";
 import { type Film, toShots } from "../render/animation/film.ts";
 import { withPresses } from "../render/animation/gestures.ts";
-import type { Look } from "../render/look.ts";
+import type { PictureStyle } from "../render/look.ts";
 import { shownKeys } from "../script/shown-keys.ts";
 import { DEFAULT_FPS, type ExportFlags } from "./export-flags.ts";
 import { withProgress } from "./progress.ts";
@@ -18,7 +18,7 @@ export interface Job {
   recording: Recording;
   retiming: Retiming;
   atMs: number | undefined;
-  look: Look;
+  look: PictureStyle;
   /** Call it only once there is something to clean up. Until then a signal ends the process at once. */
   interruption(): AbortSignal;
 }

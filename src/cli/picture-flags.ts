@@ -1,6 +1,6 @@
 /** The flags that say how a screen is pictured. */
 
-import { DEFAULT_LOOK, type Look } from "../render/look.ts";
+import { DEFAULT_LOOK, type PictureStyle } from "../render/look.ts";
 import { loadTheme } from "../render/theme-file.ts";
 import type { Flags, FlagValues } from "./command.ts";
 import { THEME_FLAG } from "./terminal-flags.ts";
@@ -17,7 +17,7 @@ export const PICTURE_FLAGS = {
   padding: length("The margin around the screen", DEFAULT_LOOK.padding),
 } as const satisfies Flags;
 
-export function lookFrom(flags: FlagValues<typeof PICTURE_FLAGS>): Look {
+export function lookFrom(flags: FlagValues<typeof PICTURE_FLAGS>): PictureStyle {
   const { theme, pixelRatio, hideCursor, fontFamily, cellWidth, cellHeight, padding } = flags;
   const colors = theme === undefined ? DEFAULT_LOOK.theme : loadTheme(theme);
   return { ...DEFAULT_LOOK, theme: colors, pixelRatio, hideCursor, fontFamily, cellWidth, cellHeight, padding };

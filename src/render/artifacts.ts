@@ -7,7 +7,7 @@ import type { Frame, Size } from "../screen/frame.ts";
 import { frameJsonText } from "../screen/frame-json.ts";
 import { screenText } from "../screen/text.ts";
 import { findFont } from "./fonts/user-font.ts";
-import { checkLook, checkLookRanges, type Look } from "./look.ts";
+import { checkLook, checkLookRanges, type PictureStyle } from "./look.ts";
 import { renderPng } from "./png.ts";
 import { renderSvg } from "./svg.ts";
 
@@ -17,7 +17,7 @@ export interface Capture {
   output: Uint8Array;
 }
 
-type Renderer = (capture: Capture, look: Look) => string | Uint8Array | Promise<Uint8Array>;
+type Renderer = (capture: Capture, look: PictureStyle) => string | Uint8Array | Promise<Uint8Array>;
 
 const RENDERERS = {
   svg: ({ frame }, look) => renderSvg(frame, look),
@@ -34,7 +34,7 @@ export const FORMATS = Object.keys(RENDERERS) as Format[];
 /** The path of each wanted file. */
 export type ArtifactPaths = Partial<Record<Format, string>>;
 
-export function renderArtifact(format: Format, capture: Capture, look: Look): ReturnType<Renderer> {
+export function renderArtifact(format: Format, capture: Capture, look: PictureStyle): ReturnType<Renderer> {
   return RENDERERS[format](capture, look);
 }
 
@@ -62,13 +62,13 @@ export function artifactPaths(stem: string, formats: readonly Format[] = FORMATS
 }
 
 /** Refuses a look that these formats could not be drawn in, for a screen of any of these sizes. */
-export function checkRenderable(formats: readonly Format[], sizes: readonly Size[], look: Look): void {
+export function checkRenderable(formats: readonly Format[], sizes: readonly Size[], look: PictureStyle): void {
   checkLookRanges(look);
   if (formats.includes("png")) for (const size of sizes) checkLook(size, look);
   findFont(look.fontFamily);
 }
 
-export async function writeArtifacts(paths: ArtifactPaths, capture: Capture, look: Look, signal?: AbortSignal) {
+export async function writeArtifacts(paths: ArtifactPaths, capture: Capture, look: PictureStyle, signal?: AbortSignal) {
   // The PNG goes first, so that other threads compress it while the rest are made.
   const wanted = (Object.entries(paths) as [Format, string][]).sort(
     ([a], [b]) => Number(b === "png") - Number(a === "png"),

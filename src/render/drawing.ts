@@ -4,7 +4,7 @@ import { characterShape } from "../screen/shapes/characters.ts";
 import { decoration } from "../screen/shapes/decorations.ts";
 import { boundsOf, type Path, transform } from "../screen/shapes/path.ts";
 import { type CellBox, type Shape, smooth } from "../screen/shapes/shape.ts";
-import type { Figure, Glyph } from "./figure.ts";
+import type { Drawable, Glyph } from "./drawable.ts";
 import { EMOJI, isPrivateUse } from "./fonts/bundled.ts";
 import type { Layer } from "./fonts/color-font.ts";
 import { findOutline } from "./fonts/outlines.ts";
@@ -63,7 +63,7 @@ function placeOutline({ path, advance }: Outline, glyph: Glyph, span: number, bo
 }
 
 /** `family` is the result of `findFont`. */
-export function draw({ content, span }: Figure, box: CellBox, family: string | undefined): Drawing {
+export function draw({ content, span }: Drawable, box: CellBox, family: string | undefined): Drawing {
   if (typeof content === "string") return decoration(content, box);
   const emoji = asksForEmoji(content.text) ? placeEmoji(content, box) : undefined;
   const drawing = emoji ?? characterShape(content.text.codePointAt(0) as number, box);

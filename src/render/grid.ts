@@ -1,7 +1,7 @@
 /** Where cells and their lines fall in the output. */
 
 import type { CellBox } from "../screen/shapes/shape.ts";
-import type { Look } from "./look.ts";
+import type { PictureStyle } from "./look.ts";
 
 /** The main font's advance, and the least line height that holds its accents and descenders, in ems. */
 export const ADVANCE_EM = 0.6;
@@ -10,20 +10,20 @@ const LINE_EM = 1.2;
 export const MIDDLE_EM = 0.35;
 
 export class Grid {
-  readonly #look: Look;
+  readonly #look: PictureStyle;
   readonly #ratio: number;
   readonly #snap: (value: number) => number;
 
   /** Cell edges are rounded to pixels, so at a fractional ratio some cells are a pixel larger than others. */
-  static ofPixels(look: Look): Grid {
+  static ofPixels(look: PictureStyle): Grid {
     return new Grid(look, look.pixelRatio, Math.round);
   }
 
-  static ofVectors(look: Look): Grid {
+  static ofVectors(look: PictureStyle): Grid {
     return new Grid(look, 1, (value) => value);
   }
 
-  private constructor(look: Look, ratio: number, snap: (value: number) => number) {
+  private constructor(look: PictureStyle, ratio: number, snap: (value: number) => number) {
     this.#look = look;
     this.#ratio = ratio;
     this.#snap = snap;

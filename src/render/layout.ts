@@ -4,13 +4,13 @@ import type { Cell, Cursor, Frame, Line, Style } from "../screen/frame.ts";
 import type { ImageStrip } from "../screen/image.ts";
 import type { Decoration } from "../screen/shapes/decorations.ts";
 import { styleColors, type Theme, withOverrides } from "../screen/theme.ts";
-import { decorationFigure, type Figure, glyphFigure } from "./figure.ts";
-import type { Look } from "./look.ts";
+import { type Drawable, decorationDrawable, glyphDrawable } from "./drawable.ts";
+import type { PictureStyle } from "./look.ts";
 
 export interface Mark {
   readonly column: number;
   readonly color: number;
-  readonly figure: Figure;
+  readonly drawable: Drawable;
 }
 
 /** A run of cells whose background is not the screen's. `end` is the column after it. */
@@ -61,7 +61,7 @@ function underBlockCursor(theme: Theme, { foreground, background }: Inks): Inks 
 }
 
 function decorate(marks: Mark[], name: Decoration, column: number, span: number, color: number): void {
-  for (let i = 0; i < span; i++) marks.push({ column: column + i, color, figure: decorationFigure(name) });
+  for (let i = 0; i < span; i++) marks.push({ column: column + i, color, drawable: decorationDrawable(name) });
 }
 
 function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null): RowLayout {
@@ -92,7 +92,7 @@ function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null)
       if (text !== " " && text !== "") {
         const next = span === 1 && text.charCodeAt(0) >= 0x2000 ? cells[column + 1] : undefined;
         const mayOverflow = next?.text === " " && styleColors(theme, next.style).background === background;
-        glyphs.push({ column, color: foreground, figure: glyphFigure(text, style, span, mayOverflow) });
+        glyphs.push({ column, color: foreground, drawable: glyphDrawable(text, style, span, mayOverflow) });
       }
       if (style.strikethrough) decorate(strikes, "strikethrough", column, span, foreground);
       if (style.overline) decorate(overlays, "overline", column, span, foreground);
@@ -106,7 +106,7 @@ function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null)
 /** Lines never change, so their layouts serve for the next picture of the same frame, and for the frames after it. */
 let kept = { colors: "", rows: new WeakMap<Line, RowLayout>() };
 
-export function layoutFrame({ lines, cursor, colors }: Frame, look: Look): Layout {
+export function layoutFrame({ lines, cursor, colors }: Frame, look: PictureStyle): Layout {
   const theme = withOverrides(look.theme, colors);
   const key = JSON.stringify(theme);
   if (kept.colors !== key) kept = { colors: key, rows: new WeakMap() };

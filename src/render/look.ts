@@ -5,7 +5,7 @@ import type { Size } from "../screen/frame.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 
 /** Lengths are in CSS pixels, which are the SVG's units. */
-export interface Look {
+export interface PictureStyle {
   theme: Theme;
   cellWidth: number;
   cellHeight: number;
@@ -17,7 +17,7 @@ export interface Look {
   fontFamily?: string;
 }
 
-export const DEFAULT_LOOK: Look = {
+export const DEFAULT_LOOK: PictureStyle = {
   theme: DEFAULT_THEME,
   cellWidth: 9,
   cellHeight: 18,
@@ -37,13 +37,13 @@ const RANGES = [
 export const MAX_PIXELS = 128_000_000;
 
 /** The size of a picture in pixels. That of the SVG is its size at ratio 1, before rounding. */
-export function pictureSize({ cols, rows }: Size, look: Look): { width: number; height: number } {
+export function pictureSize({ cols, rows }: Size, look: PictureStyle): { width: number; height: number } {
   const side = (cells: number, cell: number) => Math.round((cells * cell + 2 * look.padding) * look.pixelRatio);
   return { width: side(cols, look.cellWidth), height: side(rows, look.cellHeight) };
 }
 
 /** The checks that hold for an SVG too, which has no pixels to count. */
-export function checkLookRanges(look: Look): void {
+export function checkLookRanges(look: PictureStyle): void {
   for (const [key, name, least, most] of RANGES) {
     if (look[key] >= least && look[key] <= most) continue;
     throw badInput("bad_look", `A ${name} of ${look[key]} is out of range.`, `Choose one from ${least} to ${most}.`);
@@ -51,7 +51,7 @@ export function checkLookRanges(look: Look): void {
 }
 
 /** Refuses a look that is out of range, or that would make too large a PNG of a screen of this size. */
-export function checkLook(size: Size, look: Look): void {
+export function checkLook(size: Size, look: PictureStyle): void {
   checkLookRanges(look);
   const { width, height } = pictureSize(size, look);
   if (width * height <= MAX_PIXELS) return;

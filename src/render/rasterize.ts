@@ -6,7 +6,7 @@
 import { boundsOf, type Path, type Segment } from "../screen/shapes/path.ts";
 
 /** `left` and `top` are in the path's own coordinates. */
-export interface Mask {
+export interface AlphaMask {
   readonly left: number;
   readonly top: number;
   readonly width: number;
@@ -65,7 +65,7 @@ function accumulate(areas: Float32Array, width: number, height: number, opacity:
 }
 
 /** A pixel's cover is rounded to one of `edgeSteps` steps from none to all. */
-export function rasterize(path: Path, opacity: number, edgeSteps: number): Mask {
+export function rasterize(path: Path, opacity: number, edgeSteps: number): AlphaMask {
   const bounds = boundsOf(path);
   if (!(bounds.left < bounds.right)) return { left: 0, top: 0, width: 0, height: 0, cover: new Uint8Array() };
   const left = Math.floor(bounds.left);

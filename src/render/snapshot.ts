@@ -4,12 +4,12 @@ import { type FrameJson, frameJson } from "../screen/frame-json.ts";
 import { screenText } from "../screen/text.ts";
 import type { Theme } from "../screen/theme.ts";
 import { type ArtifactPaths, artifactPaths, type Format, parseFormat, writeArtifacts } from "./artifacts.ts";
-import { DEFAULT_LOOK, type Look } from "./look.ts";
+import { DEFAULT_LOOK, type PictureStyle } from "./look.ts";
 import { renderPng } from "./png.ts";
 import { renderSvg } from "./svg.ts";
 import { loadTheme } from "./theme-file.ts";
 
-export interface PictureOptions extends Partial<Omit<Look, "theme">> {
+export interface PictureOptions extends Partial<Omit<PictureStyle, "theme">> {
   /** A built-in theme's name, a theme file's path, or the colours. By default, the session's theme. */
   theme?: string | Theme;
 }
@@ -71,7 +71,7 @@ export class Snapshot {
     return paths;
   }
 
-  #look({ theme, ...options }: PictureOptions): Look {
+  #look({ theme, ...options }: PictureOptions): PictureStyle {
     const given = Object.entries(options).filter(([, value]) => value !== undefined);
     return { ...DEFAULT_LOOK, ...Object.fromEntries(given), theme: themeFrom(theme) ?? this.#theme };
   }

@@ -1,7 +1,7 @@
 /** A rectangle of opaque pixels, and the two ways to paint on it. */
 
 import type { Bounds } from "../screen/shapes/path.ts";
-import type { Mask } from "./rasterize.ts";
+import type { AlphaMask } from "./rasterize.ts";
 
 /** `0xRRGGBB` as the word whose bytes, on a little-endian machine, are R, G, B and 255. */
 const toPixel = (color: number) => 0xff000000 | ((color & 255) << 16) | (color & 0xff00) | (color >> 16);
@@ -32,7 +32,7 @@ export class Surface {
   }
 
   /** Paints a colour through a mask, whose origin goes at `x` and `y`. `clip` must be within the surface. */
-  blend(mask: Mask, x: number, y: number, color: number, clip: Bounds): void {
+  blend(mask: AlphaMask, x: number, y: number, color: number, clip: Bounds): void {
     const pixels = this.#pixels;
     const stride = this.width;
     const { cover } = mask;

@@ -2,11 +2,11 @@
 
 import { hexColor } from "../screen/color.ts";
 import { boundsOf, type Contour, type Path } from "../screen/shapes/path.ts";
+import type { Drawable } from "./drawable.ts";
 import { type Drawing, draw } from "./drawing.ts";
-import type { Figure } from "./figure.ts";
 import { findFont } from "./fonts/user-font.ts";
 import { Grid } from "./grid.ts";
-import type { Look } from "./look.ts";
+import type { PictureStyle } from "./look.ts";
 
 /** A number to a hundredth of a pixel. */
 export const decimal = (value: number) => Math.round(value * 100) / 100;
@@ -81,18 +81,18 @@ export interface Definition {
 }
 
 export class Definitions {
-  readonly #look: Look;
+  readonly #look: PictureStyle;
   readonly #family: string | undefined;
   readonly #byKey = new Map<string, Definition>();
   readonly #elements = new Map<string, string>();
 
-  constructor(look: Look) {
+  constructor(look: PictureStyle) {
     this.#look = look;
     this.#family = findFont(look.fontFamily);
   }
 
-  of(figure: Figure): Definition {
-    return this.#byKey.get(figure.key) ?? this.#define(figure);
+  of(drawable: Drawable): Definition {
+    return this.#byKey.get(drawable.key) ?? this.#define(drawable);
   }
 
   toString(): string {
@@ -100,16 +100,16 @@ export class Definitions {
     return ["<defs>", ...elements, "</defs>"].join("\n");
   }
 
-  #define(figure: Figure): Definition {
-    const box = Grid.ofVectors(this.#look).box(figure.span * this.#look.cellWidth, this.#look.cellHeight);
-    const drawing = draw(figure, box, this.#family);
+  #define(drawable: Drawable): Definition {
+    const box = Grid.ofVectors(this.#look).box(drawable.span * this.#look.cellWidth, this.#look.cellHeight);
+    const drawing = draw(drawable, box, this.#family);
     const content = element(drawing);
     let id = idOf(content);
     while ((this.#elements.get(id) ?? content) !== content) id += "_";
     this.#elements.set(id, content);
     const isBars = "path" in drawing && drawing.crisp;
     const stretches = isBars && drawing.path.flat().every(([x]) => x === 0 || x === box.width);
-    this.#byKey.set(figure.key, { id, stretches });
+    this.#byKey.set(drawable.key, { id, stretches });
     return { id, stretches };
   }
 }

@@ -10,7 +10,7 @@ import { withOverrides } from "../screen/theme.ts";
 import { Grid } from "./grid.ts";
 import { svgImages } from "./images/svg-images.ts";
 import { layoutFrame, type Mark, type RowLayout } from "./layout.ts";
-import { checkLookRanges, type Look } from "./look.ts";
+import { checkLookRanges, type PictureStyle } from "./look.ts";
 import { Definitions, decimal } from "./svg-shapes.ts";
 
 /** What XML cannot hold even as a reference: control characters, lone surrogates, U+FFFE and U+FFFF. */
@@ -32,12 +32,12 @@ function backgrounds(rows: readonly RowLayout[], lefts: readonly string[], tops:
   return Array.from(paths, ([color, data]) => `<path fill="${hexColor(color)}" d="${data}"/>\n`).join("");
 }
 
-/** How many marks from `start` on are the same figure in the same colour, with no gap. */
+/** How many marks from `start` on are the same drawable in the same colour, with no gap. */
 function runLength(marks: readonly Mark[], start: number): number {
-  const { figure, color, column } = marks[start] as Mark;
+  const { drawable, color, column } = marks[start] as Mark;
   for (let count = 1; ; count++) {
     const next = marks[start + count];
-    if (next?.figure.key !== figure.key || next.color !== color || next.column !== column + count * figure.span)
+    if (next?.drawable.key !== drawable.key || next.color !== color || next.column !== column + count * drawable.span)
       return count;
   }
 }
@@ -46,8 +46,8 @@ function inkRow(marks: readonly Mark[], lefts: readonly string[], top: string, d
   let ink = "";
   let lastColor = -1;
   for (let i = 0, count = 1; i < marks.length; i += count) {
-    const { figure, color, column } = marks[i] as Mark;
-    const { id, stretches } = definitions.of(figure);
+    const { drawable, color, column } = marks[i] as Mark;
+    const { id, stretches } = definitions.of(drawable);
     count = stretches ? runLength(marks, i) : 1;
     if (color !== lastColor) ink += `${ink && "</g>"}<g fill="${hexColor(color)}">`;
     lastColor = color;
@@ -88,7 +88,7 @@ function textRow({ cells }: Line, baseline: number, grid: Grid): string {
   return `<text y="${decimal(baseline)}" xml:space="preserve">${spans.join("")}</text>\n`;
 }
 
-export function renderSvg(original: Frame, look: Look): string {
+export function renderSvg(original: Frame, look: PictureStyle): string {
   checkLookRanges(look);
   const theme = withOverrides(look.theme, original.colors);
   const frame = { ...original, lines: original.lines.map((line) => publicLine(line, theme)) };

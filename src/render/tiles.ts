@@ -2,23 +2,23 @@
 
 import type { Bounds } from "../screen/shapes/path.ts";
 import { BoundedCache } from "./bounded-cache.ts";
+import type { Drawable } from "./drawable.ts";
 import { type Drawing, draw } from "./drawing.ts";
-import type { Figure } from "./figure.ts";
 import { findFont } from "./fonts/user-font.ts";
 import { Grid } from "./grid.ts";
-import type { Look } from "./look.ts";
-import { type Mask, rasterize } from "./rasterize.ts";
+import type { PictureStyle } from "./look.ts";
+import { type AlphaMask, rasterize } from "./rasterize.ts";
 
 /** Placed from the top left corner of its cell. The bounds hold all its masks. */
 export interface Tile extends Bounds {
   /** One that takes the mark's colour, or an emoji's layers with their own. */
-  readonly masks: readonly { readonly mask: Mask; readonly color?: number }[];
+  readonly masks: readonly { readonly mask: AlphaMask; readonly color?: number }[];
 }
 
 function toTile(drawing: Drawing, edgeSteps: number): Tile {
   const layers = "layers" in drawing ? drawing.layers : [{ ...drawing, color: undefined }];
   const masks = layers.map(({ path, opacity, color }) => ({ mask: rasterize(path, opacity, edgeSteps), color }));
-  const edges = (edge: (mask: Mask) => number) => masks.map(({ mask }) => edge(mask));
+  const edges = (edge: (mask: AlphaMask) => number) => masks.map(({ mask }) => edge(mask));
   return {
     masks,
     left: Math.min(...edges(({ left }) => left)),
@@ -35,7 +35,7 @@ export class Tiles {
   readonly #grid: Grid;
   readonly #family: string | undefined;
   readonly #edgeSteps: number;
-  /** By figure. At a fractional ratio its cells come in up to four sizes. */
+  /** By drawable. At a fractional ratio its cells come in up to four sizes. */
   readonly #cache = new BoundedCache<{ width: number; height: number; tile: Tile }[]>(TILE_BYTES, (sizes) =>
     sizes.reduce((bytes, { tile }) => bytes + sizeOf(tile), 0),
   );
@@ -43,7 +43,7 @@ export class Tiles {
   static readonly #recent = new BoundedCache<Tiles>(4);
 
   /** `edgeSteps` is how finely the edges of shapes are shaded. */
-  static of(look: Look, edgeSteps = 255): Tiles {
+  static of(look: PictureStyle, edgeSteps = 255): Tiles {
     const family = findFont(look.fontFamily);
     const key = `${look.cellWidth} ${look.cellHeight} ${look.pixelRatio} ${family} ${edgeSteps}`;
     return Tiles.#recent.get(key) ?? Tiles.#recent.keep(key, new Tiles(Grid.ofPixels({ ...look }), family, edgeSteps));
@@ -55,12 +55,12 @@ export class Tiles {
     this.#edgeSteps = edgeSteps;
   }
 
-  /** `width` and `height` are those of the figure's cells, in pixels. */
-  get(figure: Figure, width: number, height: number): Tile {
-    const sizes = this.#cache.get(figure.key) ?? [];
+  /** `width` and `height` are those of the drawable's cells, in pixels. */
+  get(drawable: Drawable, width: number, height: number): Tile {
+    const sizes = this.#cache.get(drawable.key) ?? [];
     for (const size of sizes) if (size.width === width && size.height === height) return size.tile;
-    const tile = toTile(draw(figure, this.#grid.box(width, height), this.#family), this.#edgeSteps);
-    this.#cache.keep(figure.key, [...sizes, { width, height, tile }]);
+    const tile = toTile(draw(drawable, this.#grid.box(width, height), this.#family), this.#edgeSteps);
+    this.#cache.keep(drawable.key, [...sizes, { width, height, tile }]);
     return tile;
   }
 }

@@ -30,10 +30,10 @@ export function rangesOfMatch({ lines }: Frame, match: Position & { text: string
 }
 
 /** An expression, or a search made from one. */
-export type Mask = RegExp | ((frame: Frame) => Iterable<Match>);
+export type DiffMask = RegExp | ((frame: Frame) => Iterable<Match>);
 
 /** Masks see the screen as `searchFor` does: right-trimmed lines, with wrapped rows joined. */
-export function maskedRanges(frame: Frame, masks: readonly Mask[]): CellRange[] {
+export function maskedRanges(frame: Frame, masks: readonly DiffMask[]): CellRange[] {
   const matches = masks.flatMap((mask) => [...(typeof mask === "function" ? mask : searchFor(mask))(frame)]);
   return matches.flatMap((match) => rangesOfMatch(frame, match));
 }

@@ -1,7 +1,7 @@
 /** Compares two Frames by cell, as they look under a theme. diff-align.ts decides which cell meets which. */
 
 import { alignCells, type Place, pairRows, type RowPair, slackOf } from "./diff-align.ts";
-import { type CellRange, type Mask, maskedRanges } from "./diff-masks.ts";
+import { type CellRange, type DiffMask, maskedRanges } from "./diff-masks.ts";
 import { type Cell, type Frame, PLAIN_STYLE, type Position, type Style } from "./frame.ts";
 import { imageKeyAt } from "./image.ts";
 import { visibleText } from "./text.ts";
@@ -22,7 +22,7 @@ export interface Change extends Record<Side, CellRange | null> {
 export interface DiffOptions {
   theme?: Theme;
   /** Text to leave out. It is left out only where both screens have a mask, so a time that became a word differs. */
-  masks?: readonly Mask[];
+  masks?: readonly DiffMask[];
   /** More masks, as the cells that they take on each screen. */
   maskedCells?: Partial<Record<Side, readonly CellRange[]>>;
   /** Compares text alone, so images are left out too. */

@@ -2,7 +2,7 @@
 
 import { printable } from "../base/printable.ts";
 import { wrappedRows } from "./diff-align.ts";
-import { type Mask, maskedRanges } from "./diff-masks.ts";
+import { type DiffMask, maskedRanges } from "./diff-masks.ts";
 import { cursorWords } from "./diff-words.ts";
 import { type Cell, type Frame, PLAIN_STYLE, type Style } from "./frame.ts";
 import { imagePatches } from "./image-patches.ts";
@@ -10,7 +10,7 @@ import { styleWords } from "./style-words.ts";
 import { visibleText } from "./text.ts";
 
 export interface SnapshotTextOptions {
-  masks?: readonly Mask[];
+  masks?: readonly DiffMask[];
   ignoreStyle?: boolean;
   ignoreCursor?: boolean;
 }

@@ -2,14 +2,14 @@
 
 import type { TimedFrame } from "../recording/timeline.ts";
 import type { Outline } from "../recording/timeline-outline.ts";
+import { type Drawable, glyphDrawable } from "../render/drawable.ts";
 import { draw } from "../render/drawing.ts";
-import { type Figure, glyphFigure } from "../render/figure.ts";
 import { findFont } from "../render/fonts/user-font.ts";
 import { Grid } from "../render/grid.ts";
 import { stripAreas } from "../render/images/areas.ts";
 import { reductions, webPng } from "../render/images/web-file.ts";
 import { layoutFrame, type RowLayout } from "../render/layout.ts";
-import type { Look } from "../render/look.ts";
+import type { PictureStyle } from "../render/look.ts";
 import { type Frame, type Line, PLAIN_STYLE } from "../screen/frame.ts";
 import type { Image, ImageFile } from "../screen/image.ts";
 import { packLines, withoutData } from "../screen/pack.ts";
@@ -22,17 +22,17 @@ import { CLIP_VERSION, type ClipGlyph, type ClipHead, type ClipPart, type ClipSt
 const MAX_STEPS = 1000;
 const MAX_CELLS = 100_000;
 
-export function clipHead({ size, durationMs, markers }: Outline, look: Look): ClipHead {
+export function clipHead({ size, durationMs, markers }: Outline, look: PictureStyle): ClipHead {
   const { theme, cellWidth, cellHeight, padding } = look;
   return { version: CLIP_VERSION, ...size, durationMs, markers, look: { theme, cellWidth, cellHeight, padding } };
 }
 
 /** Undefined for geometry, which the player draws for its own pixels. */
-function outlineOf(figure: Figure, look: Look): ClipGlyph | undefined {
-  const { content, span } = figure;
+function outlineOf(drawable: Drawable, look: PictureStyle): ClipGlyph | undefined {
+  const { content, span } = drawable;
   if (typeof content === "string") return undefined;
   const box = Grid.ofVectors(look).box(span * look.cellWidth, look.cellHeight);
-  const drawing = draw(figure, box, findFont(look.fontFamily));
+  const drawing = draw(drawable, box, findFont(look.fontFamily));
   if ("path" in drawing && characterShape(content.text.codePointAt(0) as number, box)) return undefined;
   const layers = "layers" in drawing ? drawing.layers : [{ ...drawing, color: undefined }];
   return layers.map(({ path, color, opacity }) => ({
@@ -81,13 +81,13 @@ class Draft {
 }
 
 export class ClipWriter {
-  readonly #look: Look;
+  readonly #look: PictureStyle;
   readonly #drawn = new Set<string>();
   /** By id, how much each image was shrunk when it was last written. */
   readonly #written = new Map<string, number>();
   #draft: Draft | undefined;
 
-  constructor(look: Look) {
+  constructor(look: PictureStyle) {
     this.#look = look;
   }
 
@@ -131,17 +131,17 @@ export class ClipWriter {
 
   #newGlyphs(rows: readonly RowLayout[]): ClipPart["glyphs"] {
     const glyphs: ClipPart["glyphs"] = {};
-    const include = (figure: Figure) => {
-      if (this.#drawn.has(figure.key)) return;
-      this.#drawn.add(figure.key);
-      const outline = outlineOf(figure, this.#look);
-      if (outline) glyphs[figure.key] = outline;
-      const { content, span } = figure;
+    const include = (drawable: Drawable) => {
+      if (this.#drawn.has(drawable.key)) return;
+      this.#drawn.add(drawable.key);
+      const outline = outlineOf(drawable, this.#look);
+      if (outline) glyphs[drawable.key] = outline;
+      const { content, span } = drawable;
       if (typeof content === "string" || !content.mayOverflow) return;
-      // Under a block cursor a symbol has no room to spread, which makes it another figure.
-      include(glyphFigure(content.text, { ...PLAIN_STYLE, ...content }, span, false));
+      // Under a block cursor a symbol has no room to spread, which makes it another drawable.
+      include(glyphDrawable(content.text, { ...PLAIN_STYLE, ...content }, span, false));
     };
-    for (const { marks } of rows) for (const { figure } of marks) include(figure);
+    for (const { marks } of rows) for (const { drawable } of marks) include(drawable);
     return glyphs;
   }
 }

@@ -25,7 +25,7 @@ export interface ClipPart extends Size {
   /** Each distinct row once. An image has no data if an earlier part has it. */
   lines: PackedLines;
   steps: [ClipStep, ...ClipStep[]];
-  /** Those that no earlier part has, by the key of their Figure. With them a page needs no font. */
+  /** Those that no earlier part has, by the key of their Drawable. With them a page needs no font. */
   glyphs: Record<string, ClipGlyph>;
 }
 

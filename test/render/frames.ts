@@ -2,7 +2,7 @@
 
 import { eastAsianWidth } from "get-east-asian-width";
 import { PNG } from "pngjs";
-import { DEFAULT_LOOK, type Look } from "../../src/render/look.ts";
+import { DEFAULT_LOOK, type PictureStyle } from "../../src/render/look.ts";
 import { renderPng } from "../../src/render/png.ts";
 import { BLANK_CELL, type Cell, type Frame, PLAIN_STYLE, type Style } from "../../src/screen/frame.ts";
 
@@ -33,7 +33,7 @@ export const range = (first: number, last: number) =>
   Array.from({ length: last - first + 1 }, (_, i) => String.fromCodePoint(first + i));
 
 /** White on black with no padding, so that a pixel's value is how much ink it has. */
-export const BARE: Look = {
+export const BARE: PictureStyle = {
   ...DEFAULT_LOOK,
   padding: 0,
   theme: { ...DEFAULT_LOOK.theme, foreground: 0xffffff, background: 0, cursor: 0x00ff00 },
@@ -48,6 +48,6 @@ export function decode(png: Buffer) {
   return { width, height, data, at, row, column, pixels };
 }
 
-export async function picture(frame: Frame, look: Partial<Look> = {}) {
+export async function picture(frame: Frame, look: Partial<PictureStyle> = {}) {
   return decode(await renderPng(frame, { ...BARE, ...look }));
 }

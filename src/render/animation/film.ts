@@ -3,7 +3,7 @@
 import type { DraftFile } from "../../files/write.ts";
 import type { TimedFrame } from "../../recording/timeline.ts";
 import type { Outline } from "../../recording/timeline-outline.ts";
-import type { Look } from "../look.ts";
+import type { PictureStyle } from "../look.ts";
 
 export interface Shot extends TimedFrame {
   endMs: number;
@@ -11,7 +11,7 @@ export interface Shot extends TimedFrame {
 
 export interface Film extends Outline {
   title: string | undefined;
-  look: Look;
+  look: PictureStyle;
   fps: number;
   /** A picture at every tick, as video editors want, from the formats that can. */
   constantRate: boolean;

@@ -2,7 +2,7 @@
 
 import { boundsOf, type Matrix, transform } from "../../screen/shapes/path.ts";
 import { BoundedCache } from "../bounded-cache.ts";
-import type { Glyph } from "../figure.ts";
+import type { Glyph } from "../drawable.ts";
 import { MIDDLE_EM } from "../grid.ts";
 import { fontFor, isGeometric, isPrivateUse } from "./bundled.ts";
 import type { Outline } from "./truetype.ts";

@@ -7,7 +7,7 @@ import { badInput } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { type Segment, transform } from "../../screen/shapes/path.ts";
 import { BoundedCache } from "../bounded-cache.ts";
-import type { Glyph } from "../figure.ts";
+import type { Glyph } from "../drawable.ts";
 import { ADVANCE_EM } from "../grid.ts";
 import { FONT_FILE, installedFaces, openFaces } from "./installed.ts";
 import type { Outline } from "./truetype.ts";

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { escapeRegex } from "../../base/regex.ts";
 import type { RecordingHeader } from "../../recording/events.ts";
 import type { Side } from "../../screen/diff.ts";
-import { type CellRange, type Mask, maskedRanges } from "../../screen/diff-masks.ts";
+import { type CellRange, type DiffMask, maskedRanges } from "../../screen/diff-masks.ts";
 import { searchFor } from "../../screen/find.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { couldShow } from "./clock.ts";
@@ -156,12 +156,16 @@ function identityRules(then: RecordingHeader, today: Identity): Rule[] {
 export type Masker = (frame: Frame, side: Side) => CellRange[];
 
 /** `today` matters only on the actual side. Make it as the new run starts. */
-export function volatileCells(recorded: Recorded, today: Today = recorded.header, masks: readonly Mask[] = []): Masker {
+export function volatileCells(
+  recorded: Recorded,
+  today: Today = recorded.header,
+  masks: readonly DiffMask[] = [],
+): Masker {
   const rules = [...identityRules(recorded.header, today), ...BUILT_IN, ...calendarRules(recorded, today)];
   const masksFor = (side: Side) =>
-    rules.flatMap(({ finds, accepts, unless }): Mask[] => {
+    rules.flatMap(({ finds, accepts, unless }): DiffMask[] => {
       const search = searchFor(finds);
-      const own: Mask = unless ? (frame) => [...search(frame)].filter(({ text }) => !unless(text, side)) : search;
+      const own: DiffMask = unless ? (frame) => [...search(frame)].filter(({ text }) => !unless(text, side)) : search;
       return accepts && side === "actual" ? [own, searchFor(accepts)] : [own];
     });
   const searches = { expected: [...masks, ...masksFor("expected")], actual: [...masks, ...masksFor("actual")] };

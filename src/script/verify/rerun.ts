@@ -4,7 +4,7 @@ import { TrecError } from "../../base/errors.ts";
 import { describeExit, shellStatus } from "../../pty/exit-status.ts";
 import { endsItself } from "../../recording/events.ts";
 import type { FrameDiff } from "../../screen/diff.ts";
-import type { Mask } from "../../screen/diff-masks.ts";
+import type { DiffMask } from "../../screen/diff-masks.ts";
 import type { LiveSession } from "../../session/live-session.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import { identity } from "../../session/record/recorder.ts";
@@ -20,7 +20,7 @@ export interface RunOptions extends Patience {
   cwd: string;
   env: Record<string, string | null>;
   secrets: Record<string, string>;
-  masks: readonly Mask[];
+  masks: readonly DiffMask[];
   ignoreStyle: boolean;
   /** Records the run to this file, at the recorded pace, and goes on past screens that differ. */
   recordTo?: string;

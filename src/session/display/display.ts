@@ -3,7 +3,7 @@
  * query. Its line settings are left alone: Ctrl-C still reaches the script, and a crash cannot leave it raw.
  */
 
-import { beforeProcessEnds } from "../../pty/last-acts.ts";
+import { beforeProcessEnds } from "../../pty/exit-cleanup.ts";
 import { DrawingFilter } from "./drawing-filter.ts";
 import { Leftovers } from "./leftovers.ts";
 

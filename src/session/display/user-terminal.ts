@@ -1,7 +1,7 @@
 /** The terminal that trec itself runs in, while a program is shown there and takes its keys. */
 
 import { writeSync } from "node:fs";
-import { beforeProcessEnds } from "../../pty/last-acts.ts";
+import { beforeProcessEnds } from "../../pty/exit-cleanup.ts";
 import { native } from "../../pty/native.ts";
 import { MAX_SCREEN_SIDE, type Size } from "../../screen/frame.ts";
 import { DEFAULTS } from "../contract.ts";

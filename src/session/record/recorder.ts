@@ -3,8 +3,8 @@
 import { homedir, hostname, userInfo } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { cannotRun, type TrecError } from "../../base/errors.ts";
+import { beforeProcessEnds } from "../../pty/exit-cleanup.ts";
 import { type ExitStatus, shellStatus } from "../../pty/exit-status.ts";
-import { beforeProcessEnds } from "../../pty/last-acts.ts";
 import type { EventBody, RecordingHeader } from "../../recording/events.ts";
 import { TrecWriter, type WriterOptions } from "../../recording/trec-writer.ts";
 import { hexColor } from "../../screen/color.ts";

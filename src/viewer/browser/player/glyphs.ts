@@ -1,9 +1,9 @@
 /** Draws one mark on a canvas: geometry fitted to the pixels, a glyph from the clip, or else the browser's own text. */
 
-import type { Figure } from "../../../render/figure.ts";
+import type { Drawable } from "../../../render/drawable.ts";
 import { Grid } from "../../../render/grid.ts";
 import type { Mark } from "../../../render/layout.ts";
-import type { Look } from "../../../render/look.ts";
+import type { PictureStyle } from "../../../render/look.ts";
 import { hexColor } from "../../../screen/color.ts";
 import { characterShape } from "../../../screen/shapes/characters.ts";
 import { decoration } from "../../../screen/shapes/decorations.ts";
@@ -26,13 +26,13 @@ function toPath2D(path: Path): Path2D {
 }
 
 export class Pen {
-  readonly #look: Look;
+  readonly #look: PictureStyle;
   readonly #grid: Grid;
   readonly #exact: Grid;
   readonly #glyphs: Glyphs;
   readonly #made = new Map<string, Layers>();
 
-  constructor(look: Look, glyphs: Glyphs) {
+  constructor(look: PictureStyle, glyphs: Glyphs) {
     this.#look = look;
     this.#grid = Grid.ofPixels(look);
     this.#exact = Grid.ofVectors(look);
@@ -40,15 +40,15 @@ export class Pen {
   }
 
   /** Leaves the context's transform changed. */
-  draw(context: CanvasRenderingContext2D, { figure, column, color }: Mark, y: number): void {
+  draw(context: CanvasRenderingContext2D, { drawable, column, color }: Mark, y: number): void {
     const grid = this.#grid;
-    const [width, height] = [grid.left(column + figure.span) - grid.left(column), grid.top(y + 1) - grid.top(y)];
+    const [width, height] = [grid.left(column + drawable.span) - grid.left(column), grid.top(y + 1) - grid.top(y)];
     // Geometry must meet its neighbours on whole pixels. Letters put there would be unevenly spaced.
-    const left = this.#glyphs.has(figure.key) ? this.#exact.left(column) * this.#look.pixelRatio : grid.left(column);
+    const left = this.#glyphs.has(drawable.key) ? this.#exact.left(column) * this.#look.pixelRatio : grid.left(column);
     context.setTransform(1, 0, 0, 1, left, grid.top(y));
-    const key = `${width} ${height} ${figure.key}`;
+    const key = `${width} ${height} ${drawable.key}`;
     const box = () => grid.box(width, height);
-    const layers = this.#made.get(key) ?? this.#layers(figure, box());
+    const layers = this.#made.get(key) ?? this.#layers(drawable, box());
     if (layers) this.#made.set(key, layers);
     for (const layer of layers ?? []) {
       context.fillStyle = hexColor(layer.color ?? color);
@@ -56,8 +56,8 @@ export class Pen {
       context.fill(layer.shape);
     }
     context.globalAlpha = 1;
-    if (layers || typeof figure.content === "string") return;
-    const { text, bold, italic } = figure.content;
+    if (layers || typeof drawable.content === "string") return;
+    const { text, bold, italic } = drawable.content;
     const { fontSize, baseline } = box();
     context.font = `${italic ? "italic " : ""}${bold ? "bold " : ""}${fontSize}px ${FONTS}`;
     context.fillStyle = hexColor(color);
@@ -65,7 +65,7 @@ export class Pen {
     context.fillText(text, width / 2, baseline, width);
   }
 
-  #layers({ key, content }: Figure, box: CellBox): Layers | undefined {
+  #layers({ key, content }: Drawable, box: CellBox): Layers | undefined {
     const glyph = this.#glyphs.get(key);
     if (glyph) {
       const { pixelRatio, cellWidth, cellHeight } = this.#look;

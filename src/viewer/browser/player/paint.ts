@@ -3,7 +3,7 @@
 import { Grid } from "../../../render/grid.ts";
 import { type Depth, stripAreas } from "../../../render/images/areas.ts";
 import { type Layout, layoutFrame } from "../../../render/layout.ts";
-import { type Look, pictureSize } from "../../../render/look.ts";
+import { type PictureStyle, pictureSize } from "../../../render/look.ts";
 import { hexColor } from "../../../screen/color.ts";
 import type { Frame, Size } from "../../../screen/frame.ts";
 import { type Glyphs, Pen } from "./glyphs.ts";
@@ -25,7 +25,7 @@ const painters = new WeakMap<HTMLCanvasElement, CanvasPainter>();
 
 export class CanvasPainter {
   readonly #context: CanvasRenderingContext2D;
-  readonly #look: Look;
+  readonly #look: PictureStyle;
   readonly #grid: Grid;
   readonly #pen: Pen;
   #layout: Layout | undefined;
@@ -34,7 +34,7 @@ export class CanvasPainter {
   #shown = 0;
 
   /** Sizes the canvas for `size`, at the look's pixel ratio. */
-  constructor(canvas: HTMLCanvasElement, size: Size, look: Look, glyphs: Glyphs) {
+  constructor(canvas: HTMLCanvasElement, size: Size, look: PictureStyle, glyphs: Glyphs) {
     Object.assign(canvas, pictureSize(size, look));
     this.#context = canvas.getContext("2d") as CanvasRenderingContext2D;
     painters.set(canvas, this);

@@ -12,8 +12,8 @@ export interface Glyph {
   readonly mayOverflow: boolean;
 }
 
-export interface Figure {
-  /** Equal for figures that look the same. */
+export interface Drawable {
+  /** Equal for drawables that look the same. */
   readonly key: string;
   /** How many cells it has. */
   readonly span: number;
@@ -23,9 +23,9 @@ export interface Figure {
 /** In UTF-16 units. The longest emoji has 15; more marks than this on one letter only blot it. */
 const MAX_CLUSTER = 16;
 
-const glyphs = new BoundedCache<Figure[]>(10_000);
+const glyphs = new BoundedCache<Drawable[]>(10_000);
 
-export function glyphFigure(cluster: string, { bold, italic }: Style, span: number, mayOverflow: boolean): Figure {
+export function glyphDrawable(cluster: string, { bold, italic }: Style, span: number, mayOverflow: boolean): Drawable {
   const text = cluster.length > MAX_CLUSTER ? cluster.slice(0, MAX_CLUSTER) : cluster;
   const variants = glyphs.get(text) ?? glyphs.keep(text, []);
   const variant = (bold ? 1 : 0) + (italic ? 2 : 0) + (mayOverflow ? 4 : 0) + (span === 2 ? 8 : 0);
@@ -33,9 +33,9 @@ export function glyphFigure(cluster: string, { bold, italic }: Style, span: numb
   return variants[variant];
 }
 
-const decorations: Partial<Record<Decoration, Figure>> = {};
+const decorations: Partial<Record<Decoration, Drawable>> = {};
 
-export function decorationFigure(name: Decoration): Figure {
+export function decorationDrawable(name: Decoration): Drawable {
   decorations[name] ??= { key: name, span: 1, content: name };
   return decorations[name];
 }

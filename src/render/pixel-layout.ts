@@ -7,7 +7,7 @@ import { Grid } from "./grid.ts";
 import { type Depth, overlap, stripAreas } from "./images/areas.ts";
 import { type PlacedImage, paintImage, withPixels } from "./images/paint-image.ts";
 import { type Fill, layoutFrame, type Mark, type RowLayout } from "./layout.ts";
-import { checkLook, type Look, pictureSize } from "./look.ts";
+import { checkLook, type PictureStyle, pictureSize } from "./look.ts";
 import type { Surface } from "./surface.ts";
 import { type Tile, Tiles } from "./tiles.ts";
 
@@ -39,9 +39,9 @@ function fillColors(fills: readonly Fill[], cols: number): Int32Array {
   return colors;
 }
 
-const sameMark = (a: Mark, b: Mark) => a.figure === b.figure && a.column === b.column && a.color === b.color;
+const sameMark = (a: Mark, b: Mark) => a.drawable === b.drawable && a.column === b.column && a.color === b.color;
 
-export class Scene {
+export class PixelLayout {
   readonly width: number;
   readonly height: number;
   /** The left edge of each column, and the right edge of the last. */
@@ -50,7 +50,7 @@ export class Scene {
   readonly #rows: Row[];
 
   /** `earlier` must have the same look and steps. Rows that it has placed already are not placed again. */
-  constructor(frame: Frame, look: Look, earlier?: Scene, edgeSteps?: number) {
+  constructor(frame: Frame, look: PictureStyle, earlier?: PixelLayout, edgeSteps?: number) {
     checkLook(frame, look);
     ({ width: this.width, height: this.height } = pictureSize(frame, look));
     const grid = Grid.ofPixels(look);
@@ -93,10 +93,10 @@ export class Scene {
   }
 
   /**
-   * Areas outside which this scene's pixels are those of `earlier`: at most one a row. Undefined if all may differ.
+   * Areas outside which this layout's pixels are those of `earlier`: at most one a row. Undefined if all may differ.
    * They may reach past the right and bottom edges, as ink does.
    */
-  changesSince(earlier: Scene | undefined): Bounds[] | undefined {
+  changesSince(earlier: PixelLayout | undefined): Bounds[] | undefined {
     if (earlier?.width !== this.width || earlier.height !== this.height) return undefined;
     if (earlier.#background !== this.#background) return undefined;
     return this.#rows.flatMap((row, y) => this.#rowChange(earlier.#rows[y] as Row, row) ?? []);
@@ -110,8 +110,8 @@ export class Scene {
     const [top, bottom] = [grid.top(y), grid.top(y + 1)];
     let inkTop = bottom;
     let inkBottom = top;
-    const tiles = layout.marks.map(({ column, figure }) => {
-      const tile = source.get(figure, this.#left(column + figure.span) - this.#left(column), bottom - top);
+    const tiles = layout.marks.map(({ column, drawable }) => {
+      const tile = source.get(drawable, this.#left(column + drawable.span) - this.#left(column), bottom - top);
       if (top + tile.top < inkTop) inkTop = top + tile.top;
       if (top + tile.bottom > inkBottom) inkBottom = top + tile.bottom;
       return tile;
