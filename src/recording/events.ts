@@ -2,6 +2,14 @@
 
 import type { Size } from "../screen/frame.ts";
 
+/** The folder that the program started in. */
+export interface RecordedFolder {
+  /** From the folder that holds the recording's file. */
+  path: string;
+  /** A sample of what it held. The key is the CRC-32 of a name, and the value a file's size, or else 0. */
+  entries: Record<string, number>;
+}
+
 export interface RecordingHeader extends Size {
   /** The program and its arguments. Absent when a cast does not say. */
   command?: string[];
@@ -21,6 +29,8 @@ export interface RecordingHeader extends Size {
   home?: string;
   user?: string;
   host?: string;
+  /** Where a new run belongs. Never exported. */
+  folder?: RecordedFolder;
   title?: string;
   /** The terminal's colours, in asciicast's shape: each is `#rrggbb`, and those of the palette are joined by colons. */
   theme?: { fg: string; bg: string; palette: string };

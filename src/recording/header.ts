@@ -44,6 +44,15 @@ function toTheme(value: unknown): RecordingHeader["theme"] {
   return colors.every((color) => /^#[\da-f]{6}$/i.test(color)) ? { fg, bg, palette } : undefined;
 }
 
+function toFolder(value: unknown): RecordingHeader["folder"] {
+  const { path, entries } = fieldsOf(value);
+  if (typeof path !== "string" || path === "" || path.includes("\0")) return undefined;
+  const sizes = Object.entries(fieldsOf(entries)).filter(
+    (entry): entry is [string, number] => /^\d+$/.test(entry[0]) && typeof entry[1] === "number",
+  );
+  return { path, entries: Object.fromEntries(sizes) };
+}
+
 export function toHeader(size: Size, fields: Fields): RecordingHeader {
   const command = toWords(fields.command);
   const header: RecordingHeader = {
@@ -57,6 +66,8 @@ export function toHeader(size: Size, fields: Fields): RecordingHeader {
     const value = fields[name];
     if (typeof value === "string" && value !== "") header[name] = value;
   }
+  const folder = toFolder(fields.folder);
+  if (folder) header.folder = folder;
   const theme = toTheme(fields.theme);
   if (theme) header.theme = theme;
   if (typeof fields.idleLimitMs === "number" && fields.idleLimitMs > 0) header.idleLimitMs = fields.idleLimitMs;

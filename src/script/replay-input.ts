@@ -3,20 +3,26 @@
 import { shellStatus } from "../pty/exit-status.ts";
 import { endsItself, type Recording, type RecordingHeader } from "../recording/events.ts";
 import type { Pace } from "../recording/retime.ts";
-import { DEFAULTS, type LaunchRequest } from "../session/contract.ts";
-import { LiveSession } from "../session/live-session.ts";
+import { DEFAULTS } from "../session/contract.ts";
+import { type LiveRequest, LiveSession } from "../session/live-session.ts";
 import { profileNamed } from "../session/record/recorded-launch.ts";
+import { identity } from "../session/record/recorder.ts";
 import { awaitPrompt, isNeedless } from "../session/steps/rerun.ts";
 import { failure } from "../session/waits/failures.ts";
 import { settle } from "../session/waits/waits.ts";
-import { inferLooksInTurns } from "./infer/looks.ts";
+import { Guard } from "./guard/guard.ts";
+import { type Inference, inferLooksInTurns } from "./infer/looks.ts";
 import { passagesOf } from "./infer/passages.ts";
+import { volatileCells } from "./infer/volatile.ts";
 import { stablePrompt } from "./plan.ts";
 import { type Action, type ActionOptions, type Ending, readActions } from "./plan-actions.ts";
 import { ReplayClock } from "./replay-clock.ts";
 
 /** A first screen that never rests is taken as drawn after this long. */
 const MAX_FIRST_DRAW_MS = 1000;
+
+/** After a longer wait for a prompt, the input that follows keeps its pace and does not make up the time. */
+const MAX_CATCH_UP_MS = 100;
 
 export interface InputReplay {
   pace: Pace;
@@ -25,6 +31,8 @@ export interface InputReplay {
   secrets: Record<string, string>;
   /** How much later than recorded the first screen, a prompt for a secret, or the program's exit, may come. */
   timeoutMs: number;
+  /** Types on even when the program has gone another way. */
+  keepGoing: boolean;
   show(output: Buffer): void;
   signal: AbortSignal;
 }
@@ -52,11 +60,37 @@ export async function repeat(
   await session.perform([step], { secrets, timeoutMs }, signal);
 }
 
-async function followCues(session: LiveSession, recording: Recording, replay: InputReplay): Promise<number> {
-  const inference = await inferLooksInTurns(recording, replay.signal);
+/** Waits until an action may be sent, and throws if it must not be. Actions must come in order. */
+type Gate = (action: Action) => Promise<void>;
+
+function gateFor({ program }: LiveSession, inference: Inference, replay: InputReplay): Gate {
+  if (replay.keepGoing) return async () => {};
+  const masker = volatileCells(inference, { ...identity(), cwd: process.cwd() });
+  const guard = new Guard(program, inference, { ...replay, masker, isStrict: false });
+  const looks = inference.looks();
+  let look = looks.next();
+  return async (action) => {
+    // Passes each look whose input has all been sent.
+    while (!look.done && (look.value.actions.at(-1)?.eventIndex ?? -1) < action.eventIndex) {
+      guard.reached(look.value);
+      look = looks.next();
+    }
+    const reason = await guard.before(action);
+    if (reason === undefined) return;
+    const held = action.step.kind === "secret" ? "the secret was not typed" : "the rest of the input was not typed";
+    const message = `${reason} The program has gone another way, so ${held}.`;
+    throw failure(program, "cue_missing", message, "To type it whatever the screen shows, add --keep-going.");
+  };
+}
+
+async function followCues(session: LiveSession, inference: Inference, replay: InputReplay): Promise<number> {
+  const gate = gateFor(session, inference, replay);
   let remainingMs = 0;
   for (const { actions, cue, tookMs } of passagesOf(inference)) {
-    for (const action of actions) await repeat(session, action, recording.header, replay);
+    for (const action of actions) {
+      await gate(action);
+      await repeat(session, action, inference.header, replay);
+    }
     if (cue) await session.wait({ ...cue, timeoutMs: Math.round(replay.timeoutMs + tookMs) }, replay.signal);
     remainingMs = cue ? 0 : tookMs;
   }
@@ -69,7 +103,7 @@ async function awaitDrawing({ program }: LiveSession, { timeoutMs, signal }: Inp
   await settle(program, DEFAULTS.settleMs, MAX_FIRST_DRAW_MS, signal);
 }
 
-async function keepTime(session: LiveSession, recording: Recording, replay: InputReplay): Promise<number> {
+async function keepTime(session: LiveSession, recording: Recording, gate: Gate, replay: InputReplay): Promise<number> {
   const { pace, signal } = replay;
   const clock = new ReplayClock(signal);
   let firstOutput = Number.POSITIVE_INFINITY;
@@ -84,15 +118,18 @@ async function keepTime(session: LiveSession, recording: Recording, replay: Inpu
     const { program } = session;
     await program.until(() => program.exit ?? undefined, Math.max(0, clock.remainingMs(timeMs)), signal);
     if (isFirst && firstOutput < eventIndex) await awaitDrawing(session, replay);
+    const heldAt = performance.now();
+    await gate(next.value);
+    const wasHeld = performance.now() - heldAt > MAX_CATCH_UP_MS;
     await repeat(session, next.value, recording.header, replay);
-    if (isFirst || step.kind === "secret") clock.resumeAt(timeMs);
+    if (isFirst || wasHeld || step.kind === "secret") clock.resumeAt(timeMs);
     isFirst &&= step.kind === "resize";
   }
   return awaitEnd(session, next.value, clock.remainingMs(next.value.timeMs), replay);
 }
 
 /** Starts the recorded command. It does not inherit the variables that hold `secrets`. */
-export function relaunch(header: RecordingHeader, secrets: object, request: Partial<LaunchRequest>) {
+export function relaunch(header: RecordingHeader, secrets: object, request: Partial<LiveRequest>) {
   const { command = [], shell, clean, cols, rows, profile } = header;
   const userShell = shell || command.length === 0;
   const env = { ...request.env, ...Object.fromEntries(Object.keys(secrets).map((name) => [name, null])) };
@@ -101,11 +138,12 @@ export function relaunch(header: RecordingHeader, secrets: object, request: Part
 }
 
 export async function replayInput(recording: Recording, replay: InputReplay): Promise<number> {
-  const isTimed = replay.timingMode === "recorded";
+  const inference = await inferLooksInTurns(recording, replay.signal);
   const session = await relaunch(recording.header, replay.secrets, { scrollback: 0 });
   session.program.outputListeners.add(replay.show);
   try {
-    return await (isTimed ? keepTime : followCues)(session, recording, replay);
+    if (replay.timingMode === "screen") return await followCues(session, inference, replay);
+    return await keepTime(session, recording, gateFor(session, inference, replay), replay);
   } finally {
     await session.close();
   }

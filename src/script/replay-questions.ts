@@ -1,11 +1,13 @@
-/** What has to be settled with the user before a recording is run: their consent to a cast, and its secrets. */
+/** What has to be settled with the user for a recording to run: consent to a cast or another folder, and secrets. */
 
+import { resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
 import { badInput } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
 import { type Recording, secretVariable } from "../recording/events.ts";
 import { recordedLaunch } from "../session/record/recorded-launch.ts";
+import { ownFolder } from "./own-folder.ts";
 
 const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
 
@@ -25,15 +27,48 @@ async function ask(question: string, isHidden: boolean, signal: AbortSignal): Pr
   }
 }
 
+async function agrees(question: string, signal: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(`${printable(question)} [y/N] `, false, signal)).trim());
+}
+
 /** People expect a cast only to play, so running one takes a yes. A `.trec` passes. */
-export async function confirmCast({ path, format, header }: Recording, signal: AbortSignal): Promise<void> {
+export async function confirmCast(
+  { path, format, header }: Recording,
+  folder: string,
+  signal: AbortSignal,
+): Promise<void> {
   if (format === "trec") return;
   const words = recordedLaunch(header).command.map((word) => (/^[\w./=:-]+$/.test(word) ? word : JSON.stringify(word)));
-  const warning = `${path} is a cast. Running it starts this command, and types the cast's input into it:\n  ${words.join(" ")}`;
+  const warning = `${path} is a cast. Running it starts this command in ${resolve(folder)}, and types the cast's input into it:\n  ${words.join(" ")}`;
   const hint = 'To only watch it, use "trec replay --output-replay". To run it without this question, add --yes.';
   if (!canAsk()) throw badInput("needs_consent", warning, hint);
-  const answer = await ask(`${printable(warning)}\nRun it? [y/N] `, false, signal);
-  if (!/^y(es)?$/i.test(answer.trim())) throw badInput("needs_consent", "Nothing was run.", hint);
+  if (!(await agrees(`${warning}\nRun it?`, signal))) throw badInput("needs_consent", "Nothing was run.", hint);
+}
+
+/** A replay runs in the current folder. If that is not the recording's, asks. With nobody to ask, returns a sentence that says so. */
+export async function confirmFolder(recording: Recording, signal: AbortSignal): Promise<string | undefined> {
+  const here = process.cwd();
+  const own = ownFolder(recording) ?? recording.header.cwd;
+  if (own === undefined || own === here) return undefined;
+  if (!canAsk()) return `${recording.path} belongs in ${own}, and was replayed in ${here}.`;
+  const question = `${recording.path} belongs in another folder.\n  Its folder:  ${own}\n  This folder: ${here}\nType its input here?`;
+  if (await agrees(question, signal)) return undefined;
+  throw badInput("needs_consent", "Nothing was run.", "Change to its folder, or add --yes to run it here unasked.");
+}
+
+/** Runs go in parallel, and their questions one after another. */
+let lastQuestion: Promise<unknown> = Promise.resolve();
+
+/** Whether to type on into a program that has gone another way. With nobody to ask, no. */
+export async function confirmDeparture(path: string, reason: string, screen: string[], signal: AbortSignal) {
+  if (!canAsk()) return false;
+  const lines = [`${path} shows:`, ...screen.map((row) => `  │ ${row}`), reason, "Go on with the recorded input?"];
+  // The end of input is a no.
+  const answer = lastQuestion.then(() => agrees(lines.join("\n"), signal)).catch(() => false);
+  lastQuestion = answer;
+  const isAgreed = await answer;
+  signal.throwIfAborted();
+  return isAgreed;
 }
 
 /** Each secret's value, from its variable or else from the user. Reads the whole file, so damage shows now too. */

@@ -8,6 +8,8 @@ import { checkWritable } from "../files/write.ts";
 import { checkPositions, takeSecrets } from "../input/check-steps.ts";
 import { parseStep, type Step } from "../input/steps.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
+import type { RecordingHeader } from "../recording/events.ts";
+import { describeFolder } from "../recording/folder.ts";
 import type { Match } from "../screen/find.ts";
 import { MAX_SCREEN_SIDE } from "../screen/frame.ts";
 import { DEFAULT_THEME } from "../screen/theme.ts";
@@ -54,6 +56,11 @@ function settingsOf({ command, cwd = ".", env = {}, host = "trec", ...request }:
   };
 }
 
+export interface LiveRequest extends Contract.LaunchRequest {
+  /** For a recording that replaces another: the header whose folder it keeps, in place of `cwd`. */
+  keepFolderOf?: RecordingHeader;
+}
+
 export class LiveSession implements Contract.Controls {
   readonly program: HostedProgram;
   readonly #settings: Settings;
@@ -72,17 +79,19 @@ export class LiveSession implements Contract.Controls {
     this.#startsBy = program.startedAt + START_WAIT_MS;
   }
 
-  static async launch(
-    request: Contract.LaunchRequest,
-    watch?: (settings: Settings) => Witness | undefined,
-  ): Promise<LiveSession> {
+  static async launch(request: LiveRequest, watch?: (settings: Settings) => Witness | undefined): Promise<LiveSession> {
     const settings = settingsOf(request);
     const { record } = request;
     const toRun = settingsToRun(settings);
     if (record !== undefined) checkWritable(record);
+    // Before the program can change what the folder holds.
+    const folder =
+      record === undefined || request.keepFolderOf
+        ? request.keepFolderOf?.folder
+        : describeFolder(record, settings.cwd);
     let witness: Witness | undefined;
     const program = new HostedProgram(toRun, () => {
-      const file = record === undefined ? undefined : sessionRecorder(record, settings);
+      const file = record === undefined ? undefined : sessionRecorder(record, settings, folder);
       witness = watch?.(settings);
       return joinRecorders(file, witness);
     });

@@ -14,7 +14,8 @@ export default defineCommand({
   summary: "Run a recording's input again, or play its output",
   description:
     "Starts the recorded command again, in this directory, types the recorded input, and exits with the program's\n" +
-    "status. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on, or are asked for. Ctrl-C or q stops.",
+    "status. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on, or are asked for. Ctrl-C or q stops.\n\n" +
+    "Asks first if the recording belongs in another folder. Stops when the program visibly goes another way.",
   flags: {
     file: { type: "string", short: "f", value: "FILE", required: true, help: "A .trec file or an asciicast" },
     outputReplay: { type: "boolean", help: "Start nothing: print the recorded output in time" },
@@ -25,13 +26,14 @@ export default defineCommand({
       default: "recorded",
       help: "Keep the recorded pauses, or wait for what the screen showed",
     },
-    yes: { type: "boolean", help: "Run a cast without asking" },
+    yes: { type: "boolean", help: "Run a cast, or a recording of another folder, without asking" },
+    keepGoing: { type: "boolean", help: "Type on even when the program has gone another way" },
     timeoutMs: {
       type: "integer",
       min: 1,
       max: MAX_DELAY_MS,
       default: 30_000,
-      help: "How much later than recorded a password prompt, a screen or the exit may come",
+      help: "How much later than recorded a prompt, a screen or the exit may come",
     },
   },
   examples: [
@@ -39,7 +41,7 @@ export default defineCommand({
     "trec replay -f session.trec --timing-mode screen",
     "trec replay -f demo.cast --output-replay --speed 2 --idle-limit-ms 500",
   ],
-  async run({ file, outputReplay, speed, idleLimitMs, yes, timeoutMs, timingMode }, context) {
+  async run({ file, outputReplay, speed, idleLimitMs, yes, keepGoing, timeoutMs, timingMode }, context) {
     if (timingMode === "screen" && (outputReplay || idleLimitMs !== undefined || (speed ?? 1) !== 1)) {
       const message =
         "--timing-mode screen has no pauses, so it goes with none of --output-replay, --speed and --idle-limit-ms.";
@@ -61,19 +63,24 @@ export default defineCommand({
     const write = (output: Buffer) => print(context.json ? 2 : 1, output) || process.exit(0);
 
     let status = 0;
+    let elsewhere: string | undefined;
     try {
       if (outputReplay) await withReplayView(write, (show) => replayOutput(recording, pace, show, signal));
       else {
-        const { confirmCast, gatherSecrets } = await import("../../script/replay-questions.ts");
+        const { confirmCast, confirmFolder, gatherSecrets } = await import("../../script/replay-questions.ts");
         const { replayInput } = await import("../../script/replay-input.ts");
-        if (!yes) await confirmCast(recording, signal);
+        if (!yes) await confirmCast(recording, ".", signal);
+        if (!yes) elsewhere = await confirmFolder(recording, signal);
         const secrets = await gatherSecrets(recording, signal);
         const unset = envNames.filter((name) => process.env[name] === undefined);
         if (unset.length > 0) notices.push(`The recorded program was given ${unset.join(", ")}, not set here.`);
         status = await withReplayView(write, (show) =>
-          replayInput(recording, { pace, timingMode, secrets, timeoutMs, show, signal }),
+          replayInput(recording, { pace, timingMode, secrets, timeoutMs, keepGoing, show, signal }),
         );
       }
+    } catch (error) {
+      if (elsewhere && !signal.aborted) notices.push(elsewhere);
+      throw error;
     } finally {
       // Any sooner, and the replay would draw over them.
       for (const notice of notices) context.notice(notice);

@@ -5,6 +5,7 @@ import { checkWritable, writeFile } from "../../files/write.ts";
 import { openRecording } from "../../recording/open.ts";
 import { confirmCast, gatherSecrets } from "../../script/replay-questions.ts";
 import { recordingsIn } from "../../script/verify/find-recordings.ts";
+import { fixtureOf } from "../../script/verify/fixture.ts";
 import { type Case, notRun, type Outcome, verifyAll } from "../../script/verify/verify.ts";
 import { junit, outcomeJson, outcomeText, summary, tally } from "../../script/verify/words.ts";
 import { DEFAULTS } from "../../session/contract.ts";
@@ -20,16 +21,18 @@ export default defineCommand({
     "Runs as fast as the program allows. Compares the screen after each step, at markers and at the end, and the exit\n" +
     "status. Times, durations, pids, temp paths and the recorded folder, user and host may differ.\n\n" +
     "With a folder NAME.fixture beside NAME.trec, the run starts in a fresh copy of it, and such runs go in parallel.\n" +
-    "The others go one at a time, in this directory. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on.",
+    "The others go one at a time, each in the folder that it was recorded in, which is found from its file.\n" +
+    "Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on.",
   args: { file: { help: "Recordings, or folders to search for .trec files", variadic: true } },
   flags: {
     update: { type: "boolean", help: "Record again, at the recorded pace, each one whose screens or status differ" },
+    keepGoing: { type: "boolean", help: "With --update, type on even when the program has gone another way" },
     mask: { type: "list", value: "REGEX", help: "More text that may differ" },
     ignoreStyle: { type: "boolean", help: "Leave out colours and attributes" },
     report: { type: "string", value: "DIR", help: "Write an HTML report to DIR/index.html" },
     junit: { type: "string", value: "FILE", help: "Write JUnit XML" },
     jobs: { type: "integer", min: 1, max: 256, help: "How many run at once; by default one for each core" },
-    cwd: { type: "string", value: "DIR", default: ".", help: "Where recordings with no fixture run" },
+    cwd: { type: "string", value: "DIR", help: "Where recordings with no fixture run, in place of their own folders" },
     env: TERMINAL_FLAGS.env,
     unsetEnv: TERMINAL_FLAGS.unsetEnv,
     timeoutMs: {
@@ -69,7 +72,7 @@ export default defineCommand({
     for (const path of files) {
       try {
         const recording = openRecording(path, (notice) => context.notice(notice));
-        if (!yes) await confirmCast(recording, signal);
+        if (!yes) await confirmCast(recording, fixtureOf(path) ?? flags.cwd ?? ".", signal);
         cases.push({ recording, secrets: await gatherSecrets(recording, signal) });
       } catch (error) {
         signal.throwIfAborted();

@@ -4,6 +4,7 @@ import {
   chmodSync,
   existsSync,
   lstatSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readlinkSync,
@@ -16,11 +17,13 @@ import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
 import { fileError, onFile } from "../../files/errors.ts";
+import { realPath } from "../../recording/folder.ts";
 
+/** For a recording that is a symbolic link, the fixture may also be beside its target. */
 export function fixtureOf(recordingPath: string): string | undefined {
-  const { dir, name } = parse(recordingPath);
-  const path = join(dir, `${name}.fixture`);
-  return existsSync(path + sep) ? path : undefined;
+  return [parse(recordingPath), parse(realPath(recordingPath))]
+    .map(({ dir, name }) => join(dir, `${name}.fixture`))
+    .find((path) => existsSync(path + sep));
 }
 
 /** A link is repointed at the copy if it leads into the fixture, so that no write through it gets there. */
@@ -49,23 +52,28 @@ function unlock(folder: string): void {
 /** A copy has the recorded folder's last name, which programs often show. */
 export const copyName = (recordedCwd = "") => basename(resolve("/", recordedCwd)) || "work";
 
-/** Runs `job` in a fresh copy. */
+async function copyFixture(fixture: string, copy: string): Promise<void> {
+  try {
+    const source = realpathSync(fixture);
+    // Node 22's cpSync loses the modes of folders.
+    await cp(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+    relink(copy, source);
+  } catch (error) {
+    throw errnoOf(error) === "ENOSPC" ? fileError(error, "write", copy) : fileError(error, "read", fixture);
+  }
+}
+
+/** Runs `job` in a fresh copy, or with no fixture in an empty folder. */
 export async function inCopyOf<T>(
-  fixture: string,
+  fixture: string | undefined,
   recordedCwd: string | undefined,
   job: (cwd: string) => Promise<T>,
 ): Promise<T> {
   const parent = onFile("write", tmpdir(), () => realpathSync(mkdtempSync(join(tmpdir(), "trec-"))));
   try {
     const copy = join(parent, copyName(recordedCwd));
-    try {
-      const source = realpathSync(fixture);
-      // Node 22's cpSync loses the modes of folders.
-      await cp(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
-      relink(copy, source);
-    } catch (error) {
-      throw errnoOf(error) === "ENOSPC" ? fileError(error, "write", copy) : fileError(error, "read", fixture);
-    }
+    if (fixture === undefined) mkdirSync(copy);
+    else await copyFixture(fixture, copy);
     return await job(copy);
   } finally {
     unlock(parent);

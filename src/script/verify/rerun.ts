@@ -5,10 +5,12 @@ import { describeExit, shellStatus } from "../../pty/exit-status.ts";
 import { endsItself } from "../../recording/events.ts";
 import type { FrameDiff } from "../../screen/diff.ts";
 import type { DiffMask } from "../../screen/diff-masks.ts";
-import type { LiveSession } from "../../session/live-session.ts";
+import { textRows } from "../../screen/text.ts";
+import type { LiveRequest, LiveSession } from "../../session/live-session.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import { identity } from "../../session/record/recorder.ts";
 import { sleep } from "../../session/waits/waits.ts";
+import { Guard } from "../guard/guard.ts";
 import type { Inference, Look } from "../infer/looks.ts";
 import { volatileCells } from "../infer/volatile.ts";
 import { joinRuns } from "../plan-joins.ts";
@@ -16,20 +18,24 @@ import { relaunch, repeat } from "../replay-input.ts";
 import { arrive, type Patience, patiently } from "./arrive.ts";
 import { difference, matches, type Standard } from "./judge.ts";
 
-export interface RunOptions extends Patience {
+export interface RunOptions extends Patience, Pick<LiveRequest, "keepFolderOf"> {
   cwd: string;
   env: Record<string, string | null>;
   secrets: Record<string, string>;
   masks: readonly DiffMask[];
   ignoreStyle: boolean;
-  /** Records the run to this file, at the recorded pace, and goes on past screens that differ. */
+  /** Records the run to this file, at the recorded pace, and goes on past screens that merely differ. */
   recordTo?: string;
+  /** In a run that is recorded, types on when the program has gone another way, and asks nothing. */
+  keepGoing: boolean;
+  /** Otherwise asks whether to. It gets the reason and the rows of the screen. */
+  confirm?(reason: string, screen: string[]): Promise<boolean>;
 }
 
 export interface Mismatch {
   /** The index of the look. */
   at: number;
-  code: "screen_differs" | "program_exited" | "no_exit" | "status_differs" | "step_failed";
+  code: "screen_differs" | "cue_missing" | "program_exited" | "no_exit" | "status_differs" | "step_failed";
   message: string;
   diff: FrameDiff;
 }
@@ -46,7 +52,10 @@ export interface RunResult {
 /** The most rows that scroll off the screen after one action and are still compared. */
 const MAX_SCROLLED_ROWS = 10_000;
 
-type Fault = Pick<Mismatch, "code" | "message">;
+type Fault = Pick<Mismatch, "code" | "message"> & { isBeforeInput?: boolean };
+
+/** Whether an update can store a run with this fault. */
+const isAcceptable = (fault?: Fault) => fault?.code === "screen_differs" || fault?.code === "status_differs";
 
 class Run {
   readonly #session: LiveSession;
@@ -55,6 +64,7 @@ class Run {
   readonly #options: RunOptions;
   readonly #standard: Standard;
   readonly #isPaced: boolean;
+  readonly #guard: Guard;
 
   constructor(session: LiveSession, inference: Inference, options: RunOptions) {
     const { cwd, env, masks, ignoreStyle, recordTo } = options;
@@ -65,20 +75,27 @@ class Run {
     this.#options = options;
     this.#standard = { masker: volatileCells(inference, today, masks), ignoreStyle };
     this.#isPaced = recordTo !== undefined;
+    this.#guard = new Guard(this.#program, inference, { ...options, masker: this.#standard.masker, isStrict: true });
   }
 
   async play(): Promise<RunResult> {
     const result: RunResult = { checks: 0 };
     let at = -1;
+    let previous: Look | undefined;
     for (const look of this.#inference.looks({ rowsAbove: MAX_SCROLLED_ROWS })) {
       at++;
-      const fault = (await this.#send(look)) ?? (await (look.isLast ? this.#end(look) : this.#reach(look)));
+      let fault = (await this.#send(look)) ?? (await (look.isLast ? this.#end(look) : this.#reach(look)));
+      if (look.isLast && isAcceptable(fault)) fault = (await this.#swappedAnswers(look)) ?? fault;
+      // Input that was held back is a fault of the screen before it.
+      const blamed = fault?.isBeforeInput && previous ? { look: previous, at: at - 1 } : { look, at };
+      previous = look;
       if (!fault && look.isSettled) result.checks++;
       if (!fault) continue;
-      const mismatch = { at, ...fault, diff: difference(look, this.#program.terminal, this.#standard) };
+      const diff = difference(blamed.look, this.#program.terminal, this.#standard);
+      const mismatch = { at: blamed.at, code: fault.code, message: fault.message, diff };
       result.mismatch ??= mismatch;
       if (!this.#isPaced) break;
-      if (fault.code !== "screen_differs" && fault.code !== "status_differs") return { ...result, obstacle: mismatch };
+      if (!isAcceptable(fault)) return { ...result, obstacle: mismatch };
     }
     return result;
   }
@@ -88,6 +105,11 @@ class Run {
     try {
       for (const action of this.#isPaced ? actions : joinRuns(actions, Number.POSITIVE_INFINITY)) {
         if (this.#isPaced) await sleep(this.#program, action.timeMs - (lastMs ?? action.timeMs), this.#options.signal);
+        const reason = this.#isGuarded ? await this.#guard.before(action) : undefined;
+        if (reason && !(await this.#mayGoOn(reason))) {
+          const message = `${reason} The rest of the input was not typed.`;
+          return { code: "cue_missing", message, isBeforeInput: lastMs === undefined };
+        }
         lastMs = action.timeMs;
         await repeat(this.#session, action, this.#inference.header, this.#options);
       }
@@ -96,6 +118,21 @@ class Run {
       if (!(error instanceof TrecError) || error.exitCode !== 1) throw error;
       return this.#earlyExit() ?? { code: "step_failed", message: error.message };
     }
+  }
+
+  get #isGuarded(): boolean {
+    return !(this.#isPaced && this.#options.keepGoing);
+  }
+
+  async #mayGoOn(reason: string): Promise<boolean> {
+    const screen = textRows(this.#program.terminal.frame().lines);
+    return this.#isPaced && ((await this.#options.confirm?.(reason, screen)) ?? false);
+  }
+
+  /** A run that is recorded must not store answers under the wrong questions, even those that it saw too late. */
+  async #swappedAnswers(look: Look): Promise<Fault | undefined> {
+    const reason = this.#isPaced ? this.#guard.atEnd(look) : undefined;
+    return reason && !(await this.#mayGoOn(reason)) ? { code: "cue_missing", message: reason } : undefined;
   }
 
   #earlyExit(): Fault | undefined {
@@ -116,6 +153,7 @@ class Run {
       await sleep(program, restMs, signal);
       hasCome ||= matches(look, program.terminal, this.#standard);
     }
+    this.#guard.reached(look, hasCome && !this.#isPaced);
     if (hasCome || !look.isSettled) return undefined;
     const waitedMs = Math.round(performance.now() - startedAt);
     return (
@@ -152,9 +190,9 @@ class Run {
 
 export async function rerun(inference: Inference, options: RunOptions): Promise<RunResult> {
   const { header } = inference;
-  const { cwd, env, secrets, recordTo: record } = options;
+  const { cwd, env, secrets, recordTo: record, keepFolderOf } = options;
   const scrollback = 2 * MAX_SCROLLED_ROWS + header.rows;
-  const session = await relaunch(header, secrets, { cwd, env, record, scrollback });
+  const session = await relaunch(header, secrets, { cwd, env, record, keepFolderOf, scrollback });
   try {
     return await new Run(session, inference, options).play();
   } finally {

@@ -1,17 +1,19 @@
 /** Verifies recordings, and rewrites those that differ if asked to. */
 
-import { realpathSync } from "node:fs";
 import { badInput, type TrecError, toTrecError } from "../../base/errors.ts";
-import { onFile } from "../../files/errors.ts";
 import { DraftFile } from "../../files/write.ts";
 import type { Recording } from "../../recording/events.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { type Inference, inferLooksInTurns } from "../infer/looks.ts";
+import { confirmDeparture } from "../replay-questions.ts";
 import { fixtureOf, inCopyOf } from "./fixture.ts";
 import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.ts";
+import { type RunFolder, runFolderOf } from "./run-folder.ts";
 import { nameStep, type StepName } from "./step-names.ts";
 
-export interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo"> {
+export interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo" | "cwd"> {
+  /** Where recordings with no fixture run, in place of their own folders. */
+  cwd?: string;
   update: boolean;
 }
 
@@ -37,14 +39,19 @@ export interface Outcome {
   error?: TrecError;
 }
 
-async function run({ recording, secrets }: Case, inference: Inference, options: VerifyOptions): Promise<RunResult> {
+async function run(
+  { recording, secrets }: Case,
+  inference: Inference,
+  folder: RunFolder,
+  options: VerifyOptions,
+): Promise<RunResult> {
   const { path, header, format } = recording;
-  const fixture = fixtureOf(path);
+  const { fixture } = folder;
+  const keepFolderOf = folder.isAway ? header : undefined;
+  const confirm = (reason: string, screen: string[]) => confirmDeparture(path, reason, screen, options.signal);
   const once = (recordTo?: string) => {
-    const job = (cwd: string) => rerun(inference, { ...options, cwd, secrets, recordTo });
-    return fixture
-      ? inCopyOf(fixture, header.cwd, job)
-      : job(onFile("read", options.cwd, () => realpathSync(options.cwd)));
+    const job = (cwd: string) => rerun(inference, { ...options, cwd, secrets, recordTo, keepFolderOf, confirm });
+    return folder.cwd === undefined ? inCopyOf(fixture, header.cwd, job) : job(folder.cwd);
   };
   if (!options.update) return once();
   if (format !== "trec") {
@@ -67,9 +74,10 @@ async function run({ recording, secrets }: Case, inference: Inference, options: 
   }
 }
 
-function notesOn({ hasMonitor, header }: Inference, { env }: VerifyOptions): string[] {
+function notesOn({ hasMonitor, header }: Inference, { cwd, fixture }: RunFolder, { env }: VerifyOptions): string[] {
   const unset = header.envNames.filter((name) => (env[name] ?? process.env[name]) === undefined);
   return [
+    !cwd && !fixture && "It ran in an empty folder, as it does not say where its own is from here. --cwd names one.",
     hasMonitor && "A screen refreshes itself, so its rows with figures were not compared.",
     unset.length > 0 && `The recorded program was given ${unset.join(", ")}, not set here. Use --env.`,
   ].filter((note) => note !== false);
@@ -83,8 +91,9 @@ async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
   const startedAt = performance.now();
   const file = one.recording.path;
   try {
+    const folder = runFolderOf(one.recording, options);
     const inference = await inferLooksInTurns(one.recording, options.signal);
-    const { checks, mismatch, obstacle } = await run(one, inference, options);
+    const { checks, mismatch, obstacle } = await run(one, inference, folder, options);
     const shown = obstacle ?? mismatch;
     return {
       file,
@@ -92,7 +101,7 @@ async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
       checks,
       durationMs: Math.round(performance.now() - startedAt),
       recordedMs: Math.round(inference.durationMs),
-      notes: notesOn(inference, options),
+      notes: notesOn(inference, folder, options),
       lastScreen: inference.lastScreen,
       ...(shown && { failure: { ...shown, ...nameStep(inference.looks(), shown.at) } }),
     };
@@ -102,7 +111,7 @@ async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
   }
 }
 
-/** Recordings with a fixture run `jobs` at a time. The others share a folder, so they follow one by one. */
+/** Recordings with a fixture run `jobs` at a time. The others may share a folder, so they follow one by one. */
 export async function verifyAll(
   cases: readonly Case[],
   options: VerifyOptions,

@@ -40,6 +40,8 @@ function advice({ file }: Outcome, { code, diff }: Failure): string {
   const remedy = /\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${shellPath(file)}`;
   const accept = `If the change is intended: ${remedy}`;
   if (code === "status_differs") return accept;
+  if (code === "cue_missing")
+    return `The recording is unchanged. If the program now needs other input, record the session again.\nIf the same input still fits, run this at a terminal, where it asks, or with --keep-going: trec verify --update ${shellPath(file)}`;
   if (code === "no_exit")
     return "If it is only slow, raise --timeout-ms. If it now needs other input, record the session again.";
   if (code !== "screen_differs")

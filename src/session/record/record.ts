@@ -4,6 +4,7 @@ import type { TrecError } from "../../base/errors.ts";
 import { checkProgram } from "../../pty/check-program.ts";
 import type { ExitStatus } from "../../pty/exit-status.ts";
 import { Pty } from "../../pty/pty.ts";
+import { describeFolder } from "../../recording/folder.ts";
 import { DrawingFilter } from "../display/drawing-filter.ts";
 import { Leftovers } from "../display/leftovers.ts";
 import { takeTerminal, userTerminalSize } from "../display/user-terminal.ts";
@@ -44,7 +45,7 @@ export async function record(request: RecordRequest): Promise<ExitStatus> {
   const env = definedOnly({ ...process.env, TERM: term, ...changes });
   // A program that cannot start must not cost the user the file that --force would replace.
   checkProgram(command, cwd, env);
-  const recorder = new FileRecorder(request.path, header, request);
+  const recorder = new FileRecorder(request.path, { ...header, folder: describeFolder(request.path, cwd) }, request);
   request.onStart();
 
   // With piped input the user's terminal cannot answer the program, so trec does, and keeps the queries from it.

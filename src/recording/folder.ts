@@ -1,0 +1,56 @@
+/** The folder that a recording was made in: how its header describes it, and how to know it again on any machine. */
+
+import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { crc32 } from "node:zlib";
+import type { RecordedFolder } from "./events.ts";
+
+/** Of a larger folder, the entries with the lowest checksums are kept, so that two listings pick the same ones. */
+const MAX_ENTRIES = 32;
+/** What comes with recordings, with their drafts or with a clone says nothing about the folder. */
+const IGNORED = /^\.git$|\.(trec|fixture)$|^\..*\.tmp$/i;
+
+/** `path` without symbolic links. Its last parts need not exist. */
+export function realPath(path: string): string {
+  const full = resolve(path);
+  return existsSync(full) ? realpathSync(full) : join(realPath(dirname(full)), basename(full));
+}
+
+/** Leaves out the entry that leads to the recording, which is there wherever the recording is. */
+function entriesOf(folder: string, file: string): RecordedFolder["entries"] {
+  const [holder] = relative(folder, file).split(sep);
+  const entries = readdirSync(folder)
+    .filter((name) => name !== holder && !IGNORED.test(name))
+    .map((name) => ({ name, checksum: crc32(name.normalize()) }))
+    .sort((a, b) => a.checksum - b.checksum)
+    .slice(0, MAX_ENTRIES);
+  const sizeOf = (name: string) => {
+    const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
+    return stats?.isFile() ? stats.size : 0;
+  };
+  return Object.fromEntries(entries.map(({ name, checksum }) => [checksum, sizeOf(name)]));
+}
+
+/** Describes `cwd` for the recording at `path`. Undefined if `cwd` cannot be listed. */
+export function describeFolder(path: string, cwd: string): RecordedFolder | undefined {
+  try {
+    const [file, folder] = [realPath(path), realPath(cwd)];
+    return { path: relative(dirname(file), folder) || ".", entries: entriesOf(folder, file) };
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Whether `today` is the folder that was recorded, or a copy of it: each listing has most of the other's names.
+ * Folders gain and lose entries, so most of the shorter listing will do when something else speaks for it:
+ * a file that has kept its name and size, or `isTracked`, which says that the recording is committed at this place.
+ */
+export function isSameFolder(recorded: RecordedFolder, today: RecordedFolder, isTracked: () => boolean): boolean {
+  const [before, now] = [Object.keys(recorded.entries), Object.keys(today.entries)];
+  const [fewer, more] = [Math.min(before.length, now.length), Math.max(before.length, now.length)];
+  const shared = before.filter((name) => name in today.entries);
+  if (more === 0 || 2 * shared.length > more) return true;
+  const hasSameFile = shared.some((name) => today.entries[name] && today.entries[name] === recorded.entries[name]);
+  return (2 * shared.length > fewer && hasSameFile) || (2 * shared.length >= fewer && isTracked());
+}

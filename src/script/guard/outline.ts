@@ -1,0 +1,50 @@
+/** What only the whole recording can tell a guard. */
+
+import { formatStep } from "../../input/steps.ts";
+import { textRows } from "../../screen/text.ts";
+import type { Inference } from "../infer/looks.ts";
+import { joinWrapped } from "../infer/phrases.ts";
+import type { Masker } from "../infer/volatile.ts";
+import type { Action } from "../plan-actions.ts";
+import { joinRuns } from "../plan-joins.ts";
+import { errorsIn, screenText } from "./screen-text.ts";
+
+export interface Outline {
+  /** For each phrase, the time of the first look that shows it. */
+  firstShownMs: Map<string, number>;
+  /** The keys of the error messages that the recording shows. */
+  errors: Set<string>;
+  /** From this time on, the input only ends the session. */
+  leavesAtMs: number;
+}
+
+const LEAVING_KEY = /^(?:ctrl-[cd]|text:q)$/;
+const LEAVING_LINE = /^text:(?:exit|quit|logout|[:\\]?q)(?: \d+|\(\))?$/;
+/** More than the keys of a few such lines. */
+const LAST_ACTIONS = 40;
+
+function leavingTime(lastActions: Action[]): number {
+  const actions = [...joinRuns(lastActions, Number.POSITIVE_INFINITY)];
+  const words = actions.map(({ step }) => formatStep(step));
+  let at = words.length;
+  for (;;) {
+    if (LEAVING_KEY.test(words[at - 1] ?? "")) at--;
+    else if (words[at - 1] === "enter" && LEAVING_LINE.test(words[at - 2] ?? "")) at -= 2;
+    else return actions[at]?.timeMs ?? Number.POSITIVE_INFINITY;
+  }
+}
+
+export function outlineOf(inference: Inference, masker: Masker): Outline {
+  const firstShownMs = new Map<string, number>();
+  const errors = new Set<string>();
+  let lastActions: Action[] = [];
+  for (const look of inference.looks()) {
+    const { phrases, prompt } = screenText(look, look, masker);
+    for (const phrase of [...phrases, prompt]) if (!firstShownMs.has(phrase)) firstShownMs.set(phrase, look.timeMs);
+    for (const { lines } of [...look.passed, look.frame])
+      for (const { key } of errorsIn(joinWrapped(textRows(lines), lines))) errors.add(key);
+    const input = look.actions.filter(({ step }) => step.kind !== "mark");
+    lastActions = [...lastActions, ...input].slice(-LAST_ACTIONS);
+  }
+  return { firstShownMs, errors, leavesAtMs: leavingTime(lastActions) };
+}
