@@ -24,6 +24,11 @@ const rules: IForbiddenRuleType[] = [
     to: { path: `node_modules/${name}` },
   })),
   {
+    name: "only-terminal/xterm-uses-private-parts-of-xterm.js",
+    from: { path: "^src/", pathNot: "^src/terminal/xterm/" },
+    to: { path: "^src/terminal/xterm/", pathNot: "/(emulator|rows)\\.ts$" },
+  },
+  {
     name: "pure-layers-do-no-io",
     from: { path: folders(PURE) },
     to: { path: "^(node:)?(fs|net|https?|child_process|tty|os)(/|$)|^src/package" },

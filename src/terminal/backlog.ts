@@ -1,31 +1,28 @@
 /**
- * Feeds the emulator. Text with no escape sequence waits until something reads the screen, because by then most of a
- * flood has scrolled out of the scrollback, and need never be drawn.
+ * Passes output to the emulator, but holds back plain text until the screen is read. By then most of a large burst has
+ * scrolled out of the scrollback, and need never be parsed.
  */
 
-import type { Core } from "./internals.ts";
+import { C1_LEAD, type Emulator } from "./xterm/emulator.ts";
 
 const CAPACITY = 1 << 20;
-/** Less than this does not start a backlog, which keeps the echo of a key on the shortest path. */
-const LEAST_BYTES = 256;
+/** A shorter write does not start a backlog, so the echo of a key is not copied. */
+const MIN_BYTES = 256;
 
 const [LF, CR] = [0x0a, 0x0d];
-/** In UTF-8, the first byte of every 8-bit control. */
-const C1_LEAD = 0xc2;
-/** With ESC, SO and SI, they are all that can change a mode or ask a question. */
+/** ESC, 8-bit controls, SO and SI: the only bytes that can change a mode or start a query. */
 const STATEFUL_BYTES = [0x1b, C1_LEAD, 0x0e, 0x0f];
-const GROUND_STATE = 0;
 
-/** A terminal has memory for a backlog only while it has one. */
+/** A free buffer, shared by all terminals so that an idle terminal holds none. */
 let spare: Buffer | undefined;
 
 export class Backlog {
-  readonly #core: Core;
+  readonly #emulator: Emulator;
   #bytes: Buffer | undefined;
   #length = 0;
 
-  constructor(core: Core) {
-    this.#core = core;
+  constructor(emulator: Emulator) {
+    this.#emulator = emulator;
   }
 
   write(output: Uint8Array | string): void {
@@ -36,7 +33,7 @@ export class Backlog {
       this.#length += output.length;
     } else {
       this.apply();
-      this.#core._inputHandler.parse(output);
+      this.#emulator.parse(output);
     }
   }
 
@@ -44,26 +41,25 @@ export class Backlog {
   apply(): void {
     if (!this.#bytes) return;
     const text = this.#bytes.subarray(0, this.#length);
-    this.#core._inputHandler.parse(text.subarray(this.#firstThatShows(text)));
+    this.#emulator.parse(text.subarray(this.#firstVisibleByte(text)));
     [spare, this.#bytes, this.#length] = [this.#bytes, undefined, 0];
   }
 
   #canWait(output: Uint8Array): boolean {
-    if (output.length > CAPACITY || (this.#length === 0 && output.length < LEAST_BYTES)) return false;
-    const { rows, buffer, coreService, _inputHandler: handler } = this.#core;
-    if (handler._parser.currentState !== GROUND_STATE || handler._utf8Decoder.interim[0] === C1_LEAD) return false;
-    // Within margins some rows never scroll away. Inserting is too slow to do a whole backlog at once.
-    if (buffer.scrollTop > 0 || buffer.scrollBottom < rows - 1 || coreService.modes.insertMode) return false;
+    if (output.length > CAPACITY || (this.#length === 0 && output.length < MIN_BYTES)) return false;
+    const { size, margins, isInSequence, isInserting } = this.#emulator;
+    // Rows outside the margins never scroll away. Insert mode is too slow to apply to a whole backlog at once.
+    if (isInSequence || margins.top > 0 || margins.bottom < size.rows - 1 || isInserting) return false;
     return !STATEFUL_BYTES.some((byte) => output.includes(byte));
   }
 
-  /** The rest has enough line feeds to reach the bottom from any row, and then to replace every row that is kept. */
-  #firstThatShows(text: Buffer): number {
-    const { rows, buffer, optionsService } = this.#core;
-    // What takes the cursor to the left edge. The program can change that, by mode 20.
-    const lineStart = optionsService.rawOptions.convertEol ? LF : CR;
+  /** The text from here on has enough line feeds to reach the bottom from any row, and then replace every kept row. */
+  #firstVisibleByte(text: Buffer): number {
+    const { size, maxRows, api } = this.#emulator;
+    // The byte that moves the cursor to the left edge. Mode 20 (LNM) changes it.
+    const lineStart = api.options.convertEol ? LF : CR;
     let at = text.length;
-    for (let feeds = rows + buffer.lines.maxLength; feeds > 0 && at > 0; feeds--) at = text.lastIndexOf(LF, at - 1);
+    for (let feeds = size.rows + maxRows; feeds > 0 && at > 0; feeds--) at = text.lastIndexOf(LF, at - 1);
     return at > 0 ? Math.max(0, text.lastIndexOf(lineStart, at)) : 0;
   }
 }

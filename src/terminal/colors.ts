@@ -3,26 +3,27 @@
 import { hexColor, packRgb, unpackRgb } from "../screen/color.ts";
 import type { ColorOverrides } from "../screen/frame.ts";
 import { paletteColor, type Theme, withOverrides } from "../screen/theme.ts";
-import { type ColorRequest, type Core, onCsi } from "./internals.ts";
+import type { ColorRequest, Emulator } from "./xterm/emulator.ts";
 
-/** From index 256 on, and from OSC 10 on. */
+/** The colours at indices 256 to 258, which OSC 10 to 12 set. */
 const SPECIAL = ["foreground", "background", "cursor"] as const;
 
-export class Colors {
+export class ProgramColors {
   readonly #theme: Theme;
   readonly #reply: (text: string) => void;
   #overrides: ColorOverrides = {};
 
-  constructor(core: Core, theme: Theme, reply: (text: string) => void) {
+  constructor(emulator: Emulator, theme: Theme, reply: (text: string) => void) {
     this.#theme = theme;
     this.#reply = reply;
-    core._inputHandler.onColor((requests) => {
+    emulator.onColorRequests((requests) => {
       for (const request of requests) this.#handle(request);
     });
-    core._inputHandler.onRequestReset(() => {
+    emulator.onReset(() => {
       this.#overrides = {};
     });
-    onCsi(core, "?n", ([query]) => {
+    // DSR 996 asks whether the colour scheme is dark (1) or light (2).
+    emulator.onCsi("?n", ([query]) => {
       if (query !== 996) return false;
       const { r, g, b } = unpackRgb(this.#current().background);
       reply(`\x1b[?997;${0.299 * r + 0.587 * g + 0.114 * b < 128 ? 1 : 2}n`);
@@ -56,7 +57,7 @@ export class Colors {
     this.#reply(`\x1b]${special ? index - 246 : `4;${index}`};rgb:${channels.slice(1)}\x1b\\`);
   }
 
-  /** No colour restores the theme's; no index restores the whole palette. */
+  /** An undefined `color` restores the theme's colour. An undefined `index` restores the whole palette. */
   #change(index: number | undefined, color: number | undefined): void {
     const { palette: old, ...rest } = this.#overrides;
     const special: Record<string, number> = rest;

@@ -1,10 +1,18 @@
 /**
- * Tells piped text, where a line feed starts a new line, from what a program sent to a terminal, where it only moves
- * down. On a terminal the kernel adds the carriage return, unless the program has taken full control.
+ * Distinguishes piped text, where a line feed starts a new line, from terminal output, where it only moves down. On a
+ * terminal the kernel adds the carriage return, unless the program has switched that off.
  */
 
-/** Sent only by a program that controls a terminal: the alternate screen, input modes, margins and queries. */
-const TAKES_CONTROL = /\x1b(=|\[(\?(\d+;)*(1|47|1047|1049|100[0236]|2004|2026)(;\d+)*h|\d+;\d+r|6n|>[\d;]+[mu]))/;
+/** Sequences that only a program which controls a terminal sends. */
+const CONTROL_SEQUENCES = {
+  applicationKeypad: /=/,
+  screenOrInputMode: /\[\?(\d+;)*(1|47|1047|1049|100[0236]|2004|2026)(;\d+)*h/,
+  margins: /\[\d+;\d+r/,
+  cursorQuery: /\[6n/,
+  keyboardProtocol: /\[>[\d;]+[mu]/,
+};
+const SOURCES = Object.values(CONTROL_SEQUENCES).map(({ source }) => source);
+const TAKES_CONTROL = new RegExp(`\x1b(${SOURCES.join("|")})`);
 const MOVES_CURSOR = /\x1b\[[\d;]*[A-Hdf]/;
 
 export function isPipedText(output: Buffer): boolean {

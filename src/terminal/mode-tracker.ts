@@ -1,10 +1,9 @@
-/** Follows the modes that the emulator does not, and reports all that bear on input. */
+/** Tracks the modes that xterm.js does not, and reports every mode that affects input. */
 
-import type { Terminal } from "@xterm/headless";
 import { type InputModes, MOUSE_ENCODING_MODES } from "../input/modes.ts";
-import { type Core, onCsi } from "./internals.ts";
 import type { Profile } from "./profiles.ts";
 import type { WidthProvider } from "./widths.ts";
+import type { Emulator } from "./xterm/emulator.ts";
 
 export const REVERSE_VIDEO = 5;
 export const BLINKING_CURSOR = 12;
@@ -16,14 +15,12 @@ const ENCODINGS = Object.entries(MOUSE_ENCODING_MODES) as [InputModes["mouseEnco
 const TRACKING = { none: "none", x10: "press", vt200: "click", drag: "drag", any: "any" } as const;
 
 export class ModeTracker {
-  readonly #xterm: Terminal;
-  readonly #core: Core;
+  readonly #emulator: Emulator;
   readonly #private = new Map<number, boolean>();
   #modifyOtherKeys = 0;
 
-  constructor(xterm: Terminal, core: Core, widths: WidthProvider, profile: Profile) {
-    this.#xterm = xterm;
-    this.#core = core;
+  constructor(emulator: Emulator, widths: WidthProvider, profile: Profile) {
+    this.#emulator = emulator;
     const own = [...OWN_MODES, ...(profile.images.includes("sixel") ? Object.values(SixelMode) : [])];
     const set = (modes: Iterable<number>, on: boolean) => {
       for (const mode of modes) if (own.includes(mode)) this.#private.set(mode, on);
@@ -40,27 +37,27 @@ export class ModeTracker {
       return true;
     };
     reset();
-    core._inputHandler.onRequestReset(reset);
-    onCsi(core, "?h", (modes) => set(modes, true));
-    onCsi(core, "?l", (modes) => set(modes, false));
-    onCsi(core, ">m", ([resource, level = 0]) => setKeyLevel(resource, resource ? level : 0));
-    onCsi(core, ">n", ([resource]) => resource === 4 && setKeyLevel(resource, 0));
+    emulator.onReset(reset);
+    emulator.onCsi("?h", (modes) => set(modes, true));
+    emulator.onCsi("?l", (modes) => set(modes, false));
+    emulator.onCsi(">m", ([resource, level = 0]) => setKeyLevel(resource, resource ? level : 0));
+    emulator.onCsi(">n", ([resource]) => resource === 4 && setKeyLevel(resource, 0));
   }
 
-  /** Undefined for a mode that is the emulator's own business. */
+  /** Undefined for a mode that this class does not track. */
   isOn(privateMode: number): boolean | undefined {
     return this.#private.get(privateMode);
   }
 
   inputModes(): InputModes {
-    const modes = this.#xterm.modes;
+    const modes = this.#emulator.api.modes;
     return {
       applicationCursorKeys: modes.applicationCursorKeysMode,
       applicationKeypad: modes.applicationKeypadMode,
       bracketedPaste: modes.bracketedPasteMode,
       focusReports: modes.sendFocusMode,
       modifyOtherKeys: this.#modifyOtherKeys,
-      kittyKeyboard: this.#core.coreService.kittyKeyboard.flags & 31,
+      kittyKeyboard: this.#emulator.kittyKeyboardFlags & 31,
       mouseTracking: TRACKING[modes.mouseTrackingMode],
       mouseEncoding: ENCODINGS.find(([, mode]) => this.#private.get(mode))?.[0] ?? "legacy",
     };

@@ -9,7 +9,7 @@ export interface Profile {
   secondaryAttributes: string;
   kittyKeyboard: boolean;
   modifyOtherKeys: boolean;
-  /** The protocols for inline images that it takes, and so answers for. */
+  /** The inline image protocols that the terminal accepts and advertises. */
   images: readonly ("sixel" | "kitty" | "iterm2")[];
 }
 

@@ -1,21 +1,18 @@
-/** Answers the program's questions that the emulator leaves out or gets wrong, and notes those with no answer. */
+/** Answers the queries that xterm.js ignores or gets wrong, and records those that get no answer. */
 
-import type { Terminal } from "@xterm/headless";
 import { CELL_PIXELS } from "../input/modes.ts";
 import { sgrParameters } from "../screen/ansi.ts";
-import { CURSOR_STYLES, type Cursor, type Style } from "../screen/frame.ts";
+import { CURSOR_STYLES, type Cursor } from "../screen/frame.ts";
 import { SIXEL_REGISTERS } from "./images/sixel-decoder.ts";
-import { type Core, onCsi, type StringHandler } from "./internals.ts";
 import type { ModeTracker } from "./mode-tracker.ts";
 import type { Profile } from "./profiles.ts";
+import type { Emulator, StringHandler } from "./xterm/emulator.ts";
 
-interface Respondent {
-  xterm: Terminal;
-  core: Core;
+interface QueryContext {
+  emulator: Emulator;
   profile: Profile;
   modes: ModeTracker;
   cursor(): Cursor;
-  pen(): Style;
   reply(text: string): void;
   unanswered(query: string): void;
 }
@@ -35,13 +32,20 @@ const CAPABILITIES = new Map([
   ["Sync", "\x1b[?2026%?%p1%{1}%-%tl%eh%;"],
 ]);
 
-/** Operating system commands that can ask something which trec does not have, such as the clipboard (52). */
+/** The OSC numbers whose queries trec cannot answer, such as the clipboard's (52). */
 const UNANSWERED_OSC = [5, 13, 14, 17, 19, 21, 22, 50, 52, 99, 1337];
 
-function answerControlSequences({ xterm, core, profile, modes, cursor, reply, unanswered }: Respondent): void {
+/** The sequence as the program wrote it: the parameters go after the prefix, and a lone 0 is left out. */
+function csiText(name: string, params: Int32Array): string {
+  const numbers = params.join(";").replace(/^0$/, "");
+  return `\x1b[${name.replace(/^[<-?]?/, `$&${numbers}`)}`;
+}
+
+function answerControlSequences({ emulator, profile, modes, cursor, reply, unanswered }: QueryContext): void {
+  const xterm = emulator.api;
   const position = () => {
     const { x, y } = cursor();
-    return `${y + 1 - (xterm.modes.originMode ? core.buffer.scrollTop : 0)};${x + 1}`;
+    return `${y + 1 - (xterm.modes.originMode ? emulator.margins.top : 0)};${x + 1}`;
   };
   const pixels = () => `${xterm.rows * CELL_PIXELS.height};${xterm.cols * CELL_PIXELS.width}`;
   const hasSixel = profile.images.includes("sixel");
@@ -63,7 +67,7 @@ function answerControlSequences({ xterm, core, profile, modes, cursor, reply, un
     20: () => null,
     21: () => null,
   };
-  /** Each gives the reply, null for a question that gets none, or undefined to leave the sequence to the emulator. */
+  /** Each returns the reply, null to record the query as unanswered, or undefined to leave it to xterm.js. */
   const answers: Record<string, (first: number, second?: number) => string | null | undefined> = {
     // A VT220 with ANSI colour, and 4 for Sixel.
     c: (n) => (n === 0 ? `\x1b[?62;${hasSixel ? "4;" : ""}22c` : undefined),
@@ -81,17 +85,17 @@ function answerControlSequences({ xterm, core, profile, modes, cursor, reply, un
     "*y": () => null,
   };
   for (const [name, answer] of Object.entries(answers)) {
-    onCsi(core, name, (params) => {
+    emulator.onCsi(name, (params) => {
       const text = answer(params[0] ?? 0, params[1]);
-      if (text === null) unanswered(`\x1b[${name.replace(/^[<-?]?/, `$&${params.join(";").replace(/^0$/, "")}`)}`);
+      if (text === null) unanswered(csiText(name, params));
       else if (text !== undefined) reply(text);
       return text !== undefined;
     });
   }
 }
 
-function answerStrings({ xterm, profile, cursor, pen, reply }: Respondent): void {
-  xterm.parser.registerDcsHandler({ intermediates: "+", final: "q" }, (hexNames) => {
+function answerStrings({ emulator, profile, cursor, reply }: QueryContext): void {
+  emulator.api.parser.registerDcsHandler({ intermediates: "+", final: "q" }, (hexNames) => {
     for (const hexName of hexNames.split(";", 64)) {
       // Only hex digits are echoed, so that output cannot type into the program.
       const echo = /^[\da-f]{0,128}$/i.test(hexName) ? hexName : "";
@@ -102,16 +106,16 @@ function answerStrings({ xterm, profile, cursor, pen, reply }: Respondent): void
     }
     return true;
   });
-  xterm.parser.registerDcsHandler({ intermediates: "$", final: "q" }, (setting) => {
+  emulator.api.parser.registerDcsHandler({ intermediates: "$", final: "q" }, (setting) => {
     const { style, blinking } = cursor();
-    if (setting === "m") reply(`\x1bP1$r${sgrParameters(pen())}m\x1b\\`);
+    if (setting === "m") reply(`\x1bP1$r${sgrParameters(emulator.pen)}m\x1b\\`);
     else if (setting === " q") reply(`\x1bP1$r${CURSOR_STYLES.indexOf(style) * 2 + (blinking ? 1 : 2)} q\x1b\\`);
     return setting === "m" || setting === " q";
   });
 }
 
-/** Hands over the start of each control string, and lets older handlers run. The rest may be a whole image. */
-function watching(see: (head: string) => void): StringHandler {
+/** Passes the first 80 characters of each control string to `inspect`. The rest may be a whole image. */
+function onStringStart(inspect: (head: string) => void): StringHandler {
   let head = "";
   return {
     start() {
@@ -121,30 +125,29 @@ function watching(see: (head: string) => void): StringHandler {
       for (let at = start; at < end && head.length < 80; at++) head += String.fromCodePoint(codePoints[at] ?? 0);
     },
     end(isComplete) {
-      if (isComplete) see(head);
+      if (isComplete) inspect(head);
       return false;
     },
   };
 }
 
-function noteUnansweredStrings({ core, profile, unanswered }: Respondent): void {
-  const parser = core._inputHandler._parser;
+function noteUnansweredStrings({ emulator, profile, unanswered }: QueryContext): void {
   for (const command of UNANSWERED_OSC) {
-    const see = (head: string) => {
+    const inspect = (head: string) => {
       if (/(^|[;=])\?(;|$)|^(Report|Capabilities)/.test(head)) unanswered(`\x1b]${command};${head}`);
     };
-    parser.registerOscHandler(command, watching(see));
+    emulator.onOsc(command, onStringStart(inspect));
   }
   if (profile.images.includes("kitty")) return;
-  const see = (head: string) => {
+  const inspect = (head: string) => {
     const [control = ""] = head.split(";");
     if (control.split(",").includes("a=q")) unanswered(`\x1b_G${control}`);
   };
-  parser.registerApcHandler({ final: "G" }, watching(see));
+  emulator.onApc({ final: "G" }, onStringStart(inspect));
 }
 
-export function answerQueries(respondent: Respondent): void {
-  answerControlSequences(respondent);
-  answerStrings(respondent);
-  noteUnansweredStrings(respondent);
+export function answerQueries(context: QueryContext): void {
+  answerControlSequences(context);
+  answerStrings(context);
+  noteUnansweredStrings(context);
 }

@@ -24,15 +24,15 @@ function kindOf(code: number): number {
 /** The cells that each Kind takes by itself, as in wcwidth(3). */
 const OWN_WIDTH = [1, 2, 0, 1, 1, 2, 2, 1, 0, 0] as const;
 
-/** What the cluster so far lets follow it. */
-const Open = { text: 0, emoji: 1, joinedEmoji: 2, halfFlag: 3 } as const;
+/** How the cluster so far ends, which decides what may join it. */
+const Ending = { text: 0, emoji: 1, joinedEmoji: 2, halfFlag: 3 } as const;
 
 /** Marks past this many code points start a cell of their own, which bounds the size of a cell. */
 const MAX_CLUSTER_LENGTH = 32;
 
-/** The emulator reads the low three bits, and hands the whole back with the next code point. */
-function pack(width: number, joins: boolean, open: number, length: number): number {
-  return (length << 5) | (open << 3) | (width << 1) | (joins ? 1 : 0);
+/** xterm.js reads the low three bits, and passes the whole value back as `preceding` with the next code point. */
+function pack(width: number, joins: boolean, ending: number, length: number): number {
+  return (length << 5) | (ending << 3) | (width << 1) | (joins ? 1 : 0);
 }
 
 /** The cells that a code point takes by itself. */
@@ -49,23 +49,23 @@ export class WidthProvider implements IUnicodeVersionProvider {
 
   charProperties(code: number, preceding: number): number {
     const kind = kindOf(code);
-    if (kind === Kind.narrow) return pack(1, false, Open.text, 1);
+    if (kind === Kind.narrow) return pack(1, false, Ending.text, 1);
     const own = OWN_WIDTH[kind] ?? 1;
     const width = (preceding >> 1) & 3;
-    const open = this.clusters ? (preceding >> 3) & 3 : Open.text;
+    const ending = this.clusters ? (preceding >> 3) & 3 : Ending.text;
     const length = (preceding >> 5) + 1;
     const isEmoji = kind === Kind.narrowEmoji || kind === Kind.wideEmoji || kind === Kind.skinTone;
 
-    if (length > MAX_CLUSTER_LENGTH) return pack(own || 1, false, Open.text, 1);
+    if (length > MAX_CLUSTER_LENGTH) return pack(own || 1, false, Ending.text, 1);
     if (own === 0) {
-      if (open !== Open.emoji) return pack(width, true, Open.text, length);
-      const next = kind === Kind.joiner ? Open.joinedEmoji : Open.emoji;
+      if (ending !== Ending.emoji) return pack(width, true, Ending.text, length);
+      const next = kind === Kind.joiner ? Ending.joinedEmoji : Ending.emoji;
       return pack(kind === Kind.emojiSelector ? 2 : width, true, next, length);
     }
-    if (kind === Kind.skinTone && open === Open.emoji) return pack(2, true, Open.emoji, length);
-    if (isEmoji && code > 0x7f && open === Open.joinedEmoji) return pack(2, true, Open.emoji, length);
-    if (kind === Kind.flagLetter && open === Open.halfFlag) return pack(2, true, Open.text, length);
-    if (kind === Kind.spacingMark && this.clusters && width === 1) return pack(2, true, Open.text, length);
-    return pack(own, false, isEmoji ? Open.emoji : kind === Kind.flagLetter ? Open.halfFlag : Open.text, 1);
+    if (kind === Kind.skinTone && ending === Ending.emoji) return pack(2, true, Ending.emoji, length);
+    if (isEmoji && code > 0x7f && ending === Ending.joinedEmoji) return pack(2, true, Ending.emoji, length);
+    if (kind === Kind.flagLetter && ending === Ending.halfFlag) return pack(2, true, Ending.text, length);
+    if (kind === Kind.spacingMark && this.clusters && width === 1) return pack(2, true, Ending.text, length);
+    return pack(own, false, isEmoji ? Ending.emoji : kind === Kind.flagLetter ? Ending.halfFlag : Ending.text, 1);
   }
 }

@@ -7,10 +7,10 @@ import { tiffTags } from "./tiff.ts";
 
 export interface FileHeader {
   type: ImageFile["type"] | "image/tiff";
-  /** As it is shown, after any turn. */
+  /** The size as displayed, after any rotation. */
   width: number;
   height: number;
-  /** Exif's number for how the stored pixels are turned and mirrored. */
+  /** The Exif orientation, from 1 to 8. */
   orientation?: number;
 }
 
@@ -23,7 +23,7 @@ function jpegHeader(file: Buffer): FileHeader | undefined {
     if (marker === 0xe1 && file.toString("latin1", at + 4, at + 8) === "Exif") {
       orientation = tiffTags(file.subarray(at + 10))("orientation") ?? 1;
     }
-    // The start-of-frame markers share their range with three tables.
+    // C0 to CF are start-of-frame markers, except DHT (C4), JPG (C8) and DAC (CC).
     if (marker >> 4 === 0xc && marker !== 0xc4 && marker !== 0xc8 && marker !== 0xcc) {
       const [across, down] = [file.readUInt16BE(at + 7), file.readUInt16BE(at + 5)];
       const [width, height] = orientation > 4 ? [down, across] : [across, down];

@@ -2,65 +2,62 @@
 
 import { CELL_PIXELS } from "../../input/modes.ts";
 import type { Rectangle } from "../../screen/image.ts";
-import { cursorColumn } from "../internals.ts";
 import { stamp } from "./cell-layer.ts";
 import { type FileHeader, fileHeader } from "./file-header.ts";
+import { cellsOf, fitted, rowsScrolling, wholeOf } from "./geometry.ts";
 import { MAX_ITERM_ROWS } from "./limits.ts";
 import { imageOfFile } from "./make-image.ts";
-import { cellsOf, fitted, rowsScrolling, type Surroundings, wholeOf } from "./surroundings.ts";
-import { gathering, splitHead, Transfer } from "./transfer.ts";
+import type { ImageHost } from "./store.ts";
+import { collectString, splitHead, Transfer } from "./transfer.ts";
 
-type Arguments = Map<string, string>;
+type FileArguments = Map<string, string>;
 
-/** For the placeholder of a file whose size cannot be read. */
+/** The size of the placeholder for a file whose header cannot be read. */
 const UNKNOWN: FileHeader = { type: "application/octet-stream", width: 144, height: 108 };
 
-function parseArguments(text: string): Arguments {
+function parseArguments(text: string): FileArguments {
   return new Map(text.split(";").map((pair) => pair.split("=", 2) as [string, string]));
 }
 
-/** Cells, `px` or `%` of the screen, in pixels. Infinity for `auto`. */
+/** Converts a length in cells, `px` or `%` of the screen to pixels. `auto` gives Infinity. */
 function pixelsOf(text: string | undefined, cell: number, cells: number): number {
   const [, number, unit] = /^(\d{1,6}(?:\.\d*)?)(px|%)?$/.exec(text ?? "") ?? [];
   return Math.ceil(Number(number) * (unit === "px" ? 1 : unit === "%" ? (cell * cells) / 100 : cell)) || Infinity;
 }
 
-function show({ core, store }: Surroundings, given: Arguments, transfer: Transfer): void {
+function show({ emulator, store }: ImageHost, given: FileArguments, transfer: Transfer): void {
   if (given.get("inline") !== "1") return;
   const file = transfer.decodeBase64();
   if (file.length === 0) return;
   const header = fileHeader(file) ?? UNKNOWN;
   const image = imageOfFile(file, transfer.isCut ? { ...header, type: UNKNOWN.type } : header);
   const source = wholeOf(image);
-  const width = pixelsOf(given.get("width"), CELL_PIXELS.width, core.cols);
-  const height = pixelsOf(given.get("height"), CELL_PIXELS.height, core.rows);
+  const { size, cursor } = emulator;
+  const width = pixelsOf(given.get("width"), CELL_PIXELS.width, size.cols);
+  const height = pixelsOf(given.get("height"), CELL_PIXELS.height, size.rows);
   const hasBox = width + height < Infinity;
   const natural = Math.min(width, height) === Infinity ? source : fitted(source, width, height);
   const asked = hasBox ? wholeOf({ width, height }) : natural;
 
-  // What is too large for the rest of the row is shrunk, and keeps its shape.
-  const left = cursorColumn(core);
-  const [across, down] = [(core.cols - left) * CELL_PIXELS.width, MAX_ITERM_ROWS * CELL_PIXELS.height];
+  // An image that is too large for the rest of the row is shrunk, keeping its aspect ratio.
+  const left = cursor.x;
+  const [across, down] = [(size.cols - left) * CELL_PIXELS.width, MAX_ITERM_ROWS * CELL_PIXELS.height];
   const box: Rectangle = asked.width > across || asked.height > down ? fitted(asked, across, down) : asked;
   const target = hasBox && given.get("preserveAspectRatio") !== "0" ? fitted(source, box.width, box.height) : box;
 
   const { cols, rows } = cellsOf(box);
-  const { buffer } = core;
   const stays = given.get("doNotMoveCursor") === "1";
-  const top = buffer.ybase + buffer.y;
-  const lines = stays
-    ? Array.from({ length: Math.min(rows, core.rows - buffer.y) }, (_, row) => buffer.lines.get(top + row))
-    : rowsScrolling(core, rows);
-  stamp(core, { stored: store.add(image), source, target, z: 0 }, left, lines);
-  if (!stays) buffer.x = left + cols;
+  const lines = stays ? emulator.screenRows().slice(cursor.y, cursor.y + rows) : rowsScrolling(emulator, rows);
+  stamp(emulator, { stored: store.add(image), source, target, z: 0 }, left, lines);
+  if (!stays) emulator.moveToColumn(left + cols);
 }
 
-export function acceptIterm(around: Surroundings): void {
-  let parts: { given: Arguments; transfer: Transfer } | undefined;
+export function acceptIterm(host: ImageHost): void {
+  let parts: { given: FileArguments; transfer: Transfer } | undefined;
   const take = ({ bytes, isCut }: Transfer) => {
     const [command, rest] = splitHead(bytes, "=");
     if (command === "ReportCellSize") {
-      around.reply(`\x1b]1337;ReportCellSize=${CELL_PIXELS.height}.0;${CELL_PIXELS.width}.0;1.0\x1b\\`);
+      host.reply(`\x1b]1337;ReportCellSize=${CELL_PIXELS.height}.0;${CELL_PIXELS.width}.0;1.0\x1b\\`);
       return true;
     }
     if (command === "File" || command === "MultipartFile" || command === "FilePart") {
@@ -70,12 +67,12 @@ export function acceptIterm(around: Surroundings): void {
       if (parts && isCut) parts.transfer.isCut = true;
       if (command !== "File") return true;
     } else if (command !== "FileEnd") return false;
-    if (parts) show(around, parts.given, parts.transfer);
+    if (parts) show(host, parts.given, parts.transfer);
     parts = undefined;
     return true;
   };
-  around.core._inputHandler._parser.registerOscHandler(1337, gathering(take));
-  around.core._inputHandler.onRequestReset(() => {
+  host.emulator.onOsc(1337, collectString(take));
+  host.emulator.onReset(() => {
     parts = undefined;
   });
 }

@@ -14,13 +14,13 @@ const LAYOUT = { x: 0, y: 0, w: 0, h: 0, X: 0, Y: 0, c: 0, r: 0, z: 0, C: 0, U: 
 const DEFAULTS = { ...LETTERS, ...NUMBERS, ...LAYOUT };
 
 /** The keys have the protocol's names. */
-export type Command = typeof DEFAULTS;
+export type KittyCommand = typeof DEFAULTS;
 
-/** The protocol's reply to a command that failed. It never repeats what the program sent. */
-export type Refusal = `E${string}:${string}`;
+/** The error reply to a command. It never echoes the program's data, so output cannot type into the program. */
+export type KittyError = `E${string}:${string}`;
 
 /** Undefined if a known key has a value of the wrong kind. */
-export function parseCommand(control: string): Command | undefined {
+export function parseCommand(control: string): KittyCommand | undefined {
   const command: Record<string, string | number> = { ...DEFAULTS };
   for (const pair of control.split(",")) {
     const [key = "", value = ""] = pair.split("=");
@@ -30,7 +30,7 @@ export function parseCommand(control: string): Command | undefined {
     else if (/^\d+$/.test(value) && +value < 2 ** 32) command[key] = +value;
     else return undefined;
   }
-  return command as Command;
+  return command as KittyCommand;
 }
 
 function inflate(bytes: Buffer, maxOutputLength: number): Buffer | undefined {
@@ -41,7 +41,7 @@ function inflate(bytes: Buffer, maxOutputLength: number): Buffer | undefined {
   }
 }
 
-export function loadImage({ t, f, o, s: width, v: height }: Command, transfer: Transfer): Image | Refusal {
+export function loadImage({ t, f, o, s: width, v: height }: KittyCommand, transfer: Transfer): Image | KittyError {
   if (t !== "d") return "EPERM:only direct transmission is allowed";
   if (f !== 24 && f !== 32 && f !== 100) return "EINVAL:unknown format";
   if (o !== "" && o !== "z") return "EINVAL:unknown compression";
@@ -53,7 +53,7 @@ export function loadImage({ t, f, o, s: width, v: height }: Command, transfer: T
   }
   const length = (width * height * f) / 8;
   const sent = transfer.decodeBase64();
-  // A PNG is compressed already, so a second pass never gains much.
+  // A PNG is compressed already, so it cannot honestly inflate to many times its size.
   const bytes = o ? inflate(sent, isPng ? Math.min(MAX_TRANSFER_BYTES / 2, 65_536 + 64 * sent.length) : length) : sent;
   if (!bytes) return "EINVAL:the data does not inflate to the size given";
   if (isPng) {

@@ -3,26 +3,25 @@
 import { CELL_PIXELS } from "../../input/modes.ts";
 import { MAX_SCREEN_SIDE } from "../../screen/frame.ts";
 import type { Image, Rectangle } from "../../screen/image.ts";
-import { cursorColumn, screenRows } from "../internals.ts";
-import type { Command, Refusal } from "./kitty-command.ts";
+import { cellsOf, fitted, rowsScrolling } from "./geometry.ts";
+import type { KittyCommand, KittyError } from "./kitty-command.ts";
 import { MAX_IMAGE_SIDE, MAX_PLACEMENTS } from "./limits.ts";
 import { RowLayer } from "./row-layer.ts";
-import type { Anchor, Stored } from "./store.ts";
-import { cellsOf, fitted, rowsScrolling, type Surroundings } from "./surroundings.ts";
+import type { Anchor, ImageHost, StoredImage } from "./store.ts";
 
-export interface Entry {
+export interface KittyImage {
   /** 0 if the program gave neither an id nor a number. */
   readonly id: number;
   readonly number: number;
-  readonly stored: Stored;
-  /** By placement id. Those without one have negative keys. */
-  readonly placements: Map<number, Placed>;
+  readonly stored: StoredImage;
+  /** Keyed by placement id. A placement with no id gets a negative key. */
+  readonly placements: Map<number, KittyPlacement>;
   /** What a placeholder with no placement id shows. */
-  newestVirtual?: Placed;
+  newestVirtual?: KittyPlacement;
 }
 
-export interface Placed extends Anchor {
-  readonly entry: Entry;
+export interface KittyPlacement extends Anchor {
+  readonly entry: KittyImage;
   readonly key: number;
   /** Shown only through Unicode placeholders. */
   readonly isVirtual: boolean;
@@ -31,7 +30,7 @@ export interface Placed extends Anchor {
 
 const { width: CELL_WIDTH, height: CELL_HEIGHT } = CELL_PIXELS;
 
-function targetOf({ c, r, X, Y, U }: Command, source: Rectangle): Rectangle {
+function targetOf({ c, r, X, Y, U }: KittyCommand, source: Rectangle): Rectangle {
   const [x, y] = U ? [0, 0] : [Math.min(X, CELL_WIDTH - 1), Math.min(Y, CELL_HEIGHT - 1)];
   const width = c ? Math.min(c, MAX_SCREEN_SIDE) * CELL_WIDTH - x : Infinity;
   const height = r ? Math.min(r, MAX_SCREEN_SIDE) * CELL_HEIGHT - y : Infinity;
@@ -42,26 +41,26 @@ function targetOf({ c, r, X, Y, U }: Command, source: Rectangle): Rectangle {
 }
 
 export class KittyImages {
-  readonly layer: RowLayer<Placed>;
-  readonly #around: Surroundings;
-  /** Oldest first, both. */
-  readonly #entries = new Map<number, Entry>();
-  readonly #placed = new Set<Placed>();
+  readonly layer: RowLayer<KittyPlacement>;
+  readonly #host: ImageHost;
+  /** Both are in order of age, oldest first. */
+  readonly #entries = new Map<number, KittyImage>();
+  readonly #placed = new Set<KittyPlacement>();
   #lastKey = 0;
   #lastId = 0;
 
-  constructor(around: Surroundings) {
-    this.#around = around;
-    this.layer = new RowLayer(around.core, () => this.#placed.size > 0);
+  constructor(host: ImageHost) {
+    this.#host = host;
+    this.layer = new RowLayer(host.emulator, () => this.#placed.size > 0);
   }
 
-  /** By id, or else the newest with the number. */
-  find({ i, I }: Pick<Command, "i" | "I">): Entry | undefined {
+  /** Finds an image by its id (`i`), or else the newest image with the number (`I`). */
+  find({ i, I }: Pick<KittyCommand, "i" | "I">): KittyImage | undefined {
     return i || !I ? this.#entries.get(i) : [...this.#entries.values()].findLast(({ number }) => number === I);
   }
 
   /** A placement id of 0 takes any virtual placement of the image. */
-  findVirtual(imageId: number, placementId: number): Placed | undefined {
+  findVirtual(imageId: number, placementId: number): KittyPlacement | undefined {
     const entry = this.#entries.get(imageId);
     if (entry?.newestVirtual?.isDeleted) {
       entry.newestVirtual = [...entry.placements.values()].findLast(({ isVirtual }) => isVirtual);
@@ -70,9 +69,9 @@ export class KittyImages {
     return placed?.isVirtual ? placed : undefined;
   }
 
-  /** An image takes the place of one with its id, whose placements go. */
-  add({ i, I }: Command, image: Image): Entry {
-    const { store } = this.#around;
+  /** Replaces any image with the same id, and deletes that image's placements. */
+  add({ i, I }: KittyCommand, image: Image): KittyImage {
+    const { store } = this.#host;
     let id = i;
     while (I && (id === 0 || this.#entries.has(id))) id = ++this.#lastId;
     const old = this.#entries.get(id);
@@ -86,7 +85,7 @@ export class KittyImages {
     return entry;
   }
 
-  place(entry: Entry, command: Command): Refusal | undefined {
+  place(entry: KittyImage, command: KittyCommand): KittyError | undefined {
     const { x, y, w, h, z, p, U, P } = command;
     if (P) return "ENOTSUP:relative placements are not supported";
     const image = entry.stored.image as Image;
@@ -94,7 +93,7 @@ export class KittyImages {
     if (width <= 0 || height <= 0) return "EINVAL:the source rectangle is outside the image";
     const source = { x, y, width, height };
     const key = (entry.id && p) || --this.#lastKey;
-    // Placeholders are under the cursor, as text is.
+    // A virtual placement gets a negative z so that the cursor is drawn over it.
     const anchor = { stored: entry.stored, source, target: targetOf(command, source), z: U ? -1 : z };
     const placed = { ...anchor, entry, key, isVirtual: U !== 0, isDeleted: false };
     this.#remove(entry.placements.get(key));
@@ -107,48 +106,50 @@ export class KittyImages {
   }
 
   /** A capital letter in `d` also frees the images that are left with no placement. */
-  delete(command: Command): void {
+  delete(command: KittyCommand): void {
     const { d, p, x, y } = command;
     const kind = d.toLowerCase();
-    let entries: Entry[] = [];
+    let entries: KittyImage[] = [];
     if (kind === "r") entries = [...this.#entries.values()].filter(({ id }) => x <= id && id <= y);
     const named = kind === "i" ? this.#entries.get(command.i) : kind === "n" && this.find({ ...command, i: 0 });
     if (named) entries = [named];
-    const doomed = named && p ? [named.placements.get(p)] : entries.flatMap((entry) => [...entry.placements.values()]);
+    const selected =
+      named && p ? [named.placements.get(p)] : entries.flatMap((entry) => [...entry.placements.values()]);
     const shown = this.#shownAt(kind, command);
-    for (const placed of [...doomed, ...shown]) this.#remove(placed);
+    for (const placed of [...selected, ...shown]) this.#remove(placed);
     for (const { id, placements, stored } of [...entries, ...shown.map(({ entry }) => entry)]) {
-      if ((d !== kind || id === 0) && placements.size === 0) this.#around.store.free(stored);
+      if ((d !== kind || id === 0) && placements.size === 0) this.#host.store.free(stored);
     }
   }
 
-  #shownAt(kind: string, { x = 0, y = 0, z = 0 }: Partial<Command> = {}): Placed[] {
-    const { core } = this.#around;
+  #shownAt(kind: string, { x = 0, y = 0, z = 0 }: Partial<KittyCommand> = {}): KittyPlacement[] {
+    const { emulator } = this.#host;
     if (kind === "z") return [...this.#placed].filter((placed) => placed.z === z && !placed.isVirtual);
     if (!/^[acpqxy]$/.test(kind)) return [];
-    const [column, row] = kind === "c" ? [cursorColumn(core), core.buffer.y] : [x - 1, y - 1];
-    return screenRows(core)
+    const [column, row] = kind === "c" ? [emulator.cursor.x, emulator.cursor.y] : [x - 1, y - 1];
+    return emulator
+      .screenRows()
       .flatMap((line, at) => ("ax".includes(kind) || at === row ? this.layer.spans(line) : []))
       .filter(({ start, end }) => "ay".includes(kind) || (start <= column && column < end))
       .map(({ anchor }) => anchor)
       .filter((placed) => kind !== "q" || placed.z === z);
   }
 
-  #lay(placed: Placed, keepsCursor: boolean): void {
-    const { core } = this.#around;
-    const { buffer } = core;
+  #lay(placed: KittyPlacement, keepsCursor: boolean): void {
+    const { emulator } = this.#host;
+    const { x: left, y: top } = emulator.cursor;
     const { cols, rows } = cellsOf(placed.target);
-    const left = cursorColumn(core);
     const lines = keepsCursor
-      ? screenRows(core).slice(buffer.y, buffer.y + rows)
-      : rowsScrolling(core, Math.min(rows, MAX_SCREEN_SIDE));
+      ? emulator.screenRows().slice(top, top + rows)
+      : rowsScrolling(emulator, Math.min(rows, MAX_SCREEN_SIDE));
     this.layer.add(placed, left, left + cols, lines);
     if (keepsCursor) return;
-    buffer.x = left + cols < core.cols ? left + cols : 0;
-    if (buffer.x === 0) core._inputHandler.index();
+    const wraps = left + cols >= emulator.size.cols;
+    emulator.moveToColumn(wraps ? 0 : left + cols);
+    if (wraps) emulator.moveDown();
   }
 
-  #remove(placed: Placed | undefined): void {
+  #remove(placed: KittyPlacement | undefined): void {
     if (!placed) return;
     placed.isDeleted = true;
     placed.entry.placements.delete(placed.key);
@@ -158,7 +159,7 @@ export class KittyImages {
   /** Makes room by dropping the oldest placements, those that are off the screen first. */
   #prune(): void {
     const shown = new Set(this.#shownAt("a"));
-    const rank = (placed: Placed) => (shown.has(placed) || placed.isVirtual ? 1 : 0);
+    const rank = (placed: KittyPlacement) => (shown.has(placed) || placed.isVirtual ? 1 : 0);
     const byRank = [...this.#placed].sort((a, b) => rank(a) - rank(b));
     for (const placed of byRank.slice(0, MAX_PLACEMENTS / 8)) this.#remove(placed);
   }

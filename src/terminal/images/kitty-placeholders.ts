@@ -1,12 +1,10 @@
-/** kitty's Unicode placeholders: characters whose colours name an image, and whose marks name a cell of it. */
+/** kitty's Unicode placeholders. A cell's colours give the image id, and its combining marks give a row and column. */
 
-import { BgFlag, type BufferLine, ColorBits, Content } from "../internals.ts";
-import type { Tile } from "./cell-layer.ts";
+import { type BufferRow, placeholderAt } from "../xterm/rows.ts";
+import type { ImageTile } from "./cell-layer.ts";
 import type { Anchor } from "./store.ts";
 
-export const PLACEHOLDER = "\u{10eeee}";
-
-/** The protocol's 297 marks, as ranges of code points. The first means 0. */
+/** The protocol's 297 combining marks, as ranges of code points. Each stands for its index in this list. */
 const MARKS = `305 30d-30e 310 312 33d-33f 346 34a-34c 350-352 357 35b 363-36f 483-487 592-595 597-599 59c-5a1 5a8-5a9
 5ab-5ac 5af 5c4 610-617 657-65b 65d-65e 6d6-6dc 6df-6e2 6e4 6e7-6e8 6eb-6ec 730 732-733 735-736 73a 73d 73f-741 743 745
 747 749-74a 7eb-7f1 7f3 816-819 81b-823 825-827 829-82d 951 953-954 f82-f83 f86-f87 135d-135f 17dd 193a 1a17 1a75-1a7c
@@ -27,26 +25,17 @@ function numberOf(mark: string): number | undefined {
   return numbers.get(mark);
 }
 
-/** A palette index or a 24-bit colour, as a number. */
-function idIn(word: number): number {
-  const mode = word & ColorBits.mode;
-  return mode === 0 ? 0 : word & (mode === ColorBits.direct ? ColorBits.value : 255);
-}
-
-/** Makes a function that reads the cells of a row, which must be asked for from left to right. */
+/** Returns a function that reads one cell of `line`. Call it for the columns in order, from left to right. */
 export function placeholderReader(
-  { _data: data, _combined: combined, _extendedAttrs: extended }: BufferLine,
+  line: BufferRow,
   find: (imageId: number, placementId: number) => Anchor | undefined,
-): (x: number) => Tile | undefined {
+): (x: number) => ImageTile | undefined {
   let last = { x: -2, id: 0, placementId: 0, row: 0, column: 0, highByte: 0 };
   return (x) => {
-    const content = data[x * 3] as number;
-    const isBare = (content & (Content.combined | Content.codePoint)) === 0x10eeee;
-    const text = isBare ? PLACEHOLDER : content & Content.combined ? combined[x] : undefined;
-    if (!text?.startsWith(PLACEHOLDER)) return undefined;
+    const cell = placeholderAt(line, x);
+    if (!cell) return undefined;
+    const { text, foreground: id, underline: placementId } = cell;
     const [row, column, highByte] = [...text].slice(1).map(numberOf);
-    const id = idIn(data[x * 3 + 1] as number);
-    const placementId = (data[x * 3 + 2] as number) & BgFlag.extended ? idIn(extended[x]?._ext ?? 0) : 0;
     // Marks that are left out follow from the cell to the left, if those given agree with it.
     const isBeside = last.x === x - 1 && last.id === id && last.placementId === placementId;
     const follows = isBeside && (row ?? last.row) === last.row && (column ?? last.column + 1) === last.column + 1;

@@ -1,14 +1,14 @@
 /** kitty's graphics protocol (`APC G`): joins chunks, carries out commands and replies. */
 
-import { type Command, loadImage, parseCommand, type Refusal } from "./kitty-command.ts";
+import { type KittyCommand, type KittyError, loadImage, parseCommand } from "./kitty-command.ts";
 import type { KittyImages } from "./kitty-images.ts";
-import type { Surroundings } from "./surroundings.ts";
-import { gathering, splitHead, Transfer } from "./transfer.ts";
+import type { ImageHost } from "./store.ts";
+import { collectString, splitHead, Transfer } from "./transfer.ts";
 
-/** The image's id, which is new if the program gave a number, and why the command failed if it did. */
-type Outcome = [id: number, refusal?: Refusal];
+/** The image's id (newly assigned if the program gave an image number), and the error if the command failed. */
+type KittyResult = [id: number, error?: KittyError];
 
-function carryOut(command: Command, transfer: Transfer, images: KittyImages): Outcome {
+function execute(command: KittyCommand, transfer: Transfer, images: KittyImages): KittyResult {
   const { a, i, I } = command;
   if (i && I) return [i, "EINVAL:an id and a number were both given"];
   if (a === "p") {
@@ -24,14 +24,14 @@ function carryOut(command: Command, transfer: Transfer, images: KittyImages): Ou
   return [entry.id, a === "T" ? images.place(entry, command) : undefined];
 }
 
-function replyTo({ i, I, p, q }: Command, [id, refusal]: Outcome): string | undefined {
-  if ((!i && !I) || q > (refusal ? 1 : 0)) return undefined;
+function replyTo({ i, I, p, q }: KittyCommand, [id, error]: KittyResult): string | undefined {
+  if ((!i && !I) || q > (error ? 1 : 0)) return undefined;
   const keys = Object.entries({ i: id, I, p }).flatMap(([key, value]) => (value ? `${key}=${value}` : []));
-  return `\x1b_G${keys.join(",")};${refusal ?? "OK"}\x1b\\`;
+  return `\x1b_G${keys.join(",")};${error ?? "OK"}\x1b\\`;
 }
 
-export function acceptKitty({ core, reply }: Surroundings, images: KittyImages): void {
-  let upload: { command: Command; transfer: Transfer } | undefined;
+export function acceptKitty({ emulator, reply }: ImageHost, images: KittyImages): void {
+  let upload: { command: KittyCommand; transfer: Transfer } | undefined;
   const take = ({ bytes, isCut }: Transfer) => {
     const [control, payload] = splitHead(bytes, ";");
     const chunk = parseCommand(control);
@@ -40,7 +40,7 @@ export function acceptKitty({ core, reply }: Surroundings, images: KittyImages):
       if (chunk) images.delete(chunk);
       return true;
     }
-    // Some senders repeat their keys in each chunk. Other ones mean that the upload was abandoned.
+    // Some programs repeat their keys in each chunk. Different values mean that the last upload was abandoned.
     const differs = (key: "i" | "I" | "s" | "v") => chunk[key] !== 0 && chunk[key] !== upload?.command[key];
     if (!upload || chunk.a === "p" || (["i", "I", "s", "v"] as const).some(differs)) {
       upload = { command: chunk, transfer: new Transfer() };
@@ -51,12 +51,12 @@ export function acceptKitty({ core, reply }: Surroundings, images: KittyImages):
     command.q = chunk.q || command.q;
     if (chunk.m === 1 && command.t === "d" && command.a !== "p") return true;
     upload = undefined;
-    const text = replyTo(command, carryOut(command, transfer, images));
+    const text = replyTo(command, execute(command, transfer, images));
     if (text) reply(text);
     return true;
   };
-  core._inputHandler._parser.registerApcHandler({ final: "G" }, gathering(take));
-  core._inputHandler.onRequestReset(() => {
+  emulator.onApc({ final: "G" }, collectString(take));
+  emulator.onReset(() => {
     upload = undefined;
   });
 }

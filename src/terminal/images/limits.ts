@@ -2,15 +2,15 @@
 
 const MB = 1 << 20;
 
-/** All that one terminal keeps. */
+/** The total for one terminal. */
 export const MAX_STORED_BYTES = 128 * MB;
 /** An image counts for at least this much, which bounds their number. */
-export const LEAST_STORED_BYTES = 16 << 10;
+export const MIN_STORED_BYTES = 16 << 10;
 
 /** One image as it is sent: Sixel, or base64. It holds MAX_IMAGE_PIXELS as uncompressed RGBA. */
 export const MAX_TRANSFER_BYTES = 96 * MB;
 export const MAX_IMAGE_PIXELS = 4096 * 4096;
-/** A file that claims a longer side is not believed. */
+/** A file whose header claims a longer side is treated as unreadable. */
 export const MAX_IMAGE_SIDE = 65_535;
 export const MAX_SIXEL_HEIGHT = 4096;
 /** iTerm2's own limit. */

@@ -7,13 +7,8 @@ import { encodePng } from "./png-format.ts";
 import { tiffPixels } from "./tiff.ts";
 
 function hash(kind: string, bytes: Uint8Array): string {
-  return process
-    .getBuiltinModule("node:crypto")
-    .createHash("sha256")
-    .update(kind)
-    .update(bytes)
-    .digest("hex")
-    .slice(0, 24);
+  const { createHash } = process.getBuiltinModule("node:crypto");
+  return createHash("sha256").update(kind).update(bytes).digest("hex").slice(0, 24);
 }
 
 export function imageOfPixels(rgba: Uint8Array, width: number, height: number): Image {
@@ -29,7 +24,7 @@ export function imageOfPixels(rgba: Uint8Array, width: number, height: number): 
   };
 }
 
-/** A file is decoded only when it is painted. One that could not be is not kept. */
+/** Decoding waits until the image is painted. The data of a file that is too large or of an unknown type is dropped. */
 export function imageOfFile(file: Buffer, { type, width, height }: FileHeader): Image {
   const fits = width * height <= MAX_IMAGE_PIXELS;
   const rgba = fits && type === "image/tiff" && unlessCutShort(() => tiffPixels(file, width, height));

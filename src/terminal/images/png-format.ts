@@ -39,7 +39,7 @@ export function pngFile(width: number, height: number, stream: Uint8Array[]): Bu
   return Buffer.concat([PNG_SIGNATURE, pngHeader(width, height), data, pngChunk("IEND")]);
 }
 
-/** A whole file at once, for an inline image. Each byte is filtered by the one above, which suits photographs. */
+/** Encodes an inline image. It uses PNG's Up filter, which suits photographs. */
 export function encodePng(rgba: Uint8Array, width: number, height: number): Buffer {
   const lines = scanlines(rgba, width, height);
   const stride = 4 * width + 1;

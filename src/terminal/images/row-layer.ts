@@ -1,36 +1,37 @@
 /**
- * kitty's placements lie over rows, not in cells: they scroll with the text, but writing and erasing leave them alone.
- * Each is filed under its row's table of extended attributes. The emulator replaces that table when it clears or
- * reuses a row, so scrolling needs no hook.
+ * kitty's placements belong to rows, not cells: they scroll with the text, but writing and erasing leave them alone.
+ * They are stored under the row's `contentKey`, so clearing or reusing a row drops them with no further code.
  */
 
-import { type BufferLine, type Core, screenRows } from "../internals.ts";
+import type { Emulator } from "../xterm/emulator.ts";
+import { type BufferRow, contentKey } from "../xterm/rows.ts";
 import { MAX_DEPTH } from "./limits.ts";
-import type { Anchor, Span } from "./store.ts";
+import type { Anchor, ImageSpan } from "./store.ts";
 
-export class RowLayer<Placed extends Anchor & { isDeleted: boolean }> {
-  readonly #core: Core;
-  readonly #spans = new WeakMap<object, (Span & { anchor: Placed })[]>();
+export class RowLayer<KittyPlacement extends Anchor & { isDeleted: boolean }> {
+  readonly #emulator: Emulator;
+  readonly #spans = new WeakMap<object, (ImageSpan & { anchor: KittyPlacement })[]>();
 
-  constructor(core: Core, isInUse: () => boolean) {
-    this.#core = core;
-    // Erasing above or below the cursor clears whole rows too, but only erasing the screen may take placements.
-    core._inputHandler._parser.registerCsiHandler({ final: "J" }, (params) => {
-      if ((params.params[0] ?? 0) > 1 || !isInUse()) return false;
-      const before = screenRows(core).map((line) => ({ line, spans: this.spans(line) }));
-      core._inputHandler.eraseInDisplay(params);
-      for (const { line, spans } of before) if (spans.length > 0) this.#spans.set(line._extendedAttrs, spans);
+  constructor(emulator: Emulator, isInUse: () => boolean) {
+    this.#emulator = emulator;
+    // ED 0 and ED 1 clear whole rows too, but only ED 2 and up may remove placements, so restore them.
+    emulator.onCsi("J", (params) => {
+      const mode = params[0] ?? 0;
+      if (mode > 1 || !isInUse()) return false;
+      const before = emulator.screenRows().map((line) => ({ line, spans: this.spans(line) }));
+      emulator.eraseInDisplay(mode);
+      for (const { line, spans } of before) if (spans.length > 0) this.#spans.set(contentKey(line), spans);
       return true;
     });
   }
 
   /** Oldest first. They may reach past the right edge. */
-  spans(line: BufferLine): (Span & { anchor: Placed })[] {
-    return this.#spans.get(line._extendedAttrs)?.filter(({ anchor }) => !anchor.isDeleted) ?? [];
+  spans(line: BufferRow): (ImageSpan & { anchor: KittyPlacement })[] {
+    return this.#spans.get(contentKey(line))?.filter(({ anchor }) => !anchor.isDeleted) ?? [];
   }
 
-  add(anchor: Placed, start: number, end: number, lines: Iterable<BufferLine>): void {
-    const { cols } = this.#core;
+  add(anchor: KittyPlacement, start: number, end: number, lines: Iterable<BufferRow>): void {
+    const { cols } = this.#emulator.size;
     let rowsDown = 0;
     for (const line of lines) {
       const spans = [...this.spans(line), { anchor, start, end, originX: start, rowsDown: rowsDown++ }];
@@ -39,7 +40,7 @@ export class RowLayer<Placed extends Anchor & { isDeleted: boolean }> {
         covered += Math.max(1, Math.min(cols, span.end) - span.start);
         return covered > MAX_DEPTH * cols;
       });
-      this.#spans.set(line._extendedAttrs, spans.slice(tooDeep + 1));
+      this.#spans.set(contentKey(line), spans.slice(tooDeep + 1));
     }
   }
 }

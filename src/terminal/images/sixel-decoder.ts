@@ -1,4 +1,4 @@
-/** Turns Sixel data into pixels. Its memory follows what is drawn, never what is declared. */
+/** Turns Sixel data into pixels. Memory use depends on what is drawn, not on the size that the data declares. */
 
 export const SIXEL_REGISTERS = 1024;
 
@@ -42,6 +42,9 @@ export interface Sixels {
 
 const [REPEAT, RASTER, COLOR, RETURN, NEXT_BAND, ZERO, SEMICOLON, BLANK] = [33, 34, 35, 36, 45, 48, 59, 63];
 
+/** White space counts, because some files have line breaks inside a number. */
+const isParameterByte = (byte: number) => byte < REPEAT || (byte >= ZERO && byte <= SEMICOLON);
+
 /** Sets a run of one sixel in a band of six rows. */
 function drawRun(band: Int32Array, stride: number, bits: number, start: number, end: number, color: number): void {
   for (let at = 0, rest = bits; rest > 0; rest >>= 1, at += stride) {
@@ -84,12 +87,7 @@ export function decodeSixels(data: Uint8Array, registers: Int32Array, maxWidth: 
     } else if (code === REPEAT || code === COLOR || code === RASTER) {
       const numbers: number[] = [];
       let number = 0;
-      // Some files have line breaks inside a number.
-      for (
-        let next = data[at] ?? BLANK;
-        next < REPEAT || (next >= ZERO && next <= SEMICOLON);
-        next = data[++at] ?? BLANK
-      ) {
+      for (let next = data[at] ?? BLANK; isParameterByte(next); next = data[++at] ?? BLANK) {
         if (next === SEMICOLON) {
           if (numbers.length < 5) numbers.push(number);
           number = 0;

@@ -1,15 +1,15 @@
 /** Sixel (`DCS q`): where an image goes, what it covers and where it leaves the cursor. */
 
 import { CELL_PIXELS } from "../../input/modes.ts";
-import type { BufferLine } from "../internals.ts";
-import { cursorColumn, screenRows } from "../internals.ts";
 import { type ModeTracker, SixelMode } from "../mode-tracker.ts";
+import type { BufferRow } from "../xterm/rows.ts";
 import { stamp, tileAt } from "./cell-layer.ts";
+import { cellsOf, rowsScrolling, wholeOf } from "./geometry.ts";
 import { MAX_IMAGE_PIXELS, MAX_SIXEL_HEIGHT } from "./limits.ts";
 import { imageOfPixels } from "./make-image.ts";
 import { decodeSixels, defaultRegisters, type Sixels } from "./sixel-decoder.ts";
-import { cellsOf, rowsScrolling, type Surroundings, wholeOf } from "./surroundings.ts";
-import { gathering } from "./transfer.ts";
+import type { ImageHost } from "./store.ts";
+import { collectString } from "./transfer.ts";
 
 type Canvas = Pick<Sixels, "pixels" | "width" | "height">;
 
@@ -34,8 +34,8 @@ function hasGaps({ pixels, width, height }: Canvas, column: number, row: number)
   return false;
 }
 
-/** A cell holds one image, so earlier Sixels that show through this one become part of it. */
-function overEarlier(canvas: Canvas, left: number, lines: BufferLine[], sixels: WeakMap<object, Canvas>): Canvas {
+/** A cell holds only one image, so earlier Sixel images that show through `canvas` are merged into it. */
+function overEarlier(canvas: Canvas, left: number, lines: BufferRow[], sixels: WeakMap<object, Canvas>): Canvas {
   const { cols, rows } = cellsOf(wholeOf(canvas));
   let whole: Canvas | undefined;
   for (const [row, line] of lines.slice(0, rows).entries()) {
@@ -57,16 +57,16 @@ function overEarlier(canvas: Canvas, left: number, lines: BufferLine[], sixels: 
   return whole ?? canvas;
 }
 
-export function acceptSixel({ core, store }: Surroundings, modes: ModeTracker): void {
+export function acceptSixel({ emulator, store }: ImageHost, modes: ModeTracker): void {
   const canvases = new WeakMap<object, Canvas>();
   let shared: Int32Array | undefined;
   let keepsBackground = false;
 
   const show = (data: Buffer) => {
-    const { buffer } = core;
+    const { size, cursor, margins } = emulator;
     const scrolls = !modes.isOn(SixelMode.fixed);
-    const left = scrolls ? cursorColumn(core) : 0;
-    const maxWidth = (core.cols - left) * CELL_WIDTH;
+    const left = scrolls ? cursor.x : 0;
+    const maxWidth = (size.cols - left) * CELL_WIDTH;
     const maxHeight = Math.min(MAX_SIXEL_HEIGHT, Math.floor(MAX_IMAGE_PIXELS / maxWidth));
     shared ??= defaultRegisters();
     const registers = modes.isOn(SixelMode.privateColors) ? defaultRegisters() : shared;
@@ -75,41 +75,33 @@ export function acceptSixel({ core, store }: Surroundings, modes: ModeTracker): 
     const [width, height] = [Math.max(sixels.width, declared.width), Math.max(sixels.height, declared.height)];
     const { cols, rows } = cellsOf(wholeOf({ width, height }));
 
-    const screen = screenRows(core);
-    const bottom = buffer.y > buffer.scrollBottom ? undefined : buffer.scrollBottom + 1;
-    const covered = scrolls ? screen.slice(buffer.y, bottom) : screen;
-    if (!keepsBackground) {
-      const blank = buffer.getNullCell(core._inputHandler._eraseAttrData());
-      for (const line of covered.slice(0, rows)) line.replaceCells(left, left + cols, blank);
-    }
+    const screen = emulator.screenRows();
+    const bottom = cursor.y > margins.bottom ? undefined : margins.bottom + 1;
+    const covered = scrolls ? screen.slice(cursor.y, bottom) : screen;
+    if (!keepsBackground) for (const line of covered.slice(0, rows)) emulator.eraseCells(line, left, left + cols);
     const reach = Math.max(rows, Math.floor(finalY / CELL_HEIGHT) + 1);
-    const lines = scrolls ? rowsScrolling(core, reach) : screen;
+    const lines = scrolls ? rowsScrolling(emulator, reach) : screen;
+    // An empty image still moves the cursor down, which iterating `lines` does.
     if (sixels.width === 0) Array.from(lines);
     else {
       const canvas = overEarlier(sixels, left, covered, canvases);
       const image = imageOfPixels(new Uint8Array(canvas.pixels.buffer), canvas.width, canvas.height);
       canvases.set(image, canvas);
       const anchor = { stored: store.add(image), source: wholeOf(image), target: wholeOf(image), z: 0 };
-      stamp(core, anchor, left, lines, (column, row) => hasGaps(canvas, column, row));
+      stamp(emulator, anchor, left, lines, (column, row) => hasGaps(canvas, column, row));
     }
-    if (scrolls) buffer.x = modes.isOn(SixelMode.cursorRight) ? Math.min(core.cols, left + cols) : left;
+    if (scrolls) emulator.moveToColumn(modes.isOn(SixelMode.cursorRight) ? Math.min(size.cols, left + cols) : left);
   };
 
-  const { put, end } = gathering(({ bytes }) => {
+  const readParams = (params: Int32Array) => {
+    keepsBackground = params[1] === 1;
+  };
+  const readData = collectString(({ bytes }) => {
     show(bytes);
     return true;
   });
-  core._inputHandler._parser.registerDcsHandler(
-    { final: "q" },
-    {
-      hook({ params, length }) {
-        keepsBackground = length > 1 && params[1] === 1;
-      },
-      put,
-      unhook: end,
-    },
-  );
-  core._inputHandler.onRequestReset(() => {
+  emulator.onDcs({ final: "q" }, readParams, readData);
+  emulator.onReset(() => {
     shared = undefined;
   });
 }

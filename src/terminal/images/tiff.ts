@@ -18,7 +18,7 @@ type Tags = (tag: keyof typeof Tag, index?: number) => number | undefined;
 
 const [SHORT, RGB] = [3, 2];
 
-/** Those of the first picture. This and the result throw a RangeError if the file is cut short. */
+/** The tags of the first image. This function and its result throw a RangeError if the file is truncated. */
 export function tiffTags(file: Buffer): Tags {
   const read = (at: number, size: number) => (file[0] === 0x49 ? file.readUIntLE(at, size) : file.readUIntBE(at, size));
   const directory = read(4, 4);

@@ -1,12 +1,12 @@
-/** Gathers what a program sends of an image, up to the limit. The emulator's own string handlers stop at 10 MB. */
+/** Collects an image's bytes, up to MAX_TRANSFER_BYTES. xterm.js's public string handlers stop at 10 MB. */
 
-import type { StringHandler } from "../internals.ts";
+import type { StringHandler } from "../xterm/emulator.ts";
 import { MAX_TRANSFER_BYTES } from "./limits.ts";
 
 const EMPTY = Buffer.alloc(0);
 
 export class Transfer {
-  /** Whether more came than the limit allows. The start is kept, as it says what the rest is. */
+  /** Whether the data passed the limit. The start is kept, because it holds the command and the file's header. */
   isCut = false;
   #buffer = EMPTY;
   #length = 0;
@@ -39,8 +39,8 @@ export class Transfer {
   }
 }
 
-/** Hands over each whole control string, unless it was cancelled. `take` returns false to let older handlers run. */
-export function gathering(take: (transfer: Transfer) => boolean): StringHandler {
+/** Calls `take` with each complete control string. `take` returns false to let older handlers run too. */
+export function collectString(take: (transfer: Transfer) => boolean): StringHandler {
   let transfer = new Transfer();
   return {
     start() {},
@@ -53,7 +53,7 @@ export function gathering(take: (transfer: Transfer) => boolean): StringHandler 
   };
 }
 
-/** The text before the first `separator`, and the bytes after it. A head is never long, so little is searched. */
+/** Splits at the first `separator`, which must be within the first 8 KiB. */
 export function splitHead(bytes: Buffer, separator: string): [head: string, body: Buffer] {
   const start = bytes.subarray(0, 8192);
   const at = start.indexOf(separator);

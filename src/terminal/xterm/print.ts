@@ -1,7 +1,7 @@
 /** Puts printable characters on the screen. Plain ASCII, which is most output, skips the emulator's general path. */
 
+import { cellWidth, type WidthProvider } from "../widths.ts";
 import { BgFlag, Content, type Core, EMPTY_CELL } from "./internals.ts";
-import { cellWidth, type WidthProvider } from "./widths.ts";
 
 export function takeOverPrinting(core: Core, widths: WidthProvider): void {
   const handler = core._inputHandler;
@@ -38,12 +38,12 @@ export function takeOverPrinting(core: Core, widths: WidthProvider): void {
 
   handler._parser.setPrintHandler((codePoints, start, end) => {
     let at = printAscii(codePoints, start, end);
-    // The emulator wraps the row for one character, and the rest go the quick way again.
+    // At the right edge, let the emulator print one character so that it wraps, then return to the fast path.
     while (at < end && (codePoints[at] ?? 0) <= 0x7e && core.buffer.x >= core.cols) {
       handler.print(codePoints, at, at + 1);
       at = printAscii(codePoints, at + 1, end);
     }
-    // A zero-width character with nothing before it on the row would take a cell.
+    // Drop zero-width characters at the start of a row, where the emulator would give each a cell.
     while (at < end && core.buffer.x === 0 && cellWidth(codePoints[at] ?? 0) === 0) at++;
     // Without wrapping, what the emulator leaves at the right edge would depend on how the output was split.
     const stride = core.coreService.decPrivateModes.wraparound ? end : 1;

@@ -1,9 +1,8 @@
 /** Copies the emulator's rows into Lines, and reuses the Line of a row that has not changed. */
 
-import { type Color, DEFAULT_COLOR, directColor } from "../screen/color.ts";
-import { sameLine } from "../screen/compare.ts";
-import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE, type Style, UNDERLINES } from "../screen/frame.ts";
-import { PLACEHOLDER } from "./images/kitty-placeholders.ts";
+import { type Color, DEFAULT_COLOR, directColor } from "../../screen/color.ts";
+import { sameLine } from "../../screen/compare.ts";
+import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE, type Style, UNDERLINES } from "../../screen/frame.ts";
 import {
   BgFlag,
   type BufferLine,
@@ -14,6 +13,7 @@ import {
   FgFlag,
 } from "./internals.ts";
 import type { Links } from "./links.ts";
+import { type BufferRow, PLACEHOLDER, unwrap } from "./rows.ts";
 
 /** A truecolor animation makes new styles without end, so the cache starts afresh at this size. */
 const MAX_CACHED_STYLES = 32_768;
@@ -53,18 +53,20 @@ const mix = (hash: number, word: number) => Math.imul(hash ^ (hash >>> 15) ^ wor
 
 export class LineReader {
   readonly #links: Links;
-  readonly #lines = new WeakMap<BufferLine, Line>();
-  /** By a hash of the words that make the style. */
+  readonly #lines = new WeakMap<BufferRow, Line>();
+  /** Keyed by a hash of the four words that encode a style. */
   readonly #styles = new Map<number, { fg: number; bg: number; ext: number; urlId: number; style: Style }>();
 
   constructor(links: Links) {
     this.#links = links;
   }
 
-  line(row: BufferLine, cols: number, next: BufferLine | undefined): Line {
+  /** `below` is the next row, if there is one. */
+  line(source: BufferRow, cols: number, below: BufferRow | undefined): Line {
+    const row = unwrap(source);
     const known = this.#lines.get(row);
     // A wide character that did not fit went to the next row, and left a gap.
-    const wrapsWide = next?.isWrapped === true && (next._data[0] ?? 0) >> Content.widthShift === 2;
+    const wrapsWide = below?.isWrapped === true && (unwrap(below)._data[0] ?? 0) >> Content.widthShift === 2;
     const hasGap = wrapsWide && row._data[(cols - 1) * 3] === EMPTY_CELL;
     const last = known?.cells[cols - 1];
     const hadGap = last?.width === 0 && known?.cells[cols - 2]?.width !== 2;
@@ -81,14 +83,14 @@ export class LineReader {
   }
 
   /** Frees the row's Line, which takes several times the memory of the row. */
-  forget(row: BufferLine): void {
+  forget(row: BufferRow): void {
     this.#lines.delete(row);
   }
 
   style(fg: number, bg: number, extended: ExtendedAttributes | undefined): Style {
     const ext = (bg & BgFlag.extended && extended?._ext) || 0;
     const urlId = (bg & BgFlag.extended && extended?._urlId) || 0;
-    // A cell of an image has extended attributes only to hold it.
+    // An image's cell has extended attributes only to carry its payload, so it still counts as plain.
     if ((fg | (bg & ~BgFlag.extended) | ext | urlId) === 0) return PLAIN_STYLE;
     const key = mix(mix(mix(mix(0, fg), bg), ext), urlId) >>> 2;
     const known = this.#styles.get(key);

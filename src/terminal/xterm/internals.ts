@@ -1,17 +1,20 @@
-/** The private parts of the emulator that trec relies on. Its version is pinned, and test/terminal covers each one. */
+/**
+ * The private members of xterm.js that trec relies on. Only this folder may use them; the rest of trec imports
+ * emulator.ts and rows.ts. test/terminal/xterm-internals.test.ts checks each against the installed version.
+ */
 
-import type { IDisposable, IEvent, IFunctionIdentifier, Terminal } from "@xterm/headless";
+import type { IEvent, IFunctionIdentifier, Terminal } from "@xterm/headless";
 
 export interface ExtendedAttributes {
   /** Bits 0 to 25 are the underline's colour, packed as `fg` is. Bits 26 to 28 are its style. */
   _ext: number;
   _urlId: number;
-  /** Free for any use. It goes with the cell, and `clone` leaves it out. */
+  /** Free for any use. xterm.js moves it with the cell, but `clone` leaves it out. */
   payload?: object;
   clone(): ExtendedAttributes;
 }
 
-export interface Attributes {
+export interface CellAttributes {
   fg: number;
   bg: number;
   extended: ExtendedAttributes;
@@ -26,7 +29,9 @@ export interface BufferLine {
   _combined: Record<number, string>;
   /** Valid only where `bg` has BgFlag.extended. The table is replaced when the whole row is cleared or reused. */
   _extendedAttrs: Record<number, ExtendedAttributes>;
-  /** Cleared by every change to the row. It guards a text cache that trec never reads, so it serves as a dirty flag. */
+  /**
+   * Cleared by every change to the row. It guards a text cache that trec never reads, so trec uses it as a dirty flag.
+   */
   _cacheValid: boolean;
   readonly isWrapped: boolean;
   _isWrapped: boolean;
@@ -42,6 +47,12 @@ export const EMPTY_CELL = 1 << Content.widthShift;
 /** The colour in the low bits of `fg`, `bg` and `_ext`. */
 export const ColorBits = { mode: 0x3000000, direct: 0x3000000, value: 0xffffff } as const;
 
+/** A palette index or `0xRRGGBB`. The default colour gives 0. */
+export function colorValue(word: number): number {
+  const mode = word & ColorBits.mode;
+  return mode === 0 ? 0 : word & (mode === ColorBits.direct ? ColorBits.value : 255);
+}
+
 export const FgFlag = {
   inverse: 0x4000000,
   bold: 0x8000000,
@@ -52,7 +63,7 @@ export const FgFlag = {
 
 export const BgFlag = { italic: 0x4000000, faint: 0x8000000, extended: 0x10000000, overline: 0x40000000 } as const;
 
-export interface Params {
+export interface SequenceParams {
   /** May be changed before the emulator's own handler runs. Only the first `length` are valid. */
   params: Int32Array;
   length: number;
@@ -64,7 +75,7 @@ export type ColorRequest =
   | { type: 1; index: number; color: [number, number, number] }
   | { type: 2; index?: number };
 
-/** Takes a control string in pieces. `end` is told false if it was cancelled, and returns false to pass it on. */
+/** Receives a control string in pieces. `end` returns false to let older handlers run too. */
 export interface StringHandler {
   start(): void;
   put(codePoints: Uint32Array, start: number, end: number): void;
@@ -74,7 +85,7 @@ export interface StringHandler {
 export interface Core {
   cols: number;
   rows: number;
-  buffers: { normal: Core["buffer"] };
+  buffers: { active: Core["buffer"]; normal: Core["buffer"] };
   buffer: {
     x: number;
     y: number;
@@ -84,9 +95,8 @@ export interface Core {
     scrollBottom: number;
     /** `maxLength` counts the screen and the scrollback. */
     lines: { get(index: number): BufferLine; maxLength: number };
-    getNullCell(attributes: Attributes): object;
+    getNullCell(attributes: CellAttributes): object;
   };
-  optionsService: { rawOptions: { convertEol: boolean } };
   coreService: {
     isCursorHidden: boolean;
     modes: { insertMode: boolean };
@@ -99,38 +109,35 @@ export interface Core {
     kittyKeyboard: { flags: number };
   };
   /** Set while a character set such as the line-drawing one replaces ASCII. */
-  _charsetService: { charset: object | undefined };
+  _charsetService: { charset?: object };
   _oscLinkService: {
     registerLink(link: { uri: string }): number;
     addLineToLink(id: number, row: number): void;
   };
   _inputHandler: {
-    /** Applies output at once, where the public `write` queues it behind a timer. */
     parse(data: string | Uint8Array): void;
     print(codePoints: Uint32Array, start: number, end: number): void;
-    getAttrData(): Attributes;
-    _eraseAttrData(): Attributes;
+    getAttrData(): CellAttributes;
+    _eraseAttrData(): CellAttributes;
     /** Applies the SGR 38, 48 or 58 at an index, and returns how many more parameters it took. */
-    _extractColor(params: Params, at: number, attributes: Attributes): number;
-    /** Moves down a row, and scrolls at the bottom margin. */
+    _extractColor(params: SequenceParams, at: number, attributes: CellAttributes): number;
     index(): void;
-    eraseInDisplay(params: Params): void;
+    eraseInDisplay(params: SequenceParams): void;
     onColor: IEvent<ColorRequest[]>;
     onRequestReset: IEvent<void>;
-    /** The start of a character that a write ended in. */
+    /** The first bytes of a UTF-8 character that the last write cut off. */
     _utf8Decoder: { interim: Uint8Array };
     _parser: {
       currentState: number;
       precedingJoinState: number;
       setPrintHandler(handler: (codePoints: Uint32Array, start: number, end: number) => void): void;
-      /** The newest handler runs first. It returns false to let the older ones run too. */
-      registerCsiHandler(id: IFunctionIdentifier, handler: (params: Params) => boolean): IDisposable;
-      registerOscHandler(command: number, handler: StringHandler): IDisposable;
-      registerApcHandler(id: IFunctionIdentifier, handler: StringHandler): IDisposable;
+      registerCsiHandler(id: IFunctionIdentifier, handler: (params: SequenceParams) => boolean): void;
+      registerOscHandler(command: number, handler: StringHandler): void;
+      registerApcHandler(id: IFunctionIdentifier, handler: StringHandler): void;
       registerDcsHandler(
         id: IFunctionIdentifier,
-        handler: { hook(params: Params): void; put: StringHandler["put"]; unhook: StringHandler["end"] },
-      ): IDisposable;
+        handler: { hook(params: SequenceParams): void; put: StringHandler["put"]; unhook: StringHandler["end"] },
+      ): void;
     };
   };
 }
@@ -139,16 +146,6 @@ export function coreOf(xterm: Terminal): Core {
   return (xterm as unknown as { _core: Core })._core;
 }
 
-/** After a character in the last column the emulator stands one past it, until the next one wraps. */
-export const cursorColumn = (core: Core): number => Math.min(core.buffer.x, core.cols - 1);
-
-export function screenRows(core: Core, { lines, ybase } = core.buffer): BufferLine[] {
-  const rows = [];
-  for (let y = 0, count = core.rows; y < count; y++) rows.push(lines.get(ybase + y));
-  return rows;
-}
-
-/** Hooks a control sequence that is written as it reads without its numbers, such as `?$p` for `CSI ? Ps $ p`. */
 export function onCsi(core: Core, name: string, handler: (params: Int32Array) => boolean): void {
   const [, prefix, intermediates, final = ""] = /^([<-?])?([ -/]+)?(.)$/.exec(name) ?? [];
   core._inputHandler._parser.registerCsiHandler({ prefix, intermediates, final }, ({ params, length }) =>

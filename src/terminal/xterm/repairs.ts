@@ -17,7 +17,7 @@ function clampCounts(core: Core): void {
   };
   clamp("LMST^", () => core.rows);
   clamp("IZ", () => core.cols);
-  // A repeat keeps its remainder, so that it ends in the same column.
+  // REP keeps the remainder of its count, so that the cursor ends in the same column.
   clamp("b", (count) => core.cols * Math.min(core.rows, Math.ceil(MAX_REPEATS / core.cols)) + (count % core.cols));
 }
 
@@ -33,7 +33,7 @@ function repairUnderlineReset(core: Core): void {
 
 const UNDERLINE_STYLE = 7 << 26;
 
-/** An underline's colour is dropped where there is no underline, but kitty's placeholders keep an id in it. */
+/** xterm.js drops the underline colour of text with no underline, but kitty's placeholders store an id in it. */
 function keepUnderlineColor(core: Core): void {
   const prototype = Object.getPrototypeOf(core._inputHandler.getAttrData().extended);
   prototype.isEmpty = function (this: ExtendedAttributes) {
@@ -48,17 +48,17 @@ function keepUnderlineColor(core: Core): void {
   };
 }
 
-/** The emulator passes the new rows of a line as arguments, and more than this would overflow the stack. */
+/** When it reflows a line, xterm.js spreads the new rows into a call. More than this would overflow the stack. */
 const MAX_REFLOWED_ROWS = 50_000;
 
-/** Call before a resize. It parts each line that would wrap over too many rows. */
-export function partLongLines(core: Core, newCols: number): void {
+/** Call before a resize. Splits each line that would wrap over more than MAX_REFLOWED_ROWS. */
+export function splitLongLines(core: Core, newCols: number): void {
   if (newCols >= core.cols) return;
   const { lines, ybase } = core.buffers.normal;
-  const most = (MAX_REFLOWED_ROWS * newCols) / core.cols;
+  const maxRows = (MAX_REFLOWED_ROWS * newCols) / core.cols;
   for (let y = ybase + core.rows - 1, run = 0; y >= 0; y--) {
     const row = lines.get(y);
-    if (run >= most) row._isWrapped = false;
+    if (run >= maxRows) row._isWrapped = false;
     run = row.isWrapped ? run + 1 : 0;
   }
 }
