@@ -3,6 +3,7 @@
 import { parse, TomlError } from "smol-toml";
 import { badInput } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
+import { compileRedactionPattern } from "./redaction-pattern.ts";
 
 export const CONFIG_VERSION = 1;
 
@@ -65,9 +66,9 @@ export function parseConfig(source: string, path: string): Config {
   };
   const pattern = (text: string, index: number): RegExp => {
     try {
-      return compilePattern(text);
+      return compileRedactionPattern(text);
     } catch (error) {
-      const cause = (error as Error).message.split(": ").at(-1);
+      const cause = (error as Error).message;
       const hint = "Patterns are JavaScript regular expressions. In 'single quotes' they need no doubled backslashes.";
       throw fault(`pattern ${index + 1} of redaction.patterns is invalid: ${cause}`, hint);
     }
@@ -108,14 +109,4 @@ export function parseToml(source: string, path: string): Record<string, unknown>
     const message = `${path} is not valid TOML at line ${error.line}, column ${error.column}: ${cause}.`;
     throw badInput("bad_config", message, "Correct the file, and save it as UTF-8.");
   }
-}
-
-/** Takes the leading `(?i)` of other scanners' rules. Unicode mode, which refuses `\-` and the like, is on only for `\p`. */
-function compilePattern(text: string): RegExp {
-  // In "double quotes" TOML reads \b as a backspace, and the pattern would quietly never match.
-  if (text.includes("\b")) throw new Error("it holds a backspace, where \\b was probably meant");
-  if (/\[:[a-z]+:\]/.test(text)) throw new Error("POSIX classes such as [:digit:] are not supported");
-  if (/(?<!\\)(?:\\\\)*\\[AzZQh]/.test(text)) throw new Error("\\A, \\z, \\Z, \\Q and \\h are not supported");
-  const source = text.replace(/^\(\?i\)/, "");
-  return new RegExp(source, `m${source === text ? "" : "i"}${/\\(p|u)\{/i.test(source) ? "u" : ""}`);
 }

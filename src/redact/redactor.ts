@@ -2,6 +2,7 @@
 
 import { AnchorScanner } from "./anchors.ts";
 import type { Run } from "./base64.ts";
+import { CustomPatterns } from "./custom-patterns.ts";
 import { mayHideWords } from "./escapes.ts";
 import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings } from "./known-settings.ts";
@@ -20,6 +21,7 @@ import { kubernetesRules } from "./rules/kubernetes.ts";
 import { labelledContents } from "./rules/labelled-files.ts";
 import { neighbourRules } from "./rules/neighbours.ts";
 import { hideContents, hideEnvLines } from "./rules/secret-files.ts";
+import { SHARE_LINK_RULE, shareLinkRules } from "./rules/share-links.ts";
 import { homeFolders, ownIdentity } from "./rules/users.ts";
 import { hideLoneWords } from "./rules/values.ts";
 import { vendorRules } from "./rules/vendors.ts";
@@ -34,6 +36,8 @@ export interface RedactorOptions {
   allow?: readonly string[];
   /** Values to hide from the start. */
   secrets?: readonly string[];
+  /** The ids of shares, to hide also where they stand without their link. */
+  shareIds?: readonly string[];
   /** The person's home folders. */
   homes?: readonly string[];
   userNames?: readonly string[];
@@ -57,6 +61,7 @@ const RULES = [
   ...vendorRules,
   ...blockRules,
   ...httpRules,
+  ...shareLinkRules,
   ...commandRules,
   ...kubernetesRules,
   ...neighbourRules,
@@ -79,7 +84,7 @@ export class Redactor {
   readonly #known = new KnownValues();
   readonly #settings = new KnownSettings();
   readonly #allow: readonly string[];
-  readonly #patterns: RegExp[];
+  readonly #patterns: CustomPatterns;
   readonly #anchors: AnchorScanner;
   readonly #onLearn: RedactorOptions["onLearn"];
   #learns: Setting["learns"];
@@ -110,8 +115,9 @@ export class Redactor {
     needsUnescaping: (text) => this.#known.hasEscapable || this.#settings.count > 0 || mayHideWords(text),
   };
 
-  constructor({ patterns = [], allow = [], secrets = [], homes = [], userNames = [], onLearn }: RedactorOptions = {}) {
-    this.#patterns = patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[dgy]/g, "")}dg`));
+  constructor(options: RedactorOptions = {}) {
+    const { patterns = [], allow = [], secrets = [], shareIds = [], homes = [], userNames = [], onLearn } = options;
+    this.#patterns = new CustomPatterns(patterns);
     this.#allow = allow;
     this.#onLearn = onLearn;
     const { names, rules: own } = ownIdentity(homes, userNames);
@@ -119,6 +125,7 @@ export class Redactor {
     commonAnchors ??= new AnchorScanner(RULES);
     this.#anchors = own.length > 0 ? new AnchorScanner(own, commonAnchors) : commonAnchors;
     for (const secret of secrets) this.learn(secret);
+    for (const id of shareIds) this.learn(id, SHARE_LINK_RULE);
   }
 
   /** Rises whenever a new value is learnt. Text that was redacted before that may hold the value, so do it again. */
@@ -143,7 +150,7 @@ export class Redactor {
     this.#learns = learns;
     const scan = (text: string) => scanThrough(text, this.#rules);
     // The user's patterns may be written for the text as it stands.
-    const found = (this.#patterns.length === 0 && scanJsonStrings(text, scan)) || scan(text);
+    const found = (this.#patterns.isEmpty && scanJsonStrings(text, scan)) || scan(text);
     if (name === undefined && secretFile === undefined && !hasCredential) return found;
     this.#text = text;
     this.#found = found;
@@ -170,12 +177,7 @@ export class Redactor {
     this.#found = [];
     this.#anchors.scan(text, this.#sink);
     hideDrawnKeys(text, runs, this.#sink);
-    for (const pattern of this.#patterns) {
-      for (const { 0: whole, index, indices } of text.matchAll(pattern)) {
-        const [start, end] = indices?.groups?.secret ?? [index, index + whole.length];
-        this.#sink.hideEverywhere(start, end, "custom-pattern");
-      }
-    }
+    this.#patterns.scan(text, this.#sink);
     return this.#found;
   }
 

@@ -13,6 +13,7 @@ export const GENERAL_RULES = [
   "jwt",
   "password-hash",
   "image",
+  "share-link",
   "url-password",
   "auth-header",
   "cookie",

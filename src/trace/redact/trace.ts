@@ -1,7 +1,9 @@
 /** Turns a trace into one that may be shown to others. */
 
 import { homedir, userInfo } from "node:os";
+import { listFolder } from "../../files/folders.ts";
 import { readConfig } from "../../home/config.ts";
+import { homePath } from "../../home/paths.ts";
 import type { RedactorOptions } from "../../redact/redactor.ts";
 import type { TraceSource } from "../open.ts";
 import type { TraceEvent, TraceStream } from "../schema.ts";
@@ -33,7 +35,12 @@ export function localRedaction(givenToken?: string): RedactorOptions {
   const secrets = [givenToken, deviceToken, process.env.TREC_TOKEN, ...tokens.values()].filter(
     (token) => token !== undefined,
   );
-  return { ...redaction, secrets, homes: [homedir()], userNames: accountNames() };
+  return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames: accountNames() };
+}
+
+/** The shares that this device has a receipt for. A receipt's name is its id, so a damaged one counts too. */
+function publishedIds(): string[] {
+  return listFolder(homePath("published")).flatMap(({ name }) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
 }
 
 function accountNames(): string[] {
