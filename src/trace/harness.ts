@@ -54,6 +54,8 @@ export interface Harness<State = unknown> {
   peekCwd?(path: string): string | undefined;
   /** Oldest first. */
   earlierHistory?(path: string): EarlierHistory[];
+  /** Whether a title is held back until some other record of the file is read. */
+  holdsTitle?(state: State): boolean;
 
   /** The state for reading `path`: a session's own file, or a subagent of the thread whose state is `parent`. */
   newState(path: string, parent?: State): State;

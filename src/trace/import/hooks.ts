@@ -5,6 +5,7 @@ import { namelessAgentId } from "../order.ts";
 import type { SpoolRecord } from "../spool/record.ts";
 import { count, type Fields, tagged, text, toolInput } from "./fields.ts";
 import { newRecent, type Recent, recall, remember } from "./recent.ts";
+import { withoutReminders } from "./reminders.ts";
 
 export interface HookState {
   /** The calls, results and subagents that have had their event. */
@@ -74,7 +75,7 @@ function contentEvents({ event, payload }: SpoolRecord, state: HookState, harnes
   const ifSaid = (value: unknown, draft: (words: string) => Draft) => (text(value) ? [draft(value as string)] : []);
   switch (event) {
     case "UserPromptSubmit":
-      return ifSaid(payload.prompt, (prompt) =>
+      return ifSaid(withoutReminders(text(payload.prompt) ?? ""), (prompt) =>
         prompt.startsWith("<task-notification>")
           ? { kind: "notice", topic: "task", text: tagged(prompt, "summary") ?? "A background task ended." }
           : { kind: "prompt", text: prompt },
@@ -116,7 +117,7 @@ function toolEvents(event: string, payload: Fields, state: HookState, harness: H
   const results: Draft[] =
     event === "PostToolUse"
       ? harness.hookResult(callId, payload)
-      : [{ kind: "tool_result", callId, output: text(payload.error) ?? "", failed: true }];
+      : [{ kind: "tool_result", callId, output: withoutReminders(text(payload.error) ?? ""), failed: true }];
   const durationMs = count(payload.duration_ms);
   return drafts.concat(results.map((draft) => (draft.kind === "tool_result" ? { durationMs, ...draft } : draft)));
 }

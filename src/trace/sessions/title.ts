@@ -1,7 +1,7 @@
 /** A quick look into a past session, without importing all of it. */
 
 import { sizeOf } from "../../files/folders.ts";
-import type { Draft } from "../harness.ts";
+import type { Harness } from "../harness.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { newCursor, readNewEvents, type SessionFiles } from "../import/importer.ts";
 import { isCompressed, peekRecords } from "../import/records.ts";
@@ -14,14 +14,18 @@ const TAIL_BYTES = 64 * 1024;
 export function readTitle(files: SessionFiles): string | undefined {
   const opening = readOpening(files);
   if (opening === undefined || !files.transcript || isCompressed(files.transcript)) return opening;
-  const harness = HARNESSES[files.harness];
-  const state = harness.newState(files.transcript);
   const offset = Math.max(0, (sizeOf(files.transcript) ?? 0) - TAIL_BYTES);
-  let title: Draft | undefined;
-  for (const record of peekRecords(files.transcript, { bookkeeping: harness.bookkeeping }, offset)) {
-    title = harness.parse(record, state, "")?.find(({ kind }) => kind === "title") ?? title;
+  const title = lastTitle(HARNESSES[files.harness], files.transcript, offset);
+  return title === undefined ? opening : headline(title);
+}
+
+function lastTitle(harness: Harness, path: string, offset: number): string | undefined {
+  const state = harness.newState(path);
+  let title: string | undefined;
+  for (const record of peekRecords(path, { bookkeeping: harness.bookkeeping }, offset)) {
+    for (const draft of harness.parse(record, state, "") ?? []) if (draft.kind === "title") title = draft.text;
   }
-  return title?.kind === "title" ? headline(title.text) : opening;
+  return title ?? (offset > 0 && harness.holdsTitle?.(state) ? lastTitle(harness, path, 0) : undefined);
 }
 
 function readOpening(files: SessionFiles): string | undefined {

@@ -15,6 +15,7 @@ export const harness: Harness<ClaudeState> = {
   bookkeeping: BOOKKEEPING,
   parseLine,
   parse: parseRecord,
+  holdsTitle: ({ summaries }) => summaries.size > 0,
   subagents: subagentFiles,
   describeCall,
   hookResult,

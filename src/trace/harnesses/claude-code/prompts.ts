@@ -2,6 +2,7 @@
 
 import type { Draft } from "../../harness.ts";
 import { type Fields, fields, readContent, tagged, text } from "../../import/fields.ts";
+import { withoutReminders } from "../../import/reminders.ts";
 import type { ClaudeState } from "./state.ts";
 
 /** Context for the model, which may stand alone or lead a real prompt. */
@@ -46,7 +47,7 @@ function withoutInjected(block: string): string {
     if (end === -1) break;
     rest = rest.slice(end + closing.length).trimStart();
   }
-  return rest;
+  return withoutReminders(rest);
 }
 
 /** The events for text that the harness wrote in its own markup. Nothing for any other text. */
@@ -85,6 +86,9 @@ export function commandEvents(markup: string, state: ClaudeState, firstId: strin
 }
 
 function taskNotice(markup: string): Draft {
-  const parts = [tagged(markup, "summary") ?? "A background task ended.", tagged(markup, "result")];
+  const parts = [
+    tagged(markup, "summary") ?? "A background task ended.",
+    withoutReminders(tagged(markup, "result") ?? ""),
+  ];
   return { kind: "notice", topic: "task", text: parts.filter(Boolean).join("\n\n") };
 }

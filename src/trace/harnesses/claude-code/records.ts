@@ -16,10 +16,13 @@ const TITLES = {
   "custom-title": { key: "customTitle", rank: 2 },
 };
 
+const MAX_HELD_SUMMARIES = 10_000;
+
 export function parseRecord(record: Fields, state: ClaudeState, firstId: string): Draft[] | undefined {
   const { type } = record;
   if (type !== "user" && type !== "assistant" && type !== "system" && type !== "attachment") {
     const title = lookUp(TITLES, type);
+    if (type === "summary" && awaitsLeaf(record, state)) return [];
     if (title) return titleEvents(text(record[title.key]), title.rank, state);
     return BOOKKEEPING_TYPES.includes(type as string) ? [] : undefined;
   }
@@ -28,7 +31,22 @@ export function parseRecord(record: Fields, state: ClaudeState, firstId: string)
   state.isSidechainFile ??= record.isSidechain === true;
   if (record.isSidechain === true && !state.isSidechainFile) return sidechainEvents(record, state, firstId);
   if (uuid) remember(state.records, uuid, "");
-  return chainEvents(record, state, firstId, "");
+  const drafts = chainEvents(record, state, firstId, "");
+  const summary = uuid && state.summaries.get(uuid);
+  if (!summary) return drafts;
+  state.summaries.delete(uuid);
+  return [...drafts, ...titleEvents(summary, TITLES.summary.rank, state)];
+}
+
+/**
+ * Claude Code writes summaries of other sessions into a file too. One is this session's only if the record that it
+ * names is in the file, so it is held until that record is read.
+ */
+function awaitsLeaf({ leafUuid, summary }: Fields, state: ClaudeState): boolean {
+  const leaf = text(leafUuid);
+  if (!leaf || recall(state.records, leaf) !== undefined) return false;
+  if (state.summaries.size < MAX_HELD_SUMMARIES) state.summaries.set(leaf, text(summary) ?? "");
+  return true;
 }
 
 /** Version 1 wrote a subagent's records into the main file, with nothing but their parents to tell whose they are. */

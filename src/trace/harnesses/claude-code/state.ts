@@ -18,6 +18,8 @@ export interface ClaudeState {
   /** The model in use, by agent. */
   models: Map<string, string>;
   title?: { text: string; rank: number };
+  /** Summaries whose last record has not been read, by its id. */
+  summaries: Map<string, string>;
   /** The to-do list, by task id. */
   tasks: Map<string, PlanStep>;
   /** The call that started each subagent or workflow, by its id. */
@@ -38,6 +40,7 @@ export function newState(path: string, parent?: ClaudeState): ClaudeState {
     responses: newRecent(1_000),
     promptsByParent: newRecent(10_000),
     models: new Map(),
+    summaries: new Map(),
     tasks: new Map(),
     launches: new Map(),
     agentCalls: new Map(),

@@ -13,6 +13,7 @@ import {
   text,
   toolInput,
 } from "../../import/fields.ts";
+import { withoutReminders } from "../../import/reminders.ts";
 import type { Json, ToolAction } from "../../schema.ts";
 import { readPersistedOutput } from "./files.ts";
 import type { ClaudeState } from "./state.ts";
@@ -76,11 +77,16 @@ function planEvents(callId: string, { todos, plan }: Fields): Draft[] {
   return text(plan) ? [{ kind: "plan", callId, text: text(plan) }] : [];
 }
 
+/** A block that held only reminders leaves no line. */
+function ownText(texts: string[]): string {
+  return texts.flatMap((block) => (block === "" ? block : withoutReminders(block) || [])).join("\n");
+}
+
 /** `details` is the record's `toolUseResult`. It holds whole files that the model never saw, so little is taken. */
 export function resultEvents(block: Fields, details: Fields, state: ClaudeState): Draft[] {
   const callId = text(block.tool_use_id) ?? "";
   const { texts, attachments } = readContent(block.content);
-  const shown = texts.join("\n");
+  const shown = ownText(texts);
   const output = readPersistedOutput(shown, state.sessionFolder) ?? shown;
   const failed = block.is_error === true || undefined;
   const exitCode = failed && count(Number(/^Exit code (\d+)/.exec(shown)?.[1]));
@@ -132,7 +138,9 @@ export function hookResult(callId: string, { tool_name, tool_input, tool_respons
       : (file.content ?? details.result ?? (details.filePath ? undefined : details.content)),
   );
   const parts = [details.stdout, details.stderr, ...(texts.length > 0 ? texts : strings(details.filenames))];
-  const output = strings(parts).filter(Boolean).join("\n");
+  const blocks = strings(parts).filter(Boolean);
+  // `file.content` is the file itself, before the harness adds to it.
+  const output = file.content === undefined ? ownText(blocks) : blocks.join("\n");
   const plans = lookUp(TOOLS, tool_name)?.[0] === "plan" ? planEvents(callId, fields(tool_input)) : [];
   return [{ kind: "tool_result", callId, output, attachments }, ...changeEvents(callId, details), ...plans];
 }
