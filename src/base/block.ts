@@ -1,4 +1,4 @@
-/** Stops the thread for a moment, where there is no event loop to wait on. */
+/** Sleeps synchronously, for code that cannot return to the event loop. */
 export function blockFor(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

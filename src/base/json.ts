@@ -1,4 +1,4 @@
-/** For JSON that other programs wrote, where anything but an object counts as nothing. */
+/** Reads JSON that other programs wrote, where only an object is of use. */
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -6,7 +6,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 
 /** The object that `text` holds as JSON, if it holds one. */
 export function parseObject(text: string): Record<string, unknown> | undefined {
-  // A failed parse costs as much as a hundred short ones, and a wrong file has millions of such lines.
+  // A parse that throws costs as much as a hundred that succeed, and a file of the wrong kind has millions of lines.
   if (!text.trimStart().startsWith("{") || !text.trimEnd().endsWith("}")) return undefined;
   try {
     return JSON.parse(text);

@@ -1,4 +1,4 @@
-/** A pattern's source that matches exactly `text`. */
+/** The source of a regular expression that matches exactly `text`. */
 export const escapeRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Runs a sticky (`y`) regular expression at the index `at`. */

@@ -1,7 +1,7 @@
-/** One word as a POSIX shell must be given it: bare where that is safe, else in single quotes. */
+/** Quotes one argument for a POSIX shell, unless it is safe without quotes. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** The same for a file's name, which must not read as an option. */
+/** Quotes a path, so that it cannot be read as an option either. */
 export const shellPath = (path: string) => shellWord(path.startsWith("-") ? `./${path}` : path);

@@ -1,6 +1,9 @@
 import { closest, distance } from "fastest-levenshtein";
 
-/** `Did you mean "x"? ` when a known word is near `word`, else nothing. Made to lead a hint. */
+/** For comparing names without regard to case, hyphens, underscores and spaces. */
+export const looseName = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "");
+
+/** The start of a hint: `Did you mean "x"? ` if a known word is close to `word`, or else an empty string. */
 export function didYouMean(word: string, known: readonly string[], prefix = ""): string {
   if (known.length === 0 || word === "" || word.length > 64) return "";
   const lower = word.toLowerCase();

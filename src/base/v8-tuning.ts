@@ -1,4 +1,4 @@
-/** Fits V8 to a command's kind of work. Each setting holds for the whole process, so library code calls none. */
+/** V8 flags for each kind of command. They affect the whole process, so library code must not set them. */
 
 import { setFlagsFromString } from "node:v8";
 
@@ -7,7 +7,7 @@ function optimizeAfter(budget: number): void {
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString(`--interrupt-budget=${budget}`);
 }
 
-/** For many small calls. Most scripts end before V8 would optimize them, with each three times as slow as it could be. */
+/** For many small calls. By default most scripts end before V8 optimizes them, and each call takes 3 times as long. */
 export const optimizeEarly = () => optimizeAfter(1000);
 
 /** For one picture or one trace, where optimizing code that has nearly finished costs a third of the processor time. */

@@ -16,7 +16,7 @@ export function takeSecrets(
     names.map((name) => {
       const value = Object.hasOwn(source, name) ? source[name] : undefined;
       if (value === undefined) {
-        // `secret:$NAME` is an easy slip, and puts the secret itself here.
+        // With `secret:$NAME` the shell puts the secret itself here, so the error must not print it.
         const mayBeValue = name !== name.toUpperCase() || Object.values(source).includes(name);
         const variable = mayBeValue ? "the variable that it names" : `the environment variable ${name}`;
         const hint = "Write secret:NAME with no $, and export NAME where the steps are sent from.";
@@ -28,14 +28,14 @@ export function takeSecrets(
   );
 }
 
-/** Checks written steps where they are sent from, and adds the secrets that they take from this process. */
+/** Parses the steps in the sending process, and collects the secrets that they need from its environment. */
 export function withSecrets(steps: readonly string[], given: Record<string, string> = {}) {
   const parsed = steps.map(parseStep);
   const needsAny = parsed.some((step) => step.kind === "secret");
   return { steps: [...steps], secrets: needsAny ? takeSecrets(parsed, { ...process.env, ...given }) : {} };
 }
 
-/** Every mouse position must lie on the screen as it will be by then. */
+/** Throws if a mouse position is off the screen, taking earlier resize steps into account. */
 export function checkPositions(steps: readonly Step[], initial: Size): void {
   let { cols, rows } = initial;
   for (const step of steps) {

@@ -6,15 +6,15 @@ import { INITIAL_MODES } from "./modes.ts";
 
 type KeyStep = { kind: "key" } & Key;
 
-/** `release` is also a key that does nothing alone, such as Shift. */
+/** `release` is a key's release, or the press of a key that does nothing alone, such as Shift. */
 export type DecodedKey = KeyStep | { kind: "text"; text: string } | { kind: "release" };
 
 const NO_MODIFIERS: Modifiers = { ctrl: false, alt: false, shift: false };
 const RELEASE = { kind: "release" } as const;
 
-/** Those of the VT220, rxvt and tmux. */
+/** The `CSI number ~` forms that the VT220, rxvt and tmux send. */
 const OTHER_NUMBERS = { 1: "home", 4: "end", 7: "home", 8: "end", 11: "f1", 12: "f2", 13: "f3", 14: "f4" };
-/** By the final letter, or by the number before `~`. */
+/** Keyed by the final letter, or by the number before `~`. */
 const FUNCTION_NAMES = new Map<string, string>([
   ...Object.entries(FUNCTION_KEYS).map(
     ([name, code]) => [`${"final" in code ? code.final : code.number}`, name] as const,
@@ -36,7 +36,7 @@ export function plainKey(name: string, modifiers: Partial<Modifiers> = {}): KeyS
   return { kind: "key", key: name, ...NO_MODIFIERS, ...modifiers };
 }
 
-/** The key behind one character, control characters included, as it arrives alone or after the ESC of Alt. */
+/** The key that sends `character`, which may be a control character. `alt` says that an ESC came before it. */
 export function characterKey(character: string, alt: boolean): KeyStep | undefined {
   const name = CHARACTER_NAMES.get(character);
   if (name) return plainKey(name, { alt });
@@ -48,7 +48,7 @@ export function characterKey(character: string, alt: boolean): KeyStep | undefin
   return key && { kind: "key", ...key, alt };
 }
 
-/** Empty for a code that is no character, or is one of the kitty protocol's own. */
+/** Empty for an invalid code point, and for the private-use ones that the kitty protocol gives to function keys. */
 function characterOf(code: number | undefined): string {
   const character = code && code <= 0x10ffff ? String.fromCodePoint(code) : "";
   return /^[^\p{Cs}\p{Co}]$/u.test(character) ? character : "";

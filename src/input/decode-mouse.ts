@@ -11,10 +11,7 @@ export interface MouseContext {
   lastButton?: MouseButton;
 }
 
-/** The legacy forms add this to each number. */
-export const MOUSE_OFFSET = 32;
-
-/** Takes a report's three numbers; the column and row count from 1. Undefined for what no step can say. */
+/** Takes a report's three numbers, whose column and row count from 1. Undefined if no step can express it. */
 export function decodeMouse(
   [code = -1, column = 0, row = 0]: number[],
   isRelease: boolean,

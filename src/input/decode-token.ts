@@ -1,20 +1,21 @@
-/** Reads one key, report or run of text from terminal input. Bytes are held as Latin-1 strings, a character each. */
+/** Reads one key, report or run of text from terminal input. Input is a Latin-1 string, one character per byte. */
 
 import { matchAt } from "../base/regex.ts";
 import { characterKey, type DecodedKey, decodeCsiKey, decodeSs3Key, plainKey } from "./decode-key.ts";
-import { decodeMouse, MOUSE_OFFSET, type MouseContext } from "./decode-mouse.ts";
+import { decodeMouse, type MouseContext } from "./decode-mouse.ts";
+import { MOUSE_OFFSET } from "./encode-mouse.ts";
 import type { Step } from "./steps.ts";
 
 /** `reply` is what the terminal sent by itself: an answer to a query, or a focus report. */
 export type Meaning = Step | DecodedKey | { kind: "reply" };
 
-export interface Token {
+export interface InputToken {
   length: number;
   meaning: Meaning;
 }
 
 export interface TokenContext extends MouseContext {
-  /** Whether a cursor report is due. One from the top row looks just like F3 with a modifier. */
+  /** Whether a cursor report is expected. A report from the top row has the same bytes as F3 with a modifier. */
   awaitsCursorReport: boolean;
 }
 
@@ -22,12 +23,14 @@ export const PASTE_START = "\x1b[200~";
 export const PASTE_END = "\x1b[201~";
 export const CURSOR_REPORT = /^\x1b\[\d+;\d+R$/;
 
-/** One well-formed UTF-8 character that is not a control. */
-const CHARACTER =
-  "[ -~]|\xc2[\xa0-\xbf]|[\xc3-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|" +
-  "(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf]";
-const PARTIAL_CHARACTER = "[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2}";
-/** OSC, DCS and APC replies, told by their next character from Alt with `]`, `P` or `_`. */
+/** UTF-8 as in RFC 3629, without control characters. */
+const TAIL = "[\x80-\xbf]";
+const TWO_BYTES = `\xc2[\xa0-\xbf]|[\xc3-\xdf]${TAIL}`;
+const THREE_BYTES = `(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef]${TAIL})${TAIL}`;
+const FOUR_BYTES = `(?:\xf0[\x90-\xbf]|[\xf1-\xf3]${TAIL}|\xf4[\x80-\x8f])${TAIL}{2}`;
+const CHARACTER = `[ -~]|${TWO_BYTES}|${THREE_BYTES}|${FOUR_BYTES}`;
+const PARTIAL_CHARACTER = `[\xc2-\xf4]|[\xe0-\xf4]${TAIL}|[\xf0-\xf4]${TAIL}{2}`;
+/** An OSC, DCS or APC reply without its terminator. The third byte distinguishes it from Alt with `]`, `P` or `_`. */
 const STRING_BODY = "\x1b(?:\\][\\dlL]|P[\\d>!|+$=]|_G)[^\x07\x1b]*";
 
 const TEXT = new RegExp(`(?:${CHARACTER}){1,4096}`, "y");
@@ -40,17 +43,15 @@ const CSI = new RegExp(`${CSI_BODY}([@-Z\\\\-~])`, "y");
 const SS3 = /\x1bO(\d?)([A-Za-z])/y;
 const LEGACY_MOUSE = /\x1b\[M(.{3})/sy;
 const UTF8_MOUSE = /\x1b\[M((?:[\0-\x7f]|[\xc2-\xdf][\x80-\xbf]){3})/y;
-const UNFINISHED = new RegExp(
-  `(?:\x1b?(?:${PARTIAL_CHARACTER})|\x1b{1,2}\\[?|\x1b(?:[\\]P_]|O\\d?)|${CSI_BODY}|${STRING_BODY}\x1b?)$`,
-  "y",
-);
+const INTRODUCER = "\x1b{1,2}\\[?|\x1b(?:[\\]P_]|O\\d?)";
+const UNFINISHED = new RegExp(`(?:\x1b?(?:${PARTIAL_CHARACTER})|${INTRODUCER}|${CSI_BODY}|${STRING_BODY}\x1b?)$`, "y");
 const MAX_MOUSE_BYTES = 9;
 
-/** Whether the input from `at` is a reply that goes on until a BEL or an ESC. */
+/** Whether the input from `at` is a reply that still lacks its terminator. */
 export const isOpenString = (input: string, at: number) => matchAt(OPEN_STRING, input, at) !== null;
 
 const toBytes = (input: string) => Buffer.from(input, "latin1");
-const token = (input: string, meaning?: Meaning): Token => ({
+const token = (input: string, meaning?: Meaning): InputToken => ({
   length: input.length,
   meaning: meaning ?? { kind: "bytes", bytes: toBytes(input) },
 });
@@ -71,14 +72,14 @@ function csiMeaning([sequence = "", parameters = "", intermediates, final = ""]:
   return CURSOR_REPORT.test(sequence) && !isF3 ? reply : decodeCsiKey(parameters, final);
 }
 
-function pasteToken(sequence: string): Token {
+function pasteToken(sequence: string): InputToken {
   const bytes = toBytes(sequence.slice(PASTE_START.length, -PASTE_END.length));
   const text = bytes.toString();
   const isPlain = Buffer.from(text).equals(bytes) && !/[\x1b\x9b]/.test(text);
   return token(sequence, isPlain ? { kind: "paste", text: text.replace(/\r\n?/g, "\n") } : undefined);
 }
 
-function escapeToken(input: string, at: number, context: TokenContext, isFinal: boolean): Token | undefined {
+function escapeToken(input: string, at: number, context: TokenContext, isFinal: boolean): InputToken | undefined {
   const { modes } = context;
   if (input.startsWith(PASTE_START, at)) {
     const end = input.indexOf(PASTE_END, at);
@@ -109,9 +110,9 @@ function escapeToken(input: string, at: number, context: TokenContext, isFinal: 
 }
 
 /** Undefined when the input ends inside a sequence, unless `isFinal` says that no more of it will come. */
-export function readToken(input: string, at: number, context: TokenContext, isFinal: true): Token;
-export function readToken(input: string, at: number, context: TokenContext, isFinal: boolean): Token | undefined;
-export function readToken(input: string, at: number, context: TokenContext, isFinal: boolean): Token | undefined {
+export function readToken(input: string, at: number, context: TokenContext, isFinal: true): InputToken;
+export function readToken(input: string, at: number, context: TokenContext, isFinal: boolean): InputToken | undefined;
+export function readToken(input: string, at: number, context: TokenContext, isFinal: boolean): InputToken | undefined {
   const text = matchAt(TEXT, input, at)?.[0];
   if (text) return token(text, { kind: "text", text: toBytes(text).toString() });
   if (!isFinal && matchAt(UNFINISHED, input, at)) return undefined;

@@ -1,13 +1,13 @@
 /**
  * Turns the bytes that a terminal sent back into steps, however they were split over reads.
- * What the terminal sent by itself is left out, and what no step can say becomes `bytes`.
+ * Replies and focus reports are left out. Input that no other step can express becomes a `bytes` step.
  */
 
 import { CURSOR_REPORT, isOpenString, PASTE_END, PASTE_START, readToken, type TokenContext } from "./decode-token.ts";
 import { INITIAL_MODES, type InputModes } from "./modes.ts";
 import type { Step } from "./steps.ts";
 
-/** When a read arrived, and the modes then in force. Callers may add to it, and get it back with each step. */
+/** When a read arrived, and the modes in force then. Callers may extend this type, and get it back with each step. */
 export interface Arrival {
   timeMs: number;
   modes: InputModes;
@@ -15,36 +15,37 @@ export interface Arrival {
 
 export interface Decoded<A extends Arrival> {
   step: Step;
-  /** Of the step's first byte. */
+  /** The arrival of the step's first byte. */
   arrival: A;
 }
 
 /** An unfinished sequence. A paste or a clipboard's reply may be long, so only new bytes are searched for its end. */
-interface Held<A> {
+interface HeldInput<A> {
   input: string;
   arrival: A;
   lastMs: number;
-  /** Of a paste: its last bytes, where the closing bracket may have begun. */
+  /** The last bytes of an open paste, in which PASTE_END may have begun. */
   pasteTail: string | undefined;
   isString: boolean;
 }
 
-/** No hand types a second key this soon after Escape. */
+/** The longest gap inside an Alt combination. No person types a second key this soon after Escape. */
 const ALT_GAP_MS = 10;
-/** For a start that is also a key, such as `ESC [`. */
+/** The longest gap after a prefix that is also a key, such as `ESC [`. */
 const AMBIGUOUS_GAP_MS = 100;
 const SEQUENCE_GAP_MS = 1000;
+const CSI_SS3_OR_OSC = /^(\[|O[A-DFHP-S]?$|\]\d+;)/;
 
 /** Whether `next` goes on with the unfinished sequence `held`, rather than being a new key. */
 function continues(held: string, next: string, gapMs: number): boolean {
-  if (held === "\x1b") return gapMs <= (/^(\[|O[A-DFHP-S]?$|\]\d+;)/.test(next) ? AMBIGUOUS_GAP_MS : ALT_GAP_MS);
+  if (held === "\x1b") return gapMs <= (CSI_SS3_OR_OSC.test(next) ? AMBIGUOUS_GAP_MS : ALT_GAP_MS);
   return gapMs <= (held.length === 2 && held.startsWith("\x1b") ? AMBIGUOUS_GAP_MS : SEQUENCE_GAP_MS);
 }
 
 export class InputDecoder<A extends Arrival = Arrival> {
   readonly #context: TokenContext = { modes: INITIAL_MODES, awaitsCursorReport: false };
   #cursorReportsDue = 0;
-  #held: Held<A> | undefined;
+  #held: HeldInput<A> | undefined;
 
   /** Call when the program asks where the cursor is, so that the answer is not taken for F3. */
   expectCursorReport(): void {
@@ -70,13 +71,13 @@ export class InputDecoder<A extends Arrival = Arrival> {
     return this.flush().concat(this.#read(input, () => arrival, arrival));
   }
 
-  /** Takes what is held for all there is. */
+  /** Decodes the held bytes as if no more will come. */
   flush(): Decoded<A>[] {
     const held = this.#held;
     return held ? this.#read(held.input, () => held.arrival) : [];
   }
 
-  /** With `latest`, more may follow, and an unfinished end is held. */
+  /** If `latest` is given, more input may follow, so an unfinished sequence at the end is held. */
   #read(input: string, arrivalAt: (at: number) => A, latest?: A): Decoded<A>[] {
     const decoded: Decoded<A>[] = [];
     const context = this.#context;

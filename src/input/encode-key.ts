@@ -9,24 +9,9 @@ import type { InputModes } from "./modes.ts";
 /** The flags of the kitty keyboard protocol. */
 const Kitty = { disambiguate: 1, eventTypes: 2, alternateKeys: 4, allKeys: 8, associatedText: 16 } as const;
 
-/** What Ctrl makes of keys other than letters and `@[\]^_`, as on a VT220. */
-const CONTROL_CODES = new Map(
-  Object.entries({
-    " ": 0,
-    2: 0,
-    "`": 0,
-    3: 27,
-    4: 28,
-    5: 29,
-    6: 30,
-    "~": 30,
-    7: 31,
-    "/": 31,
-    "-": 31,
-    8: 127,
-    "?": 127,
-  }),
-);
+/** Each control code, and the keys other than letters and `@[\]^_` that send it with Ctrl, as on a VT220. */
+const CONTROL_KEYS = Object.entries({ 0: " 2`", 27: "3", 28: "4", 29: "5", 30: "6~", 31: "7/-", 127: "8?" });
+const CONTROL_CODES = new Map(CONTROL_KEYS.flatMap(([code, keys]) => [...keys].map((key) => [key, Number(code)])));
 
 type FunctionKey = { final: string } | { number: number };
 
@@ -82,7 +67,7 @@ function encodeLegacy(key: Key, modes: InputModes): string {
 }
 
 function encodeKitty(given: Key, flags: number): string {
-  // The protocol names the key, so `!` is Shift and 1.
+  // The protocol reports the unshifted key, so `!` is sent as Shift and 1.
   const base = UNSHIFTED[SHIFTED.indexOf(given.key)];
   const key = base && given.key.length === 1 ? { ...given, key: base, shift: true } : given;
   const modifiers = modifierParameter(key);
@@ -122,7 +107,7 @@ export function encodeText(text: string, modes: InputModes): string {
   });
 }
 
-/** Line ends become carriage returns, as terminals paste them. Text in brackets cannot close them: it loses its ESCs. */
+/** Line ends become carriage returns, as in terminals. A bracketed paste loses ESC and CSI, so it cannot end itself. */
 export function encodePaste(text: string, modes: InputModes): string {
   const lines = text.replace(/\r?\n/g, "\r");
   return modes.bracketedPaste ? `\x1b[200~${lines.replace(/[\x1b\x9b]/g, "")}\x1b[201~` : lines;

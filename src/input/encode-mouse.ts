@@ -23,6 +23,9 @@ export type MouseEvent = Position &
 /** The bits of a report's first number, beside the button's index. */
 export const MouseBits = { noButton: 3, shift: 4, alt: 8, ctrl: 16, motion: 32, wheel: 64 } as const;
 
+/** The older encodings add this to a number, to make it a printable character. */
+export const MOUSE_OFFSET = 32;
+
 function isWanted(event: MouseEvent, tracking: InputModes["mouseTracking"]): boolean {
   if (event.action === "move") return tracking === "any" || (tracking === "drag" && event.button !== undefined);
   return tracking === "press" ? event.action === "press" : tracking !== "none";
@@ -46,18 +49,18 @@ export function encodeMouse(event: MouseEvent, modes: InputModes): Buffer {
   const [column, row] = [event.x + 1, event.y + 1];
   const sgr = (x: number, y: number) => Buffer.from(`\x1b[<${code};${x};${y}${event.action === "release" ? "m" : "M"}`);
   const middle = (cell: number, pixels: number) => Math.floor((cell + 0.5) * pixels) + 1;
-  const characters = `\x1b[M${String.fromCharCode(code + 32, column + 32, row + 32)}`;
+  const characters = `\x1b[M${String.fromCharCode(code + MOUSE_OFFSET, column + MOUSE_OFFSET, row + MOUSE_OFFSET)}`;
   switch (modes.mouseEncoding) {
     case "sgr":
       return sgr(column, row);
     case "sgr-pixels":
       return sgr(middle(event.x, CELL_PIXELS.width), middle(event.y, CELL_PIXELS.height));
     case "urxvt":
-      return Buffer.from(`\x1b[${code + 32};${column};${row}M`);
+      return Buffer.from(`\x1b[${code + MOUSE_OFFSET};${column};${row}M`);
     case "utf8":
       return Buffer.from(characters);
     case "legacy":
-      if (Math.max(column, row) + 32 <= 255) return Buffer.from(characters, "latin1");
+      if (Math.max(column, row) + MOUSE_OFFSET <= 255) return Buffer.from(characters, "latin1");
       throw badInput(
         "mouse_out_of_range",
         `The program's mouse protocol cannot report ${event.x},${event.y}: it ends at 222.`,

@@ -70,7 +70,7 @@ export function modifierPrefix({ ctrl, alt, shift }: Partial<Modifiers>): string
   return `${ctrl ? "ctrl-" : ""}${alt ? "alt-" : ""}${shift ? "shift-" : ""}`;
 }
 
-/** Reads a key such as `Ctrl+C`, `shift-tab` or `G`. After Ctrl, a letter's case means nothing. */
+/** Reads a key such as `Ctrl+C`, `shift-tab` or `G`. With Ctrl, a letter's case is ignored. */
 export function parseKey(text: string): Key | undefined {
   const [modifiers, rest] = splitModifiers(text);
   const word = rest.toLowerCase().replace(/(?<=.)[+_]/g, "-");

@@ -1,7 +1,7 @@
 import type { MouseButton, MouseEvent } from "./encode-mouse.ts";
 import type { MouseStep } from "./steps.ts";
 
-/** The events that a hand would make for a step. `held` is the button that an earlier step left down. */
+/** The mouse events that make up a step. `held` is the button that an earlier step left down. */
 export function mouseEvents(step: MouseStep, held: MouseButton | undefined): MouseEvent[] {
   const keys = { ctrl: step.ctrl, alt: step.alt, shift: step.shift };
   if (step.kind === "drag") {

@@ -1,4 +1,4 @@
-/** The vocabulary that drives a program, and its written form. `parseStep` and `formatStep` are inverses. */
+/** The steps that drive a program, and their written form. `parseStep` and `formatStep` are inverses. */
 
 import { badInput } from "../base/errors.ts";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
@@ -27,8 +27,8 @@ export type Step =
 
 const MAX_SCROLL_COUNT = 1000;
 
-/** Reads the comma-separated values of a step. Each method gives up on the step if the next value does not fit. */
-class Fields {
+/** Reads the comma-separated values of a step. Each method clears `isValid` if the next value does not fit. */
+class StepFields {
   readonly #values: string[];
   isValid = true;
 
@@ -56,30 +56,30 @@ class Fields {
     return this.choice(MOUSE_BUTTONS, "left");
   }
 
-  static read(text: string, build: (fields: Fields) => Step, separator?: RegExp): Step | false {
-    const fields = new Fields(text, separator);
+  static read(text: string, build: (fields: StepFields) => Step, separator?: RegExp): Step | false {
+    const fields = new StepFields(text, separator);
     const step = build(fields);
     return fields.isValid && fields.#values.length === 0 && step;
   }
 }
 
-interface Form {
+interface StepSyntax {
   /** What follows the colon. */
   usage: string;
   isMouse?: true;
   parse(value: string): Step | false;
 }
 
-const mouse = (usage: string, build: (fields: Fields) => Step): Form => ({
+const mouse = (usage: string, build: (fields: StepFields) => Step): StepSyntax => ({
   usage,
   isMouse: true,
-  parse: (value) => Fields.read(value, build),
+  parse: (value) => StepFields.read(value, build),
 });
 
 const buttonForm = (kind: "click" | "mouse-down" | "mouse-up") =>
   mouse("X,Y[,left|middle|right]", (f) => ({ kind, ...f.position(), button: f.button() }));
 
-const FORMS: Record<Exclude<Step["kind"], "key">, Form> = {
+const FORMS: Record<Exclude<Step["kind"], "key">, StepSyntax> = {
   text: { usage: "VALUE", parse: (text) => ({ kind: "text", text }) },
   paste: { usage: "VALUE", parse: (text) => ({ kind: "paste", text }) },
   bytes: {
@@ -110,13 +110,13 @@ const FORMS: Record<Exclude<Step["kind"], "key">, Form> = {
   wait: { usage: "TEXT", parse: (text) => text !== "" && { kind: "wait", text } },
   sleep: {
     usage: "MS, in whole milliseconds",
-    parse: (value) => Fields.read(value, (f) => ({ kind: "sleep", ms: f.integer(0, MAX_DELAY_MS) })),
+    parse: (value) => StepFields.read(value, (f) => ({ kind: "sleep", ms: f.integer(0, MAX_DELAY_MS) })),
   },
   resize: {
     usage: `COLSxROWS, from 2x1 to ${MAX_SCREEN_SIDE}x${MAX_SCREEN_SIDE}`,
     parse(value) {
-      const size = (f: Fields) => ({ cols: f.integer(2, MAX_SCREEN_SIDE), rows: f.integer(1, MAX_SCREEN_SIDE) });
-      return Fields.read(value, (f) => ({ kind: "resize", ...size(f) }), /x/i);
+      const size = (f: StepFields) => ({ cols: f.integer(2, MAX_SCREEN_SIDE), rows: f.integer(1, MAX_SCREEN_SIDE) });
+      return StepFields.read(value, (f) => ({ kind: "resize", ...size(f) }), /x/i);
     },
   },
   mark: { usage: "NAME", parse: (name) => name !== "" && { kind: "mark", name } },

@@ -1,4 +1,4 @@
-/** A program that cannot start would only say so on its own screen, so this finds out beforehand. */
+/** Checks that a program can start. After the fork, a failure would only show as text on the program's screen. */
 
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, resolve } from "node:path";
@@ -26,16 +26,13 @@ function interpreterOf(path: string): string | undefined {
   return /^#![ \t]*([^ \t\n]+)/.exec(head.toString("utf8", 0, length))?.[1];
 }
 
-/** Gives the program's file as execvp(3) would name it from `cwd`, which is what a script sees as its `$0`. */
+/** Returns the program's path as execvp(3) would find it from `cwd`. A script sees that path as `$0`. */
 export function checkProgram(command: readonly string[], cwd: string, env: Record<string, string>): string {
   const [name = ""] = command;
   if (name === "") throw badInput("usage", "No program was given.", 'Name one, as in ["vim", "notes.txt"].');
   if ([...command, ...Object.entries(env).flat()].some((word) => typeof word !== "string" || word.includes("\0"))) {
-    throw badInput(
-      "usage",
-      "An argument or variable is not a string, or holds a NUL.",
-      "Programs can receive neither.",
-    );
+    const message = "An argument or variable is not a string, or holds a NUL.";
+    throw badInput("usage", message, "Programs can receive neither.");
   }
   if (!allows(cwd, constants.X_OK) || !statSync(cwd).isDirectory()) {
     throw badInput("bad_cwd", `Cannot run in ${cwd}: it is not a folder that can be entered.`, "Check --cwd.");
@@ -49,12 +46,10 @@ export function checkProgram(command: readonly string[], cwd: string, env: Recor
   const label = JSON.stringify(name);
   if (!path) {
     const found = candidates.map(located).find(exists);
-    if (found)
-      throw cannotRun(
-        "not_executable",
-        `${resolve(found)} is not a program that can be run.`,
-        "Check its permissions.",
-      );
+    if (found) {
+      const message = `${resolve(found)} is not a program that can be run.`;
+      throw cannotRun("not_executable", message, "Check its permissions.");
+    }
     const hint = /\s/.test(name)
       ? "No shell reads the command: give each word separately, or run sh -c '…'."
       : "Install it, or give its path.";

@@ -1,14 +1,16 @@
-/** Work that must be done however this process ends: by exiting, by a crash, or by a signal that nobody handles. */
+/** Cleanup that runs however this process ends: by exiting, by a crash, or by an unhandled signal. */
 
 import { FATAL_SIGNALS } from "../base/signals.ts";
 
-const acts = new Set<() => void>();
+const cleanups = new Set<() => void>();
 
 function runAll(): void {
-  for (const act of acts) act();
+  for (const cleanup of cleanups) cleanup();
 }
 
-/** It stands first and has stepped aside by now, so that other listeners see the process as it would be without it. */
+/**
+ * Runs first and has already removed itself, so other listeners count only each other. If there are any, they decide.
+ */
 function onSignal(signal: NodeJS.Signals): void {
   if (process.listenerCount(signal) > 0) {
     setImmediate(listen);
@@ -21,15 +23,15 @@ function onSignal(signal: NodeJS.Signals): void {
 function listen(): void {
   process.off("exit", runAll);
   for (const signal of FATAL_SIGNALS) process.off(signal, onSignal);
-  if (acts.size === 0) return;
+  if (cleanups.size === 0) return;
   process.on("exit", runAll);
   for (const signal of FATAL_SIGNALS) process.prependOnceListener(signal, onSignal);
 }
 
-/** `act` must be synchronous. Returns the function that withdraws it. */
-export function beforeProcessEnds(act: () => void): () => void {
-  if (acts.add(act).size === 1) listen();
+/** `cleanup` must be synchronous. Returns a function that cancels it. */
+export function beforeProcessEnds(cleanup: () => void): () => void {
+  if (cleanups.add(cleanup).size === 1) listen();
   return () => {
-    if (acts.delete(act) && acts.size === 0) listen();
+    if (cleanups.delete(cleanup) && cleanups.size === 0) listen();
   };
 }

@@ -15,7 +15,7 @@ export function shellStatus({ code, signal }: ExitStatus): number {
   return code ?? 128 + (SIGNALS[signal] ?? Number(signal.slice(3)));
 }
 
-/** Follows "The program". */
+/** Completes a sentence that starts with "The program". */
 export function describeExit({ code, signal }: ExitStatus): string {
   return signal === null ? `exited with code ${code}` : `was ended by ${signal}`;
 }

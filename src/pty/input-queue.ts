@@ -48,7 +48,9 @@ export class InputQueue {
     this.#chunks.splice(0, done);
   }
 
-  /** Node cannot watch a terminal for room to write, so this backs off while the program takes nothing. */
+  /**
+   * Node cannot wait for a terminal to become writable, so this retries, with backoff while the program reads nothing.
+   */
   #retryAfter(delayMs: number): void {
     clearTimeout(this.#retry);
     this.#retry = setTimeout(() => {

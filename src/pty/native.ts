@@ -1,4 +1,4 @@
-/** The native calls behind a PTY. They load on first use, so that other commands work where there is none. */
+/** The native calls behind a PTY. They load on first use, so other commands work on platforms without PTYs. */
 
 import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -44,23 +44,24 @@ export interface Native {
   lineSettings(fd: number): LineSettings;
   /** Stops the terminal from changing output, as by turning a line feed into CR LF. */
   passOutputUnchanged(fd: number): void;
-  /** As node-pty's fork does: Backspace erases a whole character, and any key ends a Ctrl-S. Linux only. */
+  /**
+   * Sets the flags that node-pty's fork sets: Backspace erases a whole character, and any key ends Ctrl-S. Linux only.
+   */
   setInputFlags(fd: number): void;
-  /** The count of bytes read, without waiting. Node would make an Error each time that there are none. */
+  /** Reads without waiting, and returns the byte count. readSync would build a costly Error when there is nothing. */
   readNow(fd: number, into: Buffer): number;
   isReadable(fd: number): boolean;
   foregroundGroup(fd: number): number;
   sessionOf(pid: number): number;
-  /** Takes flock(2)'s exclusive lock if it is free. The kernel lets go of it when the holder ends, however it ends. */
+  /** Takes flock(2)'s exclusive lock if it is free. The kernel releases it however the holder ends. */
   tryLock(fd: number): boolean;
 }
 
 /** Where `c_oflag` and `c_lflag` lie in `struct termios`, and the ICANON bit. */
-const PLATFORMS: Partial<Record<NodeJS.Platform, { outputFlagsAt: number; localFlagsAt: number; canonical: number }>> =
-  {
-    linux: { outputFlagsAt: 4, localFlagsAt: 12, canonical: 0x2 },
-    darwin: { outputFlagsAt: 8, localFlagsAt: 24, canonical: 0x100 },
-  };
+const PLATFORMS: Record<string, { outputFlagsAt: number; localFlagsAt: number; canonical: number }> = {
+  linux: { outputFlagsAt: 4, localFlagsAt: 12, canonical: 0x2 },
+  darwin: { outputFlagsAt: 8, localFlagsAt: 24, canonical: 0x100 },
+};
 const OPOST = 0x1;
 /** BRKINT, IXANY, IMAXBEL and IUTF8. */
 const INPUT_FLAGS = 0x2 | 0x800 | 0x2000 | 0x4000;
@@ -75,7 +76,7 @@ const LOCK_NB = 4;
 
 let loaded: Native | undefined;
 
-/** The folder of a package that `dependent`, a package's folder, needs. */
+/** The folder of the package `name`, as resolved from the package in the folder `dependent`. */
 function dependency(dependent: string, name: string): string {
   const require = createRequire(join(dependent, "package.json"));
   const folders = require.resolve.paths(name) ?? [];
@@ -90,11 +91,8 @@ function load(): Native {
   const platform = PLATFORMS[process.platform];
   if (!platform) {
     const message = `Running a program in a terminal needs Linux or macOS, and this is ${process.platform}.`;
-    throw cannotRun(
-      "no_pty",
-      message,
-      "Use WSL, or --ssh to another machine. Commands that only read files work here.",
-    );
+    const hint = "Use WSL, or --ssh to another machine. Commands that only read files work here.";
+    throw cannotRun("no_pty", message, hint);
   }
   const require = createRequire(__filename);
   const target = `${process.platform}-${process.arch}`;
@@ -109,7 +107,7 @@ function load(): Native {
   const tcsetattr = libc.func("int tcsetattr(int fd, int when, void *termios)");
   const read = libc.func("long read(int fd, void *into, size_t length)");
   const poll = libc.func("int poll(void *fds, unsigned long count, int timeout)");
-  // The descriptor, then two shorts: the events asked for and those found.
+  // struct pollfd: the descriptor, then the requested and returned events as two shorts.
   const pollfd = Int32Array.of(0, POLLIN);
   const termios = Buffer.alloc(128);
   const changeFlags = (fd: number, at: number, change: (flags: number) => number) => {

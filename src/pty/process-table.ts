@@ -9,7 +9,7 @@ export interface ProcessEntry {
   session: number;
   /** Tells the process from a later one with the same id. */
   identity: string;
-  /** What may hold the marks of trees, each followed by a comma: its environment, and on Linux its limit of locks. */
+  /** The text in which to look for a ProcessTree's mark and a comma: the environment, and on Linux RLIMIT_LOCKS. */
   marks(): string;
 }
 
@@ -22,13 +22,13 @@ export function readProc(path: string): string {
   }
 }
 
-/** The fields of proc_pid_stat(5) from the third on, the state. The name before them may hold anything. */
+/** The fields of proc_pid_stat(5) from the third, the state, on. The name before them may hold spaces and `)`. */
 export function statFields(task: string | number): string[] {
   const stat = readProc(`${task}/stat`);
   return stat.slice(stat.lastIndexOf(")") + 2).split(" ", 20);
 }
 
-/** `leader` and all below it, each with the folders of its threads under /proc. */
+/** `leader` and its descendants, each with the paths of its threads under /proc. */
 export function descendants(leader: number): { pid: string; threads: string[] }[] {
   const found = [{ pid: String(leader), threads: [] as string[] }];
   for (const entry of found) {
@@ -43,16 +43,16 @@ export function descendants(leader: number): { pid: string; threads: string[] }[
   return found;
 }
 
-/** False where /proc does not tell. Node's own module for threads would slow each start. */
+/** False where there is no /proc. Loading node:worker_threads instead would slow every start. */
 export const isMainThread = () => Number.parseInt(readProc("thread-self/stat"), 10) === process.pid;
 
-/** The name of a process that has no children. Otherwise, and where there is no /proc to tell, nothing. */
+/** The process's name. Empty if it has children, or if there is no /proc. */
 export function childlessName(pid: number): string {
   const children = `${pid}/task/${pid}/children`;
   return existsSync(`/proc/${children}`) && readProc(children) === "" ? readProc(`${pid}/comm`).trim() : "";
 }
 
-/** `onlyYounger` spares the cost of those that started before this process, and so cannot descend from it. */
+/** `onlyYounger` skips the processes that started before this process, and so cannot be its descendants. */
 function linuxProcesses(onlyYounger: boolean): ProcessEntry[] {
   const earliest = onlyYounger ? Number(statFields("self")[19]) : 0;
   return readdirSync("/proc").flatMap((name) => {
@@ -69,29 +69,30 @@ function linuxProcesses(onlyYounger: boolean): ProcessEntry[] {
 }
 
 function macProcesses(): ProcessEntry[] {
-  const { stdout } = process
-    .getBuiltinModule("node:child_process")
-    .spawnSync("/bin/ps", ["-axEww", "-o", "pid=,ppid=,state=,lstart=,command="], { maxBuffer: 2 ** 28 });
-  return [...String(stdout).matchAll(/^ *(\d+) +(\d+) +[^Z\s]\S* +(.{24})(.*)$/gm)].map(
-    ([, pid, parent, start, rest]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      session: native().sessionOf(Number(pid)),
-      identity: `${pid}@${start}`,
-      marks: () => rest ?? "",
-    }),
-  );
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const ps = spawnSync("/bin/ps", ["-axEww", "-o", "pid=,ppid=,state=,lstart=,command="], { maxBuffer: 2 ** 28 });
+  const rows = String(ps.stdout).matchAll(/^ *(\d+) +(\d+) +[^Z\s]\S* +(.{24})(.*)$/gm);
+  return Array.from(rows, ([, pid, parent, start, rest]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    session: native().sessionOf(Number(pid)),
+    identity: `${pid}@${start}`,
+    marks: () => rest ?? "",
+  }));
 }
 
 export const listProcesses = process.platform === "darwin" ? macProcesses : linuxProcesses;
 
-let coming: Promise<ProcessEntry[]> | undefined;
+let pendingList: Promise<ProcessEntry[]> | undefined;
 
-/** This process's juniors in a moment. All who ask until then share the one list, so closing many terminals is linear. */
-export function nextList(): Promise<ProcessEntry[]> {
-  coming ??= new Promise((resolve) => setImmediate(resolve)).then(() => {
-    coming = undefined;
+/**
+ * Lists the processes younger than this process, on the next turn of the event loop. Callers until then share the list,
+ * so closing many terminals at once reads /proc once.
+ */
+export function listYoungerProcesses(): Promise<ProcessEntry[]> {
+  pendingList ??= new Promise((resolve) => setImmediate(resolve)).then(() => {
+    pendingList = undefined;
     return listProcesses(true);
   });
-  return coming;
+  return pendingList;
 }

@@ -1,11 +1,11 @@
 /**
- * Everything that one program started. A process group is not enough: a shell gives each job its own, and a daemon
- * leaves the session too. So a member is any process in the program's session, any that has inherited its mark,
- * and any child of a member.
+ * All the processes that one program started. A process group is not enough: a shell gives each job its own, and a
+ * daemon leaves the session too. So a member is any process in the program's session, any that has inherited the tree's
+ * mark (a unique number), and any child of a member.
  */
 
 import { native } from "./native.ts";
-import { isMainThread, listProcesses, nextList, type ProcessEntry } from "./process-table.ts";
+import { isMainThread, listProcesses, listYoungerProcesses, type ProcessEntry } from "./process-table.ts";
 
 /** Holds the mark of each tree that a process is in, the innermost last. */
 const MARKS_VARIABLE = "TREC_TERMINALS";
@@ -21,8 +21,8 @@ let prlimit:
   | undefined;
 
 /**
- * A daemon may clear its environment, or write its title over it. So the mark is also the soft limit on file locks,
- * which every process inherits, and which Linux has not enforced since 2.4. Returns the limit that it replaces.
+ * Stores the mark as the soft RLIMIT_LOCKS too, because a daemon may clear or overwrite its environment. Children
+ * inherit that limit, and Linux has not enforced it since 2.4. Returns the previous limit.
  */
 export function markLimit(pid: number, mark: string): string {
   if (process.platform !== "linux") return "";
@@ -41,7 +41,7 @@ const ESCALATION = [
   ["SIGKILL", 2000],
 ] as const;
 
-/** Once the program has gone, its id may be given to a stranger. It is trusted for this much longer. */
+/** After the program exits, its pid may be reused. It still identifies the session for this long. */
 const SESSION_TRUST_MS = 1000;
 
 function send(pid: number, signal: NodeJS.Signals): void {
@@ -71,7 +71,7 @@ export class ProcessTree {
 
   /** Makes the process that `spawn` starts the first member. */
   start<T extends { pid: number }>(spawn: () => T): T {
-    // Limits are the whole process's, so a worker thread can only mark the child once it runs.
+    // Limits apply to the whole process, so a worker thread leaves its own alone and marks the child after it starts.
     const limit = isMainThread() ? markLimit(0, this.#mark) : undefined;
     try {
       const child = spawn();
@@ -113,14 +113,14 @@ export class ProcessTree {
 
   /** For when this process is exiting and cannot wait. */
   kill(): void {
-    for (const pid of this.#among(listProcesses(true))) send(pid, "SIGKILL");
+    for (const pid of this.#membersOf(listProcesses(true))) send(pid, "SIGKILL");
   }
 
   async #members(): Promise<number[]> {
-    return this.#among(this.#isOwn ? await nextList() : listProcesses(false));
+    return this.#membersOf(this.#isOwn ? await listYoungerProcesses() : listProcesses(false));
   }
 
-  #among(processes: ProcessEntry[]): number[] {
+  #membersOf(processes: ProcessEntry[]): number[] {
     const all = processes.filter(({ pid }) => pid !== process.pid);
     const members = new Set(
       all.filter(

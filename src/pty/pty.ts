@@ -21,14 +21,14 @@ export interface PtyOptions extends Size {
   cwd: string;
   /** The whole environment. */
   env: Record<string, string>;
-  /** The chunk is the callee's to keep. */
+  /** The chunk is a copy, which the callee may keep. */
   onOutput(chunk: Buffer): void;
   onExit(status: ExitStatus): void;
   /** The program has taken some of the input that was waiting for room. */
   onInputProgress?(): void;
 }
 
-/** More than a PTY can hold. It ends the last read when a background job keeps writing. */
+/** More than a PTY can hold. It bounds the final read, in case a background job keeps writing. */
 const MAX_DRAIN_BYTES = 256 * 1024;
 
 /** The most that Linux gives in one read of a terminal. */
@@ -48,13 +48,13 @@ export class Pty {
   readonly #reader: ReadStream;
   readonly #input: InputQueue;
   readonly #exited: Promise<ExitStatus>;
-  /** Withdraws the order to kill the tree if this process ends first. */
-  #spareTree: (() => void) | undefined;
+  /** Cancels the cleanup that kills the tree when this process ends. */
+  #cancelKill: (() => void) | undefined;
   #isOpen = true;
 
   constructor(options: PtyOptions) {
     const { command, cwd, cols, rows } = options;
-    // A platform with no terminals says so first.
+    // Throws on an unsupported platform, before any other check.
     native();
     const path = checkProgram(command, cwd, options.env);
     const env = Object.entries(this.#tree.markedEnvironment(options.env)).map(([name, value]) => `${name}=${value}`);
@@ -80,9 +80,9 @@ export class Pty {
     this.#options = options;
     this.#master = child.master;
     this.#slavePath = child.slavePath;
-    this.#spareTree = beforeProcessEnds(() => this.#tree.kill());
+    this.#cancelKill = beforeProcessEnds(() => this.#tree.kill());
     this.#input = new InputQueue(child.master, () => options.onInputProgress?.());
-    const onread = { buffer: readBuffer, callback: (length: number) => this.#deliver(this.#topUp(length)) };
+    const onread = { buffer: readBuffer, callback: (length: number) => this.#deliver(this.#readMore(length)) };
     // The stream's end and errors say nothing that the exit will not.
     this.#reader = new ReadStream(child.master, { onread, autoDestroy: false } as SocketConstructorOpts);
     this.#reader.on("error", () => {}).resume();
@@ -103,7 +103,7 @@ export class Pty {
     return this.#isOpen && hasWaitingReader(this.pid, this.#slavePath);
   }
 
-  /** Whether a process that `hasWaitingReader` does not look at could read input. It is slow to tell. */
+  /** Whether a process outside the program's descendants has the terminal open. Slow: it scans all of /proc. */
   get isHeldElsewhere(): boolean {
     return this.#isOpen && isHeldElsewhere(this.pid, this.#slavePath);
   }
@@ -112,7 +112,7 @@ export class Pty {
     return this.#isOpen ? native().lineSettings(this.#slave) : { echo: false, canonical: false };
   }
 
-  /** The name of the program that has the terminal now, such as `vim`. Empty if that may be a child of it. */
+  /** The name of the foreground process, such as `vim`. Empty if it has children, which may be the ones reading. */
   get foregroundProgram(): string {
     return this.#isOpen ? childlessName(native().foregroundGroup(this.#master)) : "";
   }
@@ -144,7 +144,7 @@ export class Pty {
   async stop(): Promise<ExitStatus> {
     await this.#tree.stop();
     this.disown();
-    // A program that has become another user's cannot be signalled, but it can lose its terminal.
+    // A program that changed to another user cannot be signalled, but closing its terminal hangs it up.
     const giveUp = setTimeout(() => this.#close(), 500);
     let timer: NodeJS.Timeout | undefined;
     const abandoned = new Promise<ExitStatus>((resolve) => {
@@ -158,12 +158,12 @@ export class Pty {
 
   /** Leaves the program's background jobs to live on after this process, as a terminal window does. */
   disown(): void {
-    this.#spareTree?.();
-    this.#spareTree = undefined;
+    this.#cancelKill?.();
+    this.#cancelKill = undefined;
   }
 
-  /** A full read is a sign of a flood. Reading on at once spares a turn of the event loop for each 4 KiB. */
-  #topUp(first: number): number {
+  /** After a full read more output is likely waiting. Reading on at once saves a turn of the event loop per 4 KiB. */
+  #readMore(first: number): number {
     let [length, last] = [first, first];
     while (last >= FULL_READ_BYTES && length + FULL_READ_BYTES <= readBuffer.length) {
       last = native().readNow(this.#master, readBuffer.subarray(length));
@@ -184,7 +184,7 @@ export class Pty {
       this.#deliver(length);
     }
     this.#close();
-    if (this.#spareTree) this.#tree.leaderExited();
+    if (this.#cancelKill) this.#tree.leaderExited();
     this.#options.onExit(status);
     return status;
   }

@@ -10,7 +10,7 @@ import { native } from "./native.ts";
 import { isMainThread } from "./process-table.ts";
 
 export interface Program extends Size {
-  /** The file that the command's first word stands for. */
+  /** The executable that `command[0]` resolves to. */
   path: string;
   command: readonly string[];
   /** Each is `NAME=VALUE`. */
@@ -29,7 +29,7 @@ export function setSize(master: number, { cols, rows }: Size): void {
   native().addon.resize(master, cols, rows, cols * CELL_PIXELS.width, rows * CELL_PIXELS.height);
 }
 
-/** node-pty's way. It takes no size in pixels, so a resize follows, which a very quick program may redraw for. */
+/** Spawns through node-pty. That takes no size in pixels, so a resize follows, and a very quick program may redraw. */
 export function fork(program: Program): Child {
   const { addon, helperPath, closeOnExec } = native();
   const { command, env, cwd, cols, rows } = program;
@@ -51,8 +51,8 @@ const WNOHANG = 1;
 const EXIT_POLL_MS = 5;
 
 /**
- * Linux's way, which needs glibc 2.29. The terminal is whole before the program starts, and no copy of
- * this process is made, so it costs the same however large that is.
+ * Spawns through posix_spawn(3), or returns undefined before glibc 2.29. The terminal is fully set up before the
+ * program starts, and this process is not copied, so its size does not affect the cost.
  */
 function loadSpawn(): typeof fork | undefined {
   const { addon, libc, closeOnExec, onReadable, setInputFlags } = native();
@@ -84,14 +84,14 @@ function loadSpawn(): typeof fork | undefined {
     const actions = Buffer.alloc(STRUCT_BYTES);
     init(actions);
     addChdir(actions, cwd);
-    // The first terminal that a session leader opens becomes its own.
+    // The first terminal that a session leader opens becomes its controlling terminal.
     addOpen(actions, 0, pty, constants.O_RDWR, 0);
     for (const fd of [1, 2]) addDup(actions, 0, fd);
     const out = new Int32Array(1);
     const start = (file: string, words: readonly string[]): number =>
       spawn(out, file, actions, attributes, [...words, null], [...env, null]);
     let error = start(path, command);
-    // A script with no #! line is the shell's, as for execvp(3).
+    // Run a script with no #! line through the shell, as execvp(3) does.
     if (error === ENOEXEC) error = start("/bin/sh", ["/bin/sh", path, ...command.slice(1)]);
     destroy(actions);
     close(slave);

@@ -40,20 +40,16 @@ function watchedBy(thread: string): number[] {
       return upTo(first).filter((fd) => (bits[fd >> 3] ?? 0) & (1 << (fd & 7)));
     }
     case "epoll":
-      return (
-        readProc(`${thread}/fdinfo/${first}`)
-          .match(/(?<=tfd: +)\d+/g)
-          ?.map(Number) ?? []
-      );
+      return Array.from(readProc(`${thread}/fdinfo/${first}`).match(/(?<=tfd: +)\d+/g) ?? [], Number);
     default:
       return [];
   }
 }
 
-/** Of `leader` and its descendants, whose terminal is at `path`. Undefined where it cannot be told. Only Linux tells. */
+/** Whether `leader` or a descendant is waiting to read the terminal at `path`. Undefined if /proc cannot tell. */
 export function hasWaitingReader(leader: number, path: string): boolean | undefined {
   try {
-    // Linux lets one reader in at a time, so a read of no bytes is refused exactly when another is waiting.
+    // Linux admits one reader at a time, so a read of no bytes fails with EAGAIN exactly when another is blocked.
     readAt(path, 0);
     if (!existsSync(`/proc/${leader}/task/${leader}/children`)) return undefined;
     const isTerminal = (thread: string, fd: number) =>
@@ -65,7 +61,9 @@ export function hasWaitingReader(leader: number, path: string): boolean | undefi
   }
 }
 
-/** Names the timed sleeps that `leader` and its descendants are in. A new sleep has a new name. Empty for none. */
+/**
+ * A key for the nanosleep calls that `leader` and its descendants are in, which each new call changes. Empty if none.
+ */
 export function currentSleeps(leader: number): string {
   return descendants(leader)
     .filter(({ pid }) => readProc(`${pid}/wchan`).includes("nanosleep"))

@@ -1,4 +1,4 @@
-/** A memo that empties itself when its entries' total cost would pass a budget. Results never depend on it. */
+/** A cache that empties itself when the total cost of its entries would pass a budget. */
 export class BoundedCache<Value extends object> {
   readonly #entries = new Map<string, Value>();
   readonly #budget: number;

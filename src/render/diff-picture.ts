@@ -2,28 +2,31 @@
 
 import { printable } from "../base/printable.ts";
 import { directColor } from "../screen/color.ts";
-import { type ChangeKind, type FrameDiff, marksOf, SIDES, type Side } from "../screen/diff.ts";
+import { type ChangeKind, type FrameDiff, marksOf, SIDES, SIGNS, type Side } from "../screen/diff.ts";
 import { BLANK_CELL, type Cell, type Frame, type Line, PLAIN_STYLE, type Style } from "../screen/frame.ts";
 import type { ImageStrip } from "../screen/image.ts";
 import { DEFAULT_THEME, styleColors, type Theme, withOverrides } from "../screen/theme.ts";
 import { mixColors } from "./layout.ts";
 import { fit, typeset } from "./typeset.ts";
 
-/** With a diff, both screens. With a frame, the one side that has it. */
+/** A comparison of two screens, or one screen whose counterpart is missing. */
 export type Panel = { caption: string } & ({ diff: FrameDiff } | { frame: Frame; side: Side });
 
-const PAPER = 0x21262d;
+const BACKGROUND = 0x21262d;
 const STYLE_MARK = 0xf2cc60;
-const SIDE_INKS = { expected: 0xff7b72, actual: 0x56d364 };
+const SIDE_COLORS = { expected: 0xff7b72, actual: 0x56d364 };
 const SIDE_FILLS = { expected: 0xb62324, actual: 0x1a7f37 };
-const SIGNS = { expected: "-", actual: "+" };
 /** How much of its colours a cell keeps where nothing changed. */
 const FADE = 0.55;
 const MIN_PANE_COLS = 24;
-/** Panels past this many rows are only counted: a taller picture cannot be looked at. */
+/** Panels past this many rows are only counted, because a taller picture is unreadable. */
 const MAX_ROWS = 300;
 
-const ink = (color: number, more: Partial<Style> = {}) => ({ ...PLAIN_STYLE, foreground: directColor(color), ...more });
+const colored = (color: number, more: Partial<Style> = {}) => ({
+  ...PLAIN_STYLE,
+  foreground: directColor(color),
+  ...more,
+});
 
 const textCells = (text: string, style: Style): Cell[] =>
   typeset(text.replace(/\s/g, " "), 200).map((cell) => ({ ...cell, style }));
@@ -32,7 +35,7 @@ const textCells = (text: string, style: Style): Cell[] =>
 function restyle(style: Style, theme: Theme, side: Side, state: ChangeKind | "faded" | "cursor" | "as-is"): Style {
   let { foreground, background, underline } = styleColors(theme, style);
   if (state === "text") [foreground, background] = [0xffffff, SIDE_FILLS[side]];
-  if (state === "cursor") [foreground, background] = [background, SIDE_INKS[side]];
+  if (state === "cursor") [foreground, background] = [background, SIDE_COLORS[side]];
   if (state === "faded") {
     const fade = (color: number) => mixColors(color, theme.background, FADE);
     [foreground, background, underline] = [fade(foreground), fade(background), fade(underline)];
@@ -47,7 +50,7 @@ function restyle(style: Style, theme: Theme, side: Side, state: ChangeKind | "fa
   };
 }
 
-/** A row's images travel on the last cell of its margin, until its place in the picture is known. */
+/** The last cell of a pane's margin carries the row's images, so that `toLine` can shift them to the pane's column. */
 type Margin = Cell & { images?: readonly ImageStrip[] };
 
 function toLine(cells: Margin[]): Line {
@@ -71,7 +74,7 @@ function paneRows(frame: Frame, side: Side, diff?: FrameDiff): Margin[][] {
   for (const { x, y, width, kind } of diff ? marksOf(diff, side) : []) {
     for (let i = 0; i < width; i++) states[y]?.set(x + i, kind);
   }
-  const sign: Cell = { text: SIGNS[side], width: 1, style: ink(SIDE_INKS[side], { bold: true }) };
+  const sign: Cell = { text: SIGNS[side], width: 1, style: colored(SIDE_COLORS[side], { bold: true }) };
   const usual = diff && !diff.same ? "faded" : "as-is";
   return frame.lines.map(({ cells, images }, y) => [
     states[y]?.size ? sign : BLANK_CELL,
@@ -82,11 +85,11 @@ function paneRows(frame: Frame, side: Side, diff?: FrameDiff): Margin[][] {
 
 function panelRows(panel: Panel, labels: Record<Side, string>): Cell[][] {
   const [left = [], right = []] = SIDES.map((side) => {
-    const heading = textCells(`${SIGNS[side]} ${printable(labels[side])}`, ink(SIDE_INKS[side]));
+    const heading = textCells(`${SIGNS[side]} ${printable(labels[side])}`, colored(SIDE_COLORS[side]));
     if ("diff" in panel) return [heading, ...paneRows(panel.diff[side], side, panel.diff)];
     return [
       heading,
-      ...(panel.side === side ? paneRows(panel.frame, side) : [textCells("  No such file", ink(0x8b949e))]),
+      ...(panel.side === side ? paneRows(panel.frame, side) : [textCells("  No such file", colored(0x8b949e))]),
     ];
   });
   const widest = Math.max(MIN_PANE_COLS, ...[left[1], right[1]].map((row) => row?.length ?? 0));
@@ -95,7 +98,7 @@ function panelRows(panel: Panel, labels: Record<Side, string>): Cell[][] {
     ...fit([], 2),
     ...fit(right[y] ?? [], widest),
   ]);
-  return [textCells(`  ${printable(panel.caption)}`, ink(0xf0f6fc, { bold: true })), [], ...rows];
+  return [textCells(`  ${printable(panel.caption)}`, colored(0xf0f6fc, { bold: true })), [], ...rows];
 }
 
 export function diffPicture(panels: readonly Panel[], labels: Record<Side, string>): Frame {
@@ -112,5 +115,5 @@ export function diffPicture(panels: readonly Panel[], labels: Record<Side, strin
     rows.push(...added);
   }
   const lines = rows.map((cells) => toLine(fit(cells, cols)));
-  return { cols, rows: lines.length, lines, cursor: null, title: "", colors: { background: PAPER } };
+  return { cols, rows: lines.length, lines, cursor: null, title: "", colors: { background: BACKGROUND } };
 }

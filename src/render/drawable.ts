@@ -1,4 +1,4 @@
-/** What a mark shows, apart from its place and colour. There are few of these on a screen, so each is made once. */
+/** A glyph or decoration, without its position and colour. A screen has few distinct ones, so each is made once. */
 
 import type { Style } from "../screen/frame.ts";
 import type { Decoration } from "../screen/shapes/decorations.ts";
@@ -20,7 +20,7 @@ export interface Drawable {
   readonly content: Glyph | Decoration;
 }
 
-/** In UTF-16 units. The longest emoji has 15; more marks than this on one letter only blot it. */
+/** In UTF-16 units. The longest emoji has 15, and more combining marks than this are unreadable. */
 const MAX_CLUSTER = 16;
 
 const glyphs = new BoundedCache<Drawable[]>(10_000);

@@ -1,4 +1,4 @@
-/** Turns a mark into something to draw in its cell: geometry, a font's outline made to fit, or an emoji. */
+/** Turns a Drawable into paths that fit its cell: geometry, a font's outline, or an emoji. */
 
 import { characterShape } from "../screen/shapes/characters.ts";
 import { decoration } from "../screen/shapes/decorations.ts";
@@ -8,7 +8,7 @@ import type { Drawable, Glyph } from "./drawable.ts";
 import { EMOJI, isPrivateUse } from "./fonts/bundled.ts";
 import type { Layer } from "./fonts/color-font.ts";
 import { findOutline } from "./fonts/outlines.ts";
-import type { Outline } from "./fonts/truetype.ts";
+import type { GlyphOutline } from "./fonts/truetype.ts";
 import { ADVANCE_EM, MIDDLE_EM } from "./grid.ts";
 
 /** A shape takes the colour of its mark. An emoji is layers in their own colours. */
@@ -17,7 +17,9 @@ export type Drawing = Shape | { readonly layers: readonly Layer[] };
 /** Whether a cluster asks for emoji presentation (UTS #51). `⏺` alone does not; followed by U+FE0F it does. */
 function asksForEmoji(text: string): boolean {
   if (text.length === 1 && text < "\u231a") return false;
-  return /^(?:\p{EPres}(?!\ufe0e)|\p{Emoji}(?:\ufe0f|\u20e3|\p{EMod})|\p{ExtPict}\u200d.)/u.test(text);
+  const isEmojiByDefault = /^\p{EPres}(?!\ufe0e)/u.test(text);
+  const hasModifier = /^\p{Emoji}(?:\ufe0f|\u20e3|\p{EMod})/u.test(text);
+  return isEmojiByDefault || hasModifier || /^\p{ExtPict}\u200d./u.test(text);
 }
 
 /** An emoji is a square of one em. This is how much of it is above the baseline. */
@@ -39,7 +41,7 @@ const isSeparator = (code: number) => (code >= 0xe0c0 && code <= 0xe0ca) || (cod
 const WIDE_SCALE = 16 / 15;
 
 /** Letters keep the place that their font gives them. What is too wide for its cell is centred, and shrunk if need be. */
-function placeOutline({ path, advance }: Outline, glyph: Glyph, span: number, box: CellBox): Path {
+function placeOutline({ path, advance }: GlyphOutline, glyph: Glyph, span: number, box: CellBox): Path {
   const { width, height, baseline, fontSize } = box;
   const code = glyph.text.codePointAt(0) as number;
   const isIcon = isPrivateUse(code);
@@ -71,7 +73,7 @@ export function draw({ content, span }: Drawable, box: CellBox, family: string |
   const outline = findOutline(content, span === 2, family);
   if (!outline) return placeEmoji(content, box) ?? decoration("missing", box);
   const path = placeOutline(outline, content, span, box);
-  // A tall stack of marks may reach into the next row, but not blot it out.
+  // A tall stack of combining marks may reach into the next row, but is squeezed so as not to cover it.
   const { top, bottom } = boundsOf(path);
   const squeeze = Math.min(1, box.height / Math.max(box.baseline - top, bottom - box.baseline, 1));
   return smooth(squeeze === 1 ? path : transform(path, [1, 0, 0, squeeze, 0, box.baseline * (1 - squeeze)]));

@@ -1,4 +1,4 @@
-/** Decides what is drawn in each cell, and in which colours. The SVG and the pixel painter only carry it out. */
+/** Decides what is drawn in each cell, and in which colours, for both the SVG and the pixel painter. */
 
 import type { Cell, Cursor, Frame, Line, Style } from "../screen/frame.ts";
 import type { ImageStrip } from "../screen/image.ts";
@@ -7,6 +7,7 @@ import { styleColors, type Theme, withOverrides } from "../screen/theme.ts";
 import { type Drawable, decorationDrawable, glyphDrawable } from "./drawable.ts";
 import type { PictureStyle } from "./look.ts";
 
+/** A Drawable at a column, in a colour. */
 export interface Mark {
   readonly column: number;
   readonly color: number;
@@ -34,19 +35,19 @@ export interface Layout {
   readonly rows: readonly RowLayout[];
 }
 
-type Inks = ReturnType<typeof styleColors>;
+type CellColors = ReturnType<typeof styleColors>;
 
 /** How much of its colour faint text keeps against its background. */
 const FAINT = 0.6;
 
-/** `share` of one colour over another. */
+/** Blends `color` over `under`, with `share` as its opacity. */
 export function mixColors(color: number, under: number, share: number): number {
   const channel = (shift: number) =>
     Math.round(((color >> shift) & 255) * share + ((under >> shift) & 255) * (1 - share)) << shift;
   return channel(16) | channel(8) | channel(0);
 }
 
-function inksOf(theme: Theme, style: Style): Inks {
+function colorsOf(theme: Theme, style: Style): CellColors {
   const colors = styleColors(theme, style);
   if (!style.faint) return colors;
   const { foreground, background, underline } = colors;
@@ -55,7 +56,7 @@ function inksOf(theme: Theme, style: Style): Inks {
 }
 
 /** The text takes the cell's background colour. A cursor that would vanish against that takes the text's colour. */
-function underBlockCursor(theme: Theme, { foreground, background }: Inks): Inks {
+function underBlockCursor(theme: Theme, { foreground, background }: CellColors): CellColors {
   const block = theme.cursor === background ? foreground : theme.cursor;
   return { foreground: background, background: block, underline: background };
 }
@@ -71,16 +72,16 @@ function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null)
   const strikes: Mark[] = [];
   const overlays: Mark[] = [];
   const cursorColumn = cursor ? Math.min(cursor.x, cells.length - 1) : -1;
-  let last: { style: Style; inks: Inks } | undefined;
+  let last: { style: Style; colors: CellColors } | undefined;
   let fill: Fill | undefined;
 
   for (let column = 0, span = 1; column < cells.length; column += span) {
     const { text, width, style } = cells[column] as Cell;
     span = width === 2 && column + 1 < cells.length ? 2 : 1;
-    if (last?.style !== style) last = { style, inks: inksOf(theme, style) };
+    if (last?.style !== style) last = { style, colors: colorsOf(theme, style) };
     const cursorStyle = cursorColumn >= column && cursorColumn < column + span ? cursor?.style : undefined;
     const { foreground, background, underline } =
-      cursorStyle === "block" ? underBlockCursor(theme, last.inks) : last.inks;
+      cursorStyle === "block" ? underBlockCursor(theme, last.colors) : last.colors;
 
     if (fill?.color === background && fill.end === column) fill.end += span;
     else if (background !== theme.background) {
@@ -103,17 +104,17 @@ function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null)
   return { fills, marks: underlines.concat(glyphs, strikes, overlays), images };
 }
 
-/** Lines never change, so their layouts serve for the next picture of the same frame, and for the frames after it. */
-let kept = { colors: "", rows: new WeakMap<Line, RowLayout>() };
+/** Lines are immutable, so their layouts are cached for as long as the theme stays the same. */
+let cache = { colors: "", rows: new WeakMap<Line, RowLayout>() };
 
 export function layoutFrame({ lines, cursor, colors }: Frame, look: PictureStyle): Layout {
   const theme = withOverrides(look.theme, colors);
   const key = JSON.stringify(theme);
-  if (kept.colors !== key) kept = { colors: key, rows: new WeakMap() };
+  if (cache.colors !== key) cache = { colors: key, rows: new WeakMap() };
   const rows = lines.map((line, y) => {
     if (cursor?.y === y && !look.hideCursor) return layoutRow(line, theme, cursor);
-    const row = kept.rows.get(line) ?? layoutRow(line, theme, null);
-    kept.rows.set(line, row);
+    const row = cache.rows.get(line) ?? layoutRow(line, theme, null);
+    cache.rows.set(line, row);
     return row;
   });
   return { background: theme.background, rows };

@@ -1,16 +1,16 @@
-/** How a Frame is to be pictured, and the limits on that. Light enough to load before any work starts. */
+/** The settings for pictures, and their limits. It imports no renderer, so commands can check their flags cheaply. */
 
 import { badInput } from "../base/errors.ts";
 import type { Size } from "../screen/frame.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 
-/** Lengths are in CSS pixels, which are the SVG's units. */
+/** Called a "look" in variables and in the public API. Lengths are in CSS pixels, which are the SVG's units. */
 export interface PictureStyle {
   theme: Theme;
   cellWidth: number;
   cellHeight: number;
   padding: number;
-  /** The PNG's pixels to one CSS pixel. It need not be whole. */
+  /** PNG pixels per CSS pixel. It may be fractional. */
   pixelRatio: number;
   hideCursor: boolean;
   /** An installed family, or the path of a font file. The bundled fonts draw what it lacks. */
@@ -36,13 +36,13 @@ const RANGES = [
 /** 512 MB as RGBA. 200 columns by 900 rows fit at the default look. */
 export const MAX_PIXELS = 128_000_000;
 
-/** The size of a picture in pixels. That of the SVG is its size at ratio 1, before rounding. */
+/** The size of a PNG in pixels. An SVG has the unrounded size at ratio 1. */
 export function pictureSize({ cols, rows }: Size, look: PictureStyle): { width: number; height: number } {
   const side = (cells: number, cell: number) => Math.round((cells * cell + 2 * look.padding) * look.pixelRatio);
   return { width: side(cols, look.cellWidth), height: side(rows, look.cellHeight) };
 }
 
-/** The checks that hold for an SVG too, which has no pixels to count. */
+/** The checks that also apply to an SVG, which has no pixel limit. */
 export function checkLookRanges(look: PictureStyle): void {
   for (const [key, name, least, most] of RANGES) {
     if (look[key] >= least && look[key] <= most) continue;

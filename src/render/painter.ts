@@ -1,4 +1,4 @@
-/** Keeps the picture of one Frame after another in an RGBA buffer, repainting only what changed. For animations. */
+/** Paints an animation's Frames into one RGBA buffer, repainting only what changed. */
 
 import type { Frame, Size } from "../screen/frame.ts";
 import type { Bounds } from "../screen/shapes/path.ts";

@@ -11,13 +11,13 @@ import { checkLook, type PictureStyle, pictureSize } from "./look.ts";
 import type { Surface } from "./surface.ts";
 import { type Tile, Tiles } from "./tiles.ts";
 
-interface Row {
+interface PixelRow {
   readonly layout: RowLayout;
-  /** The edges of its cells, and of its ink. */
+  /** The edges of the row's cells, then those of its marks, which may overhang. */
   readonly top: number;
   readonly bottom: number;
-  readonly inkTop: number;
-  readonly inkBottom: number;
+  readonly marksTop: number;
+  readonly marksBottom: number;
   /** One for each mark. */
   readonly tiles: readonly Tile[];
   readonly images: readonly PlacedImage[];
@@ -47,7 +47,7 @@ export class PixelLayout {
   /** The left edge of each column, and the right edge of the last. */
   readonly #lefts: Int32Array;
   readonly #background: number;
-  readonly #rows: Row[];
+  readonly #rows: PixelRow[];
 
   /** `earlier` must have the same look and steps. Rows that it has placed already are not placed again. */
   constructor(frame: Frame, look: PictureStyle, earlier?: PixelLayout, edgeSteps?: number) {
@@ -76,7 +76,7 @@ export class PixelLayout {
     fill(0, this.#rows[0]?.top ?? 0, []);
     for (const { top, bottom, layout } of this.#rows) fill(top, bottom, layout.fills);
     fill(this.#rows.at(-1)?.bottom ?? 0, surfaceTop + surface.height, []);
-    const paintImages = (depth: Depth, { images }: Row) => {
+    const paintImages = (depth: Depth, { images }: PixelRow) => {
       for (const image of images) if (image.depth === depth) paintImage(surface, image, area, surfaceTop);
     };
     for (const row of this.#rows) {
@@ -87,37 +87,38 @@ export class PixelLayout {
       paintImages("marks", row);
     }
     for (const row of this.#rows) {
-      if (row.inkTop < area.bottom && row.inkBottom > area.top) this.#ink(surface, row, row.top - surfaceTop, clip);
+      if (row.marksTop < area.bottom && row.marksBottom > area.top)
+        this.#paintMarks(surface, row, row.top - surfaceTop, clip);
     }
     for (const row of this.#rows) paintImages("last", row);
   }
 
   /**
-   * Areas outside which this layout's pixels are those of `earlier`: at most one a row. Undefined if all may differ.
-   * They may reach past the right and bottom edges, as ink does.
+   * The areas whose pixels may differ from those of `earlier`, at most one per row. Undefined if all may differ.
+   * They may reach past the right and bottom edges, as marks do.
    */
   changesSince(earlier: PixelLayout | undefined): Bounds[] | undefined {
     if (earlier?.width !== this.width || earlier.height !== this.height) return undefined;
     if (earlier.#background !== this.#background) return undefined;
-    return this.#rows.flatMap((row, y) => this.#rowChange(earlier.#rows[y] as Row, row) ?? []);
+    return this.#rows.flatMap((row, y) => this.#rowChange(earlier.#rows[y] as PixelRow, row) ?? []);
   }
 
   #left(column: number): number {
     return this.#lefts[column] as number;
   }
 
-  #place(layout: RowLayout, y: number, grid: Grid, source: Tiles): Row {
+  #place(layout: RowLayout, y: number, grid: Grid, source: Tiles): PixelRow {
     const [top, bottom] = [grid.top(y), grid.top(y + 1)];
-    let inkTop = bottom;
-    let inkBottom = top;
+    let marksTop = bottom;
+    let marksBottom = top;
     const tiles = layout.marks.map(({ column, drawable }) => {
       const tile = source.get(drawable, this.#left(column + drawable.span) - this.#left(column), bottom - top);
-      if (top + tile.top < inkTop) inkTop = top + tile.top;
-      if (top + tile.bottom > inkBottom) inkBottom = top + tile.bottom;
+      if (top + tile.top < marksTop) marksTop = top + tile.top;
+      if (top + tile.bottom > marksBottom) marksBottom = top + tile.bottom;
       return tile;
     });
     const images = layout.images ? stripAreas(layout.images, y, grid).map(withPixels) : [];
-    return { layout, top, bottom, inkTop, inkBottom, tiles, images };
+    return { layout, top, bottom, marksTop, marksBottom, tiles, images };
   }
 
   #fill(surface: Surface, area: Bounds, fills: readonly Fill[]): void {
@@ -129,7 +130,7 @@ export class PixelLayout {
   }
 
   /** Paints a row's fills alone, over an image that lies under them. */
-  #refill(surface: Surface, { layout, top, bottom }: Row, area: Bounds, surfaceTop: number): void {
+  #refill(surface: Surface, { layout, top, bottom }: PixelRow, area: Bounds, surfaceTop: number): void {
     for (const { start, end, color } of layout.fills) {
       const part = overlap(area, { left: this.#left(start), top, right: this.#left(end), bottom });
       for (let y = part?.top ?? 0; part && y < part.bottom; y++)
@@ -137,7 +138,7 @@ export class PixelLayout {
     }
   }
 
-  #ink(surface: Surface, { layout, tiles }: Row, y: number, clip: Bounds): void {
+  #paintMarks(surface: Surface, { layout, tiles }: PixelRow, y: number, clip: Bounds): void {
     for (let i = 0; i < tiles.length; i++) {
       const { column, color } = layout.marks[i] as Mark;
       const { masks } = tiles[i] as Tile;
@@ -145,7 +146,7 @@ export class PixelLayout {
     }
   }
 
-  #rowChange(before: Row, after: Row): Bounds | undefined {
+  #rowChange(before: PixelRow, after: PixelRow): Bounds | undefined {
     if (before === after) return undefined;
     const area = { left: Infinity, top: Infinity, right: 0, bottom: 0 };
     const include = (left: number, top: number, right: number, bottom: number) => {

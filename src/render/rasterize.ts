@@ -1,6 +1,6 @@
 /**
- * Turns an outline into how much of each pixel it covers.
- * Each edge adds the signed area that it cuts off in the pixels it crosses; a running sum along the row gives the cover.
+ * Computes how much of each pixel an outline covers. Each edge adds the signed area that it cuts off in the pixels that
+ * it crosses, and a running sum along the row gives the coverage.
  */
 
 import { boundsOf, type Path, type Segment } from "../screen/shapes/path.ts";
@@ -64,7 +64,7 @@ function accumulate(areas: Float32Array, width: number, height: number, opacity:
   return cover;
 }
 
-/** A pixel's cover is rounded to one of `edgeSteps` steps from none to all. */
+/** Each pixel's coverage is rounded to a multiple of 1 / `edgeSteps`. */
 export function rasterize(path: Path, opacity: number, edgeSteps: number): AlphaMask {
   const bounds = boundsOf(path);
   if (!(bounds.left < bounds.right)) return { left: 0, top: 0, width: 0, height: 0, cover: new Uint8Array() };

@@ -40,21 +40,21 @@ export class Surface {
     const length = Math.min(clip.right, x + mask.left + mask.width) - left;
     if (length <= 0) return;
     const bottom = Math.min(clip.bottom, y + mask.top + mask.height);
-    const ink = toPixel(color);
+    const pixel = toPixel(color);
     for (let row = Math.max(clip.top, y + mask.top); row < bottom; row++) {
       let from = (row - y - mask.top) * mask.width + left - x - mask.left;
       for (let to = row * stride + left, end = to + length; to < end; to++, from++) {
         const alpha = cover[from] as number;
         if (alpha === 0) continue;
         if (alpha === 255) {
-          pixels[to] = ink;
+          pixels[to] = pixel;
           continue;
         }
         // Red and blue are mixed in one multiplication, with weights out of 256.
-        const over = alpha + (alpha >> 7);
-        const paper = pixels[to] as number;
-        const redBlue = Math.imul(ink & 0xff00ff, over) + Math.imul(paper & 0xff00ff, 256 - over) + 0x800080;
-        const green = (ink & 0xff00) * over + (paper & 0xff00) * (256 - over) + 0x8000;
+        const weight = alpha + (alpha >> 7);
+        const under = pixels[to] as number;
+        const redBlue = Math.imul(pixel & 0xff00ff, weight) + Math.imul(under & 0xff00ff, 256 - weight) + 0x800080;
+        const green = (pixel & 0xff00) * weight + (under & 0xff00) * (256 - weight) + 0x8000;
         pixels[to] = 0xff000000 | ((redBlue >> 8) & 0xff00ff) | ((green >> 8) & 0xff00);
       }
     }

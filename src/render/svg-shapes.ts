@@ -11,7 +11,7 @@ import type { PictureStyle } from "./look.ts";
 /** A number to a hundredth of a pixel. */
 export const decimal = (value: number) => Math.round(value * 100) / 100;
 
-/** In relative steps, which are shorter. They are taken between rounded points, so that no error builds up. */
+/** Uses relative commands, which are shorter. They run between rounded points, so no error builds up. */
 function pathData(path: Path): string {
   let data = "";
   for (const contour of path) {
@@ -35,6 +35,7 @@ function pathData(path: Path): string {
     }
     data += "z";
   }
+  // SVG needs no leading zero, and no space after a command or before a minus sign.
   return data.replace(/(?<!\d)0(?=\.)|(?<=[A-Za-z]) | (?=-)/g, "");
 }
 
@@ -67,7 +68,7 @@ function element(drawing: Drawing): string {
   return soft.length === 0 ? sharp : `<g>${pathElement(soft, opacity)}${sharp}</g>`;
 }
 
-/** FNV-1a. Ids follow from content because SVGs that are inlined in one page share their ids. */
+/** An FNV-1a hash of the content, because SVGs that are inlined in one page share one namespace of ids. */
 function idOf(content: string): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < content.length; i++) hash = Math.imul(hash ^ content.charCodeAt(i), 0x1000193);

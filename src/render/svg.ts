@@ -42,23 +42,23 @@ function runLength(marks: readonly Mark[], start: number): number {
   }
 }
 
-function inkRow(marks: readonly Mark[], lefts: readonly string[], top: string, definitions: Definitions): string {
-  let ink = "";
+function markRow(marks: readonly Mark[], lefts: readonly string[], top: string, definitions: Definitions): string {
+  let markup = "";
   let lastColor = -1;
   for (let i = 0, count = 1; i < marks.length; i += count) {
     const { drawable, color, column } = marks[i] as Mark;
     const { id, stretches } = definitions.of(drawable);
     count = stretches ? runLength(marks, i) : 1;
-    if (color !== lastColor) ink += `${ink && "</g>"}<g fill="${hexColor(color)}">`;
+    if (color !== lastColor) markup += `${markup && "</g>"}<g fill="${hexColor(color)}">`;
     lastColor = color;
     const x = lefts[column];
-    ink +=
+    markup +=
       count > 1 ? `<use href="#${id}" transform="matrix(${count} 0 0 1 ${x} 0)"/>` : `<use href="#${id}" x="${x}"/>`;
   }
-  return ink && `<g transform="translate(0 ${top})">${ink}</g></g>\n`;
+  return markup && `<g transform="translate(0 ${top})">${markup}</g></g>\n`;
 }
 
-/** The reader's font may give any width to what is not ASCII, so each run of one kind is fitted to its own cells. */
+/** Splits a row into ASCII, narrow and wide runs. Each is fitted to its cells, since the viewer's font is unknown. */
 function runsOf(cells: readonly Cell[], texts: string[]): { column: number; cells: number; text: string }[] {
   const runs: { kind: number; column: number; cells: number; text: string }[] = [];
   texts.slice(0, texts.findLastIndex((text) => text !== " " && text !== "") + 1).forEach((text, column) => {
@@ -98,7 +98,7 @@ export function renderSvg(original: Frame, look: PictureStyle): string {
   const definitions = new Definitions(look);
   const lefts = Array.from({ length: frame.cols + 1 }, (_, x) => String(decimal(grid.left(x))));
   const tops = Array.from({ length: frame.rows + 1 }, (_, y) => String(decimal(grid.top(y))));
-  const ink = rows.map(({ marks }, y) => inkRow(marks, lefts, tops[y] as string, definitions)).join("");
+  const markup = rows.map(({ marks }, y) => markRow(marks, lefts, tops[y] as string, definitions)).join("");
   const text = frame.lines.map((line, y) => textRow(line, grid.top(y) + baseline, grid)).join("");
   const [width, height] = [grid.left(frame.cols), grid.top(frame.rows)].map((edge) => decimal(edge + look.padding));
   const images = svgImages(frame.lines, grid);
@@ -107,7 +107,7 @@ ${definitions}
 <g shape-rendering="crispEdges">
 <rect width="${width}" height="${height}" fill="${hexColor(background)}"/>
 ${images.fills}${backgrounds(rows, lefts, tops)}</g>
-${images.marks}${ink}${images.last}<g fill-opacity="0" font-family="monospace" font-size="${decimal(fontSize)}">
+${images.marks}${markup}${images.last}<g fill-opacity="0" font-family="monospace" font-size="${decimal(fontSize)}">
 ${text}</g>
 </svg>
 `;

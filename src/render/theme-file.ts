@@ -3,13 +3,13 @@
 import { existsSync } from "node:fs";
 import { badInput } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
-import { didYouMean } from "../base/suggest.ts";
+import { didYouMean, looseName } from "../base/suggest.ts";
 import { readJson } from "../files/read.ts";
 import { COLOR_NAMES } from "../screen/style-words.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 import { THEMES } from "../screen/themes.ts";
 
-/** Other tools' names for our keys, after `plain`. */
+/** Other tools' names for our keys, in the form that `looseName` gives. */
 const ALIASES = new Map([
   ["fg", "foreground"],
   ["bg", "background"],
@@ -18,9 +18,7 @@ const ALIASES = new Map([
   ["brightpurple", "brightmagenta"],
 ]);
 
-const plain = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "");
-
-const SLOT_NAMES = COLOR_NAMES.map(plain);
+const SLOT_NAMES = COLOR_NAMES.map(looseName);
 
 const EXAMPLE = 'A theme looks like {"foreground": "#c9d1d9", "background": "#0d1117", "red": "#ff7b72"}.';
 
@@ -29,7 +27,7 @@ export function parseTheme(json: unknown, source: string): Theme {
   const refuse = (problem: string, hint = EXAMPLE) => badInput("bad_theme", `The theme ${source} ${problem}.`, hint);
   if (!isObject(json)) throw refuse("is not a JSON object");
   const fields = new Map(
-    Object.entries(json).map(([key, value]) => [ALIASES.get(plain(key)) ?? plain(key), { key, value }]),
+    Object.entries(json).map(([key, value]) => [ALIASES.get(looseName(key)) ?? looseName(key), { key, value }]),
   );
 
   const version = fields.get("version")?.value;
@@ -68,7 +66,7 @@ export function parseTheme(json: unknown, source: string): Theme {
 
 /** A built-in name wins over a file of the same name, which `./NAME` reaches. */
 export function loadTheme(nameOrPath: string): Theme {
-  const builtIn = Object.entries(THEMES).find(([name]) => plain(name) === plain(nameOrPath));
+  const builtIn = Object.entries(THEMES).find(([name]) => looseName(name) === looseName(nameOrPath));
   if (builtIn) return builtIn[1];
   if (/[./\\]/.test(nameOrPath) || existsSync(nameOrPath)) return parseTheme(readJson(nameOrPath), nameOrPath);
   const names = Object.keys(THEMES);

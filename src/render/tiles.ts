@@ -1,6 +1,6 @@
-/** Marks as pixels, made once and shared by every painter in the process. A tile has no colour unless it is an emoji. */
+/** Rasterized Drawables, cached for all painters in the process. A tile has no colour unless it is an emoji. */
 
-import type { Bounds } from "../screen/shapes/path.ts";
+import { type Bounds, enclose } from "../screen/shapes/path.ts";
 import { BoundedCache } from "./bounded-cache.ts";
 import type { Drawable } from "./drawable.ts";
 import { type Drawing, draw } from "./drawing.ts";
@@ -11,21 +11,16 @@ import { type AlphaMask, rasterize } from "./rasterize.ts";
 
 /** Placed from the top left corner of its cell. The bounds hold all its masks. */
 export interface Tile extends Bounds {
-  /** One that takes the mark's colour, or an emoji's layers with their own. */
+  /** One mask, which takes the mark's colour, or one for each coloured layer of an emoji. */
   readonly masks: readonly { readonly mask: AlphaMask; readonly color?: number }[];
 }
+
+const edgesOf = ({ left, top, width, height }: AlphaMask) => ({ left, top, right: left + width, bottom: top + height });
 
 function toTile(drawing: Drawing, edgeSteps: number): Tile {
   const layers = "layers" in drawing ? drawing.layers : [{ ...drawing, color: undefined }];
   const masks = layers.map(({ path, opacity, color }) => ({ mask: rasterize(path, opacity, edgeSteps), color }));
-  const edges = (edge: (mask: AlphaMask) => number) => masks.map(({ mask }) => edge(mask));
-  return {
-    masks,
-    left: Math.min(...edges(({ left }) => left)),
-    top: Math.min(...edges(({ top }) => top)),
-    right: Math.max(...edges(({ left, width }) => left + width)),
-    bottom: Math.max(...edges(({ top, height }) => top + height)),
-  };
+  return { masks, ...enclose(masks.map(({ mask }) => edgesOf(mask))) };
 }
 
 const TILE_BYTES = 16 << 20;
@@ -35,7 +30,7 @@ export class Tiles {
   readonly #grid: Grid;
   readonly #family: string | undefined;
   readonly #edgeSteps: number;
-  /** By drawable. At a fractional ratio its cells come in up to four sizes. */
+  /** Keyed by Drawable. At a fractional pixel ratio, cells come in up to four sizes. */
   readonly #cache = new BoundedCache<{ width: number; height: number; tile: Tile }[]>(TILE_BYTES, (sizes) =>
     sizes.reduce((bytes, { tile }) => bytes + sizeOf(tile), 0),
   );

@@ -3,7 +3,7 @@
 import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE } from "../screen/frame.ts";
 import { Terminal } from "../terminal/terminal.ts";
 
-/** Text as cells. The emulator knows how wide each character is. What does not fit in `cols` is left out. */
+/** Lays out text as cells, using the emulator for character widths. Text that does not fit in `cols` is left out. */
 export function typeset(text: string, cols: number): Line["cells"] {
   const terminal = new Terminal({ cols: Math.max(2, cols), rows: 1 });
   terminal.write(`\x1b[?7l${text}`);

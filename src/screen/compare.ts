@@ -1,4 +1,4 @@
-/** Whether two things would look the same. Shared objects make the usual case quick. */
+/** Equality of styles, rows and screens. Unchanged ones are usually the same object, which is checked first. */
 
 import { type Cell, type Frame, type Line, PLAIN_STYLE, type Style } from "./frame.ts";
 import { sameStrips } from "./image.ts";

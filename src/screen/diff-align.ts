@@ -1,16 +1,16 @@
 /**
- * Decides which cell of one screen meets which of the other. That is the one at the same place, unless masked text
- * has another length: then what follows it may have moved along, wrapped, or been padded back into its column.
+ * Pairs the cells of two screens for comparison. Cells pair by position, unless masked text differs in length: the text
+ * after it may then have shifted, wrapped, or been padded back into its column.
  */
 
 import type { Side } from "./diff.ts";
 import type { CellRange } from "./diff-masks.ts";
 import type { Frame, Position } from "./frame.ts";
 
-/** A cell, reduced to what is compared. A blank's text is one space. */
-export interface Place extends Position {
+/** A cell, reduced to what is compared. `style` and `image` are keys. A blank's text is one space. */
+export interface DiffCell extends Position {
   text: string;
-  look: string;
+  style: string;
   image: string;
   masked: boolean;
 }
@@ -25,7 +25,7 @@ export function wrappedRows({ lines }: Frame, y: number): number[] {
   return rows;
 }
 
-/** Rows meet one to one, except that a line with a mask on both screens may wrap over more rows on one of them. */
+/** Rows pair one to one, except that a line with a mask on both screens may wrap over more rows on one screen. */
 export function pairRows(frames: Record<Side, Frame>, masked: Record<Side, CellRange[]>): RowPair[] {
   const maskedRows = (side: Side) => new Set(masked[side].map(({ y }) => y));
   const [inExpected, inActual] = [maskedRows("expected"), maskedRows("actual")];
@@ -41,39 +41,42 @@ export function pairRows(frames: Record<Side, Frame>, masked: Record<Side, CellR
   return pairs;
 }
 
-function runLength(places: readonly Place[], start: number, belongs: (place: Place) => boolean): number {
+function runLength(cells: readonly DiffCell[], start: number, belongs: (cell: DiffCell) => boolean): number {
   let end = start;
-  while (end < places.length && belongs(places[end] as Place)) end++;
+  while (end < cells.length && belongs(cells[end] as DiffCell)) end++;
   return end - start;
 }
 
-const maskAt = (places: readonly Place[], start: number) => runLength(places, start, (place) => place.masked);
+const maskAt = (cells: readonly DiffCell[], start: number) => runLength(cells, start, (cell) => cell.masked);
 
-/** Blanks of one look. */
-const gapAt = (places: readonly Place[], start: number, look: string) =>
-  runLength(places, start, (place) => place.text === " " && place.look === look && place.image === "" && !place.masked);
+/** The length of the run of unmasked blanks with this `style`. */
+const gapAt = (cells: readonly DiffCell[], start: number, style: string) =>
+  runLength(cells, start, (cell) => cell.text === " " && cell.style === style && cell.image === "" && !cell.masked);
 
-function maskWidths(places: readonly Place[]): number[] {
-  return places.flatMap(({ masked }, i) => (masked && !places[i - 1]?.masked ? [maskAt(places, i)] : []));
+function maskWidths(cells: readonly DiffCell[]): number[] {
+  return cells.flatMap(({ masked }, i) => (masked && !cells[i - 1]?.masked ? [maskAt(cells, i)] : []));
 }
 
-/** How far masked text of other lengths can have moved the rest of a line. */
-export function slackOf(a: readonly Place[], b: readonly Place[]): number {
+/** How many cells the rest of a line can have shifted because its masked texts differ in length. */
+export function slackOf(a: readonly DiffCell[], b: readonly DiffCell[]): number {
   const others = maskWidths(b);
   return maskWidths(a).reduce((sum, width, i) => sum + Math.abs(width - (others[i] ?? width)), 0);
 }
 
-/** Calls `meet` with each two cells to compare. One is undefined where a line has run out. */
+/** Calls `compare` with each pair of cells. A cell is undefined where its line has ended. */
 export function alignCells(
-  a: readonly Place[],
-  b: readonly Place[],
+  a: readonly DiffCell[],
+  b: readonly DiffCell[],
   slack: number,
-  meet: (a: Place | undefined, b: Place | undefined) => void,
+  compare: (a: DiffCell | undefined, b: DiffCell | undefined) => void,
 ): void {
   let [i, j] = [0, 0];
-  /** Two gaps that padding explains. One may be empty only beside a mask or an edge: elsewhere it parts two words. */
-  const padding = (look: string): [number, number] | undefined => {
-    const [m, n] = [gapAt(a, i, look), gapAt(b, j, look)];
+  /**
+   * The lengths of two gaps that differ only by padding. A gap may be empty only beside a mask or an edge, because
+   * elsewhere it separates two words.
+   */
+  const padding = (style: string): [number, number] | undefined => {
+    const [m, n] = [gapAt(a, i, style), gapAt(b, j, style)];
     if (m + n === 0) return undefined;
     if (i + m >= a.length && j + n >= b.length) return [m, n];
     const isBesideMask = (a[i + m]?.masked && b[j + n]?.masked) || (a[i - 1]?.masked && b[j - 1]?.masked);
@@ -84,8 +87,8 @@ export function alignCells(
     const [here, there] = [a[i], b[j]];
     let skip: [number, number] | undefined;
     if (here?.masked && there?.masked) skip = [maskAt(a, i), maskAt(b, j)];
-    else if (slack > 0) skip = padding((here?.text === " " ? here : (there ?? (here as Place))).look);
-    if (!skip) meet(here, there);
+    else if (slack > 0) skip = padding((here?.text === " " ? here : (there ?? (here as DiffCell))).style);
+    if (!skip) compare(here, there);
     i += skip?.[0] ?? 1;
     j += skip?.[1] ?? 1;
   }

@@ -29,7 +29,7 @@ export function rangesOfMatch({ lines }: Frame, match: Position & { text: string
   return ranges;
 }
 
-/** An expression, or a search made from one. */
+/** A regular expression, or a function that finds matches. */
 export type DiffMask = RegExp | ((frame: Frame) => Iterable<Match>);
 
 /** Masks see the screen as `searchFor` does: right-trimmed lines, with wrapped rows joined. */

@@ -2,9 +2,9 @@
 
 import { printable } from "../base/printable.ts";
 import { sgrParameters } from "./ansi.ts";
-import { CHANGE_KINDS, type ChangeKind, type FrameDiff, marksOf, SIDES, type Side } from "./diff.ts";
+import { CHANGE_KINDS, type ChangeKind, type FrameDiff, marksOf, SIDES, SIGNS, type Side } from "./diff.ts";
 import { diffSummary, styleNotes } from "./diff-words.ts";
-import { type Line, PLAIN_STYLE } from "./frame.ts";
+import { type Line, trimBlanks } from "./frame.ts";
 import { lineText, visibleText } from "./text.ts";
 
 export interface PrintOptions {
@@ -15,15 +15,13 @@ export interface PrintOptions {
   context?: number;
 }
 
-const SIGNS = { expected: "-", actual: "+" };
 const SIDE_COLORS = { expected: "31", actual: "32" };
 const MARKERS: Record<ChangeKind, string> = { text: "^", image: "#", style: "~" };
 const FAINT = "2";
 
 /** The row in its own styles. */
 function styledText({ cells }: Line): string {
-  const end = cells.findLastIndex((cell) => cell.text !== " " || cell.style !== PLAIN_STYLE) + 1;
-  const parts = cells.slice(0, end).map((cell, x) => {
+  const parts = trimBlanks(cells).map((cell, x) => {
     const pen = cell.style === cells[x - 1]?.style ? "" : `\x1b[${sgrParameters(cell.style)}m`;
     return pen + printable(visibleText(cell));
   });

@@ -55,7 +55,7 @@ function defaultColors(diff: FrameDiff, side: Side): string {
   return `${hexColor(foreground)} on ${hexColor(background)}`;
 }
 
-/** What became of each style, with the first text that shows it. Text cannot show these changes by itself. */
+/** One note for each change of style, quoting the first text that has it. Plain text cannot show these changes. */
 export function styleNotes(diff: FrameDiff, limit = 8): string[] {
   const groups = new Map<string, { first: Excerpt; count: number }>();
   for (const change of diff.changes) {

@@ -1,6 +1,6 @@
-/** Compares two Frames by cell, as they look under a theme. diff-align.ts decides which cell meets which. */
+/** Compares two Frames by cell, as they look under a theme. diff-align.ts pairs the cells. */
 
-import { alignCells, type Place, pairRows, type RowPair, slackOf } from "./diff-align.ts";
+import { alignCells, type DiffCell, pairRows, type RowPair, slackOf } from "./diff-align.ts";
 import { type CellRange, type DiffMask, maskedRanges } from "./diff-masks.ts";
 import { type Cell, type Frame, PLAIN_STYLE, type Position, type Style } from "./frame.ts";
 import { imageKeyAt } from "./image.ts";
@@ -8,6 +8,7 @@ import { visibleText } from "./text.ts";
 import { DEFAULT_THEME, styleColors, type Theme, withOverrides } from "./theme.ts";
 
 export const SIDES = ["expected", "actual"] as const;
+export const SIGNS = { expected: "-", actual: "+" };
 export type Side = (typeof SIDES)[number];
 
 /** A cell that differs in several ways counts as the first of them. */
@@ -21,7 +22,7 @@ export interface Change extends Record<Side, CellRange | null> {
 
 export interface DiffOptions {
   theme?: Theme;
-  /** Text to leave out. It is left out only where both screens have a mask, so a time that became a word differs. */
+  /** Text to ignore. It is ignored only where a mask matches on both screens, so a time that became a word differs. */
   masks?: readonly DiffMask[];
   /** More masks, as the cells that they take on each screen. */
   maskedCells?: Partial<Record<Side, readonly CellRange[]>>;
@@ -46,8 +47,8 @@ export interface FrameDiff extends Record<Side, Frame> {
   theme: Theme;
 }
 
-/** Makes a key that two cells share if their styles look alike. A blank shows only its background and its lines. */
-function lookKeys(frame: Frame, options: DiffOptions): (style: Style, isBlank: boolean) => string {
+/** Returns a function whose keys are equal for styles that look alike. A blank shows only its background and lines. */
+function styleKeys(frame: Frame, options: DiffOptions): (style: Style, isBlank: boolean) => string {
   if (options.ignoreStyle) return () => "";
   const theme = withOverrides(options.theme ?? DEFAULT_THEME, frame.colors);
   const keys = new Map<Style, [inked: string, blank: string]>();
@@ -65,14 +66,14 @@ function lookKeys(frame: Frame, options: DiffOptions): (style: Style, isBlank: b
   };
 }
 
-/** Reads rows as the places to compare, and gives the place that stands for one off the screen. */
-function placeReader(frame: Frame, masked: readonly CellRange[], options: DiffOptions) {
-  const lookOf = lookKeys(frame, options);
+/** `read` gives the cells of some rows. `outside` stands in for a cell that is off this screen. */
+function cellReader(frame: Frame, masked: readonly CellRange[], options: DiffOptions) {
+  const keyOf = styleKeys(frame, options);
   const hidden = new Uint8Array(frame.cols * frame.rows);
   for (const { x, y, width } of masked) {
     hidden.fill(1, y * frame.cols + x, y * frame.cols + Math.min(x + width, frame.cols));
   }
-  const placeOf = (cells: readonly Cell[], x: number, y: number): Place => {
+  const cellAt = (cells: readonly Cell[], x: number, y: number): DiffCell => {
     const isTail = cells[x - 1]?.width === 2;
     const cell = cells[isTail ? x - 1 : x] as Cell;
     const shown = visibleText(cell);
@@ -80,23 +81,23 @@ function placeReader(frame: Frame, masked: readonly CellRange[], options: DiffOp
     // The second half of a wide character differs when the first does.
     const text = isBlank ? " " : isTail ? `\0${shown}` : shown;
     const image = options.ignoreStyle ? "" : imageKeyAt(x, frame.lines[y]?.images);
-    return { x, y, text, look: lookOf(cell.style, isBlank), image, masked: hidden[y * frame.cols + x] === 1 };
+    return { x, y, text, style: keyOf(cell.style, isBlank), image, masked: hidden[y * frame.cols + x] === 1 };
   };
   const read = (rows: readonly number[]) => {
-    const places: Place[] = [];
+    const found: DiffCell[] = [];
     for (const y of rows) {
       const cells = frame.lines[y]?.cells ?? [];
-      for (let x = 0; x < cells.length; x++) places.push(placeOf(cells, x, y));
+      for (let x = 0; x < cells.length; x++) found.push(cellAt(cells, x, y));
     }
-    return places;
+    return found;
   };
-  return { read, outside: { text: " ", look: lookOf(PLAIN_STYLE, true), image: "" } };
+  return { read, outside: { text: " ", style: keyOf(PLAIN_STYLE, true), image: "" } };
 }
 
-const follows = (range: CellRange | null, place: Position | undefined) =>
-  range && place ? range.y === place.y && range.x + range.width === place.x : !range && !place;
+const follows = (range: CellRange | null, cell: Position | undefined) =>
+  range && cell ? range.y === cell.y && range.x + range.width === cell.x : !range && !cell;
 
-const rangeAt = (place: Place | undefined) => (place ? { x: place.x, y: place.y, width: 1 } : null);
+const rangeAt = (cell: DiffCell | undefined) => (cell ? { x: cell.x, y: cell.y, width: 1 } : null);
 
 export function diffFrames(expected: Frame, actual: Frame, options: DiffOptions = {}): FrameDiff {
   const maskedIn = (frame: Frame, side: Side) => [
@@ -104,26 +105,25 @@ export function diffFrames(expected: Frame, actual: Frame, options: DiffOptions 
     ...(options.maskedCells?.[side] ?? []),
   ];
   const masked = { expected: maskedIn(expected, "expected"), actual: maskedIn(actual, "actual") };
-  const before = placeReader(expected, masked.expected, options);
-  const after = placeReader(actual, masked.actual, options);
+  const before = cellReader(expected, masked.expected, options);
+  const after = cellReader(actual, masked.actual, options);
   const pairs = pairRows({ expected, actual }, masked);
   const changes: Change[] = [];
   const counts = { text: 0, image: 0, style: 0 };
-  let lastLooks = "";
-  let cursorsMeet = false;
+  let lastKeys = "";
+  let cursorsAlign = false;
 
-  const compare = (a: Place | undefined, b: Place | undefined) => {
+  const compare = (a: DiffCell | undefined, b: DiffCell | undefined) => {
     const [was, now] = [a ?? before.outside, b ?? after.outside];
-    const kind =
-      was.text !== now.text ? "text" : was.image !== now.image ? "image" : was.look !== now.look ? "style" : undefined;
-    if (!kind) return;
+    if (was.text === now.text && was.image === now.image && was.style === now.style) return;
+    const kind = was.text !== now.text ? "text" : was.image !== now.image ? "image" : "style";
     counts[kind]++;
-    const looks = kind === "style" ? `${was.look}|${now.look}` : "";
+    const keys = kind === "style" ? `${was.style}|${now.style}` : "";
     const last = changes.at(-1);
-    if (last?.kind === kind && looks === lastLooks && follows(last.expected, a) && follows(last.actual, b)) {
+    if (last?.kind === kind && keys === lastKeys && follows(last.expected, a) && follows(last.actual, b)) {
       for (const side of SIDES) if (last[side]) last[side].width++;
     } else changes.push({ kind, expected: rangeAt(a), actual: rangeAt(b) });
-    lastLooks = looks;
+    lastKeys = keys;
   };
 
   for (const pair of pairs) {
@@ -131,11 +131,11 @@ export function diffFrames(expected: Frame, actual: Frame, options: DiffOptions 
     const slack = slackOf(a, b);
     alignCells(a, b, slack, compare);
     const [from, to] = [cursorOffset(expected, pair.expected), cursorOffset(actual, pair.actual)];
-    cursorsMeet ||= Math.abs(from - to) <= slack;
+    cursorsAlign ||= Math.abs(from - to) <= slack;
   }
 
   const sizeChanged = expected.cols !== actual.cols || expected.rows !== actual.rows;
-  const sameCursor = expected.cursor?.style === actual.cursor?.style && (cursorsMeet || !expected.cursor);
+  const sameCursor = expected.cursor?.style === actual.cursor?.style && (cursorsAlign || !expected.cursor);
   const cursorChanged = !options.ignoreCursor && !sameCursor;
   const same = changes.length === 0 && !sizeChanged && !cursorChanged;
   const theme = options.theme ?? DEFAULT_THEME;

@@ -35,7 +35,7 @@ function columnAt({ cells }: Line, offset: number): number {
 /** Where each occurrence starts in the flattened screen, and its text. */
 type Finder = (screen: string) => Iterable<{ 0: string; index: number }>;
 
-/** Compiling an expression costs more than a search, so the usual text does without. */
+/** For plain words, where compiling a regular expression would cost more than the search. */
 function exactFinder(text: string): Finder {
   return function* (screen) {
     for (let index = screen.indexOf(text); index >= 0; index = screen.indexOf(text, index + text.length)) {

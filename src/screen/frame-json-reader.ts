@@ -32,13 +32,13 @@ function colorOf(rgb: Rgb, usual: Rgb): Color {
 
 function styleOf({ attributes, underlineColor, link, ...cell }: CellJson, head: FrameJson): Style {
   const inverse = packRgb(cell.background) === packRgb(head.foreground);
-  const [ink, paper] = inverse ? [cell.background, cell.foreground] : [cell.foreground, cell.background];
+  const [text, fill] = inverse ? [cell.background, cell.foreground] : [cell.foreground, cell.background];
   return {
     ...PLAIN_STYLE,
     ...attributes,
     inverse,
-    foreground: colorOf(ink, head.foreground),
-    background: colorOf(paper, head.background),
+    foreground: colorOf(text, head.foreground),
+    background: colorOf(fill, head.background),
     underlineColor: underlineColor ? colorOf(underlineColor, cell.foreground) : DEFAULT_COLOR,
     link: link ?? null,
   };
@@ -46,7 +46,7 @@ function styleOf({ attributes, underlineColor, link, ...cell }: CellJson, head: 
 
 const sameRgb = (a?: Rgb, b?: Rgb) => a?.r === b?.r && a?.g === b?.g && a?.b === b?.b;
 
-/** Whether a cell that is yet to be checked has the style of one that has been. */
+/** Whether an unvalidated cell has the same style as a validated one. */
 function isStyledLike(cell: Partial<CellJson>, known: CellJson): boolean {
   const [a, b] = [cell.attributes, known.attributes];
   return (
@@ -64,10 +64,10 @@ function isStyledLike(cell: Partial<CellJson>, known: CellJson): boolean {
   );
 }
 
-/** The schema is slow beside the rest, so it checks only a style that is not among this many recent ones. */
+/** Schema validation is slow, so a cell skips it if its style is among this many recently validated ones. */
 const RECENT_STYLES = 32;
 
-/** `name` is for errors. What is not meant as a frame has the code `not_a_frame`. */
+/** `name` names the file in errors. JSON that is no frame at all throws `not_a_frame`. */
 export function frameFromJson(value: unknown, name: string): Frame {
   const { version, cols: width, cells } = (value ?? {}) as Record<string, unknown>;
   if (version === undefined || width === undefined) {
@@ -103,15 +103,7 @@ export function frameFromJson(value: unknown, name: string): Frame {
     background: packRgb(head.background),
     cursor: packRgb(cursor?.color ?? head.foreground),
   };
-  return {
-    cols,
-    rows,
-    title,
-    colors,
-    cursor: cursor && { x: cursor.x, y: cursor.y, style: cursor.style, blinking: cursor.blinking },
-    lines: withImages(
-      grid.map((row, y) => ({ cells: row, wrapped: wrapped.has(y) })),
-      head.images,
-    ),
-  };
+  const lines = grid.map((row, y) => ({ cells: row, wrapped: wrapped.has(y) }));
+  const position = cursor && { x: cursor.x, y: cursor.y, style: cursor.style, blinking: cursor.blinking };
+  return { cols, rows, title, colors, cursor: position, lines: withImages(lines, head.images) };
 }

@@ -1,12 +1,14 @@
 /** The `.json` capture: a Frame with its colours resolved. schemas/frame.schema.json describes it. */
 
-import { type Rgb, unpackRgb } from "./color.ts";
-import { sameStyle } from "./compare.ts";
-import { type Cursor, type Frame, PLAIN_STYLE, type Style } from "./frame.ts";
+import { DEFAULT_COLOR, type Rgb, unpackRgb } from "./color.ts";
+import { blankShowsForeground, type Cursor, continuedRows, type Frame, type Style } from "./frame.ts";
 import { type ImagesJson, imagesJson } from "./image-patches.ts";
 import { styleColors, type Theme, withOverrides } from "./theme.ts";
 
-type Attributes = Pick<Style, "bold" | "italic" | "faint" | "invisible" | "strikethrough" | "overline" | "underline">;
+type AttributesJson = Pick<
+  Style,
+  "bold" | "italic" | "faint" | "invisible" | "strikethrough" | "overline" | "underline"
+>;
 
 export interface CellJson {
   x: number;
@@ -15,7 +17,7 @@ export interface CellJson {
   width: number;
   foreground: Rgb;
   background: Rgb;
-  attributes: Attributes;
+  attributes: AttributesJson;
   /** Only where it differs from the foreground. */
   underlineColor?: Rgb;
   link?: string;
@@ -50,12 +52,7 @@ function styleJson(theme: Theme, style: Style): Omit<CellJson, "x" | "y" | "text
 
 /** A blank shows nothing of a style but its background and its lines. */
 function isPlainBlank(text: string, style: Style): boolean {
-  if (text !== " ") return false;
-  const { background, inverse, underline, strikethrough, overline, link } = style;
-  return (
-    style === PLAIN_STYLE ||
-    sameStyle(PLAIN_STYLE, { ...PLAIN_STYLE, background, inverse, underline, strikethrough, overline, link })
-  );
+  return text === " " && style.background === DEFAULT_COLOR && style.link === null && !blankShowsForeground(style);
 }
 
 /** The text of a `.json` capture, one cell a line so that it diffs well. */
@@ -71,7 +68,7 @@ export function frameJsonText(frame: Frame, baseTheme: Theme): string {
     foreground: unpackRgb(theme.foreground),
     background: unpackRgb(theme.background),
     cursor: cursor && { ...cursor, color: unpackRgb(theme.cursor) },
-    wrappedRows: lines.flatMap((line, y) => (line.wrapped ? [y] : [])),
+    wrappedRows: continuedRows(lines),
     ...(images && { images }),
   };
   const tails = new Map<Style, string>();

@@ -6,7 +6,7 @@ import type { ImageStrip } from "./image.ts";
 export const UNDERLINES = ["single", "double", "curly", "dotted", "dashed"] as const;
 export type Underline = (typeof UNDERLINES)[number];
 
-/** Cells that look alike usually share one Style object, so caches may key on it. Equal looks do not promise that. */
+/** Cells with equal styles usually, but not always, share one Style object. Caches may key on it. */
 export interface Style {
   readonly foreground: Color;
   readonly background: Color;
@@ -94,6 +94,15 @@ export const PLAIN_STYLE: Style = {
 };
 
 export const BLANK_CELL: Cell = { text: " ", width: 1, style: PLAIN_STYLE };
+
+/** The cells without the unstyled blanks at the end. */
+export const trimBlanks = (cells: readonly Cell[]) =>
+  cells.slice(0, cells.findLastIndex((cell) => cell.text !== " " || cell.style !== PLAIN_STYLE) + 1);
+
+export const continuedRows = (lines: readonly Line[]) => lines.flatMap((line, y) => (line.wrapped ? [y] : []));
+
+export const blankShowsForeground = (style: Style) =>
+  style.inverse || style.underline !== null || style.strikethrough || style.overline;
 
 /** The most columns, and the most rows, that a screen may have. */
 export const MAX_SCREEN_SIDE = 1000;

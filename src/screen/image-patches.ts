@@ -1,10 +1,10 @@
-/** A screen's images as rectangles of cells, which is how JSON and SVG hold them, and back to strips. */
+/** Converts images between per-row strips and rectangles of cells (patches), which JSON and SVG use. */
 
 import type { Line } from "./frame.ts";
 import { type ImageFile, type ImageStrip, type Placement, sameStrip } from "./image.ts";
 
 /** The cells through which a placement shows, and the cell that is its origin. */
-export interface Patch extends Placement {
+export interface ImagePatch extends Placement {
   x: number;
   y: number;
   cols: number;
@@ -17,12 +17,12 @@ export interface ImagesJson {
   /** Each image once. */
   files: ImageFile[];
   /** In painting order. `image` is the id of a file. */
-  patches: (Omit<Patch, "image"> & { image: string })[];
+  patches: (Omit<ImagePatch, "image"> & { image: string })[];
 }
 
 /** Joins each strip to the one above it, unless that would change the order of painting in its row. */
-export function imagePatches(lines: readonly Line[]): Patch[] {
-  const patches: Patch[] = [];
+export function imagePatches(lines: readonly Line[]): ImagePatch[] {
+  const patches: ImagePatch[] = [];
   let above: { strip: ImageStrip; index: number }[] = [];
   lines.forEach(({ images = [] }, y) => {
     let last = -1;
@@ -30,7 +30,7 @@ export function imagePatches(lines: readonly Line[]): Patch[] {
       const { placement, start, end, originX, rowsDown } = strip;
       const higher = { ...strip, rowsDown: rowsDown - 1 };
       const joined = above.find((other) => other.index > last && sameStrip(higher, other.strip));
-      if (joined) (patches[joined.index] as Patch).rows++;
+      if (joined) (patches[joined.index] as ImagePatch).rows++;
       else patches.push({ ...placement, x: start, y, cols: end - start, rows: 1, originX, originY: y - rowsDown });
       last = joined?.index ?? patches.length - 1;
       return { strip, index: last };

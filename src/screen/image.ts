@@ -1,4 +1,4 @@
-/** Inline images. Each row holds its own strips of them, so they go wherever its Line goes. */
+/** Inline images. Each Line holds its own strips of the images, so they move with the Line. */
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "application/octet-stream"] as const;
 

@@ -1,17 +1,26 @@
 /** A Frame as compact JSON, for a socket or a page. Nothing is lost, and colours stay unresolved. */
 
-import { BLANK_CELL, type Cell, type Frame, type Line, PLAIN_STYLE, type Style } from "./frame.ts";
+import {
+  BLANK_CELL,
+  type Cell,
+  continuedRows,
+  type Frame,
+  type Line,
+  PLAIN_STYLE,
+  type Style,
+  trimBlanks,
+} from "./frame.ts";
 import type { ImageFile } from "./image.ts";
 import { type ImagesJson, imagesJson, withImages } from "./image-patches.ts";
 
-/** A style's index and its text: one narrow cell for each UTF-16 unit or, with a width, one cell for the whole. */
-type Run = [style: number, text: string, width?: Cell["width"]];
+/** Without `width`, each UTF-16 unit of the text is one narrow cell. With it, the whole text is one cell. */
+type PackedRun = [style: number, text: string, width?: Cell["width"]];
 
 export interface PackedLines {
   /** Each holds only what differs from the plain style. */
   styles: Partial<Style>[];
   /** The runs of each row, less its trailing blanks. */
-  runs: Run[][];
+  runs: PackedRun[][];
   wrappedRows: number[];
   images?: ImagesJson;
 }
@@ -19,22 +28,15 @@ export interface PackedLines {
 export type PackedFrame = Omit<Frame, "lines"> & PackedLines;
 
 /** Keeps an image's id and size, for a reader that has its file already or will not draw it. */
-export const withoutData = ({ id, width, height, type }: ImageFile): ImageFile => ({
-  id,
-  width,
-  height,
-  type,
-  data: "",
-});
+export const withoutData = ({ id, width, height, type }: ImageFile) => ({ id, width, height, type, data: "" });
 
 /** `fileOf` may put another file in an image's place, as `withoutData` does. */
 export function packLines(lines: readonly Line[], fileOf?: (image: ImageFile) => ImageFile): PackedLines {
   const images = imagesJson(lines, fileOf);
   const indices = new Map<Style, number>();
   const packRow = ({ cells }: Line) => {
-    const runs: Run[] = [];
-    const end = cells.findLastIndex((cell) => cell.text !== " " || cell.style !== PLAIN_STYLE) + 1;
-    cells.slice(0, end).forEach(({ text, width, style }, x) => {
+    const runs: PackedRun[] = [];
+    trimBlanks(cells).forEach(({ text, width, style }, x) => {
       if (cells[x - 1]?.width === 2) return;
       const index = indices.get(style) ?? indices.size;
       indices.set(style, index);
@@ -51,7 +53,7 @@ export function packLines(lines: readonly Line[], fileOf?: (image: ImageFile) =>
   return {
     styles: [...indices.keys()].map((style) => Object.fromEntries(changes(style))),
     runs,
-    wrappedRows: lines.flatMap((line, y) => (line.wrapped ? [y] : [])),
+    wrappedRows: continuedRows(lines),
     ...(images && { images }),
   };
 }

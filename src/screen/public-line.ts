@@ -1,4 +1,4 @@
-/** A row without what its reader cannot see, and so would not know that they were passing on. */
+/** Removes what a person cannot see on a row, and so would not know that they were sharing. */
 
 import { BLANK_CELL, type Cell, type Line, type Style } from "./frame.ts";
 import { styleColors, type Theme } from "./theme.ts";

@@ -4,7 +4,7 @@ import { printable } from "../base/printable.ts";
 import { wrappedRows } from "./diff-align.ts";
 import { type DiffMask, maskedRanges } from "./diff-masks.ts";
 import { cursorWords } from "./diff-words.ts";
-import { type Cell, type Frame, PLAIN_STYLE, type Style } from "./frame.ts";
+import { blankShowsForeground, type Cell, type Frame, PLAIN_STYLE, type Style } from "./frame.ts";
 import { imagePatches } from "./image-patches.ts";
 import { styleWords } from "./style-words.ts";
 import { visibleText } from "./text.ts";
@@ -16,30 +16,29 @@ export interface SnapshotTextOptions {
 }
 
 /** `column` is where the cell was, counted from the start of its line. */
-type Shown = { text: string; style: string; column: number };
+type SnapshotCell = { text: string; style: string; column: number };
 
 const MASK = "‹masked›";
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 
-/** A blank shows its ink only when it is inverse or has a line. */
+/** The style without the parts that cannot be seen in this cell. */
 function styleShown({ text, style }: Cell): Style {
-  const { background, inverse, underline, strikethrough, overline, link } = style;
-  const showsInk = (text !== " " && !style.invisible) || inverse || underline || strikethrough || overline;
-  return showsInk ? style : { ...PLAIN_STYLE, background, link };
+  const showsForeground = (text !== " " && !style.invisible) || blankShowsForeground(style);
+  return showsForeground ? style : { ...PLAIN_STYLE, background: style.background, link: style.link };
 }
 
 /** Masked text becomes one word, and each gap one blank, so that the line is the same whatever the text's length. */
-function withoutMasked(cells: Shown[], masked: Set<number>): Shown[] {
+function withoutMasked(cells: SnapshotCell[], masked: Set<number>): SnapshotCell[] {
   const isNextToMask = (column: number, step: 1 | -1): boolean => {
     let at = column;
     while (cells[at]?.text === " " && !masked.has(at)) at += step;
     return masked.has(at);
   };
-  const firstInk = cells.findIndex(({ text }) => text !== " ");
+  const firstText = cells.findIndex(({ text }) => text !== " ");
   return cells.flatMap((cell, i) => {
     if (masked.has(i)) {
       if (masked.has(i - 1)) return [];
-      const isFirst = firstInk < 0 || i <= firstInk;
+      const isFirst = firstText < 0 || i <= firstText;
       return [...`${isFirst ? "" : " "}${MASK} `].map((text) => ({ ...cell, text }));
     }
     if (cell.text !== " ") return [cell];
@@ -64,9 +63,9 @@ export function snapshotText(
 ): string {
   const ranges = maskedRanges(frame, masks);
   const letters = new Map<string, string>();
-  const letterOf = ({ style }: Shown) => {
+  const letterOf = ({ style }: SnapshotCell) => {
     if (style === "plain") return " ";
-    // Past the letters come Latin ones with accents, then other scripts.
+    // After LETTERS run out, use code points from U+0100 on.
     if (!letters.has(style)) letters.set(style, LETTERS[letters.size] ?? String.fromCodePoint(0x100 + letters.size));
     return letters.get(style);
   };

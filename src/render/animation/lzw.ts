@@ -1,11 +1,11 @@
-/** GIF's compression, from runs of pixels. A long run is crossed a whole string at a time, not a pixel at a time. */
+/** GIF's LZW compression, from runs of pixels. A long run is consumed a whole string at a time. */
 
 import type { Runs } from "./runs.ts";
 
 const MAX_CODES = 4096;
 const MAX_BLOCK = 255;
 
-/** The code of a string and one more pixel, at `pixel * MAX_CODES + code`, or 0. A run then stays in the cache. */
+/** At `pixel * MAX_CODES + code`: the code of that string plus the pixel, or 0. A run stays within the CPU cache. */
 const children = new Uint16Array(MAX_CODES << 8);
 /** Where each code is in `children`, so that only those places need clearing. */
 const places = new Int32Array(MAX_CODES);
@@ -24,7 +24,7 @@ function inBlocks(bits: number, data: Buffer): Buffer {
   return blocks;
 }
 
-function forget(clear: number, next: number): void {
+function clearTable(clear: number, next: number): void {
   for (let code = clear + 2; code < next; code++) children[places[code] as number] = 0;
   for (let pixel = 0; pixel < clear; pixel++) longestCodes[pixel] = pixel;
   longestLengths.fill(1);
@@ -45,7 +45,7 @@ export function compress({ runCount, numbers, lengths }: Runs, entryOf: Uint8Arr
     }
   };
 
-  forget(clear, next);
+  clearTable(clear, next);
   put(clear);
   let string = -1;
   for (let run = 0; run < runCount; run++) {
@@ -62,7 +62,7 @@ export function compress({ runCount, numbers, lengths }: Runs, entryOf: Uint8Arr
         put(string);
         if (next === MAX_CODES) {
           put(clear);
-          forget(clear, next);
+          clearTable(clear, next);
           width = bits + 1;
           next = clear + 2;
         } else {
@@ -85,6 +85,6 @@ export function compress({ runCount, numbers, lengths }: Runs, entryOf: Uint8Arr
   if (next === 1 << width && next < MAX_CODES) width++;
   put(clear + 1);
   if (pendingBits > 0) out[written++] = pending;
-  forget(clear, next);
+  clearTable(clear, next);
   return inBlocks(bits, out.subarray(0, written));
 }

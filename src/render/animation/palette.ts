@@ -1,7 +1,7 @@
 /** Picks at most 255 colours for one GIF frame. There is never any dithering. */
 
 import { medianCut } from "./median-cut.ts";
-import type { Colors } from "./runs.ts";
+import type { PatchColors } from "./runs.ts";
 
 export interface Palette {
   /** Pixel words. Entry 0 is the transparent one. */
@@ -13,10 +13,10 @@ export interface Palette {
 const MAX_ENTRIES = 256;
 /** Flat colours all stay exact if they are no more than this, which leaves some entries for the edges of glyphs. */
 const MAX_FLAT = 224;
-/** Otherwise those that cover this much of the patch do, or they would show as patches. */
+/** With more flat colours, only those that cover this share of the patch stay exact, since an error there shows. */
 const LARGE_SHARE = 1 / 64;
 
-function exactness({ count, weights, flat }: Colors): (color: number) => boolean {
+function exactness({ count, weights, flat }: PatchColors): (color: number) => boolean {
   if (count <= MAX_ENTRIES) return () => true;
   const sum = (values: Int32Array | Uint8Array) => (values.subarray(1, count) as Int32Array).reduce((a, b) => a + b, 0);
   if (sum(flat) <= MAX_FLAT) return (color) => flat[color] === 1;
@@ -24,7 +24,7 @@ function exactness({ count, weights, flat }: Colors): (color: number) => boolean
   return (color) => (weights[color] as number) > large;
 }
 
-export function choosePalette(colors: Colors): Palette {
+export function choosePalette(colors: PatchColors): Palette {
   const { count, values } = colors;
   const staysExact = exactness(colors);
   const entries = [0];

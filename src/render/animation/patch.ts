@@ -1,6 +1,6 @@
 /** The part of a picture that changed, which is all that a GIF or APNG frame holds. */
 
-import type { Bounds } from "../../screen/shapes/path.ts";
+import { type Bounds, enclose } from "../../screen/shapes/path.ts";
 import type { Surface } from "../surface.ts";
 
 export interface Patch {
@@ -8,21 +8,12 @@ export interface Patch {
   top: number;
   width: number;
   height: number;
-  /** A word a pixel, as on a Surface. 0 is transparent, and lets the frame before show. */
+  /** One 32-bit word per pixel, as on a Surface. 0 is transparent, and lets the previous frame show. */
   pixels: Int32Array;
 }
 
-/** The rectangle around all the areas. With none it is one pixel, as a frame cannot be empty. */
-function enclose(areas: readonly Bounds[]): Bounds {
-  if (areas.length === 0) return { left: 0, top: 0, right: 1, bottom: 1 };
-  const edges = (side: keyof Bounds) => areas.map((area) => area[side]);
-  return {
-    left: Math.min(...edges("left")),
-    top: Math.min(...edges("top")),
-    right: Math.max(...edges("right")),
-    bottom: Math.max(...edges("bottom")),
-  };
-}
+/** A frame cannot be empty, so a frame with no changes is one transparent pixel. */
+const ONE_PIXEL = { left: 0, top: 0, right: 1, bottom: 1 };
 
 export class Patches {
   readonly #source: Int32Array;
@@ -36,11 +27,11 @@ export class Patches {
   }
 
   /**
-   * Valid until the next call. Each area is opaque as a whole: leaving out single pixels that happen to be the same
-   * breaks up the repeats that compression lives on.
+   * The result is valid until the next call. Each area is fully opaque, because making its unchanged pixels transparent
+   * would break up the runs that compress well.
    */
   cut(areas: readonly Bounds[]): Patch {
-    const { left, top, right, bottom } = enclose(areas);
+    const { left, top, right, bottom } = areas.length > 0 ? enclose(areas) : ONE_PIXEL;
     const [width, height] = [right - left, bottom - top];
     const pixels = this.#buffer.subarray(0, width * height).fill(0);
     for (const area of areas) {

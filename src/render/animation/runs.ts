@@ -1,7 +1,7 @@
 /** A patch as runs of one colour. Screens are mostly flat, so there are far fewer runs than pixels. */
 
-/** The distinct colours of a patch. Number 0 is always the transparent one. */
-export interface Colors {
+/** The distinct colours of a patch, numbered from 0. Colour 0 is always transparent. */
+export interface PatchColors {
   count: number;
   /** As pixel words: red is the low byte. */
   values: Int32Array;
@@ -13,13 +13,13 @@ export interface Colors {
 
 const FLAT_RUN = 8;
 
-export class Runs implements Colors {
+export class Runs implements PatchColors {
   count = 0;
   readonly values: Int32Array;
   readonly weights: Int32Array;
   readonly flat: Uint8Array;
   runCount = 0;
-  /** Of each run: the number of its colour, and its length. */
+  /** For each run: the number of its colour, and its length. */
   readonly numbers: Int32Array;
   readonly lengths: Int32Array;
   /** From a pixel's 24 bits to its number. Only the pages that are touched take memory. */

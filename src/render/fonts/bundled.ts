@@ -12,7 +12,7 @@ const MONO = [font("DejaVuSansMono.ttf"), font("DejaVuSansMono-Bold.ttf")] as co
 const SANS = font("DejaVuSans.ttf");
 const CJK = [font("NotoSansSC.ttf"), font("NotoSansKR.ttf")];
 const ICONS = font("NerdSymbols.woff");
-const LAST = font("UnifontEX.woff");
+const FALLBACK = font("UnifontEX.woff");
 export const EMOJI = new ColorFont(`${FOLDER}/Twemoji.woff`);
 
 export const isPrivateUse = (code: number) => (code >= 0xe000 && code <= 0xf8ff) || code >= 0xf0000;
@@ -24,7 +24,7 @@ export const isGeometric = (code: number) => code >= 0x25a0 && code <= 0x25ff;
 export function fontFor(code: number, wide: boolean, bold: boolean, italic: boolean): TrueTypeFont | undefined {
   if (isGeometric(code)) return MONO[bold ? 1 : 0];
   const narrow = [MAIN[(bold ? 1 : 0) + (italic ? 2 : 0)] as TrueTypeFont, MONO[bold ? 1 : 0], MONO[0], SANS];
-  // Other fonts keep leftovers of their own in the private use areas.
-  const fonts = isPrivateUse(code) ? [ICONS] : [...(wide ? [...CJK, ...narrow] : [...narrow, ...CJK]), ICONS, LAST];
+  // The private use areas are for icons only. Other fonts have unrelated glyphs there.
+  const fonts = isPrivateUse(code) ? [ICONS] : [...(wide ? [...CJK, ...narrow] : [...narrow, ...CJK]), ICONS, FALLBACK];
   return fonts.find((each) => each.glyphOf(code) !== 0);
 }

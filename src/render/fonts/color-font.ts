@@ -31,8 +31,8 @@ function coverageIndex(table: DataView, at: number, glyph: number): number {
 
 export class ColorFont extends TrueTypeFont {
   /**
-   * The layers, in ems, of the longest start of a sequence that the font can draw as one; none if it lacks the first
-   * character. U+FE0F is passed over, since programs often leave it out.
+   * The layers, in ems, of the longest prefix of `codes` that the font draws as one glyph. Empty if the font lacks the
+   * first character. U+FE0F is ignored, since programs often leave it out.
    */
   layers(codes: readonly number[]): Layer[] {
     const selector = this.glyphOf(EMOJI_SELECTOR);

@@ -4,15 +4,15 @@ import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import type { Font } from "fontkit";
+import { looseName } from "../../base/suggest.ts";
 import { packagePath } from "../../package.ts";
 
 export const FONT_FILE = /\.(ttf|otf|ttc|woff2?)$/i;
 
 /** The faces in a file. None if it is not a font. */
 export function openFaces(path: string): Font[] {
-  const { create } = createRequire(__filename)(
-    packagePath("dist", "fontkit.cjs"),
-  ) as typeof import("./fontkit.entry.ts");
+  const bundle = packagePath("dist", "fontkit.cjs");
+  const { create } = createRequire(bundle)(bundle) as typeof import("./fontkit.entry.ts");
   try {
     const opened = create(readFileSync(path));
     return ("fonts" in opened ? opened.fonts : [opened]).filter((face) => face.numGlyphs > 0);
@@ -21,7 +21,7 @@ export function openFaces(path: string): Font[] {
   }
 }
 
-/** Follows links. What cannot be read has no fonts for us. */
+/** Follows symbolic links, and skips what cannot be read. */
 function fontsUnder(path: string, seen: Set<string>): string[] {
   if (FONT_FILE.test(path)) return [path];
   try {
@@ -46,9 +46,7 @@ function fontFiles(): string[] {
   return (folders[process.platform] ?? unix).flatMap((folder) => fontsUnder(folder, seen)).sort();
 }
 
-const plain = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "");
-
-/** The faces of an installed family. When there are none, `seen` has gained the name of every family. */
+/** The faces of an installed family. Adds each family that it reads to `seen`: all of them, if it finds no face. */
 export function installedFaces(family: string, seen: Set<string>): Font[] {
   const facesIn = (files: string[]) =>
     files.flatMap((path) =>
@@ -57,11 +55,11 @@ export function installedFaces(family: string, seen: Set<string>): Font[] {
           (name) => typeof name === "string",
         );
         for (const name of names) seen.add(name);
-        return names.some((name) => plain(name) === plain(family));
+        return names.some((name) => looseName(name) === looseName(family));
       }),
     );
   // Opening a file means reading all of it, so those named like the family go first.
   const files = fontFiles();
-  const likely = facesIn(files.filter((path) => plain(basename(path)).startsWith(plain(family).slice(0, 4))));
+  const likely = facesIn(files.filter((path) => looseName(basename(path)).startsWith(looseName(family).slice(0, 4))));
   return likely.length > 0 ? likely : facesIn(files);
 }

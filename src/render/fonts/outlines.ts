@@ -5,12 +5,12 @@ import { BoundedCache } from "../bounded-cache.ts";
 import type { Glyph } from "../drawable.ts";
 import { MIDDLE_EM } from "../grid.ts";
 import { fontFor, isGeometric, isPrivateUse } from "./bundled.ts";
-import type { Outline } from "./truetype.ts";
+import type { GlyphOutline } from "./truetype.ts";
 import { userOutline } from "./user-font.ts";
 
 /** The slant and the added weight, in ems, for a font that has no italic or bold face. */
 const SLANT = 0.16;
-const SMEAR = 0.035;
+const EMBOLDEN = 0.035;
 
 /** Lifts DejaVu's shapes to the middle of the main font's line, and leaves a gap between neighbours. */
 const GEOMETRIC_FIT: Matrix = [0.92, 0, 0, 0.92, 0.024, -0.09];
@@ -18,7 +18,12 @@ const GEOMETRIC_FIT: Matrix = [0.92, 0, 0, 0.92, 0.024, -0.09];
 /** The least room between a letter and its mark, in ems. */
 const MARK_GAP = 0.05;
 
-function characterOutline(code: number, glyph: Glyph, wide: boolean, family: string | undefined): Outline | undefined {
+function characterOutline(
+  code: number,
+  glyph: Glyph,
+  wide: boolean,
+  family: string | undefined,
+): GlyphOutline | undefined {
   const own = family === undefined ? undefined : userOutline(code, glyph, family);
   const font = own ?? fontFor(code, wide, glyph.bold, glyph.italic);
   if (!font) return undefined;
@@ -26,25 +31,25 @@ function characterOutline(code: number, glyph: Glyph, wide: boolean, family: str
   if (isPrivateUse(code)) return { path, advance };
   if (isGeometric(code) && !own) return { path: transform(path, GEOMETRIC_FIT), advance };
   if (glyph.italic && !font.italic) path = transform(path, [1, 0, -SLANT, 1, -SLANT * MIDDLE_EM, 0]);
-  if (glyph.bold && !font.bold) path = [-0.5, 0.5].flatMap((side) => transform(path, [1, 0, 0, 1, side * SMEAR, 0]));
+  if (glyph.bold && !font.bold) path = [-0.5, 0.5].flatMap((side) => transform(path, [1, 0, 0, 1, side * EMBOLDEN, 0]));
   return { path, advance };
 }
 
-/** Centres a combining mark on its base. One that belongs above or below moves clear of what is there. */
-function withMark(base: Outline, mark: Outline): Outline {
-  const [ink, own] = [boundsOf(base.path), boundsOf(mark.path)];
+/** Centres a combining mark on its base, and moves a mark above or below the base so that they do not overlap. */
+function withMark(base: GlyphOutline, mark: GlyphOutline): GlyphOutline {
+  const [baseBox, own] = [boundsOf(base.path), boundsOf(mark.path)];
   const x = (base.advance - own.left - own.right) / 2;
-  const above = own.bottom < -0.45 ? Math.min(0, ink.top - MARK_GAP - own.bottom) : 0;
-  const below = own.top > 0.02 ? Math.max(0, ink.bottom + MARK_GAP - own.top) : 0;
+  const above = own.bottom < -0.45 ? Math.min(0, baseBox.top - MARK_GAP - own.bottom) : 0;
+  const below = own.top > 0.02 ? Math.max(0, baseBox.bottom + MARK_GAP - own.top) : 0;
   return { path: [...base.path, ...transform(mark.path, [1, 0, 0, 1, x, above + below])], advance: base.advance };
 }
 
-function sideBySide(first: Outline, second: Outline): Outline {
+function sideBySide(first: GlyphOutline, second: GlyphOutline): GlyphOutline {
   const path = [...first.path, ...transform(second.path, [1, 0, 0, 1, first.advance, 0])];
   return { path, advance: first.advance + second.advance };
 }
 
-function clusterOutline(glyph: Glyph, wide: boolean, family: string | undefined): Outline | undefined {
+function clusterOutline(glyph: Glyph, wide: boolean, family: string | undefined): GlyphOutline | undefined {
   const outlineOf = (character: string) => characterOutline(character.codePointAt(0) as number, glyph, wide, family);
   const { text } = glyph;
   if (text.length === 1 && text <= "~") return outlineOf(text);
@@ -58,10 +63,10 @@ function clusterOutline(glyph: Glyph, wide: boolean, family: string | undefined)
   return outline;
 }
 
-const found = new BoundedCache<Outline>(2000);
+const found = new BoundedCache<GlyphOutline>(2000);
 
 /** Undefined when no font has the cluster's first character. `family` is the result of `findFont`. */
-export function findOutline(glyph: Glyph, wide: boolean, family: string | undefined): Outline | undefined {
+export function findOutline(glyph: Glyph, wide: boolean, family: string | undefined): GlyphOutline | undefined {
   const key = `${+glyph.bold}${+glyph.italic}${+wide}${family}\n${glyph.text}`;
   const known = found.get(key);
   if (known) return known;

@@ -26,7 +26,7 @@ const DIRECTORY_BYTES = 1024;
 /** A table that is larger, and not compressed, is read a piece at a time. */
 const WHOLE_TABLE_BYTES = 1 << 20;
 
-interface Entry {
+interface TableEntry {
   offset: number;
   storedLength: number;
   length: number;
@@ -35,7 +35,7 @@ interface Entry {
 
 export class FontTables {
   readonly #path: string;
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, TableEntry>();
 
   constructor(path: string) {
     this.#path = path;
@@ -53,7 +53,7 @@ export class FontTables {
   }
 
   whole(tag: string): DataView {
-    const entry = this.#entries.get(tag) as Entry;
+    const entry = this.#entries.get(tag) as TableEntry;
     if (!entry.view) {
       const { offset, storedLength, length } = entry;
       const stored = readPart(this.#path, offset, storedLength);
@@ -63,7 +63,7 @@ export class FontTables {
   }
 
   part(tag: string, from: number, to: number): DataView {
-    const { offset, storedLength, length } = this.#entries.get(tag) as Entry;
+    const { offset, storedLength, length } = this.#entries.get(tag) as TableEntry;
     if (length > WHOLE_TABLE_BYTES && storedLength === length)
       return viewOf(readPart(this.#path, offset + from, to - from));
     const { buffer, byteOffset } = this.whole(tag);

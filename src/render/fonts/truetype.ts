@@ -8,7 +8,7 @@ import { type CharacterMap, readCharacterMap } from "./cmap.ts";
 import { FontTables } from "./tables.ts";
 
 /** In ems, with the origin on the baseline and y growing downwards. */
-export interface Outline {
+export interface GlyphOutline {
   readonly path: Path;
   readonly advance: number;
 }
@@ -54,7 +54,7 @@ export class TrueTypeFont {
     return this.#characters(code);
   }
 
-  outline(glyph: number): Outline {
+  outline(glyph: number): GlyphOutline {
     const em = 1 / this.tables.whole("head").getUint16(18);
     const lastMetric = this.tables.whole("hhea").getUint16(34) - 1;
     const advance = this.tables.whole("hmtx").getUint16(4 * Math.min(glyph, lastMetric)) * em;

@@ -1,4 +1,4 @@
-/** The font that a look names. This is the only road to the system's fonts. */
+/** Finds the font that `fontFamily` names. Nothing else uses the system's fonts. */
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
@@ -10,7 +10,7 @@ import { BoundedCache } from "../bounded-cache.ts";
 import type { Glyph } from "../drawable.ts";
 import { ADVANCE_EM } from "../grid.ts";
 import { FONT_FILE, installedFaces, openFaces } from "./installed.ts";
-import type { Outline } from "./truetype.ts";
+import type { GlyphOutline } from "./truetype.ts";
 
 /** The faces of each font found so far, by the key that `findFont` gave. */
 const found = new BoundedCache<Font[]>(16);
@@ -18,7 +18,7 @@ const found = new BoundedCache<Font[]>(16);
 /** The names that ask for the bundled main font. */
 const BUNDLED = ["jetbrains mono", "monospace", "ui-monospace"];
 
-/** No glyph reaches this far from its origin. */
+/** An outline that reaches this many ems from its origin is taken to be damaged. */
 const MAX_EMS = 16;
 
 function isFound(key: string, load: () => Font[]): boolean {
@@ -28,7 +28,7 @@ function isFound(key: string, load: () => Font[]): boolean {
   return faces.length > 0;
 }
 
-/** The first family that is there, of one name or of a list as in CSS. */
+/** The first installed family in a comma-separated list, as in CSS. Undefined if a bundled name comes first. */
 function installedFamily(list: string): string | undefined {
   const seen = new Set<string>();
   for (const entry of list.split(",")) {
@@ -68,15 +68,15 @@ function nearestFace(faces: Font[], { bold, italic }: Glyph): Font | undefined {
   return faces.toSorted((a, b) => distance(a) - distance(b))[0];
 }
 
-/** `bold` and `italic` say what the face that drew it is. */
-type FaceOutline = Outline & Pick<Glyph, "bold" | "italic">;
+/** `bold` and `italic` describe the face that the outline came from. */
+type FaceOutline = GlyphOutline & Pick<Glyph, "bold" | "italic">;
 
 /** Undefined if the family lacks the character. */
 export function userOutline(code: number, glyph: Glyph, family: string): FaceOutline | undefined {
   try {
     return faceOutline(nearestFace(found.get(family) ?? [], glyph), code);
   } catch {
-    // A font's tables are read only now.
+    // fontkit parses tables lazily, so damage shows only here.
     throw badInput("bad_font", `The font ${family} is damaged.`, "Get another copy, or name another font.");
   }
 }

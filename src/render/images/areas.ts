@@ -1,12 +1,12 @@
-/** Where an image falls in a picture. The PNG, the SVG and the player all go by it. */
+/** Where an image falls in a picture. Shared by the PNG, the SVG and the player. */
 
 import { CELL_PIXELS } from "../../input/modes.ts";
 import { type Image, type ImageStrip, type Rectangle, UNDER_BACKGROUNDS } from "../../screen/image.ts";
-import type { Patch } from "../../screen/image-patches.ts";
+import type { ImagePatch } from "../../screen/image-patches.ts";
 import type { Bounds } from "../../screen/shapes/path.ts";
 import type { Grid } from "../grid.ts";
 
-/** What it is painted before, or "last". */
+/** When an image is painted: before the fills, before the marks, or last. */
 export type Depth = "fills" | "marks" | "last";
 
 export interface ImageArea {
@@ -19,7 +19,7 @@ export interface ImageArea {
 }
 
 /** Undefined if nothing of the image is in the patch's cells. */
-export function imageArea(patch: Patch, grid: Grid): ImageArea | undefined {
+export function imageArea(patch: ImagePatch, grid: Grid): ImageArea | undefined {
   const { image, source, target, z, x, y, cols, rows, originX, originY } = patch;
   const box = {
     left: grid.left(originX + target.x / CELL_PIXELS.width),
@@ -49,7 +49,7 @@ export function stripAreas(strips: readonly ImageStrip[], y: number, grid: Grid)
   });
 }
 
-/** The picture's units to one pixel of the image, across and down. */
+/** Picture units per image pixel, across and down. */
 export function scaleOf({ source, box }: ImageArea): [across: number, down: number] {
   return [(box.right - box.left) / source.width, (box.bottom - box.top) / source.height];
 }

@@ -1,4 +1,6 @@
-/** Decodes the first frame of a GIF. omggif finds its parts, but its own decompressor never returns from some damage. */
+/**
+ * Decodes the first frame of a GIF. omggif parses the file, but its decompressor loops forever on some damaged ones.
+ */
 
 import { GifReader } from "omggif";
 

@@ -8,10 +8,10 @@ import { MAX_IMAGE_PIXELS } from "../../terminal/images/limits.ts";
 import { firstGifFrame } from "./gif-frame.ts";
 import type { Pixels } from "./pixels.ts";
 
-/** Each block of 8 by 8 takes at least a bit. jpeg-js would make room for all that a header claims. */
+/** Each 8 by 8 block takes at least one bit. Without this check, jpeg-js allocates whatever size a header claims. */
 const MAX_JPEG_PIXELS_A_BYTE = 8 * 64;
 
-/** pngjs believes a second header, and inflates an interlaced file without limit. */
+/** Guards pngjs, which accepts a second header and inflates an interlaced file without limit. */
 function checkPng(file: Buffer, width: number, height: number): void {
   const stream: Buffer[] = [];
   for (let at = 33; at + 8 <= file.length; at += 12 + file.readUInt32BE(at)) {

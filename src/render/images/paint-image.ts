@@ -12,7 +12,10 @@ interface Taps {
   share: Float32Array;
 }
 
-/** `first` and `length` are the source's, in the pixels at hand. A whole-number enlargement stays sharp. */
+/**
+ * Maps the picture's pixels `from` to `to`, within a box from `boxStart` to `boxEnd`, onto the `length` source pixels
+ * from `first`, of `side` in all. Enlarging by a whole number stays sharp; other scales interpolate.
+ */
 function taps(
   from: number,
   to: number,
@@ -22,14 +25,11 @@ function taps(
   length: number,
   side: number,
 ): Taps {
-  const result = {
-    near: new Int32Array(to - from),
-    far: new Int32Array(to - from),
-    share: new Float32Array(to - from),
-  };
+  const count = to - from;
+  const result = { near: new Int32Array(count), far: new Int32Array(count), share: new Float32Array(count) };
   const isSharp = Number.isInteger((boxEnd - boxStart) / length);
   const last = Math.max(0, Math.min(side, Math.ceil(first + length)) - 1);
-  for (let i = 0; i < to - from; i++) {
+  for (let i = 0; i < count; i++) {
     const centre = first + ((from + i + 0.5 - boxStart) * length) / (boxEnd - boxStart);
     const at = Math.min(last, Math.max(0, Math.floor(first), isSharp ? Math.floor(centre) : centre - 0.5));
     result.near[i] = at;
@@ -80,11 +80,11 @@ export function paintImage(surface: Surface, placed: PlacedImage, within: Bounds
       const wb = (across * (1 - down) * (rgba[b + 3] as number)) / 255;
       const wc = ((1 - across) * down * (rgba[c + 3] as number)) / 255;
       const wd = (across * down * (rgba[d + 3] as number)) / 255;
-      const paper = 1 - wa - wb - wc - wd;
+      const uncovered = 1 - wa - wb - wc - wd;
       for (let i = 0; i < 3; i++) {
         const above = (rgba[a + i] as number) * wa + (rgba[b + i] as number) * wb;
         const below = (rgba[c + i] as number) * wc + (rgba[d + i] as number) * wd;
-        out[to + i] = above + below + (out[to + i] as number) * paper + 0.5;
+        out[to + i] = above + below + (out[to + i] as number) * uncovered + 0.5;
       }
     }
   }

@@ -6,7 +6,7 @@ import type { Image } from "../../screen/image.ts";
 import { BoundedCache } from "../bounded-cache.ts";
 import type * as Decoders from "./image-decoders.entry.ts";
 
-/** They stand for the whole image, whatever their number. Alpha is not premultiplied. */
+/** The whole image, at any resolution. Alpha is not premultiplied. */
 export interface Pixels {
   readonly rgba: Uint8Array;
   readonly width: number;
@@ -64,7 +64,7 @@ function shrink({ rgba, width, height }: Pixels, across: number, down: number): 
 
 const CACHE_BYTES = 64 << 20;
 const sizeOf = ({ rgba }: Pixels) => rgba.length + 1000;
-/** Apart, so that decoding one photograph does not push out the small copies of the others. */
+/** Two caches, so that decoding one photograph does not evict the small copies of the others. */
 const decoded = new BoundedCache<Pixels>(CACHE_BYTES, sizeOf);
 const shrunk = new BoundedCache<Pixels>(CACHE_BYTES, sizeOf);
 

@@ -15,8 +15,8 @@ export function svgImages(lines: readonly Line[], grid: Grid): Record<Depth, str
   const defined = new Set<string>();
   for (const area of areas) {
     const { image, clip, depth } = area;
-    // Ids are shared by all SVGs in one page, so each names its content.
     const by = shrinkBy.get(image.id) ?? 1;
+    // All SVGs in one page share their ids, so the id is derived from the content.
     const id = `image-${image.id.replace(/\W/g, "")}-${by}`;
     if (!defined.has(id)) {
       const href = `data:image/png;base64,${webPng(image, by)}`;

@@ -1,6 +1,6 @@
 /**
- * Images as an SVG or a page embeds them: always a PNG of trec's own making. So a browser shows what the PNG shows,
- * gets nothing that the program wrote, and a photograph's metadata stays behind.
+ * Re-encodes images as PNG for an SVG or a page. A browser then shows the same pixels as trec's PNG, and gets neither
+ * the program's own bytes nor a photograph's metadata.
  */
 
 import type { Image } from "../../screen/image.ts";
@@ -21,7 +21,7 @@ export function reductions(areas: readonly ImageArea[]): Map<string, number> {
   return least;
 }
 
-/** In base64. */
+/** The image shrunk by the factor `by`, as a PNG in base64. */
 export function webPng(image: Image, by: number): string {
   const { rgba, width, height } = pixelsOf(image, by, by);
   return encodePng(rgba, width, height).toString("base64");

@@ -6,7 +6,7 @@ import { type CellBox, crisp, type Shape, smooth } from "./shape.ts";
 /** The quadrants of U+2596 to U+259F. In every pattern here, bit 0 is the top left and the bits run in reading order. */
 const QUADRANTS = [4, 8, 1, 13, 9, 7, 11, 2, 6, 14];
 
-/** Unicode lists the sextants in counting order, less those that already had a character. So too the octants. */
+/** Unicode lists sextants and octants in order of their bit patterns, skipping these, which older characters have. */
 const OLDER_SEXTANTS = [0, 21, 42, 63];
 const OLDER_OCTANTS = [
   0x00, 0x01, 0x02, 0x03, 0x05, 0x0a, 0x0f, 0x14, 0x28, 0x3f, 0x40, 0x50, 0x55, 0x5a, 0x5f, 0x80, 0xa0, 0xa5, 0xaa,

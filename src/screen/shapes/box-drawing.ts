@@ -26,24 +26,31 @@ const ARMS = `
   .trim()
   .split(/\s+/);
 
-type Span = readonly [from: number, to: number];
+type Interval = readonly [from: number, to: number];
 /** The weights of the two arms on one axis: up then down, or left then right. */
 type Pair = readonly [low: number, high: number];
 
-/** What a line of this weight covers across its direction, given where a light one starts. */
-function thickness({ stroke, snap }: CellBox, start: number, weight: number): Span {
+/** The span that a line of this weight covers across its direction. `start` is where a light line's span begins. */
+function thickness({ stroke, snap }: CellBox, start: number, weight: number): Interval {
   if (weight === DOUBLE) return [start - stroke, start + 2 * stroke];
   const from = weight === HEAVY ? snap(start - stroke / 2) : start;
   return [from, from + (weight === HEAVY ? 2 : 1) * stroke];
 }
 
 /** The arms on one axis, as spans along it and across it. */
-function arms(box: CellBox, length: number, along: number, across: number, own: Pair, crossing: Pair): [Span, Span][] {
+function arms(
+  box: CellBox,
+  length: number,
+  along: number,
+  across: number,
+  own: Pair,
+  crossing: Pair,
+): [Interval, Interval][] {
   const { stroke } = box;
   const [joinFrom, joinTo] = thickness(box, along, Math.max(...crossing));
-  return own.flatMap((weight, end): [Span, Span][] => {
-    const through: Span = end === 0 ? [0, joinTo] : [joinFrom, length];
-    const toNearRail: Span = end === 0 ? [0, along] : [along + stroke, length];
+  return own.flatMap((weight, end): [Interval, Interval][] => {
+    const through: Interval = end === 0 ? [0, joinTo] : [joinFrom, length];
+    const toNearRail: Interval = end === 0 ? [0, along] : [along + stroke, length];
     if (weight === NONE) return [];
     if (weight === DOUBLE) {
       return crossing.map((beside, rail) => {
@@ -56,8 +63,8 @@ function arms(box: CellBox, length: number, along: number, across: number, own: 
   });
 }
 
-/** Half a gap at each end, so that the rhythm holds from cell to cell. */
-function dashes({ snap }: CellBox, length: number, count: number): Span[] {
+/** Half a gap at each end keeps the dashes evenly spaced from cell to cell. */
+function dashes({ snap }: CellBox, length: number, count: number): Interval[] {
   const period = length / count;
   return Array.from({ length: count }, (_, i) => {
     const from = snap((i + 1 / 6) * period);
@@ -100,7 +107,7 @@ export function boxDrawing(code: number, box: CellBox): Shape | undefined {
     const falling = slantedStroke([0, 0], [width, height], stroke);
     return smooth(code === 0x2573 ? [rising, falling] : [code === 0x2571 ? rising : falling]);
   }
-  const area = ([x0, x1]: Span, [y0, y1]: Span) => rectangle(x0, y0, x1, y1);
+  const area = ([x0, x1]: Interval, [y0, y1]: Interval) => rectangle(x0, y0, x1, y1);
   const count = dashCount(code);
   if (count && left) return crisp(dashes(box, width, count).map((xs) => area(xs, thickness(box, lineY, left))));
   if (count) return crisp(dashes(box, height, count).map((ys) => area(thickness(box, lineX, up), ys)));

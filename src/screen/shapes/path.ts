@@ -13,6 +13,13 @@ export interface Bounds {
   bottom: number;
 }
 
+/** The rectangle around all the areas. */
+export function enclose(areas: readonly Bounds[]): Bounds {
+  const edges = (side: keyof Bounds) => areas.map((area) => area[side]);
+  const [left, top] = [Math.min(...edges("left")), Math.min(...edges("top"))];
+  return { left, top, right: Math.max(...edges("right")), bottom: Math.max(...edges("bottom")) };
+}
+
 /** Clockwise, as every shape here is, so that shapes add up where they overlap. */
 export function rectangle(left: number, top: number, right: number, bottom: number): Contour {
   return polygon(left, top, right, top, right, bottom, left, bottom);
@@ -66,7 +73,7 @@ export function transform(path: Path, [a, b, c, d, e, f]: Matrix): Path {
   return path.map((contour) => contour.map(move));
 }
 
-/** A box around the path, control points included. An empty path has infinite bounds, turned inside out. */
+/** A box around the path, control points included. For an empty path, `left` is Infinity and `right` is -Infinity. */
 export function boundsOf(path: Path): Bounds {
   const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   for (const contour of path) {

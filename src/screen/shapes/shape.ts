@@ -22,7 +22,7 @@ export interface Shape {
   /** Made only of upright rectangles, which must meet their neighbours with no smoothing. */
   readonly crisp: boolean;
   readonly opacity: number;
-  /** Of a smooth shape: a strip inside it, along the edge of the cell, that must be solid where its neighbour begins. */
+  /** A strip of a smooth shape along the cell's edge, which must be drawn solid so that no seam shows. */
   readonly joint?: Path;
 }
 

@@ -8,7 +8,9 @@ const SLOPES =
   "0213 0223 0113 0123 0013 0110 0120 0210 0220 0310 0221 1322 0322 1321 0321 1320 1021 0021 1022 0022 1023 0122";
 const SLOPE_COUNT = 22;
 
-/** First come the blocks below each slope, then those above, then the cell's four triangles left out and alone. */
+/**
+ * In code order: the blocks below each slope, those above, the cell less one of its 4 triangles, then each triangle.
+ */
 export function wedge(code: number, { width, height, snap }: CellBox): Shape | undefined {
   const index = code - 0x1fb3c;
   if (index < 0 || code > 0x1fb6f) return undefined;
