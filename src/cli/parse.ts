@@ -21,6 +21,7 @@ export function parseCommandLine(name: string, declaration: Declaration, words: 
 
   const bare: string[] = [];
   const program: string[] = [];
+  const given = new Set<string>();
   let sink = bare;
   for (const token of parseArgs({ args: words, options, strict: false, tokens: true }).tokens) {
     if (token.kind === "positional") sink.push(token.value);
@@ -35,6 +36,10 @@ export function parseCommandLine(name: string, declaration: Declaration, words: 
       }
       const takesNextOption = !token.inlineValue && (token.value === "--" || flags.has(longName(token.value)));
       const value = flagValue(flag, token.rawName, takesNextOption ? undefined : token.value, misuse);
+      if (given.has(flag.key) && flag.type !== "list" && flag.type !== "boolean") {
+        throw misuse(`--${token.name} is given twice, and takes only one value.`, "Leave one out. ");
+      }
+      given.add(flag.key);
       if (flag.type === "list") (values[flag.key] as unknown[]).push(value);
       else values[flag.key] = value;
       sink = flag.type === "list" && flag.variadic ? (values[flag.key] as string[]) : bare;

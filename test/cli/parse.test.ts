@@ -35,6 +35,8 @@ test.each([
   { line: "--col 9 -- ls", message: "Unknown option --col.", hint: 'Did you mean "--cols"?' },
   { line: "--cols 1001 -- ls", message: '--cols must be a whole number from 2 to 1000, not "1001".', hint: "--help" },
   { line: "--cols 2.5 -- ls", message: '--cols must be a whole number from 2 to 1000, not "2.5".', hint: "--help" },
+  { line: "--cols 9 --cols=9 -- ls", message: "--cols is given twice, and takes only one value.", hint: "Leave one" },
+  { line: "--host kitty --host xterm -- ls", message: "--host is given twice, and takes only one value.", hint: "" },
   { line: "--wait-for -- ls", message: "--wait-for needs a value.", hint: "--help" },
   { line: "--wait-for --no-png -- ls", message: "--wait-for needs a value.", hint: "--help" },
   { line: "--no-png=1 -- ls", message: "--no-png takes no value.", hint: "--help" },
