@@ -4,7 +4,19 @@ import { cruise, type IForbiddenRuleType } from "dependency-cruiser";
 
 /** A folder imports only from those before it. */
 const PURE = ["base", "screen", "input", "redact", "terminal"];
-const WITH_IO = ["files", "home", "pty", "recording", "render", "session", "trace", "viewer", "script", "control"];
+const WITH_IO = [
+  "files",
+  "home",
+  "pty",
+  "recording",
+  "outputs",
+  "render",
+  "session",
+  "trace",
+  "viewer",
+  "script",
+  "control",
+];
 const LAYERS = [...PURE, ...WITH_IO, "share", "server", "api", "cli"];
 
 /** Packages that one folder wraps for all the others. */

@@ -4,7 +4,7 @@ export { TrecError } from "../base/errors.ts";
 export { type ExitStatus, shellStatus } from "../pty/exit-status.ts";
 export { DEFAULT_LOOK, type PictureStyle as Look } from "../render/look.ts";
 export { renderPng } from "../render/png.ts";
-export type { PictureOptions, Snapshot } from "../render/snapshot.ts";
+export type { PictureOptions, SaveOptions, Snapshot } from "../render/snapshot.ts";
 export { renderSvg } from "../render/svg.ts";
 export { loadTheme } from "../render/theme-file.ts";
 export type { Match } from "../screen/find.ts";

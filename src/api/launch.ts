@@ -31,7 +31,7 @@ export async function launch(
     throw badInput("usage", "The command must be an array of words.", 'Write launch(["vim", "notes.txt"]).');
   }
   const { name, theme, display, ...rest } = options;
-  const request = { ...rest, command, theme: themeFrom(theme) };
+  const request = { ...rest, command, theme: themeFrom(theme, rest.record) };
   if (name === undefined) {
     const live = await LiveSession.launch(request);
     if (display) live.display(standardOutput());

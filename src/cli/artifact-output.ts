@@ -1,10 +1,9 @@
 /** The output flags that `capture`, `ansi` and `snapshot` share, and the delivery of what they ask for. */
 
-import { resolve } from "node:path";
 import { badInput } from "../base/errors.ts";
 import { optimizeLate } from "../base/v8-tuning.ts";
-import { isSameFile } from "../files/folders.ts";
 import { checkWritable } from "../files/write.ts";
+import type { Output } from "../outputs/rule.ts";
 import * as artifacts from "../render/artifacts.ts";
 import type { PictureStyle } from "../render/look.ts";
 import type { Size } from "../screen/frame.ts";
@@ -20,6 +19,7 @@ export const OUTPUT_FLAGS = {
     short: "o",
     value: "STEM",
     default: "capture",
+    path: "output",
     help: "Write STEM.svg, .png, .json, .txt and .ansi. With an extension, that file only; with -, print one format",
   },
   format: { type: "list", value: "A,B", help: `Write only these of ${artifacts.FORMATS.join(", ")}` },
@@ -27,6 +27,20 @@ export const OUTPUT_FLAGS = {
   noSvg: { type: "boolean", help: "Skip the SVG" },
   ...PICTURE_FLAGS,
 } as const satisfies Flags;
+
+type OutputFlags = FlagValues<typeof OUTPUT_FLAGS>;
+
+function chosenFormats({ out, format, noPng, noSvg }: OutputFlags): artifacts.Format[] {
+  const picked = format.flatMap((list) => list.split(",")).map(artifacts.parseFormat);
+  const wanted = picked.length > 0 ? picked : out === "-" ? ["txt"] : artifacts.FORMATS;
+  const skipped = [noPng && "png", noSvg && "svg"];
+  return artifacts.FORMATS.filter((each) => wanted.includes(each) && !skipped.includes(each));
+}
+
+/** The files that `--out` stands for. */
+export function captureOutputs(out: string, flags: OutputFlags): Output[] {
+  return out === "-" ? [] : artifacts.artifactOutputs(out, chosenFormats(flags));
+}
 
 type Captured = artifacts.Capture & Pick<Screen, "outputBytes"> & Partial<Pick<Screen, "reason" | "exit" | "theme">>;
 
@@ -39,12 +53,9 @@ export class ArtifactOutput {
   readonly #context: Context;
 
   /** Finds now, before anything starts, whatever would stop the output of screens of these sizes. */
-  constructor(flags: FlagValues<typeof OUTPUT_FLAGS>, sizes: readonly Size[], context: Context) {
+  constructor(flags: OutputFlags, sizes: readonly Size[], context: Context) {
     const toStdout = flags.out === "-";
-    const picked = flags.format.flatMap((list) => list.split(",")).map(artifacts.parseFormat);
-    const wanted = picked.length > 0 ? picked : toStdout ? ["txt"] : artifacts.FORMATS;
-    const skipped = [flags.noPng && "png", flags.noSvg && "svg"];
-    const formats = artifacts.FORMATS.filter((format) => wanted.includes(format) && !skipped.includes(format));
+    const formats = chosenFormats(flags);
     if (toStdout && formats.length !== 1) {
       throw badInput("usage", "--out - prints exactly one format.", "Name one with --format, or write files.");
     }
@@ -58,10 +69,6 @@ export class ArtifactOutput {
     this.#context = context;
     artifacts.checkRenderable(this.formats, sizes, this.look);
     for (const path of Object.values(this.#paths ?? {})) checkWritable(path);
-  }
-
-  writesTo(path: string): boolean {
-    return Object.values(this.#paths ?? {}).some((own) => resolve(own) === resolve(path) || isSameFile(own, path));
   }
 
   async deliver(captured: Captured, signal?: AbortSignal): Promise<void> {

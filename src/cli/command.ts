@@ -5,14 +5,26 @@
 
 export const GROUPS = ["Capture", "Named sessions", "Recordings", "Agent traces", "Sharing", "Set-up"] as const;
 
-interface FlagBase {
+/** Every flag and argument that can name a file or a folder says what the command does with it. A test checks that. */
+interface PathUse {
+  /**
+   * - `input`: it is read, and no output may replace it.
+   * - `output`: it is written. The command must be declared with `defineWritingCommand`.
+   * - `state`: settings or data that are edited in place, by code that checks what it finds there.
+   */
+  path?: "input" | "output" | "state";
+  /** Under `--ssh` the path is on the other machine, which checks it. */
+  remote?: true;
+}
+
+interface FlagBase extends PathUse {
   help: string;
   /** One letter. */
   short?: string;
   required?: true;
 }
 
-/** `value` names the value in help. `FILE`, `DIR` and `STEM` also make shells complete a path. */
+/** `value` names the value in help. */
 export type Flag = FlagBase &
   (
     | { type: "boolean" }
@@ -26,7 +38,7 @@ export type Flag = FlagBase &
 /** Keyed in camel case: `settleMs` is `--settle-ms`. */
 export type Flags = Record<string, Flag>;
 
-export interface Argument {
+export interface Argument extends PathUse {
   help: string;
   optional?: true;
   /** Takes all remaining words. */
@@ -96,7 +108,7 @@ export interface Command<F extends Flags = Flags, A extends Arguments = Argument
   absorb?(error: unknown, context: Context): boolean | Promise<boolean>;
 }
 
-type None = Record<never, never>;
+export type None = Record<never, never>;
 
 export function defineCommand<const F extends Flags = None, const A extends Arguments = None>(
   command: Command<F, A>,

@@ -7,7 +7,7 @@ import { type Declaration, type Flag, flagsByName } from "./command.ts";
 /** Prints the names of the sessions, one a line. */
 const LIST_SESSIONS = "trec list --names 2>/dev/null";
 
-const takesPath = (flag: Flag) => "value" in flag && /FILE|DIR|STEM|PATH/.test(flag.value ?? "");
+const takesPath = (flag: Flag) => flag.path !== undefined;
 const spellings = (long: string, flag: Flag) => [`--${long}`, ...(flag.short ? [`-${flag.short}`] : [])];
 
 /** What the first argument may be: fixed words, a session's name, or else a path. */

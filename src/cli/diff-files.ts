@@ -1,15 +1,13 @@
 /** The pictures, page and JSON that `trec diff --out` writes. */
 
-import { badInput } from "../base/errors.ts";
-import { fileStem } from "../render/artifacts.ts";
 import { diffPicture, type Panel } from "../render/diff-picture.ts";
 import { DEFAULT_LOOK, MAX_PIXELS, pictureSize } from "../render/look.ts";
 import { renderPng } from "../render/png.ts";
 import { renderSvg } from "../render/svg.ts";
-import { readFrame } from "../viewer/captures.ts";
 import type { Compared } from "../viewer/compare-files.ts";
 import { reportHtml } from "../viewer/report-html.ts";
 import { comparedJson, differing, isSame, type Labels, SIDE_OF, verdict } from "./diff-output.ts";
+import type { DiffFormat, DiffPaths } from "./diff-paths.ts";
 
 function picture(compared: Compared, labels: Labels) {
   const shown = isSame(compared) ? compared.files.slice(0, 1) : differing(compared);
@@ -40,30 +38,9 @@ const WRITERS = {
     return reportHtml({ title, labels, comparisons, leftOut: leftOut.map(({ path, reason }) => `${path}: ${reason}`) });
   },
   json: (compared) => `${JSON.stringify(comparedJson(compared), null, 2)}\n`,
-} satisfies Record<string, (compared: Compared, labels: Labels) => string | Promise<Uint8Array>>;
+} satisfies Record<DiffFormat, (compared: Compared, labels: Labels) => string | Promise<Uint8Array>>;
 
-type Format = keyof typeof WRITERS;
-
-function holdsFrame(path: string): boolean {
-  try {
-    return Boolean(readFrame(path));
-  } catch {
-    return false;
-  }
-}
-
-/** A stem that ends in a format's extension is that one file. */
-export function diffPaths(stem: string): Partial<Record<Format, string>> {
-  if (stem === "" || stem === "-") throw badInput("usage", "--out needs a name.", "For JSON on stdout, use --json.");
-  const named = (Object.keys(WRITERS) as Format[]).find((format) => stem.toLowerCase().endsWith(`.${format}`));
-  const base = named ? stem.slice(0, -named.length - 1) : fileStem(stem, "diff");
-  if (named !== "html" && holdsFrame(named === "json" ? stem : `${base}.json`)) {
-    throw badInput("usage", `${base} is a capture, and --out would write over it.`, "Choose another name.");
-  }
-  return named ? { [named]: stem } : { png: `${base}.png`, html: `${base}.html`, json: `${base}.json` };
-}
-
-export function comparedFiles(paths: ReturnType<typeof diffPaths>, compared: Compared, labels: Labels) {
-  const wanted = Object.entries(paths) as [Format, string][];
+export function comparedFiles(paths: DiffPaths, compared: Compared, labels: Labels) {
+  const wanted = Object.entries(paths) as [DiffFormat, string][];
   return Promise.all(wanted.map(async ([format, path]) => ({ path, data: await WRITERS[format](compared, labels) })));
 }

@@ -7,8 +7,14 @@ import { PICTURE_FLAGS } from "./picture-flags.ts";
 export const DEFAULT_FPS = 30;
 
 export const EXPORT_FLAGS = {
-  out: { type: "string", short: "o", value: "FILE", help: "The file to write. Its extension picks the format" },
-  frames: { type: "string", value: "DIR", help: "Write numbered PNGs, and their times in frames.json" },
+  out: {
+    type: "string",
+    short: "o",
+    value: "FILE",
+    path: "output",
+    help: "The file to write. Its extension picks the format",
+  },
+  frames: { type: "string", value: "DIR", path: "output", help: "Write numbered PNGs, and their times in frames.json" },
   at: { type: "string", value: "TIME|MARKER", help: "The moment of a still, such as 1.5s, 250ms or 1:30" },
   from: { type: "string", value: "TIME|MARKER", help: "Start here" },
   to: { type: "string", value: "TIME|MARKER", help: "End here" },

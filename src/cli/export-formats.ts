@@ -1,5 +1,6 @@
 /** The formats of `export`. A new one is a row of FORMATS: the help and the checks of the flags follow from that. */
 
+import type { RecordingKind } from "../outputs/recordings.ts";
 import { exportCast, withoutStart } from "../recording/export-cast.ts";
 import { retime } from "../recording/retime.ts";
 import { frameAt } from "../recording/timeline.ts";
@@ -18,6 +19,8 @@ export interface ExportFormat {
   gives: string;
   /** Which of `--at` and `--show-keys` means something for it. */
   takes?: "at" | "showKeys";
+  /** Set for a format that is itself a recording. */
+  recording?: RecordingKind;
   /** Leaves the whole file or none. */
   write(job: Job, path: string): Promise<void>;
 }
@@ -65,7 +68,7 @@ export const FORMATS: Record<string, ExportFormat> = {
   ".mp4": animation("an H.264 video, through ffmpeg", writeMp4),
   ".webm": animation("a VP9 video, through ffmpeg", writeWebm),
   ".html": animation("a player in one file", writePlayer, { isPlayer: true }),
-  ".cast": { gives: "an asciicast", write: writeCast },
+  ".cast": { gives: "an asciicast", recording: "cast", write: writeCast },
   ".png": still("a picture of one screen", "png", { isPicture: true }),
   ".svg": still("the same as vectors", "svg", { isPicture: true }),
   ".txt": still("one screen's text", "txt"),

@@ -1,7 +1,5 @@
 /** What `import` and `normalize` share: writing the trace, and reporting on it. */
 
-import { resolve } from "node:path";
-import { badInput } from "../base/errors.ts";
 import { traceBytes, writeTraceFile } from "../trace/file.ts";
 import { describeImport } from "../trace/import/report.ts";
 import { filesOf, openSession, type SessionSource } from "../trace/import/source.ts";
@@ -12,8 +10,19 @@ import type { Context, Flag } from "./command.ts";
 import { print } from "./context.ts";
 
 export const OUTPUT_FLAGS = {
-  out: { type: "string", value: "FILE", required: true, help: "Where to write the trace, or - for stdout" },
-  cursor: { type: "string", value: "FILE", help: "Keep the place here, and write only what is new since the last run" },
+  out: {
+    type: "string",
+    value: "FILE",
+    required: true,
+    path: "output",
+    help: "Where to write the trace, or - for stdout",
+  },
+  cursor: {
+    type: "string",
+    value: "FILE",
+    path: "output",
+    help: "Keep the place here, and write only what is new since the last run",
+  },
 } as const satisfies Record<string, Flag>;
 
 export async function importTo(
@@ -21,9 +30,7 @@ export async function importTo(
   source: SessionSource,
   context: Context,
 ): Promise<void> {
-  if (cursor !== undefined && resolve(cursor) === resolve(out)) {
-    throw badInput("usage", "--cursor and --out name the same file.", "Give the cursor a file of its own.");
-  }
+  if (out !== "-") refuseRawFile(out);
   const files = filesOf(source);
   const resumed =
     cursor === undefined ? undefined : (await import("../trace/import/resume.ts")).resumeTrace(files, cursor);
@@ -39,7 +46,6 @@ export async function importTo(
   if (out === "-") {
     for (const chunk of traceBytes(trace)) if (!print(1, chunk)) return;
   } else {
-    refuseRawFile(out);
     await writeTraceFile(out, trace, context.interruption());
   }
   resumed?.save();

@@ -11,7 +11,12 @@ export const PICTURE_FLAGS = {
   theme: THEME_FLAG,
   pixelRatio: length("Pixels of a PNG to one of the SVG, from 0.5 to 8", DEFAULT_LOOK.pixelRatio),
   hideCursor: { type: "boolean", help: "Leave the cursor out" },
-  fontFamily: { type: "string", value: "NAME|FILE", help: "An installed font, or a font file, to draw text in" },
+  fontFamily: {
+    type: "string",
+    value: "NAME|FILE",
+    path: "input",
+    help: "An installed font, or a font file, to draw text in",
+  },
   cellWidth: length("The width of a cell", DEFAULT_LOOK.cellWidth),
   cellHeight: length("The height of a cell", DEFAULT_LOOK.cellHeight),
   padding: length("The margin around the screen", DEFAULT_LOOK.padding),

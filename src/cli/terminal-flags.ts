@@ -2,6 +2,7 @@
 
 import { badInput } from "../base/errors.ts";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
+import type { Output } from "../outputs/rule.ts";
 import { MAX_SCREEN_SIDE } from "../screen/frame.ts";
 import { DEFAULTS, MAX_RETAINED_BYTES } from "../session/contract.ts";
 import { PROFILE_NAMES } from "../terminal/profiles.ts";
@@ -10,7 +11,12 @@ import type { Flags, FlagValues } from "./command.ts";
 export const milliseconds = (help: string, value: number) =>
   ({ type: "integer", value: "MS", min: 0, max: MAX_DELAY_MS, default: value, help }) as const;
 
-export const THEME_FLAG = { type: "string", value: "NAME|FILE", help: "A built-in theme, or a theme file" } as const;
+export const THEME_FLAG = {
+  type: "string",
+  value: "NAME|FILE",
+  path: "input",
+  help: "A built-in theme, or a theme file",
+} as const;
 
 export const SIZE_FLAGS = {
   cols: { type: "integer", min: 2, max: MAX_SCREEN_SIDE, default: DEFAULTS.cols, help: "Columns" },
@@ -27,14 +33,22 @@ export const MAX_BYTES_FLAG = {
 
 export const TERMINAL_FLAGS = {
   ...SIZE_FLAGS,
-  cwd: { type: "string", value: "DIR", help: "The folder to run in" },
+  cwd: { type: "string", value: "DIR", path: "input", remote: true, help: "The folder to run in" },
   env: { type: "list", value: "NAME=VALUE", help: "Set a variable for the program" },
   unsetEnv: { type: "list", value: "NAME", help: "Remove a variable" },
   host: { type: "choice", choices: PROFILE_NAMES, default: "trec", help: "The terminal to answer as" },
   theme: THEME_FLAG,
   maxBytes: MAX_BYTES_FLAG,
-  record: { type: "string", value: "FILE", help: "Also record the session to this .trec file" },
+  record: {
+    type: "string",
+    value: "FILE",
+    path: "output",
+    remote: true,
+    help: "Also record the session to this .trec file",
+  },
 } as const satisfies Flags;
+
+export const recordingOutput = (path: string): Output[] => [{ path, recording: "trec" }];
 
 export const SETTLE_FLAGS = {
   settleMs: milliseconds("How long the program must be quiet before the screen is taken", DEFAULTS.settleMs),
@@ -60,7 +74,9 @@ export function environmentChanges({ env, unsetEnv = [] }: { env: string[]; unse
 }
 
 /** All of a launch request but its theme, which is a file for the caller to read. */
-export function launchRequest(flags: FlagValues<typeof TERMINAL_FLAGS> & { program: string[] }) {
+export function launchRequest(flags: FlagValues<typeof TERMINAL_FLAGS> & { program: string[]; force?: boolean }) {
   const { program, cols, rows, cwd, host, maxBytes, record } = flags;
-  return { command: program, cols, rows, cwd, host, maxBytes, record, env: environmentChanges(flags) };
+  // Left out unless it is set, since an older trec behind --ssh refuses the field.
+  const force = flags.force || undefined;
+  return { command: program, cols, rows, cwd, host, maxBytes, record, force, env: environmentChanges(flags) };
 }

@@ -33,7 +33,8 @@ export const HOST_METHODS = {
       theme,
       scrollback: optional(integer(0, MAX_SCROLLBACK), `Rows kept above the screen. Default ${DEFAULTS.scrollback}.`),
       maxBytes: optional(integer(0, MAX_RETAINED_BYTES), "The most raw output to keep. Default 16 MiB."),
-      record: optional(z.string(), "A .trec file to record to. It is replaced."),
+      record: optional(z.string(), "A .trec file to record to. It replaces an earlier one, but not a person's work."),
+      force: optional(z.boolean(), "Let `record` replace a file that would be kept."),
       userShell: optional(z.boolean(), "Start $SHELL, else /bin/sh, with `command` as its arguments."),
       clean: optional(z.boolean(), "Give a shell a fixed prompt and no start-up files."),
       display: optional(z.boolean(), "Show the session on the driver's --display-fd. It must be unnamed and local."),
@@ -49,7 +50,7 @@ export const HOST_METHODS = {
     },
     returns: "The result of `status`. Its `session` names the session in later calls.",
     run: (host, { name, theme, display, ...request }) =>
-      host.launch(name, { ...request, theme: themeFrom(theme) }, display),
+      host.launch(name, { ...request, theme: themeFrom(theme, request.record) }, display),
   }),
 
   list: method({
@@ -67,6 +68,7 @@ export const HOST_METHODS = {
         z.string(),
         "Write STEM.svg, .png, .json, .txt and .ansi; with one of those extensions, that file only.",
       ),
+      force: optional(z.boolean(), "Let `out` replace files that are not from an earlier capture."),
       formats: optional(z.array(z.enum(FORMATS)), "Write only these."),
       theme,
       pixelRatio: optional(z.number(), "Pixels of the PNG to one of the SVG. Default 2."),

@@ -65,7 +65,7 @@ export function mcpServer(host: Host): McpServer {
   tool(
     "launch",
     {
-      params: ["command", "name", "cols", "rows", "cwd", "env", "record"],
+      params: ["command", "name", "cols", "rows", "cwd", "env", "record", "force"],
       more: "Returns its session and first screen.",
     },
     async (params, call, signal) => {
@@ -98,13 +98,13 @@ export function mcpServer(host: Host): McpServer {
   tool<"snapshot", { image?: boolean }>(
     "snapshot",
     {
-      params: ["session", "out"],
+      params: ["session", "out", "force"],
       extra: { image: optional(z.boolean(), "Return the picture. Default: true, unless out is given.") },
     },
-    async ({ session, out, image = out === undefined }, call, signal) => {
+    async ({ session, out, force, image = out === undefined }, call, signal) => {
       const screen = await remoteControls(call, session).screen({ output: out !== undefined, ...soon }, signal);
       const snapshot = new Snapshot(screen);
-      const files = out === undefined ? [] : Object.values(await snapshot.save(out));
+      const files = out === undefined ? [] : Object.values(await snapshot.save(out, { force }));
       const content: Content = [
         { type: "text", text: files.join("\n") || screenReport({ ...screen, text: snapshot.text }) },
       ];

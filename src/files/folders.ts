@@ -38,9 +38,3 @@ export function statFile(path: string): Stats | undefined {
 }
 
 export const sizeOf = (path: string) => statFile(path)?.size;
-
-/** Whether two paths lead to one regular file. */
-export function isSameFile(first: string, second: string): boolean {
-  const [a, b] = [first, second].map(statFile);
-  return a !== undefined && a.dev === b?.dev && a.ino === b.ino;
-}

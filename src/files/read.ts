@@ -1,10 +1,17 @@
 import { readFileSync } from "node:fs";
 import { badInput } from "../base/errors.ts";
 import { onFile } from "./errors.ts";
+import { readChunks } from "./lines.ts";
 
 /** Reads a whole UTF-8 file, less its byte order mark. */
 export function readText(path: string): string {
   return onFile("read", path, () => new TextDecoder().decode(readFileSync(path)));
+}
+
+/** The first 64 KiB of a file as text, which is enough to tell its format. */
+export function readStart(path: string): string {
+  const [start] = readChunks(path, 0, 64 * 1024);
+  return new TextDecoder().decode(start);
 }
 
 export function readJson(path: string): unknown {

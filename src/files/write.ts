@@ -1,9 +1,25 @@
 /** Writes files so that a reader sees the old content or the new, never a part. */
 
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
+import { newDraftPath } from "./drafts.ts";
 import { fileError } from "./errors.ts";
 import { makeFolder } from "./folders.ts";
+
+type ReplacementCheck = (paths: readonly string[]) => void;
+
+const replacementChecks = new Set<ReplacementCheck>();
+
+/** Has `check` see the paths that drafts are about to be moved to. It throws to stop that. Returns what removes it. */
+export function beforeReplacing(check: ReplacementCheck): () => void {
+  replacementChecks.add(check);
+  return () => void replacementChecks.delete(check);
+}
+
+/** For a writer that moves its drafts itself. */
+export function checkReplacing(paths: readonly string[]): void {
+  for (const check of replacementChecks) check(paths);
+}
 
 /** A file being written beside its destination. Nothing shows at `path` until `commit`. */
 export class DraftFile {
@@ -23,9 +39,7 @@ export class DraftFile {
       // A device or a pipe cannot be replaced, so it is written in place; a folder fails to open.
       const inPlace = old !== undefined && !old.isFile();
       this.#target = old?.isFile() ? fs.realpathSync(path) : path;
-      // Not the process id: in a container that is the same each run, and a killed run's draft would be in the way.
-      const draftName = `.${basename(this.#target).slice(0, 50)}.${Math.random().toString(36).slice(2)}.tmp`;
-      this.draftPath = inPlace ? path : join(dirname(this.#target), draftName);
+      this.draftPath = inPlace ? path : newDraftPath(dirname(this.#target), basename(this.#target));
       this.#keptMode = mode === undefined && old?.isFile() ? old.mode & 0o777 : undefined;
       // Until `commit` its owner can open it again, as ffmpeg does, even if the old file was read-only.
       this.#fd = fs.openSync(this.draftPath, inPlace ? "w" : "wx", mode ?? (this.#keptMode ?? 0o666) | 0o600);
@@ -54,6 +68,7 @@ export class DraftFile {
 
   commit(): void {
     this.#attempt((fd) => {
+      checkReplacing([this.path]);
       const kept = this.#keptMode;
       // The umask may have taken bits that the old file had. Disks that keep no modes refuse to be given one.
       if (kept !== undefined && kept !== (fs.fstatSync(fd).mode & 0o777)) fs.fchmodSync(fd, kept);
@@ -93,6 +108,7 @@ export function writeFiles(files: readonly { path: string; data: string | Uint8A
       opened.push(draft);
       draft.write(data);
     }
+    checkReplacing(files.map(({ path }) => path));
     for (const draft of opened) draft.commit();
   } finally {
     for (const draft of opened) draft.discard();

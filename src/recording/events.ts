@@ -32,6 +32,8 @@ export interface RecordingHeader extends Size {
   /** Where a new run belongs. Never exported. */
   folder?: RecordedFolder;
   title?: string;
+  /** Set by `--record`, whose next run may replace the file. Any other recording may be a person's work. */
+  replaceable?: true;
   /** The terminal's colours, in asciicast's shape: each is `#rrggbb`, and those of the palette are joined by colons. */
   theme?: { fg: string; bg: string; palette: string };
   /** The longest pause that a player should show, when the author set one. */

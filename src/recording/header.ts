@@ -68,6 +68,7 @@ export function toHeader(size: Size, fields: Fields): RecordingHeader {
   }
   const folder = toFolder(fields.folder);
   if (folder) header.folder = folder;
+  if (fields.replaceable === true) header.replaceable = true;
   const theme = toTheme(fields.theme);
   if (theme) header.theme = theme;
   if (typeof fields.idleLimitMs === "number" && fields.idleLimitMs > 0) header.idleLimitMs = fields.idleLimitMs;

@@ -3,6 +3,8 @@
 import { badInput } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { writeFiles } from "../files/write.ts";
+import type { Output } from "../outputs/rule.ts";
+import { fileStem, signText, stemOutputs } from "../outputs/stems.ts";
 import type { Frame, Size } from "../screen/frame.ts";
 import { frameJsonText } from "../screen/frame-json.ts";
 import { screenText } from "../screen/text.ts";
@@ -45,20 +47,23 @@ export function parseFormat(name: string): Format {
   throw badInput("usage", `Unknown format ${JSON.stringify(name)}.`, hint);
 }
 
-/** A stem that ends in a slash, `.` or `..` is a folder, and the files in it get `name`. */
-export function fileStem(stem: string, name: string): string {
-  return /(^|\/)\.{0,2}$/.test(stem) ? `${stem.replace(/\/$/, "")}/${name}` : stem;
-}
+const namedFormat = (stem: string) => FORMATS.find((format) => stem.toLowerCase().endsWith(`.${format}`));
 
 /** A stem that ends in a format's extension is that one file. */
 export function artifactPaths(stem: string, formats: readonly Format[] = FORMATS): ArtifactPaths {
-  const named = FORMATS.find((format) => stem.toLowerCase().endsWith(`.${format}`));
+  const named = namedFormat(stem);
   if (named && formats.includes(named)) return { [named]: stem };
   if (named || stem === "" || stem === "-" || formats.length === 0) {
     const message = named ? `${stem} is a ${named} file, but that format is left out.` : "There is no file to write.";
     throw badInput("usage", message, "Give a name and at least one format that agree.");
   }
   return Object.fromEntries(formats.map((format) => [format, `${fileStem(stem, "capture")}.${format}`]));
+}
+
+/** The same files, as the rule for outputs needs them. */
+export function artifactOutputs(stem: string, formats?: readonly Format[]): Output[] {
+  const paths = artifactPaths(stem, formats);
+  return namedFormat(stem) ? [{ path: stem }] : stemOutputs(paths);
 }
 
 /** Refuses a look that these formats could not be drawn in, for a screen of any of these sizes. */
@@ -78,4 +83,5 @@ export async function writeArtifacts(paths: ArtifactPaths, capture: Capture, loo
   );
   signal?.throwIfAborted();
   writeFiles(files);
+  if (files.length === 1 && paths.txt !== undefined) signText(paths.txt);
 }

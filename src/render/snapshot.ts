@@ -1,9 +1,17 @@
+import { checkOutputs, withOutputs } from "../outputs/rule.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { Frame } from "../screen/frame.ts";
 import { type FrameJson, frameJson } from "../screen/frame-json.ts";
 import { screenText } from "../screen/text.ts";
 import type { Theme } from "../screen/theme.ts";
-import { type ArtifactPaths, artifactPaths, type Format, parseFormat, writeArtifacts } from "./artifacts.ts";
+import {
+  type ArtifactPaths,
+  artifactOutputs,
+  artifactPaths,
+  type Format,
+  parseFormat,
+  writeArtifacts,
+} from "./artifacts.ts";
 import { DEFAULT_LOOK, type PictureStyle } from "./look.ts";
 import { renderPng } from "./png.ts";
 import { renderSvg } from "./svg.ts";
@@ -14,8 +22,18 @@ export interface PictureOptions extends Partial<Omit<PictureStyle, "theme">> {
   theme?: string | Theme;
 }
 
-export function themeFrom(theme: string | Theme | undefined): Theme | undefined {
-  return typeof theme === "string" ? loadTheme(theme) : theme;
+export interface SaveOptions extends PictureOptions {
+  /** Write only these. */
+  formats?: Format[];
+  /** Replace files that would be kept, such as a `STEM.json` that is no frame. */
+  force?: boolean;
+}
+
+/** `record` is the file that the session will record to, which must not be the theme's. */
+export function themeFrom(theme: string | Theme | undefined, record?: string): Theme | undefined {
+  if (typeof theme !== "string") return theme;
+  if (record !== undefined) checkOutputs({ outputs: [{ path: record }], inputs: [theme], force: true });
+  return loadTheme(theme);
 }
 
 /** One screen, frozen. It stays valid after its session has closed. */
@@ -62,12 +80,13 @@ export class Snapshot {
   }
 
   /** Writes `STEM.svg`, `.png`, `.json`, `.txt` and `.ansi`, or the one file that `stem` names. Returns the paths. */
-  async save(
-    stem: string,
-    { formats, ...options }: PictureOptions & { formats?: Format[] } = {},
-  ): Promise<ArtifactPaths> {
-    const paths = artifactPaths(stem, formats?.map(parseFormat));
-    await writeArtifacts(paths, this, this.#look(options));
+  async save(stem: string, { formats, force, ...options }: SaveOptions = {}): Promise<ArtifactPaths> {
+    const wanted = formats?.map(parseFormat);
+    const paths = artifactPaths(stem, wanted);
+    const inputs = [options.theme, options.fontFamily].filter((input) => typeof input === "string");
+    await withOutputs({ outputs: artifactOutputs(stem, wanted), inputs, force }, () =>
+      writeArtifacts(paths, this, this.#look(options)),
+    );
     return paths;
   }
 

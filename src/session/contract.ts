@@ -33,8 +33,10 @@ export interface LaunchRequest extends Partial<Size> {
   scrollback?: number;
   /** How much raw output is kept for `.ansi` files. */
   maxBytes?: number;
-  /** A `.trec` file to record to. It is replaced. */
+  /** A `.trec` file to record to. It replaces what an earlier `record` option wrote there, but not a person's work. */
   record?: string;
+  /** Lets `record` replace any file but one that `command` names. */
+  force?: boolean;
   /** Starts `$SHELL`, else `/bin/sh`, with `command` as its arguments. */
   userShell?: boolean;
   /** Gives a shell a fixed prompt and no start-up files. */

@@ -7,6 +7,8 @@ import { didYouMean } from "../base/suggest.ts";
 import { checkWritable } from "../files/write.ts";
 import { checkPositions, takeSecrets } from "../input/check-steps.ts";
 import { parseStep, type Step } from "../input/steps.ts";
+import { programFiles } from "../outputs/program-files.ts";
+import { checkOutputs } from "../outputs/rule.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { RecordingHeader } from "../recording/events.ts";
 import { describeFolder } from "../recording/folder.ts";
@@ -59,6 +61,8 @@ function settingsOf({ command, cwd = ".", env = {}, host = "trec", ...request }:
 export interface LiveRequest extends Contract.LaunchRequest {
   /** For a recording that replaces another: the header whose folder it keeps, in place of `cwd`. */
   keepFolderOf?: RecordingHeader;
+  /** The recording updates one that may be a person's, so no later `record` option may replace it. */
+  isUpdate?: boolean;
 }
 
 export class LiveSession implements Contract.Controls {
@@ -83,15 +87,20 @@ export class LiveSession implements Contract.Controls {
     const settings = settingsOf(request);
     const { record } = request;
     const toRun = settingsToRun(settings);
-    if (record !== undefined) checkWritable(record);
+    if (record !== undefined) {
+      const outputs = [{ path: record, recording: "trec" } as const];
+      checkOutputs({ outputs, ...programFiles(settings.command, settings.cwd), force: request.force });
+      checkWritable(record);
+    }
     // Before the program can change what the folder holds.
     const folder =
       record === undefined || request.keepFolderOf
         ? request.keepFolderOf?.folder
         : describeFolder(record, settings.cwd);
+    const replaceable = request.isUpdate ? undefined : true;
     let witness: Witness | undefined;
     const program = new HostedProgram(toRun, () => {
-      const file = record === undefined ? undefined : sessionRecorder(record, settings, folder);
+      const file = record === undefined ? undefined : sessionRecorder(record, settings, { folder, replaceable });
       witness = watch?.(settings);
       return joinRecorders(file, witness);
     });

@@ -61,3 +61,8 @@ export function filesUnder(root: string): string[] {
   };
   return walk("", []).sort(byName);
 }
+
+/** The same files by their full paths. None if `root` is not a folder. */
+export function filesIn(root: string): string[] {
+  return statOf(root).isDirectory() ? filesUnder(root).map((name) => join(root, name)) : [];
+}

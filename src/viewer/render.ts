@@ -1,7 +1,5 @@
 /** Turns a session into a file for others to read. Nothing gets there without being redacted. */
 
-import { badInput } from "../base/errors.ts";
-import { isSameFile } from "../files/folders.ts";
 import { checkWritable } from "../files/write.ts";
 import { encodePieces } from "../trace/encode.ts";
 import { openTrace, type TraceSource } from "../trace/open.ts";
@@ -14,12 +12,9 @@ import { traceHtml } from "./trace-html.ts";
 const WRITERS = { html: traceHtml, markdown: traceMarkdown, atif: traceAtif };
 
 /** Fails now, before the long work, if `out` cannot be written or is a file that the session must not lose. */
-export function checkOut(source: TraceSource, out: string): void {
+export function checkOut(out: string): void {
   checkWritable(out);
   refuseRawFile(out);
-  if ("trace" in source && isSameFile(source.trace, out)) {
-    throw badInput("out_is_input", `${out} is the trace itself, and would be lost.`, "Choose another --out.");
-  }
 }
 
 /** Reads the whole session. The trace's reports are complete once `chunks` is used up. */

@@ -202,13 +202,6 @@ describe("ansi", () => {
     expect(stdout).toBe(readFileSync(join(cwd, "capture.json"), "utf8"));
   });
 
-  test("does not cut an input that is also its output", async () => {
-    const cwd = scratch();
-    writeFileSync(join(cwd, "a.ansi"), "all of it");
-    expect((await trec(words("ansi --input a.ansi --max-bytes 3 --out a"), { cwd })).status).toBe(0);
-    expect(readFileSync(join(cwd, "a.ansi"), "utf8")).toBe("all of it");
-  });
-
   test("names an input that is missing", async () => {
     const outcome = await trec(words("ansi --input nope.ansi"), { cwd: scratch() });
     expect(outcome).toMatchObject({ status: 2, stderr: expect.stringContaining("Cannot read nope.ansi") });

@@ -64,7 +64,7 @@ describe("trec diff", () => {
     { flags: ["--mask", "\\d+"], status: 1, says: '~ "ok" at 0,1: plain → red' },
     { flags: ["--mask", "\\d+", "--ignore-style"], status: 0, says: "The screens are the same." },
     { flags: ["--mask", "("], status: 2, says: "Invalid regular expression" },
-    { flags: ["--out", "a"], status: 2, says: "a is a capture" },
+    { flags: ["--out", "a"], status: 2, says: "a.json is an input" },
   ])("with $flags exits $status", async ({ flags, status, says }) => {
     const outcome = await trec(["diff", "a.json", "b.json", ...flags], { cwd: folderOf(files) });
     expect(outcome.stdout + outcome.stderr).toContain(says);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -50,4 +50,15 @@ test("a failure is a tool error that shows the screen, and sessions end with the
   const pid = Number(/pid: +(\d+)/.exec(await text("status", { session: "#1" }))[1]);
   await client.close();
   await expect.poll(() => isAlive(pid)).toBe(false);
+});
+
+test("launch and snapshot replace someone else's file only with force", async () => {
+  const cwd = scratch();
+  for (const name of ["package.json", "notes.md"]) writeFileSync(join(cwd, name), "[1]");
+  const { text } = await connect(cwd);
+  const launch = { command: ["echo", "hello"], record: "notes.md" };
+  expect(await text("launch", launch)).toContain("notes.md is not a recording");
+  expect(await text("launch", { ...launch, force: true })).toContain("session: #1");
+  expect(await text("snapshot", { session: "#1", out: "package" })).toContain("is not a captured frame");
+  expect(await text("snapshot", { session: "#1", out: "package", force: true })).toContain("package.png");
 });

@@ -90,6 +90,19 @@ describe.skipIf(lacks("sshd", "ssh", "ssh-keygen", "vim"))("through a real sshd 
     expect(readdirSync(remote)).toContain("ed.trec");
   });
 
+  test("a recording is checked against the files there, and a capture against those here", async () => {
+    const cwd = scratch();
+    writeFileSync(join(remote, "there.md"), "mine");
+    for (const name of ["here.md", "package.json"]) writeFileSync(join(cwd, name), "mine");
+    const capture = (...flags) => far(["capture", ...flags, "--", "true"], { cwd });
+    const refusal = (text) => ({ status: 2, stderr: expect.stringContaining(text) });
+    expect(await capture("--record", "there.md")).toMatchObject(refusal("there.md is not a recording"));
+    expect(await capture("--out", "package")).toMatchObject(refusal("package.json is not a captured frame"));
+    expect(await capture("--record", "here.md")).toMatchObject({ status: 0 });
+    expect(await capture("--record", "there.md", "--force")).toMatchObject({ status: 0 });
+    expect(readFileSync(join(cwd, "here.md"), "utf8")).toBe("mine");
+  });
+
   test("only --env and secrets travel", async () => {
     const env = { LOCAL: "here", WORD: ["only", "mine"].join("-") };
     const script = 'echo "[$LOCAL] $GIVEN $PWD"; read x; echo "${#x} letters"';

@@ -117,7 +117,7 @@ test.each([
 
 test("export will not replace its source", async () => {
   const cast = await exported(FIXTURE);
-  expect((await trec(["export", cast, "--out", cast, "--to", "1"])).stderr).toContain("is the recording itself");
+  expect((await trec(["export", cast, "--out", cast, "--to", "1"])).stderr).toContain("is an input");
 });
 
 test.skipIf(lacks("asciinema"))("asciinema plays the export", async () => {

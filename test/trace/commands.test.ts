@@ -78,7 +78,7 @@ describe("import", () => {
     const refusal = async (...args) => JSON.parse((await trec([...args, "--json"], { cwd })).stdout).error.code;
     writeFileSync(join(cwd, "other.jsonl"), text);
     expect(await refusal(...IMPORT.with(3, "other.jsonl"), "--cursor", "place")).toBe("wrong_cursor");
-    expect(await refusal(...IMPORT, "--cursor", "in.jsonl")).toBe("not_a_cursor");
+    expect(await refusal(...IMPORT, "--cursor", "other.jsonl")).toBe("not_a_cursor");
     writeFileSync(cursor, "trec-cursor 0.0.0 1\nof another release");
     expect(await resume(text.length)).toEqual(whole);
     const sameVersion = `${(await trec(["--version"])).stdout.trim()} ${process.versions.v8}`;
@@ -142,11 +142,16 @@ describe("import", () => {
     ["the other harness's file", [codexRecords().meta()], IMPORT, "wrong_harness"],
     ["a missing file", [], IMPORT.with(3, "nope.jsonl"), "cannot_read"],
     ["no file", [], IMPORT.toSpliced(2, 2), "usage"],
-    ["to write over a transcript", [claudeRecords().user("x")], IMPORT.with(5, "in.jsonl"), "out_is_raw"],
+    [
+      "to write over a transcript",
+      [claudeRecords().user("x")],
+      IMPORT.with(3, "other.jsonl").with(5, "in.jsonl"),
+      "out_is_raw",
+    ],
     [
       "to write over one with a huge first line",
       [claudeRecords().user("x".repeat(2e6))],
-      IMPORT.with(5, "in.jsonl"),
+      IMPORT.with(3, "other.jsonl").with(5, "in.jsonl"),
       "out_is_raw",
     ],
     ["a cast as a spool", [{ version: 2 }], ["normalize", "--spool", "in.jsonl", "--out", "out.json"], "not_a_spool"],

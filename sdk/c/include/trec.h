@@ -45,7 +45,7 @@ void trec_session_set_exit_on_error(struct trec_session *s, bool exit_on_error);
 
 /* Options, to set before the start. If one fails, so does the start. */
 
-/* Records the session to a .trec file, which is replaced. */
+/* Records the session to a .trec file. It replaces an earlier one, but not a person's work. */
 int trec_session_set_record_file(struct trec_session *s, const char *path);
 /* Shows the session on stdout as it runs. */
 int trec_session_set_display(struct trec_session *s, bool display);
@@ -64,6 +64,8 @@ int trec_session_set_prompt(struct trec_session *s, const char *variable, const 
 
 /* Options that can change at any time. */
 
+/* Lets the record file and saved snapshots replace files that would be kept. */
+int trec_session_set_force(struct trec_session *s, bool force);
 /* The longest for each wait among steps. Default 5000. */
 int trec_session_set_timeout(struct trec_session *s, uint32_t timeout_ms);
 /* The pause after each character and key. Default 0. */

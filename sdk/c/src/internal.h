@@ -29,7 +29,7 @@ struct trec_buffer {
 struct trec_state {
     pid_t engine; /* 0 before the start, and -1 once it has gone. */
     int requests, replies;
-    bool display;
+    bool display, force;
     char session[32];
     /* JSON members, each with a comma before it. */
     struct trec_buffer options, env, prompts, timeout, pace, settle;

@@ -62,6 +62,12 @@ int trec_session_set_prompt(struct trec_session *s, const char *variable, const 
     return finish(s, result);
 }
 
+int trec_session_set_force(struct trec_session *s, bool force) {
+    int result = trec_prepare(s, false);
+    if (result == 0) s->state->force = force;
+    return finish(s, result);
+}
+
 static void replace(struct trec_buffer *members, const char *name, uint32_t value) {
     members->length = 0;
     trec_put_number(members, name, value);

@@ -60,6 +60,7 @@ int trec_call_settled(struct trec_session *s, const char *method, const char *ou
     if (!request) return TREC_CANNOT_RUN;
     trec_put_buffer(request, &s->state->settle, 0);
     if (out) trec_put_string(request, "out", out);
+    if (out) trec_put_flag(request, "force", s->state->force);
     return trec_call(s);
 }
 

@@ -56,6 +56,7 @@ static int launch(struct trec_session *s, const char *const command[], bool is_s
     trec_put(request, "]");
     trec_put_flag(request, "userShell", is_shell);
     trec_put_flag(request, "display", state->display);
+    trec_put_flag(request, "force", state->force);
     if (rows > 0) trec_put_number(request, "rows", rows);
     if (cols > 0) trec_put_number(request, "cols", cols);
     trec_put_buffer(request, &state->options, 0);

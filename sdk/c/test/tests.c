@@ -73,6 +73,10 @@ static void reads_the_screen(struct trec_session *s) {
     struct trec_screen screen;
     CHECK(trec_snapshot(s, &screen) == 0);
     CHECK(trec_save_snapshot(s, "shot.txt") == 0 && access("shot.txt", R_OK) == 0);
+    FILE *notes = fopen("notes.json", "w");
+    CHECK(notes && fputs("[1]", notes) >= 0 && fclose(notes) == 0);
+    FAILS(trec_save_snapshot(s, "notes"), TREC_BAD_INPUT, "file_exists");
+    CHECK(trec_session_set_force(s, true) == 0 && trec_save_snapshot(s, "notes") == 0 && system("rm notes.*") == 0);
     CHECK(trec_session_stop(s) == 0);
 
     CHECK(screen.rows == 10 && screen.cols == 200 && strcmp(screen.title, "a=b") == 0 && !strcmp(screen.text, text));

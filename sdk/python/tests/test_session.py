@@ -72,6 +72,21 @@ class SessionTest(unittest.TestCase):
         s.wait_for_text("^[[<0;6;7M^[[<32;7;8M^[[<0;7;8m^[[<65;2;3M^[[<65;2;3M")
         self.assertEqual(s.close(0), 128 + signal.SIGHUP)
 
+    def test_replaces_others_files_only_by_force(self):
+        notes = self.folder / "notes.txt"
+        notes.write_text("mine")
+        with self.assertRaisesRegex(TrecError, "is not a recording"):
+            self.run_script("cat", record_file=notes)
+        with self.assertRaisesRegex(TrecError, "does not look like part of an earlier capture"):
+            self.run_script("cat").save_snapshot(self.folder / "notes")
+        self.assertEqual(notes.read_text(), "mine")
+        self.run_script("cat", record_file=notes, force=True).stop()
+        self.assertEqual(notes.read_bytes()[1:5], b"TREC")
+        s = self.run_script("echo new")
+        s.wait_for_text("new")
+        s.save_snapshot(self.folder / "notes", force=True)
+        self.assertEqual(notes.read_text(), "new\n")
+
     def test_reads_the_screen(self):
         s = self.run_script(r"printf '\033[1;4:3;38;2;1;2;3m漢\033[0m a a\n\033[7mb\033[0m a'; cat")
         s.wait_for_text("b a")

@@ -80,10 +80,19 @@ class Screen(ABC):
         return read_snapshot(self._call("snapshot", settleMs=settle_ms, deadlineMs=deadline_ms))
 
     def save_snapshot(
-        self, stem: str | os.PathLike[str], *, settle_ms: int | None = None, deadline_ms: int | None = None
+        self,
+        stem: str | os.PathLike[str],
+        *,
+        force: bool = False,
+        settle_ms: int | None = None,
+        deadline_ms: int | None = None,
     ) -> dict[str, str]:
-        """Writes STEM.svg, .png, .json, .txt and .ansi, or the one that `stem` names. Gives the paths by format."""
-        saved = self._call("snapshot", out=os.path.abspath(stem), settleMs=settle_ms, deadlineMs=deadline_ms)
+        """Writes STEM.svg, .png, .json, .txt and .ansi, or the one that `stem` names. Gives the paths by format.
+
+        Files that are not from an earlier capture are replaced only with `force`.
+        """
+        out = os.path.abspath(stem)
+        saved = self._call("snapshot", out=out, force=force, settleMs=settle_ms, deadlineMs=deadline_ms)
         return dict(saved["files"])
 
     def _wait(self, timeout_ms: int | None, **condition: object) -> Any:

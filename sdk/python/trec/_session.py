@@ -24,7 +24,8 @@ class Session(Input, Screen):
     Leaving a `with` block closes it; an exception stops the program at once.
 
     Args:
-        record_file: A .trec file to record to. It is replaced.
+        record_file: A .trec file to record to. It replaces an earlier one, but not a person's work.
+        force: Let `record_file` replace a file that would be kept.
         display: Show the session on stdout as it runs.
         cwd: The folder to run in.
         env: Changes to the environment. None removes a variable.
@@ -43,6 +44,7 @@ class Session(Input, Screen):
         self,
         record_file: str | os.PathLike[str] | None = None,
         *,
+        force: bool = False,
         display: bool = False,
         cwd: str | os.PathLike[str] | None = None,
         env: Mapping[str, str | None] | None = None,
@@ -59,6 +61,7 @@ class Session(Input, Screen):
         self.timeout_ms = timeout_ms
         self._options = {
             "record": _path(record_file),
+            "force": force,
             "display": display,
             "cwd": _path(cwd),
             "env": dict(env or {}),

@@ -1,4 +1,3 @@
-import { badInput } from "../../base/errors.ts";
 import { remoteControls } from "../../control/remote-controls.ts";
 import { checkPositions, takeSecrets } from "../../input/check-steps.ts";
 import { parseStep } from "../../input/steps.ts";
@@ -8,12 +7,19 @@ import { captureScreen } from "../../session/capture.ts";
 import { type Controls, DEFAULTS } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
 import { callingAgent } from "../../trace/terminals/caller.ts";
-import { ArtifactOutput, OUTPUT_FLAGS } from "../artifact-output.ts";
-import { defineCommand } from "../command.ts";
+import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
-import { launchRequest, milliseconds, PACE_FLAG, SETTLE_FLAGS, TERMINAL_FLAGS } from "../terminal-flags.ts";
+import {
+  launchRequest,
+  milliseconds,
+  PACE_FLAG,
+  recordingOutput,
+  SETTLE_FLAGS,
+  TERMINAL_FLAGS,
+} from "../terminal-flags.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Capture",
   summary: "Run a program, drive it, and save its screen",
   description: `The screen is taken when the program exits or goes quiet. The program is then stopped.\n\n${STEPS_HELP}`,
@@ -35,19 +41,13 @@ export default defineCommand({
     "trec capture --out - -s 'text:ihello' escape -- vim",
     "trec capture --wait-for Quit -s click-text:Help 'wait:main help screen' --out help.png -- mc",
   ],
+  outputs: { out: captureOutputs, record: recordingOutput },
   async run(flags, context) {
     const steps = flags.send.map(parseStep);
     const secrets = takeSecrets(steps, process.env);
     checkPositions(steps, flags);
     if (flags.waitFor !== undefined) parseStep(`wait:${flags.waitFor}`);
     const output = new ArtifactOutput(flags, [steps.findLast((step) => step.kind === "resize") ?? flags], context);
-    if (flags.record !== undefined && flags.ssh === undefined && output.writesTo(flags.record)) {
-      throw badInput(
-        "usage",
-        `--record and --out would both write ${flags.record}.`,
-        "End the recording's name in .trec.",
-      );
-    }
     const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
 
     const agent = flags.ssh === undefined ? callingAgent() : undefined;

@@ -4,15 +4,16 @@ import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { writeFile } from "../../files/write.ts";
 import { openRecording } from "../../recording/open.ts";
-import { checkDestinations } from "../../script/generators/destinations.ts";
+import { scriptOutput, withChecksum } from "../../script/generators/checksum.ts";
 import { GENERATORS, LANGUAGES, languageOf } from "../../script/generators/languages.ts";
+import { recordPath } from "../../script/generators/record-path.ts";
 import { layOut } from "../../script/generators/script.ts";
 import { DEFAULT_INTERVAL_MS, DEFAULT_MERGE_THRESHOLD_MS, makePlan, TIMING_MODES } from "../../script/plan.ts";
-import { defineCommand } from "../command.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
 const MILLISECONDS = { type: "integer", min: 0, max: MAX_DELAY_MS } as const;
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Recordings",
   summary: "Turn a recording into a C, Python or TypeScript script, or a vitest or pytest test",
   description:
@@ -21,8 +22,22 @@ export default defineCommand({
     "Timing: merge drops short pauses and joins text; interval puts one fixed sleep between actions; recorded keeps\n" +
     "every pause; none has no sleeps; screen waits for what the screen showed, and is the default for tests.",
   flags: {
-    file: { type: "string", short: "f", value: "FILE", required: true, help: "A .trec file or an asciicast" },
-    output: { type: "string", short: "o", value: "FILE", required: true, help: "The script to write, or - for stdout" },
+    file: {
+      type: "string",
+      short: "f",
+      value: "FILE",
+      required: true,
+      path: "input",
+      help: "A .trec file or an asciicast",
+    },
+    output: {
+      type: "string",
+      short: "o",
+      value: "FILE",
+      required: true,
+      path: "output",
+      help: "The script to write, or - for stdout",
+    },
     language: { type: "choice", short: "l", choices: LANGUAGES, help: "By default the output's extension, else c" },
     timingMode: {
       type: "choice",
@@ -37,7 +52,12 @@ export default defineCommand({
     noTiming: { type: "boolean", help: "The same as --timing-mode none" },
     includeOutputComments: { type: "boolean", help: "Add snippets of the recorded output" },
     includeRawComments: { type: "boolean", help: "Add a note on each piece of undecoded input" },
-    recordFile: { type: "string", value: "FILE", help: "Have the script record each run there, replacing the last" },
+    recordFile: {
+      type: "string",
+      value: "FILE",
+      path: "output",
+      help: "Have the script record each run there, replacing the last",
+    },
     strict: { type: "boolean", help: "Fail on input that cannot be decoded, instead of sending raw bytes" },
   },
   examples: [
@@ -47,6 +67,10 @@ export default defineCommand({
     "trec codegen -f session.trec -o demo.c --timing-mode interval --interval-ms 200",
     "trec codegen -f session.trec -o demo.ts --include-output-comments --record-file rerun.trec",
   ],
+  outputs: {
+    output: (path) => (path === "-" ? [] : [scriptOutput(path)]),
+    recordFile: (path) => [{ path, recording: "trec" }],
+  },
   run({ file, output, language = languageOf(output), timingMode, noTiming, ...options }, context) {
     if (noTiming && timingMode && timingMode !== "none") {
       throw badInput("usage", `--no-timing contradicts --timing-mode ${timingMode}.`, "Give one of them.");
@@ -56,11 +80,12 @@ export default defineCommand({
     const { isTest } = generator;
     const usual = isTest ? "screen" : "merge";
     const timing = timingMode ?? (noTiming ? "none" : options.intervalMs === undefined ? usual : "interval");
-    const recordFile = checkDestinations(file, output, options.recordFile);
+    const recordFile = recordPath(file, options.recordFile);
     const recording = openRecording(file, (notice) => context.notice(notice));
     const plan = makePlan(recording, { ...options, timing, isTest });
     const fileName = output === "-" ? `script${generator.extensions[0]}` : basename(output);
-    const script = generator.write(layOut(plan, { ...options, source: file, fileName, output, isTest, recordFile }));
+    const code = generator.write(layOut(plan, { ...options, source: file, fileName, output, isTest, recordFile }));
+    const script = withChecksum(code, generator.commentStart);
 
     const { steps, secrets } = plan;
     if (steps.length === 0) context.notice(`${file} holds no input, so the script only starts the program.`);

@@ -2,28 +2,37 @@ import { writeFiles } from "../../files/write.ts";
 import { compilePattern } from "../../session/waits/pattern.ts";
 import { compareFiles } from "../../viewer/compare-files.ts";
 import { coloredResult } from "../colored-result.ts";
-import { defineCommand } from "../command.ts";
 import { comparedJson, comparedText, isSame } from "../diff-output.ts";
+import { diffOutputs, diffPaths, framesAtRisk } from "../diff-paths.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Capture",
   summary: "Compare two captured screens, or two folders of them, cell by cell",
   description: "Exits with 1 if they differ. Between folders, a frame that only one of them has is a difference.",
   args: {
-    a: { help: "The expected frame's .json file, or a folder of them" },
-    b: { help: "The actual one" },
+    a: { path: "input", help: "The expected frame's .json file, or a folder of them" },
+    b: { path: "input", help: "The actual one" },
   },
   flags: {
-    out: { type: "string", short: "o", value: "STEM", help: "Write STEM.png, .html and .json, or the one file named" },
+    out: {
+      type: "string",
+      short: "o",
+      value: "STEM",
+      path: "output",
+      help: "Write STEM.png, .html and .json, or the one file named",
+    },
     ignoreStyle: { type: "boolean", help: "Leave out colours, attributes, links and images" },
     ignoreCursor: { type: "boolean", help: "Leave out the cursor" },
     mask: { type: "list", value: "REGEX", help: "Leave out text that matches on both screens" },
   },
   examples: ["trec diff before.json after.json", "trec diff expected/ actual/ --mask '\\d+ ms' --out changes"],
+  outputs: { out: diffOutputs },
+  moreInputs: ({ a, b, out = "" }) => framesAtRisk([a, b], out),
   async run({ a, b, out, mask, ignoreStyle, ignoreCursor }, context) {
     const masks = mask.map((text) => compilePattern({ text, regex: true }));
     const writer = out === undefined ? undefined : await import("../diff-files.ts");
-    const paths = writer?.diffPaths(out ?? "");
+    const paths = out === undefined ? undefined : diffPaths(out);
     const compared = compareFiles(a, b, { masks, ignoreStyle, ignoreCursor, keepsEqualRows: paths !== undefined });
     const labels = { expected: a, actual: b };
     if (writer && paths) {

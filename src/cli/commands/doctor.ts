@@ -10,7 +10,12 @@ export default defineCommand({
 that hooks have logged in the last day. Exits 1 if something stops recording.`,
   flags: {
     harness: { type: "choice", choices: HARNESS_NAMES, help: "Check only this agent" },
-    configDir: { type: "string", value: "DIR", help: "The agent's own folder, if it is not the usual one" },
+    configDir: {
+      type: "string",
+      value: "DIR",
+      path: "state",
+      help: "The agent's own folder, if it is not the usual one",
+    },
     clear: { type: "boolean", help: "First forget the logged trouble" },
   },
   examples: ["trec doctor", "trec doctor --harness codex-cli --json"],

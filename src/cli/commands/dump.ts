@@ -8,7 +8,7 @@ import { print } from "../context.ts";
 export default defineCommand({
   group: "Recordings",
   summary: "List a recording's header and events",
-  args: { file: { help: "A .trec file or an asciicast" } },
+  args: { file: { path: "input", help: "A .trec file or an asciicast" } },
   flags: {
     format: { type: "choice", choices: DUMP_FORMATS, default: "text", help: "How to write the list" },
     payloadLimit: { type: "integer", min: 0, help: "The most bytes to show of one event" },

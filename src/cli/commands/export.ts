@@ -1,19 +1,18 @@
 import { extname } from "node:path";
 import { badInput } from "../../base/errors.ts";
-import { isSameFile } from "../../files/folders.ts";
 import { openRecording } from "../../recording/open.ts";
 import { resolveTime } from "../../recording/time.ts";
-import { writeSequence } from "../../render/animation/sequence.ts";
+import { sequenceOutputs, writeSequence } from "../../render/animation/sequence.ts";
 import { checkRenderable } from "../../render/artifacts.ts";
 import { parseTheme } from "../../render/theme-file.ts";
-import { defineCommand } from "../command.ts";
 import { EXPORT_FLAGS, type ExportFlags } from "../export-flags.ts";
 import { FORMATS } from "../export-formats.ts";
 import { filmOf } from "../export-job.ts";
 import { lookFrom } from "../picture-flags.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
 /** Refuses flags that do not go together, and returns the format of `--out`. */
-function chooseFormat(file: string, { out, frames, at, showKeys }: ExportFlags) {
+function chooseFormat({ out, frames, at, showKeys }: ExportFlags) {
   const usage = (message: string, hint: string) => badInput("usage", message, hint);
   const extension = extname(out ?? "").toLowerCase();
   const format = FORMATS[extension];
@@ -23,7 +22,6 @@ function chooseFormat(file: string, { out, frames, at, showKeys }: ExportFlags) 
   if (out !== undefined && !format) {
     throw usage(`Cannot tell a format from the name ${out}.`, `End it with ${Object.keys(FORMATS).join(", ")}.`);
   }
-  if (out && isSameFile(file, out)) throw usage(`${out} is the recording itself.`, "Give --out another name.");
   if (at !== undefined && format?.takes !== "at") {
     const stills = Object.keys(FORMATS).filter((each) => FORMATS[each]?.takes === "at");
     throw usage("--at picks the moment of a still.", `Use --from and --to, or write ${stills.join(", ")}.`);
@@ -34,14 +32,14 @@ function chooseFormat(file: string, { out, frames, at, showKeys }: ExportFlags) 
   return format;
 }
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Recordings",
   summary: "Turn a recording into an animation, a player, a still or a cast",
   description: [
     "The extension of --out picks the format. One screen is that at --at, or else the last.\n",
     ...Object.entries(FORMATS).map(([extension, { gives }]) => `  ${extension.padEnd(6)} ${gives}`),
   ].join("\n"),
-  args: { file: { help: "A .trec file or an asciicast" } },
+  args: { file: { path: "input", help: "A .trec file or an asciicast" } },
   flags: EXPORT_FLAGS,
   examples: [
     "trec export session.trec --out demo.gif --idle-limit-ms 1000 --title demo --show-keys",
@@ -49,8 +47,12 @@ export default defineCommand({
     "trec export session.trec --out saved.png --at 1:30",
     "trec export session.trec --out end.cast --from 1:30 --speed 2",
   ],
+  outputs: {
+    out: (path) => [{ path, recording: FORMATS[extname(path).toLowerCase()]?.recording }],
+    frames: sequenceOutputs,
+  },
   async run({ file, ...flags }, context) {
-    const format = chooseFormat(file, flags);
+    const format = chooseFormat(flags);
     const recording = openRecording(file, context.notice);
     const { header } = recording;
     const look = lookFrom(flags);

@@ -1,19 +1,20 @@
 import { basename, resolve } from "node:path";
 import { badInput } from "../../base/errors.ts";
-import { statOf } from "../../viewer/captures.ts";
+import { filesIn, statOf } from "../../viewer/captures.ts";
 import { writeGallery } from "../../viewer/gallery-html.ts";
-import { defineCommand } from "../command.ts";
 import { inDraft } from "../progress.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Capture",
   summary: "Make one self-contained page from a folder of captures",
-  args: { dir: { help: "The folder. Its subfolders become sections" } },
+  args: { dir: { path: "input", help: "The folder. Its subfolders become sections" } },
   flags: {
-    out: { type: "string", short: "o", value: "FILE", required: true, help: "The .html file to write" },
+    out: { type: "string", short: "o", value: "FILE", required: true, path: "output", help: "The .html file to write" },
     title: { type: "string", value: "TEXT", help: "The page's heading; by default, the folder's name" },
   },
   examples: ["trec gallery shots --out shots.html"],
+  moreInputs: ({ dir }) => filesIn(dir).filter((path) => !/\.html?$/i.test(path)),
   async run({ dir, out, title = basename(resolve(dir)) }, context) {
     if (!statOf(dir).isDirectory()) throw badInput("usage", `${dir} is not a folder.`, "Name a folder of captures.");
     if (!/\.html?$/i.test(out)) throw badInput("usage", `${out} is not an .html file.`, "End the name in .html.");

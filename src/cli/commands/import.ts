@@ -1,11 +1,11 @@
 import { badInput } from "../../base/errors.ts";
 import { HARNESS_NAMES } from "../../trace/schema.ts";
-import { defineCommand } from "../command.ts";
 import { importTo, OUTPUT_FLAGS } from "../import-output.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
 const shortName = (name: string) => name.replace(/-.*/, "");
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Agent traces",
   summary: "Turn a Claude Code transcript or a Codex rollout into a trace",
   description:
@@ -15,9 +15,14 @@ export default defineCommand({
     harness: { help: "Who wrote the file", choices: [...new Set([...HARNESS_NAMES.map(shortName), ...HARNESS_NAMES])] },
   },
   flags: {
-    transcript: { type: "string", value: "FILE", help: "Claude Code's transcript" },
-    rollout: { type: "string", value: "FILE", help: "Codex's rollout, plain or .zst" },
-    spool: { type: "string", value: "FILE", help: "The session's spool, to add what only the hooks saw" },
+    transcript: { type: "string", value: "FILE", path: "input", help: "Claude Code's transcript" },
+    rollout: { type: "string", value: "FILE", path: "input", help: "Codex's rollout, plain or .zst" },
+    spool: {
+      type: "string",
+      value: "FILE",
+      path: "input",
+      help: "The session's spool, to add what only the hooks saw",
+    },
     ...OUTPUT_FLAGS,
   },
   examples: [

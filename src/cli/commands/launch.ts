@@ -1,10 +1,10 @@
 import { loadTheme } from "../../render/theme-file.ts";
 import { DEFAULTS, MAX_SCROLLBACK } from "../../session/contract.ts";
-import { defineCommand } from "../command.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
-import { launchRequest, TERMINAL_FLAGS } from "../terminal-flags.ts";
+import { launchRequest, recordingOutput, TERMINAL_FLAGS } from "../terminal-flags.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Named sessions",
   summary: "Start a program in a session that stays until it is closed",
   program: "required",
@@ -21,6 +21,7 @@ export default defineCommand({
     ssh: SSH_FLAG,
   },
   examples: ["trec launch --name ed -- vim notes.txt", "trec launch --name top --cols 120 --rows 40 -- htop"],
+  outputs: { record: recordingOutput },
   async run(flags, context) {
     const { name, scrollback, ssh } = flags;
     const theme = flags.theme === undefined ? undefined : loadTheme(flags.theme);

@@ -5,7 +5,8 @@ export default defineCommand({
   group: "Agent traces",
   summary: "Delete old spools, terminals and previews to free the disk",
   description: `Spools are unredacted copies of what the hooks saw, terminals are those that agents drove, and previews are what "trec share" wrote under
-shares/. The agents' own transcripts and hosted shares are not touched, nor is a session that is being shared live.`,
+shares/. The agents' own transcripts and hosted shares are not touched, nor is a session that is being shared live.
+Drafts that a killed command left, in TREC_HOME or in this folder, go whatever their age.`,
   flags: {
     olderThanDays: { type: "number", min: 0, default: 30, help: "Delete what has not changed for this long" },
     all: { type: "boolean", help: "Delete them whatever their age" },

@@ -2,22 +2,30 @@ import type { TrecError } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
 import { shellStatus } from "../../pty/exit-status.ts";
 import { record } from "../../session/record/record.ts";
-import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Recordings",
   summary: "Record a shell or a program as you use it",
   description:
     "Stores input, output, resizes and the exit status, and exits with that status. The default program is $SHELL.\n" +
     "What you type at a password prompt is left out of the file.",
   flags: {
-    file: { type: "string", short: "f", value: "FILE", default: "session.trec", help: "Where to record" },
+    file: {
+      type: "string",
+      short: "f",
+      value: "FILE",
+      default: "session.trec",
+      path: "output",
+      help: "Where to record",
+    },
     force: { type: "boolean", help: "Replace the file if it exists" },
     clean: { type: "boolean", help: "Give the shell a fixed prompt and no rc files, for a recording meant as a test" },
   },
   program: "optional",
   examples: ["trec record", "trec record -f edit.trec -- vim notes.txt"],
+  outputs: { file: (path) => [{ path, recording: "trec" }] },
   async run({ file, force, clean, program }, context) {
     const signal = context.interruption();
     const isWatched = process.stderr.isTTY;

@@ -7,24 +7,24 @@ import { describeReport } from "../../trace/redact/report.ts";
 import { HARNESS_NAMES } from "../../trace/schema.ts";
 import { chooseSession } from "../../trace/sessions.ts";
 import { checkOut, renderTrace } from "../../viewer/render.ts";
-import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
 const formatOf = (out: string) => (/\.(md|markdown)$/i.test(out) ? "markdown" : /\.json$/i.test(out) ? "atif" : "html");
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Agent traces",
   summary: "Write a redacted session as a web page, Markdown or ATIF",
   description:
     "The page is one file that makes no request. Name the session with one of --trace, --spool, --latest and " +
     "--native-session-id. Without --format, an --out that ends in .md is Markdown, .json is ATIF, and any other is HTML.",
   flags: {
-    trace: { type: "string", value: "FILE", help: 'A trace from "trec import" or "trec normalize"' },
-    spool: { type: "string", value: "FILE", help: "A spool of hook calls" },
+    trace: { type: "string", value: "FILE", path: "input", help: 'A trace from "trec import" or "trec normalize"' },
+    spool: { type: "string", value: "FILE", path: "input", help: "A spool of hook calls" },
     latest: { type: "boolean", help: "The calling agent's session, else this repository's newest" },
     nativeSessionId: { type: "string", value: "ID", help: 'A session that "trec sessions" lists' },
     harness: { type: "choice", choices: HARNESS_NAMES, help: "Choose only among this agent's sessions" },
-    out: { type: "string", value: "FILE", required: true, help: "Where to write, or - for stdout" },
+    out: { type: "string", value: "FILE", required: true, path: "output", help: "Where to write, or - for stdout" },
     format: { type: "choice", choices: ["html", "markdown", "atif"], help: "What to write" },
     noTerminals: { type: "boolean", help: "Leave out of the page the terminals that the agent drove" },
   },
@@ -40,7 +40,7 @@ export default defineCommand({
     }
     const file: TraceSource | undefined = trace !== undefined ? { trace } : spool !== undefined ? { spool } : undefined;
     const source = file ?? { session: chooseSession({ nativeSessionId, harness }) };
-    if (out !== "-") checkOut(source, out);
+    if (out !== "-") checkOut(out);
     optimizeLate();
     keepMemoryFlat();
     const rendering = renderTrace(source, format, noTerminals);

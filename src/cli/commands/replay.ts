@@ -17,7 +17,14 @@ export default defineCommand({
     "status. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on, or are asked for. Ctrl-C or q stops.\n\n" +
     "Asks first if the recording belongs in another folder. Stops when the program visibly goes another way.",
   flags: {
-    file: { type: "string", short: "f", value: "FILE", required: true, help: "A .trec file or an asciicast" },
+    file: {
+      type: "string",
+      short: "f",
+      value: "FILE",
+      required: true,
+      path: "input",
+      help: "A .trec file or an asciicast",
+    },
     outputReplay: { type: "boolean", help: "Start nothing: print the recorded output in time" },
     ...PACE_FLAGS,
     timingMode: {

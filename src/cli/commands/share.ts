@@ -17,8 +17,13 @@ import { defineCommand, type FlagValues, kebabCase } from "../command.ts";
 const FLAGS = {
   latest: { type: "boolean", help: "The calling agent's session, else this repository's newest (the default)" },
   nativeSessionId: { type: "string", value: "ID", help: 'A session that "trec sessions" lists' },
-  trace: { type: "string", value: "FILE", help: 'A trace from "trec import" or "trec normalize"' },
-  recording: { type: "string", value: "FILE", help: "A .trec file or an asciicast, to share alone as a player" },
+  trace: { type: "string", value: "FILE", path: "input", help: 'A trace from "trec import" or "trec normalize"' },
+  recording: {
+    type: "string",
+    value: "FILE",
+    path: "input",
+    help: "A .trec file or an asciicast, to share alone as a player",
+  },
   noTerminals: { type: "boolean", help: "Leave out the terminals that the agent drove" },
   harness: { type: "choice", choices: HARNESS_NAMES, help: "Choose only among this agent's sessions" },
   live: { type: "boolean", help: "Keep publishing until the session ends" },

@@ -1,15 +1,16 @@
 import { remoteControls } from "../../control/remote-controls.ts";
-import { ArtifactOutput, OUTPUT_FLAGS } from "../artifact-output.ts";
-import { defineCommand } from "../command.ts";
+import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { NAME_ARGUMENT, SSH_FLAG, withSessions } from "../session-access.ts";
 import { SETTLE_FLAGS } from "../terminal-flags.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
-export default defineCommand({
+export default defineWritingCommand({
   group: "Named sessions",
   summary: "Save a session's settled screen",
   args: { name: NAME_ARGUMENT },
   flags: { ...OUTPUT_FLAGS, ...SETTLE_FLAGS, ssh: SSH_FLAG },
   examples: ["trec snapshot ed --out shots/editor", "trec --ssh build-box snapshot top --out top.png"],
+  outputs: { out: captureOutputs },
   async run(flags, context) {
     const output = new ArtifactOutput(flags, [], context);
     const request = { settleMs: flags.settleMs, deadlineMs: flags.deadlineMs, output: output.formats.includes("ansi") };

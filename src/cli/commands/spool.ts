@@ -14,7 +14,12 @@ happens, so that it cannot disturb the agent; "trec doctor" shows what went wron
     event: { type: "string", value: "NAME", required: true, help: "The hook event" },
     nativeSessionId: { type: "string", value: "ID", help: "The session, instead of the payload's session_id" },
     session: { type: "string", value: "ID", help: "The same as --native-session-id" },
-    spoolDir: { type: "string", value: "DIR", help: "Where spools are kept, instead of spool/ under TREC_HOME" },
+    spoolDir: {
+      type: "string",
+      value: "DIR",
+      path: "state",
+      help: "Where spools are kept, instead of spool/ under TREC_HOME",
+    },
   },
   examples: [`echo '{"session_id":"s1"}' | trec spool --harness claude-code --event Stop --json`],
   run({ harness, event, nativeSessionId, session, spoolDir }, context) {

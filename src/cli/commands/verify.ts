@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { checkWritable, writeFile } from "../../files/write.ts";
+import { pageOutput } from "../../outputs/stems.ts";
 import { openRecording } from "../../recording/open.ts";
 import { confirmCast, gatherSecrets } from "../../script/replay-questions.ts";
 import { recordingsIn } from "../../script/verify/find-recordings.ts";
@@ -11,10 +12,12 @@ import { junit, outcomeJson, outcomeText, summary, tally } from "../../script/ve
 import { DEFAULTS } from "../../session/contract.ts";
 import { compilePattern } from "../../session/waits/pattern.ts";
 import { coloredResult } from "../colored-result.ts";
-import { defineCommand } from "../command.ts";
 import { environmentChanges, milliseconds, TERMINAL_FLAGS } from "../terminal-flags.ts";
+import { defineWritingCommand } from "../writing-command.ts";
 
-export default defineCommand({
+const reportPage = (folder: string) => resolve(folder, "index.html");
+
+export default defineWritingCommand({
   group: "Recordings",
   summary: "Run recordings as tests: type their input again, and compare the screens",
   description:
@@ -23,16 +26,21 @@ export default defineCommand({
     "With a folder NAME.fixture beside NAME.trec, the run starts in a fresh copy of it, and such runs go in parallel.\n" +
     "The others go one at a time, each in the folder that it was recorded in, which is found from its file.\n" +
     "Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on.",
-  args: { file: { help: "Recordings, or folders to search for .trec files", variadic: true } },
+  args: { file: { path: "input", help: "Recordings, or folders to search for .trec files", variadic: true } },
   flags: {
     update: { type: "boolean", help: "Record again, at the recorded pace, each one whose screens or status differ" },
     keepGoing: { type: "boolean", help: "With --update, type on even when the program has gone another way" },
     mask: { type: "list", value: "REGEX", help: "More text that may differ" },
     ignoreStyle: { type: "boolean", help: "Leave out colours and attributes" },
-    report: { type: "string", value: "DIR", help: "Write an HTML report to DIR/index.html" },
-    junit: { type: "string", value: "FILE", help: "Write JUnit XML" },
+    report: { type: "string", value: "DIR", path: "output", help: "Write an HTML report to DIR/index.html" },
+    junit: { type: "string", value: "FILE", path: "output", help: "Write JUnit XML" },
     jobs: { type: "integer", min: 1, max: 256, help: "How many run at once; by default one for each core" },
-    cwd: { type: "string", value: "DIR", help: "Where recordings with no fixture run, in place of their own folders" },
+    cwd: {
+      type: "string",
+      value: "DIR",
+      path: "input",
+      help: "Where recordings with no fixture run, in place of their own folders",
+    },
     env: TERMINAL_FLAGS.env,
     unsetEnv: TERMINAL_FLAGS.unsetEnv,
     timeoutMs: {
@@ -51,6 +59,8 @@ export default defineCommand({
     "trec verify build.trec --mask 'commit [0-9a-f]+'",
     "trec verify --update login.trec",
   ],
+  outputs: { report: (folder) => [pageOutput(reportPage(folder))] },
+  moreInputs: ({ file }) => recordingsIn(file),
   async run({ file, mask, report, junit: junitPath, jobs = availableParallelism(), yes, ...flags }, context) {
     const signal = context.interruption();
     const options = {
@@ -59,7 +69,7 @@ export default defineCommand({
       masks: mask.map((text) => compilePattern({ text, regex: true })),
       signal,
     };
-    const reportPath = report === undefined ? undefined : resolve(report, "index.html");
+    const reportPath = report === undefined ? undefined : reportPage(report);
     for (const path of [reportPath, junitPath]) if (path !== undefined) checkWritable(path);
 
     const files = recordingsIn(file);

@@ -2,31 +2,39 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { badInput } from "../../base/errors.ts";
+import { newDraftPath } from "../../files/drafts.ts";
 import { fileError } from "../../files/errors.ts";
-import { makeFolder } from "../../files/folders.ts";
-import { fieldsOf, parseJson } from "../../recording/header.ts";
+import { listFolder, makeFolder } from "../../files/folders.ts";
+import { checkReplacing } from "../../files/write.ts";
+import type { Output } from "../../outputs/rule.ts";
+import { jsonFields } from "../../outputs/stems.ts";
+import { fieldsOf } from "../../recording/header.ts";
 import { renderPng } from "../png.ts";
 import type { Film } from "./film.ts";
 
 const INDEX = "frames.json";
 const FRAME_NAME = /^frame-\d{6,}\.png$/;
 
-/** The files that an index names, itself included. None if it is not trec's. */
-function indexed(path: string): Set<unknown> {
-  const { version, durationMs, frames } = fieldsOf(parseJson(fs.readFileSync(path)));
-  const isOurs = version === 1 && typeof durationMs === "number" && Array.isArray(frames);
-  return new Set(isOurs ? [INDEX, ...frames.map((frame) => fieldsOf(frame).file)] : []);
+const frameName = (number: number) => `frame-${String(number).padStart(6, "0")}.png`;
+
+/** The names of an earlier export's files in `folder`, its index included. */
+function earlierFiles(folder: string): Set<string> {
+  const { version, durationMs, frames } = jsonFields(join(folder, INDEX));
+  if (version !== 1 || typeof durationMs !== "number" || !Array.isArray(frames)) return new Set();
+  const names = frames.map((frame) => String(fieldsOf(frame).file));
+  return new Set([INDEX, ...names.filter((name) => FRAME_NAME.test(name))]);
 }
 
-/** Those of an earlier export, which would otherwise trail the new ones. Anyone else's with such a name is refused. */
-function oldFiles(folder: string): string[] {
-  const names = fs.readdirSync(folder).filter((name) => name === INDEX || FRAME_NAME.test(name));
-  const ours = names.includes(INDEX) ? indexed(join(folder, INDEX)) : new Set();
-  const foreign = names.find((name) => !ours.has(name));
-  if (foreign === undefined) return names;
-  const message = `${folder} holds ${foreign}, which is not from an earlier export.`;
-  throw badInput("folder_in_use", message, "Give --frames another folder.");
+/** The folder, and each file in it that an export may replace or remove. */
+export function sequenceOutputs(folder: string): Output[] {
+  const earlier = earlierFiles(folder);
+  const present = listFolder(folder).flatMap(({ name }) => (FRAME_NAME.test(name) ? name : []));
+  const foreign = { reason: "is not from an earlier export", remedy: "Choose another folder", code: "folder_in_use" };
+  const files = [...new Set([INDEX, frameName(1), ...present])].map((name) => ({
+    path: join(folder, name),
+    objection: () => (earlier.has(name) ? undefined : foreign),
+  }));
+  return [{ path: folder }, ...files];
 }
 
 async function writeDrafts({ shots, look, fps, constantRate }: Film, folder: string): Promise<string[]> {
@@ -35,7 +43,7 @@ async function writeDrafts({ shots, look, fps, constantRate }: Film, folder: str
   for await (const { frame, timeMs, endMs } of shots) {
     const png = await renderPng(frame, look);
     do {
-      const file = `frame-${String(frames.length + 1).padStart(6, "0")}.png`;
+      const file = frameName(frames.length + 1);
       frames.push({ file, timeMs: Math.round(constantRate ? (frames.length * 1000) / fps : timeMs) });
       await fs.promises.writeFile(join(folder, file), png);
     } while (constantRate && frames.length < Math.round((endMs * fps) / 1000));
@@ -50,14 +58,16 @@ export async function writeSequence(film: Film, folder: string): Promise<void> {
   let drafts: string | undefined;
   try {
     makeFolder(folder);
-    const old = oldFiles(folder);
-    drafts = fs.mkdtempSync(join(folder, ".frames-"));
+    drafts = newDraftPath(folder, "frames");
+    fs.mkdirSync(drafts, 0o700);
     const names = await writeDrafts(film, drafts);
-    for (const name of old) fs.rmSync(join(folder, name));
+    checkReplacing(names.map((name) => join(folder, name)));
+    // A longer export's last frames would otherwise trail the new ones.
+    for (const name of earlierFiles(folder)) fs.rmSync(join(folder, name), { force: true });
     for (const name of names) fs.renameSync(join(drafts, name), join(folder, name));
   } catch (error) {
     throw fileError(error, "write", folder);
   } finally {
-    if (drafts) fs.rmSync(drafts, { recursive: true });
+    if (drafts) fs.rmSync(drafts, { recursive: true, force: true });
   }
 }

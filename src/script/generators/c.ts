@@ -102,6 +102,7 @@ function start({ command, cols, rows, host, record, clean, lenient, prompts = {}
 
 export const c: Generator = {
   extensions: [".c"],
+  commentStart: "//",
   write({ fileName, about, launch, body, exitTimeoutMs }) {
     const { name, ext } = parse(fileName);
     const program = ext ? name : `${name}.out`;

@@ -28,6 +28,7 @@ function assertion(check: Check): string {
 
 export const pytest: Generator = {
   extensions: [".py"],
+  commentStart: "#",
   isTest: true,
   write(script) {
     const { fileName, about, launch, exitTimeoutMs, test } = script;

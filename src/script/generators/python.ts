@@ -107,6 +107,7 @@ export function namesUsed(statements: string[]): string[] {
 
 export const python: Generator = {
   extensions: [".py"],
+  commentStart: "#",
   write(script) {
     const { fileName, about, launch, body, exitTimeoutMs } = script;
     const header = [...about, "", `    PYTHONPATH="$(trec sdk --pythonpath)" python3 ${shellPath(fileName)}`];

@@ -60,6 +60,8 @@ export interface Generator {
   extensions: readonly [string, ...string[]];
   /** It writes a test: with assertions, and by default in the `screen` mode. */
   isTest?: true;
+  /** What starts a comment of one line. */
+  commentStart: string;
   write(script: Script): string;
 }
 

@@ -71,6 +71,7 @@ function waysToRun(fileName: string): string[] {
 
 export const typescript: Generator = {
   extensions: [".ts", ".mts", ".js", ".mjs"],
+  commentStart: "//",
   write({ fileName, about, launch, body, exitTimeoutMs }) {
     const where = 'Run it in a project that has trec installed ("npm link trec" adds a global one):';
     const header = [...about, where, "", ...waysToRun(fileName).map((line) => `    ${line}`)];

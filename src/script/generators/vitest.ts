@@ -47,6 +47,7 @@ function assertion(check: Check): string {
 
 export const vitest: Generator = {
   extensions: [".test.ts", ".test.mts", ".test.js", ".test.mjs", ".spec.ts", ".spec.js"],
+  commentStart: "//",
   isTest: true,
   write({ fileName, about, launch, exitTimeoutMs, test }) {
     const header = [...about, "", `    npx vitest run ${shellPath(fileName)}`];

@@ -192,7 +192,7 @@ export async function rerun(inference: Inference, options: RunOptions): Promise<
   const { header } = inference;
   const { cwd, env, secrets, recordTo: record, keepFolderOf } = options;
   const scrollback = 2 * MAX_SCROLLED_ROWS + header.rows;
-  const session = await relaunch(header, secrets, { cwd, env, record, keepFolderOf, scrollback });
+  const session = await relaunch(header, secrets, { cwd, env, record, keepFolderOf, isUpdate: true, scrollback });
   try {
     return await new Run(session, inference, options).play();
   } finally {

@@ -10,6 +10,7 @@ import { migrate } from "./migrations.ts";
 export const DATABASE_FLAG = {
   type: "string",
   value: "PATH|URL",
+  path: "state",
   help: "An SQLite file or a postgres:// URL (default: TREC_DATABASE, else server/trec.db in TREC_HOME)",
 } as const;
 

@@ -16,7 +16,7 @@ import { RetainedOutput } from "./retained-output.ts";
 /** A program that asks questions and reads no answers gets no more once this many bytes are waiting. */
 const MAX_PENDING_REPLIES = 1024 * 1024;
 
-export type Settings = Required<Omit<LaunchRequest, "record">>;
+export type Settings = Required<Omit<LaunchRequest, "record" | "force">>;
 
 export class HostedProgram {
   readonly terminal: Terminal;

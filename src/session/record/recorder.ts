@@ -109,8 +109,12 @@ export class FileRecorder implements Recorder {
 }
 
 /** The recorder of a session that trec hosts. It replaces the file. */
-export function sessionRecorder(path: string, settings: Settings, folder: RecordingHeader["folder"]): FileRecorder {
-  return new FileRecorder(path, { ...sessionHeader(settings), folder });
+export function sessionRecorder(
+  path: string,
+  settings: Settings,
+  fields: Pick<RecordingHeader, "folder" | "replaceable">,
+): FileRecorder {
+  return new FileRecorder(path, { ...sessionHeader(settings), ...fields });
 }
 
 export function sessionHeader(settings: Settings): RecordingHeader {

@@ -6,7 +6,12 @@ import { HARNESS_NAMES } from "../schema.ts";
 export const INSTALL_FLAGS = {
   harness: { type: "choice", choices: HARNESS_NAMES, required: true, help: "The agent" },
   scope: { type: "choice", choices: ["project", "global"], required: true, help: "This project, or all of yours" },
-  configDir: { type: "string", value: "DIR", help: "The agent's folder, instead of the one that the scope implies" },
+  configDir: {
+    type: "string",
+    value: "DIR",
+    path: "state",
+    help: "The agent's folder, instead of the one that the scope implies",
+  },
   dryRun: { type: "boolean", help: "Print every write, and make none" },
   yes: { type: "boolean", short: "y", help: "Make the writes" },
 } as const;

@@ -1,9 +1,10 @@
-/** Frees the disk that old sessions take: their spools, their terminals, and the previews that sharing left. */
+/** Frees the disk that old sessions take: their spools, their terminals, the previews that sharing left, and drafts. */
 
 import { rmdirSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
+import { ABANDONED_AFTER_MS, isAbandonedDraft } from "../../files/drafts.ts";
 import { onFile } from "../../files/errors.ts";
-import { listFolder, statFile } from "../../files/folders.ts";
+import { filesBelow, listFolder, statFile } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
 import { diskSize, plural } from "../plural.ts";
 import { listTerminals } from "../terminals/store.ts";
@@ -14,9 +15,9 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** The link's `status.json` and the uploader's files are not among them. */
 const PREVIEW_FILES = ["trace.json", "redaction-report.json", "preview.html"];
 
-/** The files of one spool, one terminal or one preview. */
+/** The files of one spool, terminal, preview or draft. */
 export interface Stored {
-  noun: "spool" | "terminal" | "preview";
+  noun: "spool" | "terminal" | "preview" | "draft";
   paths: string[];
   bytes: number;
   modifiedMs: number;
@@ -52,10 +53,31 @@ function storedPreviews(): Stored[] {
   });
 }
 
+/** Release 0.2.0 named drafts so. The name does not say who writes them, nor, outside `shares/`, that trec did. */
+const OLD_DRAFT_NAME = /^\..+\.[\da-z]+\.tmp$/;
+
+/** What killed commands left in trec's own folders and in the current one. */
+function abandonedDrafts(): Stored[] {
+  const shareFolders = listFolder(homePath("shares")).map(({ name }) => homePath("shares", name));
+  const isOldDraft = (path: string) =>
+    shareFolders.includes(dirname(path)) &&
+    OLD_DRAFT_NAME.test(basename(path)) &&
+    (statFile(path)?.mtimeMs ?? Infinity) < Date.now() - ABANDONED_AFTER_MS;
+  const ownFolders = listFolder(homePath()).map(({ name }) => homePath(name));
+  const folders = new Set([homePath(), ...ownFolders, ...shareFolders, process.cwd()]);
+  const paths = [...folders].flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)));
+  return paths
+    .filter((path) => isAbandonedDraft(path) || isOldDraft(path))
+    .map((path) => {
+      const bytes = [path, ...filesBelow(path, 0)].reduce((sum, file) => sum + (statFile(file)?.size ?? 0), 0);
+      return { noun: "draft", paths: [path], bytes, modifiedMs: 0, folder: dirname(path) };
+    });
+}
+
 /** Splits what is stored by whether it has been still for `days`. A session that is being shared live is always kept. */
 export function planPrune(days: number): { stale: Stored[]; kept: Stored[] } {
   const cutoffMs = days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS;
-  const stale: Stored[] = [];
+  const stale = abandonedDrafts();
   const kept: Stored[] = [];
   for (const stored of [...storedSpools(), ...storedTerminals(), ...storedPreviews()]) {
     const isStale = stored.modifiedMs < cutoffMs && readStatusIn(stored.folder)?.pid === undefined;
@@ -67,7 +89,7 @@ export function planPrune(days: number): { stale: Stored[]; kept: Stored[] } {
 export function removeStored(stale: Stored[]): void {
   for (const { noun, paths, folder } of stale) {
     onFile("write", paths[0] ?? folder, () => {
-      for (const path of paths) rmSync(path, { force: true });
+      for (const path of paths) rmSync(path, { force: true, recursive: noun === "draft" });
       if (noun === "preview" && listFolder(folder).length === 0) rmdirSync(folder);
       if (noun === "terminal") removeIfSpent(dirname(paths[0] ?? ""));
     });
@@ -84,7 +106,7 @@ export function totalBytes(files: { bytes: number }[]): number {
 
 /** Such as `3 spools, 1 preview (1.2 MB)`. */
 export function describeStored(stored: Stored[]): string {
-  const counts = (["spool", "terminal", "preview"] as const).flatMap((noun) => {
+  const counts = (["spool", "terminal", "preview", "draft"] as const).flatMap((noun) => {
     const count = stored.filter((one) => one.noun === noun).length;
     return count > 0 || noun === "spool" ? plural(count, noun) : [];
   });

@@ -80,11 +80,11 @@ test("comments and records only when asked", async () => {
 test.each([
   { args: ["-o", "a.c", "--strict"], says: "bytes:ff" },
   { args: ["-o", "a.c", "--no-timing", "--timing-mode", "merge"], says: "contradicts" },
-  { args: ["-o", "./made.trec"], says: "is the source recording" },
-  { args: ["-o", "a.c", "--record-file", "made.trec"], says: "is the source recording" },
-  { args: ["-o", "a.c", "--record-file", "soft.trec"], says: "is the source recording" },
-  { args: ["-o", "a.c", "--record-file", "hard.trec"], says: "is the source recording" },
-  { args: ["-o", "a.c", "--record-file", "./a.c"], says: "is the script" },
+  { args: ["-o", "./made.trec"], says: "is an input" },
+  { args: ["-o", "a.c", "--record-file", "made.trec"], says: "is an input" },
+  { args: ["-o", "a.c", "--record-file", "soft.trec"], says: "is an input" },
+  { args: ["-o", "a.c", "--record-file", "hard.trec"], says: "is an input" },
+  { args: ["-o", "a.c", "--record-file", "./a.c"], says: "Two outputs" },
 ])("refuses $args", async ({ args, says }) => {
   const file = typing();
   const [cwd, before] = [dirname(file), readFileSync(file)];

@@ -1,0 +1,78 @@
+/**
+ * Names drafts, the files and folders that hold an output until it is whole, and finds those of killed processes.
+ * A draft's name says which process writes it: `.NAME.trec-MACHINE-PID-START-RANDOM.tmp`.
+ */
+
+import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { errnoOf } from "../base/errors.ts";
+
+const DRAFT_NAME = /^\..*\.trec-([\da-z]+)-(\d+)-(\d+)-[\da-z]*\.tmp$/s;
+
+/** The writer of a draft from another machine or container cannot be looked up. Unchanged for this long, it is gone. */
+export const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+
+function orUndefined<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** When a process started, which tells it from a later one with its id. Undefined without `/proc`, or once it has ended. */
+function startTime(pid: number): string | undefined {
+  const stat = orUndefined(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
+  // These are fields 3 and up of proc(5). The program's name before them may hold anything.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const [STATE, START_TIME] = [0, 19];
+  return fields[STATE] === "Z" ? undefined : fields[START_TIME];
+}
+
+let machine: string | undefined;
+
+/** The same for all processes that mean the same by a process id. */
+function thisMachine(): string {
+  if (machine !== undefined) return machine;
+  const namespace = orUndefined(() => readlinkSync("/proc/self/ns/pid"));
+  const host = process.getBuiltinModule("node:os").hostname();
+  machine = process.getBuiltinModule("node:zlib").crc32(`${host} ${namespace}`).toString(36);
+  return machine;
+}
+
+function isRunning(pid: number, start: string): boolean {
+  if (start !== "0") return startTime(pid) === start;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errnoOf(error) !== "ESRCH";
+  }
+}
+
+/** Whether `path` is a draft of this user's whose writer has ended. */
+export function isAbandonedDraft(path: string): boolean {
+  const [, owner, pid, start = ""] = DRAFT_NAME.exec(basename(path)) ?? [];
+  const stats = owner === undefined ? undefined : orUndefined(() => lstatSync(path));
+  if (!stats || stats.uid !== process.getuid?.()) return false;
+  return owner === thisMachine() ? !isRunning(Number(pid), start) : Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
+}
+
+/** Listing a large folder is slow, so a process does it once. */
+const sweptFolders = new Set<string>();
+
+/** A failure here must not stop the output that is about to be written. */
+function removeAbandonedDrafts(folder: string): void {
+  if (sweptFolders.has(folder)) return;
+  sweptFolders.add(folder);
+  for (const name of orUndefined(() => readdirSync(folder)) ?? []) {
+    const path = `${folder}/${name}`;
+    if (isAbandonedDraft(path)) orUndefined(() => rmSync(path, { recursive: true }));
+  }
+}
+
+/** An unused path in `folder` for a draft of `name`. First removes the drafts that killed processes left there. */
+export function newDraftPath(folder: string, name: string): string {
+  removeAbandonedDrafts(resolve(folder));
+  const writer = [thisMachine(), process.pid, startTime(process.pid) ?? 0].join("-");
+  return join(folder, `.${name.slice(0, 50)}.trec-${writer}-${Math.random().toString(36).slice(2)}.tmp`);
+}
