@@ -9,13 +9,17 @@ import { makeFolder } from "../files/folders.ts";
 
 const HINT = "Set TREC_RUNTIME_DIR to a folder that only you can write.";
 
-/** Refuses a folder that is another user's, or that others can write. Without `create`, it need not exist. */
 export function runtimeFolder({ create = false } = {}): string {
   const uid = process.getuid?.();
   if (uid === undefined) {
     throw cannotRun("no_pty", "Named sessions need Linux or macOS.", "Use WSL, or --ssh to another machine.");
   }
-  const path = resolve(process.env.TREC_RUNTIME_DIR || join(tmpdir(), `trec-${uid}`));
+  return checkRuntimeFolder(resolve(process.env.TREC_RUNTIME_DIR || join(tmpdir(), `trec-${uid}`)), { create });
+}
+
+/** Refuses a folder that is another user's, or that others can write. Without `create`, it need not exist. */
+export function checkRuntimeFolder(path: string, { create }: { create: boolean }): string {
+  const uid = process.getuid?.();
   const refuse = (reason: string) => cannotRun("unsafe_runtime_dir", `The runtime folder ${path} ${reason}.`, HINT);
   let link: ReturnType<typeof lstatSync>;
   let folder: ReturnType<typeof statSync>;

@@ -1,15 +1,22 @@
 /** The sole right to a session's name. It is a kernel lock, so it cannot outlast a killed holder. */
 
-import { closeSync, constants, fstatSync, ftruncateSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { cannotRun } from "../../base/errors.ts";
 import { fileError, onFile } from "../../files/errors.ts";
+import { statFile } from "../../files/folders.ts";
 import { native } from "../../pty/native.ts";
-import { ProcessTree } from "../../pty/process-tree.ts";
+import { ownMark, ProcessTree } from "../../pty/process-tree.ts";
 import { type KeeperFiles, type KeeperRecord, readRecord, SANDBOX_HINT } from "./files.ts";
 
 async function stopProcesses(files: KeeperFiles): Promise<void> {
-  const mark = readRecord(files)?.mark;
-  if (mark) await new ProcessTree(mark).stop();
+  const { mark, keeperPid } = readRecord(files) ?? {};
+  // A keeper that claims its name again may find a copy of its own record.
+  if (mark && !(keeperPid === process.pid && mark === ownMark())) await new ProcessTree(mark).stop();
+}
+
+function isOpenAs(path: string, fd: number): boolean {
+  const [named, open] = [statFile(path), fstatSync(fd)];
+  return named !== undefined && named.ino === open.ino && named.dev === open.dev;
 }
 
 export class Claim {
@@ -31,7 +38,7 @@ export class Claim {
     }
     const isLocked = native().tryLock(fd);
     // The last holder may have removed the file between our open and our lock.
-    const isCurrent = statSync(files.record, { throwIfNoEntry: false })?.ino === fstatSync(fd).ino;
+    const isCurrent = isOpenAs(files.record, fd);
     if (!isLocked || !isCurrent) {
       closeSync(fd);
       return isCurrent ? undefined : Claim.take(files);
@@ -50,14 +57,26 @@ export class Claim {
     return claim !== undefined;
   }
 
+  /** False once the record has been removed. The name is then free, or another keeper's. */
+  get isHeld(): boolean {
+    try {
+      return isOpenAs(this.#files.record, this.#fd);
+    } catch {
+      // A folder that cannot be read for the moment has not lost the record.
+      return true;
+    }
+  }
+
   publish(record: KeeperRecord): void {
     onFile("write", this.#files.record, () => writeFileSync(this.#fd, JSON.stringify(record)));
   }
 
   release(): void {
     ftruncateSync(this.#fd);
-    rmSync(this.#files.socket, { force: true });
-    rmSync(this.#files.record, { force: true });
+    if (this.isHeld) {
+      rmSync(this.#files.socket, { force: true });
+      rmSync(this.#files.record, { force: true });
+    }
     closeSync(this.#fd);
   }
 }

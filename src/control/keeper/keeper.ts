@@ -1,9 +1,12 @@
 /** Keeps one named session: runs its program, and serves the session's methods on its socket until it is closed. */
 
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer, type Server, type Socket } from "node:net";
+import { dirname } from "node:path";
 import { cannotRun } from "../../base/errors.ts";
 import { FATAL_SIGNALS } from "../../base/signals.ts";
+import { checkRuntimeFolder } from "../../home/runtime.ts";
 import { ownMark } from "../../pty/process-tree.ts";
 import type { FromAgent, LaunchRequest } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
@@ -11,12 +14,15 @@ import { checkParams, findMethod, type Method } from "../method.ts";
 import { RpcServer } from "../rpc/server.ts";
 import { SESSION_METHODS } from "../session-methods.ts";
 import { Claim } from "./claim.ts";
-import { keeperFiles, socketDenied, withShortPath } from "./files.ts";
+import { type KeeperFiles, keeperFiles, socketDenied, withShortPath } from "./files.ts";
 
 /** How long the screen and status of a program that has ended are kept. */
 const KEEP_AFTER_EXIT_MS = 60 * 60 * 1000;
 /** How long clients get to take their last replies. */
 const FAREWELL_MS = 1000;
+
+/** A timer, because watching the folder would take one of a user's few inotify instances, and race with `rm -r`. */
+const CHECK_FILES_MS = 1000;
 
 async function listen(socket: string): Promise<Server> {
   // A client may shut its side once it has sent a request, and still want the reply.
@@ -37,14 +43,17 @@ async function listen(socket: string): Promise<Server> {
 
 export class Keeper {
   readonly live: LiveSession;
-  readonly #claim: Claim;
+  readonly #files: KeeperFiles;
+  #claim: Claim;
+  #server: Server;
   readonly #clients = new Map<Socket, RpcServer>();
   #isEnding = false;
 
-  private constructor(live: LiveSession, claim: Claim, server: Server) {
+  private constructor(live: LiveSession, files: KeeperFiles, claim: Claim, server: Server) {
     this.live = live;
     this.#claim = claim;
-    server.on("connection", (socket) => this.#serve(socket)).on("error", () => {});
+    this.#files = files;
+    this.#server = this.#accept(server);
     const { program } = live;
     void program
       .until(() => program.exit ?? undefined, Number.POSITIVE_INFINITY)
@@ -65,21 +74,49 @@ export class Keeper {
     try {
       const server = await listen(files.socket);
       const watch = request.agent && (await import("../../trace/terminals/witness.ts")).witnessFor(request.agent, name);
-      const keeper = new Keeper(await LiveSession.launch(request, watch), claim, server);
-      const { command, cwd, startedAt } = await keeper.live.status();
-      claim.publish({
-        version: 1,
-        keeperPid: process.pid,
-        command,
-        cwd,
-        startedAt,
-        mark: ownMark(),
-      });
+      const keeper = new Keeper(await LiveSession.launch(request, watch), files, claim, server);
+      await keeper.#publish();
+      keeper.#watchFiles();
       return keeper;
     } catch (error) {
       claim.release();
       throw error;
     }
+  }
+
+  #accept(server: Server): Server {
+    return server.on("connection", (socket) => this.#serve(socket)).on("error", () => {});
+  }
+
+  async #publish(): Promise<void> {
+    const { command, cwd, startedAt } = await this.live.status();
+    this.#claim.publish({ version: 1, keeperPid: process.pid, command, cwd, startedAt, mark: ownMark() });
+  }
+
+  /** Without its record a session can be neither listed nor closed, so it gets the record back or ends. */
+  #watchFiles(): void {
+    setTimeout(async () => {
+      if (this.#isEnding) return;
+      if (this.#claim.isHeld || (await this.#comeBack().catch(() => false))) return this.#watchFiles();
+      await this.live.close().catch(() => {});
+      this.#end();
+    }, CHECK_FILES_MS);
+  }
+
+  /** False if another session has the name, or the runtime folder went with the folder around it. */
+  async #comeBack(): Promise<boolean> {
+    const folder = dirname(this.#files.record);
+    if (!existsSync(dirname(folder))) return false;
+    checkRuntimeFolder(folder, { create: true });
+    const claim = await Claim.take(this.#files);
+    if (!claim) return false;
+    this.#claim.release();
+    this.#claim = claim;
+    // Closing removes the file at the socket's path, so it comes before the new socket is made.
+    this.#server.close();
+    this.#server = this.#accept(await listen(this.#files.socket));
+    await this.#publish();
+    return true;
   }
 
   #serve(socket: Socket): void {
