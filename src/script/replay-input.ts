@@ -3,8 +3,10 @@
 import { shellStatus } from "../pty/exit-status.ts";
 import { endsItself, type Recording, type RecordingHeader } from "../recording/events.ts";
 import type { Pace } from "../recording/retime.ts";
+import type { Frame } from "../screen/frame.ts";
 import { DEFAULTS } from "../session/contract.ts";
 import { type LiveRequest, LiveSession } from "../session/live-session.ts";
+import { showsAnything } from "../session/program/first-draw.ts";
 import { profileNamed } from "../session/record/recorded-launch.ts";
 import { identity } from "../session/record/recorder.ts";
 import { awaitPrompt, isNeedless } from "../session/steps/rerun.ts";
@@ -98,8 +100,14 @@ async function followCues(session: LiveSession, inference: Inference, replay: In
 }
 
 /** A program that drew before the first input does so again, however slowly it starts. Only then are its modes set. */
-async function awaitDrawing({ program }: LiveSession, { timeoutMs, signal }: InputReplay): Promise<void> {
-  await program.until(() => program.lastOutputAt ?? program.exit ?? undefined, timeoutMs, signal);
+async function awaitDrawing(
+  { program }: LiveSession,
+  recorded: Frame,
+  { timeoutMs, signal }: InputReplay,
+): Promise<void> {
+  const needsDraw = showsAnything(recorded);
+  const hasBegun = () => (needsDraw ? program.hasDrawn : program.lastOutputAt !== undefined);
+  await program.until(() => hasBegun() || program.exit !== null || undefined, timeoutMs, signal);
   await settle(program, DEFAULTS.settleMs, MAX_FIRST_DRAW_MS, signal);
 }
 
@@ -117,7 +125,7 @@ async function keepTime(session: LiveSession, recording: Recording, gate: Gate, 
     if (step.kind === "mark") continue;
     const { program } = session;
     await program.until(() => program.exit ?? undefined, Math.max(0, clock.remainingMs(timeMs)), signal);
-    if (isFirst && firstOutput < eventIndex) await awaitDrawing(session, replay);
+    if (isFirst && firstOutput < eventIndex) await awaitDrawing(session, next.value.frame, replay);
     const heldAt = performance.now();
     await gate(next.value);
     const wasHeld = performance.now() - heldAt > MAX_CATCH_UP_MS;

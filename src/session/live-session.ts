@@ -27,9 +27,9 @@ import { awaitPrompt, isNeedless, settingsToRun } from "./steps/rerun.ts";
 import { Turns } from "./steps/turns.ts";
 import { Typist } from "./steps/typist.ts";
 import { compilePattern } from "./waits/pattern.ts";
-import { settle, waitFor } from "./waits/waits.ts";
+import { settle, settleFirst, waitFor } from "./waits/waits.ts";
 
-/** The first input waits for the program to draw and go quiet, but no longer than this. */
+/** The first input waits for the program to draw and go quiet. For a program that is idle, no longer than this. */
 const START_WAIT_MS = 1000;
 
 const WATCH_TIMEOUT_MS = 600_000;
@@ -140,7 +140,7 @@ export class LiveSession implements Contract.Controls {
           endTurn = undefined;
         } else endTurn ??= await this.#turns.take();
         signal?.throwIfAborted();
-        if (this.#startsBy !== undefined) await this.#awaitStart(step, signal);
+        if (this.#startsBy !== undefined) await this.#awaitStart(step, timeoutMs, signal);
         if (lenient && isNeedless(step, this.program)) continue;
         if (step.kind === "secret" && Object.hasOwn(prompts, step.name)) {
           await awaitPrompt(this.program, prompts[step.name] ?? "", timeoutMs, signal);
@@ -152,10 +152,10 @@ export class LiveSession implements Contract.Controls {
     }
   }
 
-  async #awaitStart({ kind }: Step, signal?: AbortSignal): Promise<void> {
+  async #awaitStart({ kind }: Step, timeoutMs: number, signal?: AbortSignal): Promise<void> {
     if (kind === "sleep" || kind === "mark" || kind === "resize") return;
     const leftMs = (this.#startsBy ?? 0) - performance.now();
-    if (!WAITS.includes(kind)) await settle(this.program, DEFAULTS.settleMs, leftMs, signal);
+    if (!WAITS.includes(kind)) await settleFirst(this.program, leftMs, timeoutMs, signal);
     this.#startsBy = undefined;
   }
 

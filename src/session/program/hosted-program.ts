@@ -10,6 +10,7 @@ import type { InputContext, InputSource, Recorder } from "../observer.ts";
 import { DISTINCTIVE, EchoMask } from "../secrets/echo-mask.ts";
 import { type Check, Watcher } from "../waits/watcher.ts";
 import { hostedEnvironment } from "./environment.ts";
+import { FirstDraw } from "./first-draw.ts";
 import { OutputPacer } from "./output-pacer.ts";
 import { RetainedOutput } from "./retained-output.ts";
 
@@ -28,6 +29,8 @@ export class HostedProgram {
   /** Times are those of `performance.now()`. */
   readonly startedAt = performance.now();
   lastOutputAt: number | undefined;
+  /** Whether the screen has shown anything. Output that only sets the terminal up does not count. */
+  hasDrawn = false;
   lastInputAt: number | undefined;
   frameBeforeInput: Frame;
   exit: ExitStatus | null = null;
@@ -37,6 +40,7 @@ export class HostedProgram {
   isStopped = false;
 
   readonly #watcher = new Watcher();
+  readonly #firstDraw = new FirstDraw();
   readonly #mask = new EchoMask((chunk) => this.#show(chunk));
   readonly #pacer = new OutputPacer({
     size: () => this.terminal.size,
@@ -151,6 +155,7 @@ export class HostedProgram {
     this.retained.add(chunk);
     this.recorder?.output(chunk);
     this.terminal.write(chunk);
+    this.hasDrawn = this.#firstDraw.check(this.terminal);
     this.revision++;
     for (const listener of this.outputListeners) listener(chunk);
     this.#timeSynchronizedUpdate();
@@ -170,6 +175,7 @@ export class HostedProgram {
     if (update === undefined) return;
     this.#updateTimer = setTimeout(() => {
       this.terminal.endSynchronizedUpdate();
+      this.hasDrawn = this.#firstDraw.check(this.terminal);
       this.revision++;
       this.#watcher.notify();
     }, SYNCHRONIZED_TIMEOUT_MS);

@@ -1,20 +1,37 @@
 /** Waiting for a screen: for text, for a change, for quiet, or for the program's end. */
 
 import { badInput } from "../../base/errors.ts";
+import { activityOf } from "../../pty/activity.ts";
 import { sameScreen } from "../../screen/compare.ts";
 import { DEFAULTS, type Screen, type WaitRequest, type WaitResult } from "../contract.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "./failures.ts";
 import { compilePattern, describePattern } from "./pattern.ts";
 
-/** Quiet is `settleMs` since the later of the last output and the last input. A program yet to print is not quiet. */
-function isQuiet(program: HostedProgram, settleMs: number, recheckIn: (ms: number) => void): boolean {
-  const { exit, lastOutputAt, lastInputAt = 0, terminal } = program;
-  if (exit) return true;
+/** No event tells when a program reads its input or goes to sleep. */
+const POLL_MS = 50;
+
+type Recheck = (ms: number) => void;
+
+/** `settleMs` have passed since the later of the last output and the last input, and there has been output. */
+function isSilent({ lastOutputAt, lastInputAt = 0, terminal }: HostedProgram, settleMs: number, recheckIn: Recheck) {
   if (lastOutputAt === undefined || terminal.synchronizedUpdate !== undefined) return false;
   const remainingMs = Math.max(lastOutputAt, lastInputAt) + settleMs - performance.now();
   if (remainingMs > 0) recheckIn(remainingMs);
   return remainingMs <= 0;
+}
+
+/** The program has read its input, and is asleep until there is more. */
+function awaitsInput({ pty }: HostedProgram, recheckIn: Recheck): boolean {
+  recheckIn(POLL_MS);
+  return !pty.hasUnreadInput && activityOf(pty.pid) === "waiting" && pty.hasWaitingReader !== false;
+}
+
+/** A program yet to draw is not quiet, unless it has answered input with nothing and waits for more. */
+function isQuiet(program: HostedProgram, settleMs: number, recheckIn: Recheck): boolean {
+  if (program.exit) return true;
+  if (!isSilent(program, settleMs, recheckIn)) return false;
+  return program.hasDrawn || (program.lastInputAt !== undefined && awaitsInput(program, recheckIn));
 }
 
 /** Waits for the program to exit or go quiet, and says which came first. */
@@ -30,6 +47,25 @@ export async function settle(
     signal,
   );
   return program.exit ? "exited" : quiet ? "idle" : "deadline";
+}
+
+/**
+ * The wait before a program's first input: until it has drawn and gone quiet, or is known to be reading keys.
+ * Past `limitMs`, it goes on while a busy machine holds up the first draw.
+ */
+export async function settleFirst(program: HostedProgram, limitMs: number, timeoutMs: number, signal?: AbortSignal) {
+  const { pty } = program;
+  const isReady = (recheckIn: Recheck) =>
+    program.exit !== null ||
+    (isSilent(program, DEFAULTS.settleMs, recheckIn) &&
+      (program.hasDrawn || (awaitsInput(program, recheckIn) && pty.hasWaitingReader))) ||
+    undefined;
+  if ((await program.until(isReady, limitMs, signal)) || program.lastOutputAt === undefined) return;
+  const isPastStart = (recheckIn: Recheck) => {
+    recheckIn(POLL_MS);
+    return program.hasDrawn || activityOf(pty.pid) !== "running" || undefined;
+  };
+  await program.until(isPastStart, timeoutMs, signal);
 }
 
 export async function waitFor(program: HostedProgram, request: WaitRequest, signal?: AbortSignal): Promise<WaitResult> {
@@ -51,7 +87,7 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
     } else if (change && sameScreen(frame, before)) unmet = () => "The screen did not change";
     else if (exit && !program.exit) unmet = () => "The program did not exit";
     else if (idle && !isQuiet(program, settleMs, recheckIn))
-      unmet = () => `The program was not quiet for ${settleMs} ms`;
+      unmet = () => (program.hasDrawn ? `The program was not quiet for ${settleMs} ms` : "The program drew nothing");
     else return { match, exit: program.exit };
     if (program.exit) throw failure(program, "program_exited", `${unmet()} before the program ended.`, "");
     return undefined;

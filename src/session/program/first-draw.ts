@@ -1,0 +1,28 @@
+/** Tells a screen that is blank because nothing has been drawn yet from one that the program has cleared. */
+
+import { DEFAULT_COLOR } from "../../screen/color.ts";
+import type { Cell, Frame } from "../../screen/frame.ts";
+import type { Terminal } from "../../terminal/terminal.ts";
+
+const isVisible = ({ text, style }: Cell) =>
+  text.trim() !== "" || style.background !== DEFAULT_COLOR || style.inverse || style.underline !== null;
+
+export const showsAnything = ({ lines }: Frame) => lines.some(({ cells, images }) => images || cells.some(isVisible));
+
+export class FirstDraw {
+  #hasEverDrawn = false;
+  #hasDrawnAlternate = false;
+
+  /**
+   * Call it after each piece of output. A full-screen program starts afresh on the alternate screen, whatever its
+   * shell drew before.
+   */
+  check(terminal: Terminal): boolean {
+    if (terminal.onAlternateScreen) this.#hasDrawnAlternate ||= showsAnything(terminal.frame());
+    else {
+      this.#hasEverDrawn ||= this.#hasDrawnAlternate || showsAnything(terminal.frame());
+      this.#hasDrawnAlternate = false;
+    }
+    return terminal.onAlternateScreen ? this.#hasDrawnAlternate : this.#hasEverDrawn;
+  }
+}
