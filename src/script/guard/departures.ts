@@ -6,7 +6,7 @@
 import type { Step } from "../../input/steps.ts";
 import type { Side } from "../../screen/diff.ts";
 import type { Look } from "../infer/looks.ts";
-import { isEnter } from "../infer/passages.ts";
+import { endsLine } from "./line-end.ts";
 import type { Outline } from "./outline.ts";
 import { errorsIn, linesSince, type ScreenText, withoutNumbers } from "./screen-text.ts";
 
@@ -68,7 +68,7 @@ export function isAtPrompt(comparison: Comparison): boolean {
   const last = sent.at(-1);
   if (isAlternate || (last?.kind === "text" && prompt.endsWith(last.text.trim()))) return false;
   const start = lineStart?.expected.prompt;
-  if (start && prompt !== start && prompt.startsWith(start) && !sent.some(isEnter)) return false;
+  if (start && prompt !== start && prompt.startsWith(start) && !sent.some(endsLine)) return false;
   return PROMPT_END.test(prompt) || isShellPrompt(comparison, "expected");
 }
 
@@ -91,7 +91,7 @@ function newError(comparison: Comparison): Departure | undefined {
 /** The line that was just entered may itself look like a prompt. */
 function noAnswer(comparison: Comparison): Departure | undefined {
   const { look, sent, isUnchanged } = comparison;
-  if (!isEnter(sent.at(-1)) || look.draws.length === 0 || !isAtPrompt(comparison) || !isUnchanged()) return undefined;
+  if (!endsLine(sent.at(-1)) || look.draws.length === 0 || !isAtPrompt(comparison) || !isUnchanged()) return undefined;
   return { reason: "The program did not answer the last line.", isFinal: false };
 }
 
@@ -121,8 +121,8 @@ function otherPrompt(comparison: Comparison): Departure | undefined {
 
 /** Completion or history may have put another command on the line. */
 function otherLine({ look, now, lineStart, sent, next }: Comparison): Departure | undefined {
-  if (!lineStart || !look.isSettled || !isEnter(next) || now.expected.isAlternate) return undefined;
-  if (sent.some((step) => isEnter(step) || step.kind === "secret")) return undefined;
+  if (!lineStart || !look.isSettled || !endsLine(next) || now.expected.isAlternate) return undefined;
+  if (sent.some((step) => endsLine(step) || step.kind === "secret")) return undefined;
   const [expected, actual] = (["expected", "actual"] as const).map((side) => {
     const [start, line] = [lineStart[side].prompt, now[side].prompt];
     return line.startsWith(start) ? line.slice(start.length).trim() : undefined;
@@ -144,7 +144,7 @@ function resembles(expected: string[], actual: string[]): boolean {
 function otherOutput(comparison: Comparison): Departure | undefined {
   const { look, now, before, lineStart, sent, isLeaving, isStrict } = comparison;
   if (!before || !lineStart || isLeaving() || !isAtPrompt(comparison)) return undefined;
-  const isOneCommand = sent.findIndex(isEnter) === sent.length - 1 && look.aheadMs === 0;
+  const isOneCommand = sent.findIndex(endsLine) === sent.length - 1 && look.aheadMs === 0;
   const comesBack = isShellPrompt(comparison, "expected") || alike(lineStart.expected.prompt, now.expected.prompt);
   if (!isOneCommand || !comesBack || before.expected.isAlternate) return undefined;
   const outputOf = (side: Side) =>
@@ -176,7 +176,7 @@ function otherQuestion(comparison: Comparison): Departure | undefined {
 
   const gone = drawn.find((phrase) => !now.actual.phrases.includes(phrase));
   const early = gained("actual").find((phrase) => (outline().firstShownMs.get(phrase) ?? 0) > look.timeMs);
-  if (gone && early && (isDrawn || atPrompt))
+  if (gone && early && (look.isSettled || atPrompt))
     return final(`The recording shows ${quote(gone)} here. This run shows ${quote(early)}, which comes later in it.`);
 
   const asked = isDrawn ? missing : missing.filter((phrase) => drawn.slice(atPrompt ? -2 : -1).includes(phrase));

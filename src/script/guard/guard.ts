@@ -6,7 +6,6 @@ import { sameScreen } from "../../screen/compare.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import { answerMs, type Inference, type Look } from "../infer/looks.ts";
-import { isEnter } from "../infer/passages.ts";
 import type { Masker } from "../infer/volatile.ts";
 import type { Action } from "../plan-actions.ts";
 import { patiently } from "../verify/arrive.ts";
@@ -18,6 +17,7 @@ import {
   swappedQuestions,
   unknownError,
 } from "./departures.ts";
+import { endsLine } from "./line-end.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { linesSince, type Screen, type ScreenText, screenText } from "./screen-text.ts";
 
@@ -83,7 +83,7 @@ export class Guard {
     this.#due = undefined;
     // An interrupt does no harm, and comes at no particular screen.
     let reason = due && !isInterrupt(step) ? await this.#awaitCue(due.look, due.hasMatched, step, timeMs) : undefined;
-    if (isEnter(step)) {
+    if (endsLine(step)) {
       if (this.#lines.count > 0) reason ??= await this.#checkLineAhead(timeMs);
       this.#lines = { count: this.#lines.count + 1, timeMs };
     }

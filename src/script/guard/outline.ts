@@ -7,6 +7,7 @@ import { joinWrapped } from "../infer/phrases.ts";
 import type { Masker } from "../infer/volatile.ts";
 import type { Action } from "../plan-actions.ts";
 import { joinRuns } from "../plan-joins.ts";
+import { endsLine } from "./line-end.ts";
 import { errorsIn, screenText } from "./screen-text.ts";
 
 export interface Outline {
@@ -29,9 +30,12 @@ function leavingTime(lastActions: Action[]): number {
   let at = words.length;
   for (;;) {
     if (LEAVING_KEY.test(words[at - 1] ?? "")) at--;
-    else if (words[at - 1] === "enter" && LEAVING_LINE.test(words[at - 2] ?? "")) at -= 2;
-    else return actions[at]?.timeMs ?? Number.POSITIVE_INFINITY;
+    else if (endsLine(actions[at - 1]?.step) && LEAVING_LINE.test(words[at - 2] ?? "")) at -= 2;
+    else break;
   }
+  // Input that came in one write has one time, which cannot tell the last line from the others.
+  const workEndsMs = actions[at - 1]?.endMs ?? -1;
+  return actions.slice(at).find(({ timeMs }) => timeMs > workEndsMs)?.timeMs ?? Number.POSITIVE_INFINITY;
 }
 
 export function outlineOf(inference: Inference, masker: Masker): Outline {

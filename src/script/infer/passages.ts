@@ -31,7 +31,7 @@ const MAX_EARLIER = 300;
 /** A test checks this many of the rows that scroll off after one step. */
 const MAX_CHECKED_ROWS = 100;
 
-export const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
+const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
 
 /** A key that moves something a little, while the user is already at the next, needs no wait: keys keep their order. */
 function needsCue(look: Look, before: Look | undefined): boolean {

@@ -1,0 +1,152 @@
+import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { LiveSession } from "../../src/session/live-session.ts";
+import { trec } from "../support/cli.ts";
+import { scratch } from "../support/isolate.ts";
+import { lacks } from "../support/programs.ts";
+import { trecInTerminal } from "../support/recorded-session.ts";
+
+const READ = "sleep:200";
+const QUICK = ["--timeout-ms", "1000"];
+const env = { SHELL: "/bin/bash" };
+
+/** Records `command` in a folder that holds `app`. The file is kept outside it, so that `rm` cannot reach it. */
+async function record(command: string[], steps: string[], app = "") {
+  const [cwd, file] = [scratch(), join(scratch(), "a.trec")];
+  mkdirSync(join(cwd, "build"));
+  const write = (text: string) => writeFileSync(join(cwd, "app"), text);
+  write(app);
+  const session = await LiveSession.launch({ command, clean: true, cwd, record: file });
+  await session.send({ steps, timeoutMs: 20_000 });
+  await session.close({ graceMs: 20_000 });
+  const verify = (...flags: string[]) => trec(["verify", file, ...QUICK, ...flags], { cwd, env });
+  const replay = (...flags: string[]) => trec(["replay", "-f", file, ...QUICK, ...flags], { cwd, env });
+  return { cwd, file, write, verify, replay };
+}
+
+/** Each line is typed at a prompt that has stood for a while. */
+const typed = (...lines: string[]) =>
+  lines.flatMap((line, at) => [`wait:${at === 0 ? "$" : "\n$"}`, READ, `text:${line}`, "enter", READ]);
+
+describe.skipIf(lacks("bash"))("after a failed cd", () => {
+  const CLEAN_UP = ["cd build", "rm -f *", "exit"];
+  const ways = {
+    "by hand": () => record(["bash"], typed(...CLEAN_UP)),
+    "with no waits": () =>
+      record(
+        ["bash"],
+        CLEAN_UP.flatMap((line) => [`text:${line}`, "enter"]),
+      ),
+    "in one write": () => record(["bash"], [`bytes:${Buffer.from(`${CLEAN_UP.join("\r")}\r`).toString("hex")}`]),
+    "from a pipe": async () => {
+      const made = await record(["true"], []);
+      const input = `${CLEAN_UP.join("\n")}\n`;
+      await trec(["record", "--clean", "--force", "-f", made.file], { cwd: made.cwd, env, input });
+      return made;
+    },
+  };
+
+  test.each(Object.entries(ways))("nothing more is typed of a recording made %s", async (_, make) => {
+    const { cwd, file, verify, replay } = await make();
+    expect((await replay()).status).toBe(0);
+    rmdirSync(join(cwd, "build"));
+    const before = readFileSync(file);
+    const runs = [verify, () => verify("--update"), () => verify("--update", "--yes"), replay];
+    for (const start of [...runs, () => replay("--yes"), () => replay("--timing-mode", "screen")]) {
+      const { status, stdout, stderr } = await start();
+      expect([status, existsSync(join(cwd, "app"))]).toEqual([1, true]);
+      expect(stdout + stderr).toContain("No such file or directory");
+    }
+    expect(readFileSync(file)).toEqual(before);
+    expect([(await replay("--keep-going")).status, existsSync(join(cwd, "app"))]).toEqual([0, false]);
+  });
+
+  test("that prints nothing, a prompt that shows the folder tells", async () => {
+    const shell = ["env", "PS1=\\W$ ", "bash", "--norc"];
+    const steps = ["wait:$", READ, "text:cd build 2>&-", "enter", "wait:build$", READ, "text:rm -f *", "enter", READ];
+    const { cwd, replay } = await record(shell, [...steps, "ctrl-d"]);
+    expect((await replay()).status).toBe(0);
+    rmdirSync(join(cwd, "build"));
+    expect([(await replay()).status, existsSync(join(cwd, "app"))]).toEqual([1, true]);
+  });
+});
+
+test.skipIf(lacks("bash")).each([
+  { was: "echo Total: 42", now: "echo Total: 43", replay: 0, update: 0 },
+  { was: "echo a; echo done", now: "echo b; echo c; echo done", replay: 0, update: 0 },
+  { was: "echo built", now: "echo skipped", replay: 0, update: 1 },
+  { was: "echo done", now: "echo 'fatal: no branch'; echo done", replay: 1, update: 1 },
+  { was: "echo done", now: "echo 'cd: build: Datei nicht gefunden'", replay: 1, update: 1 },
+  { was: "echo 'error: one'", now: "echo 'error: two'", replay: 0, update: 0 },
+  { was: "true", now: "echo nope", replay: 1, update: 1 },
+  { was: "echo ok", now: "false", replay: 1, update: 1 },
+  { was: "echo ok", now: "printf 'Sure? '; read x", replay: 1, update: 1 },
+  { was: "echo ok", now: "sleep 0.7; echo ok", replay: 0, update: 0 },
+])("a command that was `$was` and is `$now`: replay $replay, update $update", async ({ was, now, ...statuses }) => {
+  const { cwd, write, verify, replay } = await record(["bash"], typed("sh app", "echo >> next", "exit"), was);
+  write(now);
+  expect({ replay: (await replay()).status, update: (await verify("--update")).status }).toEqual(statuses);
+  expect(readFileSync(join(cwd, "next"), "utf8")).toHaveLength(3 - statuses.replay - statuses.update);
+});
+
+test.skipIf(lacks("bash"))("any output is accepted when the input that is left only ends the session", async () => {
+  const { write, verify } = await record(["bash"], typed("sh app", "exit"), "true");
+  write("echo 'error: new'");
+  expect((await verify("--update")).stdout).toContain("1 updated");
+});
+
+const QUESTIONS = {
+  "at the cursor": (word: string) => `printf "Your ${word}? "; read ${word}`,
+  "on the line above": (word: string) => `echo "Give your ${word}"; read ${word}`,
+  "above a prompt": (word: string) => `echo "Give your ${word}"; printf "> "; read ${word}`,
+  "that differ in a number": (word: string) => `printf "Line ${word === "name" ? 1 : 2}: "; read ${word}`,
+  "on a full screen": (word: string) =>
+    `printf '\\033[?1049h\\033[2J\\033[HSet-up\\n\\nOK   Cancel   Help   Back\\n\\nYour ${word}\\n'; read ${word}`,
+};
+const form = (ask: (word: string) => string, ...words: string[]) =>
+  ['printf "Ready? "; read ready', ...words.map(ask), 'echo "$name,$city" > answers'].join("; ");
+const ANSWERS = ["wait:Ready?", ...["y", "Ada", "Paris"].flatMap((text) => ["sleep:500", `text:${text}`, "enter"])];
+
+test.each(Object.entries(QUESTIONS))("swapped questions %s get no answers", async (_, ask) => {
+  const { cwd, file, write, verify, replay } = await record(["sh", "app"], ANSWERS, form(ask, "name", "city"));
+  const before = readFileSync(file);
+  write(form(ask, "city", "name"));
+  const { status, stdout } = await verify("--update", "--json");
+  expect([status, JSON.parse(stdout).results[0].failure]).toMatchObject([
+    1,
+    { code: "cue_missing", step: 2, input: ["text:y", "enter"] },
+  ]);
+  expect((await replay()).status).toBe(1);
+  expect([readFileSync(file), readFileSync(join(cwd, "answers"), "utf8")]).toEqual([before, "Ada,Paris\n"]);
+});
+
+test("answers that were typed ahead of swapped questions are not stored", async () => {
+  const ask = (word: string) => `sleep 0.2; ${QUESTIONS["at the cursor"](word)}`;
+  const steps = ANSWERS.filter((step) => !step.startsWith("sleep"));
+  const { file, write, verify } = await record(["sh", "app"], steps, form(ask, "name", "city"));
+  const before = readFileSync(file);
+  write(form(ask, "city", "name"));
+  expect([(await verify("--update")).status, readFileSync(file)]).toEqual([1, before]);
+});
+
+test("at a terminal, --update shows the screen and asks", async () => {
+  const app = form(QUESTIONS["at the cursor"], "name", "city");
+  const { file, write, verify } = await record(["sh", "app"], ANSWERS, app);
+  const before = readFileSync(file);
+  write(app.replace("Your name", "Full name"));
+  for (const [answer, status] of [
+    ["n", 1],
+    ["y", 0],
+  ] as const) {
+    const user = await trecInTerminal(["verify", "--update", file, ...QUICK], { cols: 200, rows: 50 });
+    await user.send("wait:[y/N]", `text:${answer}`, "enter");
+    expect([await user.exited(), readFileSync(file).equals(before)]).toEqual([status, status === 1]);
+    expect(user.text()).toContain(
+      '│ Full name?\nThe recording has the prompt "Your name?" here, and this run has "Full name?".',
+    );
+  }
+  expect((await verify()).status).toBe(0);
+  write(app);
+  expect((await verify("--update", "--keep-going")).stdout).toContain("1 updated");
+});
