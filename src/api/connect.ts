@@ -1,6 +1,8 @@
+import { asAgent } from "../control/as-agent.ts";
 import { namedSessions } from "../control/named-sessions.ts";
 import { remoteControls } from "../control/remote-controls.ts";
 import { connectSsh } from "../control/ssh.ts";
+import { callingAgent } from "../trace/terminals/caller.ts";
 import { Session } from "./session.ts";
 
 export interface ConnectOptions {
@@ -11,7 +13,7 @@ export interface ConnectOptions {
 /** Joins a named session. Disposing of the result lets go of it and leaves it running; `close` ends it. */
 export async function connect(name: string, { ssh }: ConnectOptions = {}): Promise<Session> {
   const connection = ssh === undefined ? undefined : connectSsh(ssh);
-  const controls = remoteControls(connection?.call ?? namedSessions, name);
+  const controls = remoteControls(connection?.call ?? asAgent(namedSessions, callingAgent()), name);
   const release = async () => connection?.close();
   await controls.status().catch(async (error) => {
     await release();

@@ -5,12 +5,12 @@ import { FORMATS } from "../render/artifacts.ts";
 import { Snapshot, themeFrom } from "../render/snapshot.ts";
 import { DEFAULTS, MAX_RETAINED_BYTES, MAX_SCROLLBACK } from "../session/contract.ts";
 import { PROFILE_NAMES } from "../terminal/profiles.ts";
-import type { Host } from "./host.ts";
+import type { HostAccess } from "./host.ts";
 import { described, integer, methodsOn, optional } from "./method.ts";
 import { remoteControls } from "./remote-controls.ts";
 import { session, settling, size } from "./session-methods.ts";
 
-const method = methodsOn<Host>();
+const method = methodsOn<HostAccess>();
 
 const color = integer(0, 0xffffff);
 const colors = z.object({ foreground: color, background: color, cursor: color, palette: z.readonly(z.array(color)) });

@@ -5,7 +5,9 @@ import { withSecrets } from "../input/check-steps.ts";
 import type { FromAgent, LaunchRequest } from "../session/contract.ts";
 import type { DisplayOutput } from "../session/display/display.ts";
 import { LiveSession } from "../session/live-session.ts";
+import type { AgentCall } from "../session/observer.ts";
 import { witnessFor } from "../trace/terminals/witness.ts";
+import { asAgent } from "./as-agent.ts";
 import type { Caller, LiveStatus, Params, SessionStatus } from "./caller.ts";
 import { HOST_METHODS } from "./host-methods.ts";
 import { checkParams, findMethod, type Method } from "./method.ts";
@@ -18,6 +20,9 @@ export const METHODS = { ...HOST_METHODS, ...SESSION_METHODS };
 
 /** No name can start with it. */
 const UNNAMED = "#";
+
+/** What the host's methods may use. It reaches sessions in the name of the agent that called, if one did. */
+export type HostAccess = Pick<Host, "call" | "launch" | "list">;
 
 export class Host {
   readonly call: Caller;
@@ -38,9 +43,9 @@ export class Host {
   }
 
   readonly dispatch: Dispatch = async (name, given, signal) => {
-    const method = findMethod<Method<Host | LiveSession>>(METHODS, name);
+    const method = findMethod<Method<HostAccess | LiveSession>>(METHODS, name);
     const params = checkParams(name, method, given);
-    if (name in HOST_METHODS) return method.run(this, params, signal);
+    if (name in HOST_METHODS) return method.run(this.#accessFor(params), params, signal);
 
     if (name === "send") {
       const { steps, secrets } = params as Params<"send">;
@@ -61,6 +66,10 @@ export class Host {
     }
   };
 
+  #accessFor({ agent }: FromAgent): HostAccess {
+    return { call: asAgent(this.call, agent), launch: this.launch.bind(this), list: () => this.list(agent) };
+  }
+
   async launch(name: string | undefined, request: LaunchRequest & FromAgent, display = false): Promise<LiveStatus> {
     const output = display && name === undefined && !this.#remote ? this.displayOutput : undefined;
     if (display && !output) {
@@ -76,10 +85,10 @@ export class Host {
     return SESSION_METHODS.status.run(live, { session });
   }
 
-  async list(): Promise<SessionStatus[]> {
+  async list(agent?: AgentCall): Promise<SessionStatus[]> {
     if (this.#remote) return (await this.#remote.call("list", {})).sessions;
-    const unnamed = [...this.#unnamed].map(([session, live]) => SESSION_METHODS.status.run(live, { session }));
-    return [...(await Promise.all(unnamed)), ...(await listNamed())];
+    const unnamed = [...this.#unnamed.keys()].map((session) => asAgent(this.call, agent)("status", { session }));
+    return [...(await Promise.all(unnamed)), ...(await listNamed(agent))];
   }
 
   /** Stops the unnamed sessions. */

@@ -116,7 +116,11 @@ export function mcpServer(host: Host): McpServer {
   tool("status", { params: ["session"], readOnly: true }, async (params, call) =>
     describeStatus(await call("status", params)),
   );
-  tool("list", { params: [], readOnly: true }, async () => describeSessions(await host.list()) || "No sessions.");
+  tool(
+    "list",
+    { params: [], readOnly: true },
+    async (_, call) => describeSessions((await call("list", {})).sessions) || "No sessions.",
+  );
   tool("close", { params: ["session"] }, async (params, call) => {
     const { exit } = await call("close", params);
     return exit ? `Closed. The program ${describeExit(exit)}.` : "Closed.";

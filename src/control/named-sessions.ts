@@ -1,7 +1,8 @@
 /** The named sessions of this machine, reached through their keepers. */
 
 import { cannotRun, errnoOf, toTrecError } from "../base/errors.ts";
-import type { LaunchRequest } from "../session/contract.ts";
+import type { FromAgent, LaunchRequest } from "../session/contract.ts";
+import type { AgentCall } from "../session/observer.ts";
 import type { AbsentStatus, Caller, LiveStatus, SessionStatus } from "./caller.ts";
 import { callKeeper } from "./keeper/call.ts";
 import { keeperFiles, readRecord, sessionNames } from "./keeper/files.ts";
@@ -39,18 +40,18 @@ function absentStatus(session: string, error: unknown): AbsentStatus {
   return { session, state, command, cwd, startedAt, problem: `${message} ${hint}` };
 }
 
-async function status(session: string): Promise<SessionStatus> {
+async function status(session: string, agent: AgentCall | undefined): Promise<SessionStatus> {
   try {
-    return (await callWhileAlive(session, "status", { session })) as LiveStatus;
+    return (await callWhileAlive(session, "status", { session, agent })) as LiveStatus;
   } catch (error) {
     if (codeIs(error, "session_lost")) return absentStatus(session, error);
     throw error;
   }
 }
 
-export async function listNamed(): Promise<SessionStatus[]> {
+export async function listNamed(agent?: AgentCall): Promise<SessionStatus[]> {
   const listed = (session: string) =>
-    status(session).catch((error) => (codeIs(error, "no_session") ? [] : absentStatus(session, error)));
+    status(session, agent).catch((error) => (codeIs(error, "no_session") ? [] : absentStatus(session, error)));
   return (await Promise.all(sessionNames().map(listed))).flat();
 }
 
@@ -77,14 +78,14 @@ export async function launchNamed(name: string, request: LaunchRequest): Promise
 
 /** Any of a session's own methods. */
 export function callNamed(session: string, method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
-  if (method === "status") return status(session);
+  if (method === "status") return status(session, (params as FromAgent).agent);
   const isForceful = method === "close" && !(params as { ifExited?: boolean }).ifExited;
   return isForceful ? close(session, params) : callWhileAlive(session, method, params, signal);
 }
 
 /** For a process that runs no sessions of its own, and renders what it is given itself. */
 export const namedSessions = (async (method: string, params: Record<string, unknown>, signal?: AbortSignal) => {
-  if (method === "list") return { sessions: await listNamed() };
+  if (method === "list") return { sessions: await listNamed((params as FromAgent).agent) };
   if (method !== "launch") return callNamed(String(params.session), method, params, signal);
   const { name, ...request } = params;
   return launchNamed(String(name), request as unknown as LaunchRequest);

@@ -5,11 +5,17 @@ import { MAX_DELAY_MS } from "../base/ranges.ts";
 import { MAX_SCREEN_SIDE } from "../screen/frame.ts";
 import { packFrame, packLines, withoutData } from "../screen/pack.ts";
 import { screenText } from "../screen/text.ts";
-import { DEFAULTS, type ScreenRequest } from "../session/contract.ts";
+import { DEFAULTS, type FromAgent, type ScreenRequest } from "../session/contract.ts";
 import type { LiveSession } from "../session/live-session.ts";
 import { described, integer, methodsOn, optional } from "./method.ts";
 
-const method = methodsOn<LiveSession>();
+const plainMethod = methodsOn<LiveSession>();
+/** Every method answers through `LiveSession.answer`, so none can hand an agent text that a share does not know of. */
+const method: typeof plainMethod = ({ run, ...declared }) =>
+  plainMethod({
+    ...declared,
+    run: (live, params, signal) => live.answer(params as FromAgent, () => run(live, params, signal)),
+  });
 const milliseconds = (text: string) => optional(integer(0, MAX_DELAY_MS), text);
 const flag = (text: string) => optional(z.boolean(), text);
 

@@ -17,6 +17,7 @@ import { commandRules } from "./rules/commands.ts";
 import { cutHalves } from "./rules/cuts.ts";
 import { hideDrawnKeys } from "./rules/drawn-keys.ts";
 import { httpRules } from "./rules/http.ts";
+import { hideKeyLines } from "./rules/key-lines.ts";
 import { kubernetesRules } from "./rules/kubernetes.ts";
 import { labelledContents } from "./rules/labelled-files.ts";
 import { neighbourRules } from "./rules/neighbours.ts";
@@ -177,6 +178,7 @@ export class Redactor {
     this.#found = [];
     this.#anchors.scan(text, this.#sink);
     hideDrawnKeys(text, runs, this.#sink);
+    hideKeyLines(text, runs, this.#sink);
     this.#patterns.scan(text, this.#sink);
     return this.#found;
   }

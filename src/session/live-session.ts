@@ -1,7 +1,7 @@
 /** A session that runs in this process. `capture`, the library, the driver and each keeper are built on it. */
 
 import { resolve } from "node:path";
-import { badInput } from "../base/errors.ts";
+import { badInput, TrecError } from "../base/errors.ts";
 import { inRange } from "../base/ranges.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { checkWritable } from "../files/write.ts";
@@ -116,6 +116,21 @@ export class LiveSession implements Contract.Controls {
   /** For a caller that has seen the first screen for itself: the first input need not wait for one. */
   markStarted(): void {
     this.#startsBy = undefined;
+  }
+
+  /**
+   * Runs a call that an agent made. All that an agent gets from a session must come through here, results and errors
+   * alike: a share can hide text in a tool's result only if the recording says what the terminal showed just then.
+   */
+  async answer<T>({ agent }: Contract.FromAgent, run: () => Promise<T>): Promise<T> {
+    try {
+      return await run();
+    } catch (error) {
+      if (agent && error instanceof TrecError && error.details?.screen) this.#witness?.visit(agent, true);
+      throw error;
+    } finally {
+      if (agent) this.#witness?.answer(agent);
+    }
   }
 
   async send(request: Contract.SendRequest, signal?: AbortSignal): Promise<void> {

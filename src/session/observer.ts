@@ -38,6 +38,8 @@ export interface AgentCall {
 export interface Witness extends Recorder {
   /** `looks` says that the call is handed the screen as it is now. */
   visit(agent: AgentCall, looks: boolean): void;
+  /** The call gets its result or error now, which may hold any of the terminal's text so far. */
+  answer(agent: AgentCall): void;
   close(): void;
 }
 

@@ -54,8 +54,10 @@ export default defineWritingCommand({
     const watch = agent && (await import("../../trace/terminals/witness.ts")).witnessFor(agent);
 
     const signal = context.interruption();
-    const capture = (session: Controls) =>
-      captureScreen(session, { ...flags, steps: flags.send, secrets, agent }, signal).finally(() => session.close({}));
+    const capture = (session: Controls) => {
+      const run = () => captureScreen(session, { ...flags, steps: flags.send, secrets, agent }, signal);
+      return (session instanceof LiveSession ? session.answer({ agent }, run) : run()).finally(() => session.close({}));
+    };
     const screen = await (flags.ssh === undefined
       ? capture(await LiveSession.launch(request, watch))
       : withSessions(flags.ssh, async (call) =>

@@ -1,9 +1,11 @@
 import { isatty } from "node:tty";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { optimizeEarly } from "../../base/v8-tuning.ts";
+import { asAgentsScript } from "../../control/as-agent.ts";
 import { flatReply } from "../../control/rpc/flat.ts";
 import { RpcServer } from "../../control/rpc/server.ts";
 import { directInput, directOutput } from "../../control/rpc/stdio.ts";
+import { callingAgent } from "../../trace/terminals/caller.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
 import { serveHost } from "../serve-host.ts";
@@ -32,7 +34,8 @@ export default defineCommand({
         host.displayOutput = { write: (bytes) => print(displayFd, bytes), isTerminal: isatty(displayFd) };
       }
       const input = directInput();
-      const server = new RpcServer(input, directOutput(), host.dispatch, flat ? flatReply : undefined);
+      const dispatch = asAgentsScript(host.dispatch, host.isRemote ? undefined : callingAgent());
+      const server = new RpcServer(input, directOutput(), dispatch, flat ? flatReply : undefined);
       // The first request is mostly a launch, whose code runs once and would only be slowed.
       input.once("data", () => input.once("data", optimizeEarly));
       await server.inputEnded;

@@ -1,4 +1,4 @@
-/** Learns keys that no screen shows whole: those that an edge cuts, and the middle of a private key. */
+/** Learns keys that no screen shows whole: those that an edge cuts. */
 
 import type { Redactor } from "../redactor.ts";
 import { looksGenerated, looksRandom } from "../words.ts";
@@ -16,9 +16,6 @@ const KEY_END = /^(?=\w*[a-z])(?=\w*[A-Z])\w{8,}/;
 const DRAWN_END =
   /^(?:(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?=[\w+/-]*[A-Z])[\w+/-]{8,}|(?!(?:\w{32}|\w{40}|\w{64})\b)[\da-f]{13,})(?![\w(]|\.\w)/;
 const MAX_CUT = 200;
-/** Two or more lines of base64 as wide as PEM or OpenSSH makes them, and a shorter one after. */
-const KEY_LINES = /^(?:(?:[A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})\n){2,}(?:[A-Za-z\d+/]+={0,2}\n)?/gm;
-const PUBLIC_START = /BEGIN (?![A-Z\d ]*PRIVATE)[A-Z\d ]+-----\n$/;
 
 export class PartialKeys {
   readonly #strings: Redactor;
@@ -55,7 +52,7 @@ export class PartialKeys {
     }
   }
 
-  /** Learns how a cut secret goes on when it is scrolled sideways, and the lines of a key whose start is out of sight. */
+  /** Learns how a cut secret goes on when it is scrolled sideways. */
   read(text: string): void {
     for (const [tail, [value, rule]] of [...this.#cut]) {
       for (let at = text.indexOf(tail); at >= 0; at = text.indexOf(tail, at + 1)) {
@@ -65,10 +62,6 @@ export class PartialKeys {
         const shown = /[\w+/=-]*$/.exec(text.slice(Math.max(0, at + tail.length - value.length), at + tail.length));
         if (rest && value.endsWith(shown?.[0] ?? "")) this.#add(value + rest, rule, (tail + rest).slice(-MIN_FRAGMENT));
       }
-    }
-    for (const { 0: block, index } of text.matchAll(KEY_LINES)) {
-      if (PUBLIC_START.test(text.slice(Math.max(0, index - 60), index)) || !/[g-z]/.test(block)) continue;
-      for (const line of block.split("\n")) if (/[A-Z]/.test(line)) this.#learn(line, "private-key");
     }
   }
 

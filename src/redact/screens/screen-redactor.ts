@@ -76,7 +76,7 @@ function blanked(rows: readonly Row[], areas: readonly Area[]): Row[] {
 }
 
 export class ScreenRedactor {
-  readonly #strings: Redactor;
+  readonly strings: Redactor;
   readonly #fragments: Fragments;
   readonly #partial: PartialKeys;
   #cache = new Map<string, Match[]>();
@@ -84,14 +84,14 @@ export class ScreenRedactor {
 
   /** `fragments` must hear all that `strings` learns, from whatever text. */
   constructor(strings: Redactor, fragments: Fragments) {
-    this.#strings = strings;
+    this.strings = strings;
     this.#fragments = fragments;
     this.#partial = new PartialKeys(strings, fragments);
   }
 
   /** When this has risen, screens that were redacted earlier may be out of date. */
   get learnt(): number {
-    return this.#strings.learnt + this.#fragments.count;
+    return this.strings.learnt + this.#fragments.count;
   }
 
   /** Learns from raw output, which holds what no sampled screen may: titles, link targets and lines that flew by. */
@@ -110,7 +110,7 @@ export class ScreenRedactor {
     for (const text of texts) {
       const learns = (value: string, rule: string) =>
         !/\p{Cc}/u.test(value) && (isSurelySecret(value, rule) || text.includes(`${value}\r\n`));
-      this.#strings.scan(text, { learns });
+      this.strings.scan(text, { learns });
     }
   }
 
@@ -126,19 +126,16 @@ export class ScreenRedactor {
       const learns = (value: string, rule: string) =>
         isSurelySecret(value, rule) || !cuts.some((cut) => whole.text.endsWith(value, cut));
       for (const [value, rule] of keyStarts(whole.text)) {
-        if (!this.#strings.allows(value)) this.#fragments.add(value, rule);
+        if (!this.strings.allows(value)) this.#fragments.add(value, rule);
       }
       const inSections = (reading === 0 ? sections : []).flatMap(({ from, to, setting, spared }) => {
         const isInside = ({ y }: { y: number }) => y >= from && y < to;
         // An editor fills the rows past the end of its file with tildes.
         const lines = spared ? (readings(blanked(screen.rows, spared))[0] ?? []) : passages;
         const section = asOne(lines.filter(({ text, parts }) => text.trim() !== "~" && parts.some(isInside)));
-        return toMasks(section, this.#strings.scan(section.text, { ...setting, learns }));
+        return toMasks(section, this.strings.scan(section.text, { ...setting, learns }));
       });
-      const found = [
-        ...this.#strings.scan(whole.text, { learns }),
-        ...nameStarts(whole.text, cursorEnd, this.#strings),
-      ];
+      const found = [...this.strings.scan(whole.text, { learns }), ...nameStarts(whole.text, cursorEnd, this.strings)];
       return [...toMasks(whole, found), ...inSections];
     });
   }
@@ -147,9 +144,9 @@ export class ScreenRedactor {
   suspects(screen: ScreenText): Fragments {
     const found = readings(screen.rows)
       .map(asOne)
-      .flatMap((whole) => suspectsIn(whole.text, cursorWordEnd(whole, screen), this.#strings));
+      .flatMap((whole) => suspectsIn(whole.text, cursorWordEnd(whole, screen), this.strings));
     const fragments = new Fragments();
-    for (const [value, rule] of found) if (!this.#strings.allows(value)) fragments.add(value, rule);
+    for (const [value, rule] of found) if (!this.strings.allows(value)) fragments.add(value, rule);
     return fragments;
   }
 
@@ -171,7 +168,7 @@ export class ScreenRedactor {
       this.#cache = new Map();
       this.#cachedAt = this.learnt;
     }
-    const matches = this.#cache.get(text) ?? [...this.#strings.find(text, []), ...this.#fragments.find(text)];
+    const matches = this.#cache.get(text) ?? [...this.strings.find(text, []), ...this.#fragments.find(text)];
     this.#cache.set(text, matches);
     return matches;
   }

@@ -2,20 +2,26 @@
 
 import { parseObject } from "../../base/json.ts";
 
-/** An agent's call reached the terminal. */
-export interface CallNote {
-  note: "call";
+/** Names an agent's call. */
+export interface CallNames {
   session: string;
   /** The harness's id for the call, if it gave one. */
   callId?: string;
   /** The size of the session's spool just then, which tells what calls were open. */
   spoolBytes: number;
+}
+
+/** An agent's call reached the terminal, to type or to look. */
+export interface CallNote extends CallNames {
+  note: "call";
   /** The screen as it stands here was handed to the agent. */
   looks: boolean;
 }
 
 export type Note =
   | CallNote
+  /** A call got its result or error, which may hold any of the terminal's text so far. */
+  | ({ note: "answer" } & CallNames)
   /** A person who is attached pressed a key. */
   | { note: "person" }
   /** The program ended. The agent may still look at its screen. */
@@ -28,12 +34,11 @@ export function readNote(marker: string): Note | undefined {
   const { note, session, callId, spoolBytes, looks, status } = parseObject(marker) ?? {};
   if (note === "person" || note === "full") return { note };
   if (note === "exit") return { note, status: typeof status === "number" ? status : undefined };
-  if (note !== "call" || typeof session !== "string") return undefined;
-  return {
-    note,
+  if ((note !== "call" && note !== "answer") || typeof session !== "string") return undefined;
+  const names = {
     session,
     callId: typeof callId === "string" ? callId : undefined,
     spoolBytes: typeof spoolBytes === "number" ? spoolBytes : 0,
-    looks: looks === true,
   };
+  return note === "call" ? { note, ...names, looks: looks === true } : { note, ...names };
 }

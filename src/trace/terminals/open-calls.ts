@@ -31,13 +31,11 @@ export class OpenCalls {
    * background, it is the latest whose input has most of `words`.
    */
   at(spoolBytes: number, words: readonly string[]): string | undefined {
-    if (spoolBytes > this.#readBytes) this.#read();
-    const end = this.#calls.findLastIndex(({ from }) => from <= spoolBytes) + 1;
     const score = ({ input }: Call) => {
       const own = new Set(input.split(/\\n|[^\w.-]+/));
       return words.filter((word) => own.has(word)).length;
     };
-    const recent = this.#calls.slice(Math.max(0, end - RECENT_CALLS), end);
+    const recent = this.#begun(spoolBytes);
     const open = recent.filter(({ to }) => to > spoolBytes);
     let best: { callId: string; score: number } | undefined;
     for (const call of open.length > 0 ? open : recent) {
@@ -45,6 +43,17 @@ export class OpenCalls {
       if (!best || candidate.score >= best.score) best = candidate;
     }
     return best?.callId;
+  }
+
+  /** Every call that was running then. */
+  allAt(spoolBytes: number): string[] {
+    return this.#begun(spoolBytes).flatMap(({ callId, to }) => (to > spoolBytes ? callId : []));
+  }
+
+  #begun(spoolBytes: number): Call[] {
+    if (spoolBytes > this.#readBytes) this.#read();
+    const end = this.#calls.findLastIndex(({ from }) => from <= spoolBytes) + 1;
+    return this.#calls.slice(Math.max(0, end - RECENT_CALLS), end);
   }
 
   #read(): void {

@@ -1,26 +1,105 @@
-/** A tool's result often holds a screen as text. There it has lost its wraps and panes, which tell the rules what is secret. */
+/**
+ * Hides in a tool's result what is hidden on the screens that it quotes. The rules alone cannot: the result has lost the
+ * wraps and panes that tell them what is secret, and does not say what a person typed.
+ */
 
 import type { Match } from "../../redact/rule.ts";
+import { scanThrough } from "../../redact/views.ts";
+import { BEFORE, findInCells, type HiddenRow, Squeezed } from "./quoted-text.ts";
+import type { RowIndex } from "./row-index.ts";
 
-/** A row of a snapshot, and what is hidden in it. It is not redacted: never store or send it. */
-export interface HiddenRow {
-  text: string;
-  matches: Match[];
+/** What one terminal could have told one call. */
+export interface Told {
+  /** Every row of the screens that the call met, hidden or not. */
+  screens: RowIndex;
+  /** The terminal's earlier lines that hide something. The first `earlierCount` came before the call ended. */
+  earlier: RowIndex;
+  earlierCount: number;
 }
 
-/** Finds in `text` what is hidden in each row that it quotes, plainly or in JSON. */
-export function hiddenQuotes(text: string, rows: readonly HiddenRow[]): Match[] {
-  const found: Match[] = [];
-  const escaped = (part: string) => JSON.stringify(part).slice(1, -1);
-  for (const row of rows) {
-    for (const spell of escaped(row.text) === row.text ? [String] : [String, escaped]) {
-      const quote = spell(row.text);
-      for (let at = text.indexOf(quote); at >= 0; at = text.indexOf(quote, at + quote.length)) {
-        if (!/^ *(?:[\r\n"]|\\n|$)/.test(text.slice(at + quote.length, at + quote.length + 1000))) continue;
-        const place = (offset: number) => at + spell(row.text.slice(0, offset)).length;
-        for (const { start, end, rule } of row.matches) found.push({ start: place(start), end: place(end), rule });
-      }
+/** A shorter part of a row is met by chance. */
+const MIN_PIECE = 3;
+/** Pieces are looked for in this many of the latest rows. */
+const MAX_PIECE_ROWS = 2000;
+/** What sets a value off in JSON, in a program's printout and in SVG. */
+const DELIMITERS = "\"'<>";
+const RAW_OUTPUT = /\x1b|\\u001b|\\x1b/;
+
+/** What `find` gives for the text in each form that it may have: plain, escaped, coloured, in base64 or cell by cell. */
+function findInAnyForm(text: string, find: (text: string) => Match[]): Match[] {
+  return scanThrough(text, {
+    find: (form) => [...find(form), ...findInCells(form, find)],
+    needsUnescaping: () => true,
+  });
+}
+
+/** For any result: what is hidden in each of `rows` that it holds whole. */
+export function hiddenInRows(text: string, rows: RowIndex): Match[] {
+  return findInAnyForm(text, (form) => {
+    const squeezed = new Squeezed(form);
+    return [...rows.quotes(squeezed)].flatMap(({ matches }) => matches.flatMap((match) => squeezed.toSource(match)));
+  });
+}
+
+/** For the result of a call that reached a terminal. `findSecrets` knows the pieces of secrets. */
+export function hiddenInAnswer(text: string, told: Told, findSecrets: (text: string) => Match[]): Match[] {
+  const { screens, earlier, earlierCount } = told;
+  // Raw output holds all that was ever drawn.
+  const drawn = RAW_OUTPUT.test(text) ? earlier.rows.slice(0, earlierCount) : [];
+  const rows = [...drawn, ...screens.rows].slice(-MAX_PIECE_ROWS);
+  const hidesAny = rows.some(({ matches }) => matches.length > 0);
+  if (!hidesAny && earlierCount === 0) return findInAnyForm(text, findSecrets);
+  return findInAnyForm(text, (form) => {
+    const squeezed = new Squeezed(form);
+    const found: Match[] = [];
+    // Where the text quotes a row of the screen, it hides no more than the screen does.
+    const isOnScreen = new Uint8Array(squeezed.text.length);
+    const isExplained = (start: number, end: number) => !isOnScreen.subarray(start, end).includes(0);
+    for (const { start, end, matches } of screens.quotes(squeezed)) {
+      isOnScreen.fill(1, start, end);
+      found.push(...matches);
     }
+    for (const { start, end, matches } of earlier.quotes(squeezed, earlierCount)) {
+      if (!isExplained(start, end)) found.push(...matches);
+    }
+    const pieceOf = hidesAny ? pieceFinder(rows) : undefined;
+    for (const [start, end] of pieceOf ? pieces(squeezed) : []) {
+      if (!isExplained(start, end)) found.push(...(pieceOf?.(squeezed.text.slice(start, end), start) ?? []));
+    }
+    return [...found.flatMap((match) => squeezed.toSource(match)), ...findSecrets(form)];
+  });
+}
+
+/** Each line and each quoted value, but for the keys of JSON. */
+function* pieces({ text, before }: Squeezed): Generator<[start: number, end: number]> {
+  for (let start = 0, at = 0; at <= text.length; at++) {
+    const isDelimiter = at < text.length && DELIMITERS.includes(text[at] as string);
+    if (!isDelimiter && before[at] !== BEFORE.break) continue;
+    if (at - start >= MIN_PIECE && !text.startsWith('":', at)) yield [start, at];
+    start = isDelimiter ? at + 1 : at;
   }
-  return found;
+}
+
+/**
+ * Gives what is hidden in a part of the rows that stands at `at` in a result, such as the text that a search matched.
+ * A part that the rows also show in clear hides nothing.
+ */
+function pieceFinder(rows: readonly HiddenRow[]): (piece: string, at: number) => Match[] {
+  const all = rows.map(({ text }) => text).join("");
+  const rules: (string | undefined)[] = Array(all.length);
+  let offset = 0;
+  for (const { text, matches } of rows) {
+    for (const { start, end, rule } of matches) rules.fill(rule, offset + start, offset + end);
+    offset += text.length;
+  }
+  return (piece, at) => {
+    let hidden: Match | undefined;
+    for (let place = all.indexOf(piece); place >= 0; place = all.indexOf(piece, place + piece.length)) {
+      const own = rules.slice(place, place + piece.length);
+      const first = own.findIndex(Boolean);
+      if (first < 0) return [];
+      hidden ??= { start: at + first, end: at + own.findLastIndex(Boolean) + 1, rule: own[first] as string };
+    }
+    return hidden ? [hidden] : [];
+  };
 }

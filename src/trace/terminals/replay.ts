@@ -4,8 +4,9 @@ import { TrecError } from "../../base/errors.ts";
 import type { Recording, RecordingEvent } from "../../recording/events.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { SYNCHRONIZED_TIMEOUT_MS } from "../../terminal/terminal.ts";
-import { Camera, type Shot } from "./camera.ts";
-import { type CallNote, type Note, readNote } from "./notes.ts";
+import { Camera, commandLine, type Shot } from "./camera.ts";
+import { EarlierLines } from "./earlier-lines.ts";
+import { type CallNames, type CallNote, type Note, readNote } from "./notes.ts";
 import { PersonsText } from "./person.ts";
 import type { Reel, Take } from "./reel.ts";
 import type { TerminalEvent } from "./schema.ts";
@@ -24,12 +25,20 @@ export interface Visit {
   elapsedMs: number;
   /** Of the screen that the call found. */
   atMs: number;
-  /** The screen that the call was handed. */
-  shot: Shot | undefined;
+}
+
+/** The terminal as it was when a call got its answer. */
+export interface Answer {
+  note: CallNames;
+  shot: Shot;
+  /** How many of the terminal's earlier lines there were. */
+  earlierCount: number;
 }
 
 export class Replay {
   readonly visits: Visit[] = [];
+  readonly answers: Answer[] = [];
+  readonly earlier: EarlierLines;
   readonly markers: { timeMs: number; name: string }[] = [];
   readonly counts = { thinned: 0, personTurns: 0 };
   exit: { status?: number } | undefined;
@@ -48,10 +57,13 @@ export class Replay {
   #scannedMs = 0;
   /** The screen has changed since it was last kept. */
   #isNew = false;
+  /** The screen of the last answer, until anything changes it or what is covered on it. */
+  #answered: Shot | undefined;
 
   /** Without `sessionId` the recording is a person's own, and all of it is shown. */
   constructor(recording: Recording, redactor: ScreenRedactor, reel: Reel, sessionId: string | undefined) {
     this.#camera = new Camera(recording.header, redactor);
+    this.earlier = new EarlierLines(commandLine(recording.header), redactor.strings);
     this.#reel = reel;
     this.#sessionId = sessionId;
     if (sessionId !== undefined) this.#turn = "other-session";
@@ -78,7 +90,7 @@ export class Replay {
         const unread = position - this.#position;
         if (unread <= 0) continue;
         this.#position = position;
-        if (event.kind === "output" && unread < event.bytes.length) this.#camera.write(event.bytes.subarray(-unread));
+        if (event.kind === "output" && unread < event.bytes.length) this.#write(event.bytes.subarray(-unread));
         else this.#take(event);
       }
     } catch (error) {
@@ -95,8 +107,9 @@ export class Replay {
     if (event.timeMs - this.#outputMs >= SYNCHRONIZED_TIMEOUT_MS) terminal.endSynchronizedUpdate();
     if (event.kind === "output" || event.kind === "resize") {
       this.#beforeChange(event.timeMs);
-      if (event.kind === "output") this.#camera.write(event.bytes);
+      if (event.kind === "output") this.#write(event.bytes);
       else terminal.resize(event);
+      this.#answered = undefined;
       this.#outputMs = event.timeMs;
       this.#isNew = true;
     } else if (event.kind === "exit") this.#end(event.stopped ? undefined : event.status);
@@ -106,6 +119,12 @@ export class Replay {
       this.#keep();
       this.markers.push({ timeMs: this.#reel.clockAt(event.timeMs), name: event.name });
     }
+  }
+
+  #write(bytes: Buffer): void {
+    this.#camera.write(bytes);
+    this.#answered = undefined;
+    if (this.#sessionId !== undefined) this.earlier.write(bytes, this.#turn === "person");
   }
 
   #beforeChange(nowMs: number): void {
@@ -126,6 +145,7 @@ export class Replay {
   #look(): Shot {
     const shot = this.#camera.shoot();
     this.#person.see(shot.text, this.#turn === "person");
+    if (this.#sessionId !== undefined) this.earlier.see(shot, this.#turn === "person");
     return shot;
   }
 
@@ -156,19 +176,29 @@ export class Replay {
       this.#turn = "person";
       this.counts.personTurns++;
     } else if (note?.note === "call") this.#visit(note, nowMs);
+    else if (note?.note === "answer") this.#answer(note);
+  }
+
+  /** This alone ends no turn and shares no screen: the call may only have asked for the status. */
+  #answer(note: CallNames): void {
+    if (note.session !== this.#sessionId) return;
+    if (this.#turn === "person") this.#person.claim(this.#look().text.rows);
+    this.#answered ??= this.#shoot();
+    this.earlier.flush();
+    this.answers.push({ note, shot: this.#answered, earlierCount: this.earlier.index.rows.length });
   }
 
   #visit(note: CallNote, nowMs: number): void {
     const { rows } = this.#look().text;
     if (this.#turn === "person") this.#person.claim(rows);
     this.#person.forgetAllBut(rows);
+    if (note.looks) this.#answer(note);
     const isOwn = note.session === this.#sessionId;
     if (isOwn || this.#turn === "agent") this.#keep(this.#turn === "agent" ? this.#outputMs : nowMs);
     const isTyping = this.#turn === "person" && nowMs - this.#keyMs < TYPING_MS && note.looks;
     if (!isTyping) this.#turn = isOwn ? "agent" : "other-session";
     if (!isOwn || this.cut === "share_full") return;
     this.#reel.countCall();
-    const take = this.#reel.takes.at(-1);
-    this.visits.push({ note, elapsedMs: nowMs, atMs: take?.atMs ?? 0, shot: note.looks ? take : undefined });
+    this.visits.push({ note, elapsedMs: nowMs, atMs: this.#reel.takes.at(-1)?.atMs ?? 0 });
   }
 }

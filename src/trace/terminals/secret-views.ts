@@ -74,6 +74,26 @@ class Shell {
   }
 }
 
+/** Follows a terminal's output line by line, for the lines that no screen held. */
+export class SecretOutput {
+  readonly #ofProgram: Setting | undefined;
+  #running: { prompt: string; setting: Setting } | undefined;
+
+  constructor(command: string) {
+    this.#ofProgram = settingOf(command);
+  }
+
+  /** Give it each line in order. */
+  settingFor(line: string): Setting | undefined {
+    if (this.#ofProgram) return this.#ofProgram;
+    if (this.#running && !isPrompt(line.trimEnd(), this.#running.prompt)) return this.#running.setting;
+    const [, prompt = "", command] = COMMAND_LINE.exec(line) ?? [];
+    const setting = command === undefined ? undefined : settingOf(command);
+    this.#running = setting && { prompt, setting };
+    return undefined;
+  }
+}
+
 export class SecretViews {
   readonly #ofProgram: Setting | undefined;
   readonly #isMultiplexer: boolean;

@@ -6,10 +6,11 @@ import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { sourceId } from "../order.ts";
 import type { Scanned, TraceRedactor } from "../redact/events.ts";
 import { addFindings, type RedactionReport } from "../redact/report.ts";
-import { commandLine, type Shot, themeOf } from "./camera.ts";
+import { Answers } from "./answers.ts";
+import { commandLine, themeOf } from "./camera.ts";
+import type { CallNames } from "./notes.ts";
 import type { OpenCalls } from "./open-calls.ts";
 import { packParts, type RedactedScreen } from "./parts.ts";
-import type { HiddenRow } from "./quotes.ts";
 import type { Reel, Take } from "./reel.ts";
 import { Replay } from "./replay.ts";
 import type { AnyTerminalEvent, LeftOut, ScreensEvent, TerminalCallEvent, TerminalEvent } from "./schema.ts";
@@ -35,6 +36,7 @@ function unshown(takes: readonly Take[]): LeftOut {
 export class SharedTerminal {
   /** The session had no room for a later one. */
   isLastRecorded = false;
+  readonly answers: Answers;
   readonly #id: string;
   readonly #recording: Recording;
   readonly #around: Surroundings;
@@ -42,8 +44,6 @@ export class SharedTerminal {
   /** Its name and command, and then each marker's name, for the trace's own redaction. */
   readonly #labels: Scanned[] = [];
   readonly #callIds: (string | undefined)[] = [];
-  /** The snapshots of each call. */
-  readonly #handed = new Map<string | undefined, Shot[]>();
   #reads = 0;
   #made: { key: string; events: AnyTerminalEvent[]; rules: string[] } | undefined;
 
@@ -52,6 +52,7 @@ export class SharedTerminal {
     this.#recording = recording;
     this.#around = around;
     this.#replay = new Replay(recording, around.screens, reel, around.session?.id);
+    this.answers = new Answers(around.screens, this.#replay.earlier.index);
     this.#scanLabels([recording.header.title ?? "", commandLine(recording.header)]);
   }
 
@@ -62,10 +63,13 @@ export class SharedTerminal {
     this.#scanLabels(this.#replay.markers.slice(known).map(({ name }) => name));
     const { title, command = [] } = this.#recording.header;
     const words = ["trec", title ?? command[0] ?? "capture"];
-    for (const { note, shot } of this.#replay.visits.slice(this.#callIds.length)) {
-      const callId = note.callId ?? this.#around.session?.calls?.at(note.spoolBytes, words);
-      this.#callIds.push(callId);
-      if (shot) this.#handed.set(callId, [...(this.#handed.get(callId) ?? []), shot]);
+    const calls = this.#around.session?.calls;
+    const callOf = ({ callId, spoolBytes }: CallNames) => callId ?? calls?.at(spoolBytes, words);
+    for (const { note } of this.#replay.visits.slice(this.#callIds.length)) this.#callIds.push(callOf(note));
+    for (const answer of this.#replay.answers.splice(0)) {
+      // Which of several running calls it was is a guess, so the result of each is covered.
+      const running = (answer.note.callId === undefined && calls?.allAt(answer.note.spoolBytes)) || [];
+      this.answers.add(answer, [callOf(answer.note) ?? [], running].flat());
     }
     this.#reads++;
   }
@@ -78,21 +82,14 @@ export class SharedTerminal {
     return this.#made.events;
   }
 
-  /** The rows that hide something, of the screens that a call was handed. */
-  hiddenRows(callId: string): HiddenRow[] {
-    const { screens } = this.#around;
-    return (this.#handed.get(callId) ?? []).flatMap(({ text, masks }) => {
-      const matches = screens.apply(text.rows, masks);
-      return text.rows.flatMap(({ text }, y) => (matches[y]?.length ? { text, matches: matches[y] } : []));
-    });
-  }
-
   #scanLabels(texts: string[]): void {
     for (const text of texts) this.#labels.push(this.#around.redactor.scan({ id: this.#id, kind: "title", text }));
   }
 
   #make(): { events: AnyTerminalEvent[]; rules: string[] } {
     const { takes, exit, cut, markers, counts, titles } = this.#replay;
+    // A session that only asked for its status, as `list` does of every terminal, has not used it.
+    if (this.#replay.visits.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
     const { header } = this.#recording;
     const rules = new Map<string, string>();
     const { parts, simplified } = packParts(this.#redacted(takes, rules));

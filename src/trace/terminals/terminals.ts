@@ -6,6 +6,7 @@ import { TrecError } from "../../base/errors.ts";
 import type { Recording } from "../../recording/events.ts";
 import { openRecording } from "../../recording/open.ts";
 import type { RedactorOptions } from "../../redact/redactor.ts";
+import type { Match } from "../../redact/rule.ts";
 import { Fragments } from "../../redact/screens/fragments.ts";
 import { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { compareIds } from "../order.ts";
@@ -14,9 +15,10 @@ import type { RedactionReport } from "../redact/report.ts";
 import type { TraceHeader } from "../schema.ts";
 import { spoolPath } from "../spool/paths.ts";
 import { OpenCalls } from "./open-calls.ts";
-import { hiddenQuotes } from "./quotes.ts";
+import { hiddenInAnswer, hiddenInRows } from "./quotes.ts";
 import { AGENT_BOUNDS, LONE_BOUNDS, Reel } from "./reel.ts";
 import { countTerminal } from "./report.ts";
+import { RowIndex } from "./row-index.ts";
 import type { AnyTerminalEvent } from "./schema.ts";
 import { SharedTerminal, type Surroundings } from "./shared-terminal.ts";
 import { FULL_FILE, listTerminals, terminalsFolder } from "./store.ts";
@@ -42,20 +44,19 @@ export class Terminals {
   readonly #folder: string;
   readonly #share = { bytes: 0 };
   readonly #terminals = new Map<string, Entry>();
+  #telling = { learnt: -1, rows: new RowIndex() };
 
   constructor(header: TraceHeader, options: RedactorOptions, source: TerminalSource) {
     const fragments = new Fragments();
     const spool = spoolPath(header.sessionId);
     const session = { id: header.sessionId, calls: existsSync(spool) ? new OpenCalls(spool) : undefined };
     const onLearn = (value: string, rule: string) => fragments.add(value, rule);
-    const rowsOf = (callId: string) =>
-      [...this.#terminals.values()].flatMap(({ terminal }) => terminal.hiddenRows(callId));
     this.redactor = new TraceRedactor(
       header,
       { ...options, onLearn },
       {
-        find: (callId, text) => hiddenQuotes(text, rowsOf(callId)),
-        learnt: () => (this.#terminals.size > 0 ? fragments.count : 0),
+        find: (callId, text) => this.#hiddenIn(callId, text, fragments),
+        learnt: () => (this.#terminals.size > 0 ? fragments.count + this.#answerCount : 0),
       },
     );
     const screens = new ScreenRedactor(this.redactor.strings, fragments);
@@ -86,7 +87,7 @@ export class Terminals {
   *events(report?: RedactionReport): Generator<AnyTerminalEvent> {
     for (const entry of this.#inOrder()) {
       entry.given = entry.terminal.events(report);
-      if (report) countTerminal(report, entry.given);
+      if (report && entry.given.length > 0) countTerminal(report, entry.given);
       yield* entry.given;
     }
   }
@@ -97,6 +98,28 @@ export class Terminals {
     const replaces = changed.flatMap(({ given }) => given.map(({ id }) => id));
     for (const entry of changed) entry.given = entry.terminal.events();
     return { events: changed.flatMap(({ given }) => given), replaces };
+  }
+
+  get #answerCount(): number {
+    let count = 0;
+    for (const { terminal } of this.#terminals.values()) count += terminal.answers.count;
+    return count;
+  }
+
+  /** What the terminals know to be hidden in a call's result. */
+  #hiddenIn(callId: string, text: string, fragments: Fragments): Match[] {
+    if (this.#terminals.size === 0) return [];
+    const all = [...this.#terminals.values()].map(({ terminal }) => terminal.answers);
+    const found = all.flatMap((answers) => {
+      const told = answers.toldTo(callId);
+      return told ? hiddenInAnswer(text, told, (form) => fragments.find(form)) : [];
+    });
+    // A screen may also come back later: from a saved capture, or in the output of a command that ran in the background.
+    const { learnt } = this.redactor;
+    if (this.#telling.learnt !== learnt) {
+      this.#telling = { learnt, rows: new RowIndex(all.flatMap((answers) => answers.tellingRows())) };
+    }
+    return this.#telling.rows.rows.length > 0 ? [...found, ...hiddenInRows(text, this.#telling.rows)] : found;
   }
 
   #inOrder(): Entry[] {

@@ -54,6 +54,7 @@ class TerminalWitness implements Witness {
   /** Masks the echo of what was typed at a password prompt. */
   readonly #filter = new SecretFilter((event) => this.#write(event));
   #bytes = 0;
+  #isClosed = false;
 
   constructor(path: string, session: string, settings: Settings, name: string | undefined) {
     const header = { ...sessionHeader(settings), title: name, startedAt: new Date().toISOString() };
@@ -63,9 +64,17 @@ class TerminalWitness implements Witness {
   }
 
   visit(agent: AgentCall, looks: boolean): void {
-    const found = attempt(() => recordedSession(agent));
+    this.#noteCall(agent, { note: "call", looks });
+  }
+
+  answer(agent: AgentCall): void {
+    this.#noteCall(agent, { note: "answer" });
+  }
+
+  #noteCall(agent: AgentCall, kind: { note: "call"; looks: boolean } | { note: "answer" }): void {
+    const found = !this.#isClosed && attempt(() => recordedSession(agent));
     if (!found) return;
-    this.#note({ note: "call", ...found, callId: agent.callId, looks });
+    this.#note({ ...kind, ...found, callId: agent.callId });
     this.#filter.settle();
     this.#writer.flush();
     if (this.#sessions.has(found.session)) return;
@@ -96,6 +105,7 @@ class TerminalWitness implements Witness {
   }
 
   close(): void {
+    this.#isClosed = true;
     this.#filter.settle();
     if (!this.#isFull) this.#writer.close();
   }

@@ -1,0 +1,78 @@
+/** Keeps each line of a terminal that hides something. A call may be handed it after it has left the screen. */
+
+import { StringDecoder } from "node:string_decoder";
+import type { Redactor } from "../../redact/redactor.ts";
+import type { Match } from "../../redact/rule.ts";
+import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
+import { STYLE } from "../../redact/views.ts";
+import type { Shot } from "./camera.ts";
+import { ESCAPE_SEQUENCE } from "./quoted-text.ts";
+import { RowIndex } from "./row-index.ts";
+import { SecretOutput } from "./secret-views.ts";
+
+const LINE_END = new RegExp(String.raw`${ESCAPE_SEQUENCE}|[\r\n\x07\x08]`);
+/** An unfinished line is kept up to this length, and then taken as it is. */
+const MAX_LINE = 16 * 1024;
+
+/** The rules find these in any text, so a screen has nothing to add. */
+export const isNameRule = ({ rule }: Match) => rule === "home-path" || rule === "user-name";
+
+export class EarlierLines {
+  readonly index = new RowIndex();
+  readonly #strings: Redactor;
+  readonly #secrets: SecretOutput;
+  readonly #decoder = new StringDecoder();
+  readonly #seen = new WeakSet<Row>();
+  /** The output since the last line feed, and whether some of it came in a person's turn. */
+  #open = { text: "", isPersons: false };
+
+  constructor(command: string, strings: Redactor) {
+    this.#strings = strings;
+    this.#secrets = new SecretOutput(command);
+  }
+
+  /** Reads the output itself, since lines may scroll off between two screens. */
+  write(bytes: Buffer, isPersons: boolean): void {
+    if (this.#open.isPersons && !isPersons) this.#take(this.#open.text.length);
+    this.#open = { text: this.#open.text + this.#decoder.write(bytes), isPersons };
+    const { text } = this.#open;
+    this.#take(text.length > MAX_LINE ? text.length : text.lastIndexOf("\n") + 1);
+  }
+
+  /** Reads a screen, since a line that was edited differs from its output. */
+  see({ text: { rows }, masks }: Shot, isPersons: boolean): void {
+    rows.forEach((row, y) => {
+      if (this.#seen.has(row)) return;
+      this.#seen.add(row);
+      const matches = masks.filter((mask) => mask.y === y && !isNameRule(mask));
+      if (isPersons) this.#addPersons(row.text);
+      else if (matches.length > 0) this.index.add({ text: row.text, matches });
+    });
+  }
+
+  /** Call it before a call is answered: the last line of a person's turn may have no end yet. */
+  flush(): void {
+    if (this.#open.isPersons) for (const line of linesOf(this.#open.text)) this.#addPersons(line);
+  }
+
+  #take(length: number): void {
+    if (length === 0) return;
+    const { text, isPersons } = this.#open;
+    this.#open.text = text.slice(length);
+    for (const line of linesOf(text.slice(0, length))) {
+      const setting = this.#secrets.settingFor(line);
+      const matches = setting ? this.#strings.scan(line, { ...setting, learns: () => false }) : [];
+      if (isPersons) this.#addPersons(line);
+      else if (matches.length > 0) this.index.add({ text: line, matches });
+    }
+  }
+
+  #addPersons(text: string): void {
+    if (/[\p{L}\p{N}]/u.test(text))
+      this.index.add({ text, matches: [{ start: 0, end: text.length, rule: PERSON_RULE }] });
+  }
+}
+
+function linesOf(output: string): string[] {
+  return output.replace(STYLE, "").split(LINE_END).filter(Boolean);
+}
