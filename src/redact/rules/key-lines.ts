@@ -1,6 +1,6 @@
 /** The middle of a private key, as an editor or a pager shows it with the first and last lines out of sight. */
 
-import type { Run } from "../base64.ts";
+import { type Run, startsAsText } from "../base64.ts";
 import type { Sink } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
@@ -27,6 +27,8 @@ export function hideKeyLines(text: string, runs: readonly Run[], sink: Sink): vo
       end = run.end;
     }
     if (lines.length < 2 || PUBLIC_START.test(text.slice(Math.max(0, first.start - 80), first.start))) continue;
+    // Encoded text is decoded and scanned instead.
+    if (lines.every(({ start }) => startsAsText(text, start))) continue;
     // Hashes in hex, and sequences of capitals, may have this width too.
     const block = text.slice(first.start, end);
     if (!/[g-z]/.test(block) || !/[A-Z]/.test(block)) continue;

@@ -34,9 +34,11 @@ export class EarlierLines {
   /** Reads the output itself, since lines may scroll off between two screens. */
   write(bytes: Buffer, isPersons: boolean): void {
     if (this.#open.isPersons && !isPersons) this.#take(this.#open.text.length);
-    this.#open = { text: this.#open.text + this.#decoder.write(bytes), isPersons };
-    const { text } = this.#open;
-    this.#take(text.length > MAX_LINE ? text.length : text.lastIndexOf("\n") + 1);
+    const added = this.#decoder.write(bytes);
+    const text = this.#open.text + added;
+    this.#open = { text, isPersons };
+    if (added.includes("\n")) this.#take(text.lastIndexOf("\n") + 1);
+    else if (text.length > MAX_LINE) this.#take(text.length);
   }
 
   /** Reads a screen, since a line that was edited differs from its output. */

@@ -1,6 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { callKeeper } from "../../../src/control/keeper/call.ts";
 import { stopUploader } from "../../../src/share/live/uploader.ts";
 import { api, serve, stopServers } from "../../server/serve.ts";
 import { startProxy } from "../../share/proxy.ts";
@@ -80,6 +81,50 @@ describe.skipIf(lacks("chromium") || lacks("vim"))("terminals on the hosted page
     await agent.share(["--live", "--no-terminals", ...target]);
     await expect.poll(() => page.locator(".snapshot, .dock").count()).toBe(0);
     await expect.poll(async () => ofKind(await api(server.url).events(id), "terminal_screens")).toEqual([]);
+  });
+
+  test("a live page shows a failed wait's screen under its call, uploads none of a person's text, and comes to rest", async ({
+    onTestFinished,
+  }) => {
+    const server = await serve();
+    const proxy = await startProxy(server.url);
+    const agent = playAgent({ cwd: scratch() });
+    onTestFinished(() => stopUploader(agent.id).then(proxy.close));
+    const { id, url } = await agent.share(["--live", "--server", proxy.url, "--token", server.token]);
+    const page = await browser.newPage();
+    await page.goto(`${server.url}/s/${id}`);
+    agent.say(`Shared at ${url}`);
+    await agent.trec(
+      "launch",
+      "--name",
+      "ed",
+      "--cols",
+      "50",
+      "--rows",
+      "8",
+      "--",
+      "vim",
+      "--clean",
+      "-n",
+      "notes.txt",
+    );
+    await agent.trec("send", "ed", "text:iFirst line", "escape", "wait:First line");
+    await callKeeper("ed", "input", { session: "ed", bytes: Buffer.from("omy own words").toString("base64") });
+    await ok("wait", "ed", "my own words");
+    const { end } = agent.begin("Bash", { command: "trec wait ed Saved" });
+    end((await trec(["wait", "ed", "Saved", "--timeout-ms", "20"], { env: agent.env })).stderr);
+
+    const call = page.locator("article", { has: page.locator(".fold-line", { hasText: "trec wait" }) });
+    await expect.poll(() => call.locator(".snapshot .trec-text").textContent()).toMatch(/^First line░{12}~/);
+    await call.locator(".fold-line").click();
+    await expect.poll(() => call.textContent()).toContain("did not appear");
+    const sent = () =>
+      proxy.uploads().map(({ body, headers }) => String(headers["content-encoding"] ? gunzipSync(body) : body));
+    expect(sent().join()).not.toMatch(new RegExp(`own words|${id}`));
+    const earlier = sent().length;
+    agent.say("The end.");
+    await expect.poll(() => page.textContent("body")).toContain("The end.");
+    expect(sent().slice(earlier).join()).not.toContain("Shared at");
   });
 
   test("a cast is shared alone as a player, listed, and deleted", async () => {
