@@ -16,9 +16,7 @@ const RELEASE = { kind: "release" } as const;
 const OTHER_NUMBERS = { 1: "home", 4: "end", 7: "home", 8: "end", 11: "f1", 12: "f2", 13: "f3", 14: "f4" };
 /** Keyed by the final letter, or by the number before `~`. */
 const FUNCTION_NAMES = new Map<string, string>([
-  ...Object.entries(FUNCTION_KEYS).map(
-    ([name, code]) => [`${"final" in code ? code.final : code.number}`, name] as const,
-  ),
+  ...Object.entries(FUNCTION_KEYS).map(([name, code]) => [`${code}`, name] as const),
   ...Object.entries(OTHER_NUMBERS),
 ]);
 const CHARACTER_NAMES = new Map<string, string>(Object.entries(CHARACTER_KEYS).map(([name, text]) => [text, name]));

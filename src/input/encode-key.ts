@@ -13,10 +13,8 @@ const Kitty = { disambiguate: 1, eventTypes: 2, alternateKeys: 4, allKeys: 8, as
 const CONTROL_KEYS = Object.entries({ 0: " 2`", 27: "3", 28: "4", 29: "5", 30: "6~", 31: "7/-", 127: "8?" });
 const CONTROL_CODES = new Map(CONTROL_KEYS.flatMap(([code, keys]) => [...keys].map((key) => [key, Number(code)])));
 
-type FunctionKey = { final: string } | { number: number };
-
-const functionKeys = new Map<string, FunctionKey>(Object.entries(FUNCTION_KEYS));
-const characterKeys = new Map<string, string>(Object.entries(CHARACTER_KEYS));
+const functionKeys = new Map(Object.entries(FUNCTION_KEYS));
+const characterKeys = new Map(Object.entries(CHARACTER_KEYS));
 
 const codeOf = (character: string) => character.codePointAt(0) ?? 0;
 
@@ -39,9 +37,9 @@ function controlCharacter(character: string): string | undefined {
   return code === undefined ? undefined : String.fromCharCode(code);
 }
 
-function functionSequence(code: FunctionKey, parameter: string): string {
-  if ("number" in code) return `\x1b[${code.number}${parameter && `;${parameter}`}~`;
-  return `\x1b[${parameter && `1;${parameter}`}${code.final}`;
+function functionSequence(code: string | number, parameter: string): string {
+  if (typeof code === "number") return `\x1b[${code}${parameter && `;${parameter}`}~`;
+  return `\x1b[${parameter && `1;${parameter}`}${code}`;
 }
 
 function encodeLegacy(key: Key, modes: InputModes): string {
@@ -49,7 +47,7 @@ function encodeLegacy(key: Key, modes: InputModes): string {
   const code = functionKeys.get(key.key);
   if (code) {
     const usesSs3 = modifiers === 1 && (modes.applicationCursorKeys || /^f\d/.test(key.key));
-    if (usesSs3 && "final" in code) return `\x1bO${code.final}`;
+    if (usesSs3 && typeof code === "string") return `\x1bO${code}`;
     return functionSequence(code, modifiers === 1 ? "" : `${modifiers}`);
   }
 
@@ -75,7 +73,7 @@ function encodeKitty(given: Key, flags: number): string {
   const withRelease = (press: string, release: string) => (flags & Kitty.eventTypes ? press + release : press);
 
   // `CSI R` would read as a cursor report.
-  const code = key.key === "f3" ? { number: 13 } : functionKeys.get(key.key);
+  const code = key.key === "f3" ? 13 : functionKeys.get(key.key);
   if (code) return withRelease(functionSequence(code, parameter), functionSequence(code, `${modifiers}:3`));
 
   const plain = characterKeys.get(key.key) ?? key.key;

@@ -1,19 +1,18 @@
 /** Checks that a program can start. After the fork, a failure would only show as text on the program's screen. */
 
-import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs";
 import { delimiter, isAbsolute, resolve } from "node:path";
 import { badInput, cannotRun } from "../base/errors.ts";
 
-function succeeds(check: () => unknown): boolean {
+function allows(path: string, mode: number): boolean {
   try {
-    return check() !== false;
+    accessSync(path, mode);
+    return true;
   } catch {
     return false;
   }
 }
 
-const exists = (path: string) => succeeds(() => statSync(path));
-const allows = (path: string, mode: number) => succeeds(() => accessSync(path, mode));
 const isExecutable = (path: string) => allows(path, constants.X_OK) && statSync(path).isFile();
 
 /** The program that a script names on its first line. */
@@ -45,7 +44,7 @@ export function checkProgram(command: readonly string[], cwd: string, env: Recor
   const path = candidates.find((file) => isExecutable(located(file)));
   const label = JSON.stringify(name);
   if (!path) {
-    const found = candidates.map(located).find(exists);
+    const found = candidates.map(located).find(existsSync);
     if (found) {
       const message = `${resolve(found)} is not a program that can be run.`;
       throw cannotRun("not_executable", message, "Check its permissions.");

@@ -32,31 +32,6 @@ export interface LineSettings {
   canonical: boolean;
 }
 
-export interface Native {
-  addon: Addon;
-  /** The program that the addon starts children through on macOS. */
-  helperPath: string;
-  libc: Koffi.LibraryHandle;
-  onReadable(fd: number, listener: () => void): Koffi.node.PollHandle;
-  closeOnExec(fd: number): void;
-  /** Node marks all its own descriptors close-on-exec, so an unmarked one came from its parent. */
-  isInherited(fd: number): boolean;
-  lineSettings(fd: number): LineSettings;
-  /** Stops the terminal from changing output, as by turning a line feed into CR LF. */
-  passOutputUnchanged(fd: number): void;
-  /**
-   * Sets the flags that node-pty's fork sets: Backspace erases a whole character, and any key ends Ctrl-S. Linux only.
-   */
-  setInputFlags(fd: number): void;
-  /** Reads without waiting, and returns the byte count. readSync would build a costly Error when there is nothing. */
-  readNow(fd: number, into: Buffer): number;
-  isReadable(fd: number): boolean;
-  foregroundGroup(fd: number): number;
-  sessionOf(pid: number): number;
-  /** Takes flock(2)'s exclusive lock if it is free. The kernel releases it however the holder ends. */
-  tryLock(fd: number): boolean;
-}
-
 /** Where `c_oflag` and `c_lflag` lie in `struct termios`, and the ICANON bit. */
 const PLATFORMS: Record<string, { outputFlagsAt: number; localFlagsAt: number; canonical: number }> = {
   linux: { outputFlagsAt: 4, localFlagsAt: 12, canonical: 0x2 },
@@ -74,7 +49,7 @@ const POLLIN = 1;
 const LOCK_EX = 2;
 const LOCK_NB = 4;
 
-let loaded: Native | undefined;
+let loaded: ReturnType<typeof load> | undefined;
 
 /** The folder of the package `name`, as resolved from the package in the folder `dependent`. */
 function dependency(dependent: string, name: string): string {
@@ -87,7 +62,7 @@ function dependency(dependent: string, name: string): string {
   throw cannotRun("no_pty", `The package ${name} is not installed.`, "Install trec again, with optional dependencies.");
 }
 
-function load(): Native {
+function load() {
   const platform = PLATFORMS[process.platform];
   if (!platform) {
     const message = `Running a program in a terminal needs Linux or macOS, and this is ${process.platform}.`;
@@ -116,30 +91,36 @@ function load(): Native {
     tcsetattr(fd, TCSADRAIN, termios);
   };
   return {
-    addon: require(join(prebuilds, "pty.node")),
+    addon: require(join(prebuilds, "pty.node")) as Addon,
+    /** The program that the addon starts children through on macOS. */
     helperPath: join(prebuilds, "spawn-helper"),
     libc,
-    onReadable: (fd, listener) => koffi.node.poll(fd, { readable: true }, listener),
-    closeOnExec: (fd) => fcntl(fd, F_SETFD, "int", FD_CLOEXEC),
-    isInherited: (fd) => fcntl(fd, F_GETFD, "int", 0) === 0,
-    lineSettings(fd) {
+    onReadable: (fd: number, listener: () => void) => koffi.node.poll(fd, { readable: true }, listener),
+    closeOnExec: (fd: number): void => fcntl(fd, F_SETFD, "int", FD_CLOEXEC),
+    /** Node marks all its own descriptors close-on-exec, so an unmarked one came from its parent. */
+    isInherited: (fd: number) => fcntl(fd, F_GETFD, "int", 0) === 0,
+    lineSettings(fd: number): LineSettings {
       const flags = tcgetattr(fd, termios) === 0 ? termios.readUInt32LE(platform.localFlagsAt) : 0;
       return { echo: (flags & ECHO) !== 0, canonical: (flags & platform.canonical) !== 0 };
     },
-    passOutputUnchanged: (fd) => changeFlags(fd, platform.outputFlagsAt, (flags) => flags & ~OPOST),
-    setInputFlags: (fd) => changeFlags(fd, 0, (flags) => flags | INPUT_FLAGS),
-    readNow: (fd, into) => Math.max(read(fd, into, into.length), 0),
-    isReadable(fd) {
+    /** Stops the terminal from changing output, as by turning a line feed into CR LF. */
+    passOutputUnchanged: (fd: number) => changeFlags(fd, platform.outputFlagsAt, (flags) => flags & ~OPOST),
+    /** Sets the flags that node-pty's fork sets: Backspace erases a whole character, any key ends Ctrl-S. Linux only. */
+    setInputFlags: (fd: number) => changeFlags(fd, 0, (flags) => flags | INPUT_FLAGS),
+    /** Reads without waiting, and returns the byte count. readSync would build a costly Error when there is nothing. */
+    readNow: (fd: number, into: Buffer) => Math.max(read(fd, into, into.length), 0),
+    isReadable(fd: number) {
       pollfd[0] = fd;
       return poll(pollfd, 1, 0) > 0;
     },
-    tryLock: (fd) => libc.func("int flock(int fd, int operation)")(fd, LOCK_EX | LOCK_NB) === 0,
-    foregroundGroup: libc.func("int tcgetpgrp(int fd)"),
-    sessionOf: libc.func("int getsid(int pid)"),
+    /** Takes flock(2)'s exclusive lock if it is free. The kernel releases it however the holder ends. */
+    tryLock: (fd: number) => libc.func("int flock(int fd, int operation)")(fd, LOCK_EX | LOCK_NB) === 0,
+    foregroundGroup: libc.func("int tcgetpgrp(int fd)") as (fd: number) => number,
+    sessionOf: libc.func("int getsid(int pid)") as (pid: number) => number,
   };
 }
 
-export function native(): Native {
+export function native() {
   loaded ??= load();
   return loaded;
 }

@@ -55,9 +55,7 @@ export function checkLook(size: Size, look: PictureStyle): void {
   checkLookRanges(look);
   const { width, height } = pictureSize(size, look);
   if (width * height <= MAX_PIXELS) return;
-  throw badInput(
-    "picture_too_large",
-    `A ${size.cols}x${size.rows} screen would be ${width}x${height} pixels, past the limit of ${MAX_PIXELS / 1e6} million.`,
-    "Lower the pixel ratio, the cell size or the screen size, or ask only for the SVG.",
-  );
+  const problem = `A ${size.cols}x${size.rows} screen would be ${width}x${height} pixels`;
+  const hint = "Lower the pixel ratio, the cell size or the screen size, or ask only for the SVG.";
+  throw badInput("picture_too_large", `${problem}, past the limit of ${MAX_PIXELS / 1e6} million.`, hint);
 }

@@ -2,6 +2,7 @@
 
 import type { Frame, Size } from "../screen/frame.ts";
 import type { Bounds } from "../screen/shapes/path.ts";
+import { overlap } from "./images/areas.ts";
 import { checkLook, type PictureStyle, pictureSize } from "./look.ts";
 import { PixelLayout } from "./pixel-layout.ts";
 import { Surface } from "./surface.ts";
@@ -26,9 +27,8 @@ export class Painter {
     const layout = new PixelLayout(frame, this.#look, this.#layout, this.#edgeSteps);
     const { width, height } = this.surface;
     if (layout.width > width || layout.height > height) throw new Error("The frame is larger than the painter's size.");
-    const areas = (layout.changesSince(this.#layout) ?? [{ left: 0, top: 0, right: width, bottom: height }])
-      .map((area) => ({ ...area, right: Math.min(area.right, width), bottom: Math.min(area.bottom, height) }))
-      .filter(({ left, top, right, bottom }) => left < right && top < bottom);
+    const whole = { left: 0, top: 0, right: width, bottom: height };
+    const areas = layout.changesSince(this.#layout)?.flatMap((area) => overlap(area, whole) ?? []) ?? [whole];
     this.#layout = layout;
     for (const area of areas) layout.paint(this.surface, area);
     return areas;

@@ -59,7 +59,7 @@ function markRow(marks: readonly Mark[], lefts: readonly string[], top: string, 
 }
 
 /** Splits a row into ASCII, narrow and wide runs. Each is fitted to its cells, since the viewer's font is unknown. */
-function runsOf(cells: readonly Cell[], texts: string[]): { column: number; cells: number; text: string }[] {
+function runsOf(cells: readonly Cell[], texts: string[]) {
   const runs: { kind: number; column: number; cells: number; text: string }[] = [];
   texts.slice(0, texts.findLastIndex((text) => text !== " " && text !== "") + 1).forEach((text, column) => {
     if (text === "") return;

@@ -27,12 +27,8 @@ export function imageArea(patch: ImagePatch, grid: Grid): ImageArea | undefined 
     right: grid.left(originX + (target.x + target.width) / CELL_PIXELS.width),
     bottom: grid.top(originY + (target.y + target.height) / CELL_PIXELS.height),
   };
-  const clip = overlap(box, {
-    left: grid.left(x),
-    top: grid.top(y),
-    right: grid.left(x + cols),
-    bottom: grid.top(y + rows),
-  });
+  const cells = { left: grid.left(x), top: grid.top(y), right: grid.left(x + cols), bottom: grid.top(y + rows) };
+  const clip = overlap(box, cells);
   return clip && { image, source, box, clip, depth: z < UNDER_BACKGROUNDS ? "fills" : z < 0 ? "marks" : "last" };
 }
 

@@ -15,14 +15,14 @@ const OLDER_OCTANTS = [
 const nthPattern = (n: number, older: number[]) => older.reduce((bits, taken) => bits + (taken <= bits ? 1 : 0), n);
 
 /** The octant patterns that Unicode placed outside their own range. */
-const STRAY_OCTANTS: Record<number, number> = {
-  118440: 0x01, // U+1CEA8
-  118443: 0x02, // U+1CEAB
-  118435: 0x40, // U+1CEA3
-  118432: 0x80, // U+1CEA0
-  130022: 0x14, // U+1FBE6
-  130023: 0x28, // U+1FBE7
-};
+const STRAY_OCTANTS = new Map([
+  [0x1cea8, 0x01],
+  [0x1ceab, 0x02],
+  [0x1cea3, 0x40],
+  [0x1cea0, 0x80],
+  [0x1fbe6, 0x14],
+  [0x1fbe7, 0x28],
+]);
 
 /** The sizes, in eighths, of the upper blocks from U+1FB82 and of the right blocks from U+1FB87. */
 const LATER_EIGHTHS = [2, 3, 5, 6, 7];
@@ -61,7 +61,7 @@ export function block(code: number, box: CellBox): Shape | undefined {
   }
   if (within(0x1fb82, 0x1fb86)) return part(0, 0, 8, LATER_EIGHTHS[code - 0x1fb82] as number);
   if (within(0x1fb87, 0x1fb8b)) return part(8 - (LATER_EIGHTHS[code - 0x1fb87] as number), 0, 8, 8);
-  const stray = STRAY_OCTANTS[code];
+  const stray = STRAY_OCTANTS.get(code);
   return stray === undefined ? undefined : mosaic(box, 4, stray);
 }
 

@@ -4,6 +4,7 @@ import type { Image } from "../../screen/image.ts";
 import { fileHeader } from "./file-header.ts";
 import { MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, MAX_TRANSFER_BYTES } from "./limits.ts";
 import { imageOfFile, imageOfPixels } from "./make-image.ts";
+import { zlib } from "./png-format.ts";
 import { rgbToRgba } from "./tiff.ts";
 import type { Transfer } from "./transfer.ts";
 
@@ -35,7 +36,7 @@ export function parseCommand(control: string): KittyCommand | undefined {
 
 function inflate(bytes: Buffer, maxOutputLength: number): Buffer | undefined {
   try {
-    return process.getBuiltinModule("node:zlib").inflateSync(bytes, { maxOutputLength });
+    return zlib().inflateSync(bytes, { maxOutputLength });
   } catch {
     return undefined;
   }

@@ -41,7 +41,7 @@ function targetOf({ c, r, X, Y, U }: KittyCommand, source: Rectangle): Rectangle
 }
 
 export class KittyImages {
-  readonly layer: RowLayer<KittyPlacement>;
+  readonly layer: RowLayer;
   readonly #host: ImageHost;
   /** Both are in order of age, oldest first. */
   readonly #entries = new Map<number, KittyImage>();

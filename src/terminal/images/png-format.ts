@@ -1,7 +1,7 @@
 /** The parts of a PNG file. Pixels are 8-bit RGBA. */
 
 /** Loaded on first use, because a session that shows no image should not pay for it. */
-const zlib = () => process.getBuiltinModule("node:zlib");
+export const zlib = () => process.getBuiltinModule("node:zlib");
 
 export const PNG_SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
 

@@ -5,12 +5,15 @@
 
 import type { Emulator } from "../xterm/emulator.ts";
 import { type BufferRow, contentKey } from "../xterm/rows.ts";
+import type { KittyPlacement } from "./kitty-images.ts";
 import { MAX_DEPTH } from "./limits.ts";
-import type { Anchor, ImageSpan } from "./store.ts";
+import type { ImageSpan } from "./store.ts";
 
-export class RowLayer<KittyPlacement extends Anchor & { isDeleted: boolean }> {
+type KittySpan = ImageSpan & { anchor: KittyPlacement };
+
+export class RowLayer {
   readonly #emulator: Emulator;
-  readonly #spans = new WeakMap<object, (ImageSpan & { anchor: KittyPlacement })[]>();
+  readonly #spans = new WeakMap<object, KittySpan[]>();
 
   constructor(emulator: Emulator, isInUse: () => boolean) {
     this.#emulator = emulator;
@@ -26,7 +29,7 @@ export class RowLayer<KittyPlacement extends Anchor & { isDeleted: boolean }> {
   }
 
   /** Oldest first. They may reach past the right edge. */
-  spans(line: BufferRow): (ImageSpan & { anchor: KittyPlacement })[] {
+  spans(line: BufferRow): KittySpan[] {
     return this.#spans.get(contentKey(line))?.filter(({ anchor }) => !anchor.isDeleted) ?? [];
   }
 
