@@ -4,14 +4,14 @@ import type { RecordingKind } from "../outputs/recordings.ts";
 import { exportCast, withoutStart } from "../recording/export-cast.ts";
 import { retime } from "../recording/retime.ts";
 import { frameAt } from "../recording/timeline.ts";
+import type { AnimationWriter } from "../render/animation/animation.ts";
 import { writeApng } from "../render/animation/apng.ts";
-import { Dresser } from "../render/animation/dress.ts";
-import type { FilmWriter } from "../render/animation/film.ts";
+import { Compositor } from "../render/animation/compositor.ts";
 import { writeGif } from "../render/animation/gif.ts";
 import { writeMp4, writeWebm } from "../render/animation/video.ts";
 import { type Format as Artifact, writeArtifacts } from "../render/artifacts.ts";
 import { writePlayer } from "../viewer/player-html.ts";
-import { type FilmOptions, filmOf, type Job, windowTitle } from "./export-job.ts";
+import { type AnimationOptions, animationOf, type Job, windowTitle } from "./export-job.ts";
 import { inDraft, withProgress } from "./progress.ts";
 
 export interface ExportFormat {
@@ -28,10 +28,10 @@ export interface ExportFormat {
 /** Browsers slow down a GIF or an APNG whose frames come any faster. */
 const IN_BROWSERS = { maxFps: 50 };
 
-function animation(gives: string, writer: FilmWriter, options?: FilmOptions): ExportFormat {
+function animated(gives: string, writer: AnimationWriter, options?: AnimationOptions): ExportFormat {
   const write = (job: Job, path: string) => {
-    const film = filmOf(job, options);
-    return inDraft(path, film.signal, (file) => writer(film, file));
+    const animation = animationOf(job, options);
+    return inDraft(path, animation.signal, (file) => writer(animation, file));
   };
   return { gives, takes: "showKeys", write };
 }
@@ -40,7 +40,9 @@ function still(gives: string, artifact: Artifact, { isPicture = false } = {}): E
   const write = (job: Job, path: string) => {
     const { theme } = job.look;
     const screen = frameAt(job.recording, job.atMs ?? job.retiming.toMs, theme);
-    const frame = new Dresser({ size: screen, theme, title: isPicture ? windowTitle(job) : undefined }).dress(screen);
+    const frame = new Compositor({ size: screen, theme, title: isPicture ? windowTitle(job) : undefined }).compose(
+      screen,
+    );
     return writeArtifacts({ [artifact]: path }, { frame, output: new Uint8Array() }, job.look, job.interruption());
   };
   return { gives, takes: "at", write };
@@ -63,11 +65,11 @@ async function writeOutput({ recording, retiming, atMs, interruption }: Job, pat
 }
 
 export const FORMATS: Record<string, ExportFormat> = {
-  ".gif": animation("a looping animation", writeGif, IN_BROWSERS),
-  ".apng": animation("a looping animation with every colour", writeApng, IN_BROWSERS),
-  ".mp4": animation("an H.264 video, through ffmpeg", writeMp4),
-  ".webm": animation("a VP9 video, through ffmpeg", writeWebm),
-  ".html": animation("a player in one file", writePlayer, { isPlayer: true }),
+  ".gif": animated("a looping animation", writeGif, IN_BROWSERS),
+  ".apng": animated("a looping animation with every colour", writeApng, IN_BROWSERS),
+  ".mp4": animated("an H.264 video, through ffmpeg", writeMp4),
+  ".webm": animated("a VP9 video, through ffmpeg", writeWebm),
+  ".html": animated("a player in one file", writePlayer, { isPlayer: true }),
   ".cast": { gives: "an asciicast", recording: "cast", write: writeCast },
   ".png": still("a picture of one screen", "png", { isPicture: true }),
   ".svg": still("the same as vectors", "svg", { isPicture: true }),

@@ -1,13 +1,13 @@
-/** One run of `export`, and the Film that it gives to an animation's writer. */
+/** One run of `export`, and the Animation that it gives to a format's writer. */
 
 import { keepMemoryFlat } from "../base/v8-tuning.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Retiming } from "../recording/retime.ts";
 import { timelineSteps } from "../recording/timeline.ts";
 import { outline } from "../recording/timeline-outline.ts";
-import { Dresser } from "../render/animation/dress.ts";
-import { type Film, toShots } from "../render/animation/film.ts";
-import { withPresses } from "../render/animation/gestures.ts";
+import { type Animation, withEndTimes } from "../render/animation/animation.ts";
+import { Compositor } from "../render/animation/compositor.ts";
+import { withPresses } from "../render/animation/key-overlay.ts";
 import type { PictureStyle } from "../render/look.ts";
 import { shownKeys } from "../script/shown-keys.ts";
 import { DEFAULT_FPS, type ExportFlags } from "./export-flags.ts";
@@ -23,7 +23,7 @@ export interface Job {
   interruption(): AbortSignal;
 }
 
-export interface FilmOptions {
+export interface AnimationOptions {
   maxFps?: number;
   /** For a format that shows the title itself, and that can seek to a marker. */
   isPlayer?: boolean;
@@ -38,21 +38,21 @@ export function windowTitle(job: Job, isPlayer = false): string | undefined {
   return window || (title !== undefined && !isPlayer) ? (titleOf(job) ?? "") : undefined;
 }
 
-export function filmOf(job: Job, { maxFps = Infinity, isPlayer }: FilmOptions = {}): Film {
+export function animationOf(job: Job, { maxFps = Infinity, isPlayer }: AnimationOptions = {}): Animation {
   const { flags, recording, retiming, look } = job;
   const { theme } = look;
   keepMemoryFlat();
   const { size, durationMs, markers } = outline(recording, retiming);
   const fps = Math.min(flags.fps ?? DEFAULT_FPS, maxFps);
-  const dresser = new Dresser({ size, theme, title: windowTitle(job, isPlayer), hasKeys: flags.showKeys });
+  const compositor = new Compositor({ size, theme, title: windowTitle(job, isPlayer), hasKeys: flags.showKeys });
   // Read first, as finding the next key can take long with no pause for a signal.
   const presses = flags.showKeys ? [...shownKeys(recording, retiming)] : [];
   const signal = job.interruption();
-  const frames = withProgress(timelineSteps(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {
+  const screens = withProgress(timelineSteps(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {
     shareDone: ({ timeMs }) => timeMs / (durationMs || 1),
     signal,
   });
-  const shots = toShots(withPresses(frames, presses, dresser, { fps, durationMs }), durationMs, flags.holdMs);
+  const frames = withEndTimes(withPresses(screens, presses, compositor, { fps, durationMs }), durationMs, flags.holdMs);
   const constantRate = flags.fps !== undefined;
-  return { size: dresser.size, durationMs, markers, title: titleOf(job), look, fps, constantRate, shots, signal };
+  return { size: compositor.size, durationMs, markers, title: titleOf(job), look, fps, constantRate, frames, signal };
 }

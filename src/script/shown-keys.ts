@@ -7,7 +7,7 @@
 import type { Step } from "../input/steps.ts";
 import type { Recording } from "../recording/events.ts";
 import { type Retiming, retime } from "../recording/retime.ts";
-import type { Press } from "../render/animation/gestures.ts";
+import type { Press } from "../render/animation/key-overlay.ts";
 import { sameLine } from "../screen/compare.ts";
 import type { Frame } from "../screen/frame.ts";
 import { lineText } from "../screen/text.ts";

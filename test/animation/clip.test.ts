@@ -8,7 +8,7 @@ import { textRows } from "../../src/screen/text.ts";
 import { ClipReader } from "../../src/viewer/clip.ts";
 import { ClipWriter } from "../../src/viewer/clip-writer.ts";
 import { HEADER, input, output, writeRecording } from "../support/recordings.ts";
-import { exported } from "./films.ts";
+import { exported } from "./exports.ts";
 
 const framesOf = (events) => [...timeline({ header: { ...HEADER, cols: 12, rows: 3 }, events: () => events })];
 

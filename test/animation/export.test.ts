@@ -7,7 +7,7 @@ import { scratch } from "../support/isolate.ts";
 import { lacks, which } from "../support/programs.ts";
 import { inTerminal } from "../support/recorded-session.ts";
 import { output, scratchFile, writeRecording } from "../support/recordings.ts";
-import { decodedAt, errorOf, exported, MOMENTS_MS, probe, stillAt, varied } from "./films.ts";
+import { decodedAt, errorOf, exported, MOMENTS_MS, probe, stillAt, varied } from "./exports.ts";
 
 const read = (path: string) => readFileSync(path, "utf8");
 /** Far more work than any test waits for. */

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { compress } from "../../src/render/animation/lzw.ts";
 import { Runs } from "../../src/render/animation/runs.ts";
 import { output, writeRecording } from "../support/recordings.ts";
-import { errorOf, exported, gifFrames, MOMENTS_MS, stillAt, varied } from "./films.ts";
+import { errorOf, exported, gifFrames, MOMENTS_MS, stillAt, varied } from "./exports.ts";
 
 const SMALL = { cols: 10, rows: 2 };
 const totalMs = (frames) => frames.reduce((sum, { delayMs }) => sum + delayMs, 0);

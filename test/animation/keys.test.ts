@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { timeline } from "../../src/recording/timeline.ts";
-import { Dresser } from "../../src/render/animation/dress.ts";
-import { withPresses } from "../../src/render/animation/gestures.ts";
+import { Compositor } from "../../src/render/animation/compositor.ts";
+import { withPresses } from "../../src/render/animation/key-overlay.ts";
 import { directColor } from "../../src/screen/color.ts";
 import { textRows } from "../../src/screen/text.ts";
 import { DEFAULT_THEME as theme } from "../../src/screen/theme.ts";
@@ -66,9 +66,9 @@ test("keys are counted, linger for a second, and follow the pace", async () => {
   const clicks = [input(400, "\r"), input(600, "\r"), input(800, "\x1b[<0;2;1M"), output(9000, "")];
   const source = sourceOf([output(0, "\x1b[?1000;1006hok"), ...clicks]);
   const retiming = { fromMs: 200, speed: 2, fps: 30 };
-  const dresser = new Dresser({ size, theme, hasKeys: true });
+  const compositor = new Compositor({ size, theme, hasKeys: true });
   const frames = await Readable.from(
-    withPresses(Readable.from(timeline(source, retiming)), shownKeys(source, retiming), dresser, {
+    withPresses(Readable.from(timeline(source, retiming)), shownKeys(source, retiming), compositor, {
       fps: 30,
       durationMs: 4400,
     }),
@@ -93,6 +93,6 @@ test.each([
   { cols: 4, title: "demo", bar: "● ●" },
 ])("a bar of $cols columns fits the title $title", ({ cols, title, bar }) => {
   const screen = frameOf(["hi"], { cols, cursor: { x: 2, y: 0, style: "block", blinking: false } });
-  const { lines, cursor } = new Dresser({ size: screen, theme, title }).dress(screen);
+  const { lines, cursor } = new Compositor({ size: screen, theme, title }).compose(screen);
   expect([textRows(lines), cursor?.y]).toEqual([[bar, "─".repeat(cols), "hi"], 2]);
 });

@@ -9,7 +9,7 @@ import { scratch } from "../support/isolate.ts";
 import { lacks } from "../support/programs.ts";
 import { output, writeRecording } from "../support/recordings.ts";
 import { drawn, fileOf, usePages } from "../viewer/pages.ts";
-import { errorOf, exported, stillAt, varied } from "./films.ts";
+import { errorOf, exported, stillAt, varied } from "./exports.ts";
 
 const textOf = async (page) => (await page.locator(".trec-text").innerText()).trim();
 const positionOf = async (page) => Number(await page.getByLabel("Position").inputValue());

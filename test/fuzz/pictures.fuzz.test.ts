@@ -11,7 +11,7 @@ import { diffFrames } from "../../src/screen/diff.ts";
 import { frameJson } from "../../src/screen/frame-json.ts";
 import { frameFromJson } from "../../src/screen/frame-json-reader.ts";
 import { reportHtml } from "../../src/viewer/report-html.ts";
-import { errorOf, gifFrames } from "../animation/films.ts";
+import { errorOf, gifFrames } from "../animation/exports.ts";
 import { decode, frameOf } from "../render/frames.ts";
 import { fuzz, nearlyValidJson, orRefused, REFUSED } from "../support/fuzz.ts";
 import { scratch } from "../support/isolate.ts";
@@ -86,7 +86,7 @@ const event = fc.oneof(
     rows: fc.integer({ min: 1, max: 5 }),
   }),
 );
-const films = scratch();
+const exported = scratch();
 
 fuzz(
   "a GIF of any part of any recording ends on the still of that moment",
@@ -104,9 +104,9 @@ fuzz(
       look: SMALL,
       interruption: () => new AbortController().signal,
     };
-    await FORMATS[".gif"].write(job, join(films, "a.gif"));
-    await FORMATS[".png"].write(job, join(films, "a.png"));
-    const [last, still] = [gifFrames(join(films, "a.gif")).at(-1), decode(readFileSync(join(films, "a.png")))];
+    await FORMATS[".gif"].write(job, join(exported, "a.gif"));
+    await FORMATS[".png"].write(job, join(exported, "a.png"));
+    const [last, still] = [gifFrames(join(exported, "a.gif")).at(-1), decode(readFileSync(join(exported, "a.png")))];
     expect(last.width).toBeGreaterThanOrEqual(still.width);
     // A title bar is as wide as the widest screen.
     if (!window) expect(errorOf(last, still).worst).toBeLessThan(90);

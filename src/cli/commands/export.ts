@@ -7,7 +7,7 @@ import { checkRenderable } from "../../render/artifacts.ts";
 import { parseTheme } from "../../render/theme-file.ts";
 import { EXPORT_FLAGS, type ExportFlags } from "../export-flags.ts";
 import { FORMATS } from "../export-formats.ts";
-import { filmOf } from "../export-job.ts";
+import { animationOf } from "../export-job.ts";
 import { lookFrom } from "../picture-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
@@ -65,7 +65,7 @@ export default defineWritingCommand({
     const job = { flags, recording, retiming, atMs, look, interruption: () => context.interruption() };
     const { out, frames } = flags;
     if (out !== undefined) await format?.write(job, out);
-    if (frames !== undefined) await writeSequence(filmOf(job), frames);
+    if (frames !== undefined) await writeSequence(animationOf(job), frames);
     const files = [out, frames].filter((path) => path !== undefined);
     context.result({ files }, files.join("\n"));
   },

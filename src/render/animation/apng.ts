@@ -1,16 +1,16 @@
-/** A film as a looping animated PNG, with exactly the pixels of the stills. */
+/** An animation as a looping animated PNG, with exactly the pixels of the stills. */
 
 import type { DraftFile } from "../../files/write.ts";
 import { PNG_SIGNATURE, pngChunk, pngHeader, scanlines } from "../../terminal/images/png-format.ts";
 import { deflateBand, joinBands } from "../deflate-bands.ts";
 import { Painter } from "../painter.ts";
-import { delayCounter, type Film } from "./film.ts";
-import { type Patch, Patches } from "./patch.ts";
+import { type Animation, delayCounter } from "./animation.ts";
+import { type FramePatch, Patches } from "./patch.ts";
 
 /** How many frames other threads compress while the next is painted. */
 const IN_FLIGHT = 3;
-/** The end of a frame control chunk, after the delay: it is in thousandths, the frame stays, and the next blends over. */
-const MILLISECONDS_KEEP_OVER = Buffer.from([1000 >> 8, 1000 & 255, 0, 1]);
+/** The last fields of fcTL: a delay denominator of 1000, APNG_DISPOSE_OP_NONE and APNG_BLEND_OP_OVER. */
+const FCTL_END = Buffer.from([1000 >> 8, 1000 & 255, 0, 1]);
 
 function words(...values: number[]): Buffer {
   const bytes = Buffer.alloc(4 * values.length);
@@ -19,15 +19,19 @@ function words(...values: number[]): Buffer {
 }
 
 /** Control and data chunks are numbered together, but the first frame's data is the still picture, and has no number. */
-async function apngFrame({ left, top, width, height, pixels }: Patch, delayMs: number, index: number): Promise<Buffer> {
+async function apngFrame(
+  { left, top, width, height, pixels }: FramePatch,
+  delayMs: number,
+  index: number,
+): Promise<Buffer> {
   const place = words(Math.max(0, 2 * index - 1), width, height, left, top);
-  const control = pngChunk("fcTL", place, words(delayMs).subarray(2), MILLISECONDS_KEEP_OVER);
+  const control = pngChunk("fcTL", place, words(delayMs).subarray(2), FCTL_END);
   const stream = joinBands([await deflateBand(scanlines(new Uint8Array(pixels.buffer), width, height))]);
   const data = index === 0 ? pngChunk("IDAT", ...stream) : pngChunk("fdAT", words(2 * index), ...stream);
   return Buffer.concat([control, data]);
 }
 
-export async function writeApng({ size, look, shots }: Film, file: DraftFile): Promise<void> {
+export async function writeApng({ size, look, frames }: Animation, file: DraftFile): Promise<void> {
   const painter = new Painter(size, look);
   const { width, height } = painter.surface;
   const start = (frames: number) =>
@@ -37,9 +41,9 @@ export async function writeApng({ size, look, shots }: Film, file: DraftFile): P
   const busy: Promise<Buffer>[] = [];
   let count = 0;
   file.write(start(0));
-  for await (const shot of shots) {
-    for (const [i, delayMs] of delaysOf(shot).entries()) {
-      busy.push(apngFrame(patches.cut(i === 0 ? painter.paint(shot.frame) : []), delayMs, count++));
+  for await (const timed of frames) {
+    for (const [i, delayMs] of delaysOf(timed).entries()) {
+      busy.push(apngFrame(patches.cut(i === 0 ? painter.paint(timed.frame) : []), delayMs, count++));
       if (busy.length > IN_FLIGHT) file.write(await (busy.shift() as Promise<Buffer>));
     }
   }

@@ -34,7 +34,7 @@ export async function runFfmpeg(args: string[], input: AsyncIterable<Uint8Array>
     child.stdin.end();
     const [status, killedBy] = await closed;
     signal.throwIfAborted();
-    // ffmpeg 5.1 exits with 0 when it is the end of the file that finds the disk full.
+    // ffmpeg 5.1 exits with 0 if the disk fills while it writes the end of the file.
     if (status === 0 && !/Error (writing|closing)/.test(log)) return;
     const message = `ffmpeg failed (${killedBy ?? `status ${status}`}). ${log}`.trim();
     throw cannotRun("ffmpeg_failed", message, "Check the disk, lower --pixel-ratio, or export a .gif or .html.");

@@ -1,16 +1,16 @@
-/** A film as a looping GIF. Each frame holds only what changed, with a palette of its own. */
+/** An animation as a looping GIF. Each frame holds only what changed, with a palette of its own. */
 
 import { badInput } from "../../base/errors.ts";
 import type { DraftFile } from "../../files/write.ts";
 import { Painter } from "../painter.ts";
-import { delayCounter, type Film } from "./film.ts";
+import { type Animation, delayCounter } from "./animation.ts";
 import { compress } from "./lzw.ts";
 import { choosePalette } from "./palette.ts";
-import { type Patch, Patches } from "./patch.ts";
+import { type FramePatch, Patches } from "./patch.ts";
 import { Runs } from "./runs.ts";
 
 const MAX_SIDE = 0xffff;
-/** From paper to ink at the edge of a glyph. Few shades compress well, and leave room in the palette. */
+/** Antialiasing steps at the edge of a glyph. Few shades compress well, and leave room in the palette. */
 const EDGE_STEPS = 3;
 const LOOP_FOREVER = Buffer.from("\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0", "latin1");
 const TRAILER = Buffer.from([0x3b]);
@@ -19,7 +19,7 @@ const [KEEP_IN_PLACE, HAS_TRANSPARENCY, HAS_PALETTE] = [0x04, 0x01, 0x80];
 
 const words = (...values: number[]) => values.flatMap((value) => [value & 255, value >> 8]);
 
-function gifFrame({ left, top, width, height, pixels }: Patch, delay: number, runs: Runs): Buffer {
+function gifFrame({ left, top, width, height, pixels }: FramePatch, delay: number, runs: Runs): Buffer {
   runs.read(pixels);
   const { entries, entryOf } = choosePalette(runs);
   const bits = Math.max(2, Math.ceil(Math.log2(entries.length)));
@@ -31,7 +31,7 @@ function gifFrame({ left, top, width, height, pixels }: Patch, delay: number, ru
   return Buffer.concat([Buffer.from([...control, ...descriptor]), palette, data]);
 }
 
-export async function writeGif({ size, look, shots }: Film, file: DraftFile): Promise<void> {
+export async function writeGif({ size, look, frames }: Animation, file: DraftFile): Promise<void> {
   const painter = new Painter(size, look, EDGE_STEPS);
   const { width, height } = painter.surface;
   if (Math.max(width, height) > MAX_SIDE) {
@@ -42,9 +42,9 @@ export async function writeGif({ size, look, shots }: Film, file: DraftFile): Pr
   const runs = new Runs(width * height);
   const delaysOf = delayCounter(10);
   file.write(Buffer.concat([Buffer.from("GIF89a"), Buffer.from([...words(width, height), 0x70, 0, 0]), LOOP_FOREVER]));
-  for await (const shot of shots) {
-    const [delay, ...rest] = delaysOf(shot);
-    file.write(gifFrame(patches.cut(painter.paint(shot.frame)), delay, runs));
+  for await (const timed of frames) {
+    const [delay, ...rest] = delaysOf(timed);
+    file.write(gifFrame(patches.cut(painter.paint(timed.frame)), delay, runs));
     for (const more of rest) file.write(gifFrame(patches.cut([]), more, runs));
   }
   file.write(TRAILER);

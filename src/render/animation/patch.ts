@@ -3,7 +3,7 @@
 import { type Bounds, enclose } from "../../screen/shapes/path.ts";
 import type { Surface } from "../surface.ts";
 
-export interface Patch {
+export interface FramePatch {
   left: number;
   top: number;
   width: number;
@@ -30,7 +30,7 @@ export class Patches {
    * The result is valid until the next call. Each area is fully opaque, because making its unchanged pixels transparent
    * would break up the runs that compress well.
    */
-  cut(areas: readonly Bounds[]): Patch {
+  cut(areas: readonly Bounds[]): FramePatch {
     const { left, top, right, bottom } = areas.length > 0 ? enclose(areas) : ONE_PIXEL;
     const [width, height] = [right - left, bottom - top];
     const pixels = this.#buffer.subarray(0, width * height).fill(0);

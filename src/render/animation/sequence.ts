@@ -1,4 +1,4 @@
-/** A film as numbered PNGs in a folder, with an index of their times. Nothing shows there until all are made. */
+/** An animation as numbered PNGs in a folder, with an index of their times. Nothing shows there until all are made. */
 
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import type { Output } from "../../outputs/rule.ts";
 import { jsonFields } from "../../outputs/stems.ts";
 import { fieldsOf } from "../../recording/header.ts";
 import { renderPng } from "../png.ts";
-import type { Film } from "./film.ts";
+import type { Animation } from "./animation.ts";
 
 const INDEX = "frames.json";
 const FRAME_NAME = /^frame-\d{6,}\.png$/;
@@ -37,30 +37,30 @@ export function sequenceOutputs(folder: string): Output[] {
   return [{ path: folder }, ...files];
 }
 
-async function writeDrafts({ shots, look, fps, constantRate }: Film, folder: string): Promise<string[]> {
-  const frames: { file: string; timeMs: number }[] = [];
+async function writeDrafts({ frames, look, fps, constantRate }: Animation, folder: string): Promise<string[]> {
+  const index: { file: string; timeMs: number }[] = [];
   let durationMs = 0;
-  for await (const { frame, timeMs, endMs } of shots) {
+  for await (const { frame, timeMs, endMs } of frames) {
     const png = await renderPng(frame, look);
     do {
-      const file = frameName(frames.length + 1);
-      frames.push({ file, timeMs: Math.round(constantRate ? (frames.length * 1000) / fps : timeMs) });
+      const file = frameName(index.length + 1);
+      index.push({ file, timeMs: Math.round(constantRate ? (index.length * 1000) / fps : timeMs) });
       await fs.promises.writeFile(join(folder, file), png);
-    } while (constantRate && frames.length < Math.round((endMs * fps) / 1000));
+    } while (constantRate && index.length < Math.round((endMs * fps) / 1000));
     durationMs = Math.round(endMs);
   }
-  fs.writeFileSync(join(folder, INDEX), `${JSON.stringify({ version: 1, durationMs, frames }, null, 2)}\n`);
-  return [INDEX, ...frames.map(({ file }) => file)];
+  fs.writeFileSync(join(folder, INDEX), `${JSON.stringify({ version: 1, durationMs, frames: index }, null, 2)}\n`);
+  return [INDEX, ...index.map(({ file }) => file)];
 }
 
 /** One file for each screen or, at a constant rate, for each tick. */
-export async function writeSequence(film: Film, folder: string): Promise<void> {
+export async function writeSequence(animation: Animation, folder: string): Promise<void> {
   let drafts: string | undefined;
   try {
     makeFolder(folder);
     drafts = newDraftPath(folder, "frames");
     fs.mkdirSync(drafts, 0o700);
-    const names = await writeDrafts(film, drafts);
+    const names = await writeDrafts(animation, drafts);
     checkReplacing(names.map((name) => join(folder, name)));
     // A longer export's last frames would otherwise trail the new ones.
     for (const name of earlierFiles(folder)) fs.rmSync(join(folder, name), { force: true });

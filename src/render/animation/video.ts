@@ -1,9 +1,9 @@
-/** A film as MP4 or WebM. ffmpeg gets only the pictures that differ, with their times, in an IVF stream. */
+/** An animation as MP4 or WebM. ffmpeg gets only the pictures that differ, with their times, in an IVF stream. */
 
 import { cannotRun } from "../../base/errors.ts";
 import { Painter } from "../painter.ts";
+import type { Animation, AnimationWriter } from "./animation.ts";
 import { ffmpegHelp, runFfmpeg } from "./ffmpeg.ts";
-import type { Film, FilmWriter } from "./film.ts";
 import { YuvPicture } from "./yuv.ts";
 
 const COLOR_TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
@@ -20,7 +20,7 @@ function ivfHeader({ width, height }: YuvPicture, fps: number): Buffer {
   return header;
 }
 
-async function* ivfStream({ shots, fps }: Film, painter: Painter): AsyncGenerator<Uint8Array> {
+async function* ivfStream({ frames, fps }: Animation, painter: Painter): AsyncGenerator<Uint8Array> {
   const picture = new YuvPicture(painter.surface);
   let [sent, end] = [-1, 0];
   function* send(tick: number) {
@@ -31,7 +31,7 @@ async function* ivfStream({ shots, fps }: Film, painter: Painter): AsyncGenerato
     yield* [header, picture.planes];
   }
   yield ivfHeader(picture, fps);
-  for await (const { frame, endMs } of shots) {
+  for await (const { frame, endMs } of frames) {
     for (const area of painter.paint(frame)) picture.update(area);
     const start = end;
     end = Math.max(start + 1, Math.round((endMs * fps) / 1000));
@@ -50,19 +50,19 @@ function encoderFlags(container: string, encoders: Record<string, string>): stri
 }
 
 /** `encoders` has the settings of each, best first. Some builds of ffmpeg leave out x264. */
-function videoWriter(container: string, encoders: Record<string, string>): FilmWriter {
-  return async (film, file) => {
+function videoWriter(container: string, encoders: Record<string, string>): AnimationWriter {
+  return async (animation, file) => {
     const encoder = encoderFlags(container, encoders);
     // ffmpeg 5.1 renamed the option.
     const rateFlag = ffmpegHelp("-h", "long").includes("-fps_mode") ? "-fps_mode" : "-vsync";
     const flags = [
       `-probesize 32 -f ivf ${COLOR_TAGS} -i pipe:0`,
-      film.constantRate ? `-vf fps=${film.fps}` : `${rateFlag} passthrough`,
+      animation.constantRate ? `-vf fps=${animation.fps}` : `${rateFlag} passthrough`,
       `${encoder} ${COLOR_TAGS} -fflags +bitexact -f ${container}`,
     ];
-    const input = ivfStream(film, new Painter(film.size, film.look));
+    const input = ivfStream(animation, new Painter(animation.size, animation.look));
     // The prefix keeps a name with a colon from being read as a protocol.
-    await runFfmpeg([...flags.join(" ").split(" "), `file:${file.draftPath}`], input, film.signal);
+    await runFfmpeg([...flags.join(" ").split(" "), `file:${file.draftPath}`], input, animation.signal);
   };
 }
 

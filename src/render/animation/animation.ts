@@ -5,30 +5,30 @@ import type { TimedFrame } from "../../recording/timeline.ts";
 import type { Outline } from "../../recording/timeline-outline.ts";
 import type { PictureStyle } from "../look.ts";
 
-export interface Shot extends TimedFrame {
+export interface AnimationFrame extends TimedFrame {
   endMs: number;
 }
 
-export interface Film extends Outline {
+export interface Animation extends Outline {
   title: string | undefined;
   look: PictureStyle;
   fps: number;
-  /** A picture at every tick, as video editors want, from the formats that can. */
+  /** Whether to write a picture at every tick, as video editors want, in the formats that can. */
   constantRate: boolean;
-  /** At least one, with no gaps between them. They can be read once. */
-  shots: AsyncIterable<Shot>;
-  /** Once it is aborted, reading the shots throws. */
+  /** At least one frame, with no gaps in time. They can be iterated only once. */
+  frames: AsyncIterable<AnimationFrame>;
+  /** Once it is aborted, reading the frames throws. */
   signal: AbortSignal;
 }
 
-export type FilmWriter = (film: Film, file: DraftFile) => Promise<void>;
+export type AnimationWriter = (animation: Animation, file: DraftFile) => Promise<void>;
 
 /** The last frame lasts until `durationMs`, and for at least `holdMs`. */
-export async function* toShots(
+export async function* withEndTimes(
   frames: AsyncIterable<TimedFrame>,
   durationMs: number,
   holdMs: number,
-): AsyncGenerator<Shot> {
+): AsyncGenerator<AnimationFrame> {
   let last: TimedFrame | undefined;
   for await (const next of frames) {
     if (last) yield { ...last, endMs: next.timeMs };
@@ -43,10 +43,10 @@ const MAX_DELAY = 0xffff;
 const MIN_DELAY_MS = 20;
 
 /**
- * Makes a function that gives each shot's length in whole units, as several delays if one cannot hold it.
- * It rounds the moment when a shot ends, not its length, so no error builds up.
+ * Returns a function that gives each frame's duration in whole units, split into several delays if it passes MAX_DELAY.
+ * It rounds the time when a frame ends, not the duration, so no error builds up.
  */
-export function delayCounter(unitMs: number): (shot: Shot) => [number, ...number[]] {
+export function delayCounter(unitMs: number): (timed: AnimationFrame) => [number, ...number[]] {
   let elapsed = 0;
   return ({ endMs }) => {
     const length = Math.max(MIN_DELAY_MS / unitMs, Math.round(endMs / unitMs) - elapsed);

@@ -2,7 +2,7 @@
 
 import type { TimedFrame } from "../../recording/timeline.ts";
 import type { Position } from "../../screen/frame.ts";
-import type { Dresser, Gesture } from "./dress.ts";
+import type { Compositor, Overlay } from "./compositor.ts";
 
 export interface Press {
   timeMs: number;
@@ -14,9 +14,9 @@ export interface Press {
 const LINGER_MS = 1000;
 const MAX_KEYS = 5;
 
-type TimedGesture = Gesture & { timeMs: number };
+type TimedOverlay = Overlay & { timeMs: number };
 
-function* toGestures(presses: Iterable<Press>): Generator<TimedGesture> {
+function* toOverlays(presses: Iterable<Press>): Generator<TimedOverlay> {
   let keys: { label: string; count: number }[] = [];
   let clearMs = Infinity;
   for (const { timeMs, label, pointer } of presses) {
@@ -33,23 +33,23 @@ function* toGestures(presses: Iterable<Press>): Generator<TimedGesture> {
   if (keys.length > 0) yield { timeMs: clearMs, labels: [] };
 }
 
-/** Dresses each frame. The result has no two frames closer than `frames` may have, and none added past `durationMs`. */
+/** Composes each frame with its overlay. Added frames keep to `fps`, and none comes after `durationMs`. */
 export async function* withPresses(
   frames: AsyncIterable<TimedFrame>,
   presses: Iterable<Press>,
-  dresser: Dresser,
+  compositor: Compositor,
   { fps, durationMs }: { fps: number; durationMs: number },
 ): AsyncGenerator<TimedFrame> {
   const intervalMs = 1000 / fps;
-  const gestures = toGestures(presses);
-  let upcoming: TimedGesture | undefined = gestures.next().value;
-  let gesture: Gesture | undefined;
+  const overlays = toOverlays(presses);
+  let upcoming: TimedOverlay | undefined = overlays.next().value;
+  let overlay: Overlay | undefined;
   let shown: TimedFrame | undefined;
 
   function show({ timeMs, frame }: TimedFrame): TimedFrame {
-    for (; upcoming && upcoming.timeMs <= timeMs; upcoming = gestures.next().value) gesture = upcoming;
+    for (; upcoming && upcoming.timeMs <= timeMs; upcoming = overlays.next().value) overlay = upcoming;
     shown = { timeMs, frame };
-    return { timeMs, frame: dresser.dress(frame, gesture) };
+    return { timeMs, frame: compositor.compose(frame, overlay) };
   }
 
   function* showUntil(limitMs: number) {

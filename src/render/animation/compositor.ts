@@ -1,4 +1,6 @@
-/** Puts a screen in a window, and keys under it. Both are made of cells, so every format draws them alike. */
+/**
+ * Adds a title bar above a screen and pressed keys below it. Both are made of cells, so all formats draw them alike.
+ */
 
 import { printable } from "../../base/printable.ts";
 import { directColor, unpackRgb } from "../../screen/color.ts";
@@ -8,17 +10,17 @@ import { BoundedCache } from "../bounded-cache.ts";
 import { mixColors } from "../layout.ts";
 import { fit, typeset } from "../typeset.ts";
 
-export interface Dress {
-  /** That of the largest screen. A smaller one is filled out with blanks. */
+export interface CompositorOptions {
+  /** The size of the largest screen. Smaller screens are padded with blanks. */
   size: Size;
   theme: Theme;
-  /** With one, even an empty one, there is a title bar. */
+  /** If defined, even as "", there is a title bar. */
   title?: string;
   hasKeys?: boolean;
 }
 
-/** What the person is doing at one moment. */
-export interface Gesture {
+/** The keys and the mouse pointer to show at one moment. */
+export interface Overlay {
   /** Oldest first. */
   labels: readonly string[];
   pointer?: Position;
@@ -26,8 +28,8 @@ export interface Gesture {
 
 const BAR_ROWS = 2;
 const KEY_ROWS = 2;
-const LIGHTS = [0xff5f57, 0xfebc2e, 0x28c840];
-const LIGHTS_WIDTH = 2 * LIGHTS.length;
+const BUTTONS = [0xff5f57, 0xfebc2e, 0x28c840];
+const BUTTONS_WIDTH = 2 * BUTTONS.length;
 const [ROUND_LEFT, ROUND_RIGHT] = ["\ue0b6", "\ue0b4"];
 /** Black on amber, which stands out in any theme. */
 const POINTER = { foreground: directColor(0), background: directColor(0xfebc2e), inverse: false };
@@ -42,23 +44,23 @@ function filled(cells: Line["cells"], cols: number, indent = 0): Line {
 }
 
 function titleBar(title: string, cols: number, theme: Theme): Line[] {
-  const lights = typeset(LIGHTS.map((color) => `${sgr(38, color)}●`).join(" "), LIGHTS_WIDTH);
-  const room = cols - 2 * LIGHTS_WIDTH;
+  const buttons = typeset(BUTTONS.map((color) => `${sgr(38, color)}●`).join(" "), BUTTONS_WIDTH);
+  const room = cols - 2 * BUTTONS_WIDTH;
   const plain = printable(title).replace(/\s/g, " ");
   const whole = room < 2 ? [] : typeset(sgr(38, shade(theme, 0.65)) + plain, room + 2);
   const words = whole.length > Math.max(0, room) ? fit(whole, room) : whole;
   const { cells } = filled(words, cols, (cols - words.length) >> 1);
   const rule = typeset(sgr(38, shade(theme, 0.16)) + "─".repeat(cols), cols);
-  return [filled([...lights, ...cells.slice(lights.length)], cols), filled(rule, cols)];
+  return [filled([...buttons, ...cells.slice(buttons.length)], cols), filled(rule, cols)];
 }
 
 /** The newest key is the brightest, and the oldest make way when the row is full. */
 function keyRow(labels: readonly string[], cols: number, theme: Theme): Line {
   const caps = labels.map((label, i) => {
-    const [paper, ink] =
+    const [cap, text] =
       i === labels.length - 1 ? [shade(theme, 0.9), theme.background] : [shade(theme, 0.2), theme.foreground];
-    const end = (shape: string) => `\x1b[m${sgr(38, paper)}${shape}`;
-    return `${end(ROUND_LEFT)}${sgr(48, paper)}${sgr(38, ink)}\x1b[1m${printable(label)}${end(ROUND_RIGHT)}\x1b[m`;
+    const end = (shape: string) => `\x1b[m${sgr(38, cap)}${shape}`;
+    return `${end(ROUND_LEFT)}${sgr(48, cap)}${sgr(38, text)}\x1b[1m${printable(label)}${end(ROUND_RIGHT)}\x1b[m`;
   });
   const cells = typeset(caps.join(" "), MAX_SCREEN_SIDE);
   if (cells.length > cols && labels.length > 1) return keyRow(labels.slice(1), cols, theme);
@@ -71,27 +73,27 @@ function pointAt(line: Line, column: number): Line {
   return { ...line, cells };
 }
 
-export class Dresser {
-  /** That of every dressed frame. */
+export class Compositor {
+  /** The size of every composed frame. */
   readonly size: Size;
-  readonly #dress: Dress;
+  readonly #options: CompositorOptions;
   readonly #widened = new WeakMap<Line, Line>();
-  readonly #made = new BoundedCache<Line[]>(64);
+  readonly #cache = new BoundedCache<Line[]>(64);
 
-  constructor(dress: Dress) {
-    const { size, title, hasKeys } = dress;
+  constructor(options: CompositorOptions) {
+    const { size, title, hasKeys } = options;
     this.size = { cols: size.cols, rows: size.rows + (title === undefined ? 0 : BAR_ROWS) + (hasKeys ? KEY_ROWS : 0) };
-    this.#dress = dress;
+    this.#options = options;
   }
 
-  dress(frame: Frame, { labels, pointer }: Gesture = { labels: [] }): Frame {
-    const { size, title, hasKeys } = this.#dress;
+  compose(frame: Frame, { labels, pointer }: Overlay = { labels: [] }): Frame {
+    const { size, title, hasKeys } = this.#options;
     const { cols } = size;
     if (frame.cols === cols && frame.rows === this.size.rows) return frame;
-    const theme = withOverrides(this.#dress.theme, frame.colors);
+    const theme = withOverrides(this.#options.theme, frame.colors);
     const once = (name: string, make: () => Line[]) => {
       const key = `${theme.foreground} ${theme.background} ${name}`;
-      return this.#made.get(key) ?? this.#made.keep(key, make());
+      return this.#cache.get(key) ?? this.#cache.keep(key, make());
     };
     const [blank] = once("blank", () => [filled([], cols)]) as [Line];
     const above = title === undefined ? [] : once("title", () => titleBar(title, cols, theme));
