@@ -50,11 +50,16 @@ function isRunning(pid: number, start: string): boolean {
 }
 
 /** Whether `path` is a draft of this user's whose writer has ended. */
-export function isAbandonedDraft(path: string): boolean {
+function isAbandonedDraft(path: string): boolean {
   const [, owner, pid, start = ""] = DRAFT_NAME.exec(basename(path)) ?? [];
   const stats = owner === undefined ? undefined : orUndefined(() => lstatSync(path));
   if (!stats || stats.uid !== process.getuid?.()) return false;
   return owner === thisMachine() ? !isRunning(Number(pid), start) : Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
+}
+
+/** None for a folder that cannot be read. */
+export function abandonedDraftsIn(folder: string): string[] {
+  return (orUndefined(() => readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`).filter(isAbandonedDraft);
 }
 
 /** Listing a large folder is slow, so a process does it once. */
@@ -64,10 +69,7 @@ const sweptFolders = new Set<string>();
 function removeAbandonedDrafts(folder: string): void {
   if (sweptFolders.has(folder)) return;
   sweptFolders.add(folder);
-  for (const name of orUndefined(() => readdirSync(folder)) ?? []) {
-    const path = `${folder}/${name}`;
-    if (isAbandonedDraft(path)) orUndefined(() => rmSync(path, { recursive: true }));
-  }
+  for (const path of abandonedDraftsIn(folder)) orUndefined(() => rmSync(path, { recursive: true }));
 }
 
 /** An unused path in `folder` for a draft of `name`. First removes the drafts that killed processes left there. */

@@ -1,4 +1,4 @@
-import { readdirSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../outputs/folder.ts";
@@ -59,4 +59,14 @@ test("a draft from another machine goes only once it is a day old, and others' f
   for (const name of [old, ...others]) utimesSync(join(cwd, name), 0, 0);
   await succeeds("trec prune --all");
   expect(hidden(cwd).sort()).toEqual([fresh, ...others]);
+});
+
+test("prune removes a share's draft from release 0.2.0 once it is a day old", async () => {
+  const folder = join(process.env.TREC_HOME, "shares", "earlier");
+  const [fresh, old] = [".trace.json.k3j2h1.tmp", ".preview.html.a9b8c7.tmp"];
+  mkdirSync(folder, { recursive: true });
+  for (const name of [fresh, old]) writeFileSync(join(folder, name), "content");
+  utimesSync(join(folder, old), 0, 0);
+  await folderWith().succeeds("trec prune");
+  expect(hidden(folder)).toEqual([fresh]);
 });

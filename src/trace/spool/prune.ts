@@ -1,10 +1,10 @@
 /** Frees the disk that old sessions take: their spools, their terminals, the previews that sharing left, and drafts. */
 
 import { rmdirSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { ABANDONED_AFTER_MS, isAbandonedDraft } from "../../files/drafts.ts";
+import { basename, dirname, join, resolve } from "node:path";
+import { ABANDONED_AFTER_MS, abandonedDraftsIn } from "../../files/drafts.ts";
 import { onFile } from "../../files/errors.ts";
-import { filesBelow, listFolder, statFile } from "../../files/folders.ts";
+import { listFolder, sizeOf, statFile } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
 import { diskSize, plural } from "../plural.ts";
 import { listTerminals } from "../terminals/store.ts";
@@ -56,22 +56,21 @@ function storedPreviews(): Stored[] {
 /** Release 0.2.0 named drafts so. The name does not say who writes them, nor, outside `shares/`, that trec did. */
 const OLD_DRAFT_NAME = /^\..+\.[\da-z]+\.tmp$/;
 
+function isOldAbandonedDraft(path: string): boolean {
+  if (!OLD_DRAFT_NAME.test(basename(path))) return false;
+  return Date.now() - (statFile(path)?.mtimeMs ?? Date.now()) > ABANDONED_AFTER_MS;
+}
+
 /** What killed commands left in trec's own folders and in the current one. */
 function abandonedDrafts(): Stored[] {
-  const shareFolders = listFolder(homePath("shares")).map(({ name }) => homePath("shares", name));
-  const isOldDraft = (path: string) =>
-    shareFolders.includes(dirname(path)) &&
-    OLD_DRAFT_NAME.test(basename(path)) &&
-    (statFile(path)?.mtimeMs ?? Infinity) < Date.now() - ABANDONED_AFTER_MS;
-  const ownFolders = listFolder(homePath()).map(({ name }) => homePath(name));
-  const folders = new Set([homePath(), ...ownFolders, ...shareFolders, process.cwd()]);
-  const paths = [...folders].flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)));
-  return paths
-    .filter((path) => isAbandonedDraft(path) || isOldDraft(path))
-    .map((path) => {
-      const bytes = [path, ...filesBelow(path, 0)].reduce((sum, file) => sum + (statFile(file)?.size ?? 0), 0);
-      return { noun: "draft", paths: [path], bytes, modifiedMs: 0, folder: dirname(path) };
-    });
+  const within = (folder: string) => listFolder(folder).map(({ name }) => join(folder, name));
+  const shareFolders = within(homePath("shares"));
+  const folders = [homePath(), ...within(homePath()), ...shareFolders, "."];
+  const paths = [...folders.flatMap(abandonedDraftsIn), ...shareFolders.flatMap(within).filter(isOldAbandonedDraft)];
+  return [...new Set(paths.map((path) => resolve(path)))].map((path) => {
+    const bytes = [path, ...within(path)].reduce((sum, file) => sum + (sizeOf(file) ?? 0), 0);
+    return { noun: "draft", paths: [path], bytes, modifiedMs: 0, folder: dirname(path) };
+  });
 }
 
 /** Splits what is stored by whether it has been still for `days`. A session that is being shared live is always kept. */
