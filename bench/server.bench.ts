@@ -2,15 +2,27 @@
 
 import { readFileSync, rmSync } from "node:fs";
 import { get } from "node:http";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDatabase } from "../src/server/store/open.ts";
 import { ShareClient } from "../src/share/client.ts";
 import { stopUploader } from "../src/share/live/uploader.ts";
 import { writeReceipt } from "../src/share/receipts.ts";
 import { startPostgres } from "../test/server/postgres.ts";
-import { api, hostedTrace, lines, reply, type Server, serve, stopServers, until } from "../test/server/serve.ts";
+import {
+  api,
+  folderBytes,
+  hostedTrace,
+  lines,
+  reply,
+  type Server,
+  serve,
+  stopServers,
+  until,
+} from "../test/server/serve.ts";
 import { playSession } from "../test/share/session.ts";
 import { startTrec, TREC } from "../test/support/cli.ts";
+import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
 import { compare, median, report, reportUsage } from "./measure.ts";
 import { writeClaudeTranscript } from "./transcripts.ts";
@@ -97,6 +109,57 @@ async function manyShares(count: number): Promise<void> {
   reportUsage(`shares, once ${count} have expired`, [TREC, "shares", "--server", url]);
 }
 
+/** Deletes a share of 1 KB events, while a client keeps reading and writing another. `folder` holds the database. */
+export async function erasing(name: string, database: string, folder: string, megabytes: number): Promise<void> {
+  const server = await serve({ database, flags: FLAGS });
+  server.running.child.stderr.destroy();
+  const { open, upload, call } = api(server.url, server.token);
+  const [large, other] = [await open(), await open()];
+  const text = "A reply of ordinary words. ".repeat(40).slice(0, 955);
+  for (let n = 0; n < megabytes; n++) {
+    const events = Array.from({ length: 1000 }, (_, i) => reply(`e${1e7 + n * 1000 + i}`, text));
+    await upload(large, n, events);
+    await upload(other, n, [reply(`a${n}`)]);
+  }
+  const stored = await openDatabase(database);
+  const isErased = async () => (await stored.queries.selectFrom("erasures").selectAll().execute()).length === 0;
+  const times: number[] = [];
+  async function timed(request: () => Promise<{ status: number }>): Promise<void> {
+    const start = performance.now();
+    const { status } = await request();
+    if (status !== 200) throw new Error(`A request got ${status}.`);
+    times.push(performance.now() - start);
+  }
+  const [startBytes, start] = [folderBytes(folder), performance.now()];
+  let [peakBytes, lastBytes, erasedAt, shrankAt] = [startBytes, startBytes, 0, start];
+  await timed(() => call("DELETE", `/shares/${large}`));
+  // After erasing, SQLite frees the room. That is over when its files have not shrunk for a while.
+  for (let n = 0; !erasedAt || performance.now() - Math.max(erasedAt, shrankAt) < 5000; n++) {
+    await timed(() => upload(other, megabytes, [reply(`b${n}`)]));
+    await timed(() => call("GET", `/shares/${other}/changes?after=${megabytes + n}`));
+    const bytes = folderBytes(folder);
+    peakBytes = Math.max(peakBytes, bytes);
+    if (bytes < lastBytes) [lastBytes, shrankAt] = [bytes, performance.now()];
+    if (!erasedAt && (await isErased())) erasedAt = performance.now();
+    await sleep(20);
+  }
+  const mib = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+  const seconds = (at: number) => `${((at - start) / 1000).toFixed(0)} s`;
+  const slow = `${times.filter((ms) => ms > 100).length} of ${times.length} over 100 ms`;
+  const title = `Deleting ${megabytes} MB on ${name}`;
+  report(`${title}: the reply`, `${times[0]?.toFixed(0)} ms`);
+  report(
+    `${title}: requests`,
+    `median ${median(times).toFixed(0)} ms, worst ${Math.max(...times).toFixed(0)} ms, ${slow}`,
+  );
+  report(`${title}: time`, `erased in ${seconds(erasedAt)}, files last shrank at ${seconds(shrankAt)}`);
+  report(
+    `${title}: disk`,
+    `${mib(startBytes)}, ${mib(peakBytes - startBytes)} more at peak, ${mib(folderBytes(folder))} after`,
+  );
+  await Promise.all([stored.close(), server.stop()]);
+}
+
 /** One-shot shares of a transcript, and then what one more event costs its uploader. */
 async function longSession({ url, token }: Server, megabytes: number): Promise<void> {
   const session = playSession();
@@ -136,7 +199,10 @@ export default async function server(): Promise<void> {
       const [one, two] = await Promise.all([serve(options), serve(options)]);
       await ingest("PostgreSQL without fsync", one, 1000);
       await fanOut("another PostgreSQL replica", one, two);
+      await erasing("PostgreSQL without fsync", await postgres.createDatabase(), postgres.dataFolder, 1000);
     }
+    const folder = scratch();
+    await erasing("SQLite", join(folder, "trec.db"), folder, 1000);
     await manyShares(5000);
     // This blocks the process, so the server's log would fill its pipe.
     sqlite.running.child.stderr.destroy();

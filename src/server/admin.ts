@@ -4,7 +4,9 @@ import { badInput } from "../base/errors.ts";
 import { newToken } from "../home/config.ts";
 import { parseLink } from "../share/address.ts";
 import { minute, table } from "../share/table.ts";
+import { plural } from "../trace/plural.ts";
 import type { Database } from "./store/database.ts";
+import { countErasures, eraseDeleted } from "./store/eraser.ts";
 import { describeShare, listShares } from "./store/shares.ts";
 import { Store } from "./store/store.ts";
 import { enrolToken, listTokens, revokeToken } from "./store/tokens.ts";
@@ -60,7 +62,9 @@ export const ADMIN_ACTIONS: Record<string, AdminAction> = {
         return [id, kind, owner, String(events), mebibytes(bytes), minute(updatedAt), minute(expiresAt)];
       });
       const heads = ["ID", "KIND", "TOKEN", "EVENTS", "MIB", "UPDATED", "EXPIRES"];
-      return { value: { shares }, text: table([heads, ...rows]) };
+      const erasing = await countErasures(queries);
+      const notice = erasing > 0 ? `Still to be erased from the disk: ${plural(erasing, "deleted share")}.` : undefined;
+      return { value: { shares, erasing }, text: table([heads, ...rows]), notice };
     },
   },
   "share delete": {
@@ -68,7 +72,13 @@ export const ADMIN_ACTIONS: Record<string, AdminAction> = {
     async run(database, target) {
       const { id } = parseLink(target);
       await new Store(database).delete(id);
-      return { value: { id, deleted: true }, text: `Deleted share ${id}.` };
+      const obstacle = await eraseDeleted(database).then(
+        () => undefined,
+        (error: Error) => error.message,
+      );
+      const notice =
+        obstacle && `It is not wholly erased from the disk yet: "trec serve" will finish that. ${obstacle}`;
+      return { value: { id, deleted: true, erased: !obstacle }, text: `Deleted share ${id}.`, notice };
     },
   },
 };

@@ -13,6 +13,7 @@ export const STATUSES = {
   rate_limited: 429,
   unavailable: 503,
   quota_exceeded: 507,
+  disk_full: 507,
 } as const;
 
 export type RefusalCode = keyof typeof STATUSES;
@@ -24,6 +25,12 @@ export function refusal(code: RefusalCode, message: string, hint: string, retryA
 export const badRequest = (message: string) => refusal("bad_request", message, "See docs/http-api.md.");
 
 export const busy = (message: string) => refusal("unavailable", message, "Try again shortly.", 5);
+
+export const slowDown = (message: string, seconds: number) =>
+  refusal("rate_limited", message, `Try again in ${seconds} s.`, seconds);
+
+export const diskFull = () =>
+  refusal("disk_full", "The server's disk is full.", "Delete some shares, or ask its operator to make room.", 60);
 
 export const badToken = () =>
   refusal(

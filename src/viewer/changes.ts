@@ -8,9 +8,15 @@ export interface Changes {
   entries: (TraceEvent | { remove: string } | { meta: { session?: TraceHeader; skipped?: Skipped } })[];
   /** Ask for the changes after this next. */
   cursor: number;
+  /** Send this with the cursor. It tells the server which history of the share the cursor counts in. */
+  mark: string;
+  /** The reader followed another history, as before a restore from a backup. These are the share's first changes. */
+  reset?: true;
   /** There are more already. */
   more: boolean;
   live: boolean;
+  /** Why the server refuses the share's uploads. */
+  stuck: string | null;
 }
 
 /** An open stream hears from its server at least this often. */

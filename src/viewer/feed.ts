@@ -14,6 +14,8 @@ export interface FeedUpdate {
   removed?: readonly string[];
   /** `loading` at first. */
   status?: FeedStatus;
+  /** Why newer events cannot reach the server, as a phrase. Null when they can. */
+  stuck?: string | null;
   skipped?: Skipped;
   downloads?: readonly { label: string; href: string }[];
 }

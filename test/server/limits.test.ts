@@ -7,7 +7,6 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { readEntries } from "../../src/server/http/body.ts";
-import { addressOf } from "../../src/server/http/limiter.ts";
 import { api, lines, reply, type Server, serve, stopServers } from "./serve.ts";
 
 let server: Server;
@@ -115,22 +114,6 @@ test("a reader that stalls holds up no other, and then gets every event once, in
   expect(await readIds(stalled)).toEqual(ids);
 });
 
-test("sends 64 downloads at a time, and frees the place of a reader that leaves", async () => {
-  const id = await owner.open();
-  for (const part of ["a", "b"])
-    await owner.upload(
-      id,
-      1,
-      Array.from({ length: 150 }, (_, i) => sized(part + i, 60_000)),
-    );
-  const start = async () => (await once(get(`${server.url}/s/${id}/trace.json`), "response"))[0];
-  const readers = await Promise.all(Array.from({ length: 65 }, start));
-  const refused = readers.filter(({ statusCode }) => statusCode !== 200);
-  expect(refused.map(({ statusCode, headers }) => [statusCode, headers["retry-after"]])).toEqual([[503, "5"]]);
-  for (const reader of readers) reader.destroy();
-  await expect.poll(async () => (await start()).destroy().statusCode).toBe(200);
-});
-
 test("limits each token's rate apart, and says when to come back", async () => {
   const strict = await serve({ flags: ["--rate-limit", "2"] });
   const other = await strict.addToken();
@@ -151,14 +134,4 @@ test("limits readers by address, apart from uploads and health checks", async ()
   expect(statuses).toEqual([200, 404, 401, 429, 429, 429, 200]);
   expect(await visit(`/s/${id}`, { "X-Forwarded-For": "192.0.2.7" })).toBe(200);
   expect((await owner.upload(id, 1, [reply("a1")])).status).toBe(200);
-});
-
-test.each([
-  { peer: "192.0.2.1", forwarded: "192.0.2.9", address: "192.0.2.1" },
-  { peer: "127.0.0.1", forwarded: "192.0.2.8, 192.0.2.9", address: "192.0.2.9" },
-  { peer: "::ffff:10.0.0.2", forwarded: "2001:db8:1:2:3:4:5:6", address: "2001:db8:1:2" },
-  { peer: "::ffff:10.0.0.2", forwarded: "unknown", address: "10.0.0.2" },
-  { peer: "2001:db8::5", forwarded: undefined, address: "2001:db8" },
-])("counts a request from $peer for $forwarded against $address", ({ peer, forwarded, address }) => {
-  expect(addressOf({ socket: { remoteAddress: peer }, headers: { "x-forwarded-for": forwarded } })).toBe(address);
 });

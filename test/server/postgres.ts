@@ -2,13 +2,17 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { chownSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import pg from "pg";
 import { until } from "./serve.ts";
 
 export interface Postgres {
   /** The URL of a new, empty database. */
   createDatabase(): Promise<string>;
+  /** Where its files are. */
+  dataFolder: string;
+  /** Starts a PgBouncer in front of it, with default settings but for `poolMode`. Gives a database's URL through that. */
+  startPooler(poolMode?: string): Promise<(url: string) => string>;
   stop(): Promise<void>;
 }
 
@@ -33,8 +37,16 @@ export async function startPostgres(): Promise<Postgres> {
   const locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en"];
   execFileSync("initdb", ["--no-sync", "--auth=trust", "--username=trec", ...locale, "data"], options);
   const flags = ["-D", "data", "-k", folder, "-c", "listen_addresses=", "-c", "fsync=off"];
-  const child = spawn("postgres", flags, { ...options, stdio: "ignore" });
-  const exited = once(child, "exit");
+  const stops: (() => Promise<unknown>)[] = [];
+  function launch(program: string, args: string[], signal: NodeJS.Signals): void {
+    const child = spawn(program, args, { ...options, stdio: "ignore" });
+    const exited = once(child, "exit");
+    stops.unshift(() => {
+      child.kill(signal);
+      return exited;
+    });
+  }
+  launch("postgres", flags, "SIGINT");
   const urlOf = (name: string) => `postgres://trec@/${name}?host=${folder}`;
   await until("PostgreSQL to start", () => query(urlOf("postgres"), "select 1").catch(() => undefined));
 
@@ -45,9 +57,27 @@ export async function startPostgres(): Promise<Postgres> {
       await query(urlOf("postgres"), `create database ${name}`);
       return urlOf(name);
     },
+    dataFolder: `${folder}/data`,
+    async startPooler(poolMode) {
+      const own = `${folder}/pooler${++count}`;
+      mkdirSync(own);
+      if (user) chownSync(own, user.uid, user.gid);
+      writeFileSync(`${own}/users`, '"trec" ""\n');
+      const access = [
+        `unix_socket_dir = ${own}`,
+        "listen_port = 5432",
+        "auth_type = trust",
+        `auth_file = ${own}/users`,
+      ];
+      const mode = poolMode ? [`pool_mode = ${poolMode}`] : [];
+      writeFileSync(`${own}/ini`, ["[databases]", `* = host=${folder}`, "[pgbouncer]", ...access, ...mode].join("\n"));
+      launch("pgbouncer", [`${own}/ini`], "SIGTERM");
+      const pooled = (url: string) => url.replace(folder, own);
+      await until("PgBouncer to start", () => query(pooled(urlOf("postgres")), "select 1").catch(() => undefined));
+      return pooled;
+    },
     async stop() {
-      child.kill("SIGINT");
-      await exited;
+      for (const stop of stops) await stop();
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -4,26 +4,19 @@ import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import Sqlite from "libsql";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { scratch } from "../support/isolate.ts";
+import { beforeAll, describe, expect, test } from "vitest";
+import { run } from "../support/cli.ts";
 import { lacks } from "../support/programs.ts";
-import { type Postgres, query, startPostgres } from "./postgres.ts";
-import { api, hostedTrace, lines, openStream, reply, type Server, serve, stopServers } from "./serve.ts";
+import { countEntries, DATABASES, useDatabases } from "./databases.ts";
+import { query } from "./postgres.ts";
+import { api, hostedTrace, largeEvents, lines, openStream, reply, type Server, serve } from "./serve.ts";
 
 const fixture = (name: string) => join(import.meta.dirname, "../fixtures/server", name);
 
-const hasPostgres = !lacks("initdb");
-let postgres: Postgres;
-beforeAll(async () => {
-  if (hasPostgres) postgres = await startPostgres();
-});
-afterAll(async () => {
-  await stopServers();
-  await postgres?.stop();
-});
+const databases = useDatabases();
 
-describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name) => {
-  const newDatabase = async () => (name === "SQLite" ? join(scratch(), "trec.db") : postgres.createDatabase());
+describe.each(DATABASES)("on %s", (name) => {
+  const newDatabase = () => databases.create(name);
   let server: Server;
   let owner: ReturnType<typeof api>;
   beforeAll(async () => {
@@ -119,11 +112,11 @@ describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name
     const id = await owner.open({ live: true });
     await owner.upload(id, 1, [reply("a1"), reply("a2")]);
     const stream = await openStream(server.url, id, { "Last-Event-ID": "1" });
-    await expect.poll(stream.messages).toEqual([{ entries: [reply("a2")], cursor: 2, more: false, live: true }]);
+    await expect.poll(stream.messages).toMatchObject([{ entries: [reply("a2")], cursor: 2, more: false, live: true }]);
     await owner.upload(id, 2, [reply("a1", "again")]);
     await expect.poll(() => stream.messages()[1]?.entries).toEqual([reply("a1", "again")]);
     await owner.call("PATCH", `/shares/${id}`, { live: false });
-    await expect.poll(() => stream.messages()[2]).toEqual({ entries: [], cursor: 3, more: false, live: false });
+    await expect.poll(() => stream.messages()[2]).toMatchObject({ entries: [], cursor: 3, more: false, live: false });
     expect((await server.admin("share", "delete", `${server.url}/s/${id}`)).status).toBe(0);
     await expect.poll(() => stream.hasEnded, { timeout: 10_000 }).toBe(true);
     expect(stream.text).toMatch(/event: deleted\ndata: {}\n\n$/);
@@ -144,28 +137,79 @@ describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name
   test("the quota refuses new events, takes corrections, and is freed by a delete", async () => {
     const small = await serve({ database: await newDatabase(), flags: ["--quota-mb", "1"] });
     const { open, upload, call, events } = api(small.url, small.token);
-    const big = (count: number, from = 0) =>
-      Array.from({ length: count }, (_, i) => reply(`e${from + i}`, "x".repeat(60_000)));
     const id = await open();
-    await upload(id, 1, [...big(17), reply("secret", "short")]);
-    const refused = await upload(id, 2, [reply("tiny"), ...big(1, 17)]);
+    await upload(id, 1, [...largeEvents(17), reply("secret", "short")]);
+    const refused = await upload(id, 2, [reply("tiny"), ...largeEvents(1, 17)]);
     expect([refused.status, refused.headers.get("Retry-After")]).toEqual([507, "3600"]);
     expect(await events(id)).toHaveLength(18);
     expect((await upload(id, 3, [reply("secret", "y".repeat(60_000))])).status).toBe(200);
     await call("DELETE", `/shares/${id}`);
-    expect((await upload(await open(), 1, big(17))).status).toBe(200);
+    expect((await upload(await open(), 1, largeEvents(17))).status).toBe(200);
   });
 
-  test("opens a version 1 database whole, and refuses a newer one", async () => {
+  test("a share is stuck from a refused upload until one that adds something, and its readers are told", async () => {
+    const small = await serve({ database: await newDatabase(), flags: ["--quota-mb", "1"] });
+    const { open, upload, call } = api(small.url, small.token);
+    const [id, other] = [await open({ live: true }), await open()];
+    await upload(other, 1, largeEvents(17));
+    await upload(id, 1, [reply("a1")]);
+    const stream = await openStream(small.url, id);
+    const told = async () => [
+      (await call("GET", `/shares/${id}`)).body.stuck,
+      (await call("GET", `/shares/${id}/changes`)).body.stuck,
+      stream.messages().at(-1)?.stuck,
+    ];
+    await expect.poll(told).toEqual([null, null, null]);
+    expect((await upload(id, 2, largeEvents(1))).status).toBe(507);
+    const stuck = Array(3).fill("the owner's quota on this server is full");
+    await expect.poll(told).toEqual(stuck);
+    await upload(id, 3, [reply("a1", "corrected")]);
+    await call("PATCH", `/shares/${id}`, { live: true });
+    expect(await told()).toEqual(stuck);
+    expect((await call("GET", `/shares/${other}`)).body.stuck).toBe(null);
+
+    // An expiry frees the quota without waiting for the sweep.
+    await call("PATCH", `/shares/${other}`, { expiresInMs: 1 });
+    await expect.poll(async () => (await call("GET", `/shares/${other}`)).status).toBe(404);
+    expect((await upload(id, 4, largeEvents(1))).status).toBe(200);
+    await expect.poll(told).toEqual([null, null, null]);
+  });
+
+  test.skipIf(lacks("prlimit"))(
+    "a full disk refuses an upload and makes its share stuck, until there is room",
+    async () => {
+      const full = await serve({ database: await newDatabase() });
+      const { open, upload, call } = api(full.url, full.token);
+      const id = await open();
+      const limitFiles = (bytes: string) => run(["prlimit", `--pid=${full.running.child.pid}`, `--fsize=${bytes}:`]);
+      const refuseRows = `create function refuse() returns trigger language plpgsql as 'begin raise disk_full; end';
+      create trigger refuse before insert on entries execute function refuse()`;
+      await (name === "SQLite" ? limitFiles("500000") : query(full.database, refuseRows));
+      const { status, body } = await upload(id, 1, largeEvents(20));
+      expect([status, body.error.code]).toEqual([507, "disk_full"]);
+      expect((await call("GET", `/shares/${id}`)).body).toMatchObject({
+        events: 0,
+        stuck: "the server's disk is full",
+      });
+      await (name === "SQLite" ? limitFiles("unlimited") : query(full.database, "drop trigger refuse on entries"));
+      await upload(id, 1, largeEvents(20));
+      expect((await call("GET", `/shares/${id}`)).body).toMatchObject({ events: 20, stuck: null });
+    },
+  );
+
+  test.each([1, 2])("opens a version %i database whole, and refuses a newer one", async (version) => {
     const database = await newDatabase();
-    if (name === "SQLite") copyFileSync(fixture("v1.db"), database);
-    else await query(database, readFileSync(fixture("v1.sql"), "utf8"));
+    if (name === "SQLite") copyFileSync(fixture(`v${version}.db`), database);
+    else await query(database, readFileSync(fixture(`v${version}.sql`), "utf8"));
     const old = await serve({ database });
     const { call, upload } = api(old.url, "fixture-token");
     const [share] = (await call("GET", "/shares")).body.shares;
     expect(share).toMatchObject({ key: "fixture-session", events: 2, revision: 2, cursor: 6 });
     expect(await hostedTrace(`${old.url}/s/${share.id}`)).toBe(readFileSync(fixture("v1-trace.txt"), "utf8"));
     expect((await upload(share.id, 3, [reply("a2"), reply("a4")])).body).toEqual({ stored: 2, stale: 0, cursor: 8 });
+    expect(share.stuck).toBe(version === 1 ? null : "the owner's quota on this server is full");
+    await call("DELETE", `/shares/${share.id}`);
+    await expect.poll(() => countEntries(database)).toBe(0);
     await old.stop();
 
     const newer = "insert into trec_schema select max(version) + 1 from trec_schema";
@@ -187,21 +231,24 @@ describe.each(["SQLite", ...(hasPostgres ? ["PostgreSQL"] : [])])("on %s", (name
   });
 });
 
-test.skipIf(!hasPostgres)("replicas start together, and pass events on after losing their connections", async () => {
-  const database = await postgres.createDatabase();
-  const [one, two] = await Promise.all([serve({ database }), serve({ database })]);
-  const { open, upload, call } = api(one.url, one.token);
-  const id = await open();
-  const stream = await openStream(two.url, id);
-  await upload(id, 1, [reply("a1")]);
-  await expect.poll(() => stream.text, { timeout: 10_000 }).toContain("text of a1");
+test.skipIf(!DATABASES.includes("PostgreSQL"))(
+  "replicas start together, and pass events on after losing their connections",
+  async () => {
+    const database = await databases.create("PostgreSQL");
+    const [one, two] = await Promise.all([serve({ database }), serve({ database })]);
+    const { open, upload, call } = api(one.url, one.token);
+    const id = await open();
+    const stream = await openStream(two.url, id);
+    await upload(id, 1, [reply("a1")]);
+    await expect.poll(() => stream.text, { timeout: 10_000 }).toContain("text of a1");
 
-  const theirs = "datname = current_database() and application_name = 'trec'";
-  await query(database, `select pg_terminate_backend(pid, 5000) from pg_stat_activity where ${theirs}`);
-  await expect.poll(async () => (await upload(id, 2, [reply("a2")])).status).toBe(200);
-  await expect.poll(() => stream.text, { timeout: 10_000 }).toContain("text of a2");
+    const theirs = "datname = current_database() and application_name = 'trec'";
+    await query(database, `select pg_terminate_backend(pid, 5000) from pg_stat_activity where ${theirs}`);
+    await expect.poll(async () => (await upload(id, 2, [reply("a2")])).status).toBe(200);
+    await expect.poll(() => stream.text, { timeout: 10_000 }).toContain("text of a2");
 
-  await call("DELETE", `/shares/${id}`);
-  await expect.poll(() => stream.hasEnded, { timeout: 10_000 }).toBe(true);
-  expect(await query(database, "select id from entries union select id from shares")).toEqual([]);
-});
+    await call("DELETE", `/shares/${id}`);
+    await expect.poll(() => stream.hasEnded, { timeout: 10_000 }).toBe(true);
+    await expect.poll(() => query(database, "select id from entries union select id from shares")).toEqual([]);
+  },
+);

@@ -1,5 +1,6 @@
 /** Runs `trec serve` on loopback, and speaks its protocol with nothing of trec's own client. */
 
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readConfig } from "../../src/home/config.ts";
@@ -60,9 +61,19 @@ export async function serve(options: { database?: string; port?: string; flags?:
   };
 }
 
+/** What the files in a folder and below it take. */
+export function folderBytes(folder: string): number {
+  const sizeOf = (name: string) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
+  return readdirSync(folder, { recursive: true, encoding: "utf8" }).reduce((sum, name) => sum + sizeOf(name), 0);
+}
+
 export const lines = (entries: unknown[]) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
 
 export const reply = (id: string, text = `text of ${id}`) => ({ id, kind: "reply", text });
+
+/** Of 60 KB each. */
+export const largeEvents = (count: number, from = 0) =>
+  Array.from({ length: count }, (_, i) => reply(`e${from + i}`, "x".repeat(60_000)));
 
 export function api(url: string, token?: string) {
   async function call(method: string, path: string, body?: string | Uint8Array | object, extra = {}) {

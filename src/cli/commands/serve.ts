@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { ensureDeviceToken } from "../../home/config.ts";
+import { Clients } from "../../server/http/clients.ts";
 import { parseListen, startServer } from "../../server/server.ts";
 import { DATABASE_FLAG, databaseLocation, describeDatabase, openDatabase } from "../../server/store/open.ts";
 import { enrolToken } from "../../server/store/tokens.ts";
@@ -26,10 +27,17 @@ export default defineCommand({
       default: 6000,
       help: "Requests a minute from one token, or one reader's address",
     },
+    trustProxy: {
+      type: "string",
+      value: "RANGES",
+      default: "private",
+      help: 'Whose X-Forwarded-For to believe: addresses and CIDR ranges with commas between, "private" or "none"',
+    },
   },
   examples: ["trec serve", "trec serve --database postgres:///trec --public-url https://trec.example.com"],
-  async run({ listen, quotaMb, rateLimit, ...input }, context) {
+  async run({ listen, quotaMb, rateLimit, trustProxy, ...input }, context) {
     const address = parseListen(listen);
+    const clients = new Clients(trustProxy);
     const publicUrl = input.publicUrl === undefined ? undefined : serverBase(input.publicUrl);
     const location = databaseLocation(input.database);
     const signal = context.interruption();
@@ -44,7 +52,7 @@ export default defineCommand({
         process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), ...fields })}\n`);
       };
       const limits = { quotaBytes: quotaMb * 2 ** 20, requestsPerMinute: rateLimit };
-      const { url, close } = await startServer(database, { ...address, ...limits, publicUrl, log });
+      const { url, close } = await startServer(database, { ...address, ...limits, clients, publicUrl, log });
       if (isLoopback(url)) claimAddress(url);
       if (publicUrl) claimAddress(publicUrl);
       const stored = describeDatabase(location);

@@ -5,7 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import { routePath } from "hono/route";
-import { TrecError } from "../../base/errors.ts";
+import { errnoOf, TrecError } from "../../base/errors.ts";
 import { API_PATH } from "../../share/protocol.ts";
 import { type RefusalCode, refusal, STATUSES } from "../refusal.ts";
 import type { Env, Exchange, Services } from "./context.ts";
@@ -54,6 +54,7 @@ export function createListener(services: Services): RequestListener {
   app.notFound((c) => refuse(c, refusal("no_such_route", "The server has nothing at that address.", hint)));
   app.onError((error, c) => {
     if (c.env.outgoing.headersSent || c.env.outgoing.destroyed) return RESPONSE_ALREADY_SENT;
+    if (errnoOf(error) === "disk_full") log({ error: error.message });
     if (error instanceof TrecError && error.code in STATUSES) return refuse(c, error);
     log({ error: error.message });
     return refuse(c, refusal("unavailable", "The server failed.", "Try again. Its log has the cause.", 1));

@@ -2,14 +2,19 @@
 
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
+import { slowDown } from "../refusal.ts";
+import { type Clients, networkOf } from "./clients.ts";
+import { Places } from "./places.ts";
 
 /** Leaves room for uploads when every stream is taken. */
 const MAX_CONNECTIONS = 12_000;
+/** A proxy has no such bound, since it speaks for many. */
+const MAX_BY_CLIENT = 2000;
 const IDLE_MS = 120_000;
 /** Longer than a load balancer keeps an idle connection, so that it never reuses one that is being closed. */
 const KEEP_ALIVE_MS = 65_000;
 
-export function createBoundedServer(listener: RequestListener): Server {
+export function createBoundedServer(listener: RequestListener, clients: Clients): Server {
   const hasWaiting = new WeakSet<Socket>();
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     const { socket } = request;
@@ -22,6 +27,17 @@ export function createBoundedServer(listener: RequestListener): Server {
       // Node has not finished handing the socket over.
       process.nextTick(listener, request, response);
     });
+  });
+  const places = new Places();
+  const refuse = () => slowDown(`An address may have ${MAX_BY_CLIENT} connections open.`, 5);
+  server.on("connection", (socket) => {
+    const address = socket.remoteAddress ?? "";
+    if (clients.isProxy(address)) return;
+    try {
+      socket.once("close", places.take([{ holder: networkOf(address), max: MAX_BY_CLIENT, refuse }]));
+    } catch {
+      socket.destroy();
+    }
   });
   server.maxConnections = MAX_CONNECTIONS;
   return server.setTimeout(IDLE_MS);

@@ -4,6 +4,7 @@ import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { badRequest } from "../refusal.ts";
 import type { Store } from "../store/store.ts";
+import type { Clients } from "./clients.ts";
 import type { Limiter } from "./limiter.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Streams } from "./streams.ts";
@@ -13,6 +14,7 @@ export interface Services {
   streams: Streams;
   outbox: Outbox;
   limiter: Limiter;
+  clients: Clients;
   /** With no slash at its end. */
   publicUrl: string | undefined;
   /** Takes one line of the log. Nothing that is given to it may hold a token or a share's id. */

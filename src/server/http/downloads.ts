@@ -6,16 +6,21 @@ import type { TraceEvent, TraceStream } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
 import { isTerminalEvent } from "../../trace/terminals/schema.ts";
 import { traceMarkdown } from "../../viewer/export/markdown.ts";
-import { busy, refusal } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
 import { readEvents, readMeta } from "../store/entries.ts";
 import type { Share } from "../store/shares.ts";
 
-/** Markdown is made from events held in memory. This bounds them over all requests. */
-const MARKDOWN_BYTES = 64 * 1024 * 1024;
 const PIECE_LENGTH = 64 * 1024;
+/** Any part of a Markdown file is valid Markdown, so only this last line shows that a saved one is whole. */
+const MARKDOWN_END = "<!-- End of the trace -->\n";
 
-let markdownBytes = 0;
+interface Download {
+  type: string;
+  /** The whole trace is in memory until the download ends. */
+  isHeldWhole: boolean;
+  /** `length` is in bytes, where it is known in advance. Without the last piece, the file is plainly not whole. */
+  open(queries: Queries, share: Share): Promise<{ pieces: AsyncIterable<Buffer> | Buffer[]; length?: number }>;
+}
 
 /** The trace less its events. */
 async function readFacts(queries: Queries, share: Share): Promise<TraceStream> {
@@ -38,7 +43,7 @@ async function* jsonPieces(queries: Queries, share: Share): AsyncGenerator<Buffe
   yield Buffer.from(tail);
 }
 
-async function* markdownPieces(queries: Queries, share: Share): AsyncGenerator<Buffer> {
+async function openMarkdown(queries: Queries, share: Share) {
   const { header } = await readFacts(queries, share);
   const events: TraceEvent[] = [];
   for await (const page of readEvents(queries, share, (bodies) => bodies.map((body) => JSON.parse(body)))) {
@@ -46,32 +51,22 @@ async function* markdownPieces(queries: Queries, share: Share): AsyncGenerator<B
       events.push(eventProblem(event) ? { id: event.id, kind: "damaged", event } : event);
     await setImmediate();
   }
+  const pieces: Buffer[] = [];
   let text = "";
   for (const piece of traceMarkdown({ header, events })) {
     text += piece;
     if (text.length < PIECE_LENGTH) continue;
-    yield Buffer.from(text);
+    pieces.push(Buffer.from(text));
     text = "";
+    await setImmediate();
   }
-  yield Buffer.from(text);
+  pieces.push(Buffer.from(text + MARKDOWN_END));
+  return { pieces, length: pieces.reduce((sum, piece) => sum + piece.length, 0) };
 }
 
-async function* boundedMarkdown(queries: Queries, share: Share): AsyncGenerator<Buffer> {
-  if (share.bytes > MARKDOWN_BYTES) {
-    const hint = 'Download the JSON, and run "trec render --format markdown" on it.';
-    throw refusal("too_large", `Markdown is made of traces of up to ${MARKDOWN_BYTES / 2 ** 20} MiB.`, hint);
-  }
-  if (markdownBytes + share.bytes > MARKDOWN_BYTES) throw busy("The server is busy with other downloads.");
-  markdownBytes += share.bytes;
-  try {
-    yield* markdownPieces(queries, share);
-  } finally {
-    markdownBytes -= share.bytes;
-  }
-}
+const openJson = async (queries: Queries, share: Share) => ({ pieces: jsonPieces(queries, share) });
 
-/** `pieces` may refuse before it gives the first. */
-export const TRACE_DOWNLOADS = new Map([
-  ["trace.json", { type: "application/json", pieces: jsonPieces }],
-  ["trace.md", { type: "text/markdown; charset=utf-8", pieces: boundedMarkdown }],
+export const TRACE_DOWNLOADS = new Map<string, Download>([
+  ["trace.json", { type: "application/json", isHeldWhole: false, open: openJson }],
+  ["trace.md", { type: "text/markdown; charset=utf-8", isHeldWhole: true, open: openMarkdown }],
 ]);

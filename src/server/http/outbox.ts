@@ -1,6 +1,6 @@
 /**
- * Bounds the memory of replies that readers have not taken yet. Past the bound, those who have waited longest are
- * disconnected, so readers that stall cannot keep others out.
+ * Bounds the memory of replies that readers have not taken yet. Past the bound, the client that holds the most loses
+ * the reply that has waited longest, so readers that stall cannot keep others out.
  */
 
 import type { ServerResponse } from "node:http";
@@ -13,6 +13,11 @@ export class Outbox {
   readonly #unsent = new Map<Buffer, Set<ServerResponse>>();
   #bytes = 0;
   #turn: Promise<void> = Promise.resolve();
+  readonly #clientOf: (response: ServerResponse) => string;
+
+  constructor(clientOf: (response: ServerResponse) => string) {
+    this.#clientOf = clientOf;
+  }
 
   /** Await this before reading a page. A closed socket frees its memory only at the event loop's next turn. */
   turn(): Promise<void> {
@@ -47,9 +52,21 @@ export class Outbox {
   }
 
   #makeRoom(): void {
-    for (const [data, waiting] of this.#unsent) {
-      if (this.#bytes <= MAX_UNSENT_BYTES) return;
-      for (const response of waiting) this.#release(data, response.destroy());
+    while (this.#bytes > MAX_UNSENT_BYTES) {
+      const oldest = this.#oldestOfLargestHolder();
+      for (const response of this.#unsent.get(oldest) ?? []) this.#release(oldest, response.destroy());
     }
+  }
+
+  /** A buffer that several readers wait for counts against the first of them. */
+  #oldestOfLargestHolder(): Buffer {
+    const holders = new Map<string, { bytes: number; oldest: Buffer }>();
+    for (const [data, [first]] of this.#unsent) {
+      const client = this.#clientOf(first as ServerResponse);
+      const holder = holders.get(client) ?? { bytes: 0, oldest: data };
+      holder.bytes += data.length;
+      holders.set(client, holder);
+    }
+    return [...holders.values()].reduce((largest, holder) => (holder.bytes > largest.bytes ? holder : largest)).oldest;
   }
 }

@@ -4,22 +4,19 @@ import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import { API_PATH, type ShareKind } from "../../share/protocol.ts";
 import { pagePolicy, renderPage } from "../../viewer/page.ts";
-import { busy } from "../refusal.ts";
 import { readChanges } from "../store/entries.ts";
 import { findShare, requireShare } from "../store/shares.ts";
 import { afterCursor, type Env, type Services, shareId, wholeNumber } from "./context.ts";
-import { TRACE_DOWNLOADS } from "./downloads.ts";
+import { downloadRoute } from "./download-route.ts";
 
 const TITLES: Record<ShareKind, string> = { trace: "Agent session", recording: "Terminal recording" };
 
-/** Each holds a page or two of its share, also while it waits for its turn. */
-const MAX_DOWNLOADS = 64;
-
-export function readerRoutes({ store: { queries }, streams, outbox }: Services): Hono<Env> {
+export function readerRoutes(services: Services): Hono<Env> {
+  const { streams, outbox, clients } = services;
+  const { queries } = services.store;
   const routes = new Hono<Env>();
   // As bytes, which every reply shares: a string would be copied for each.
   const pages = new Map<ShareKind, { html: Buffer; policy: string }>();
-  let downloads = 0;
 
   // The page is the same for every share of a kind. For one that is gone, it is what says so.
   routes.get("/s/:id", async (c) => {
@@ -34,39 +31,17 @@ export function readerRoutes({ store: { queries }, streams, outbox }: Services):
   });
   routes.get("/s/:id/", (c) => c.redirect(`../${encodeURIComponent(shareId(c))}`));
 
-  routes.get("/s/:id/:file", async (c) => {
-    const share = await requireShare(queries, shareId(c));
-    const file = c.req.param("file");
-    const download = share.kind === "trace" && TRACE_DOWNLOADS.get(file);
-    if (!download) return c.notFound();
-    if (downloads >= MAX_DOWNLOADS) throw busy(`The server sends ${MAX_DOWNLOADS} downloads at a time.`);
-    const { outgoing } = c.env;
-    const headers = { "Content-Type": download.type, "Content-Disposition": `attachment; filename="${file}"` };
-    downloads++;
-    try {
-      await outbox.turn();
-      for await (const piece of download.pieces(queries, share)) {
-        if (!outgoing.headersSent) outgoing.writeHead(200, headers);
-        if (c.req.method === "HEAD" || outgoing.destroyed) break;
-        await outbox.write(outgoing, piece);
-        await outbox.turn();
-      }
-      await requireShare(queries, share.id);
-      outgoing.end();
-    } finally {
-      downloads--;
-      // Breaking off is the only way left to say that the file is not whole.
-      if (outgoing.headersSent && !outgoing.writableEnded) outgoing.destroy();
-    }
-    return RESPONSE_ALREADY_SENT;
-  });
+  routes.get("/s/:id/:file", downloadRoute(services));
 
   routes.get(`/${API_PATH}/shares/:id/changes`, async (c) => {
     const { outgoing } = c.env;
     await outbox.turn();
     if (outgoing.destroyed) return RESPONSE_ALREADY_SENT;
     const share = await requireShare(queries, shareId(c));
-    const body = Buffer.from((await readChanges(queries, share, afterCursor(c))).json);
+    const progress = { cursor: afterCursor(c), mark: c.req.query("mark") };
+    const body = Buffer.from((await readChanges(queries, share, progress)).json);
+    // If it was deleted meanwhile, some of the page may have been erased.
+    await requireShare(queries, share.id);
     outgoing.writeHead(200, { "Content-Type": "application/json", "Content-Length": body.length });
     void outbox.write(outgoing, body);
     outgoing.end();
@@ -75,10 +50,12 @@ export function readerRoutes({ store: { queries }, streams, outbox }: Services):
 
   routes.get(`/${API_PATH}/shares/:id/stream`, async (c) => {
     const resumed = c.req.header("Last-Event-ID");
-    const after = resumed ? wholeNumber("Last-Event-ID", resumed) : afterCursor(c);
+    const progress = resumed
+      ? { cursor: wholeNumber("Last-Event-ID", resumed) }
+      : { cursor: afterCursor(c), mark: c.req.query("mark") };
     const share = await requireShare(queries, shareId(c));
     if (c.req.method === "HEAD") return c.body(null, 200, { "Content-Type": "text/event-stream" });
-    streams.add(share, after, c.env.outgoing);
+    streams.add(share, progress, c.env.outgoing, clients.of(c.env.incoming));
     return RESPONSE_ALREADY_SENT;
   });
   return routes;

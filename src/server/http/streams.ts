@@ -6,19 +6,22 @@
 import type { ServerResponse } from "node:http";
 import { setImmediate } from "node:timers/promises";
 import { PING_MS } from "../../viewer/changes.ts";
-import { busy } from "../refusal.ts";
+import { busy, slowDown } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
-import { readChanges } from "../store/entries.ts";
+import { type Progress, readChanges } from "../store/entries.ts";
 import { findShare, isLive, type Share } from "../store/shares.ts";
 import type { Outbox } from "./outbox.ts";
+import { Places } from "./places.ts";
 
 const MAX_READERS = 10_000;
+const MAX_BY_CLIENT = 1000;
+/** How soon a change is found whose announcement did not arrive, as none does through a pooler in transaction mode. */
+const POLL_MS = 1000;
 
-interface Reader {
+interface Reader extends Progress {
   response: ServerResponse;
-  cursor: number;
-  /** What it was last told. */
-  live?: boolean;
+  /** The `statusOf` that it was last told. */
+  status?: string;
   /** It had not drained at the last ping. */
   isStalled?: boolean;
 }
@@ -27,9 +30,14 @@ interface Channel {
   id: string;
   readers: Set<Reader>;
   state: "idle" | "sending" | "send again";
+  /** The `versionOf` the share when it was last read. */
+  version?: string;
   /** Fires when the share expires or stops being live, which no write announces. */
   deadline?: NodeJS.Timeout;
 }
+
+const statusOf = (share: Share) => `${isLive(share)} ${share.stuck}`;
+const versionOf = (share: Share) => `${share.cursor} ${share.updated_at} ${share.expires_at} ${statusOf(share)}`;
 
 export class Streams {
   readonly #queries: Queries;
@@ -37,7 +45,9 @@ export class Streams {
   readonly #onError: (error: unknown) => void;
   readonly #channels = new Map<number, Channel>();
   readonly #pinger = setInterval(() => this.#ping(), PING_MS).unref();
-  #count = 0;
+  readonly #poller = setInterval(() => void this.#poll(), POLL_MS).unref();
+  readonly #places = new Places();
+  #isPolling = false;
   #isClosed = false;
 
   constructor(queries: Queries, outbox: Outbox, onError: (error: unknown) => void) {
@@ -46,17 +56,22 @@ export class Streams {
     this.#onError = onError;
   }
 
-  add({ id, number }: Share, cursor: number, response: ServerResponse): void {
-    if (this.#isClosed || this.#count >= MAX_READERS) throw busy("The server takes no more streams now.");
+  add({ id, number }: Share, progress: Progress, response: ServerResponse, client: string): void {
+    const isFull = () => busy("The server takes no more streams now.");
+    if (this.#isClosed) throw isFull();
     if (response.destroyed) return;
+    const tooMany = () => slowDown(`An address may have ${MAX_BY_CLIENT} streams open.`, 5);
+    const release = this.#places.take([
+      { holder: `client ${client}`, max: MAX_BY_CLIENT, refuse: tooMany },
+      { holder: "all", max: MAX_READERS, refuse: isFull },
+    ]);
     const channel = this.#channels.get(number) ?? { id, readers: new Set(), state: "idle" };
-    const reader = { response, cursor };
+    const reader = { response, ...progress };
     this.#channels.set(number, channel);
     channel.readers.add(reader);
-    this.#count++;
     response.on("drain", () => this.wake(number));
     response.on("close", () => {
-      this.#count--;
+      release();
       channel.readers.delete(reader);
       if (channel.readers.size > 0) return;
       clearTimeout(channel.deadline);
@@ -79,6 +94,7 @@ export class Streams {
   close(): void {
     this.#isClosed = true;
     clearInterval(this.#pinger);
+    clearInterval(this.#poller);
     for (const channel of this.#channels.values()) end(channel);
   }
 
@@ -98,31 +114,53 @@ export class Streams {
   }
 
   async #send(channel: Channel): Promise<void> {
+    // One that joins later may have a cursor past the share as it is read here.
+    const present = [...channel.readers];
     const share = await findShare(this.#queries, channel.id);
     if (!share) return end(channel, "event: deleted\ndata: {}\n\n");
-    const live = isLive(share);
+    const [live, status] = [isLive(share), statusOf(share)];
+    channel.version = versionOf(share);
     const waitMs = Math.min(share.expires_at ?? Infinity, live ? share.live_until : Infinity) - Date.now();
     clearTimeout(channel.deadline);
     if (waitMs <= PING_MS) channel.deadline = setTimeout(() => this.wake(share.number), waitMs + 1).unref();
 
-    const behind = new Map<number, Reader[]>();
-    for (const reader of channel.readers) {
-      if (reader.response.writableNeedDrain || (reader.cursor === share.cursor && reader.live === live)) continue;
-      if (!behind.get(reader.cursor)?.push(reader)) behind.set(reader.cursor, [reader]);
+    const behind = new Map<string, { progress: Progress; readers: Reader[] }>();
+    for (const reader of present) {
+      const { response, cursor, mark } = reader;
+      if (response.writableNeedDrain || (cursor === share.cursor && reader.status === status)) continue;
+      const group = behind.get(`${cursor} ${mark}`) ?? { progress: { cursor, mark }, readers: [] };
+      group.readers.push(reader);
+      behind.set(`${cursor} ${mark}`, group);
     }
-    for (const [after, readers] of behind) {
+    for (const { progress, readers } of behind.values()) {
       await this.#outbox.turn();
-      const { json, cursor, more } = await readChanges(this.#queries, share, after);
+      const { json, cursor, mark, more } = await readChanges(this.#queries, share, progress);
       const message = Buffer.from(`id: ${cursor}\ndata: ${json}\n\n`);
       for (const reader of readers) {
-        Object.assign(reader, { cursor, live, isStalled: false });
+        Object.assign(reader, { cursor, mark, status, isStalled: false });
         void this.#outbox.write(reader.response, message);
       }
       if (more) channel.state = "send again";
     }
   }
 
-  /** Keeps proxies from closing quiet streams, drops readers that take nothing, and makes up for a lost announcement. */
+  /** One query for all the shares that have readers. */
+  async #poll(): Promise<void> {
+    if (this.#isPolling || this.#channels.size === 0) return;
+    this.#isPolling = true;
+    try {
+      const numbers = [...this.#channels.keys()];
+      const shares = await this.#queries.selectFrom("shares").selectAll().where("number", "in", numbers).execute();
+      const versions = new Map(shares.map((share) => [share.number, versionOf(share)]));
+      for (const number of numbers) if (versions.get(number) !== this.#channels.get(number)?.version) this.wake(number);
+    } catch {
+      // Each channel then meets the failure itself, and ends its streams.
+      this.wake();
+    }
+    this.#isPolling = false;
+  }
+
+  /** Keeps proxies from closing quiet streams, and drops readers that take nothing. */
   #ping(): void {
     for (const { readers } of this.#channels.values()) {
       for (const reader of readers) {

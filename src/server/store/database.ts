@@ -30,6 +30,8 @@ export interface Tables {
     created_at: number;
     updated_at: number;
     expires_at: number | null;
+    /** Why its uploads are refused, for people. */
+    stuck: string | null;
   };
   entries: {
     /** Null in the empty row that SQLite keeps of a discarded entry. */
@@ -44,6 +46,12 @@ export interface Tables {
     /** The line as it came. JSON escapes NUL, which neither database keeps in text. */
     body: string;
   };
+  /** One for each upload: see marks.ts. */
+  marks: { share: number; position: number; mark: string };
+  /** Shares that are deleted. Their entries up to `cursor` are still to be erased. */
+  erasures: { share: number; cursor: number };
+  /** Only in SQLite. Its one row estimates the room that the empty rows of `entries` take. */
+  empty_rows: { bytes: number };
 }
 
 export type Queries = Kysely<Tables>;
@@ -51,14 +59,22 @@ export type Queries = Kysely<Tables>;
 export interface Database {
   queries: Queries;
   /** SQL that the migrations cannot word alike for both. `lock` keeps other processes out of the transaction. */
-  dialect: { serialKey: string; bytewiseText: string; lock?: string };
+  dialect: { serialKey: string; bytewiseText: string; lock?: string; keepsEmptyRows?: boolean };
+  /** The only way to start a transaction. It may run `work` again after a rollback, and refuses with `disk_full`. */
+  transaction<T>(work: (transaction: Queries) => Promise<T>): Promise<T>;
+  /** At the end of a transaction that wrote `bytes` of entries: refuses if the disk is known to lack the room. */
+  checkRoom(bytes: number, mayUseReserve: boolean): void;
   /** Inside a transaction: tells other processes, once it commits, that a share has changed. */
   announce(transaction: Queries, share: number): Promise<void>;
   /** Hears of other processes' changes. With no share, any may have changed. */
   listen(onChange: (share?: number) => void): Promise<void>;
   /** The only way to delete entries. */
   discard(transaction: Queries, which: Expression<SqlBool>): Promise<unknown>;
-  /** After a commit that discarded entries: removes what is left of them from the disk, as far as the database can. */
-  erase(): Promise<void>;
+  /** Frees the room of up to `maxRows` discarded entries. Gives false if there is no more to do. */
+  compact(maxRows: number): Promise<boolean>;
+  /** Lets the database use its log's room again. Gives false if it cannot yet. */
+  flushLog(): Promise<boolean>;
+  /** Removes the log's copies of discarded entries. If it cannot yet, it gives false and keeps trying by itself. */
+  emptyLog(): Promise<boolean>;
   close(): Promise<void>;
 }

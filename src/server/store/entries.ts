@@ -3,6 +3,7 @@
 import { expressionBuilder } from "kysely";
 import { type DigestPage, META_ID } from "../../share/protocol.ts";
 import type { Database, Queries, Tables } from "./database.ts";
+import { addMark, markAt } from "./marks.ts";
 import { isLive, type Share } from "./shares.ts";
 
 export type NewEntry = Pick<Tables["entries"], "id" | "type" | "digest" | "bytes" | "body">;
@@ -14,17 +15,27 @@ export interface Upload {
 }
 
 /** What a row and its indexes cost beside the body, so that tiny entries count against the quota too. */
-const ROW_BYTES = 100;
+export const ROW_BYTES = 100;
 /** Keeps a statement within both databases' limits on parameters. */
 const STATEMENT_ROWS = 500;
 const PAGE_ENTRIES = 1000;
 const PAGE_BYTES = 1024 * 1024;
 const PAGE_DIGESTS = 10_000;
+/** What one step of erasing or compacting rewrites, for each row that it may take. */
+const STEP_BYTES_A_ROW = 2048;
 
-/** Selects a share's entries, or those of them with `ids`. */
-export function inShare(share: number, ids?: string[]) {
+/** The first of `rows` that make one step of erasing or compacting: at least one, however large. */
+export function fitStep<Row extends { bytes: number }>(rows: Row[], maxRows: number): Row[] {
+  let total = 0;
+  return rows.slice(0, maxRows).filter(({ bytes }, index) => {
+    total += bytes;
+    return index === 0 || total <= maxRows * STEP_BYTES_A_ROW;
+  });
+}
+
+function withIds(share: number, ids: string[]) {
   const where = expressionBuilder<Tables, "entries">();
-  return where.and([where("share", "=", share), ...(ids ? [where("id", "in", ids)] : [])]);
+  return where.and([where("share", "=", share), where("id", "in", ids)]);
 }
 
 const entriesOf = (queries: Queries, share: Share) => queries.selectFrom("entries").where("share", "=", share.number);
@@ -36,7 +47,8 @@ export async function putEntries(
   share: Share,
   { revision, entries }: Upload,
 ) {
-  const outcome = { added: 0, replaced: 0, stale: 0 };
+  const outcome = { added: 0, replaced: 0, stale: 0, writtenBytes: 0 };
+  const firstPosition = share.cursor + 1;
   for (let start = 0; start < entries.length; start += STATEMENT_ROWS) {
     const part = entries.slice(start, start + STATEMENT_ROWS);
     const ids = part.map(({ id }) => id);
@@ -50,15 +62,17 @@ export async function putEntries(
         continue;
       }
       outcome[old ? "replaced" : "added"]++;
+      outcome.writtenBytes += bytes + ROW_BYTES + 2 * id.length;
       share.bytes += bytes - (old ? old.bytes : -ROW_BYTES - 2 * id.length);
       share.events += Number(type === "event") - Number(old?.type === "event");
       share.revision = Math.max(share.revision, revision);
       rows.push({ share: share.number, id, position: ++share.cursor, revision, type, digest, bytes, body });
     }
     const replaced = rows.map(({ id }) => id).filter((id) => olds.has(id));
-    if (replaced.length > 0) await database.discard(transaction, inShare(share.number, replaced));
+    if (replaced.length > 0) await database.discard(transaction, withIds(share.number, replaced));
     if (rows.length > 0) await transaction.insertInto("entries").values(rows).execute();
   }
+  if (share.cursor >= firstPosition) await addMark(transaction, share.number, firstPosition);
   return outcome;
 }
 
@@ -82,10 +96,25 @@ async function readPage<C extends "id" | "position">(
   return { rows, end };
 }
 
-/** A page of `Changes`, as JSON. A cursor from the future, as after a restore from a backup, starts again. */
-export async function readChanges(queries: Queries, share: Share, after: number) {
-  const { rows, end } = await readPage(queries, share, "position", after > share.cursor ? 0 : after);
-  const state = { cursor: end, more: end !== after && end < share.cursor, live: isLive(share) };
+/** Where a reader is in a share's changes. Without a mark, only a cursor past the share's is known to be wrong. */
+export interface Progress {
+  cursor: number;
+  mark?: string;
+}
+
+/** A page of `Changes`, as JSON. A reader that followed another history, as before a restore, starts again. */
+export async function readChanges(queries: Queries, share: Share, { cursor, mark }: Progress) {
+  const reset = cursor > share.cursor || (mark !== undefined && mark !== (await markAt(queries, share.number, cursor)));
+  const after = reset ? 0 : cursor;
+  const { rows, end } = await readPage(queries, share, "position", after);
+  const state = {
+    cursor: end,
+    mark: await markAt(queries, share.number, end),
+    more: end !== after && end < share.cursor,
+    live: isLive(share),
+    stuck: share.stuck,
+    ...(reset && { reset }),
+  };
   return { ...state, json: `{"entries":[${rows.map(({ body }) => body).join(",")}],${JSON.stringify(state).slice(1)}` };
 }
 

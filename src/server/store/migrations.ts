@@ -20,11 +20,20 @@ const STEPS: ((dialect: Database["dialect"]) => string[])[] = [
       type text not null, digest text not null, bytes integer not null, body text not null, unique (share, id))`,
     "create index entries_by_position on entries (share, position)",
   ],
+  ({ keepsEmptyRows }) => [
+    "alter table shares add column stuck text",
+    `create table marks (
+      share bigint not null, position bigint not null, mark text not null, primary key (share, position))`,
+    "create table erasures (share bigint primary key, cursor bigint not null)",
+    "create index erasures_by_cursor on erasures (cursor)",
+    ...(keepsEmptyRows ? ["create table empty_rows (bytes bigint not null)", "insert into empty_rows values (0)"] : []),
+  ],
 ];
 
 /** All steps or none, and one process at a time, so replicas may start together. */
-export function migrate({ queries, dialect }: Database): Promise<void> {
-  return queries.transaction().execute(async (transaction) => {
+export function migrate(database: Database): Promise<void> {
+  const { dialect } = database;
+  return database.transaction(async (transaction) => {
     const run = (statement: string) => sql.raw(statement).execute(transaction);
     if (dialect.lock) await run(dialect.lock);
     await run("create table if not exists trec_schema (version integer primary key)");

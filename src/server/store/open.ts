@@ -48,10 +48,18 @@ export async function openDatabase(location: string, { mustExist = false } = {})
       ? (await import("./postgres.ts")).openPostgres(location)
       : (await import("./sqlite.ts")).openSqlite(location);
     await migrate(database);
-    await database.erase();
+    await database.emptyLog();
     return database;
   } catch (error) {
     await database?.close();
+    if (errnoOf(error) === "disk_full") {
+      const message = `Cannot open the database ${describeDatabase(location)}: its disk is full.`;
+      throw cannotRun(
+        "bad_database",
+        message,
+        "Free 10 MiB there. Keep any -wal file, which holds the latest uploads.",
+      );
+    }
     if (error instanceof TrecError) throw error;
     const message = `Cannot open the database ${describeDatabase(location)}: ${(error as Error).message || errnoOf(error)}.`;
     throw cannotRun("bad_database", message, "Check --database. trec needs a database of its own, empty at first.");

@@ -35,11 +35,11 @@ export async function listShares(queries: Queries, filter: { owner?: string; key
 }
 
 export function describeShare(share: Share): ShareInfo {
-  const { id, kind, key, events, bytes, revision, cursor } = share;
+  const { id, kind, key, events, bytes, revision, cursor, stuck } = share;
   const times = {
     createdAt: new Date(share.created_at).toISOString(),
     updatedAt: new Date(share.updated_at).toISOString(),
     expiresAt: isoTime(share.expires_at),
   };
-  return { id, kind, key, events, bytes, revision, cursor, live: isLive(share), ...times };
+  return { id, kind, key, events, bytes, revision, cursor, live: isLive(share), stuck, ...times };
 }

@@ -1,26 +1,31 @@
-/**
- * The embedded database.
- *
- * `secure_delete` zeroes a deleted row, but not the copies of it that were left behind when a page was rebalanced.
- * Appending rows and shrinking them never rebalances, so a discarded entry is emptied where it stands, and the empty
- * rows are deleted only just before a VACUUM.
- */
+/** The embedded database. Its calls block the process, so each must be short, and none waits long for a lock. */
 
 import { closeSync, openSync } from "node:fs";
 import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Kysely, SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
+import { errnoOf } from "../../base/errors.ts";
 import { fileError } from "../../files/errors.ts";
 import { makeFolder } from "../../files/folders.ts";
-import type { Database, Tables } from "./database.ts";
+import { diskFull } from "../refusal.ts";
+import type { Database, Queries, Tables } from "./database.ts";
+import { Disk, fileBytes } from "./disk.ts";
+import { SqliteRows } from "./sqlite-rows.ts";
 
 /** How soon a change by `trec admin` reaches open pages. */
 const WATCH_MS = 250;
 const BUSY_MS = 5000;
-const RETRY_MS = 2000;
-/** The file is rebuilt once it is this much larger than three times its contents, which spreads the cost thin. */
-const SLACK_BYTES = 32 * 1024 * 1024;
+const LOCK_RETRY_MS = 2;
+const LOG_RETRY_MS = 500;
 const MAX_CACHED_STATEMENTS = 300;
+/** The log is copied into the file at this size. The reserve must have room for that. */
+const LOG_PAGES = 500;
+/** A file that cannot shrink is rebuilt as one that can, if its contents are so small that this is quick. */
+const MAX_REBUILT_PAGES = 2048;
+
+/** A write that passes a user's disk quota or file size limit is reported as an I/O error. */
+const lacksRoom = (error: unknown) => /^SQLITE_(?:FULL|IOERR_WRITE|IOERR_SHM(?:SIZE|OPEN))$/.test(errnoOf(error) ?? "");
 
 export function openSqlite(path: string): Database {
   try {
@@ -31,60 +36,147 @@ export function openSqlite(path: string): Database {
     throw fileError(error, "write", path);
   }
   const file = new Sqlite(path);
-  file.exec(`pragma busy_timeout = ${BUSY_MS}; pragma journal_mode = wal; pragma synchronous = full;
-    pragma secure_delete = on; pragma cache_size = -32000; pragma temp_store = file`);
+  const disk = new Disk(path);
 
-  let watcher: NodeJS.Timeout | undefined;
-  let retry: NodeJS.Timeout | undefined;
   const statements = new Map<string, SqliteStatement>();
+  // A plain `begin` that reads and then writes fails when another process wrote in between.
+  const begin = {
+    reader: false,
+    run() {
+      withoutWaiting(() => file.exec("begin immediate"));
+      return {};
+    },
+  };
   function prepare(sql: string): SqliteStatement {
+    if (sql === "begin") return begin as never;
     if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
     // A full disk ends the transaction by itself. The error of a rollback after that would hide the cause.
     if (sql === "rollback" && !file.inTransaction) return prepare("select 1");
-    // A plain `begin` that reads and then writes fails, instead of waiting, when another process wrote in between.
-    const statement = statements.get(sql) ?? (file.prepare(sql === "begin" ? "begin immediate" : sql) as never);
+    const statement = statements.get(sql) ?? (file.prepare(sql) as never);
     statements.set(sql, statement);
     return statement;
   }
-  const database = { prepare, close: () => file.close() };
-  const queries = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
-  const value = (sql: string) => Object.values(prepare(sql).all([])[0] as object)[0] as number;
+  const queries = new Kysely<Tables>({
+    dialect: new SqliteDialect({ database: { prepare, close: () => file.close() } }),
+  });
+  const pragma = (name: string) => Object.values(prepare(`pragma ${name}`).all([])[0] as object) as number[];
+  const value = (name: string) => pragma(name)[0] as number;
+  /** Runs `work` between transactions. */
+  const inTurn = <T>(work: () => T) => queries.connection().execute(async () => work());
 
-  async function erase(): Promise<void> {
-    const fileBytes = value("pragma page_count") * value("pragma page_size");
-    if (fileBytes > 3 * value("select total(bytes) from tokens") + SLACK_BYTES) {
+  function withoutWaiting<T>(work: () => T): T {
+    file.exec("pragma busy_timeout = 0");
+    try {
+      return work();
+    } finally {
+      file.exec(`pragma busy_timeout = ${BUSY_MS}`);
+    }
+  }
+
+  function usingReserve<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      if (!lacksRoom(error)) throw error;
+    }
+    disk.releaseReserve();
+    try {
+      return work();
+    } catch (error) {
+      throw lacksRoom(error) ? diskFull() : error;
+    }
+  }
+
+  /** False if another process that reads, such as a backup, or a lack of room keeps some of the log from the file. */
+  function checkpoint(mode: "passive" | "truncate"): boolean {
+    try {
+      const [isBusy, frames, copied] = usingReserve(() => withoutWaiting(() => pragma(`wal_checkpoint(${mode})`)));
+      return !isBusy && copied === frames;
+    } catch (error) {
+      if (errnoOf(error) === "disk_full") return false;
+      throw error;
+    }
+  }
+
+  async function transaction<T>(work: (transaction: Queries) => Promise<T>): Promise<T> {
+    const deadline = performance.now() + BUSY_MS;
+    for (let shortages = 0; ; ) {
       try {
-        file.exec("delete from entries where share is null; vacuum");
-      } catch {
-        // It needs spare disk, and the lack of that must not stop a delete. The next erase tries again.
+        return await queries.transaction().execute(work);
+      } catch (error) {
+        if (errnoOf(error)?.startsWith("SQLITE_BUSY") && performance.now() < deadline) await sleep(LOCK_RETRY_MS);
+        else if (!lacksRoom(error) && errnoOf(error) !== "disk_full") throw error;
+        else if (++shortages === 1) await inTurn(() => checkpoint("truncate"));
+        else if (shortages === 2 && lacksRoom(error)) disk.releaseReserve();
+        else throw diskFull();
       }
     }
-    // The log still holds the pages as they were. A reader in another process, such as a backup, keeps it from emptying.
-    clearTimeout(retry);
-    file.exec("pragma busy_timeout = 100");
-    const isBusy = value("pragma wal_checkpoint(truncate)");
-    file.exec(`pragma busy_timeout = ${BUSY_MS}`);
-    if (isBusy) retry = setTimeout(() => eraseInTurn().catch(() => {}), RETRY_MS).unref();
   }
-  const eraseInTurn = () => queries.connection().execute(erase);
+
+  function checkRoom(bytes: number, mayUseReserve: boolean): void {
+    // A commit that the log has room for, but the file has not, would keep the log from ever being emptied.
+    const growth = Math.max(0, value("page_count") * pageBytes - fileBytes(path));
+    // Rows leave up to half of each page in the log unused.
+    if (!disk.fits(growth + 2 * bytes, mayUseReserve)) throw diskFull();
+  }
+
+  let logRetry: NodeJS.Timeout | undefined;
+  async function emptyLog(): Promise<boolean> {
+    clearTimeout(logRetry);
+    const isEmpty = await inTurn(() => checkpoint("truncate"));
+    if (isEmpty) disk.restoreReserve();
+    else logRetry = setTimeout(() => emptyLog().catch(() => {}), LOG_RETRY_MS).unref();
+    return isEmpty;
+  }
+
+  /** Only a new or rebuilt file can be made to shrink as rows are deleted. */
+  function enableShrinking(): void {
+    if (value("auto_vacuum") !== 0 || value("page_count") - value("freelist_count") > MAX_REBUILT_PAGES) return;
+    try {
+      file.exec("pragma auto_vacuum = full; vacuum");
+    } catch {
+      // It lacked room or the lock. The file works as it is, and the next start tries again.
+    }
+  }
+
+  file.exec(`pragma busy_timeout = ${BUSY_MS}`);
+  const settings = `pragma journal_mode = wal; pragma synchronous = full; pragma wal_autocheckpoint = ${LOG_PAGES};
+    pragma secure_delete = on; pragma cache_size = -32000; pragma temp_store = memory`;
+  usingReserve(() => file.exec(settings));
+  // A process that was killed may have left a log that fills the disk.
+  checkpoint("truncate");
+  enableShrinking();
+  const pageBytes = value("page_size");
+  const rows = new SqliteRows(pageBytes);
+  let watcher: NodeJS.Timeout | undefined;
 
   return {
     queries,
-    dialect: { serialKey: "integer primary key autoincrement", bytewiseText: "text" },
+    dialect: { serialKey: "integer primary key autoincrement", bytewiseText: "text", keepsEmptyRows: true },
+    transaction,
+    checkRoom,
     async announce() {},
     async listen(onChange) {
-      let seen = value("pragma data_version");
+      let seen = value("data_version");
       watcher = setInterval(() => {
         const before = seen;
-        seen = value("pragma data_version");
+        seen = value("data_version");
         if (seen !== before) onChange();
       }, WATCH_MS).unref();
     },
-    discard: (transaction, which) =>
-      transaction.updateTable("entries").set({ share: null, id: "", digest: "", body: "" }).where(which).execute(),
-    erase: eraseInTurn,
+    discard: (transaction, which) => rows.discard(transaction, which),
+    async compact(maxRows) {
+      if (!(await rows.needsCompacting(queries))) return false;
+      return transaction(async (transaction) => {
+        const hasWorked = await rows.compact(transaction, maxRows);
+        checkRoom(0, true);
+        return hasWorked;
+      });
+    },
+    flushLog: () => inTurn(() => checkpoint("passive")),
+    emptyLog,
     close() {
-      clearTimeout(retry);
+      clearTimeout(logRetry);
       clearInterval(watcher);
       return queries.destroy();
     },

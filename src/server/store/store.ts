@@ -2,16 +2,22 @@
 
 import { randomInt } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
+import { errnoOf } from "../../base/errors.ts";
 import { LIVE_LEASE_MS, type OpenRequest, type ShareSettings, type UploadReply } from "../../share/protocol.ts";
 import { badToken, refusal } from "../refusal.ts";
 import type { Database, Queries } from "./database.ts";
-import { inShare, putEntries, type Upload } from "./entries.ts";
+import { putEntries, type Upload } from "./entries.ts";
 import { hasExpired, requireShare, type Share } from "./shares.ts";
 
 /** What an empty share takes of the quota. */
 const SHARE_BYTES = 1024;
 /** A mark can be longer than the secret it replaces, and a full quota must not keep the secret up. */
 const CORRECTION_ALLOWANCE = 1.1;
+/** For each refusal for lack of room, what the share then says of itself. */
+const STUCK_REASONS = new Map([
+  ["quota_exceeded", "the owner's quota on this server is full"],
+  ["disk_full", "the server's disk is full"],
+]);
 const ID_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
 /** 142 random bits, which a double click selects whole and no parser takes for an option. */
@@ -21,6 +27,8 @@ export class Store {
   readonly queries: Queries;
   /** Hears of each share that this process changes. */
   onChange: (share: number) => void = () => {};
+  /** Hears that a share is left to be erased. */
+  onDelete: () => void = () => {};
   readonly #database: Database;
   readonly #quotaBytes: number;
 
@@ -32,7 +40,7 @@ export class Store {
 
   /** The owner's share of that key, made if there is none. */
   async open(owner: string, { kind, key, supersedes, ...settings }: OpenRequest): Promise<Share> {
-    const share = await this.queries.transaction().execute(async (transaction) => {
+    const share = await this.#database.transaction(async (transaction) => {
       const usedBytes = await holdToken(transaction, owner);
       const keyed = transaction.selectFrom("shares").selectAll().where("token_id", "=", owner).where("key", "=", key);
       const holder = await keyed.where("kind", "=", kind).executeTakeFirst();
@@ -40,7 +48,8 @@ export class Store {
         return this.#save(transaction, withSettings(holder, settings), holder);
       }
       if (holder) await this.#save(transaction, { ...holder, key: null }, holder);
-      this.#checkQuota(usedBytes + SHARE_BYTES, 1);
+      await this.#checkQuota(transaction, owner, usedBytes + SHARE_BYTES, 1);
+      this.#database.checkRoom(SHARE_BYTES, false);
       const counts = { events: 0, bytes: 0, revision: 0, cursor: 0, live_until: 0 };
       const times = { created_at: Date.now(), updated_at: Date.now() };
       const id = newShareId();
@@ -56,7 +65,7 @@ export class Store {
   }
 
   async change(owner: string, id: string, settings: ShareSettings): Promise<Share> {
-    const share = await this.queries.transaction().execute(async (transaction) => {
+    const share = await this.#database.transaction(async (transaction) => {
       await holdToken(transaction, owner);
       const before = await requireShare(transaction, id, owner);
       return this.#save(transaction, withSettings(before, settings), before);
@@ -66,48 +75,71 @@ export class Store {
   }
 
   async upload(owner: string, id: string, upload: Upload): Promise<UploadReply> {
-    const { share, added, replaced, stale } = await this.queries.transaction().execute(async (transaction) => {
+    const storing = this.#database.transaction(async (transaction) => {
       const usedBytes = await holdToken(transaction, owner);
       const before = await requireShare(transaction, id, owner);
       const share = { ...before, updated_at: Date.now() };
       const outcome = await putEntries(this.#database, transaction, share, upload);
+      const isCorrection = outcome.added === 0;
       const growth = share.bytes - before.bytes;
-      if (growth > 0) this.#checkQuota(usedBytes + growth, outcome.added > 0 ? 1 : CORRECTION_ALLOWANCE);
-      if (share.cursor > before.cursor) await this.#save(transaction, share, before);
+      if (growth > 0)
+        await this.#checkQuota(transaction, owner, usedBytes + growth, isCorrection ? CORRECTION_ALLOWANCE : 1);
+      if (!isCorrection) share.stuck = null;
+      if (share.cursor > before.cursor) {
+        this.#database.checkRoom(outcome.writtenBytes, isCorrection);
+        await this.#save(transaction, share, before);
+      }
       return { share, ...outcome };
     });
+    const { share, added, replaced, stale } = await storing.catch(async (error) => {
+      const reason = STUCK_REASONS.get(errnoOf(error) ?? "");
+      // If there is no room even for this, the refusal is still the answer.
+      if (reason) await this.#markStuck(owner, id, reason).catch(() => {});
+      throw error;
+    });
     this.onChange(share.number);
-    if (replaced > 0) await this.#database.erase();
+    if (replaced > 0) await this.#database.emptyLog();
     return { stored: added + replaced, stale, cursor: share.cursor };
   }
 
-  /** Deletes a share as its owner or, with none, as the operator. */
+  async #markStuck(owner: string, id: string, stuck: string): Promise<void> {
+    const { number } = await this.#database.transaction(async (transaction) => {
+      await addBytes(transaction, owner, 0);
+      const share = await requireShare(transaction, id, owner);
+      return this.#save(transaction, { ...share, stuck }, share);
+    });
+    this.onChange(number);
+  }
+
+  /** Deletes a share as its owner or, with none, as the operator. Its entries are left for `eraseDeleted`. */
   async delete(id: string, owner?: string): Promise<void> {
     await this.#remove(await requireShare(this.queries, id, owner));
-    await this.#database.erase();
   }
 
   /** Deletes the shares that have expired. */
-  async sweep(): Promise<void> {
+  async sweep(signal?: AbortSignal): Promise<void> {
     const expired = await this.queries.selectFrom("shares").selectAll().where("expires_at", "<=", Date.now()).execute();
     for (const share of expired) {
+      if (signal?.aborted) return;
       await this.#remove(share);
       // SQLite answers without a turn of the event loop, which other requests need.
       await setImmediate();
     }
-    if (expired.length > 0) await this.#database.erase();
   }
 
+  /** Writes a few rows, however large the share is. */
   async #remove({ number, token_id }: Share): Promise<void> {
-    await this.queries.transaction().execute(async (transaction) => {
+    await this.#database.transaction(async (transaction) => {
       await addBytes(transaction, token_id, 0);
-      const share = await transaction.selectFrom("shares").selectAll().where("number", "=", number).executeTakeFirst();
-      await addBytes(transaction, token_id, -(share?.bytes ?? 0));
-      await this.#database.discard(transaction, inShare(number));
-      await transaction.deleteFrom("shares").where("number", "=", number).execute();
+      const deleting = transaction.deleteFrom("shares").where("number", "=", number);
+      const share = await deleting.returning(["bytes", "cursor"]).executeTakeFirst();
+      if (!share) return;
+      await addBytes(transaction, token_id, -share.bytes);
+      await transaction.insertInto("erasures").values({ share: number, cursor: share.cursor }).execute();
       await this.#database.announce(transaction, number);
     });
     this.onChange(number);
+    this.onDelete();
   }
 
   async #save(transaction: Queries, share: Share, before: Share): Promise<Share> {
@@ -118,8 +150,13 @@ export class Store {
     return share;
   }
 
-  #checkQuota(bytes: number, allowance: number): void {
-    if (bytes <= this.#quotaBytes * allowance) return;
+  async #checkQuota(transaction: Queries, owner: string, bytes: number, allowance: number): Promise<void> {
+    const excess = bytes - this.#quotaBytes * allowance;
+    if (excess <= 0) return;
+    // A share that has expired is still in the token's sum until it is swept.
+    const owned = transaction.selectFrom("shares").select("bytes").where("token_id", "=", owner);
+    const expired = await owned.where("expires_at", "<=", Date.now()).execute();
+    if (excess <= expired.reduce((sum, share) => sum + share.bytes, 0)) return;
     const message = `This token's shares would pass its quota of ${this.#quotaBytes / 2 ** 20} MiB.`;
     const hint = 'Delete some with "trec shares" and "trec unshare", or ask the operator to raise --quota-mb.';
     throw refusal("quota_exceeded", message, hint, 3600);

@@ -16,27 +16,37 @@ const LAST_RETRY_MS = 5000;
 
 /** Resolves once the share is gone. Until then it connects again after any failure, from where it was. */
 export async function followShare(update: (update: FeedUpdate) => void): Promise<void> {
-  let cursor = 0;
+  /** The query that asks for what comes next. */
+  let progress = "after=0";
+  let shownIds = new Set<string>();
+  /** After a reset: events on the page that the server has not sent again. They stay until it has sent everything. */
+  let doubtfulIds = new Set<string>();
   let retryMs = FIRST_RETRY_MS;
   /** An ended share is whole, so losing its server is no news. */
   let isWhole = false;
 
-  function take({ entries, more, live, cursor: next }: Changes): void {
+  function take({ entries, cursor, mark, reset, more, live, stuck }: Changes): void {
+    if (reset) [doubtfulIds, shownIds] = [new Set([...doubtfulIds, ...shownIds]), new Set()];
     const news = { events: [] as TraceEvent[], removed: [] as string[] };
     for (const entry of entries) {
       if ("id" in entry) news.events.push(entry);
       else if ("remove" in entry) news.removed.push(entry.remove);
       else update({ header: entry.meta.session, skipped: entry.meta.skipped });
     }
-    cursor = next;
+    for (const { id } of news.events) {
+      shownIds.add(id);
+      doubtfulIds.delete(id);
+    }
+    if (!more) [news.removed, doubtfulIds] = [[...news.removed, ...doubtfulIds], new Set()];
+    progress = `after=${cursor}&mark=${mark}`;
     isWhole = !more && !live;
-    update({ ...news, status: more ? undefined : live ? "live" : "ended" });
+    update({ ...news, stuck, status: more ? undefined : live ? "live" : "ended" });
   }
 
   /** Gives false if the share is gone. */
   async function catchUp(): Promise<boolean> {
     for (let more = true; more; ) {
-      const response = await fetch(`${API}/changes?after=${cursor}`, { signal: AbortSignal.timeout(120_000) });
+      const response = await fetch(`${API}/changes?${progress}`, { signal: AbortSignal.timeout(120_000) });
       const body = await response.json();
       // A proxy's own 404 says nothing about the share.
       if (body.error?.code === "no_such_share") return false;
@@ -49,7 +59,7 @@ export async function followShare(update: (update: FeedUpdate) => void): Promise
 
   /** Resolves when the share is deleted or the tab is hidden, and rejects when the stream breaks or falls silent. */
   function listen(): Promise<unknown> {
-    const source = new EventSource(`${API}/stream?after=${cursor}`);
+    const source = new EventSource(`${API}/stream?${progress}`);
     const done = new AbortController();
     let silence: ReturnType<typeof setTimeout> | undefined;
     return new Promise((resolve, reject) => {

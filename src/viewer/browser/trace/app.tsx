@@ -7,7 +7,7 @@ import { sessionName } from "../../wording.ts";
 import { Help, handleKey } from "./chrome/keys.tsx";
 import { Outline, turnOf } from "./chrome/outline.tsx";
 import { Summary } from "./chrome/summary.tsx";
-import { Toolbar } from "./chrome/toolbar.tsx";
+import { shownStatus, stuckNote, Toolbar } from "./chrome/toolbar.tsx";
 import { findRanges, paintMatches } from "./highlight.ts";
 import { Icon } from "./icon.tsx";
 import type { Reader } from "./reader.ts";
@@ -132,7 +132,9 @@ export class App extends Component<{ reader: Reader }, { isMenuOpen: boolean; tu
   }
 }
 
-function lastLine({ feed: { status }, rows, filter }: Reader): string {
+function lastLine({ feed, rows, filter }: Reader): string {
+  const status = shownStatus(feed);
+  if (status === "stuck") return stuckNote(feed);
   if (status === "loading") return "Loading…";
   if (status === "failed") return "The rest of this session could not be loaded";
   if (rows.length === 0 && filter !== "Everything") return `No ${filter.toLowerCase()} in this session`;

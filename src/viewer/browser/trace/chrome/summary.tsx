@@ -10,6 +10,7 @@ import { eventsOfKind, faceOf } from "../row.ts";
 import { TerminalList } from "../terminals/terminals.tsx";
 import { Delta } from "../text/diff.tsx";
 import { Text } from "../text/text.tsx";
+import { shownStatus, stuckNote } from "./toolbar.tsx";
 
 const FILES_AT_FIRST = 6;
 
@@ -95,6 +96,7 @@ export function Summary({ reader, title }: { reader: Reader; title: string }) {
       </dl>
       <Files reader={reader} />
       <TerminalList reader={reader} />
+      {shownStatus(reader.feed) === "stuck" && <p class="banner">{stuckNote(reader.feed)}</p>}
       {unread > 0 && <p class="banner">trec could not use {plural(unread, "line")} of this session's files.</p>}
     </section>
   );

@@ -10,12 +10,20 @@ import type { Row } from "../row.ts";
 import { Text } from "../text/text.tsx";
 import { showHelp } from "./keys.tsx";
 
-const STATUSES: Partial<Record<FeedStatus, string>> = {
+const STATUSES: Partial<Record<FeedStatus | "stuck", string>> = {
   loading: "Loading",
   live: "Live",
   reconnecting: "Reconnecting",
   failed: "Incomplete",
+  stuck: "Stuck",
 };
+
+/** A stuck share is neither live nor whole. While the page has no server, it cannot know whether that still holds. */
+export function shownStatus({ status, stuck }: Reader["feed"]): FeedStatus | "stuck" {
+  return stuck && (status === "live" || status === "ended") ? "stuck" : status;
+}
+
+export const stuckNote = ({ stuck }: Reader["feed"]) => `This share is stuck: ${stuck}. Its newest events are missing.`;
 
 /** A search goes to its first hit and unfolds it, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 200;
@@ -85,7 +93,8 @@ interface ToolbarProps {
 }
 
 export function Toolbar({ reader, title, isMenuOpen, onMenu }: ToolbarProps) {
-  const { status } = reader.feed;
+  const { stuck } = reader.feed;
+  const status = shownStatus(reader.feed);
   return (
     <header class="toolbar">
       <Tool icon="menu" label="Prompts and filters" isOpen={isMenuOpen} onClick={onMenu} />
@@ -93,7 +102,12 @@ export function Toolbar({ reader, title, isMenuOpen, onMenu }: ToolbarProps) {
       <span class="subject">
         <Text text={title} />
       </span>
-      <span class="status" role="status" data-status={status}>
+      <span
+        class="status"
+        role="status"
+        data-status={status}
+        title={status === "stuck" ? `Stuck: ${stuck}` : undefined}
+      >
         {STATUSES[status]}
       </span>
       <Search reader={reader} />

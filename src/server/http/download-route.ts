@@ -1,0 +1,80 @@
+/** Sends downloads: a fair number at a time, and so that one that is cut short never looks whole. */
+
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { busy, refusal, slowDown } from "../refusal.ts";
+import { requireShare, type Share } from "../store/shares.ts";
+import { type Exchange, type Services, shareId } from "./context.ts";
+import { TRACE_DOWNLOADS } from "./downloads.ts";
+import { type Bound, Places } from "./places.ts";
+
+/** Each holds a page or two of its share, also while it waits for its turn. */
+const MAX_DOWNLOADS = 64;
+const MAX_OF_SHARE = 32;
+const MAX_BY_CLIENT = 32;
+const MAX_OF_SHARE_BY_CLIENT = 8;
+/** Of traces that are held whole. One client may hold half of what all may. */
+const MAX_HELD_BYTES = 64 * 1024 * 1024;
+
+function countBounds(client: string, { number }: Share): Bound[] {
+  const tooMany = (max: number, what: string) => () => slowDown(`An address may have ${max} ${what} open.`, 5);
+  const isBusy = (max: number, what: string) => () => busy(`The server sends ${max} ${what} at a time.`);
+  return [
+    {
+      holder: `client ${client} share ${number}`,
+      max: MAX_OF_SHARE_BY_CLIENT,
+      refuse: tooMany(MAX_OF_SHARE_BY_CLIENT, "downloads of one share"),
+    },
+    { holder: `client ${client}`, max: MAX_BY_CLIENT, refuse: tooMany(MAX_BY_CLIENT, "downloads") },
+    { holder: `share ${number}`, max: MAX_OF_SHARE, refuse: isBusy(MAX_OF_SHARE, "downloads of one share") },
+    { holder: "all", max: MAX_DOWNLOADS, refuse: isBusy(MAX_DOWNLOADS, "downloads") },
+  ];
+}
+
+function memoryBounds(client: string, { bytes }: Share): Bound[] {
+  if (bytes > MAX_HELD_BYTES) {
+    const hint = 'Download the JSON, and run "trec render --format markdown" on it.';
+    throw refusal("too_large", `Markdown is made of traces of up to ${MAX_HELD_BYTES / 2 ** 20} MiB.`, hint);
+  }
+  const refuse = () => slowDown("This address has other large downloads open.", 5);
+  return [
+    { holder: `client ${client}`, max: MAX_HELD_BYTES, refuse },
+    { holder: "all", max: 2 * MAX_HELD_BYTES, refuse: () => busy("The server is busy with other downloads.") },
+  ];
+}
+
+export function downloadRoute({ store: { queries }, outbox, clients }: Services) {
+  const [counts, memory] = [new Places(), new Places()];
+  return async (c: Exchange): Promise<Response> => {
+    const { incoming, outgoing } = c.env;
+    const share = await requireShare(queries, shareId(c));
+    const file = c.req.param("file") ?? "";
+    const download = share.kind === "trace" && TRACE_DOWNLOADS.get(file);
+    if (!download) return c.notFound();
+    const client = clients.of(incoming);
+    const releases = [counts.take(countBounds(client, share))];
+    try {
+      if (download.isHeldWhole) releases.push(memory.take(memoryBounds(client, share), share.bytes));
+      await outbox.turn();
+      const { pieces, length } = await download.open(queries, share);
+      const headers = {
+        "Content-Type": download.type,
+        "Content-Disposition": `attachment; filename="${file}"`,
+        ...(length !== undefined && { "Content-Length": length }),
+      };
+      for await (const piece of pieces) {
+        // Erasing starts after the share is gone. So if it is still there, nothing was missing when this was read.
+        await requireShare(queries, share.id);
+        if (!outgoing.headersSent) outgoing.writeHead(200, headers);
+        if (c.req.method === "HEAD" || outgoing.destroyed) break;
+        await outbox.write(outgoing, piece);
+        await outbox.turn();
+      }
+      outgoing.end();
+    } finally {
+      for (const release of releases) release();
+      // A reset, since a proxy that speaks HTTP/1.0 takes an orderly close for the end of the file.
+      if (outgoing.headersSent && !outgoing.writableEnded) outgoing.socket?.resetAndDestroy();
+    }
+    return RESPONSE_ALREADY_SENT;
+  };
+}

@@ -1,0 +1,88 @@
+/**
+ * Takes entries out of an SQLite file so that no copy of them stays.
+ *
+ * `secure_delete` zeroes a deleted row, but not the copies that SQLite leaves of its neighbours when it rebalances
+ * their pages. Appending a row or shrinking one never rebalances. So a discarded entry is emptied in place, and empty
+ * rows are deleted only from the start of the table, after the entries near them have been moved to its end.
+ */
+
+import { type Expression, type SqlBool, sql } from "kysely";
+import type { Queries, Tables } from "./database.ts";
+import { fitStep, ROW_BYTES } from "./entries.ts";
+
+/** Empty rows may take this much, plus a share of the contents. It must be more than the margin can take. */
+const SLACK_PAGES = 1024;
+/** At worst, four bytes are moved for each that is freed. */
+const SLACK_OF_CONTENTS = 0.25;
+/** A delete rebalances its own page and up to two beside it. */
+const REBALANCED_PAGES = 3;
+const SMALLEST_ROW_BYTES = 18;
+
+const ROWID = sql<number>`rowid`;
+
+export class SqliteRows {
+  readonly #pageBytes: number;
+
+  constructor(pageBytes: number) {
+    this.#pageBytes = pageBytes;
+  }
+
+  /** Position 0 marks an empty row whose `bytes` are counted in `empty_rows`. Those of schema version 1 are not. */
+  async discard(transaction: Queries, which: Expression<SqlBool>): Promise<void> {
+    // What did not fit the row's own page is freed at once.
+    const bytes = sql<number>`min(bytes, ${this.#pageBytes}) + ${ROW_BYTES}`;
+    const emptied = transaction
+      .updateTable("entries")
+      .set({ share: null, id: "", position: 0, digest: "", body: "", bytes });
+    await countEmptyRows(transaction, await emptied.where(which).returning("bytes").execute(), 1);
+  }
+
+  async needsCompacting(queries: Queries): Promise<boolean> {
+    const allowed = sql<number>`(select total(bytes) from tokens) * ${SLACK_OF_CONTENTS} + ${SLACK_PAGES * this.#pageBytes}`;
+    return (await queries.selectFrom("empty_rows").selectAll().where("bytes", ">", allowed).execute()).length > 0;
+  }
+
+  /** Moves and deletes up to `maxRows` rows. Gives whether there were any. */
+  async compact(transaction: Queries, maxRows: number): Promise<boolean> {
+    const margin = Math.ceil((REBALANCED_PAGES * this.#pageBytes) / SMALLEST_ROW_BYTES);
+    const inOrder = transaction.selectFrom("entries").orderBy(ROWID);
+    const first = inOrder.select([ROWID.as("row"), "share", "bytes"]).limit(margin + maxRows);
+    const standing = transaction.selectFrom(first.as("first")).selectAll().where("share", "is not", null);
+    const found = await standing.orderBy("row").execute();
+    const moving = fitStep(found, maxRows);
+    if (moving.length > 0) {
+      const rowids = moving.map(({ row }) => row);
+      const which = sql<SqlBool>`rowid in (${sql.join(rowids)})`;
+      const entries: Tables["entries"][] = await inOrder.selectAll().where(which).execute();
+      await this.discard(transaction, which);
+      await transaction.insertInto("entries").values(entries).execute();
+    }
+    if (moving.length < found.length) return true;
+
+    // The rows that were just moved are among the first if the table is short.
+    const [left] = await standing.limit(1).execute();
+    const [last] = await inOrder
+      .select(ROWID.as("row"))
+      .limit(1)
+      .offset(margin + maxRows - 1)
+      .execute();
+    if (left || !last) return false;
+    const doomed = inOrder.select(ROWID.as("row")).limit(maxRows);
+    const deleting = transaction.deleteFrom("entries").where(ROWID, "in", doomed);
+    const deleted = await deleting.returning(["position", "bytes"]).execute();
+    await countEmptyRows(
+      transaction,
+      deleted.filter(({ position }) => position === 0),
+      -1,
+    );
+    return true;
+  }
+}
+
+async function countEmptyRows(transaction: Queries, rows: { bytes: number }[], sign: 1 | -1): Promise<void> {
+  const change = sign * rows.reduce((sum, { bytes }) => sum + bytes, 0);
+  await transaction
+    .updateTable("empty_rows")
+    .set((row) => ({ bytes: row("bytes", "+", change) }))
+    .execute();
+}
