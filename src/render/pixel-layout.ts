@@ -133,8 +133,8 @@ export class PixelLayout {
   #refill(surface: Surface, { layout, top, bottom }: PixelRow, area: Bounds, surfaceTop: number): void {
     for (const { start, end, color } of layout.fills) {
       const part = overlap(area, { left: this.#left(start), top, right: this.#left(end), bottom });
-      for (let y = part?.top ?? 0; part && y < part.bottom; y++)
-        surface.fill(y - surfaceTop, part.left, part.right, color);
+      if (!part) continue;
+      for (let y = part.top; y < part.bottom; y++) surface.fill(y - surfaceTop, part.left, part.right, color);
     }
   }
 

@@ -1,7 +1,7 @@
 /** A comparison in sentences and as JSON. */
 
 import { hexColor } from "./color.ts";
-import { CHANGE_KINDS, type Change, type FrameDiff, type Side } from "./diff.ts";
+import { type CellChange, CHANGE_KINDS, type FrameDiff, type Side } from "./diff.ts";
 import type { CellRange } from "./diff-masks.ts";
 import { type Frame, PLAIN_STYLE } from "./frame.ts";
 import { styleWords } from "./style-words.ts";
@@ -17,7 +17,7 @@ function excerpt(frame: Frame, range: CellRange | null): Excerpt | null {
   return { ...range, text: cells.map(visibleText).join(""), style: styleWords(cells[0]?.style ?? PLAIN_STYLE) };
 }
 
-function changeJson(diff: FrameDiff, { kind, expected, actual }: Change) {
+function changeJson(diff: FrameDiff, { kind, expected, actual }: CellChange) {
   return { kind, expected: excerpt(diff.expected, expected), actual: excerpt(diff.actual, actual) };
 }
 

@@ -16,7 +16,7 @@ export const CHANGE_KINDS = ["text", "image", "style"] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 /** A run of cells that differ in one way. A side is null where its screen has no such cells. */
-export interface Change extends Record<Side, CellRange | null> {
+export interface CellChange extends Record<Side, CellRange | null> {
   kind: ChangeKind;
 }
 
@@ -36,7 +36,7 @@ export interface DiffOptions {
 export interface FrameDiff extends Record<Side, Frame> {
   same: boolean;
   /** In reading order. */
-  changes: Change[];
+  changes: CellChange[];
   /** How many cells differ in each way. */
   counts: Record<ChangeKind, number>;
   sizeChanged: boolean;
@@ -108,7 +108,7 @@ export function diffFrames(expected: Frame, actual: Frame, options: DiffOptions 
   const before = cellReader(expected, masked.expected, options);
   const after = cellReader(actual, masked.actual, options);
   const pairs = pairRows({ expected, actual }, masked);
-  const changes: Change[] = [];
+  const changes: CellChange[] = [];
   const counts = { text: 0, image: 0, style: 0 };
   let lastKeys = "";
   let cursorsAlign = false;

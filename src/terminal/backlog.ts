@@ -16,7 +16,7 @@ const STATEFUL_BYTES = [0x1b, C1_LEAD, 0x0e, 0x0f];
 /** A free buffer, shared by all terminals so that an idle terminal holds none. */
 let spare: Buffer | undefined;
 
-export class Backlog {
+export class OutputBacklog {
   readonly #emulator: Emulator;
   #bytes: Buffer | undefined;
   #length = 0;

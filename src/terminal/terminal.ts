@@ -4,7 +4,7 @@ import { inRange } from "../base/ranges.ts";
 import type { InputModes } from "../input/modes.ts";
 import { type Cursor, type Frame, type Line, MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
-import { Backlog } from "./backlog.ts";
+import { OutputBacklog } from "./backlog.ts";
 import { ProgramColors } from "./colors.ts";
 import { Images } from "./images/images.ts";
 import { BLINKING_CURSOR, ModeTracker, REVERSE_VIDEO } from "./mode-tracker.ts";
@@ -35,7 +35,7 @@ export interface TerminalOptions extends Size {
 
 export class Terminal {
   readonly #emulator: Emulator;
-  readonly #backlog: Backlog;
+  readonly #backlog: OutputBacklog;
   readonly #modes: ModeTracker;
   readonly #colors: ProgramColors;
   readonly #images: Images;
@@ -67,7 +67,7 @@ export class Terminal {
 
     this.#keepsScrollback = scrollback > 0;
     this.#emulator = emulator;
-    this.#backlog = new Backlog(emulator);
+    this.#backlog = new OutputBacklog(emulator);
     this.#modes = new ModeTracker(emulator, widths, profile);
     this.#colors = new ProgramColors(emulator, options.theme ?? DEFAULT_THEME, reply);
     emulator.api.onData(reply);

@@ -1,6 +1,6 @@
 /** Median-cut quantization: repeatedly splits the group with the largest error, at the mean of its widest channel. */
 
-import type { PatchColors } from "./runs.ts";
+import type { Runs } from "./runs.ts";
 
 export interface Group {
   /** Numbers of colours. */
@@ -16,7 +16,7 @@ export interface Group {
 /** Banding in a background shows far more than an error at the edge of a glyph. */
 const FLAT_WEIGHT = 4;
 
-function measure({ values, weights, flat }: PatchColors, members: Int32Array): Group {
+function measure({ values, weights, flat }: Runs, members: Int32Array): Group {
   let [total, red, green, blue, reds, greens, blues] = [0, 0, 0, 0, 0, 0, 0];
   for (let at = 0; at < members.length; at++) {
     const i = members[at] as number;
@@ -46,7 +46,7 @@ function measure({ values, weights, flat }: PatchColors, members: Int32Array): G
 }
 
 /** Moves the members below the middle to the front, and returns how many they are. */
-function partition({ values }: PatchColors, { members, shift, middle }: Group): number {
+function partition({ values }: Runs, { members, shift, middle }: Group): number {
   let below = 0;
   for (let at = 0; at < members.length; at++) {
     const i = members[at] as number;
@@ -58,7 +58,7 @@ function partition({ values }: PatchColors, { members, shift, middle }: Group): 
 }
 
 /** Reorders `members`, of which there must be more than `count`. */
-export function medianCut(colors: PatchColors, members: Int32Array, count: number): Group[] {
+export function medianCut(colors: Runs, members: Int32Array, count: number): Group[] {
   const groups = [measure(colors, members)];
   while (groups.length < count) {
     const worst = groups.reduce((a, b) => (b.error > a.error ? b : a));

@@ -1,7 +1,7 @@
 /** Picks at most 255 colours for one GIF frame. There is never any dithering. */
 
 import { medianCut } from "./median-cut.ts";
-import type { PatchColors } from "./runs.ts";
+import type { Runs } from "./runs.ts";
 
 export interface Palette {
   /** Pixel words. Entry 0 is the transparent one. */
@@ -16,7 +16,7 @@ const MAX_FLAT = 224;
 /** With more flat colours, only those that cover this share of the patch stay exact, since an error there shows. */
 const LARGE_SHARE = 1 / 64;
 
-function exactness({ count, weights, flat }: PatchColors): (color: number) => boolean {
+function exactness({ count, weights, flat }: Runs): (color: number) => boolean {
   if (count <= MAX_ENTRIES) return () => true;
   const sum = (values: Int32Array | Uint8Array) => (values.subarray(1, count) as Int32Array).reduce((a, b) => a + b, 0);
   if (sum(flat) <= MAX_FLAT) return (color) => flat[color] === 1;
@@ -24,7 +24,7 @@ function exactness({ count, weights, flat }: PatchColors): (color: number) => bo
   return (color) => (weights[color] as number) > large;
 }
 
-export function choosePalette(colors: PatchColors): Palette {
+export function choosePalette(colors: Runs): Palette {
   const { count, values } = colors;
   const staysExact = exactness(colors);
   const entries = [0];

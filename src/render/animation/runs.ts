@@ -1,22 +1,15 @@
 /** A patch as runs of one colour. Screens are mostly flat, so there are far fewer runs than pixels. */
 
-/** The distinct colours of a patch, numbered from 0. Colour 0 is always transparent. */
-export interface PatchColors {
-  count: number;
-  /** As pixel words: red is the low byte. */
-  values: Int32Array;
-  /** How many pixels have each. */
-  weights: Int32Array;
-  /** 1 for a colour that fills a stretch of a row, as a background or a rule does and a glyph's edge does not. */
-  flat: Uint8Array;
-}
-
 const FLAT_RUN = 8;
 
-export class Runs implements PatchColors {
+export class Runs {
+  /** The number of distinct colours. They are numbered from 0, which is always transparent. */
   count = 0;
+  /** Each colour as a pixel word: red is the low byte. */
   readonly values: Int32Array;
+  /** How many pixels have each colour. */
   readonly weights: Int32Array;
+  /** 1 for a colour that fills a stretch of a row, as a background or a rule does and a glyph's edge does not. */
   readonly flat: Uint8Array;
   runCount = 0;
   /** For each run: the number of its colour, and its length. */

@@ -12,7 +12,7 @@ import {
   type ExtendedAttributes,
   FgFlag,
 } from "./internals.ts";
-import type { Links } from "./links.ts";
+import type { LinkTable } from "./links.ts";
 import { type BufferRow, PLACEHOLDER, unwrap } from "./rows.ts";
 
 /** A truecolor animation makes new styles without end, so the cache starts afresh at this size. */
@@ -52,12 +52,12 @@ function unpackStyle(fg: number, bg: number, ext: number, link: string | null): 
 const mix = (hash: number, word: number) => Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
 
 export class LineReader {
-  readonly #links: Links;
+  readonly #links: LinkTable;
   readonly #lines = new WeakMap<BufferRow, Line>();
   /** Keyed by a hash of the four words that encode a style. */
   readonly #styles = new Map<number, { fg: number; bg: number; ext: number; urlId: number; style: Style }>();
 
-  constructor(links: Links) {
+  constructor(links: LinkTable) {
     this.#links = links;
   }
 

@@ -6,7 +6,7 @@ import type { Core } from "./internals.ts";
 const MAX_LINKS = 16_384;
 const MAX_TARGET_LENGTH = 4096;
 
-export class Links {
+export class LinkTable {
   readonly #ids = new Map<string, number>();
   readonly #targets = new Map<number, string>();
   #lastId = 0;
