@@ -13,6 +13,7 @@ const WITH_IO = [
   "render",
   "session",
   "trace",
+  "publish",
   "viewer",
   "script",
   "control",

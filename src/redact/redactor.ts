@@ -4,6 +4,7 @@ import { AnchorScanner } from "./anchors.ts";
 import type { Run } from "./base64.ts";
 import { CustomPatterns } from "./custom-patterns.ts";
 import { mayHideWords } from "./escapes.ts";
+import { ExactTexts } from "./exact-texts.ts";
 import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings } from "./known-settings.ts";
 import { KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
@@ -39,6 +40,8 @@ export interface RedactorOptions {
   secrets?: readonly string[];
   /** The ids of shares, to hide also where they stand without their link. */
   shareIds?: readonly string[];
+  /** Texts that the user took out. Each is hidden where it stands whole. */
+  texts?: readonly string[];
   /** The person's home folders. */
   homes?: readonly string[];
   userNames?: readonly string[];
@@ -84,6 +87,7 @@ export class Redactor {
   readonly userNames: readonly string[];
   readonly #known = new KnownValues();
   readonly #settings = new KnownSettings();
+  readonly #texts: ExactTexts;
   readonly #allow: readonly string[];
   readonly #patterns: CustomPatterns;
   readonly #anchors: AnchorScanner;
@@ -113,12 +117,14 @@ export class Redactor {
   readonly #rules: Scan = { find: (text, runs) => this.#runRules(text, runs), needsUnescaping: () => true };
   readonly #learnt: Scan = {
     find: (text) => this.#findKnown(text),
-    needsUnescaping: (text) => this.#known.hasEscapable || this.#settings.count > 0 || mayHideWords(text),
+    needsUnescaping: (text) =>
+      this.#known.hasEscapable || this.#settings.count + this.#texts.count > 0 || mayHideWords(text),
   };
 
   constructor(options: RedactorOptions = {}) {
     const { patterns = [], allow = [], secrets = [], shareIds = [], homes = [], userNames = [], onLearn } = options;
     this.#patterns = new CustomPatterns(patterns);
+    this.#texts = new ExactTexts(options.texts ?? []);
     this.#allow = allow;
     this.#onLearn = onLearn;
     const { names, rules: own } = ownIdentity(homes, userNames);
@@ -131,7 +137,7 @@ export class Redactor {
 
   /** Rises whenever a new value is learnt. Text that was redacted before that may hold the value, so do it again. */
   get learnt(): number {
-    return this.#known.count + this.#settings.count;
+    return this.#known.count + this.#settings.count + this.#texts.count;
   }
 
   /** Hides `value` from now on, if it has at least six characters. */
@@ -187,6 +193,7 @@ export class Redactor {
     this.#text = text;
     this.#found = [];
     for (const { start, end, rule } of this.#known.find(text)) this.#sink.hide(start, end, rule);
+    for (const { start, end } of this.#texts.find(text)) this.#sink.hide(start, end, "taken-out");
     this.#settings.scan(text, this.#sink);
     return this.#found;
   }

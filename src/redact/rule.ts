@@ -21,6 +21,7 @@ export const GENERAL_RULES = [
   "secret",
   "cut-secret",
   "custom-pattern",
+  "taken-out",
   "secret-file",
   "home-path",
   "user-name",

@@ -33,6 +33,7 @@ const SHARE = z.looseObject({
   events: z.int(),
   revision: z.int(),
   cursor: z.int(),
+  stuck: z.nullish(z.string()),
   updatedAt: z.string(),
   expiresAt: z.nullable(z.string()),
 });
@@ -42,6 +43,7 @@ const DIGESTS = z.object({
   cursor: z.int(),
   more: z.boolean(),
 });
+const CHANGES = z.object({ entries: z.array(z.looseObject({})), cursor: z.int(), more: z.boolean() });
 const UPLOADED = z.object({ stored: z.int(), stale: z.int(), cursor: z.int() });
 const DELETED = z.object({ deleted: z.literal(true) });
 
@@ -82,8 +84,19 @@ export class ShareClient {
     return this.#call({ method: "PATCH", path: `/shares/${id}`, body }, SHARE);
   }
 
-  digests(id: string, after: number): Promise<DigestPage> {
-    return this.#call({ method: "GET", path: `/shares/${id}/digests?after=${after}` }, DIGESTS);
+  /** By entry id. The digest is null for an event that was removed. */
+  async digests({ id, cursor }: ShareInfo): Promise<Map<string, string | null>> {
+    const digests = new Map<string, string | null>();
+    for await (const page of cursor > 0 ? this.#pages<DigestPage>(`/shares/${id}/digests`, DIGESTS) : []) {
+      for (const [entryId, digest] of page.digests) digests.set(entryId, digest);
+    }
+    return digests;
+  }
+
+  /** All that the share holds, as its readers get it. */
+  async *entries(id: string): AsyncGenerator<Record<string, unknown>> {
+    for await (const page of this.#pages<z.infer<typeof CHANGES>>(`/shares/${id}/changes`, CHANGES))
+      yield* page.entries;
   }
 
   upload(id: string, revision: number, body: Buffer): Promise<UploadReply> {
@@ -97,6 +110,15 @@ export class ShareClient {
       await this.#call({ method: "DELETE", path: `/shares/${id}` }, DELETED);
     } catch (error) {
       if (errnoOf(error) !== "no_such_share") throw error;
+    }
+  }
+
+  async *#pages<T extends { cursor: number; more: boolean }>(path: string, shape: z.ZodMiniType): AsyncGenerator<T> {
+    for (let after = 0, more = true; more; ) {
+      const page = await this.#call<T>({ method: "GET", path: `${path}?after=${after}` }, shape);
+      yield page;
+      more = page.more && page.cursor > after;
+      after = page.cursor;
     }
   }
 

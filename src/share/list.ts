@@ -2,6 +2,7 @@
 
 import { errnoOf, type TrecError, toTrecError } from "../base/errors.ts";
 import { readConfig } from "../home/config.ts";
+import { readShareStatus } from "../trace/spool/share-status.ts";
 import { isLoopback } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import type { ShareKind } from "./protocol.ts";
@@ -15,8 +16,10 @@ export interface ListedShare {
   server: string;
   kind: ShareKind;
   sessionId: string | null;
-  /** `unknown`: its server could not be asked. */
-  state: "live" | "shared" | "unknown";
+  /** `stuck`: it is live, but its uploads fail. `unknown`: its server could not be asked. */
+  state: "live" | "stuck" | "shared" | "unknown";
+  /** Why it is stuck. */
+  stuck?: string;
   events: number | null;
   updatedAt: string;
   expiresAt: string | null;
@@ -61,7 +64,9 @@ async function askServer(target: Target, receipts: Receipt[]): Promise<ListedSha
     const sessionId = unlisted.get(id)?.sessionId ?? share.key;
     unlisted.delete(id);
     const place = { id, url: client.linkOf(share), server: target.server };
-    return { ...place, kind, sessionId, state: share.live ? "live" : "shared", events, updatedAt, expiresAt };
+    const stuck = share.live ? (share.stuck ?? uploaderTrouble(sessionId, id)) : undefined;
+    const state = stuck ? "stuck" : share.live ? "live" : "shared";
+    return { ...place, kind, sessionId, state, stuck, events, updatedAt, expiresAt };
   });
   // Each of the rest is gone, or was made with another token.
   const rest = unlisted.values();
@@ -73,6 +78,12 @@ async function askServer(target: Target, receipts: Receipt[]): Promise<ListedSha
   };
   await Promise.all(Array.from({ length: CHECKS_AT_ONCE }, check));
   return shares;
+}
+
+/** Why this machine's uploader cannot update the share, which its server may not know. */
+function uploaderTrouble(sessionId: string | null, id: string): string | undefined {
+  const status = sessionId === null ? undefined : readShareStatus(sessionId);
+  return status?.url.endsWith(id) ? status.stuck : undefined;
 }
 
 function unconfirmed({ id, url, server, kind, sessionId, sharedAt }: Receipt): ListedShare {

@@ -1,41 +1,25 @@
 /** Writes what a share consists of under `shares/`, where the person can read it before anyone else does. */
 
 import { join } from "node:path";
-import { readLines } from "../files/lines.ts";
 import { DraftFile } from "../files/write.ts";
 import { homeFolder } from "../home/paths.ts";
-import type { RedactorOptions } from "../redact/redactor.ts";
+import type { ShareContent } from "../publish/content.ts";
+import { type EntryLine, eventLines } from "../publish/earlier-trace.ts";
 import { encodePieces } from "../trace/encode.ts";
 import { traceBytes } from "../trace/file.ts";
-import { type RedactionReport, reportText } from "../trace/redact/report.ts";
-import { redactTrace, type TerminalChoice } from "../trace/redact/trace.ts";
-import type { Skipped, TraceHeader, TraceStream } from "../trace/schema.ts";
+import { reportText } from "../trace/redact/report.ts";
 import { sessionFileName } from "../trace/spool/paths.ts";
 import { traceHtml } from "../viewer/trace-html.ts";
-import { type Line, metaLine } from "./mirror.ts";
+import { metaLine } from "./mirror.ts";
 
-const [OPEN_BRACE, COMMA] = Buffer.from("{,");
-
-export interface LocalShare {
-  /** Redacted, like the files. */
-  header: TraceHeader;
+export interface LocalShare extends Omit<ShareContent, "events"> {
   dir: string;
   files: { trace: string; report: string; preview: string };
-  report: RedactionReport;
-  skipped: Skipped;
 }
 
-export interface LocalOptions {
-  redaction: RedactorOptions;
-  terminals?: TerminalChoice;
-  /** Called before anything is written. Until then there is nothing to clean up, so a signal may end the process. */
-  interruption(): AbortSignal;
-}
-
-/** Redacts `source`, and replaces the session's three files only once all three are whole. */
-export async function writeLocalShare(source: TraceStream, options: LocalOptions): Promise<LocalShare> {
-  const { header, events, report, skipped } = redactTrace(source, options.redaction, { terminals: options.terminals });
-  const signal = options.interruption();
+/** Replaces the session's three files only once all three are whole. */
+export async function writeLocalShare(content: ShareContent, signal: AbortSignal): Promise<LocalShare> {
+  const { header, report, skipped, choices, hasMissingFiles } = content;
   const dir = homeFolder("shares", sessionFileName(header.sessionId));
   const files = {
     trace: join(dir, "trace.json"),
@@ -50,33 +34,21 @@ export async function writeLocalShare(source: TraceStream, options: LocalOptions
     return draft.draftPath;
   }
   function* texts(path: string) {
-    for (const bytes of eventsIn(path)) yield bytes.toString();
+    for (const { bytes } of eventLines(path)) yield bytes.toString();
   }
   try {
-    const written = await write(files.trace, traceBytes({ header, events, skipped }));
+    const written = await write(files.trace, traceBytes(content));
     await write(files.preview, encodePieces(traceHtml({ header, events: texts(written), skipped })));
     await write(files.report, [reportText(report)]);
     for (const draft of drafts) draft.commit();
   } finally {
     for (const draft of drafts) draft.discard();
   }
-  return { header, dir, files, report, skipped };
+  return { header, dir, files, report, skipped, choices, hasMissingFiles };
 }
 
 /** What is uploaded. It is read back from the trace file, as the preview is, so the two cannot differ. */
-export function* localLines({ header, skipped, files }: LocalShare): Generator<Line> {
+export function* localLines({ header, skipped, files }: LocalShare): Generator<EntryLine> {
   yield metaLine(header, skipped);
-  for (const bytes of eventsIn(files.trace)) {
-    const id = /^\{"id":"([\w.-]+)"/.exec(bytes.toString("latin1", 0, 64))?.[1] ?? JSON.parse(bytes.toString()).id;
-    yield { id, bytes: Buffer.from(bytes) };
-  }
-}
-
-/** Each event's JSON in a file that `traceBytes` wrote: the lines between its first and its last, less their commas. */
-function* eventsIn(path: string): Generator<Buffer> {
-  let isFirst = true;
-  for (const { bytes } of readLines(path)) {
-    if (!isFirst && bytes[0] === OPEN_BRACE) yield bytes.at(-1) === COMMA ? bytes.subarray(0, -1) : bytes;
-    isFirst = false;
-  }
+  for (const { id, bytes } of eventLines(files.trace)) yield { id, bytes: Buffer.from(bytes) };
 }

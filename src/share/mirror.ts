@@ -4,21 +4,16 @@
  */
 
 import { badInput, cannotRun } from "../base/errors.ts";
+import type { EntryLine } from "../publish/earlier-trace.ts";
 import type { Skipped, TraceHeader } from "../trace/schema.ts";
 import type { ShareClient } from "./client.ts";
 import { digestOf, MAX_EVENT_BYTES, META_ID, type ShareInfo } from "./protocol.ts";
 
-/** An entry as it is sent: redacted JSON with no line break. */
-export interface Line {
-  id: string;
-  bytes: Buffer;
-}
-
-const lineOf = (id: string, value: object): Line => ({ id, bytes: Buffer.from(JSON.stringify(value)) });
+const lineOf = (id: string, value: object): EntryLine => ({ id, bytes: Buffer.from(JSON.stringify(value)) });
 
 export const eventLine = (event: { id: string }) => lineOf(event.id, event);
 
-export function metaLine(session: TraceHeader, skipped: Skipped): Line {
+export function metaLine(session: TraceHeader, skipped: Skipped): EntryLine {
   const line = lineOf(META_ID, { meta: { session, skipped } });
   if (line.bytes.length <= MAX_EVENT_BYTES) return line;
   const message = `The trace's header has ${line.bytes.length} bytes, and a share's may have ${MAX_EVENT_BYTES}.`;
@@ -70,7 +65,7 @@ export class Mirror {
   }
 
   /** Makes the share hold exactly `read()`, which may be called more than once. */
-  async replace(read: () => Iterable<Line>): Promise<void> {
+  async replace(read: () => Iterable<EntryLine>): Promise<void> {
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       if (!this.isCurrent) await this.#load();
       await this.update(read, this.#digests.keys());
@@ -81,16 +76,16 @@ export class Mirror {
   }
 
   /** Sends those of `lines` that the share lacks, and leaves the rest of it to its live uploader. */
-  async add(lines: Iterable<Line>): Promise<void> {
+  async add(lines: Iterable<EntryLine>): Promise<void> {
     await this.#load();
     await this.#send(this.#additions(lines));
   }
 
   /** Sends the lines that are new or changed, and removes those of `replaces` that they lack. Only while `isCurrent`. */
-  async update(read: () => Iterable<Line>, replaces: Iterable<string>): Promise<void> {
+  async update(read: () => Iterable<EntryLine>, replaces: Iterable<string>): Promise<void> {
     if (this.#digests.size === 0) return this.#send(this.#additions(read()));
     // Corrections go first and apart: they may take a secret down, and the server takes them even over the quota.
-    const added: Line[] = [];
+    const added: EntryLine[] = [];
     await this.#send(this.#corrections(read(), new Set(replaces), added));
     await this.#send(this.#additions(added.length < MAX_HELD_LINES ? added : read()));
   }
@@ -99,21 +94,13 @@ export class Mirror {
     this.#cursor = undefined;
     this.#digests.clear();
     const share = await this.#client.get(this.id);
-    for (let after = 0, more = share.cursor > 0; more; ) {
-      const page = await this.#client.digests(this.id, after);
-      for (const [id, digest] of page.digests) {
-        if (digest === null) this.#digests.delete(id);
-        else this.#digests.set(id, digest);
-      }
-      more = page.more && page.cursor > after;
-      after = page.cursor;
-    }
+    for (const [id, digest] of await this.#client.digests(share)) if (digest !== null) this.#digests.set(id, digest);
     this.#revision = share.revision;
     this.#cursor = share.cursor;
   }
 
   /** The lines whose hosted form differs, then a removal of each id that is left in `unmatched`. Notes some new ones. */
-  *#corrections(lines: Iterable<Line>, unmatched: Set<string>, added: Line[]): Generator<Change> {
+  *#corrections(lines: Iterable<EntryLine>, unmatched: Set<string>, added: EntryLine[]): Generator<Change> {
     for (const line of lines) {
       const hosted = this.#digests.get(line.id);
       unmatched.delete(line.id);
@@ -123,7 +110,7 @@ export class Mirror {
     for (const id of unmatched) yield { ...lineOf(id, { remove: id }), type: "removed" };
   }
 
-  *#additions(lines: Iterable<Line>): Generator<Change> {
+  *#additions(lines: Iterable<EntryLine>): Generator<Change> {
     for (const { id, bytes } of lines) if (!this.#digests.has(id)) yield { id, bytes, type: "added" };
   }
 
@@ -144,7 +131,7 @@ export class Mirror {
   }
 }
 
-interface Change extends Line {
+interface Change extends EntryLine {
   type: keyof Delta;
 }
 

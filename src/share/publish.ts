@@ -1,26 +1,24 @@
 /** Uploads a local share to its session's link, and starts or stops the session's uploader to match. */
 
-import { badInput, TrecError } from "../base/errors.ts";
+import { TrecError } from "../base/errors.ts";
 import { sessionFileName } from "../trace/spool/paths.ts";
-import { writeShareStatus } from "../trace/spool/share-status.ts";
-import { LONE_RECORDING } from "../trace/terminals/schema.ts";
+import { readShareStatus } from "../trace/spool/share-status.ts";
 import type { ShareClient } from "./client.ts";
 import { isPresentShare, runningUploader, startUploader, stopUploader } from "./live/uploader.ts";
 import { type LocalShare, localLines } from "./local.ts";
 import { type Delta, Mirror, metaLine } from "./mirror.ts";
 import type { ShareInfo, ShareKind } from "./protocol.ts";
-import { removeReceipt, writeReceipt } from "./receipts.ts";
-import { chooseTerminals } from "./terminals-choice.ts";
+import { otherLinksOf, removeReceipt, writeReceipt } from "./receipts.ts";
+import { showLink } from "./status.ts";
 
 export interface PublishOptions {
-  /** Make a new link, and leave the old one as it is. */
-  isNew: boolean;
+  kind: ShareKind;
+  /** The id of the session's share, to leave it as it is and make a new link. */
+  supersedes?: string;
   /** Start the session's uploader afterwards. */
   isLive: boolean;
-  /** The trace came from a file, so it may not be what the session's uploader sends. */
-  isFromFile: boolean;
-  /** Whether an uploader is to send the session's terminals. */
-  hasTerminals: boolean;
+  /** The user has just taken something out or put it back, which a running uploader does not know yet. */
+  hasNewChoices: boolean;
   /** Undefined keeps what the share has. */
   expiresInMs: number | null | undefined;
   onProgress(events: number): void;
@@ -36,34 +34,38 @@ export interface Published extends Delta {
   live: boolean;
   /** The session was live on another link, which is no longer updated. */
   stoppedEarlier: boolean;
+  /** The session's other links. They keep what they hold. */
+  otherLinks: string[];
   /** The live uploader's process. */
   pid?: number;
 }
 
-/** The share that this token has of a session. */
-export async function findShareOf(
-  client: ShareClient,
-  sessionId: string,
-  kind: ShareKind = "trace",
-): Promise<ShareInfo | undefined> {
-  return (await client.list(sessionFileName(sessionId))).find((share) => share.kind === kind);
-}
-
 export async function publish(client: ShareClient, local: LocalShare, options: PublishOptions): Promise<Published> {
-  const { sessionId, harness } = local.header;
   // Refuses a header that is too large, before there is a share.
   metaLine(local.header, local.skipped);
-  const kind = harness === LONE_RECORDING ? "recording" : "trace";
-  const supersedes = options.isNew ? (await findShareOf(client, sessionId, kind))?.id : undefined;
-  const { expiresInMs } = options;
-  const share = await client.open({ kind, key: sessionFileName(sessionId), supersedes, expiresInMs });
+  const { kind, supersedes, expiresInMs } = options;
+  const share = await client.open({ kind, key: sessionFileName(local.header.sessionId), supersedes, expiresInMs });
   try {
-    return await fill(client, share, local, options);
+    return await upload(client, share, local, options);
   } catch (error) {
     const mayPass = !(error instanceof TrecError) || error.details?.isTransient;
     if (share.cursor === 0 && !mayPass) await withdrawIfEmpty(client, share.id).catch(() => {});
     throw error;
   }
+}
+
+export async function changeExpiry(
+  client: ShareClient,
+  { id }: ShareInfo,
+  sessionId: string,
+  expiresInMs: number | null,
+) {
+  const share = await client.change(id, { expiresInMs });
+  keepReceipt(client, share, sessionId);
+  const isLiveElsewhere = runningUploader(sessionId) !== undefined && !isPresentShare(sessionId, id);
+  const { pid, stuck } = (!isLiveElsewhere && readShareStatus(sessionId)) || {};
+  if (!isLiveElsewhere) showLink(client, share, sessionId, { pid, stuck });
+  return { ...describe(client, share, sessionId, pid), added: 0, changed: 0, removed: 0, stoppedEarlier: false };
 }
 
 /** A share whose first upload was refused has a link that nobody was given. */
@@ -73,36 +75,40 @@ async function withdrawIfEmpty(client: ShareClient, id: string): Promise<void> {
   removeReceipt(id);
 }
 
-async function fill(client: ShareClient, share: ShareInfo, local: LocalShare, options: PublishOptions) {
+async function upload(client: ShareClient, share: ShareInfo, local: LocalShare, options: PublishOptions) {
   const { sessionId, harness } = local.header;
-  const { id, kind, expiresAt } = share;
-  const { server } = client.target;
-  const url = client.linkOf(share);
   // Written first, so that a share that is interrupted can still be found and deleted.
-  writeReceipt({ id, url, server, kind, sessionId, sharedAt: new Date().toISOString() });
+  keepReceipt(client, share, sessionId);
 
   const hadUploader = runningUploader(sessionId) !== undefined;
-  const isFollowed = hadUploader && isPresentShare(sessionId, id);
-  if (isFollowed && options.isFromFile) {
-    const message = `Session ${sessionId} is being shared live, which would undo this upload.`;
-    throw badInput("already_live", message, `Add --new for another link, or first run "trec unshare ${url}".`);
-  }
-  // The uploader of an earlier link must not take up this link's choice.
-  if (hadUploader && !isFollowed) await stopUploader(sessionId);
-  chooseTerminals(sessionId, options.hasTerminals);
-  const mirror = new Mirror(client, id);
+  const wasLive = hadUploader && isPresentShare(sessionId, share.id);
+  // With new choices it is stopped and started again, or it could send what this upload has just taken down.
+  const keepsUploader = wasLive && !options.hasNewChoices;
+  if (hadUploader && !keepsUploader) await stopUploader(sessionId);
+  const mirror = new Mirror(client, share.id);
   mirror.onProgress = options.onProgress;
   // An uploader may be ahead of the local files, and know of secrets that they do not.
-  await (isFollowed ? mirror.add(localLines(local)) : mirror.replace(() => localLines(local)));
+  await (keepsUploader ? mirror.add(localLines(local)) : mirror.replace(() => localLines(local)));
 
   // Before an uploader starts, so that another `share` that finds it running knows which link it serves.
-  const status = { url, expiresAt: expiresAt ?? undefined };
-  writeShareStatus(sessionId, { ...status, pid: runningUploader(sessionId) });
-  if (options.isLive) {
-    await client.change(id, { live: true });
-    writeShareStatus(sessionId, { ...status, pid: await startUploader({ sessionId, harness, target: client.target }) });
+  showLink(client, share, sessionId, { pid: runningUploader(sessionId) });
+  if (options.isLive || (wasLive && !keepsUploader)) {
+    await client.change(share.id, { live: true });
+    showLink(client, share, sessionId, { pid: await startUploader({ sessionId, harness, target: client.target }) });
   }
-  const pid = runningUploader(sessionId);
-  const flags = { reused: share.cursor > 0, live: pid !== undefined, stoppedEarlier: hadUploader && !isFollowed };
-  return { id, url, server, expiresAt, ...mirror.delta, ...flags, pid };
+  const published = describe(client, share, sessionId, runningUploader(sessionId));
+  return { ...published, ...mirror.delta, stoppedEarlier: hadUploader && !wasLive };
+}
+
+function keepReceipt(client: ShareClient, share: ShareInfo, sessionId: string): void {
+  const { id, kind, expiresAt } = share;
+  const place = { id, url: client.linkOf(share), server: client.target.server };
+  writeReceipt({ ...place, kind, sessionId, sharedAt: new Date().toISOString(), expiresAt: expiresAt ?? undefined });
+}
+
+function describe(client: ShareClient, share: ShareInfo, sessionId: string, pid: number | undefined) {
+  const { id, expiresAt, cursor } = share;
+  const otherLinks = otherLinksOf(sessionId, id).map(({ url }) => url);
+  const place = { id, url: client.linkOf(share), server: client.target.server };
+  return { ...place, expiresAt, reused: cursor > 0, live: pid !== undefined, otherLinks, pid };
 }

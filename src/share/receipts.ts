@@ -9,6 +9,7 @@ import { listFolder } from "../files/folders.ts";
 import { readText } from "../files/read.ts";
 import { writeFile } from "../files/write.ts";
 import { homeFolder, homePath } from "../home/paths.ts";
+import { hasExpired } from "../trace/spool/share-status.ts";
 import { SHARE_ID, type ShareKind } from "./protocol.ts";
 
 const VERSION = 1;
@@ -22,6 +23,8 @@ export interface Receipt {
   sessionId: string;
   /** When this device last shared it, in ISO 8601. */
   sharedAt: string;
+  /** In ISO 8601. */
+  expiresAt?: string;
 }
 
 const pathOf = (id: string) => homePath(FOLDER, `${id}.json`);
@@ -50,4 +53,10 @@ export function readReceipt(id: string): Receipt | undefined {
 export function listReceipts(): Receipt[] {
   const receipts = listFolder(homePath(FOLDER)).flatMap(({ name }) => readReceipt(name.replace(/\.json$/, "")) ?? []);
   return receipts.sort((a, b) => Date.parse(b.sharedAt) - Date.parse(a.sharedAt));
+}
+
+/** The session's links, other than the share `id`, that have not expired. Newest first. */
+export function otherLinksOf(sessionId: string, id: string): Pick<Receipt, "url" | "expiresAt">[] {
+  const others = listReceipts().filter((receipt) => receipt.sessionId === sessionId && receipt.id !== id);
+  return others.filter((receipt) => !hasExpired(receipt)).map(({ url, expiresAt }) => ({ url, expiresAt }));
 }

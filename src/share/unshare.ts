@@ -1,18 +1,20 @@
 /** Deletes a hosted share. The session's local files stay. */
 
 import { cannotRun, TrecError } from "../base/errors.ts";
-import { clearShareStatus } from "../trace/spool/share-status.ts";
+import { readShareStatus } from "../trace/spool/share-status.ts";
 import { parseLink } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import { isPresentShare, stopUploader } from "./live/uploader.ts";
 import { linkTo } from "./protocol.ts";
 import { type Receipt, readReceipt, removeReceipt } from "./receipts.ts";
+import { dropLink } from "./status.ts";
 import { chooseTarget, type TargetChoice } from "./target.ts";
 
 /** For a share that is gone: stops its uploader, and takes it off the status line and the list. */
 export async function forgetShare(receipt: Receipt): Promise<void> {
   try {
-    if (await stopPublishing(receipt)) clearShareStatus(receipt.sessionId);
+    const wasShown = await stopPublishing(receipt);
+    dropLink(receipt.sessionId, receipt.id, wasShown ? undefined : readShareStatus(receipt.sessionId));
     removeReceipt(receipt.id);
   } catch {
     // The share is gone even if TREC_HOME cannot be written. An uploader hears so from the server.

@@ -1,5 +1,7 @@
 /** What sharing did, in words. */
 
+import type { Choices } from "../publish/choices.ts";
+import { isTerminalId } from "../publish/event-ids.ts";
 import { describeSkipped } from "../trace/import/report.ts";
 import { exact, plural } from "../trace/plural.ts";
 import { describeReport } from "../trace/redact/report.ts";
@@ -9,12 +11,36 @@ import type { Delta } from "./mirror.ts";
 import type { Published } from "./publish.ts";
 import { minute } from "./table.ts";
 
-export function describeLocal({ header, report, skipped }: LocalShare): string {
+/** `configured` is how many patterns `config.toml` has. */
+export function describeLocal(
+  { header, report, skipped, choices, hasMissingFiles }: LocalShare,
+  configured: number,
+): string {
   const session =
     header.harness === LONE_RECORDING
       ? "Redacted the recording."
       : `Redacted ${header.harness} session ${header.sessionId}${header.cwd ? ` of ${header.cwd}` : ""}.`;
-  return [session, describeReport(report), describeSkipped(skipped)].filter(Boolean).join("\n");
+  const kept = hasMissingFiles && "Some of the session's files are gone. What was shared of them is kept.";
+  return [session, describeReport(report), describeSkipped(skipped), kept, describeChoices(choices, configured)]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function describeChoices({ noTerminals, patterns, omittedIds, events, header }: Choices, configured: number): string {
+  const others = events.filter(({ id }) => !isTerminalId(id));
+  const edited = others.filter(({ edit }) => edit).length;
+  const terminals = noTerminals ? 0 : omittedIds.filter(isTerminalId).length;
+  const deleted = others.length - edited + omittedIds.filter((id) => !isTerminalId(id)).length;
+  const dropped = patterns.length - configured;
+  const phrases = [
+    deleted > 0 && `${plural(deleted, "event")} left out`,
+    edited > 0 && `${plural(edited, "event")} edited`,
+    header && "the header edited",
+    noTerminals && "no terminals",
+    terminals > 0 && `${plural(terminals, "terminal")} left out or edited`,
+    dropped > 0 && `${plural(dropped, "pattern")} that config.toml no longer has`,
+  ].filter(Boolean);
+  return phrases.length > 0 ? `Your choices hold for later shares too, until --reset: ${phrases.join(", ")}.` : "";
 }
 
 export function describeDelta({ added, changed, removed }: Delta): string {
@@ -23,13 +49,21 @@ export function describeDelta({ added, changed, removed }: Delta): string {
 }
 
 export function describePublished(published: Published): string {
-  const { url, reused, added, live, expiresAt } = published;
+  const { reused, added, changed, removed, live, otherLinks } = published;
+  const hasUnchangedLinks = otherLinks.length > 0 && (!reused || changed + removed > 0);
   return [
     reused ? `This session already had a link. ${describeDelta(published)}` : `Uploaded ${plural(added, "event")}.`,
-    published.stoppedEarlier && "The session's earlier link is still up, but no longer live.",
+    hasUnchangedLinks && `Its other links keep all that they hold until you unshare them: ${otherLinks.join(" ")}`,
+    published.stoppedEarlier && "The session's earlier link is no longer live.",
     live && "It is live: new events are published until the session ends.",
-    `Anyone with the link can read it${expiresAt ? ` until ${minute(expiresAt)}` : ""}. Delete it with: trec unshare ${url}`,
+    describeAccess(published),
   ]
     .filter(Boolean)
     .join("\n");
 }
+
+export const describeExpiryChange = (published: Published) =>
+  `Changed only the expiry. To update what the link holds, share again without --expires.\n${describeAccess(published)}`;
+
+const describeAccess = ({ url, expiresAt }: Published) =>
+  `Anyone with the link can read it${expiresAt ? ` until ${minute(expiresAt)}` : ""}. Delete it with: trec unshare ${url}`;

@@ -8,6 +8,8 @@ import fc from "fast-check";
 import { afterAll, beforeAll, expect } from "vitest";
 import shares from "../../src/cli/commands/shares.ts";
 import { homeFolder, homePath } from "../../src/home/paths.ts";
+import { choicesPath, readChoices } from "../../src/publish/choices.ts";
+import { sessionContent } from "../../src/publish/content.ts";
 import { parseLink } from "../../src/share/address.ts";
 import { ShareClient } from "../../src/share/client.ts";
 import { parseExpiry } from "../../src/share/expiry.ts";
@@ -18,7 +20,7 @@ import { publish } from "../../src/share/publish.ts";
 import { listReceipts } from "../../src/share/receipts.ts";
 import { describePublished } from "../../src/share/wording.ts";
 import { nothingSkipped } from "../../src/trace/file.ts";
-import { fuzz, mutatedBytes, mutatedJson, orRefused } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, mutatedJson, orRefused, REFUSED } from "../support/fuzz.ts";
 import { DEMO, HEADER } from "../viewer/sessions.ts";
 
 const ID = "Zk3mQ8vT1xLw9RbN4cYh7GdA";
@@ -31,7 +33,7 @@ const SHARE = {
 const REPLIES = {
   share: SHARE,
   list: { shares: [SHARE] },
-  digests: { digests: [["gone", "digest"]], cursor: 1, more: false },
+  digests: { digests: [["gone", null]], cursor: 1, more: false },
   entries: { stored: 1, stale: 0, cursor: 2 },
   refusal: { error: { code: "bad_request", message: "No.", hint: "Stop." } },
 };
@@ -47,8 +49,10 @@ let [target, local] = [];
 beforeAll(async () => {
   await once(mock.listen(0, "127.0.0.1"), "listening");
   target = { server: `http://127.0.0.1:${mock.address().port}`, token: "fuzzing" };
-  const trace = { header: HEADER, events: DEMO.slice(0, 3), skipped: nothingSkipped() };
-  local = await writeLocalShare(trace, { redaction: {}, interruption: () => new AbortController().signal });
+  // With no events, the upload is the one entry that the mock's cursor counts.
+  const trace = { header: HEADER, events: [], skipped: nothingSkipped() };
+  const content = sessionContent(trace, { choices: readChoices(HEADER.sessionId), settings: {} });
+  local = await writeLocalShare(content, new AbortController().signal);
 });
 afterAll(() => mock.close().closeAllConnections());
 
@@ -69,11 +73,12 @@ fuzz(
   scripts,
   async (chosen) => {
     script = chosen;
-    const options = { isNew: true, hasTerminals: true, onProgress() {} };
+    const options = { kind: "trace", onProgress() {} };
     const published = await orRefused(() => publish(new ShareClient(target, { patienceMs: 0 }), local, options));
     if (published) expect(describePublished(published)).toMatch(/trec unshare https?:\/\/\S+$/);
     expect((await listed()) ?? "").not.toMatch(/undefined|\[object/);
     rmSync(homePath("published"), { recursive: true, force: true });
+    if (!published) return REFUSED;
   },
   60,
 );
@@ -109,3 +114,18 @@ fuzz(
     expect((await orRefused(() => parseExpiry(bytes.toString()))) ?? 1000).toBeGreaterThanOrEqual(1000);
   },
 );
+
+const CHOICES = JSON.parse(readFileSync(join(import.meta.dirname, "../fixtures/shares/choices-v1.json"), "utf8"));
+
+const oneFieldDamaged = fc.oneof(
+  ...Object.entries(CHOICES).map(([key, value]) => mutatedJson([value]).map((json) => ({ ...CHOICES, [key]: json }))),
+);
+
+fuzz("damaged choices are refused, or can be applied", oneFieldDamaged, async (json) => {
+  writeFileSync(choicesPath(HEADER.sessionId), JSON.stringify(json));
+  const choices = await orRefused(() => readChoices(HEADER.sessionId));
+  if (!choices) return REFUSED;
+  const trace = { header: HEADER, events: DEMO.slice(0, 3), skipped: nothingSkipped() };
+  const ids = [...sessionContent(trace, { choices, settings: {} }).events].map(({ id }) => id);
+  expect(ids).toEqual([...new Set(ids)].sort());
+});

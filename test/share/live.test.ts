@@ -150,3 +150,24 @@ test("an uploader that was killed is replaced, and --new moves publishing to the
   await expect.poll(() => hostedTrace(third.url)).toContain("Only on the new link.");
   expect(await hostedTrace(first.url)).not.toContain("Only on the new link.");
 });
+
+test("a full quota shows as stuck, with its reason, until there is room again", async () => {
+  const small = await serve({ flags: ["--quota-mb", "1"] });
+  const flags = ["--server", small.url];
+  const cwd = scratch();
+  const filler = playSession();
+  for (let i = 0; i < 15; i++) filler.say("Filler. ".repeat(7500));
+  const { url: fillerUrl } = await filler.share(flags);
+  session = playSession({ cwd });
+  const { url } = await session.share(["--live", ...flags]);
+  for (let i = 0; i < 5; i++) session.say("More. ".repeat(10_000));
+  await expect.poll(status).toMatch(new RegExp(`^trec: stuck ${url} \\(.*quota.*\\)$`));
+  const listed = await trec(["shares", ...flags]);
+  expect(listed).toMatchObject({
+    stdout: expect.stringMatching(`${url} +stuck`),
+    stderr: expect.stringMatching(/is stuck: .*quota/),
+  });
+  expect((await trec(["sessions"], { cwd })).stdout).toContain(" stuck ");
+  await trec(["unshare", fillerUrl]);
+  await expect.poll(status).toBe(`trec: live ${url}`);
+});

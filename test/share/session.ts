@@ -27,8 +27,8 @@ export function playSession({ recorded = true, cwd = "/work/app" } = {}) {
     say: (text: string) => session.write(records.reply(text)),
     sayInSubagent: (text: string) =>
       append(join(dirname(transcript), id, "subagents/agent-helper.jsonl"), jsonLines([helper.reply(text)])),
-    hook(event: string) {
-      const payload = { session_id: id, transcript_path: transcript, cwd };
+    hook(event: string, fields = {}) {
+      const payload = { session_id: id, transcript_path: transcript, cwd, ...fields };
       const time = new Date().toISOString();
       append(spoolPath(id), jsonLines([{ version: 1, time, harness: "claude-code", event, sessionId: id, payload }]));
     },

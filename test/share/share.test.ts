@@ -40,7 +40,8 @@ test("uploads exactly the local trace, and no request holds a secret", async () 
 });
 
 test("gives the same link again and says what that adds; --new and unshare give others", async () => {
-  const session = playSession();
+  const cwd = scratch();
+  const session = playSession({ cwd });
   const first = await session.share(["--expires", "2h"]);
   expect(Date.parse(first.expiresAt) - Date.now()).toSatisfy((ms: number) => ms > 7e6 && ms <= 7.2e6);
   session.say("More.");
@@ -52,12 +53,23 @@ test("gives the same link again and says what that adds; --new and unshare give 
   const second = await session.share(["--new"]);
   expect(await trec(["unshare", second.id])).toMatchObject({ status: 0, stdout: `Deleted ${second.url}\n` });
   expect(existsSync(second.files.preview)).toBe(true);
-  expect((await trec(["statusline", "--native-session-id", session.id])).stdout).toContain("recording");
+  expect((await trec(["statusline", "--native-session-id", session.id])).stdout).toContain(`shared ${first.url}`);
+  expect((await trec(["sessions"], { cwd })).stdout).toMatch(new RegExp(`${session.id}.* shared `));
   const third = await session.share([]);
   expect(await Promise.all([first, second, third].map(({ url }) => statusOf(url)))).toEqual([200, 404, 200]);
   const { shares } = JSON.parse((await trec(["shares", "--json"])).stdout);
   const listed = shares.filter(({ sessionId }) => sessionId === session.id);
   expect(listed).toMatchObject([third, first].map(({ url }) => ({ url, state: "shared" })));
+});
+
+test("the status shows a session's earlier link once its newest has expired", async () => {
+  const session = playSession();
+  const { url } = await session.share([]);
+  await session.share(["--new", "--expires", "2s"]);
+  const status = async () => (await trec(["statusline", "--native-session-id", session.id])).stdout;
+  await expect.poll(status).toBe(`trec: shared ${url}\n`);
+  await trec(["unshare", url]);
+  expect(await status()).toBe("trec: recording\n");
 });
 
 test("--trace is redacted too, and an event taken out of it is taken down", async () => {
@@ -73,7 +85,7 @@ test("--trace is redacted too, and an event taken out of it is taken down", asyn
   const second = await share(events.toSpliced(1, 1));
   expect(second).toMatchObject({ url, added: 0, changed: 0, removed: 1 });
   expect(await hostedTrace(url)).toBe(readFileSync(second.files.trace, "utf8"));
-  expect(await share(events)).toMatchObject({ url, added: 1, removed: 0 });
+  expect(await share(events)).toMatchObject({ url, added: 0, removed: 0 });
 });
 
 test("a share that is refused from the start leaves no link behind", async () => {
@@ -173,7 +185,12 @@ test.concurrent("a signal during the upload ends it at once, and leaves no draft
   proxy.handle = (exchange) =>
     exchange.path.includes("/entries") ? sharing.child.kill("SIGTERM") : proxy.pass(exchange);
   expect(await sharing.done).toMatchObject({ status: 143, stdout: "" });
-  expect(readdirSync(homePath("shares", session.id))).toEqual(["preview.html", "redaction-report.json", "trace.json"]);
+  expect(readdirSync(homePath("shares", session.id))).toEqual([
+    "choices.json",
+    "preview.html",
+    "redaction-report.json",
+    "trace.json",
+  ]);
 });
 
 test("unshare succeeds when its local notes cannot be removed", async () => {

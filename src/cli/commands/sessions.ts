@@ -1,7 +1,7 @@
 import { HARNESS_NAMES } from "../../trace/schema.ts";
 import { type ListedSession, sessionTable } from "../../trace/sessions/table.ts";
 import { listSessions } from "../../trace/sessions.ts";
-import { readShareStatus } from "../../trace/spool/share-status.ts";
+import { readShareStatus, shareState } from "../../trace/spool/share-status.ts";
 import { troubleNotice } from "../../trace/spool/trouble.ts";
 import { terminalUsage } from "../../trace/terminals/store.ts";
 import { defineCommand } from "../command.ts";
@@ -28,7 +28,8 @@ export default defineCommand({
       sessions.push({
         ...session,
         url: share?.url,
-        live: share?.pid !== undefined,
+        live: share !== undefined && shareState(share) === "live",
+        stuck: share?.stuck,
         terminals: terminalUsage(session.id),
       });
     }

@@ -2,16 +2,15 @@ import { resolve } from "node:path";
 import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
 import { parseExpiry } from "../../share/expiry.ts";
-import { type LocalShare, writeLocalShare } from "../../share/local.ts";
-import { writeLocalRecording } from "../../share/recording.ts";
+import type { LocalShare } from "../../share/local.ts";
 import { explainSandbox } from "../../share/sandbox.ts";
+import { shareAndUpload, shareLocally } from "../../share/share.ts";
+import { recordingSource, sessionSource, traceFileSource } from "../../share/source.ts";
 import { SERVER_FLAG, TOKEN_FLAG } from "../../share/target.ts";
-import { uploadShare } from "../../share/upload.ts";
-import { describeLocal, describePublished } from "../../share/wording.ts";
-import { openTrace } from "../../trace/open.ts";
-import { localRedaction, terminalChoice } from "../../trace/redact/trace.ts";
+import { describeExpiryChange, describePublished } from "../../share/wording.ts";
 import { HARNESS_NAMES } from "../../trace/schema.ts";
-import { type AgentSession, chooseSession } from "../../trace/sessions.ts";
+import type { AgentSession } from "../../trace/sessions.ts";
+import { shareFolder } from "../../trace/spool/paths.ts";
 import { defineCommand, type FlagValues, kebabCase } from "../command.ts";
 
 const FLAGS = {
@@ -25,11 +24,16 @@ const FLAGS = {
     help: "A .trec file or an asciicast, to share alone as a player",
   },
   noTerminals: { type: "boolean", help: "Leave out the terminals that the agent drove" },
+  reset: { type: "boolean", help: "Put back all that was taken out of this session's share before" },
   harness: { type: "choice", choices: HARNESS_NAMES, help: "Choose only among this agent's sessions" },
   live: { type: "boolean", help: "Keep publishing until the session ends" },
   local: { type: "boolean", help: "Write the files, and upload nothing" },
   new: { type: "boolean", help: "Make another link, and leave the earlier one as it is" },
-  expires: { type: "string", value: "DURATION", help: 'Delete it after this long, such as 12h or 7d; or "never"' },
+  expires: {
+    type: "string",
+    value: "DURATION",
+    help: 'Delete it after this long, such as 12h or 7d; or "never". Alone, it changes nothing else of a link',
+  },
   server: SERVER_FLAG,
   token: TOKEN_FLAG,
 } as const;
@@ -53,6 +57,7 @@ export default defineCommand({
   description:
     "It first writes trace.json, redaction-report.json and preview.html under shares/<session id>/ in TREC_HOME, " +
     "and then uploads that trace. Sharing a session again updates its link. " +
+    "What you take out, by --trace, --no-terminals or a pattern, stays out until --reset. " +
     "With no selector it takes the calling agent's own session, or else this repository's newest.",
   flags: FLAGS,
   examples: [
@@ -63,36 +68,36 @@ export default defineCommand({
   ],
   async run(input, context) {
     checkConflicts(input);
-    const { nativeSessionId, trace, recording, noTerminals, harness, live, server, token } = input;
+    const { nativeSessionId, trace, recording, noTerminals, reset, harness, live, server, token } = input;
     const expiresInMs = input.expires === undefined ? undefined : parseExpiry(input.expires);
-    const session = (trace ?? recording) === undefined ? chooseSession({ nativeSessionId, harness }) : undefined;
-    if (live && !session?.spool) {
-      const hint = 'Share it once without --live. To record later sessions, run "trec init".';
-      throw badInput("not_recorded", `Session ${session?.id} is not recorded, so its end cannot be seen.`, hint);
-    }
+    const notice = context.json ? undefined : context.notice;
     optimizeLate();
     keepMemoryFlat();
-    const notice = (message: string) => context.json || context.notice(message);
+    const source =
+      recording !== undefined
+        ? recordingSource(recording, (message) => notice?.(message))
+        : trace !== undefined
+          ? traceFileSource(trace)
+          : sessionSource({ nativeSessionId, harness });
+    if (live && !source.session?.spool) {
+      const hint = 'Share it once without --live. To record later sessions, run "trec init".';
+      throw badInput("not_recorded", `Session ${source.sessionId} is not recorded, so its end cannot be seen.`, hint);
+    }
+    const request = { source, noTerminals, reset, server, token, notice, interruption: () => context.interruption() };
     try {
-      const source = session ? { session } : { trace: trace ?? "" };
-      const interruption = () => context.interruption();
-      const how = { redaction: localRedaction(token), terminals: terminalChoice(source, noTerminals), interruption };
-      const local = await (recording === undefined
-        ? writeLocalShare(openTrace(source), how)
-        : writeLocalRecording(recording, how, notice));
-      notice(describeLocal(local));
       if (input.local) {
-        notice("Nothing was uploaded. No rules find every secret, so read the preview before you pass it on.");
+        const local = await shareLocally(request);
+        notice?.("Nothing was uploaded. No rules find every secret, so read the preview before you pass it on.");
         const { preview, trace, report } = local.files;
         return context.result({ url: null, id: null, ...summary(local) }, [preview, trace, report].join("\n"));
       }
-      const kind = { isNew: input.new, isLive: live, isFromFile: !session, hasTerminals: !noTerminals };
-      const options = { ...kind, server, token, expiresInMs, signal: interruption() };
-      const published = await uploadShare(local, options, context.json ? undefined : context.notice);
-      notice(describePublished(published));
-      context.result({ ...published, ...summary(local) }, published.url);
+      const upload = { isNew: input.new, isLive: live, isFromFile: trace !== undefined, expiresInMs };
+      const { published, local } = await shareAndUpload({ ...request, ...upload });
+      notice?.(local ? describePublished(published) : describeExpiryChange(published));
+      const written = local ? summary(local) : { dir: shareFolder(source.sessionId) };
+      context.result({ ...published, ...written }, published.url);
     } catch (error) {
-      throw explainSandbox(error, wordsOutside(input, session));
+      throw explainSandbox(error, wordsOutside(input, source.session));
     }
   },
 });
@@ -113,10 +118,10 @@ function summary({ dir, files, header, report, skipped }: LocalShare) {
 
 /** This command for another terminal, which has neither the agent's session nor, as a rule, its folder. */
 function wordsOutside(input: Input, session: AgentSession | undefined): string[] {
-  const { trace, recording, noTerminals, live, local, expires, server = process.env.TREC_SERVER } = input;
+  const { trace, recording, noTerminals, reset, live, local, expires, server = process.env.TREC_SERVER } = input;
   const files = { trace: trace && resolve(trace), recording: recording && resolve(recording) };
   const source = { harness: session?.harness, nativeSessionId: session?.id, ...files };
-  const flags = Object.entries({ ...source, noTerminals, live, local, new: input.new, expires, server });
+  const flags = Object.entries({ ...source, noTerminals, reset, live, local, new: input.new, expires, server });
   const given = flags.filter(([, value]) => value);
   return ["share", ...given.flatMap(([key, value]) => (value === true ? flagName(key) : [flagName(key), `${value}`]))];
 }

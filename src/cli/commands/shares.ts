@@ -20,6 +20,7 @@ export default defineCommand({
     context.result({ shares, problems }, rows.length > 0 ? table([heads, ...rows]) : "");
     if (context.json) return;
     if (rows.length === 0) context.notice("Nothing is shared.");
+    for (const { url, stuck } of shares) if (stuck) context.notice(`${url} is stuck: ${stuck}`);
     for (const { message } of problems) context.notice(message);
   },
 });

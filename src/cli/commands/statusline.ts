@@ -7,7 +7,7 @@ import { print } from "../context.ts";
 
 export default defineCommand({
   group: "Agent traces",
-  summary: "Say whether a session is recording, live or shared",
+  summary: "Say whether a session is recording, live, stuck or shared",
   description: `Claude Code's status line runs this, and names the session on stdin. Without --json it always exits 0.`,
   flags: {
     nativeSessionId: { type: "string", value: "ID", help: "The session, instead of the session_id on stdin" },

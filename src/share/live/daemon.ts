@@ -2,11 +2,11 @@
 
 import { cannotRun, errnoOf } from "../../base/errors.ts";
 import type { AgentSession } from "../../trace/sessions.ts";
-import { clearShareStatus, writeShareStatus } from "../../trace/spool/share-status.ts";
 import { ShareClient } from "../client.ts";
 import type { Delta } from "../mirror.ts";
 import type { ShareInfo } from "../protocol.ts";
 import { removeReceipt } from "../receipts.ts";
+import { dropLink, showLink } from "../status.ts";
 import type { Target } from "../target.ts";
 import { Follower, type FollowOptions } from "./follow.ts";
 import { becomeUploader } from "./uploader.ts";
@@ -48,14 +48,13 @@ export async function runDaemon(
   // The follower does the retrying: it reads on first, so what it sends again has every secret known by then hidden.
   const client = new ShareClient(target, { signal, patienceMs: 0 });
   const follower = new Follower(client, session);
-  const writeStatus = (share: ShareInfo, pid?: number) => {
-    if (!role.isHeld()) return;
-    writeShareStatus(session.id, { url: client.linkOf(share), pid, expiresAt: share.expiresAt ?? undefined });
+  const writeStatus = (share: ShareInfo, pid?: number, stuck?: string) => {
+    if (role.isHeld()) showLink(client, share, session.id, { pid, stuck });
   };
 
   let reason: StopReason | undefined;
   try {
-    const onShare = (share: ShareInfo) => writeStatus(share, process.pid);
+    const onShare = (share: ShareInfo, stuck?: string) => writeStatus(share, process.pid, stuck);
     reason = await follower.follow({ ...options, signal, onShare, checkRole: role.check });
   } catch (error) {
     if (errnoOf(error) !== "no_such_share" && !signal.aborted) throw error;
@@ -63,7 +62,7 @@ export async function runDaemon(
   } finally {
     const { share } = follower;
     if (share && reason === "deleted") {
-      if (role.isHeld()) clearShareStatus(session.id);
+      if (role.isHeld()) dropLink(session.id, share.id);
       removeReceipt(share.id);
     } else if (share) {
       // If this fails, the share stops being live when its lease runs out.

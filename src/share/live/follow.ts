@@ -1,15 +1,15 @@
 /** Keeps a share in step with its session until one of them ends. It never makes a share, so none comes back. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { cannotRun, toTrecError } from "../../base/errors.ts";
+import { cannotRun, type TrecError, toTrecError } from "../../base/errors.ts";
+import { sessionContent } from "../../publish/content.ts";
 import { openTrace } from "../../trace/open.ts";
 import { type AgentSession, chooseSession } from "../../trace/sessions.ts";
 import { backOffMs, type ShareClient } from "../client.ts";
+import { findShareOf, readEarlierTrace } from "../hosted.ts";
 import { localLines, writeLocalShare } from "../local.ts";
 import { Mirror } from "../mirror.ts";
 import { LIVE_LEASE_MS, type ShareInfo } from "../protocol.ts";
-import { findShareOf } from "../publish.ts";
-import { sharesTerminals } from "../terminals-choice.ts";
 import { LiveSettings } from "./settings.ts";
 import { Tail } from "./tail.ts";
 import { runningUploader } from "./uploader.ts";
@@ -23,37 +23,41 @@ export interface FollowOptions {
   signal: AbortSignal;
   /** Aborts `signal` if this process is no longer the uploader, as when `TREC_HOME` was deleted. */
   checkRole(): void;
-  /** Hears of the share when it is found, and at each sign of life that it is given. */
-  onShare(share: ShareInfo): void;
+  /** Hears of the share when it is found, at each sign of life that it is given, and when `stuck` changes. */
+  onShare(share: ShareInfo, stuck: string | undefined): void;
   log(message: string): void;
 }
 
 /** No amount of waiting cures these. */
 const FATAL = ["not_shared", "no_such_share", "bad_token", "not_owner", "insecure_server"];
 const RENEW_MS = LIVE_LEASE_MS / 6;
+/** A failure that may pass by itself, such as a dropped connection, is shown only after this many in a row. */
+const FAILURES_TO_SHOW = 4;
 
 export class Follower {
   share: ShareInfo | undefined;
   mirror: Mirror | undefined;
   readonly #client: ShareClient;
-  readonly #settings = new LiveSettings();
+  readonly #settings: LiveSettings;
   #session: AgentSession;
   #tail: Tail | undefined;
-  #wasNative = false;
+  /** Why nothing is being published. */
+  #stuck: string | undefined;
   #activeAt = performance.now();
   #renewedAt = Number.NEGATIVE_INFINITY;
 
   constructor(client: ShareClient, session: AgentSession) {
     this.#client = client;
     this.#session = session;
+    this.#settings = new LiveSettings(session.id);
   }
 
   /** Does what `share` does for a session that has a link: writes the local files, and uploads what differs. */
   async once(signal: AbortSignal): Promise<void> {
     const mirror = await this.#find();
-    const terminals = sharesTerminals(this.#session.id) ? "session" : "none";
-    const options = { redaction: this.#settings.read(), terminals, interruption: () => signal } as const;
-    const local = await writeLocalShare(openTrace({ session: this.#locate() }), options);
+    const earlier = await this.#readEarlier(mirror);
+    const content = sessionContent(openTrace({ session: this.#locate() }), { ...this.#settings.read(), earlier });
+    const local = await writeLocalShare(content, signal);
     mirror.forget();
     const isOwn = (runningUploader(this.#session.id) ?? process.pid) === process.pid;
     await (isOwn ? mirror.replace(() => localLines(local)) : mirror.add(localLines(local)));
@@ -70,9 +74,11 @@ export class Follower {
         if (stillMs >= (this.#tail?.hasEnded ? Math.min(quietMs, idleMs) : idleMs)) {
           await this.once(signal);
           // The session may have been resumed meanwhile.
-          if (!this.#read()) return this.#tail?.hasEnded ? "ended" : "idle";
+          if (!(await this.#read())) return this.#tail?.hasEnded ? "ended" : "idle";
         }
-        if (failures > 0) log("Publishing again.");
+        const stuck = this.#tail?.hasLostTranscript ? "The session's transcript is gone." : undefined;
+        if (failures > 0 || stuck !== this.#stuck) log(stuck ?? "Publishing again.");
+        this.#setStuck(stuck, options);
         [failures, lastFailure] = [0, ""];
         waitMs -= performance.now() - startedAt;
       } catch (thrown) {
@@ -81,6 +87,7 @@ export class Follower {
         if (signal.aborted || FATAL.includes(error.code) || startedAt - this.#activeAt > 2 * idleMs) throw thrown;
         if (error.message !== lastFailure) log(`${error.message} Trying again.`);
         lastFailure = error.message;
+        if (!error.details?.isTransient || failures >= FAILURES_TO_SHOW) this.#setStuck(reasonOf(error), options);
         waitMs = backOffMs(failures++, error);
       }
       await sleep(Math.max(waitMs, 0), undefined, { signal });
@@ -94,35 +101,45 @@ export class Follower {
       this.share = await this.#client.change(mirror.id, { live: true });
       this.#renewedAt = performance.now();
       mirror.compare(this.share);
-      onShare(this.share);
+      onShare(this.share, this.#stuck);
     }
-    this.#read();
+    await this.#read();
     checkRole();
     signal.throwIfAborted();
     const tail = this.#tail;
     if (!tail?.hasStarted) return;
-    if (!mirror.isCurrent || !tail.isIncremental) return mirror.replace(() => tail.all());
-    const { lines, replaces } = tail.news();
-    await mirror.update(() => lines, replaces);
+    if (mirror.isCurrent && tail.isIncremental) {
+      const { lines, replaces } = tail.news();
+      await mirror.update(() => lines, replaces);
+    } else await mirror.replace(() => tail.all());
+  }
+
+  #setStuck(stuck: string | undefined, { onShare }: FollowOptions): void {
+    if (stuck !== this.#stuck && this.share) onShare(this.share, stuck);
+    this.#stuck = stuck;
   }
 
   /** Says whether the session has new events. */
-  #read(): boolean {
-    const settings = this.#settings.read();
-    const hasTerminals = sharesTerminals(this.#session.id);
-    const isSame = this.#tail?.settings === settings && this.#tail.hasTerminals === hasTerminals;
+  async #read(): Promise<boolean> {
+    const hasTranscriptComeBack = this.#tail?.hasStarted && !this.#tail.isNative && this.#locate().transcript;
+    const isSame = this.#tail?.settings === this.#settings.read() && !hasTranscriptComeBack;
     if (!isSame) this.#dropTail();
-    this.#tail ??= new Tail(this.#locate(), settings, hasTerminals);
+    if (!this.#tail) {
+      const earlier = await this.#readEarlier(await this.#find());
+      this.#tail = new Tail(this.#locate(), this.#settings.read(), earlier);
+    }
     try {
       const hasNews = this.#tail.read();
-      if (this.#wasNative && !this.#tail.isNative) throw this.#lostTranscript();
-      this.#wasNative = this.#tail.isNative;
       if (hasNews && isSame) this.#activeAt = performance.now();
       return hasNews;
     } catch (error) {
       this.#dropTail();
       throw error;
     }
+  }
+
+  async #readEarlier({ id }: Mirror) {
+    return readEarlierTrace(this.#client, await this.#client.get(id), this.#session.id);
   }
 
   #dropTail(): void {
@@ -134,17 +151,11 @@ export class Follower {
   /** Finds the session's files again: the native one may have appeared, or moved. */
   #locate(): AgentSession {
     this.#session = chooseSession({ nativeSessionId: this.#session.id, harness: this.#session.harness });
-    if (this.#wasNative && !this.#session.transcript) throw this.#lostTranscript();
     return this.#session;
   }
 
-  /** The hooks alone would give a poorer trace than the one that is up. */
-  #lostTranscript() {
-    return cannotRun("no_transcript", `The transcript of session ${this.#session.id} is gone.`, "Put it back.");
-  }
-
   async #find(): Promise<Mirror> {
-    this.share ??= await findShareOf(this.#client, this.#session.id);
+    this.share ??= await findShareOf(this.#client, this.#session.id, "trace");
     if (!this.share) {
       const message = `This token has no share of session ${this.#session.id} on ${this.#client.target.server}.`;
       throw cannotRun("not_shared", message, 'Start one with "trec share --live". The daemon never makes a share.');
@@ -153,3 +164,6 @@ export class Follower {
     return this.mirror;
   }
 }
+
+/** A refusal's message starts with the server's address, for which a status line has no room. */
+const reasonOf = ({ message }: TrecError) => message.replace(/^\S+ refused: /, "");

@@ -3,28 +3,34 @@
  * which a later one gives away can be taken out of them.
  */
 
+import { redactionFor } from "../../publish/choices.ts";
+import { observeTerminals } from "../../publish/content.ts";
+import type { EarlierTrace, EntryLine } from "../../publish/earlier-trace.ts";
+import { filePrefixOf } from "../../publish/event-ids.ts";
+import { Selection } from "../../publish/selection.ts";
 import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "../../trace/import/importer.ts";
 import { Backlog } from "../../trace/redact/backlog.ts";
 import type { Scanned, TraceRedactor } from "../../trace/redact/events.ts";
+import type { TraceEvent } from "../../trace/schema.ts";
 import { Terminals } from "../../trace/terminals/terminals.ts";
-import { eventLine, type Line, metaLine } from "../mirror.ts";
-import type { Settings } from "./settings.ts";
+import { eventLine, metaLine } from "../mirror.ts";
+import type { UploadSettings } from "./settings.ts";
 
 export class Tail {
-  readonly settings: Settings;
-  readonly hasTerminals: boolean;
+  readonly settings: UploadSettings;
+  readonly #selection: Selection;
   readonly #cursor: Cursor;
   readonly #backlog = new Backlog();
   /** The last of each `subagent` event, which is the one kind that comes again. */
   readonly #openings = new Map<string, Scanned>();
   #redactor: TraceRedactor | undefined;
   #terminals: Terminals | undefined;
-  /** The events that were read since lines were last given, and what the redactor had learnt then. */
-  #since: { events: Map<string, Scanned>; learnt: number } | undefined;
+  /** The events that were read since lines were last given, and the `#version` then. */
+  #since: { events: Map<string, Scanned>; version: string } | undefined;
 
-  constructor(files: SessionFiles, settings: Settings, hasTerminals: boolean) {
+  constructor(files: SessionFiles, settings: UploadSettings, earlier: EarlierTrace | undefined) {
     this.settings = settings;
-    this.hasTerminals = hasTerminals;
+    this.#selection = new Selection(settings.choices, earlier);
     this.#cursor = newCursor(files);
   }
 
@@ -42,15 +48,21 @@ export class Tail {
     return this.#cursor.main !== undefined;
   }
 
+  /** What was shared of the transcript stays up, but nothing is added until it is back. */
+  get hasLostTranscript(): boolean {
+    return this.#selection.missing.hasLostTranscript;
+  }
+
   /** Reads on, and says whether there were events. After it has thrown, start a new tail. */
   read(): boolean {
     const header = startImport(this.#cursor, false);
     if (!header) return false;
     // Terminals that are left out still tell what is secret in the screens that the trace quotes.
-    this.#terminals ??= new Terminals(header, this.settings, "session");
+    this.#terminals ??= new Terminals(header, redactionFor(this.settings.choices, this.settings.settings), "session");
     this.#redactor ??= this.#terminals.redactor;
     let hasNews = false;
     for (const event of readNewEvents(this.#cursor)) {
+      this.#selection.observe(event);
       const scanned = this.#redactor.scan(event);
       if (!this.#openings.has(event.id)) this.#backlog.add(scanned);
       if (event.kind === "subagent") this.#openings.set(event.id, scanned);
@@ -59,38 +71,51 @@ export class Tail {
     }
     // A terminal that is left running does not keep a session alive.
     this.#terminals.read();
+    observeTerminals(this.#selection, header.sessionId);
     return hasNews;
   }
 
-  /** Whether `news` is enough: lines have been given, and nothing was learnt since that could change them. */
+  /** Whether `news` is enough: lines have been given, and nothing has happened since that could change them. */
   get isIncremental(): boolean {
-    return this.#since !== undefined && this.#since.learnt === this.#redactor?.learnt;
+    return this.#since?.version === this.#version;
   }
 
-  *all(): Generator<Line> {
-    yield* this.#lines(this.#backlog.peek());
-    for (const event of this.#shown?.events() ?? []) yield eventLine(event);
+  *all(): Generator<EntryLine> {
+    yield* this.#lines(this.#backlog.peek(), this.#shownTerminals?.events() ?? []);
+    for (const event of this.#redactor ? this.#selection.extras(this.#redactor) : []) yield eventLine(event);
   }
 
   /** What was read since lines were last given. */
-  news(): { lines: Line[]; replaces: string[] } {
-    const { events = [], replaces = [] } = this.#shown?.news() ?? {};
-    return { lines: [...this.#lines(this.#since?.events.values() ?? []), ...events.map(eventLine)], replaces };
+  news(): { lines: EntryLine[]; replaces: string[] } {
+    const { events = [], replaces = [] } = this.#shownTerminals?.news() ?? {};
+    const { omittedIds } = this.settings.choices;
+    const lines = [...this.#lines(this.#since?.events.values() ?? [], events)];
+    return { lines, replaces: replaces.filter((id) => !omittedIds.includes(filePrefixOf(id))) };
   }
 
   close(): void {
     this.#backlog.close();
   }
 
-  get #shown(): Terminals | undefined {
-    return this.hasTerminals ? this.#terminals : undefined;
+  get #shownTerminals(): Terminals | undefined {
+    return this.settings.choices.noTerminals ? undefined : this.#terminals;
   }
 
-  *#lines(events: Iterable<Scanned>): Generator<Line> {
-    const redactor = this.#redactor;
+  /** Changes when a secret is learnt, and when a file that was missing turns up. */
+  get #version(): string {
+    return JSON.stringify([this.#redactor?.learnt, this.#selection.missing.list()]);
+  }
+
+  *#lines(events: Iterable<Scanned>, terminalEvents: Iterable<TraceEvent>): Generator<EntryLine> {
+    const [redactor, openings] = [this.#redactor, this.#openings];
     if (!redactor) return;
-    this.#since = { events: new Map(), learnt: redactor.learnt };
-    yield metaLine(redactor.header(), this.#cursor.skipped);
-    for (const scanned of events) yield eventLine(redactor.apply(this.#openings.get(scanned.value.id) ?? scanned));
+    this.#since = { events: new Map(), version: this.#version };
+    const { header, skipped } = this.#selection.describe(redactor, this.#cursor.skipped);
+    yield metaLine(header, skipped);
+    function* redacted(redactor: TraceRedactor) {
+      for (const scanned of events) yield redactor.apply(openings.get(scanned.value.id) ?? scanned);
+      yield* terminalEvents;
+    }
+    for (const event of this.#selection.select(redacted(redactor), redactor)) yield eventLine(event);
   }
 }

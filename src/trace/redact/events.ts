@@ -70,9 +70,15 @@ export class TraceRedactor {
     return event;
   }
 
-  header(report?: RedactionReport): TraceHeader {
+  /** Both steps at once, for an event that comes after all the others have been scanned. */
+  redact(event: TraceEvent, report?: RedactionReport): TraceEvent {
+    return this.apply(this.scan(event), report);
+  }
+
+  /** The trace's header, or `other` in its place. */
+  header(report?: RedactionReport, other?: TraceHeader): TraceHeader {
     const rules: string[] = [];
-    const header = this.#apply(this.#header, rules);
+    const header = this.#apply(other ? this.#scan(other, (place) => place) : this.#header, rules);
     if (report) addFindings(report, "session", rules);
     return header;
   }

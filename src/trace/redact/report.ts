@@ -2,7 +2,9 @@
 
 import type { GENERAL_RULES } from "../../redact/rule.ts";
 import { plural } from "../plural.ts";
-import { describeTerminals, type TerminalsReport } from "../terminals/report.ts";
+import type { TraceEvent } from "../schema.ts";
+import { countTerminal, describeTerminals, type TerminalsReport } from "../terminals/report.ts";
+import { type AnyTerminalEvent, isTerminalEvent } from "../terminals/schema.ts";
 
 export interface RedactionReport {
   format: "trec-redaction-report";
@@ -43,7 +45,30 @@ export function addFindings(report: RedactionReport, event: string, rules: reado
   }
 }
 
-const NOT_SECRETS: readonly string[] = ["home-path", "user-name", "image"] satisfies (typeof GENERAL_RULES)[number][];
+/** Passes `events` on. When they are used up, `report` tells of them alone, and not of others that were redacted too. */
+export function* reportOnly(events: Iterable<TraceEvent>, report: RedactionReport): Generator<TraceEvent> {
+  const ids = new Set<string>();
+  const terminalEvents: AnyTerminalEvent[] = [];
+  for (const event of events) {
+    ids.add(event.id);
+    if (isTerminalEvent(event)) terminalEvents.push(event);
+    yield event;
+  }
+  report.findings = report.findings.filter(({ event }) => event === "session" || ids.has(event));
+  report.cuts = report.cuts.filter(({ event }) => ids.has(event));
+  report.totals = {};
+  for (const { rule, count } of report.findings) report.totals[rule] = (report.totals[rule] ?? 0) + count;
+  report.terminals = undefined;
+  if (terminalEvents.length > 0) countTerminal(report, terminalEvents);
+  report.events = ids.size;
+}
+
+const NOT_SECRETS: readonly string[] = [
+  "home-path",
+  "user-name",
+  "image",
+  "taken-out",
+] satisfies (typeof GENERAL_RULES)[number][];
 
 /** A few lines for a person. */
 export function describeReport({ totals, cuts, attachmentsLeftOut, terminals }: RedactionReport): string {
@@ -55,6 +80,7 @@ export function describeReport({ totals, cuts, attachmentsLeftOut, terminals }: 
   return [
     places > 0 ? `Hid secrets in ${plural(places, "place")}: ${list.join(", ")}.` : "Found no secrets.",
     names > 0 && `Hid home folders and user names in ${plural(names, "place")}.`,
+    totals["taken-out"] && `Hid text that you had taken out in ${plural(totals["taken-out"], "more place")}.`,
     images > 0 && `Left out ${plural(images, "attachment")}, since images and documents cannot be scanned.`,
     cuts.length > 0 && `Cut ${plural(cuts.length, "event")} to 64 KiB.`,
     terminals && describeTerminals(terminals),

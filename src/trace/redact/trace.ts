@@ -27,6 +27,8 @@ export interface RedactedTrace extends TraceStream {
   readonly report: RedactionReport;
   /** The same events, for a writer that must look ahead. Use it up before `events`. */
   lookAhead(): Iterable<TraceEvent>;
+  /** It knows every secret that the trace gave away. */
+  readonly redactor: TraceRedactor;
 }
 
 /** The user's settings, home folder and name. The tokens that `config.toml` holds, and one given, are secrets from the start. */
@@ -83,5 +85,5 @@ export function redactTrace(
     for (const scanned of backlog.peek()) yield redactor.apply(scanned);
     if (terminals) yield* terminals.events();
   }
-  return { header: redactor.header(report), events: events(), skipped: trace.skipped, report, lookAhead };
+  return { header: redactor.header(report), events: events(), skipped: trace.skipped, report, lookAhead, redactor };
 }

@@ -8,6 +8,8 @@ export interface ListedSession extends AgentSession {
   url?: string;
   /** Whether it is being published as it happens. */
   live: boolean;
+  /** Why it is not, although its uploader runs. */
+  stuck?: string;
   /** Those recorded in it, and the disk that they take. */
   terminals: { count: number; bytes: number };
 }
@@ -30,8 +32,8 @@ export function sessionTable(sessions: ListedSession[], columns = Number.POSITIV
   const columnCount = sessions.some(({ terminals }) => terminals.count > 0) ? 5 : 4;
   const rows = [
     ["ID", "HARNESS", "UPDATED", "STATE", "TERMINALS"],
-    ...sessions.map(({ id, harness, updatedAt, spool, url, live, terminals }) => {
-      const state = live ? "live" : url ? "shared" : spool ? "recorded" : "-";
+    ...sessions.map(({ id, harness, updatedAt, spool, url, live, stuck, terminals }) => {
+      const state = stuck ? "stuck" : live ? "live" : url ? "shared" : spool ? "recorded" : "-";
       const used = terminals.count > 0 ? `${terminals.count} (${diskSize(terminals.bytes)})` : "-";
       return [id, harness, age(updatedAt), state, used];
     }),

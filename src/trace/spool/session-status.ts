@@ -3,13 +3,15 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { spoolPath } from "./paths.ts";
 import { UNKNOWN_SESSION } from "./record.ts";
-import { readShareStatus } from "./share-status.ts";
+import { readShareStatus, shareState } from "./share-status.ts";
 import { recentTrouble } from "./trouble.ts";
 
 export interface SessionStatus {
   sessionId: string | null;
-  state: "idle" | "recording" | "live" | "shared";
+  state: "idle" | "recording" | "live" | "stuck" | "shared";
   url: string | null;
+  /** Why a live share is not being updated. */
+  stuck?: string;
   /** Whether a hook of this session, or one whose session is not known, has had trouble. */
   trouble: boolean;
 }
@@ -19,17 +21,18 @@ export function sessionStatus(sessionId: string | undefined): SessionStatus {
   if (!sessionId) return { sessionId: null, state: "idle", url: null, trouble: logged };
   const share = readShareStatus(sessionId);
   const isRecorded = existsSync(spoolPath(sessionId));
-  const state = share ? (share.pid ? "live" : "shared") : isRecorded ? "recording" : "idle";
+  const state = share ? shareState(share) : isRecorded ? "recording" : "idle";
   // A disk that has turned read-only takes no log entry either.
   const trouble = logged || (isRecorded && !isWritable(spoolPath(sessionId)));
-  return { sessionId, state, url: share?.url ?? null, trouble };
+  return { sessionId, state, url: share?.url ?? null, stuck: share?.stuck, trouble };
 }
 
-export function describeStatus({ state, url, trouble }: SessionStatus): string {
+export function describeStatus({ state, url, stuck, trouble }: SessionStatus): string {
   const words = [
     "trec:",
     state === "idle" ? "not recording" : state,
     url,
+    stuck && `(${stuck})`,
     trouble && '(hook trouble: run "trec doctor")',
   ];
   return words.filter(Boolean).join(" ");

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
-import { parseObject } from "../../base/json.ts";
+import { isObject, parseObject } from "../../base/json.ts";
 import { onFile } from "../../files/errors.ts";
 import { statFile } from "../../files/folders.ts";
 import { writeFile } from "../../files/write.ts";
@@ -12,24 +12,31 @@ import { sessionFileName, shareFolder } from "./paths.ts";
 
 const STATUS_VERSION = 1;
 
-export interface ShareStatus {
+interface Link {
   url: string;
-  /** The live uploader's process, while there is one. */
-  pid?: number;
   /** When the link stops working, in ISO 8601. */
   expiresAt?: string;
 }
 
+export interface ShareStatus extends Link {
+  /** The live uploader's process, while there is one. */
+  pid?: number;
+  /** Why the uploader cannot publish, while it cannot. */
+  stuck?: string;
+}
+
+export const hasExpired = ({ expiresAt }: { expiresAt?: unknown }) => Date.parse(String(expiresAt)) <= Date.now();
+
 const STATUS_FILE = "status.json";
 const statusPath = (sessionId: string) => join(shareFolder(sessionId), STATUS_FILE);
 
-/** Call after each upload, and again without `pid` when the uploader stops. */
-export function writeShareStatus(sessionId: string, { url, pid, expiresAt }: ShareStatus): void {
+/** Call after each upload, and again without `pid` when the uploader stops. `others` are shown once this link expires. */
+export function writeShareStatus(sessionId: string, status: ShareStatus, others: Link[] = []): void {
   homeFolder("shares", sessionFileName(sessionId));
-  writeFile(statusPath(sessionId), `${JSON.stringify({ version: STATUS_VERSION, url, pid, expiresAt })}\n`, 0o600);
+  writeFile(statusPath(sessionId), `${JSON.stringify({ version: STATUS_VERSION, ...status, others })}\n`, 0o600);
 }
 
-/** Call when the hosted copy is gone. */
+/** Call when the session's last link is gone. */
 export function clearShareStatus(sessionId: string): void {
   onFile("write", statusPath(sessionId), () => rmSync(statusPath(sessionId), { force: true }));
 }
@@ -50,12 +57,16 @@ export function readStatusIn(folder: string): ShareStatus | undefined {
   } catch {
     return undefined;
   }
-  const { version, url, pid, expiresAt } = parseObject(text) ?? {};
+  const { version, others, ...newest } = parseObject(text) ?? {};
+  const links: unknown[] = [newest, others].flat();
+  const { url, pid, stuck, expiresAt } = links.filter(isObject).find((link) => !hasExpired(link)) ?? {};
   if (version !== STATUS_VERSION || typeof url !== "string") return undefined;
-  if (typeof expiresAt === "string" && Date.parse(expiresAt) <= Date.now()) return undefined;
-  const isLive = isRunning(pid) && isAttended(folder);
-  return { url, ...(isLive && { pid }), ...(typeof expiresAt === "string" && { expiresAt }) };
+  const uploader = isRunning(pid) && isAttended(folder) && { pid, ...(typeof stuck === "string" && { stuck }) };
+  return { url, ...uploader, ...(typeof expiresAt === "string" && { expiresAt }) };
 }
+
+/** As the status line, `trec sessions` and `trec shares` put it. */
+export const shareState = ({ pid, stuck }: ShareStatus) => (stuck ? "stuck" : pid ? "live" : "shared");
 
 /** An uploader touches `uploader.pid` twice a second. After a long silence, its id is another process's. */
 function isAttended(folder: string): boolean {

@@ -1,0 +1,80 @@
+/** Reads what a session's share holds on its server, which may be more than this machine has. */
+
+import { isObject } from "../base/json.ts";
+import { union, updateChoices } from "../publish/choices.ts";
+import { type EarlierTrace, type EntryLine, readSavedTrace } from "../publish/earlier-trace.ts";
+import { filePrefixOf, isTerminalId, MAIN_PREFIX, mergeById } from "../publish/event-ids.ts";
+import { nothingSkipped } from "../trace/file.ts";
+import { compareIds } from "../trace/order.ts";
+import type { Skipped, TraceHeader } from "../trace/schema.ts";
+import { HEADER_SHAPE, shapeProblem } from "../trace/shapes.ts";
+import { sessionFileName } from "../trace/spool/paths.ts";
+import type { ShareClient } from "./client.ts";
+import { eventLine } from "./mirror.ts";
+import { digestOf, META_ID, type ShareInfo, type ShareKind } from "./protocol.ts";
+
+/** The share that this token has of a session. */
+export async function findShareOf(
+  client: ShareClient,
+  sessionId: string,
+  kind: ShareKind,
+): Promise<ShareInfo | undefined> {
+  return (await client.list(sessionFileName(sessionId))).find((share) => share.kind === kind);
+}
+
+/**
+ * The session as it was last shared: the saved trace, with the server's events wherever the two differ. They do after
+ * a live upload, and after `prune`.
+ */
+export async function readEarlierTrace(client: ShareClient, share: ShareInfo | undefined, sessionId: string) {
+  const digests = share ? await client.digests(share) : new Map<string, string | null>();
+  const removed = new Set([...digests].flatMap(([id, digest]) => (digest === null ? id : [])));
+  adoptRemovals(sessionId, removed);
+
+  let saved = readSavedTrace(sessionId);
+  const differing = new Set([...digests.keys()].filter((id) => id !== META_ID && !removed.has(id)));
+  const isFromTranscript = (id: string) => filePrefixOf(id) === MAIN_PREFIX;
+  const hostedHasTranscript = [...differing].some(isFromTranscript);
+  let savedHasTranscript = false;
+  for (const { id, bytes } of share ? (saved?.lines() ?? []) : []) {
+    savedHasTranscript ||= isFromTranscript(id);
+    if (digests.get(id) === digestOf(bytes)) differing.delete(id);
+  }
+  // A trace that was saved from the hooks alone would tell the same session twice.
+  if (hostedHasTranscript && !savedHasTranscript) saved = undefined;
+
+  const hosted =
+    share && differing.size > 0 ? await download(client, share, (id) => !saved || differing.has(id)) : undefined;
+  const base = saved ?? hosted?.meta;
+  function* lines() {
+    for (const line of mergeById(hosted?.lines ?? [], saved?.lines() ?? [])) if (!removed.has(line.id)) yield line;
+  }
+  return base && ({ ...base, lines } satisfies EarlierTrace);
+}
+
+/**
+ * What was removed from the share while this machine kept no choices for it stays out: the user took it down with
+ * trec 0.2.0 or on another machine, or has deleted `TREC_HOME` since.
+ */
+function adoptRemovals(sessionId: string, removed: Set<string>): void {
+  // A terminal's screens move between its events, so only the removal of a whole terminal says anything.
+  const ids = [...removed].filter((id) => !isTerminalId(id) || id === filePrefixOf(id));
+  updateChoices(sessionId, (choices) =>
+    choices.hasServerRemovals
+      ? choices
+      : { ...choices, omittedIds: union(choices.omittedIds, ids), hasServerRemovals: true },
+  );
+}
+
+async function download(client: ShareClient, share: ShareInfo, isWanted: (id: string) => boolean) {
+  const lines = new Map<string, EntryLine>();
+  let meta: Omit<EarlierTrace, "lines"> | undefined;
+  for await (const entry of client.entries(share.id)) {
+    const { id } = entry;
+    if (typeof id === "string" && isWanted(id)) lines.set(id, eventLine({ ...entry, id }));
+    if (!isObject(entry.meta) || shapeProblem(HEADER_SHAPE, entry.meta.session)) continue;
+    const { session, skipped = nothingSkipped() } = entry.meta;
+    meta = { header: session as TraceHeader, skipped: () => skipped as Skipped };
+  }
+  return { meta, lines: [...lines.values()].sort((a, b) => compareIds(a.id, b.id)) };
+}

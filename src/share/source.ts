@@ -1,0 +1,71 @@
+/** The three things that can be shared, behind one interface: a session, a trace file and a recording. */
+
+import { createHash } from "node:crypto";
+import { errnoOf } from "../base/errors.ts";
+import { type ContentOptions, emptyTrace, fileContent, type ShareContent, sessionContent } from "../publish/content.ts";
+import { readSavedTrace } from "../publish/earlier-trace.ts";
+import { openRecording } from "../recording/open.ts";
+import { openTrace } from "../trace/open.ts";
+import type { TraceHeader, TraceStream } from "../trace/schema.ts";
+import { findSessions } from "../trace/sessions/find.ts";
+import { type AgentSession, chooseSession, type SessionChoice } from "../trace/sessions.ts";
+import { LONE_RECORDING } from "../trace/terminals/schema.ts";
+import type { ShareKind } from "./protocol.ts";
+import { listReceipts } from "./receipts.ts";
+
+export interface ShareSource {
+  kind: ShareKind;
+  sessionId: string;
+  /** Absent for a file, and for a session whose files are all gone. */
+  session?: AgentSession;
+  /** Reads and redacts all of it. */
+  content(options: ContentOptions): ShareContent;
+}
+
+/** A session that has been shared can be named by its id even when its files are gone. */
+export function sessionSource(choice: SessionChoice): ShareSource {
+  try {
+    const session = chooseSession(choice);
+    const content = (options: ContentOptions) => sessionContent(openTrace({ session }), options);
+    return { kind: "trace", sessionId: session.id, session, content };
+  } catch (error) {
+    const sessionId = choice.nativeSessionId;
+    if (errnoOf(error) !== "no_such_session" || sessionId === undefined) throw error;
+    if (!readSavedTrace(sessionId) && !listReceipts().some((receipt) => receipt.sessionId === sessionId)) throw error;
+    const content = (options: ContentOptions) => {
+      if (!options.earlier) throw error;
+      return sessionContent(emptyTrace({ ...options.earlier.header, sessionId }), options);
+    };
+    return { kind: "trace", sessionId, content };
+  }
+}
+
+export function traceFileSource(path: string): ShareSource {
+  const file = openTrace({ trace: path });
+  const { harness, sessionId } = file.header;
+  const content = (options: ContentOptions) => fileContent(path, file, openOwnFiles(file.header), options);
+  return { kind: harness === LONE_RECORDING ? "recording" : "trace", sessionId, content };
+}
+
+/** The session that a trace was made from, as this machine has it. */
+function openOwnFiles(header: TraceHeader): TraceStream {
+  const [session] = findSessions({ id: header.sessionId });
+  return session?.title === undefined ? emptyTrace(header) : openTrace({ session });
+}
+
+/**
+ * A recording is shared as a trace with one terminal and nothing else. It is named by its content: the same recording
+ * keeps its link, and a new one in the same file gets its own.
+ */
+export function recordingSource(path: string, onNotice: (message: string) => void): ShareSource {
+  const recording = openRecording(path, onNotice);
+  const hash = createHash("sha256").update(JSON.stringify(recording.header));
+  for (const event of recording.events({ borrow: true })) {
+    hash.update(`${event.kind} ${event.timeMs}`);
+    if (event.kind === "output") hash.update(event.bytes);
+  }
+  const sessionId = `recording-${hash.digest("hex").slice(0, 16)}`;
+  const trace = emptyTrace({ harness: LONE_RECORDING, sessionId });
+  const content = (options: ContentOptions) => sessionContent(trace, { ...options, earlier: undefined }, recording);
+  return { kind: "recording", sessionId, content };
+}

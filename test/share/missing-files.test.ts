@@ -1,0 +1,98 @@
+/** A session's file that is gone takes nothing out of its share, and puts nothing back. */
+
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { configPath } from "../../src/home/config.ts";
+import { stopUploader } from "../../src/share/live/uploader.ts";
+import { spoolPath } from "../../src/trace/spool/paths.ts";
+import { hostedTrace, serve, stopServers } from "../server/serve.ts";
+import { trec } from "../support/cli.ts";
+import { playAgent } from "../trace/terminals/agent.ts";
+import { editedCopy, shareFile, without } from "./edit.ts";
+import { giveAway, plainSecret, playSession } from "./session.ts";
+
+const read = (path: string) => readFileSync(path, "utf8");
+const prune = () => trec(["prune", "--older-than-days", "0"]);
+
+beforeAll(async () => {
+  process.env.TREC_SERVER = (await serve()).url;
+});
+afterAll(stopServers);
+
+async function busySession() {
+  const agent = playAgent();
+  agent.hook("UserPromptSubmit", { prompt: "Fix the build." });
+  agent.say("Project Heron is late.");
+  agent.sayInSubagent("Helping.");
+  await agent.trec("capture", "--out", "-", "--", "echo", "hello");
+  agent.hook("Stop", { last_assistant_message: "Project Heron is late." });
+  const subagents = join(dirname(agent.transcript), agent.id);
+  const { url, files } = await agent.share([]);
+  return { agent, subagents, url, files, whole: await hostedTrace(url) };
+}
+
+test.each([
+  ["the transcript", ({ agent }) => rmSync(agent.transcript)],
+  ["a subagent's file", ({ subagents }) => rmSync(subagents, { recursive: true })],
+  ["the spool, the terminals and the preview", prune],
+  ["every file of the session", ({ agent }) => [agent.transcript, spoolPath(agent.id)].map((path) => rmSync(path))],
+  ["all that this machine had", ({ agent }) => prune().then(() => rmSync(agent.transcript))],
+])("without %s, every kind of share keeps the whole trace", async (_, remove) => {
+  const shared = await busySession();
+  const { agent, url, files, whole } = shared;
+  await remove(shared);
+  for (const flags of [["--expires", "90d"], []]) {
+    expect(await agent.share(flags)).toMatchObject({ url, added: 0, changed: 0, removed: 0 });
+  }
+  await agent.share(["--local"]);
+  expect([await hostedTrace(url), read(files.trace)]).toEqual([whole, whole]);
+  expect(await hostedTrace((await agent.share(["--new"])).url)).toBe(whole);
+});
+
+test("a new pattern takes text down from events that only the server still has", async () => {
+  const session = playSession();
+  const { url } = await session.share(["--live"]);
+  session.say("Project Heron is late.");
+  await expect.poll(() => hostedTrace(url)).toContain("Heron");
+  await stopUploader(session.id);
+  rmSync(session.transcript);
+  const config = read(configPath());
+  appendFileSync(configPath(), "\n[redaction]\npatterns = ['Heron']\n");
+  const { stderr } = await trec(["share", "--native-session-id", session.id]).finally(() =>
+    writeFileSync(configPath(), config),
+  );
+  expect(stderr).toContain("Some of the session's files are gone. What was shared of them is kept.");
+  expect(await hostedTrace(url)).toContain("Project [REDACTED:custom-pattern] is late.");
+});
+
+test("a secret stays hidden when the file that gave it away is gone", async () => {
+  const session = playSession();
+  session.say(`It printed ${plainSecret()} once.`);
+  session.sayInSubagent(giveAway(plainSecret()));
+  const { url } = await session.share([]);
+  rmSync(join(dirname(session.transcript), session.id), { recursive: true });
+  expect(await session.share([])).toMatchObject({ changed: 0 });
+  expect(await hostedTrace(url)).toContain("It printed [REDACTED:");
+});
+
+test("a transcript that is deleted and begun again adds to the share", async () => {
+  const session = playSession();
+  session.say("First part.");
+  const { url } = await session.share([]);
+  for (const text of ["Second part.", "Third part."]) {
+    rmSync(session.transcript);
+    session.say(text);
+    await session.share([]);
+  }
+  expect(await session.share([])).toMatchObject({ added: 0, changed: 0, removed: 0 });
+  expect(await hostedTrace(url)).toMatch(/Fix the build\..*First part\..*Second part\..*Third part\./s);
+});
+
+test("the hooks alone are not shared in place of a transcript that was edited", async () => {
+  const { agent, url, files } = await busySession();
+  await shareFile(editedCopy(read(files.trace), without("Heron")));
+  await trec(["unshare", url]);
+  for (const path of [agent.transcript, files.trace]) rmSync(path);
+  expect(await agent.share([])).toMatchObject({ status: 3, error: { code: "no_transcript" } });
+});
