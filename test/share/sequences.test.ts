@@ -100,8 +100,7 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
       if (step === "delete the spool") rmSync(spoolPath(session.id), { force: true });
       if (step === "delete the saved trace") rmSync(join(shareFolder(session.id), "trace.json"), { force: true });
 
-      const isAdded = step === "grow" && (runningUploader(session.id) || step === "share");
-      if (isAdded) await expect.poll(() => hostedTrace(url)).toContain(fresh);
+      if (step === "grow" && runningUploader(session.id)) await expect.poll(() => hostedTrace(url)).toContain(fresh);
       const now = wordsIn(await hostedTrace(url));
       const sent = wordsIn(
         proxy
@@ -118,8 +117,8 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
     }
     say("The reply about word999x.");
     await share();
-    const last = wordsIn(await hostedTrace(url));
-    expect([last.includes("word999x"), last.filter((word) => removed.has(word))]).toEqual([true, []]);
+    await expect.poll(() => hostedTrace(url)).toContain("word999x");
+    expect(wordsIn(await hostedTrace(url)).filter((word) => removed.has(word))).toEqual([]);
   } finally {
     await stopUploader(session.id);
     writeFileSync(configPath(), config);
