@@ -1,5 +1,7 @@
 /** Gives the hot loops bytes to read four at a time, which is several times quicker than `charCodeAt`. */
 
+import { isAscii } from "node:buffer";
+
 /** How far past the end a loop may read. */
 const PADDING = 16;
 const SHARED_SIZE = 1 << 20;
@@ -21,4 +23,9 @@ export function lowBytes(text: string): DataView {
   for (let i = 0; i < PADDING; i += 4) view.setInt32(length + i, 0);
   if (bytes === shared) sharedText = text;
   return view;
+}
+
+/** Many times quicker than one search: V8 knows without reading a Latin-1 string that it has no higher character. */
+export function isAsciiText(text: string): boolean {
+  return !/[^\0-\xff]/.test(text) && isAscii(new Uint8Array(lowBytes(text).buffer, 0, text.length));
 }

@@ -1,10 +1,10 @@
 /** Runs the user's own patterns: as written, and on text that is not ASCII also in their Unicode form. */
 
+import { isAsciiText } from "./codes.ts";
 import type { Sink } from "./rule.ts";
 import { unicodePattern } from "./unicode-pattern.ts";
 
 const RULE = "custom-pattern";
-const NOT_ASCII = /[^\0-\x7f]/;
 /** What composing may change: a character with its marks or Hangul vowels, or one that has an equivalent. */
 const COMPOSABLE = /\P{M}?[\p{M}\u1160-\u11ff]{1,30}|(?![\0-\x7f])\p{Changes_When_NFKC_Casefolded}/gu;
 
@@ -47,7 +47,7 @@ export class CustomPatterns {
   scan(text: string, sink: Sink): void {
     if (this.isEmpty) return;
     for (const [start, end] of rangesOf(this.#written, text)) sink.hideEverywhere(start, end, RULE);
-    if (!NOT_ASCII.test(text)) return;
+    if (isAsciiText(text)) return;
     this.#unicode ??= this.#written.map(unicodePattern);
     const { composed, origin } = compose(text);
     for (const [start, end] of rangesOf(this.#unicode, composed)) {
