@@ -5,6 +5,9 @@ import { describeExit } from "../../pty/exit-status.ts";
 import { textRows } from "../../screen/text.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 
+/** Every hint of `failure` says one of these, so a text that does may hold a screen. */
+export const FAILURE_WITH_SCREEN = /The program is running and |Its last screen may say why/;
+
 /** `advice` is given only while the program runs. */
 export function failure(program: HostedProgram, code: string, message: string, advice: string): TrecError {
   const { exit, lastOutputAt, terminal } = program;

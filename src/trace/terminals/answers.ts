@@ -19,7 +19,7 @@ function isTelling({ text, matches }: HiddenRow): boolean {
 
 export class Answers {
   readonly #screens: ScreenRedactor;
-  readonly #earlier: RowIndex;
+  readonly earlier: RowIndex;
   readonly #byCall = new Map<string, { shots: Set<Shot>; earlierCount: number }>();
   readonly #shots = new Set<Shot>();
   readonly #maskedTexts = new Set<string>();
@@ -27,7 +27,7 @@ export class Answers {
 
   constructor(screens: ScreenRedactor, earlier: RowIndex) {
     this.#screens = screens;
-    this.#earlier = earlier;
+    this.earlier = earlier;
   }
 
   /** Rises when `tellingRows` may give more, other than by a secret that was learnt. */
@@ -54,7 +54,7 @@ export class Answers {
     const call = this.#byCall.get(callId);
     if (!call) return undefined;
     const screens = new RowIndex([...call.shots].flatMap((shot) => this.#rowsOf(shot)));
-    return { screens, earlier: this.#earlier, earlierCount: call.earlierCount };
+    return { screens, earlier: this.earlier, earlierCount: call.earlierCount };
   }
 
   /** Of the rows that any call met, those that hide so much that no other text has them by chance. */

@@ -13,10 +13,10 @@ export interface HiddenRow {
 
 /** An escape sequence, or the start of one that holds a title. */
 export const ESCAPE_SEQUENCE = String.raw`\x1b(?:\[[0-?]*[ -/]*[@-~]|\]\d*;|[ -/]*[0-~])`;
-/** Blanks, control characters, the frame around an error's screen, and the comma between two rows in JSON. */
-const GAP = new RegExp(String.raw`(?:${ESCAPE_SEQUENCE}|[\s\0-\x1f│]|",\s{0,40}")+`, "g");
+/** Blanks, control characters, backslashes, the frame around an error's screen, and the comma between two rows in JSON. */
+const GAP = new RegExp(String.raw`(?:${ESCAPE_SEQUENCE}|[\s\0-\x1f\\│]+|",\s{0,40}")+`, "g");
 /** Gaps that only part the words of one row. The redactor reads a cursor movement as three or more spaces. */
-const WORD_GAP = /^ {1,2}$/;
+const WORD_GAP = /^\\*(?: {1,2}\\*)?$/;
 
 /** What stands before a character of the squeezed text. */
 export const BEFORE = { nothing: 0, space: 1, break: 2 } as const;

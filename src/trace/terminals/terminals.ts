@@ -9,6 +9,7 @@ import type { RedactorOptions } from "../../redact/redactor.ts";
 import type { Match } from "../../redact/rule.ts";
 import { Fragments } from "../../redact/screens/fragments.ts";
 import { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
+import { FAILURE_WITH_SCREEN } from "../../session/waits/failures.ts";
 import { compareIds } from "../order.ts";
 import { TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
@@ -110,9 +111,12 @@ export class Terminals {
   #hiddenIn(callId: string, text: string, fragments: Fragments): Match[] {
     if (this.#terminals.size === 0) return [];
     const all = [...this.#terminals.values()].map(({ terminal }) => terminal.answers);
+    const isFailure = FAILURE_WITH_SCREEN.test(text);
     const found = all.flatMap((answers) => {
       const told = answers.toldTo(callId);
-      return told ? hiddenInAnswer(text, told, (form) => fragments.find(form)) : [];
+      if (told) return hiddenInAnswer(text, told, (form) => fragments.find(form));
+      // The error may come from a call that named no agent or ran in the background, or from a recording with no answers.
+      return isFailure && answers.earlier.rows.length > 0 ? hiddenInRows(text, answers.earlier) : [];
     });
     // A screen may also come back later: from a saved capture, or in the output of a command that ran in the background.
     const { learnt } = this.redactor;

@@ -178,6 +178,19 @@ test("a saved screen is covered when another call reads it, and asking for the s
   expect([readFileSync(out, "utf8").includes("safe"), outputs.get(id).includes("safe")]).toEqual([true, false]);
 });
 
+test("an error's screen is covered when the recording has no note of the call", async () => {
+  const agent = await afterPersonsTurn();
+  const running = (await trec(NEVER)).stderr;
+  await personTypes("\x04");
+  await ok("wait", "one", "--exit");
+  for (const error of [running, (await trec([...NEVER, "--json"])).stdout]) {
+    const { id, end } = agent.begin("TaskOutput", {});
+    end(error);
+    expect(error).toContain("plum");
+    expect((await results(agent)).outputs.get(id)).toBe(error.replace(/(got )?plum/g, "[REDACTED:person]"));
+  }
+});
+
 test("a session that only lists another's terminal covers its title, and does not share it", async () => {
   await afterPersonsTurn();
   const agent = playAgent();
