@@ -50,16 +50,16 @@ describe.each(DATABASES)("on %s", (name) => {
     const id = await largeShare(server);
     const [jsonUrl, markdownUrl] = ["json", "md"].map((format) => `${server.url}/s/${id}/trace.${format}`);
     const whole = await (await fetch(markdownUrl)).text();
-    expect(whole.slice(-26)).toBe("<!-- End of the trace -->\n");
     const [json, markdown] = [await stall(jsonUrl), await stall(markdownUrl)];
-    expect(Number(markdown.headers["content-length"])).toBe(Buffer.byteLength(whole));
 
     if (cause === "a delete") await call("DELETE", `/shares/${id}`);
     else if (cause === "an expiry") await call("PATCH", `/shares/${id}`, { expiresInMs: 1 });
     else await server.stop("SIGKILL");
     const [jsonText, markdownText] = await Promise.all([rest(json), rest(markdown)]);
-    expect([json.complete, markdown.complete]).toEqual([false, false]);
     expect(() => JSON.parse(jsonText)).toThrow(SyntaxError);
+    expect([json.complete, markdown.complete]).toEqual([false, false]);
+    expect(Number(markdown.headers["content-length"])).toBe(Buffer.byteLength(whole));
+    expect(whole.slice(-26)).toBe("<!-- End of the trace -->\n");
     expect(markdownText.includes("End of the trace")).toBe(false);
   });
 

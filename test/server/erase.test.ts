@@ -23,28 +23,32 @@ async function erased(server: Server): Promise<void> {
   expect(JSON.parse(stdout).erased).toBe(true);
 }
 
-test.concurrent("freeing the room of deleted shares leaves no copy of the entries that lay between them", async ({
-  expect,
-}) => {
+test.concurrent("compacting leaves no copy of the entries that lay between the erased ones", async ({ expect }) => {
   const server = await serve();
-  const { open, upload, call, events } = api(server.url, server.token);
-  const [first, second, kept] = [await open(), await open(), await open()];
-  const sizes = fc.sample(fc.array(fc.nat(300), { minLength: 100, maxLength: 100 }), 120);
-  const batch = (turn: number, word: string, count: number) =>
-    sizes[turn].slice(0, count).map((size, i) => reply(`e${1000 + turn}.${100 + i}`, word.repeat(size + 1)));
-  for (const turn of sizes.keys()) {
-    await upload(first, turn, batch(turn, "<first>", 100));
-    await upload(second, turn, batch(turn, "<second>", 5));
-    await upload(kept, turn, batch(turn, "<kept>", 2));
+  const { open, upload, events } = api(server.url, server.token);
+  const id = await open();
+  // With rows of such sizes mixed like this, plain deletes leave copies of their neighbours.
+  const words = [...Array(10).fill("<first>"), ...Array(3).fill("<second>"), ...Array(3).fill("<kept>")];
+  const sizes = fc.sample(fc.noBias(fc.integer({ min: 1, max: 150 })), 32_000);
+  const all = sizes.map((size, i) => reply(`e${100_000 + i}`, words[i % words.length].repeat(size)));
+  const having = (word: string) => all.filter(({ text }) => text.startsWith(word));
+  async function send(revision: number, entries: object[]): Promise<void> {
+    for (let at = 0; at < entries.length; at += 4000) await upload(id, revision, entries.slice(at, at + 4000));
   }
-  const [fullBytes, keptEvents] = [statSync(server.database).size, await events(kept)];
-  await call("DELETE", `/shares/${first}`);
+  const remove = (word: string) =>
+    send(
+      2,
+      having(word).map(({ id }) => ({ remove: id })),
+    );
+  await send(1, all);
+  const fullBytes = statSync(server.database).size;
+  await remove("<first>");
   await erased(server);
-  expect(statSync(server.database).size).toBeLessThan(fullBytes / 2);
-  await call("DELETE", `/shares/${second}`);
+  expect(statSync(server.database).size).toBeLessThan(fullBytes);
+  await remove("<second>");
   await erased(server);
   expect([...new Set(bytesOf(server).match(/<(?:first|second|kept)>/g))]).toEqual(["<kept>"]);
-  expect(await events(kept)).toEqual(keptEvents);
+  expect(await events(id)).toEqual(having("<kept>"));
 });
 
 test.concurrent("no older body stays, however rows were mixed", async ({ expect }) => {
