@@ -96,6 +96,16 @@ test.skipIf(lacks("bash"))("any output is accepted when the input that is left o
   expect((await verify("--update")).stdout).toContain("1 updated");
 });
 
+test.skipIf(lacks("bash"))("today's shell may have another prompt, of two lines", async () => {
+  const [cwd, home, file] = [scratch(), scratch(), join(scratch(), "a.trec")];
+  mkdirSync(join(cwd, "build"));
+  const input = "cd build\necho >> next\nexit\n";
+  await trec(["record", "-f", file], { cwd, env: { SHELL: "/bin/sh" }, input });
+  writeFileSync(join(home, ".bashrc"), "PS1='\\w\\n❯ '");
+  expect(await trec(["replay", "-f", file], { cwd, env: { ...env, HOME: home } })).toMatchObject({ status: 0 });
+  expect(readFileSync(join(cwd, "build/next"), "utf8")).toBe("\n\n");
+});
+
 const QUESTIONS = {
   "at the cursor": (word: string) => `printf "Your ${word}? "; read ${word}`,
   "on the line above": (word: string) => `echo "Give your ${word}"; read ${word}`,

@@ -3,35 +3,11 @@
  * screen at which the recorded user went on with the screen of the new run.
  */
 
-import type { Step } from "../../input/steps.ts";
 import type { Side } from "../../screen/diff.ts";
-import type { Look } from "../infer/looks.ts";
+import { type Comparison, isAtPrompt, isShellPrompt, isUpperPromptLine, type Screens } from "./comparison.ts";
 import { endsLine } from "./line-end.ts";
 import type { Outline } from "./outline.ts";
 import { errorsIn, linesSince, type ScreenText, withoutNumbers } from "./screen-text.ts";
-
-export type Screens = Record<Side, ScreenText>;
-
-export interface Comparison {
-  look: Look;
-  now: Screens;
-  /** At the comparison before. Absent in the first. */
-  before?: Screens;
-  /** When the line that is being typed began. */
-  lineStart?: Screens;
-  /** At the first comparison, if the program is the user's shell: its prompts, which may be quite unlike. */
-  shell?: Screens;
-  /** The input since `before`, and the step that is to come. */
-  sent: Step[];
-  next: Step;
-  /** The new run has shown nothing since the last input. */
-  isUnchanged(): boolean;
-  /** All the input that is left only ends the session, so it does not depend on the output. */
-  isLeaving(): boolean;
-  /** Changed output counts too, where nothing else shows that the program is at the same point. */
-  isStrict: boolean;
-  outline(): Outline;
-}
 
 export interface Departure {
   /** A sentence. */
@@ -40,9 +16,6 @@ export interface Departure {
   isFinal: boolean;
 }
 
-const PROMPT_END = /(?:[$#>:?\])❯»›]|(?<!\d)%)$/;
-const SHELL_PROMPT_END = /(?:[$#]|(?<!\d)%)$/;
-const SYMBOL = /[^\p{L}\p{N}\0]/u;
 const MAX_QUOTED_LENGTH = 100;
 /** Of the phrases that a step drew on a full screen, a strict comparison lets this share be missing. */
 const MAX_MISSING_SHARE = 0.25;
@@ -50,27 +23,6 @@ const MAX_MISSING_SHARE = 0.25;
 const quote = (text: string) => JSON.stringify(text.replaceAll("\0", "…").slice(0, MAX_QUOTED_LENGTH));
 const alike = (a: string, b: string) => withoutNumbers(a) === withoutNumbers(b);
 const final = (reason: string): Departure => ({ reason, isFinal: true });
-
-/** A prompt may show the folder or the branch, so it is known by its sign, or by a symbol of the shell's first. */
-function isShellPrompt({ now, shell }: Comparison, side: Side): boolean {
-  const { prompt, isAlternate } = now[side];
-  if (isAlternate || prompt === "") return false;
-  if (SHELL_PROMPT_END.test(prompt)) return true;
-  if (shell === now) return !/[?:\]]$/.test(prompt);
-  const first = shell?.[side].prompt ?? "";
-  return [0, -1].some((at) => prompt.at(at) === first.at(at) && SYMBOL.test(prompt.at(at) ?? ""));
-}
-
-/** Whether the recorded user typed at a prompt, and not ahead of one or in the middle of a line. */
-export function isAtPrompt(comparison: Comparison): boolean {
-  const { now, sent, lineStart } = comparison;
-  const { prompt, isAlternate } = now.expected;
-  const last = sent.at(-1);
-  if (isAlternate || (last?.kind === "text" && prompt.endsWith(last.text.trim()))) return false;
-  const start = lineStart?.expected.prompt;
-  if (start && prompt !== start && prompt.startsWith(start) && !sent.some(endsLine)) return false;
-  return PROMPT_END.test(prompt) || isShellPrompt(comparison, "expected");
-}
 
 /** The first of `lines` that reads as an error message, and that the recording never shows. */
 export function unknownError(lines: string[], outline: () => Outline): Departure | undefined {
@@ -147,10 +99,11 @@ function otherOutput(comparison: Comparison): Departure | undefined {
   const isOneCommand = sent.findIndex(endsLine) === sent.length - 1 && look.aheadMs === 0;
   const comesBack = isShellPrompt(comparison, "expected") || alike(lineStart.expected.prompt, now.expected.prompt);
   if (!isOneCommand || !comesBack || before.expected.isAlternate) return undefined;
-  const outputOf = (side: Side) =>
-    linesSince(before[side].frame, now[side].frame)
-      .slice(1, -1)
-      .filter((line) => line !== "");
+  const outputOf = (side: Side) => {
+    const lines = linesSince(before[side].frame, now[side].frame).slice(1, -1);
+    const isPrompt = comparison.shell && isUpperPromptLine(lines.at(-1) ?? "", comparison.shell[side].frame);
+    return (isPrompt ? lines.slice(0, -1) : lines).filter((line) => line !== "");
+  };
   const [expected, actual] = [outputOf("expected"), outputOf("actual")];
   const [was, is] = [expected.at(-1), actual.at(-1)];
   if (was === undefined)

@@ -9,14 +9,8 @@ import { answerMs, type Inference, type Look } from "../infer/looks.ts";
 import type { Masker } from "../infer/volatile.ts";
 import type { Action } from "../plan-actions.ts";
 import { patiently } from "../verify/arrive.ts";
-import {
-  type Comparison,
-  departureOf,
-  isAtPrompt,
-  type Screens,
-  swappedQuestions,
-  unknownError,
-} from "./departures.ts";
+import { type Comparison, isAtPrompt, type Screens } from "./comparison.ts";
+import { departureOf, swappedQuestions, unknownError } from "./departures.ts";
 import { endsLine } from "./line-end.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { linesSince, type Screen, type ScreenText, screenText } from "./screen-text.ts";
@@ -173,8 +167,7 @@ export class Guard {
     const before = this.#last?.now.actual;
     if (!before || terminal.onAlternateScreen) return undefined;
     this.#wasTypedAhead = true;
-    if (this.#lines.count > MAX_HELD_LINES) return undefined;
-    if (timeMs - this.#lines.timeMs < UNATTENDED_MS) {
+    if (timeMs - this.#lines.timeMs < UNATTENDED_MS && this.#lines.count <= MAX_HELD_LINES) {
       let idleAt: number | undefined;
       const isIdle = (recheckIn: (ms: number) => void) => {
         idleAt = activityOf(pty.pid) === "running" ? undefined : (idleAt ?? performance.now());
