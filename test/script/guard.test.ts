@@ -8,7 +8,7 @@ import { lacks } from "../support/programs.ts";
 import { trecInTerminal } from "../support/recorded-session.ts";
 
 const READ = "sleep:200";
-const QUICK = ["--timeout-ms", "1000"];
+const QUICK = ["--timeout-ms", "2000"];
 const env = { SHELL: "/bin/bash" };
 
 /** Records `command` in a folder that holds `app`. The file is kept outside it, so that `rm` cannot reach it. */

@@ -27,7 +27,7 @@ test("a program that has only set the terminal up is neither settled nor idle", 
 });
 
 test("the first key waits for the first draw", async () => {
-  const { session, settled } = await launch(`${SET_UP}; sleep 0.5; printf "name: "; read x`);
+  const { session, settled } = await launch(`printf "\\033[?1h"; sleep 0.5; printf "name: "; read x`);
   await session.send({ steps: ["text:key"] });
   expect(await settled()).toEqual(["idle", "name: key"]);
 });
