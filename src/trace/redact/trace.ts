@@ -63,10 +63,11 @@ export function redactTrace(
   options = localRedaction(),
   { terminals: choice, backlog = new Backlog() }: { terminals?: TerminalChoice; backlog?: Backlog } = {},
 ): RedactedTrace {
-  // Terminals that are left out still tell what is secret in the screens that the trace quotes.
-  const source = choice !== "none" ? choice : terminalUsage(trace.header.sessionId).count > 0 ? "session" : undefined;
+  const added = choice === "none" ? undefined : choice;
+  // Terminals that are not added still tell what is secret in the screens that the trace quotes.
+  const source = added ?? (terminalUsage(trace.header.sessionId).count > 0 ? "session" : undefined);
   const known = source && new Terminals(trace.header, options, source);
-  const terminals = choice === "none" ? undefined : known;
+  const terminals = added && known;
   const redactor = known?.redactor ?? new TraceRedactor(trace.header, options);
   try {
     for (const event of trace.events)

@@ -21,6 +21,7 @@ import {
   MAX_TERMINAL_BYTES,
   terminalsFolder,
 } from "../../../src/trace/terminals/store.ts";
+import { imported, shareFile } from "../../share/edit.ts";
 import { TREC, trec } from "../../support/cli.ts";
 import { scratch } from "../../support/isolate.ts";
 import { closeSessionsAfterEach, json, ok } from "../../support/named.ts";
@@ -115,6 +116,12 @@ test("a result that quotes a screen hides what the screen does, also without the
     const outputs = ofKind((await agent.shared(...flags)).events, "tool_result").map(({ output }) => output);
     expect(outputs.slice(-2)).toEqual(Array(2).fill(expect.stringContaining("$ cat .env")));
     expect(outputs.join()).not.toMatch(/4nP7c|4821x|private/);
+  }
+  const trace = scratchFile("trace.json", await imported(agent.transcript));
+  const { stdout } = await trec(["render", "--trace", trace, "--format", "markdown", "--out", "-"]);
+  for (const text of [stdout, readFileSync((await shareFile(trace, ["--local"])).files.trace, "utf8")]) {
+    expect(text).toContain("$ cat .env");
+    expect(text).not.toMatch(/4nP7c|4821x|private/);
   }
 });
 
