@@ -2,9 +2,7 @@
 
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { spoolPath } from "../src/trace/spool/paths.ts";
-import { TREC } from "../test/support/cli.ts";
-import { scratch } from "../test/support/isolate.ts";
+import { spoolPath } from "../src/agents/spool/paths.ts";
 import {
   claudePath,
   claudeRecords,
@@ -13,7 +11,9 @@ import {
   hookCall,
   uuid,
   writeRecords,
-} from "../test/trace/native.ts";
+} from "../test/agents/native.ts";
+import { TREC } from "../test/support/cli.ts";
+import { scratch } from "../test/support/isolate.ts";
 import { reportUsage } from "./measure.ts";
 
 /** Half from each harness, all recorded. Half are in one busy project, and the rest over 200 others. */

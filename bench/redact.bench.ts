@@ -5,11 +5,11 @@ import { appendFileSync, mkdtempSync, readdirSync, readFileSync, realpathSync, r
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Redactor } from "../src/redact/redactor.ts";
+import { claudePath, claudeRecords, jsonLines, uuid, writeRecords } from "../test/agents/native.ts";
 import { HOSTILE } from "../test/redact/hostile.ts";
 import { base64, githubToken } from "../test/redact/made-up.ts";
 import { TREC } from "../test/support/cli.ts";
 import { which } from "../test/support/programs.ts";
-import { claudePath, claudeRecords, jsonLines, uuid, writeRecords } from "../test/trace/native.ts";
 import { command, compare, median, peer, report, usage } from "./measure.ts";
 import { writeClaudeTranscript } from "./transcripts.ts";
 

@@ -2,7 +2,7 @@
 
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { claudeRecords, codexRecords, codexUsage, jsonLines } from "../test/trace/native.ts";
+import { claudeRecords, codexRecords, codexUsage, jsonLines } from "../test/agents/native.ts";
 
 /** This project's own source stands in for the files that an agent reads and the output that it sees. */
 function sourceTexts(): (n: number) => string {

@@ -13,9 +13,13 @@ const WITH_IO = [
   "render",
   "session",
   "trace",
+  "agents",
   "publish",
   "viewer",
-  "script",
+  "plan",
+  "verify",
+  "replay",
+  "codegen",
   "control",
 ];
 const LAYERS = [...PURE, ...WITH_IO, "share", "server", "api", "cli"];

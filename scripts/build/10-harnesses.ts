@@ -1,11 +1,11 @@
 /**
- * Lists the folders of src/trace/harnesses/, so that a new harness is its folder and nothing else. There are two
+ * Lists the folders of src/agents/harnesses/, so that a new harness is its folder and nothing else. There are two
  * lists because the hook and the page must not load the importers.
  */
 
 import { readdirSync, writeFileSync } from "node:fs";
 
-const FOLDER = "src/trace/harnesses";
+const FOLDER = "src/agents/harnesses";
 
 function list(file: "identity" | "harness", declaration: string, ...types: string[]): string {
   const names = readdirSync(FOLDER).filter((name) => !name.includes("."));
@@ -22,7 +22,10 @@ function list(file: "identity" | "harness", declaration: string, ...types: strin
 }
 
 export default function harnesses(): void {
-  const types = ['import type { Harness } from "../harness.ts";', 'import type { HarnessName } from "../schema.ts";'];
+  const types = [
+    'import type { Harness } from "../harness.ts";',
+    'import type { HarnessName } from "../harness-names.ts";',
+  ];
   writeFileSync(`${FOLDER}/identities.ts`, list("identity", "IDENTITIES"));
   writeFileSync(`${FOLDER}/all.ts`, list("harness", "HARNESSES: Record<HarnessName, Harness>", ...types));
 }

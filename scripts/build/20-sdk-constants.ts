@@ -1,9 +1,9 @@
 /** Writes the constants that the C and Python SDKs share with the engine. They are committed, and CI checks them. */
 
 import { fileURLToPath } from "node:url";
+import { KEY_CONSTANTS } from "../../src/codegen/key-constants.ts";
 import { PROTOCOL } from "../../src/control/rpc/messages.ts";
 import { writeFile } from "../../src/files/write.ts";
-import { KEY_CONSTANTS } from "../../src/script/generators/key-constants.ts";
 import { RESET_MODES } from "../../src/session/display/user-terminal.ts";
 
 const NOTICE = "Written by scripts/build/20-sdk-constants.ts. Do not edit.";

@@ -1,6 +1,6 @@
 /** What the scenarios need from an agent's client, and from the API that it speaks. */
 
-import type { HarnessName } from "../../src/trace/schema.ts";
+import type { HarnessName } from "../../src/agents/harness-names.ts";
 
 /** One response of the mock model. Paths are absolute. `mcp` names a tool of the server `trec`. */
 export type Step =

@@ -3,10 +3,11 @@
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import type { HarnessName } from "../../src/agents/harness-names.ts";
+import { spoolPath } from "../../src/agents/spool/paths.ts";
+import type { SpoolRecord } from "../../src/agents/spool/record.ts";
 import { readJson, readText } from "../../src/files/read.ts";
-import type { HarnessName, Trace } from "../../src/trace/schema.ts";
-import { spoolPath } from "../../src/trace/spool/paths.ts";
-import type { SpoolRecord } from "../../src/trace/spool/record.ts";
+import type { Trace } from "../../src/trace/schema.ts";
 import { run } from "../../test/support/cli.ts";
 import type { Client, TurnOptions } from "./client.ts";
 import { type MockModel, startMockModel } from "./mock-model.ts";

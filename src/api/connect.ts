@@ -1,8 +1,8 @@
+import { callingAgent } from "../agents/terminals/caller.ts";
 import { asAgent } from "../control/as-agent.ts";
 import { namedSessions } from "../control/named-sessions.ts";
 import { remoteControls } from "../control/remote-controls.ts";
 import { connectSsh } from "../control/ssh.ts";
-import { callingAgent } from "../trace/terminals/caller.ts";
 import { Session } from "./session.ts";
 
 export interface ConnectOptions {

@@ -1,6 +1,7 @@
 /** One run of `export`, and the Animation that it gives to a format's writer. */
 
 import { keepMemoryFlat } from "../base/v8-tuning.ts";
+import { shownKeys } from "../plan/shown-keys.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Retiming } from "../recording/retime.ts";
 import { timelineSteps } from "../recording/timeline.ts";
@@ -9,7 +10,6 @@ import { type Animation, withEndTimes } from "../render/animation/animation.ts";
 import { Compositor } from "../render/animation/compositor.ts";
 import { withPresses } from "../render/animation/key-overlay.ts";
 import type { PictureStyle } from "../render/look.ts";
-import { shownKeys } from "../script/shown-keys.ts";
 import { DEFAULT_FPS, type ExportFlags } from "./export-flags.ts";
 import { withProgress } from "./progress.ts";
 

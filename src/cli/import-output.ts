@@ -1,9 +1,9 @@
 /** What `import` and `normalize` share: writing the trace, and reporting on it. */
 
+import { describeImport } from "../agents/import/report.ts";
+import { filesOf, openSession, type SessionSource } from "../agents/import/source.ts";
+import { refuseRawFile } from "../agents/raw-file.ts";
 import { traceBytes, writeTraceFile } from "../trace/file.ts";
-import { describeImport } from "../trace/import/report.ts";
-import { filesOf, openSession, type SessionSource } from "../trace/import/source.ts";
-import { refuseRawFile } from "../trace/raw-file.ts";
 import type { TraceEvent } from "../trace/schema.ts";
 import { Summarizer } from "../trace/summary.ts";
 import type { Context, Flag } from "./command.ts";
@@ -33,7 +33,7 @@ export async function importTo(
   if (out !== "-") refuseRawFile(out);
   const files = filesOf(source);
   const resumed =
-    cursor === undefined ? undefined : (await import("../trace/import/resume.ts")).resumeTrace(files, cursor);
+    cursor === undefined ? undefined : (await import("../agents/import/resume.ts")).resumeTrace(files, cursor);
   const { header, events, skipped } = resumed ?? openSession(files);
   const summarizer = new Summarizer();
   function* summarized(): Generator<TraceEvent> {

@@ -1,9 +1,9 @@
 /** How a command reaches sessions: through their keepers, or over SSH. */
 
+import { callingAgent } from "../agents/terminals/caller.ts";
 import { asAgent } from "../control/as-agent.ts";
 import type { Caller } from "../control/caller.ts";
 import { namedSessions } from "../control/named-sessions.ts";
-import { callingAgent } from "../trace/terminals/caller.ts";
 
 export const NAME_ARGUMENT = { help: "The session" } as const;
 

@@ -1,12 +1,12 @@
 /** Serves the whole table of methods: runs unnamed sessions itself, and passes calls for named ones to their keepers. */
 
+import { witnessFor } from "../agents/terminals/recorder.ts";
 import { badInput, cannotRun } from "../base/errors.ts";
 import { withSecrets } from "../input/check-steps.ts";
 import type { FromAgent, LaunchRequest } from "../session/contract.ts";
 import type { DisplayOutput } from "../session/display/display.ts";
 import { LiveSession } from "../session/live-session.ts";
 import type { AgentCall } from "../session/observer.ts";
-import { witnessFor } from "../trace/terminals/witness.ts";
 import { asAgent } from "./as-agent.ts";
 import type { Caller, LiveStatus, Params, SessionStatus } from "./caller.ts";
 import { HOST_METHODS } from "./host-methods.ts";

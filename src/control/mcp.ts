@@ -3,12 +3,12 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod/mini";
+import { requestingAgent } from "../agents/terminals/mcp-caller.ts";
 import { toTrecError } from "../base/errors.ts";
 import { STEPS_HELP } from "../input/steps-help.ts";
 import { packageVersion } from "../package.ts";
 import { describeExit } from "../pty/exit-status.ts";
 import { Snapshot } from "../render/snapshot.ts";
-import { requestingAgent } from "../trace/terminals/mcp-caller.ts";
 import { asAgent } from "./as-agent.ts";
 import type { Caller, MethodName, Params, Result } from "./caller.ts";
 import { describeMatches, describeSessions, describeStatus } from "./describe.ts";

@@ -1,10 +1,10 @@
 /** What the operator can do. Access to the database is the authority, so none of this is on the network. */
 
 import { badInput } from "../base/errors.ts";
+import { plural } from "../base/plural.ts";
 import { newToken } from "../home/config.ts";
 import { parseLink } from "../share/address.ts";
 import { minute, table } from "../share/table.ts";
-import { plural } from "../trace/plural.ts";
 import type { Database } from "./store/database.ts";
 import { countErasures, eraseDeleted } from "./store/eraser.ts";
 import { describeShare, listShares } from "./store/shares.ts";

@@ -1,14 +1,14 @@
 /** Reads what a session's share holds on its server, which may be more than this machine has. */
 
+import { sessionFileName } from "../agents/spool/paths.ts";
 import { isObject } from "../base/json.ts";
-import { union, updateChoices } from "../publish/choices.ts";
-import { type EarlierTrace, type EntryLine, readSavedTrace } from "../publish/earlier-trace.ts";
-import { filePrefixOf, isTerminalId, MAIN_PREFIX, mergeById } from "../publish/event-ids.ts";
+import { union, updateChoices } from "../publish/content/choices.ts";
+import { type EarlierTrace, type EntryLine, readSavedTrace } from "../publish/content/earlier-trace.ts";
+import { filePrefixOf, isTerminalId, MAIN_PREFIX, mergeById } from "../publish/content/event-ids.ts";
 import { nothingSkipped } from "../trace/file.ts";
 import { compareIds } from "../trace/order.ts";
 import type { Skipped, TraceHeader } from "../trace/schema.ts";
 import { HEADER_SHAPE, shapeProblem } from "../trace/shapes.ts";
-import { sessionFileName } from "../trace/spool/paths.ts";
 import type { ShareClient } from "./client.ts";
 import { eventLine } from "./mirror.ts";
 import { digestOf, META_ID, type ShareInfo, type ShareKind } from "./protocol.ts";

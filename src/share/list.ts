@@ -1,8 +1,8 @@
 /** Lists what this device has published: each server's own list, and the receipts for a server that gives none. */
 
+import { readShareStatus } from "../agents/spool/share-status.ts";
 import { errnoOf, type TrecError, toTrecError } from "../base/errors.ts";
 import { readConfig } from "../home/config.ts";
-import { readShareStatus } from "../trace/spool/share-status.ts";
 import { isLoopback } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import type { ShareKind } from "./protocol.ts";

@@ -1,14 +1,14 @@
 /** Writes what a share consists of under `shares/`, where the person can read it before anyone else does. */
 
 import { join } from "node:path";
+import { sessionFileName } from "../agents/spool/paths.ts";
 import { DraftFile } from "../files/write.ts";
 import { homeFolder } from "../home/paths.ts";
-import type { ShareContent } from "../publish/content.ts";
-import { type EntryLine, eventLines } from "../publish/earlier-trace.ts";
+import type { ShareContent } from "../publish/content/content.ts";
+import { type EntryLine, eventLines } from "../publish/content/earlier-trace.ts";
+import { reportText } from "../publish/redact/report.ts";
 import { encodePieces } from "../trace/encode.ts";
 import { traceBytes } from "../trace/file.ts";
-import { reportText } from "../trace/redact/report.ts";
-import { sessionFileName } from "../trace/spool/paths.ts";
 import { traceHtml } from "../viewer/trace-html.ts";
 import { metaLine } from "./mirror.ts";
 

@@ -4,7 +4,7 @@
  */
 
 import { badInput, cannotRun } from "../base/errors.ts";
-import type { EntryLine } from "../publish/earlier-trace.ts";
+import type { EntryLine } from "../publish/content/earlier-trace.ts";
 import type { Skipped, TraceHeader } from "../trace/schema.ts";
 import type { ShareClient } from "./client.ts";
 import { digestOf, MAX_EVENT_BYTES, META_ID, type ShareInfo } from "./protocol.ts";

@@ -1,7 +1,7 @@
 /** Tells a person how an upload is going. */
 
 import type { TrecError } from "../base/errors.ts";
-import { exact, plural } from "../trace/plural.ts";
+import { exact, plural } from "../base/plural.ts";
 
 /** A terminal's line is redrawn. Anything else gets a line each time, so it gets them less often. */
 const INTERVAL_MS = { terminal: 100, log: 5000 };

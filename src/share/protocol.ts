@@ -2,7 +2,7 @@
 
 import { hash } from "node:crypto";
 
-export { MAX_EVENT_BYTES } from "../trace/redact/cut.ts";
+export { MAX_EVENT_BYTES } from "../publish/redact/cut.ts";
 
 export const API_PATH = "api/v1";
 export const DEFAULT_LISTEN = "127.0.0.1:7457";

@@ -1,8 +1,8 @@
 /** Uploads a local share to its session's link, and starts or stops the session's uploader to match. */
 
+import { sessionFileName } from "../agents/spool/paths.ts";
+import { readShareStatus } from "../agents/spool/share-status.ts";
 import { TrecError } from "../base/errors.ts";
-import { sessionFileName } from "../trace/spool/paths.ts";
-import { readShareStatus } from "../trace/spool/share-status.ts";
 import type { ShareClient } from "./client.ts";
 import { isPresentShare, runningUploader, startUploader, stopUploader } from "./live/uploader.ts";
 import { type LocalShare, localLines } from "./local.ts";

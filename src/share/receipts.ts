@@ -2,6 +2,7 @@
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { hasExpired } from "../agents/spool/share-status.ts";
 import { badInput } from "../base/errors.ts";
 import { parseObject } from "../base/json.ts";
 import { onFile } from "../files/errors.ts";
@@ -9,7 +10,6 @@ import { listFolder } from "../files/folders.ts";
 import { readText } from "../files/read.ts";
 import { writeFile } from "../files/write.ts";
 import { homeFolder, homePath } from "../home/paths.ts";
-import { hasExpired } from "../trace/spool/share-status.ts";
 import { SHARE_ID, type ShareKind } from "./protocol.ts";
 
 const VERSION = 1;

@@ -1,9 +1,9 @@
 /** Recognises a failure that an agent's sandbox caused, and words the command to run outside it. */
 
+import { IDENTITIES } from "../agents/harnesses/identities.ts";
+import { callingSessionIds } from "../agents/sessions/choose.ts";
 import { cannotRun, TrecError } from "../base/errors.ts";
 import { shellWord } from "../base/shell-word.ts";
-import { IDENTITIES } from "../trace/harnesses/identities.ts";
-import { callingSessionIds } from "../trace/sessions.ts";
 
 const DENIALS = ["EPERM", "EACCES", "EROFS"];
 const SANDBOX_VARIABLES = Object.values(IDENTITIES).flatMap(({ sandboxVariables = [] }) => sandboxVariables);

@@ -1,9 +1,9 @@
 /** The steps of `trec share`: store the user's choices, redact, write the local files, and upload them. */
 
 import { TrecError } from "../base/errors.ts";
-import { readChoices, resetChoices, updateChoices, withPatterns } from "../publish/choices.ts";
-import { type EarlierTrace, readSavedTrace } from "../publish/earlier-trace.ts";
-import { localRedaction } from "../trace/redact/trace.ts";
+import { readChoices, resetChoices, updateChoices, withPatterns } from "../publish/content/choices.ts";
+import { type EarlierTrace, readSavedTrace } from "../publish/content/earlier-trace.ts";
+import { localRedaction } from "../publish/redact/trace.ts";
 import { requirePrivateRoute } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import { findShareOf, readEarlierTrace } from "./hosted.ts";

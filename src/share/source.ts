@@ -1,15 +1,21 @@
 /** The three things that can be shared, behind one interface: a session, a trace file and a recording. */
 
 import { createHash } from "node:crypto";
+import { openTrace } from "../agents/open-trace.ts";
+import { type AgentSession, chooseSession, type SessionChoice } from "../agents/sessions/choose.ts";
+import { findSessions } from "../agents/sessions/find.ts";
 import { errnoOf } from "../base/errors.ts";
-import { type ContentOptions, emptyTrace, fileContent, type ShareContent, sessionContent } from "../publish/content.ts";
-import { readSavedTrace } from "../publish/earlier-trace.ts";
+import {
+  type ContentOptions,
+  emptyTrace,
+  fileContent,
+  type ShareContent,
+  sessionContent,
+} from "../publish/content/content.ts";
+import { readSavedTrace } from "../publish/content/earlier-trace.ts";
 import { openRecording } from "../recording/open.ts";
-import { openTrace } from "../trace/open.ts";
 import type { TraceHeader, TraceStream } from "../trace/schema.ts";
-import { findSessions } from "../trace/sessions/find.ts";
-import { type AgentSession, chooseSession, type SessionChoice } from "../trace/sessions.ts";
-import { LONE_RECORDING } from "../trace/terminals/schema.ts";
+import { LONE_RECORDING } from "../trace/terminal-events.ts";
 import type { ShareKind } from "./protocol.ts";
 import { listReceipts } from "./receipts.ts";
 

@@ -1,6 +1,6 @@
 /** Keeps a session's status file, which the status line and `trec sessions` read, in step with its links. */
 
-import { clearShareStatus, type ShareStatus, writeShareStatus } from "../trace/spool/share-status.ts";
+import { clearShareStatus, type ShareStatus, writeShareStatus } from "../agents/spool/share-status.ts";
 import type { ShareClient } from "./client.ts";
 import type { ShareInfo } from "./protocol.ts";
 import { otherLinksOf } from "./receipts.ts";

@@ -1,7 +1,7 @@
 /** Deletes a hosted share. The session's local files stay. */
 
+import { readShareStatus } from "../agents/spool/share-status.ts";
 import { cannotRun, TrecError } from "../base/errors.ts";
-import { readShareStatus } from "../trace/spool/share-status.ts";
 import { parseLink } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import { isPresentShare, stopUploader } from "./live/uploader.ts";

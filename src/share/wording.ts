@@ -1,11 +1,11 @@
 /** What sharing did, in words. */
 
-import type { Choices } from "../publish/choices.ts";
-import { isTerminalId } from "../publish/event-ids.ts";
-import { describeSkipped } from "../trace/import/report.ts";
-import { exact, plural } from "../trace/plural.ts";
-import { describeReport } from "../trace/redact/report.ts";
-import { LONE_RECORDING } from "../trace/terminals/schema.ts";
+import { describeSkipped } from "../agents/import/report.ts";
+import { exact, plural } from "../base/plural.ts";
+import type { Choices } from "../publish/content/choices.ts";
+import { isTerminalId } from "../publish/content/event-ids.ts";
+import { describeReport } from "../publish/redact/report.ts";
+import { LONE_RECORDING } from "../trace/terminal-events.ts";
 import type { LocalShare } from "./local.ts";
 import type { Delta } from "./mirror.ts";
 import type { Published } from "./publish.ts";

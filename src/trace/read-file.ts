@@ -6,9 +6,9 @@ import { sizeOf } from "../files/folders.ts";
 import { readLines } from "../files/lines.ts";
 import { readText } from "../files/read.ts";
 import { EVENTS_OPEN, nothingSkipped } from "./file.ts";
-import { isoTime } from "./import/fields.ts";
 import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type Trace, type TraceEvent, type TraceStream } from "./schema.ts";
 import { DOCUMENT_SHAPE, eventProblem, shapeProblem } from "./shapes.ts";
+import { isoTime } from "./time.ts";
 
 const MAX_HEADER_BYTES = 1024 * 1024;
 /** Stored traces hold any time of this shape, such as a leap second. An event whose time cannot be placed has none. */

@@ -3,20 +3,16 @@
  * Browser code imports this file, so it holds only types and constants.
  */
 
-import { IDENTITIES } from "./harnesses/identities.ts";
-import type { AnyTerminalEvent } from "./terminals/schema.ts";
+import type { AnyTerminalEvent } from "./terminal-events.ts";
 
 export const TRACE_FORMAT = "trec-trace";
 export const TRACE_VERSION = 1;
-
-export type HarnessName = keyof typeof IDENTITIES;
-export const HARNESS_NAMES = Object.keys(IDENTITIES) as readonly HarnessName[];
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 /** What is known at a session's first event, and never changes. The title and models do change, so they are events. */
 export interface TraceHeader {
-  /** One of `HARNESS_NAMES`, unless another program or a later trec wrote the trace. */
+  /** A value of `--harness`, unless another program or a later trec wrote the trace. */
   harness: string;
   /** The harness's own id for the session. */
   sessionId: string;

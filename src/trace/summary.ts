@@ -1,7 +1,7 @@
 /** A session at a glance, worked out from its events. Pure, so the page uses it too. */
 
 import type { Tokens, TraceEvent } from "./schema.ts";
-import { isTerminalEvent } from "./terminals/schema.ts";
+import { isTerminalEvent } from "./terminal-events.ts";
 
 export interface ChangedFile {
   path: string;

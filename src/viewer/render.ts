@@ -1,10 +1,10 @@
 /** Turns a session into a file for others to read. Nothing gets there without being redacted. */
 
+import { openTrace, type TraceSource } from "../agents/open-trace.ts";
+import { refuseRawFile } from "../agents/raw-file.ts";
 import { checkWritable } from "../files/write.ts";
+import { localRedaction, redactTrace, terminalChoice } from "../publish/redact/trace.ts";
 import { encodePieces } from "../trace/encode.ts";
-import { openTrace, type TraceSource } from "../trace/open.ts";
-import { refuseRawFile } from "../trace/raw-file.ts";
-import { localRedaction, redactTrace, terminalChoice } from "../trace/redact/trace.ts";
 import { traceAtif } from "./export/atif.ts";
 import { traceMarkdown } from "./export/markdown.ts";
 import { traceHtml } from "./trace-html.ts";

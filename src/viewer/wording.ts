@@ -1,7 +1,7 @@
 /** The words and figures that the page and the Markdown output share. Pure. */
 
-import { IDENTITIES } from "../trace/harnesses/identities.ts";
-import { exact } from "../trace/plural.ts";
+import { IDENTITIES } from "../agents/harnesses/identities.ts";
+import { exact } from "../base/plural.ts";
 import type {
   Attachment,
   Json,

@@ -1,12 +1,12 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
+import { shownKeys } from "../../src/plan/shown-keys.ts";
 import { timeline } from "../../src/recording/timeline.ts";
 import { Compositor } from "../../src/render/animation/compositor.ts";
 import { withPresses } from "../../src/render/animation/key-overlay.ts";
 import { directColor } from "../../src/screen/color.ts";
 import { textRows } from "../../src/screen/text.ts";
 import { DEFAULT_THEME as theme } from "../../src/screen/theme.ts";
-import { shownKeys } from "../../src/script/shown-keys.ts";
 import { frameOf } from "../render/frames.ts";
 import { HEADER, input, output } from "../support/recordings.ts";
 

@@ -7,9 +7,9 @@ import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import jpeg from "jpeg-js";
 import { expect, onTestFinished } from "vitest";
+import { claudePath, claudeRecords, codexRecords, jsonLines } from "../agents/native.ts";
 import { run, startTrec, TREC } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
-import { claudePath, claudeRecords, codexRecords, jsonLines } from "../trace/native.ts";
 
 export const AGENT_SESSION = "0b5e3c1a-7f42-4d8e-9a61-2c3d4e5f6a7b";
 

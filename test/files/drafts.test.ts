@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { claudeRecords, writeRecords } from "../agents/native.ts";
 import { folderWith } from "../outputs/folder.ts";
 import { startTrec } from "../support/cli.ts";
 import { output, writeRecording } from "../support/recordings.ts";
-import { claudeRecords, writeRecords } from "../trace/native.ts";
 
 const hidden = (folder: string) =>
   readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => /(^|\/)\.[^/]*$/.test(name));

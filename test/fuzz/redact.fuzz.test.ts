@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
+import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "../../src/publish/redact/secret-commands.ts";
 import { Redactor, type Setting } from "../../src/redact/redactor.ts";
-import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "../../src/trace/redact/secret-commands.ts";
 import { HOSTILE } from "../redact/hostile.ts";
 import { HARMLESS, SECRETS } from "../redact/labelled.ts";
 import { base64, draw, githubToken, leaks } from "../redact/made-up.ts";

@@ -1,13 +1,13 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
+import { HARNESS_NAMES } from "../../src/agents/harness-names.ts";
+import { applyPlan } from "../../src/agents/install/apply.ts";
+import { planInit, planUninstall } from "../../src/agents/install/plan.ts";
+import { receiptPath } from "../../src/agents/install/receipt.ts";
+import { listWrites } from "../../src/agents/install/report.ts";
+import { findTarget } from "../../src/agents/install/target.ts";
 import { configPath, ensureDeviceToken, readConfig, saveToken } from "../../src/home/config.ts";
-import { applyPlan } from "../../src/trace/install/apply.ts";
-import { planInit, planUninstall } from "../../src/trace/install/plan.ts";
-import { receiptPath } from "../../src/trace/install/receipt.ts";
-import { listWrites } from "../../src/trace/install/report.ts";
-import { findTarget } from "../../src/trace/install/target.ts";
-import { HARNESS_NAMES } from "../../src/trace/schema.ts";
 import { fuzz, mutatedBytes, mutatedJson, orRefused } from "../support/fuzz.ts";
 
 const CONFIGS = [

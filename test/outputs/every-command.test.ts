@@ -3,8 +3,8 @@
 import { linkSync, readFileSync, rmSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { readCatalog } from "../../src/cli/catalog.ts";
+import { claudeRecords, jsonLines } from "../agents/native.ts";
 import { closeSessionsAfterEach } from "../support/named.ts";
-import { claudeRecords, jsonLines } from "../trace/native.ts";
 import { fixture, folderWith } from "./folder.ts";
 
 closeSessionsAfterEach();

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { Redactor } from "../../src/redact/redactor.ts";
 import { writeReceipt } from "../../src/share/receipts.ts";
-import { playAgent } from "../trace/terminals/agent.ts";
-import { allScreens, ofKind } from "../trace/terminals/screens.ts";
+import { playAgent } from "../publish/terminals/agent.ts";
+import { allScreens, ofKind } from "../publish/terminals/screens.ts";
 
 const madeUpId = (seed: string) => createHash("sha512").update(seed).digest("base64").replace(/\W/g, "").slice(0, 24);
 const MARK = "[REDACTED:share-link]";

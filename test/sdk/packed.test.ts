@@ -3,7 +3,7 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { ROOT, succeeds } from "../script/generators/scripts.ts";
+import { ROOT, succeeds } from "../codegen/scripts.ts";
 import { run } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { lacks } from "../support/programs.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sdkConstants } from "../../scripts/build/20-sdk-constants.ts";
 import { flatReply } from "../../src/control/rpc/flat.ts";
-import { ROOT } from "../script/generators/scripts.ts";
+import { ROOT } from "../codegen/scripts.ts";
 import { run, trec } from "../support/cli.ts";
 import { lacks } from "../support/programs.ts";
 

@@ -6,10 +6,10 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { configPath } from "../../src/home/config.ts";
 import { homeFolder, homePath } from "../../src/home/paths.ts";
 import { stopUploader } from "../../src/share/live/uploader.ts";
+import { playAgent } from "../publish/terminals/agent.ts";
 import { hostedTrace, serve, stopServers } from "../server/serve.ts";
 import { trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
-import { playAgent } from "../trace/terminals/agent.ts";
 import { editedCopy, imported, replacing, shareFile, without } from "./edit.ts";
 import { giveAway, plainSecret, playSession } from "./session.ts";
 

@@ -7,12 +7,12 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
+import { terminalsFolder } from "../../src/agents/terminals/store.ts";
 import { TrecWriter } from "../../src/recording/trec-writer.ts";
-import { terminalsFolder } from "../../src/trace/terminals/store.ts";
+import { jsonLines } from "../agents/native.ts";
 import { hostedTrace, serve, until } from "../server/serve.ts";
 import { type Running, startTrec } from "../support/cli.ts";
 import { HEADER, output } from "../support/recordings.ts";
-import { jsonLines } from "../trace/native.ts";
 import { type Exchange, startProxy } from "./proxy.ts";
 import { giveAway, type PlayedSession, plainSecret, playSession, vendorKey } from "./session.ts";
 

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
+import { claudePath, claudeRecords, uuid, writeRecords } from "../agents/native.ts";
 import { draw, githubToken, leaks } from "../redact/made-up.ts";
 import { trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
-import { claudePath, claudeRecords, uuid, writeRecords } from "../trace/native.ts";
 
 const FILES = ["preview.html", "redaction-report.json", "trace.json"];
 const read = (...path) => readFileSync(join(...path), "utf8");

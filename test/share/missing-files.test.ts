@@ -3,12 +3,12 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { spoolPath } from "../../src/agents/spool/paths.ts";
 import { configPath } from "../../src/home/config.ts";
 import { stopUploader } from "../../src/share/live/uploader.ts";
-import { spoolPath } from "../../src/trace/spool/paths.ts";
+import { playAgent } from "../publish/terminals/agent.ts";
 import { hostedTrace, serve, stopServers } from "../server/serve.ts";
 import { trec } from "../support/cli.ts";
-import { playAgent } from "../trace/terminals/agent.ts";
 import { editedCopy, shareFile, without } from "./edit.ts";
 import { giveAway, plainSecret, playSession } from "./session.ts";
 

@@ -3,9 +3,9 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { spoolPath } from "../../src/trace/spool/paths.ts";
+import { spoolPath } from "../../src/agents/spool/paths.ts";
+import { claudePath, claudeRecords, jsonLines } from "../agents/native.ts";
 import { type RunOptions, trec } from "../support/cli.ts";
-import { claudePath, claudeRecords, jsonLines } from "../trace/native.ts";
 
 function append(path: string, data: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });

@@ -7,7 +7,7 @@ import { writeTraceFile } from "../../src/trace/file.ts";
 import { sourceId } from "../../src/trace/order.ts";
 import { KIND_SHAPES } from "../../src/trace/shapes.ts";
 import { summarize } from "../../src/trace/summary.ts";
-import { read, scratch } from "./importing.ts";
+import { read, scratch } from "../agents/importing.ts";
 
 const FROZEN = readFileSync(new URL("../fixtures/trace-v1.json", import.meta.url), "utf8");
 const { session: header, events, skipped } = JSON.parse(FROZEN);

@@ -1,3 +1,4 @@
+import { callingAgent } from "../../agents/terminals/caller.ts";
 import { remoteControls } from "../../control/remote-controls.ts";
 import { checkPositions, takeSecrets } from "../../input/check-steps.ts";
 import { parseStep } from "../../input/steps.ts";
@@ -6,7 +7,6 @@ import { shellStatus } from "../../pty/exit-status.ts";
 import { captureScreen } from "../../session/capture.ts";
 import { type Controls, DEFAULTS } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
-import { callingAgent } from "../../trace/terminals/caller.ts";
 import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
 import {
@@ -51,7 +51,7 @@ export default defineWritingCommand({
     const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
 
     const agent = flags.ssh === undefined ? callingAgent() : undefined;
-    const watch = agent && (await import("../../trace/terminals/witness.ts")).witnessFor(agent);
+    const watch = agent && (await import("../../agents/terminals/recorder.ts")).witnessFor(agent);
 
     const signal = context.interruption();
     const capture = (session: Controls) => {

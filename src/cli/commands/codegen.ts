@@ -2,13 +2,13 @@ import { basename } from "node:path";
 import { badInput } from "../../base/errors.ts";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { keepMemoryFlat } from "../../base/v8-tuning.ts";
+import { scriptOutput, withChecksum } from "../../codegen/checksum.ts";
+import { GENERATORS, LANGUAGES, languageOf } from "../../codegen/languages.ts";
+import { recordPath } from "../../codegen/record-path.ts";
+import { layOut } from "../../codegen/script.ts";
 import { writeFile } from "../../files/write.ts";
+import { DEFAULT_INTERVAL_MS, DEFAULT_MERGE_THRESHOLD_MS, makePlan, TIMING_MODES } from "../../plan/plan.ts";
 import { openRecording } from "../../recording/open.ts";
-import { scriptOutput, withChecksum } from "../../script/generators/checksum.ts";
-import { GENERATORS, LANGUAGES, languageOf } from "../../script/generators/languages.ts";
-import { recordPath } from "../../script/generators/record-path.ts";
-import { layOut } from "../../script/generators/script.ts";
-import { DEFAULT_INTERVAL_MS, DEFAULT_MERGE_THRESHOLD_MS, makePlan, TIMING_MODES } from "../../script/plan.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 const MILLISECONDS = { type: "integer", min: 0, max: MAX_DELAY_MS } as const;

@@ -1,10 +1,10 @@
+import { HARNESS_NAMES } from "../../agents/harness-names.ts";
+import { chooseSession } from "../../agents/sessions/choose.ts";
 import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { runDaemon, type StopReason, uploadOnce } from "../../share/live/daemon.ts";
 import { listReceipts } from "../../share/receipts.ts";
 import { chooseTarget, SERVER_FLAG } from "../../share/target.ts";
 import { describeDelta } from "../../share/wording.ts";
-import { HARNESS_NAMES } from "../../trace/schema.ts";
-import { chooseSession } from "../../trace/sessions.ts";
 import { defineCommand } from "../command.ts";
 
 const REASONS: Record<StopReason, string> = {

@@ -1,6 +1,6 @@
-import { runChecks } from "../../trace/install/doctor.ts";
-import { HARNESS_NAMES } from "../../trace/schema.ts";
-import { clearTrouble } from "../../trace/spool/trouble.ts";
+import { HARNESS_NAMES } from "../../agents/harness-names.ts";
+import { runChecks } from "../../agents/install/doctor.ts";
+import { clearTrouble } from "../../agents/spool/trouble.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

@@ -1,11 +1,11 @@
 import { isatty } from "node:tty";
+import { callingAgent } from "../../agents/terminals/caller.ts";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { optimizeEarly } from "../../base/v8-tuning.ts";
 import { asAgentsScript } from "../../control/as-agent.ts";
 import { flatReply } from "../../control/rpc/flat.ts";
 import { RpcServer } from "../../control/rpc/server.ts";
 import { directInput, directOutput } from "../../control/rpc/stdio.ts";
-import { callingAgent } from "../../trace/terminals/caller.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
 import { serveHost } from "../serve-host.ts";

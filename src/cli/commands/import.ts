@@ -1,5 +1,5 @@
+import { HARNESS_NAMES } from "../../agents/harness-names.ts";
 import { badInput } from "../../base/errors.ts";
-import { HARNESS_NAMES } from "../../trace/schema.ts";
 import { importTo, OUTPUT_FLAGS } from "../import-output.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
+import { applyPlan } from "../../agents/install/apply.ts";
+import { checkConsent, INSTALL_FLAGS } from "../../agents/install/flags.ts";
+import { findTrec, NOT_ON_PATH } from "../../agents/install/on-path.ts";
+import { planInit } from "../../agents/install/plan.ts";
+import { describeWrites, listWrites } from "../../agents/install/report.ts";
+import { findTarget } from "../../agents/install/target.ts";
 import { configPath, ensureDeviceToken, readConfig } from "../../home/config.ts";
-import { applyPlan } from "../../trace/install/apply.ts";
-import { checkConsent, INSTALL_FLAGS } from "../../trace/install/flags.ts";
-import { findTrec, NOT_ON_PATH } from "../../trace/install/on-path.ts";
-import { planInit } from "../../trace/install/plan.ts";
-import { describeWrites, listWrites } from "../../trace/install/report.ts";
-import { findTarget } from "../../trace/install/target.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

@@ -1,4 +1,4 @@
-import { describeStored, planPrune, removeStored, totalBytes } from "../../trace/spool/prune.ts";
+import { describeStored, planPrune, removeStored, totalBytes } from "../../agents/spool/prune.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

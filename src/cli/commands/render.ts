@@ -1,11 +1,11 @@
+import { HARNESS_NAMES } from "../../agents/harness-names.ts";
+import { describeSkipped } from "../../agents/import/report.ts";
+import type { TraceSource } from "../../agents/open-trace.ts";
+import { chooseSession } from "../../agents/sessions/choose.ts";
 import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
 import { writeChunks } from "../../files/write.ts";
-import { describeSkipped } from "../../trace/import/report.ts";
-import type { TraceSource } from "../../trace/open.ts";
-import { describeReport } from "../../trace/redact/report.ts";
-import { HARNESS_NAMES } from "../../trace/schema.ts";
-import { chooseSession } from "../../trace/sessions.ts";
+import { describeReport } from "../../publish/redact/report.ts";
 import { checkOut, renderTrace } from "../../viewer/render.ts";
 import { print } from "../context.ts";
 import { defineWritingCommand } from "../writing-command.ts";

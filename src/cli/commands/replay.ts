@@ -2,8 +2,8 @@ import { badInput } from "../../base/errors.ts";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { openRecording } from "../../recording/open.ts";
-import { replayOutput } from "../../script/replay-output.ts";
-import { withReplayView } from "../../script/replay-view.ts";
+import { replayOutput } from "../../replay/output.ts";
+import { withReplayView } from "../../replay/view.ts";
 import { userTerminalSize } from "../../session/display/user-terminal.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
@@ -74,8 +74,8 @@ export default defineCommand({
     try {
       if (outputReplay) await withReplayView(write, (show) => replayOutput(recording, pace, show, signal));
       else {
-        const { confirmCast, confirmFolder, gatherSecrets } = await import("../../script/replay-questions.ts");
-        const { replayInput } = await import("../../script/replay-input.ts");
+        const { confirmCast, confirmFolder, gatherSecrets } = await import("../../verify/questions.ts");
+        const { replayInput } = await import("../../replay/input.ts");
         if (!yes) await confirmCast(recording, ".", signal);
         if (!yes) elsewhere = await confirmFolder(recording, signal);
         const secrets = await gatherSecrets(recording, signal);

@@ -1,6 +1,6 @@
 import { badInput } from "../../base/errors.ts";
+import { compilerFlags, pythonPath } from "../../codegen/sdk-paths.ts";
 import { packagePath } from "../../package.ts";
-import { compilerFlags, pythonPath } from "../../script/sdk-paths.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

@@ -1,9 +1,9 @@
-import { HARNESS_NAMES } from "../../trace/schema.ts";
-import { type ListedSession, sessionTable } from "../../trace/sessions/table.ts";
-import { listSessions } from "../../trace/sessions.ts";
-import { readShareStatus, shareState } from "../../trace/spool/share-status.ts";
-import { troubleNotice } from "../../trace/spool/trouble.ts";
-import { terminalUsage } from "../../trace/terminals/store.ts";
+import { HARNESS_NAMES } from "../../agents/harness-names.ts";
+import { listSessions } from "../../agents/sessions/choose.ts";
+import { type ListedSession, sessionTable } from "../../agents/sessions/table.ts";
+import { readShareStatus, shareState } from "../../agents/spool/share-status.ts";
+import { troubleNotice } from "../../agents/spool/trouble.ts";
+import { terminalUsage } from "../../agents/terminals/store.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

@@ -1,4 +1,7 @@
 import { resolve } from "node:path";
+import { HARNESS_NAMES } from "../../agents/harness-names.ts";
+import type { AgentSession } from "../../agents/sessions/choose.ts";
+import { shareFolder } from "../../agents/spool/paths.ts";
 import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
 import { parseExpiry } from "../../share/expiry.ts";
@@ -8,9 +11,6 @@ import { shareAndUpload, shareLocally } from "../../share/share.ts";
 import { recordingSource, sessionSource, traceFileSource } from "../../share/source.ts";
 import { SERVER_FLAG, TOKEN_FLAG } from "../../share/target.ts";
 import { describeExpiryChange, describePublished } from "../../share/wording.ts";
-import { HARNESS_NAMES } from "../../trace/schema.ts";
-import type { AgentSession } from "../../trace/sessions.ts";
-import { shareFolder } from "../../trace/spool/paths.ts";
 import { defineCommand, type FlagValues, kebabCase } from "../command.ts";
 
 const FLAGS = {

@@ -1,7 +1,7 @@
-import { HARNESS_NAMES } from "../../trace/schema.ts";
-import { appendEntry, toEntry } from "../../trace/spool/append.ts";
-import { readHookInput } from "../../trace/spool/stdin.ts";
-import { logTrouble } from "../../trace/spool/trouble.ts";
+import { HARNESS_NAMES } from "../../agents/harness-names.ts";
+import { appendEntry, toEntry } from "../../agents/spool/append.ts";
+import { readHookInput } from "../../agents/spool/stdin.ts";
+import { logTrouble } from "../../agents/spool/trouble.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

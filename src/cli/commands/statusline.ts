@@ -1,7 +1,7 @@
+import { describeStatus, sessionStatus } from "../../agents/spool/session-status.ts";
+import { readHookInput } from "../../agents/spool/stdin.ts";
+import { logTrouble } from "../../agents/spool/trouble.ts";
 import { parseObject } from "../../base/json.ts";
-import { describeStatus, sessionStatus } from "../../trace/spool/session-status.ts";
-import { readHookInput } from "../../trace/spool/stdin.ts";
-import { logTrouble } from "../../trace/spool/trouble.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../context.ts";
 
@@ -17,7 +17,7 @@ export default defineCommand({
   async run({ nativeSessionId, inherit }, context) {
     const input = nativeSessionId && !inherit ? "" : readHookInput().text;
     if (inherit && !context.json) {
-      const { showUserStatusLine } = await import("../../trace/harnesses/claude-code/user-status-line.ts");
+      const { showUserStatusLine } = await import("../../agents/harnesses/claude-code/user-status-line.ts");
       print(1, showUserStatusLine(input));
     }
     const sent = parseObject(input)?.session_id;

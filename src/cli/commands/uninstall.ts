@@ -1,8 +1,8 @@
-import { applyPlan } from "../../trace/install/apply.ts";
-import { checkConsent, INSTALL_FLAGS } from "../../trace/install/flags.ts";
-import { planUninstall } from "../../trace/install/plan.ts";
-import { describeWrites, listWrites } from "../../trace/install/report.ts";
-import { findTarget } from "../../trace/install/target.ts";
+import { applyPlan } from "../../agents/install/apply.ts";
+import { checkConsent, INSTALL_FLAGS } from "../../agents/install/flags.ts";
+import { planUninstall } from "../../agents/install/plan.ts";
+import { describeWrites, listWrites } from "../../agents/install/report.ts";
+import { findTarget } from "../../agents/install/target.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

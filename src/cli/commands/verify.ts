@@ -4,13 +4,13 @@ import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { checkWritable, writeFile } from "../../files/write.ts";
 import { pageOutput } from "../../outputs/stems.ts";
 import { openRecording } from "../../recording/open.ts";
-import { confirmCast, gatherSecrets } from "../../script/replay-questions.ts";
-import { recordingsIn } from "../../script/verify/find-recordings.ts";
-import { fixtureOf } from "../../script/verify/fixture.ts";
-import { type Case, notRun, type Outcome, verifyAll } from "../../script/verify/verify.ts";
-import { junit, outcomeJson, outcomeText, summary, tally } from "../../script/verify/words.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import { compilePattern } from "../../session/waits/pattern.ts";
+import { recordingsIn } from "../../verify/find-recordings.ts";
+import { fixtureOf } from "../../verify/fixture.ts";
+import { confirmCast, gatherSecrets } from "../../verify/questions.ts";
+import { type Case, notRun, type Outcome, verifyAll } from "../../verify/verify.ts";
+import { junit, outcomeJson, outcomeText, summary, tally } from "../../verify/words.ts";
 import { coloredResult } from "../colored-result.ts";
 import { environmentChanges, milliseconds, TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
@@ -94,7 +94,7 @@ export default defineWritingCommand({
     const outcomes = files.flatMap((path) => finished.get(path) ?? []);
     if (junitPath !== undefined) writeFile(junitPath, junit(outcomes));
     if (reportPath !== undefined) {
-      const { verifyReport } = await import("../../script/verify/report.ts");
+      const { verifyReport } = await import("../../verify/report.ts");
       writeFile(reportPath, verifyReport(outcomes));
     }
     process.exitCode = Math.max(

@@ -73,7 +73,8 @@ export class Keeper {
     }
     try {
       const server = await listen(files.socket);
-      const watch = request.agent && (await import("../../trace/terminals/witness.ts")).witnessFor(request.agent, name);
+      const watch =
+        request.agent && (await import("../../agents/terminals/recorder.ts")).witnessFor(request.agent, name);
       const keeper = new Keeper(await LiveSession.launch(request, watch), files, claim, server);
       await keeper.#publish();
       keeper.#watchFiles();

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { nothingSkipped, traceText } from "../../trace/file.ts";
 import type { TraceEvent, TraceStream } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
-import { isTerminalEvent } from "../../trace/terminals/schema.ts";
+import { isTerminalEvent } from "../../trace/terminal-events.ts";
 import { traceMarkdown } from "../../viewer/export/markdown.ts";
 import type { Queries } from "../store/database.ts";
 import { readEvents, readMeta } from "../store/entries.ts";

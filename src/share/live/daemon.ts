@@ -1,7 +1,7 @@
 /** Runs this process as a session's uploader, and keeps the status line and the share's live mark true. */
 
+import type { AgentSession } from "../../agents/sessions/choose.ts";
 import { cannotRun, errnoOf } from "../../base/errors.ts";
-import type { AgentSession } from "../../trace/sessions.ts";
 import { ShareClient } from "../client.ts";
 import type { Delta } from "../mirror.ts";
 import type { ShareInfo } from "../protocol.ts";

@@ -1,10 +1,10 @@
 /** Keeps a share in step with its session until one of them ends. It never makes a share, so none comes back. */
 
 import { setTimeout as sleep } from "node:timers/promises";
+import { openTrace } from "../../agents/open-trace.ts";
+import { type AgentSession, chooseSession } from "../../agents/sessions/choose.ts";
 import { cannotRun, type TrecError, toTrecError } from "../../base/errors.ts";
-import { sessionContent } from "../../publish/content.ts";
-import { openTrace } from "../../trace/open.ts";
-import { type AgentSession, chooseSession } from "../../trace/sessions.ts";
+import { sessionContent } from "../../publish/content/content.ts";
 import { backOffMs, type ShareClient } from "../client.ts";
 import { findShareOf, readEarlierTrace } from "../hosted.ts";
 import { localLines, writeLocalShare } from "../local.ts";

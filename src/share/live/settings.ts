@@ -5,9 +5,9 @@
 
 import { statSync } from "node:fs";
 import { configPath } from "../../home/config.ts";
-import { type Choices, choicesPath, union, updateChoices, withPatterns } from "../../publish/choices.ts";
+import { type Choices, choicesPath, union, updateChoices, withPatterns } from "../../publish/content/choices.ts";
+import { localRedaction } from "../../publish/redact/trace.ts";
 import type { RedactorOptions } from "../../redact/redactor.ts";
-import { localRedaction } from "../../trace/redact/trace.ts";
 
 export interface UploadSettings {
   settings: RedactorOptions;

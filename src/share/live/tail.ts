@@ -3,16 +3,16 @@
  * which a later one gives away can be taken out of them.
  */
 
-import { redactionFor } from "../../publish/choices.ts";
-import { observeTerminals } from "../../publish/content.ts";
-import type { EarlierTrace, EntryLine } from "../../publish/earlier-trace.ts";
-import { filePrefixOf } from "../../publish/event-ids.ts";
-import { Selection } from "../../publish/selection.ts";
-import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "../../trace/import/importer.ts";
-import { Backlog } from "../../trace/redact/backlog.ts";
-import type { Scanned, TraceRedactor } from "../../trace/redact/events.ts";
+import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "../../agents/import/importer.ts";
+import { redactionFor } from "../../publish/content/choices.ts";
+import { observeTerminals } from "../../publish/content/content.ts";
+import type { EarlierTrace, EntryLine } from "../../publish/content/earlier-trace.ts";
+import { filePrefixOf } from "../../publish/content/event-ids.ts";
+import { Selection } from "../../publish/content/selection.ts";
+import { Backlog } from "../../publish/redact/backlog.ts";
+import type { Scanned, TraceRedactor } from "../../publish/redact/events.ts";
+import { Terminals } from "../../publish/terminals/terminals.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
-import { Terminals } from "../../trace/terminals/terminals.ts";
 import { eventLine, metaLine } from "../mirror.ts";
 import type { UploadSettings } from "./settings.ts";
 

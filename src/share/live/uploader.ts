@@ -8,13 +8,13 @@ import { once } from "node:events";
 import { closeSync, openSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sessionFileName, shareFolder } from "../../agents/spool/paths.ts";
+import { isRunning, readShareStatus } from "../../agents/spool/share-status.ts";
 import { onFile } from "../../files/errors.ts";
 import { writeFile } from "../../files/write.ts";
 import { withLock } from "../../home/lock.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { packagePath } from "../../package.ts";
-import { sessionFileName, shareFolder } from "../../trace/spool/paths.ts";
-import { isRunning, readShareStatus } from "../../trace/spool/share-status.ts";
 import type { Target } from "../target.ts";
 
 const CHECK_MS = 500;

@@ -1,6 +1,6 @@
 /** Writes a trace as GitHub-flavoured Markdown, for a pull request or another agent to read. */
 
-import { exact } from "../../trace/plural.ts";
+import { exact } from "../../base/plural.ts";
 import type { Attachment, ToolCallEvent, TraceEvent } from "../../trace/schema.ts";
 import { totalTokens } from "../../trace/summary.ts";
 import { settleLines } from "../escapes.ts";

@@ -1,7 +1,7 @@
 /** Lays the page out, and joins the reader's state to scrolling, focus and the address. */
 
 import { Component, createRef } from "preact";
-import { LONE_RECORDING } from "../../../trace/terminals/schema.ts";
+import { LONE_RECORDING } from "../../../trace/terminal-events.ts";
 import { stripEscapes } from "../../escapes.ts";
 import { sessionName } from "../../wording.ts";
 import { Help, handleKey } from "./chrome/keys.tsx";

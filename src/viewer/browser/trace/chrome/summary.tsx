@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { exact, plural } from "../../../../trace/plural.ts";
+import { exact, plural } from "../../../../base/plural.ts";
 import { totalTokens } from "../../../../trace/summary.ts";
 import { duration, harnessName, rounded, shortPath, tokenBreakdown } from "../../../wording.ts";
 import type { Reader } from "../reader.ts";

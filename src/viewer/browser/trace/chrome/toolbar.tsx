@@ -1,7 +1,7 @@
 /** The bar that stays at the top: status, search and the page's switches. */
 
 import { useRef } from "preact/hooks";
-import { exact } from "../../../../trace/plural.ts";
+import { exact } from "../../../../base/plural.ts";
 import type { FeedStatus } from "../../../feed.ts";
 import { toggleTheme } from "../../shared/theme.ts";
 import { Icon } from "../icon.tsx";

@@ -1,6 +1,6 @@
 /** A tool call's line. A result, change or plan whose call is missing gets one too. */
 
-import { plural } from "../../../../trace/plural.ts";
+import { plural } from "../../../../base/plural.ts";
 import type { PlanEvent, ToolAction, ToolCallEvent } from "../../../../trace/schema.ts";
 import { stripEscapes } from "../../../escapes.ts";
 import { CHANGE_VERBS, callTitle, duration, failureNote, firstLine, plainLine, shortPath } from "../../../wording.ts";

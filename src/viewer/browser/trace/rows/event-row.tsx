@@ -1,7 +1,7 @@
 /** Draws one row, whatever its kind. */
 
 import { useErrorBoundary } from "preact/hooks";
-import { plural } from "../../../../trace/plural.ts";
+import { plural } from "../../../../base/plural.ts";
 import type { PromptEvent } from "../../../../trace/schema.ts";
 import { firstLine, milestone, noticeName, plainLine } from "../../../wording.ts";
 import { Icon } from "../icon.tsx";

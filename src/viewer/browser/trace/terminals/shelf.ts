@@ -9,7 +9,7 @@ import {
   type ScreensEvent,
   type TerminalCallEvent,
   type TerminalEvent,
-} from "../../../../trace/terminals/schema.ts";
+} from "../../../../trace/terminal-events.ts";
 import { CLIP_VERSION, type Clip, type ClipPart } from "../../../clip.ts";
 import { eventsOf, faceOf, type Row } from "../row.ts";
 

@@ -2,10 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary, useMemo, useState } from "preact/hooks";
+import { plural } from "../../../../base/plural.ts";
+import { CUT_NOTES, describeLeftOut } from "../../../../publish/terminals/report.ts";
 import { hexColor } from "../../../../screen/color.ts";
-import { plural } from "../../../../trace/plural.ts";
-import { CUT_NOTES, describeLeftOut } from "../../../../trace/terminals/report.ts";
-import type { TerminalEvent } from "../../../../trace/terminals/schema.ts";
+import type { TerminalEvent } from "../../../../trace/terminal-events.ts";
 import { Player, Still } from "../../player/player.tsx";
 import { naturalSize } from "../../player/screen.tsx";
 import type { Reader } from "../reader.ts";

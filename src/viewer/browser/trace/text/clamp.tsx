@@ -2,7 +2,7 @@
 
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
-import { plural } from "../../../../trace/plural.ts";
+import { plural } from "../../../../base/plural.ts";
 import { contains } from "../select.ts";
 import { marksIn } from "./text.tsx";
 

@@ -1,0 +1,104 @@
+/** Where Claude Code keeps a session's files. */
+
+import { readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { parseObject } from "../../../base/json.ts";
+import { filesBelow, listFolder, sizeOf } from "../../../files/folders.ts";
+import { MAX_LINE_BYTES } from "../../../files/lines.ts";
+import { readText } from "../../../files/read.ts";
+import { namelessAgentId } from "../../../trace/order.ts";
+import type { Checkouts, NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
+import { type Fields, text } from "../../import/fields.ts";
+import { peekRecords } from "../../import/records.ts";
+import { claudeHome } from "./home.ts";
+import type { ClaudeState } from "./state.ts";
+
+/** Claude Code cuts a project folder's name here, and adds a hash. */
+const PROJECT_NAME_LENGTH = 200;
+/** The harness's own helpers. Their files repeat the session's history, usage included. */
+const HELPER_AGENT = /^a(?:compact|side_question|prompt_suggestion)-/;
+
+export function readHeader(record: Fields, path: string): NativeHeader | undefined {
+  const isTurn = (record.type === "user" || record.type === "assistant") && record.message !== undefined;
+  if (!isTurn && !(text(record.uuid) && text(record.sessionId) && text(record.cwd))) return undefined;
+  // In version 1 a resumed session's file begins with records of the earlier session.
+  const name = basename(path).replace(/\..*/, "");
+  const isNamedById = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(name);
+  return {
+    sessionId: (isNamedById ? name : text(record.sessionId)) ?? (name || "unknown"),
+    harnessVersion: text(record.version),
+    cwd: text(record.cwd),
+    gitBranch: text(record.gitBranch),
+    isSubagent: record.isSidechain === true,
+  };
+}
+
+export function sessionFiles(checkouts?: Checkouts): SessionFile[] {
+  const projects = join(claudeHome(), "projects");
+  const stems = checkouts?.roots.map((root) => root.replace(/[^A-Za-z0-9]/g, "-").slice(0, PROJECT_NAME_LENGTH));
+  return listFolder(projects).flatMap(({ name }) => {
+    const folder = join(projects, name);
+    const isWanted = !checkouts || stems?.some((stem) => name.startsWith(stem)) || isAlias(folder, checkouts);
+    return isWanted ? transcriptsIn(folder) : [];
+  });
+}
+
+function transcriptsIn(folder: string): SessionFile[] {
+  return listFolder(folder)
+    .filter(({ name }) => name.endsWith(".jsonl") && !name.startsWith("agent-"))
+    .map(({ name }) => ({ id: name.slice(0, -".jsonl".length), path: `${folder}/${name}` }));
+}
+
+/** A link in the path or a setting can give a project's folder another name, so one of its sessions is asked. */
+function isAlias(folder: string, checkouts: Checkouts): boolean {
+  try {
+    for (const { path } of transcriptsIn(folder)) {
+      for (const { cwd } of peekRecords(path)) if (typeof cwd === "string") return checkouts.holds(cwd);
+    }
+  } catch {
+    // Another project's unreadable file must not stop this one's list.
+  }
+  return false;
+}
+
+export function subagentFiles(path: string, state: ClaudeState): SubagentFile[] {
+  // All of a session's subagents are in one folder, however they nest.
+  if (state.isSubagent) return [];
+  const found = new Map<string, SubagentFile>();
+  for (const file of filesBelow(join(state.sessionFolder, "subagents"), 2)) {
+    const agent = /^agent-([\w-]+)\.jsonl$/.exec(basename(file))?.[1];
+    if (!agent || HELPER_AGENT.test(agent)) continue;
+    const sidecar = readSidecar(file.replace(/jsonl$/, "meta.json"));
+    const callId = text(sidecar.toolUseId) ?? state.launches.get(agent) ?? state.launches.get(basename(dirname(file)));
+    const details = { callId, name: text(sidecar.agentType), description: text(sidecar.description) };
+    found.set(agent, { path: file, agent, ...details });
+  }
+  // Before version 2.1 they lay beside the transcript.
+  for (const [agent, callId] of state.launches) {
+    if (found.has(agent) || !/^[\w-]{1,100}$/.test(agent)) continue;
+    const file = join(dirname(path), `agent-${agent}.jsonl`);
+    if (sizeOf(file) !== undefined) found.set(agent, { path: file, agent, callId });
+  }
+  return [...found.values()].map((file) => ({ ...file, agent: namelessAgentId(file.agent) }));
+}
+
+function readSidecar(path: string): Fields {
+  return (sizeOf(path) && parseObject(readText(path))) || {};
+}
+
+/**
+ * The whole of a large output, of which the transcript has a preview. Any tool can print such a pointer, so only
+ * its file name is used, and only inside this session's own folder. That also finds it after the session is moved.
+ */
+export function readPersistedOutput(preview: string, sessionFolder: string): string | undefined {
+  if (!preview.startsWith("<persisted-output>")) return undefined;
+  const name = /[/\\]tool-results[/\\]([\w.-]+)$/m.exec(preview.slice(0, 4096))?.[1];
+  if (!name) return undefined;
+  try {
+    const path = join(realpathSync(sessionFolder), "tool-results", name);
+    const size = realpathSync(path) === path ? sizeOf(path) : undefined;
+    return size && size <= MAX_LINE_BYTES / 4 ? readFileSync(path, "utf8") : undefined;
+  } catch {
+    return undefined;
+  }
+}

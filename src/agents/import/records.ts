@@ -1,0 +1,106 @@
+/** Reads the JSON records of a file that may still be growing, from where the last read stopped. */
+
+import { Decompress } from "fzstd";
+import { badInput, cannotRun } from "../../base/errors.ts";
+import { parseObject } from "../../base/json.ts";
+import { sizeOf } from "../../files/folders.ts";
+import { readChunks, splitLines } from "../../files/lines.ts";
+import { nothingSkipped } from "../../trace/file.ts";
+import type { Skipped } from "../../trace/schema.ts";
+import type { Fields } from "./fields.ts";
+
+/** How far a file has been read. */
+export interface Position {
+  /** In bytes, after any decompression. */
+  offset: number;
+  /** The number of the last line read. Blank lines are not counted. */
+  line: number;
+  /** The bytes just before `offset`, to notice a file that was changed other than by appending. */
+  fingerprint?: string;
+}
+
+export interface RecordOptions {
+  skipped: Skipped;
+  /** Nothing more will be written, so a last line with no line feed is read if it is whole. */
+  final: boolean;
+  /** Lines whose first bytes match are passed over. */
+  bookkeeping?: RegExp;
+  /** Stands in for parsing a line whole. */
+  parse?: (line: string) => Fields | undefined;
+  /** Stops at the first line that starts here or later. */
+  end?: number;
+  chunkBytes?: number;
+}
+
+const HEAD_BYTES = 200;
+const FINGERPRINT_BYTES = 1024;
+/** Transcripts compress well, and all that one piece expands to is held at once. */
+const COMPRESSED_CHUNK_BYTES = 16 * 1024;
+
+export const isCompressed = (path: string) => /\.zst$/i.test(path);
+
+/** Moves `position` past each line before it yields that line's record. */
+export function* readRecords(path: string, position: Position, options: RecordOptions): Generator<Fields> {
+  const { skipped, final, bookkeeping, parse = parseObject, end = Number.POSITIVE_INFINITY } = options;
+  const start = position.offset;
+  const chunks = isCompressed(path) ? decompress(path, start) : readChunks(path, start, options.chunkBytes);
+  for (const line of splitLines(chunks, { start })) {
+    if (position.offset >= end || !(line.terminated || final)) return;
+    const head = line.bytes.toString("latin1", 0, HEAD_BYTES);
+    const isBlank = !line.oversized && head.length < HEAD_BYTES && head.trim() === "";
+    const isWanted = !isBlank && !bookkeeping?.test(head);
+    const record = isWanted ? parse(line.bytes.toString()) : undefined;
+    if (isWanted && !record) skipped[line.terminated ? "malformed" : "unfinished"]++;
+    position.offset = line.end;
+    if (!isBlank) position.line++;
+    if (record) yield record;
+  }
+}
+
+/** As `readRecords`, for a file that is read again and again. Throws `file_rewritten` if its past has changed. */
+export function* readNewRecords(path: string, position: Position, options: RecordOptions): Generator<Fields> {
+  const size = isCompressed(path) ? undefined : sizeOf(path);
+  const canChange = size !== undefined;
+  if (canChange && position.fingerprint && position.fingerprint !== fingerprint(path, position.offset)) {
+    const hint = "Import it again from its start. With --cursor, delete the cursor file first.";
+    throw cannotRun("file_rewritten", `${path} was rewritten while it was being followed.`, hint);
+  }
+  if (size === position.offset) return;
+  position.fingerprint = undefined;
+  yield* readRecords(path, position, options);
+  if (canChange && position.offset > 0) position.fingerprint = fingerprint(path, position.offset);
+}
+
+function fingerprint(path: string, offset: number): string {
+  const length = Math.min(offset, FINGERPRINT_BYTES);
+  const [bytes] = readChunks(path, offset - length, length);
+  return bytes?.toString("latin1") ?? "";
+}
+
+function* decompress(path: string, start: number): Generator<Buffer> {
+  const pieces: Uint8Array[] = [];
+  const decoder = new Decompress((piece) => pieces.push(piece));
+  let toPass = start;
+  function* expand(chunk: Uint8Array, isLast: boolean): Generator<Buffer> {
+    try {
+      decoder.push(chunk, isLast);
+    } catch (error) {
+      const message = `${path} is not a whole zstd file: ${(error as Error).message}.`;
+      throw badInput("bad_zstd", message, "Copy the file again, or import its uncompressed form.");
+    }
+    for (const piece of pieces.splice(0)) {
+      const passed = Math.min(toPass, piece.length);
+      toPass -= passed;
+      yield Buffer.from(piece.buffer, piece.byteOffset + passed, piece.length - passed);
+    }
+  }
+  // The decoder keeps the chunks that it is given, so it gets copies.
+  for (const chunk of readChunks(path, 0, COMPRESSED_CHUNK_BYTES)) yield* expand(new Uint8Array(chunk), false);
+  yield* expand(new Uint8Array(), true);
+}
+
+/** A quick look at a file's first records, with nothing counted. */
+export function peekRecords(path: string, options: Partial<RecordOptions> = {}, offset = 0): Generator<Fields> {
+  const defaults = { skipped: nothingSkipped(), final: true, chunkBytes: 32 * 1024 };
+  return readRecords(path, { offset, line: 0 }, { ...defaults, ...options });
+}

@@ -1,0 +1,93 @@
+/** Opens the files of a session that a person named, and says what is wrong with them. */
+
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { badInput, type TrecError } from "../../base/errors.ts";
+import { onFile } from "../../files/errors.ts";
+import { sizeOf } from "../../files/folders.ts";
+import type { TraceStream } from "../../trace/schema.ts";
+import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { newCursor, readNewEvents, type SessionFiles, startImport, surveySpool } from "./importer.ts";
+import { peekRecords } from "./records.ts";
+import { readNativeHeader } from "./thread.ts";
+
+export type SessionSource =
+  /** The events come from the native file that the spool names or, when that is gone, from the hook calls alone. */
+  | { spool: string }
+  /** A transcript or rollout. Its harness is recognised when it is not given. */
+  | { native: string; harness?: HarnessName; spool?: string }
+  | { session: SessionFiles };
+
+/** The files that a source stands for, checked to be of one session. */
+export function filesOf(source: SessionSource): SessionFiles {
+  if ("session" in source) return source.session;
+  if ("native" in source) return nativeFiles(source);
+  const { first, transcript } = requireSpool(source.spool);
+  // Codex moves and compresses old files, so the path that the hooks gave may be out of date.
+  const elsewhere = transcript && !sizeOf(transcript) ? HARNESSES[first.harness].sessionFiles() : [];
+  const moved = elsewhere.find(({ id }) => id === first.sessionId)?.path;
+  return { harness: first.harness, transcript: moved, spool: source.spool };
+}
+
+function nativeFiles({ native, harness, spool }: Extract<SessionSource, { native: string }>): SessionFiles {
+  const found = recognize(native);
+  if (harness && found !== harness) {
+    const message = `${native} was written by ${found}, not by ${harness}.`;
+    throw badInput("wrong_harness", message, `Import it as a ${found} session: see "trec import --help".`);
+  }
+  const sessionId = readNativeHeader(HARNESSES[found], native)?.sessionId;
+  const spooledId = spool === undefined ? undefined : requireSpool(spool).first.sessionId;
+  if (spooledId !== undefined && spooledId !== sessionId) {
+    const message = `${spool} records session ${spooledId}, and ${native} is session ${sessionId}.`;
+    throw badInput("wrong_spool", message, "Name the spool of the same session, or leave out --spool.");
+  }
+  return { harness: found, transcript: resolve(native), spool };
+}
+
+/** A file's start is read first, and a pipe could not be read again for the events. */
+function refusePipe(path: string): void {
+  const stats = onFile("read", path, () => statSync(path));
+  if (!stats.isFile()) throw badInput("not_a_file", `${path} is not a regular file.`, "Name a file on the disk.");
+}
+
+function requireSpool(path: string) {
+  refusePipe(path);
+  const survey = surveySpool(path);
+  if (survey) return survey;
+  const hint = 'Name a file that "trec spool" wrote, in UTF-8. For a harness\'s own file, use "trec import".';
+  throw badInput("not_a_spool", `${path} holds no spooled hook call.`, hint);
+}
+
+function recognize(path: string): HarnessName {
+  refusePipe(path);
+  for (const record of peekRecords(path)) {
+    const name = HARNESS_NAMES.find((name) => HARNESSES[name].header(record, path));
+    if (name) return name;
+  }
+  const hint = "Name the agent's own transcript or rollout: a UTF-8 file with one JSON record a line.";
+  throw badInput("no_events", `${path} holds no record of an agent's session.`, hint);
+}
+
+/** A session that gives no events throws once it is used up. */
+export function openSession(files: SessionFiles): TraceStream {
+  const cursor = newCursor(files);
+  const header = startImport(cursor, true);
+  if (!header) throw noEvents(files);
+  function* events() {
+    let isEmpty = true;
+    for (const event of readNewEvents(cursor, { final: true })) {
+      isEmpty &&= event.kind === "hook" && cursor.main !== undefined;
+      yield event;
+    }
+    // Quitting before the first prompt leaves a file with its header and no more. That is not a misreading.
+    const isOnlyHeader = cursor.main?.line === 1 && cursor.skipped.unknown === 0;
+    if (isEmpty && !isOnlyHeader) throw noEvents(files);
+  }
+  return { header, events: events(), skipped: cursor.skipped };
+}
+
+function noEvents({ transcript, spool }: SessionFiles): TrecError {
+  const hint = "If the session has had a prompt, its format may be newer than this trec: upgrade trec.";
+  return badInput("no_events", `${transcript ?? spool} holds no prompt, reply or tool call.`, hint);
+}

@@ -1,0 +1,20 @@
+/**
+ * The commands that trec puts in a harness's settings. They get committed, and run by teammates who lack trec.
+ * Never reword one: `uninstall` knows them by their text, and Codex's approval of a hook covers its text.
+ */
+
+import type { HarnessName } from "../harness-names.ts";
+
+/**
+ * Silent and successful with or without trec, in sh, bash, zsh and fish (Codex uses the user's shell).
+ * `cat` takes the payload when trec does not, because a harness may report a closed pipe.
+ */
+export function hookCommand(harness: HarnessName, event: string): string {
+  const spool = `trec spool --harness ${harness} --event ${event}`;
+  return `command -v trec >/dev/null && ${spool} >/dev/null 2>&1 || cat >/dev/null`;
+}
+
+/** Whether a command runs that trec command in some way, trec's own text or the user's. */
+export function runsTrec(command: unknown, name: "spool" | "statusline"): boolean {
+  return typeof command === "string" && new RegExp(String.raw`\btrec(\.cjs)?["']?\s+${name}\b`).test(command);
+}

@@ -1,0 +1,22 @@
+/** Finds the folder that a harness and a scope stand for. */
+
+import { join, resolve } from "node:path";
+import type { HarnessName } from "../harness-names.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { projectRoot, realPath } from "./folders.ts";
+import type { Target } from "./installer.ts";
+
+export interface TargetChoice {
+  harness: HarnessName;
+  scope: Target["scope"];
+  configDir?: string;
+}
+
+/** A project folder that is the user's own folder, as when run in the home folder, counts as global. */
+export function findTarget({ harness, scope, configDir }: TargetChoice): Target {
+  const { installer } = HARNESSES[harness];
+  const usual = scope === "global" ? installer.home() : join(projectRoot(), installer.projectFolder);
+  const folder = resolve(configDir || usual);
+  const isUsers = realPath(folder) === realPath(installer.home());
+  return { installer, scope: isUsers ? "global" : scope, folder, settingsPath: join(folder, installer.settingsFile) };
+}

@@ -1,0 +1,77 @@
+/** Lists a repository's agent sessions, and chooses the one that a command means. */
+
+import { cannotRun, type TrecError } from "../../base/errors.ts";
+import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
+import { IDENTITIES } from "../harnesses/identities.ts";
+import { type AgentSession, findSessions } from "./find.ts";
+import { repositoryAt } from "./repository.ts";
+
+export type { AgentSession };
+
+export interface SessionQuery {
+  harness?: HarnessName;
+  /** A folder in the repository. The default is the current one. */
+  cwd?: string;
+  /** Hears of each file that is passed over because it cannot be read. */
+  onUnreadable?(error: TrecError): void;
+}
+
+export interface SessionChoice extends SessionQuery {
+  nativeSessionId?: string;
+  env?: NodeJS.ProcessEnv;
+}
+
+/** The sessions of every worktree of the repository, newest first, less those in which nothing happened. */
+export function* listSessions(query: SessionQuery = {}): Generator<AgentSession> {
+  const { harness, cwd = process.cwd(), onUnreadable = () => {} } = query;
+  for (const session of findSessions({ harness, checkouts: repositoryAt(cwd), onUnreadable })) {
+    if (session.title !== undefined) yield session;
+  }
+}
+
+/** The ids that the agents around this process gave it. One agent can run another, so there may be several. */
+export function callingSessionIds(env = process.env): { harness: HarnessName; id: string; variable: string }[] {
+  return HARNESS_NAMES.flatMap((harness) => {
+    const variable = IDENTITIES[harness].sessionVariables.find((name) => env[name]);
+    return variable ? [{ harness, id: env[variable] ?? "", variable }] : [];
+  });
+}
+
+/**
+ * The session with that id, in any repository. With no id it is the calling agent's own session, or else the newest
+ * of this worktree, or else the newest of the repository's other worktrees.
+ */
+export function chooseSession(choice: SessionChoice = {}): AgentSession {
+  const { nativeSessionId: id, harness } = choice;
+  if (id === undefined) return callingSession(choice) ?? latestSession(choice);
+  const [session] = findSessions({ harness, id });
+  if (session) return session;
+  const message = `There is no ${harness ?? "agent"} session ${JSON.stringify(id)} on this machine.`;
+  throw cannotRun("no_such_session", message, 'Run "trec sessions" to list the sessions of this repository.');
+}
+
+function callingSession({ harness, env }: SessionChoice): AgentSession | undefined {
+  const callers = callingSessionIds(env).filter((caller) => !harness || caller.harness === harness);
+  const [first] = callers;
+  if (!first) return undefined;
+  // The inner of two agents has just written the call that runs this command, while the outer one waits.
+  const [session] = callers
+    .flatMap((caller) => [...findSessions(caller)])
+    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
+  if (session) return session;
+  const message = `${first.variable} says that this command runs in session ${first.id}, which has no files here.`;
+  const hint = `Name a session with --native-session-id, or unset ${first.variable} to take the repository's newest.`;
+  throw cannotRun("no_such_session", message, hint);
+}
+
+function latestSession(query: SessionQuery): AgentSession {
+  const { root, isOwnCheckout } = repositoryAt(query.cwd ?? process.cwd());
+  let inOtherWorktree: AgentSession | undefined;
+  for (const session of listSessions(query)) {
+    if (session.cwd && isOwnCheckout(session.cwd)) return session;
+    inOtherWorktree ??= session;
+  }
+  if (inOtherWorktree) return inOtherWorktree;
+  const hint = "Run this where the agent worked, or name a session with --native-session-id.";
+  throw cannotRun("no_sessions", `No ${query.harness ?? "agent"} session has run in ${root}.`, hint);
+}

@@ -1,0 +1,113 @@
+/** Frees the disk that old sessions take: their spools, their terminals, the previews that sharing left, and drafts. */
+
+import { rmdirSync, rmSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { diskSize, plural } from "../../base/plural.ts";
+import { ABANDONED_AFTER_MS, abandonedDraftsIn } from "../../files/drafts.ts";
+import { onFile } from "../../files/errors.ts";
+import { listFolder, sizeOf, statFile } from "../../files/folders.ts";
+import { homePath } from "../../home/paths.ts";
+import { listTerminals } from "../terminals/store.ts";
+import { listSpools } from "./paths.ts";
+import { readStatusIn } from "./share-status.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+/** The link's `status.json` and the uploader's files are not among them. */
+const PREVIEW_FILES = ["trace.json", "redaction-report.json", "preview.html"];
+
+/** The files of one spool, terminal, preview or draft. */
+export interface Stored {
+  noun: "spool" | "terminal" | "preview" | "draft";
+  paths: string[];
+  bytes: number;
+  modifiedMs: number;
+  /** The session's folder under `shares/`. */
+  folder: string;
+}
+
+export function storedSpools(): Stored[] {
+  return listSpools().map(({ path, name, bytes, modifiedMs }) => {
+    return { noun: "spool", paths: [path], bytes, modifiedMs, folder: homePath("shares", name) };
+  });
+}
+
+export function storedTerminals(): Stored[] {
+  return listFolder(homePath("terminals")).flatMap(({ name }) =>
+    listTerminals(homePath("terminals", name)).map(({ path, bytes, modifiedMs }): Stored => {
+      return { noun: "terminal", paths: [path], bytes, modifiedMs, folder: homePath("shares", name) };
+    }),
+  );
+}
+
+function storedPreviews(): Stored[] {
+  const folders = listFolder(homePath("shares")).filter((entry) => entry.isDirectory());
+  return folders.flatMap(({ name }) => {
+    const folder = homePath("shares", name);
+    const files = PREVIEW_FILES.flatMap((file) => {
+      const stat = statFile(join(folder, file));
+      return stat ? { path: join(folder, file), bytes: stat.size, modifiedMs: stat.mtimeMs } : [];
+    });
+    const modifiedMs = Math.max(...files.map((file) => file.modifiedMs));
+    const paths = files.map(({ path }) => path);
+    return files.length > 0 ? { noun: "preview", paths, bytes: totalBytes(files), modifiedMs, folder } : [];
+  });
+}
+
+/** Release 0.2.0 named drafts so. The name does not say who writes them, nor, outside `shares/`, that trec did. */
+const OLD_DRAFT_NAME = /^\..+\.[\da-z]+\.tmp$/;
+
+function isOldAbandonedDraft(path: string): boolean {
+  if (!OLD_DRAFT_NAME.test(basename(path))) return false;
+  return Date.now() - (statFile(path)?.mtimeMs ?? Date.now()) > ABANDONED_AFTER_MS;
+}
+
+/** What killed commands left in trec's own folders and in the current one. */
+function abandonedDrafts(): Stored[] {
+  const within = (folder: string) => listFolder(folder).map(({ name }) => join(folder, name));
+  const shareFolders = within(homePath("shares"));
+  const folders = [homePath(), ...within(homePath()), ...shareFolders, "."];
+  const paths = [...folders.flatMap(abandonedDraftsIn), ...shareFolders.flatMap(within).filter(isOldAbandonedDraft)];
+  return [...new Set(paths.map((path) => resolve(path)))].map((path) => {
+    const bytes = [path, ...within(path)].reduce((sum, file) => sum + (sizeOf(file) ?? 0), 0);
+    return { noun: "draft", paths: [path], bytes, modifiedMs: 0, folder: dirname(path) };
+  });
+}
+
+/** Splits what is stored by whether it has been still for `days`. A session that is being shared live is always kept. */
+export function planPrune(days: number): { stale: Stored[]; kept: Stored[] } {
+  const cutoffMs = days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS;
+  const stale = abandonedDrafts();
+  const kept: Stored[] = [];
+  for (const stored of [...storedSpools(), ...storedTerminals(), ...storedPreviews()]) {
+    const isStale = stored.modifiedMs < cutoffMs && readStatusIn(stored.folder)?.pid === undefined;
+    (isStale ? stale : kept).push(stored);
+  }
+  return { stale, kept };
+}
+
+export function removeStored(stale: Stored[]): void {
+  for (const { noun, paths, folder } of stale) {
+    onFile("write", paths[0] ?? folder, () => {
+      for (const path of paths) rmSync(path, { force: true, recursive: noun === "draft" });
+      if (noun === "preview" && listFolder(folder).length === 0) rmdirSync(folder);
+      if (noun === "terminal") removeIfSpent(dirname(paths[0] ?? ""));
+    });
+  }
+}
+
+function removeIfSpent(terminalsFolder: string): void {
+  if (listTerminals(terminalsFolder).length === 0) rmSync(terminalsFolder, { recursive: true, force: true });
+}
+
+export function totalBytes(files: { bytes: number }[]): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+/** Such as `3 spools, 1 preview (1.2 MB)`. */
+export function describeStored(stored: Stored[]): string {
+  const counts = (["spool", "terminal", "preview", "draft"] as const).flatMap((noun) => {
+    const count = stored.filter((one) => one.noun === noun).length;
+    return count > 0 || noun === "spool" ? plural(count, noun) : [];
+  });
+  return `${counts.join(", ")} (${diskSize(totalBytes(stored))})`;
+}

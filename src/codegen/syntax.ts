@@ -1,0 +1,59 @@
+/** Pieces of source text that the languages share. Recorded text stays text in all of them. */
+
+import { modifierPrefix } from "../input/keys.ts";
+import type { Statement } from "./script.ts";
+
+/** What cannot be seen, ends a line, or reorders the text around it. */
+const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu;
+const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+/** A line of the text, or as much of it as reads well in one literal. */
+const PIECE = /[^\r\n]{0,76}(?:\r\n|[\r\n]|$)|[^\r\n]{40,76} |[^\r\n]{1,76}/gu;
+/** Text this short stays in one literal, line feeds and all. */
+const MAX_SHORT_LENGTH = 60;
+const MAX_LINE_LENGTH = 100;
+
+export const hex = (value: number, digits: number) => value.toString(16).padStart(digits, "0");
+
+/** Between the quotes that need the fewest escapes. `escapeUnseen` writes a character that has no short escape. */
+export function quote(text: string, escapeUnseen: (code: number) => string, allowsSingle = true): string {
+  const mark = allowsSingle && text.split('"').length > text.split("'").length ? "'" : '"';
+  const inside = text
+    .replaceAll("\\", "\\\\")
+    .replaceAll(mark, `\\${mark}`)
+    .replace(UNSEEN, (c) => SHORT_ESCAPES[c] ?? escapeUnseen(c.codePointAt(0) ?? 0));
+  return mark + inside + mark;
+}
+
+/** Long text in pieces, each to be a literal on a line of its own. */
+export function pieces(text: string): string[] {
+  return text.length <= MAX_SHORT_LENGTH ? [text] : (text.match(PIECE) ?? []).filter((piece) => piece !== "");
+}
+
+/** Bytes as the insides of literals, in `\xff` escapes. */
+export function bytePieces(bytes: Uint8Array): string[] {
+  return (
+    Buffer.from(bytes)
+      .toString("hex")
+      .match(/.{1,40}/g) ?? []
+  ).map((part) => part.replace(/../g, "\\x$&"));
+}
+
+export function commentText(text: string): string {
+  return text.replace(UNSEEN, "\ufffd");
+}
+
+export function indent(text: string, by: string): string {
+  return text.replace(/^(?=.)/gm, by);
+}
+
+/** `open`, the items and `close` on one line if they fit, and otherwise one item a line. */
+export function list(open: string, items: readonly string[], close: string, unit: string): string {
+  const line = open + items.join(", ") + close;
+  if (line.length + 2 * unit.length <= MAX_LINE_LENGTH && !line.includes("\n")) return line;
+  return `${open.trimEnd()}\n${items.map((item) => indent(`${item},\n`, unit)).join("")}${close.trimStart()}`;
+}
+
+/** The SDKs' mouse calls take no modifiers, so such a step is sent in its written form. */
+export function isModifiedMouse(statement: Statement): boolean {
+  return ("x" in statement || "from" in statement) && modifierPrefix(statement) !== "";
+}

@@ -1,0 +1,75 @@
+/** Tests for vitest, on `trec/vitest`. */
+
+import { shellPath } from "../base/shell-word.ts";
+import type { Check } from "../plan/infer/checks.ts";
+import { DEFAULT_COLOR } from "../screen/color.ts";
+import { colorWord } from "../screen/style-words.ts";
+import type { Generator, Script } from "./script.ts";
+import { commentText, indent, list } from "./syntax.ts";
+import { literal, sought, start, statement, UNIT } from "./typescript.ts";
+
+const FIXTURE_IMPORTS = `import { mkdtempSync, rmSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+`;
+
+function copyFixture({ path, copyName }: NonNullable<Script["test"]["fixture"]>): string[] {
+  return [
+    list("const fixture = join(", ['fileURLToPath(new URL(".", import.meta.url))', literal(path)], ");", UNIT),
+    'const scratch = mkdtempSync(join(tmpdir(), "trec-"));',
+    "onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));",
+    `const cwd = join(scratch, ${literal(copyName)});`,
+    "await cp(fixture, cwd, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });",
+    "",
+  ];
+}
+
+const matcher = (name: string, ...args: string[]) => list(`await expect(session).${name}(`, args, ");", UNIT);
+
+function assertion(check: Check): string {
+  if (check.kind === "shows") return matcher("toShowText", sought(check.text, check.regex));
+  if (check.kind === "cursor") return matcher("toHaveCursor", `{ x: ${check.x}, y: ${check.y} }`);
+  if (check.kind === "printed") {
+    const all = "expect(await session.text({ scrollback: true, deadlineMs: 0 })).toContain(";
+    return list(all, [literal(check.text)], ");", UNIT);
+  }
+  const { style } = check;
+  const colors = (["foreground", "background"] as const).filter((name) => style[name] !== DEFAULT_COLOR);
+  const flags = (["bold", "inverse"] as const).filter((name) => style[name]);
+  const fields = [
+    ...colors.map((name) => `${name}: "${colorWord(style[name])}"`),
+    ...flags.map((name) => `${name}: true`),
+  ];
+  return matcher("toHaveStyle", literal(check.text), `{ ${fields.join(", ")} }`);
+}
+
+export const vitest: Generator = {
+  extensions: [".test.ts", ".test.mts", ".test.js", ".test.mjs", ".spec.ts", ".spec.js"],
+  commentStart: "//",
+  isTest: true,
+  write({ fileName, about, launch, exitTimeoutMs, test }) {
+    const header = [...about, "", `    npx vitest run ${shellPath(fileName)}`];
+    const end =
+      exitTimeoutMs === undefined
+        ? "expect((await session.status()).exit).toBeNull();"
+        : `await expect(session).toExitWith(${test.status}, { timeoutMs: ${exitTimeoutMs} });`;
+    const statements = [
+      ...(test.fixture ? copyFixture(test.fixture) : []),
+      start(launch, test.fixture ? ["cwd"] : []),
+      ...test.body.map((step) => (step.kind === "check" ? assertion(step.check) : statement(step))),
+      ...(test.status === undefined ? [] : [end]),
+      ...test.lastChecks.map(assertion),
+    ];
+    return `${header.map((line) => `// ${commentText(line)}`.trimEnd()).join("\n")}
+
+${test.fixture ? FIXTURE_IMPORTS : ""}import { launch } from "trec/vitest";
+import { expect, ${test.fixture ? "onTestFinished, " : ""}test } from "vitest";
+
+test(${literal(test.name)}, { timeout: ${test.timeoutMs} }, async () => {
+${indent(statements.join("\n").trimEnd(), UNIT)}
+});
+`;
+  },
+};

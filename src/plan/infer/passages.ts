@@ -1,0 +1,109 @@
+/** A recording as a script would tell it: input, then the cue to wait for and the results to check. */
+
+import type { Step } from "../../input/steps.ts";
+import { endsItself } from "../../recording/events.ts";
+import { sameStyle } from "../../screen/compare.ts";
+import { searchFor } from "../../screen/find.ts";
+import type { Cell, Frame } from "../../screen/frame.ts";
+import type { Action } from "../actions.ts";
+import { joinRuns } from "../joins.ts";
+import { type Check, checksOf } from "./checks.ts";
+import { type Cue, type Found, findCue, testOf } from "./cues.ts";
+import { answerMs, type Inference, type Look } from "./looks.ts";
+import { changedRows } from "./motion.ts";
+import { GAP, stableRows } from "./phrases.ts";
+import { volatileCells } from "./volatile.ts";
+
+export interface Passage {
+  actions: Action[];
+  /** Absent in the last passage, if the program's exit is what to wait for. */
+  cue?: Cue;
+  /** What the actions brought to the screen. Empty unless asked for. */
+  checks: Check[];
+  /** How long the recorded program took to get there. */
+  tookMs: number;
+  /** The screen at its end. */
+  frame: Frame;
+}
+
+/** A cue is tried on this many of the screens before it. */
+const MAX_EARLIER = 300;
+/** A test checks this many of the rows that scroll off after one step. */
+const MAX_CHECKED_ROWS = 100;
+
+const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
+
+/** A key that moves something a little, while the user is already at the next, needs no wait: keys keep their order. */
+function needsCue(look: Look, before: Look | undefined): boolean {
+  if (look.draws.length === 0 || look.isEcho) return false;
+  if (look.isSettled || !before || isEnter(look.actions.at(-1)?.step)) return true;
+  return look.isAlternate !== before.isAlternate || changedRows(before.frame, look.frame).length > look.frame.rows / 2;
+}
+
+/** A click on a word that shows once. Not where it places the cursor, as in an editor: there the very cell counts. */
+function byText(action: Action, rows: readonly string[], after: Frame): Action {
+  const { step, frame } = action;
+  if (step.kind !== "click" || step.button !== "left" || step.ctrl || step.alt || step.shift) return action;
+  const cells = frame.lines[step.y]?.cells ?? [];
+  const isInWord = (cell: Cell | undefined) =>
+    cell !== undefined && /^[\p{L}\p{N}._-]?$/u.test(cell.text) && sameStyle(cell.style, (cells[step.x] as Cell).style);
+  let [start, end] = [step.x, step.x];
+  while (isInWord(cells[end])) end++;
+  while (end > step.x && isInWord(cells[start - 1])) start--;
+  const text = cells
+    .slice(start, end)
+    .map((cell) => cell.text)
+    .join("");
+  const placesCursor = after.cursor?.x === step.x && after.cursor.y === step.y;
+  if (!/\p{L}.|.\p{L}/u.test(text) || placesCursor || !rows[step.y]?.split(GAP).some((part) => part.includes(text)))
+    return action;
+  return [...searchFor(text)(frame)].length === 1 ? { ...action, step: { kind: "click-text", text } } : action;
+}
+
+const joined = (actions: Action[]) => [...joinRuns(actions, Number.POSITIVE_INFINITY)];
+
+export function* passagesOf(inference: Inference, withChecks = false): Generator<Passage> {
+  const { header, exit } = inference;
+  const masker = volatileCells(inference);
+  let pending: Action[] = [];
+  let earlier: Frame[] = [];
+  let rowsBefore: string[] = [];
+  let before: Look | undefined;
+  let checked: { before?: Frame; rowsBefore: string[] } = { rowsBefore };
+
+  for (const look of inference.looks({ rowsAbove: withChecks ? MAX_CHECKED_ROWS : 0 })) {
+    const { isLast, frame } = look;
+    const rows = stableRows(look.frame, look, masker);
+    const isOnCue = pending.length === 0;
+    for (const [n, action] of look.actions.entries())
+      pending.push(n === 0 && isOnCue ? byText(action, rowsBefore, look.frame) : action);
+    const answer = new Set(look.draws.map(({ frame }) => frame));
+    earlier = [...earlier, ...look.passed.filter((frame) => !answer.has(frame))].slice(-MAX_EARLIER);
+
+    const waitsForExit = isLast && endsItself(exit);
+    const isWanted = !waitsForExit && (needsCue(look, before) || (isLast && look.draws.length > 0));
+    if (isWanted || isLast) {
+      const step = pending.findLast((action) => action.step.kind !== "mark")?.step;
+      const typing = joined(pending).at(-2)?.step;
+      const typed = typing?.kind === "text" ? typing.text : "";
+      const evidence = { header, look, earlier, rows, rowsBefore, step, typed };
+      const { cue, echo }: Partial<Found> = isWanted ? findCue(evidence) : {};
+      if (echo)
+        yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, checks: [], tookMs: 0, frame };
+      // While a command is typed, a shell may suggest the rest from its history.
+      const isAtShell = step?.kind === "text" && !look.isAlternate && frame.cursor !== null;
+      let checks: Check[] = [];
+      if (withChecks && look.isSettled && (isLast || look.marker !== undefined || !isAtShell)) {
+        const above = stableRows({ ...frame, lines: look.above }, { ...look, moving: new Map() }, masker);
+        checks = checksOf({ ...evidence, ...checked, above }, cue);
+        checked = { before: frame, rowsBefore: rows };
+      }
+      yield { actions: joined(pending), cue, checks, tookMs: answerMs(look) + look.aheadMs, frame };
+      pending = [];
+      // The rest of the drawing may still come after the cue has passed.
+      earlier = cue?.text !== undefined && !cue.idle ? [...answer].filter(testOf(cue)) : [];
+    } else earlier.push(...answer);
+    earlier.push(look.frame);
+    [before, rowsBefore] = [look, rows];
+  }
+}

@@ -1,0 +1,109 @@
+/**
+ * Picks the keys and clicks that an animation may show. A recording can hold a password as plain input, and on a busy
+ * screen a silent prompt looks like a program that obeys each key. So characters show only where they cannot have been
+ * a secret: they are all keys that move about, and a full-screen program was left with no Enter to submit them.
+ */
+
+import type { Step } from "../input/steps.ts";
+import type { Recording } from "../recording/events.ts";
+import { type Retiming, retime } from "../recording/retime.ts";
+import type { Press } from "../render/animation/key-overlay.ts";
+import { sameLine } from "../screen/compare.ts";
+import type { Frame } from "../screen/frame.ts";
+import { lineText } from "../screen/text.ts";
+import { asksForSecret } from "../session/secrets/secret-prompt.ts";
+import { Terminal } from "../terminal/terminal.ts";
+import { type Action, readActions } from "./actions.ts";
+
+const ARROWS: Record<string, string> = { up: "↑", down: "↓", left: "←", right: "→" };
+const MASKS = "*•●";
+/** More characters at once than this are text, whatever the program did with them. */
+const MAX_COMMAND_LENGTH = 3;
+/** A change to more rows than this is not the echo of a character. */
+const MAX_ECHO_ROWS = 3;
+/** Those that pagers, editors and file managers share for moving and quitting. */
+const MOVES = /^[hjklgGnNq ]+$/;
+const SUBMITS = /(?:Enter|Ctrl\+[DJM])$/;
+
+const capitalized = (name: string) => name.replace(/(?<=^|-)./g, (letter) => letter.toUpperCase()).replace("-", " ");
+
+/** The characters that a step types, if it does. */
+function typedText(step: Step): string | undefined {
+  if (step.kind === "text") return step.text;
+  if (step.kind !== "key" || step.ctrl || step.alt) return undefined;
+  if (step.key === "space") return " ";
+  return [...step.key].length === 1 ? (step.shift ? step.key.toUpperCase() : step.key) : undefined;
+}
+
+/** Whether the screen answered, and with something other than the text itself or a mask for it. */
+function isCommand(text: string, before: Frame, after: Frame): boolean {
+  if (!MOVES.test(text) || text.length > MAX_COMMAND_LENGTH || asksForSecret(before)) return false;
+  const changed = after.lines.flatMap((line, y) => (sameLine(line, before.lines[y]) ? [] : [y]));
+  const [dx, dy] = (["x", "y"] as const).map((axis) => (after.cursor?.[axis] ?? 0) - (before.cursor?.[axis] ?? 0));
+  const hasAdvanced = dy === 0 && dx === text.length;
+  // Where the cursor moved on as it does for typing, its row decides, however busy the rest of the screen is.
+  const rows = hasAdvanced ? [after.cursor?.y ?? 0] : changed.length > MAX_ECHO_ROWS ? [] : changed;
+  const count = ({ lines }: Frame) =>
+    rows.flatMap((y) => [...(lines[y] ? lineText(lines[y]) : "")].filter((c) => (text + MASKS).includes(c))).length;
+  const isEcho = count(after) > count(before) || (text === " " && hasAdvanced);
+  return !isEcho && (changed.length > 1 || dx !== 0 || dy !== 0);
+}
+
+function describe(step: Step): Omit<Press, "timeMs"> | undefined {
+  const modifiers = "ctrl" in step ? (["ctrl", "alt", "shift"] as const).filter((name) => step[name]) : [];
+  const named = (name: string) => [...modifiers, name].map(capitalized).join("+");
+  switch (step.kind) {
+    case "key":
+      return { label: named(ARROWS[step.key] ?? (step.key === "escape" ? "esc" : step.key)) };
+    case "paste":
+      return { label: "Paste" };
+    case "click":
+    case "mouse-down":
+      return { label: named(step.button === "left" ? "click" : `${step.button} click`), pointer: step };
+    case "scroll":
+      return { label: named(`scroll ${ARROWS[step.direction]}`), pointer: step };
+    default:
+      return undefined;
+  }
+}
+
+/** Each stay on the alternate screen that came to an end, as the indexes of its first and last events. */
+function* fullScreenStays({ header: { cols, rows }, events }: Recording): Generator<{ start: number; end: number }> {
+  const terminal = new Terminal({ cols, rows });
+  let [index, start] = [-1, -1];
+  for (const event of events({ borrow: true })) {
+    index++;
+    if (event.kind !== "output") continue;
+    const wasOn = terminal.onAlternateScreen;
+    terminal.write(event.bytes);
+    if (terminal.onAlternateScreen && !wasOn) start = index;
+    if (wasOn && !terminal.onAlternateScreen) yield { start, end: index };
+  }
+}
+
+/** Streams, on the clock that `retiming` gives. */
+export function* shownKeys(recording: Recording, { fromMs = 0, toMs, ...pace }: Retiming): Generator<Press> {
+  const trimmed = { ...recording, events: () => retime(recording.events(), { fromMs, toMs }) };
+  const [actions, stays] = [readActions(trimmed, { pace }), fullScreenStays(trimmed)];
+  let stay = stays.next().value;
+  /** Since the last Enter or the end of the last stay. */
+  let held: { press: Press; isCharacter: boolean }[] = [];
+  let hasText = false;
+  function* release(mayShowCharacters: boolean) {
+    for (const { press, isCharacter } of held) if (!isCharacter || (mayShowCharacters && !hasText)) yield press;
+    [held, hasText] = [[], false];
+  }
+
+  for (let current = actions.next(); !current.done; ) {
+    const { step, timeMs, frame, eventIndex }: Action = current.value;
+    current = actions.next();
+    for (; stay && stay.end < eventIndex; stay = stays.next().value) yield* release(true);
+    const isInStay = stay !== undefined && stay.start < eventIndex;
+    const text = typedText(step);
+    const press = text === undefined ? describe(step) : { label: text === " " ? "Space" : text };
+    if (text !== undefined && !(isInStay && isCommand(text, frame, current.value.frame))) hasText ||= isInStay;
+    else if (press) held.push({ press: { timeMs, ...press }, isCharacter: text !== undefined });
+    if (press && SUBMITS.test(press.label)) yield* release(false);
+  }
+  yield* release(true);
+}

@@ -1,0 +1,65 @@
+/** A session's trace as it was last shared, read from `shares/<session>/trace.json`. */
+
+import { join } from "node:path";
+import { shareFolder } from "../../agents/spool/paths.ts";
+import { parseObject } from "../../base/json.ts";
+import { sizeOf } from "../../files/folders.ts";
+import { readLines } from "../../files/lines.ts";
+import { EVENTS_OPEN, nothingSkipped } from "../../trace/file.ts";
+import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
+import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
+
+/** An event, or a share's other entry, as it is stored and sent: redacted JSON with no line break. */
+export interface EntryLine {
+  id: string;
+  bytes: Buffer;
+}
+
+export interface EarlierTrace {
+  header: TraceHeader;
+  skipped(): Skipped;
+  /** Sorted by id. A line's bytes are valid only until the next line is asked for. */
+  lines(): Iterable<EntryLine>;
+}
+
+const [OPEN_BRACE, CLOSE_BRACKET, COMMA] = Buffer.from("{],");
+/** How trec starts an event's JSON. Reading only this is many times faster than parsing the line. */
+const EVENT_START = /^\{"id":"([\w.-]+)"(?:,"kind":"\w+","time":"([^"]+)")?/;
+const startOf = (bytes: Buffer) => EVENT_START.exec(bytes.toString("latin1", 0, 128));
+
+export const savedTracePath = (sessionId: string) => join(shareFolder(sessionId), "trace.json");
+
+/** Gives nothing if the file is missing, or has lost the layout that trec writes. */
+export function readSavedTrace(sessionId: string): EarlierTrace | undefined {
+  const path = savedTracePath(sessionId);
+  const [first] = sizeOf(path) ? readLines(path) : [];
+  const opening = first?.bytes.toString() ?? "";
+  const header = opening.endsWith(EVENTS_OPEN) ? parseObject(`${opening}]}`)?.session : undefined;
+  if (shapeProblem(HEADER_SHAPE, header)) return undefined;
+  const skipped = () => {
+    for (const { bytes } of readLines(path)) {
+      const counts = bytes[0] === CLOSE_BRACKET && parseObject(opening + bytes)?.skipped;
+      if (counts) return counts as Skipped;
+    }
+    return nothingSkipped();
+  };
+  return { header: header as TraceHeader, skipped, lines: () => eventLines(path) };
+}
+
+/** The events of a file that `traceBytes` wrote: the lines between its first and its last, less their commas. */
+export function* eventLines(path: string): Generator<EntryLine> {
+  for (const line of readLines(path)) {
+    if (line.bytes[0] !== OPEN_BRACE) continue;
+    const bytes = line.bytes.at(-1) === COMMA ? line.bytes.subarray(0, -1) : line.bytes;
+    const id = startOf(bytes)?.[1] ?? parseObject(bytes.toString())?.id;
+    if (typeof id === "string") yield { id, bytes };
+  }
+}
+
+export const timeOf = (line: EntryLine) => startOf(line.bytes)?.[2] ?? parseEvent(line)?.time;
+
+/** Gives nothing for a line that is not a valid event, as after a slip in an editor. */
+export function parseEvent({ bytes }: EntryLine): TraceEvent | undefined {
+  const value: unknown = parseObject(bytes.toString());
+  return eventProblem(value) ? undefined : (value as TraceEvent);
+}

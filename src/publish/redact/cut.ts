@@ -1,0 +1,88 @@
+/** Cuts an event down to the size that may be shared. It runs after redaction, so it cannot split a secret. */
+
+import { badInput } from "../../base/errors.ts";
+import { cutMark } from "../../redact/marks.ts";
+import type { TraceEvent } from "../../trace/schema.ts";
+
+/** Of the event as JSON in UTF-8. */
+export const MAX_EVENT_BYTES = 64 * 1024;
+/** Strings are not cut shorter than this, which no id reaches. Past that, lists and objects lose their last items. */
+const MIN_LENGTH = 512;
+/** How far a cut may move to fall at the end of a line or a word. */
+const SLACK = 160;
+
+const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
+
+/** The event, or a copy whose longest strings have a mark in place of their middles. `bytes` is how much went. */
+export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number } {
+  if (mostBytes(event) <= MAX_EVENT_BYTES) return { event, bytes: 0 };
+  const size = sizeOf(event);
+  if (size <= MAX_EVENT_BYTES) return { event, bytes: 0 };
+  for (let items = MAX_EVENT_BYTES / 4; items > 0; items >>= 1) {
+    if (sizeOf(cutEntries(Object.entries(event), MIN_LENGTH, items)) > MAX_EVENT_BYTES) continue;
+    for (let length = MAX_EVENT_BYTES; length >= MIN_LENGTH; ) {
+      const cut = cutEntries(Object.entries(event), length, items) as unknown as TraceEvent;
+      const cutSize = sizeOf(cut);
+      if (cutSize <= MAX_EVENT_BYTES) return { event: cut, bytes: size - cutSize };
+      length = Math.floor(length * Math.min(0.97, (MAX_EVENT_BYTES - 512) / cutSize));
+    }
+  }
+  const message = `Event ${event.id.slice(0, 100)} has too many fields to fit in ${MAX_EVENT_BYTES / 1024} KiB.`;
+  throw badInput("event_too_large", message, "Import the session again, or take that event out of the trace.");
+}
+
+/** A quick upper bound, which spares most events from being serialised. A character takes six bytes at most. */
+function mostBytes(value: unknown): number {
+  if (typeof value === "string") return value.length * 6 + 3;
+  if (typeof value !== "object" || value === null) return 26;
+  let sum = 3;
+  for (const key in value) sum += mostBytes(key) + mostBytes((value as Record<string, unknown>)[key]);
+  return sum;
+}
+
+function cutValue(value: unknown, length: number, items: number, field: string): unknown {
+  if (typeof value === "string") return cutText(value, length);
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    const kept = value.slice(0, items).map((item) => cutValue(item, length, items, field));
+    return value.length > items ? [...kept, standIn(field, cutMark(value.length - items, "items"))] : kept;
+  }
+  const entries = Object.entries(value);
+  // An object of a few fields is a record, which needs them all.
+  const count = Math.max(items, 8);
+  const kept = entries.slice(0, count);
+  if (entries.length > count) kept.push([cutMark(entries.length - count, "items"), null]);
+  return cutEntries(kept, length, items, field);
+}
+
+function cutEntries(entries: [string, unknown][], length: number, items: number, field?: string): object {
+  return Object.fromEntries(
+    entries.map(([key, item]) => [cutText(key, length), cutValue(item, length, items, field ?? key)]),
+  );
+}
+
+/** The mark as an item that the list's type allows. */
+function standIn(field: string, mark: string): unknown {
+  if (field === "steps") return { text: mark, status: "pending" };
+  return field === "attachments" ? { mediaType: mark } : mark;
+}
+
+/** Keeps the start, and the end too, which is where a command says how it went. */
+function cutText(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const head = boundary(text, Math.floor(length * 0.6), -1);
+  const tail = boundary(text, text.length - Math.floor(length * 0.4) + 32, 1);
+  const mark = cutMark(Buffer.byteLength(text.slice(head, tail)), "bytes");
+  return `${text.slice(0, head)}${text[head - 1] === "\n" ? "" : "\n"}${mark}\n${text.slice(tail)}`;
+}
+
+/** A place near `at`, in `direction`, that is inside no word, mark, colour code or character if that can be had. */
+function boundary(text: string, at: number, direction: 1 | -1): number {
+  const places = Array.from({ length: SLACK }, (_, i) => at + i * direction);
+  return (
+    places.find((i) => text[i - 1] === "\n") ??
+    places.find((i) => text[i - 1] === " " && /[A-Za-z]/.test(text[i] ?? "") && !text.endsWith(" bytes", i + 5)) ??
+    places.find((i) => text[i] === "\x1b" || text.startsWith("[REDACTED:", i)) ??
+    ((text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at + direction : at)
+  );
+}

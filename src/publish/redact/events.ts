@@ -1,0 +1,134 @@
+/** Redacts the events of one trace in two steps: `scan` each in order, then `apply` to each. */
+
+import { createHash } from "node:crypto";
+import { replaceMatches } from "../../redact/ranges.ts";
+import { type Match, Redactor, type RedactorOptions, type Setting } from "../../redact/redactor.ts";
+import { homeFolderOf } from "../../redact/rules/users.ts";
+import { VENDOR_RULE_NAMES } from "../../redact/rules/vendors.ts";
+import type { TraceEvent, TraceHeader } from "../../trace/schema.ts";
+import { cutEvent } from "./cut.ts";
+import { addFindings, type RedactionReport } from "./report.ts";
+import { SecretCalls, type Settings } from "./secret-calls.ts";
+import { mapStrings } from "./strings.ts";
+
+/** An event as it came, with what the rules found in it. It is not redacted: never store or send it. */
+export interface Scanned<T = TraceEvent> {
+  value: T;
+  /** By the place of each string in the order of `mapStrings`. */
+  found: Record<number, Match[]> | undefined;
+  /** Of all its strings. */
+  length: number;
+}
+
+/** What else is known to be secret in the results of tool calls. */
+export interface ResultSecrets {
+  find(callId: string, text: string): Match[];
+  /** Rises when `find` may give more. */
+  learnt(): number;
+}
+
+const NOTHING: Match[] = [];
+
+export class TraceRedactor {
+  /** Redact a session's other text with this, so that each teaches the other. */
+  readonly strings: Redactor;
+  readonly #calls = new SecretCalls();
+  /** Short strings in which the rules found nothing. Keys and the names of tools and models recur in every event. */
+  readonly #clean = new Set<string>();
+  readonly #header: Scanned<TraceHeader>;
+  readonly #results: ResultSecrets | undefined;
+
+  constructor(header: TraceHeader, options: RedactorOptions, results?: ResultSecrets) {
+    this.#results = results;
+    // The session may come from another machine, whose user is known only by where it ran.
+    const home = homeFolderOf(header.cwd ?? "");
+    this.strings = new Redactor({ ...options, homes: [...(options.homes ?? []), ...(home ? [home] : [])] });
+    this.#header = this.#scan(header, (place) => place);
+  }
+
+  /** When this has risen, an event that `apply` gave earlier may be out of date: apply again, and compare. */
+  get learnt(): number {
+    return this.strings.learnt + (this.#results?.learnt() ?? 0);
+  }
+
+  scan(event: TraceEvent): Scanned {
+    return this.#scan(event, this.#calls.settingsFor(event));
+  }
+
+  /** The event without its own secrets or any learnt so far, and within the size limit. */
+  apply(scanned: Scanned, report?: RedactionReport): TraceEvent {
+    const rules: string[] = [];
+    const { value } = scanned;
+    const more = (text: string) =>
+      (value.kind === "tool_result" && text === value.output && this.#results?.find(value.callId, text)) || NOTHING;
+    const { event, bytes } = cutEvent(this.#apply(scanned, rules, more));
+    if (!report) return event;
+    report.events++;
+    addFindings(report, event.id, rules);
+    if (bytes > 0) report.cuts.push({ event: event.id, bytes });
+    if ("attachments" in scanned.value) report.attachmentsLeftOut += scanned.value.attachments?.length ?? 0;
+    return event;
+  }
+
+  /** Both steps at once, for an event that comes after all the others have been scanned. */
+  redact(event: TraceEvent, report?: RedactionReport): TraceEvent {
+    return this.apply(this.scan(event), report);
+  }
+
+  /** The trace's header, or `other` in its place. */
+  header(report?: RedactionReport, other?: TraceHeader): TraceHeader {
+    const rules: string[] = [];
+    const header = this.#apply(other ? this.#scan(other, (place) => place) : this.#header, rules);
+    if (report) addFindings(report, "session", rules);
+    return header;
+  }
+
+  #scan<T extends object>(value: T, settings: Settings): Scanned<T> {
+    const scanned: Scanned<T> = { value, found: undefined, length: 0 };
+    let count = 0;
+    mapStrings(value, (text, place) => {
+      const matches = place.role === "id" ? this.#keysIn(text, place.field) : this.#scanText(text, settings(place));
+      if (matches.length > 0) {
+        scanned.found ??= {};
+        scanned.found[count] = matches;
+      }
+      scanned.length += text.length;
+      count++;
+      return text;
+    });
+    return scanned;
+  }
+
+  #scanText(text: string, setting: Setting): Match[] {
+    const isPlain = text.length <= 32 && !setting.name && !setting.secretFile && !setting.hasCredential;
+    if (isPlain && this.#clean.has(text)) return NOTHING;
+    const matches = this.strings.scan(text, setting);
+    if (isPlain && matches.length === 0 && this.#clean.size < 4096) this.#clean.add(text);
+    return matches;
+  }
+
+  #keysIn(id: string, field: string): Match[] {
+    if (id.length < 20 || (field === "time" && id.length === 24 && id.endsWith("Z"))) return NOTHING;
+    return this.strings.scan(id).filter(({ rule }) => VENDOR_RULE_NAMES.includes(rule));
+  }
+
+  #apply<T extends object>({ value, found }: Scanned<T>, rules: string[], more?: (text: string) => Match[]): T {
+    let count = 0;
+    return mapStrings(value, (text, { role }) => {
+      const scanned = found?.[count] ?? NOTHING;
+      count++;
+      const quoted = more?.(text) ?? NOTHING;
+      const matches =
+        role === "id" ? scanned : this.strings.find(text, quoted.length > 0 ? [...scanned, ...quoted] : scanned);
+      if (matches.length === 0) return text;
+      for (const { rule } of matches) rules.push(rule);
+      return role === "id" ? aliasOf(text, matches) : replaceMatches(text, matches);
+    });
+  }
+}
+
+/** An id with a key in it still has to join its events, so it is replaced the same way wherever it stands. */
+function aliasOf(id: string, matches: Match[]): string {
+  const start = Math.min(...matches.map((match) => match.start));
+  return `${id.slice(0, start)}redacted-${createHash("sha256").update(id).digest("hex").slice(0, 12)}`;
+}

@@ -1,0 +1,77 @@
+/** Follows tool calls, to know which strings are a secret file's contents, a printed credential or a typed password. */
+
+import type { Setting } from "../../redact/redactor.ts";
+import { isSecretFile } from "../../redact/rules/secret-files.ts";
+import type { ToolCallEvent, TraceEvent } from "../../trace/schema.ts";
+import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "./secret-commands.ts";
+import type { Place } from "./strings.ts";
+
+export type Settings = (place: Place) => Setting;
+
+const PASSWORD_PROMPT = /\b(?:password|passphrase|passcode|pin|token|secret)\b[^\n]{0,100}[:?]\s*(?:\\[nr]|["}\s])*$/i;
+const PATH_KEYS = /path$|^file(?:name)?$|^uri$/i;
+
+/** Give it a thread's events in order. */
+export class SecretCalls {
+  /** What the output of each such call is. */
+  readonly #outputs = new Map<string, Setting>();
+  /** Threads whose last output ended by asking for a password. */
+  readonly #prompted = new Set<string | undefined>();
+
+  /** What is known of each string of `event`. */
+  settingsFor(event: TraceEvent): Settings {
+    if (event.kind === "tool_result") {
+      if (PASSWORD_PROMPT.test(event.output.slice(-160))) this.#prompted.add(event.agent);
+      else this.#prompted.delete(event.agent);
+      const known = this.#outputs.get(event.callId);
+      if (known) return inField("output", known);
+    }
+    if (event.kind === "file_change" && [event.path, event.movedTo ?? ""].some(isSecretFile))
+      return inField("diff", { secretFile: "diff" });
+    if (event.kind !== "tool_call") return plain;
+
+    if (this.#touchesSecretFile(event)) {
+      const isAmong = event.action === "shell" && printsEnvAmongOutput(event.target ?? "");
+      this.#outputs.set(event.callId, { secretFile: isAmong ? "among-output" : "contents" });
+      // A script prints what the calls in it gave.
+      if (event.parentCallId) this.#outputs.set(event.parentCallId, { secretFile: "contents" });
+      if (event.action === "edit" || event.action === "other") return editedContents;
+    } else if (event.action === "shell" && printsCredential(event.target ?? "")) {
+      this.#outputs.set(event.callId, { hasCredential: true });
+    }
+    return this.#prompted.has(event.agent) ? typedPassword : plain;
+  }
+
+  #touchesSecretFile({ action, target = "", input }: ToolCallEvent): boolean {
+    if (action === "shell") return printsSecretFile(target);
+    if (action === "script") return typeof input === "string" && printsSecretFile(input);
+    if ((action === "read" || action === "edit") && isSecretFile(target)) return true;
+    if (typeof input !== "object" || input === null) return false;
+    return Object.entries(input).some(([key, value]) => {
+      if (typeof value !== "string") return false;
+      return key === "command" || key === "chars"
+        ? printsSecretFile(value)
+        : (PATH_KEYS.test(key) || key === "glob") && isSecretFile(value);
+    });
+  }
+}
+
+const plain: Settings = (place) => place;
+
+function inField(name: string, setting: Setting): Settings {
+  return (place) => (place.field === name ? setting : place);
+}
+
+/** A patch given as one string has no name: it labels its own files, which the rules for text see. */
+const editedContents: Settings = (place) => {
+  const { field, name, role } = place;
+  const isContents =
+    field === "input" &&
+    role === "text" &&
+    name &&
+    !PATH_KEYS.test(name) &&
+    !/^(?:command|chars|patch|input)$/.test(name);
+  return isContents ? { secretFile: "contents" } : place;
+};
+
+const typedPassword: Settings = (place) => (place.name === "chars" ? { name: "password" } : place);

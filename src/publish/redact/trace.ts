@@ -1,0 +1,90 @@
+/** Turns a trace into one that may be shown to others. */
+
+import { homedir, userInfo } from "node:os";
+import type { TraceSource } from "../../agents/open-trace.ts";
+import { terminalUsage } from "../../agents/terminals/store.ts";
+import { listFolder } from "../../files/folders.ts";
+import { readConfig } from "../../home/config.ts";
+import { homePath } from "../../home/paths.ts";
+import type { RedactorOptions } from "../../redact/redactor.ts";
+import type { TraceEvent, TraceStream } from "../../trace/schema.ts";
+import { isTerminalEvent } from "../../trace/terminal-events.ts";
+import { type TerminalSource, Terminals } from "../terminals/terminals.ts";
+import { Backlog } from "./backlog.ts";
+import { TraceRedactor } from "./events.ts";
+import { emptyReport, type RedactionReport } from "./report.ts";
+
+/** The terminals to add to a trace. `none` also takes out those that it has. */
+export type TerminalChoice = TerminalSource | "none" | undefined;
+
+/** A trace file may have been edited, so it gets no terminals but those that it holds. */
+export function terminalChoice(source: TraceSource, isLeftOut: boolean): TerminalChoice {
+  return isLeftOut ? "none" : "trace" in source ? undefined : "session";
+}
+
+export interface RedactedTrace extends TraceStream {
+  /** Complete once `events` is used up. */
+  readonly report: RedactionReport;
+  /** The same events, for a writer that must look ahead. Use it up before `events`. */
+  lookAhead(): Iterable<TraceEvent>;
+  /** It knows every secret that the trace gave away. */
+  readonly redactor: TraceRedactor;
+}
+
+/** The user's settings, home folder and name. The tokens that `config.toml` holds, and one given, are secrets from the start. */
+export function localRedaction(givenToken?: string): RedactorOptions {
+  const { redaction, deviceToken, tokens } = readConfig();
+  const secrets = [givenToken, deviceToken, process.env.TREC_TOKEN, ...tokens.values()].filter(
+    (token) => token !== undefined,
+  );
+  return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames: accountNames() };
+}
+
+/** The shares that this device has a receipt for. A receipt's name is its id, so a damaged one counts too. */
+function publishedIds(): string[] {
+  return listFolder(homePath("published")).flatMap(({ name }) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
+}
+
+function accountNames(): string[] {
+  try {
+    return [userInfo().username];
+  } catch {
+    // A container may run as an id that has no account.
+    return [];
+  }
+}
+
+/**
+ * Reads the whole of `trace` before it returns, because a secret that its last event gives away must be gone from its
+ * first. Memory is bounded. Each event that comes out is at most 64 KiB.
+ */
+export function redactTrace(
+  trace: TraceStream,
+  options = localRedaction(),
+  { terminals: choice, backlog = new Backlog() }: { terminals?: TerminalChoice; backlog?: Backlog } = {},
+): RedactedTrace {
+  const added = choice === "none" ? undefined : choice;
+  // Terminals that are not added still tell what is secret in the screens that the trace quotes.
+  const source = added ?? (terminalUsage(trace.header.sessionId).count > 0 ? "session" : undefined);
+  const known = source && new Terminals(trace.header, options, source);
+  const terminals = added && known;
+  const redactor = known?.redactor ?? new TraceRedactor(trace.header, options);
+  try {
+    for (const event of trace.events)
+      if (choice !== "none" || !isTerminalEvent(event)) backlog.add(redactor.scan(event));
+    known?.read();
+  } catch (error) {
+    backlog.close();
+    throw error;
+  }
+  const report = emptyReport();
+  function* events(): Generator<TraceEvent> {
+    for (const scanned of backlog.drain()) yield redactor.apply(scanned, report);
+    if (terminals) yield* terminals.events(report);
+  }
+  function* lookAhead(): Generator<TraceEvent> {
+    for (const scanned of backlog.peek()) yield redactor.apply(scanned);
+    if (terminals) yield* terminals.events();
+  }
+  return { header: redactor.header(report), events: events(), skipped: trace.skipped, report, lookAhead, redactor };
+}

@@ -1,0 +1,178 @@
+/** One terminal as redacted events. */
+
+import type { CallNames } from "../../agents/terminals/notes.ts";
+import type { OpenCalls } from "../../agents/terminals/open-calls.ts";
+import type { Recording } from "../../recording/events.ts";
+import { maskRow, PERSON_RULE, type Row } from "../../redact/screens/row.ts";
+import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
+import { sourceId } from "../../trace/order.ts";
+import type {
+  AnyTerminalEvent,
+  LeftOut,
+  ScreensEvent,
+  TerminalCallEvent,
+  TerminalEvent,
+} from "../../trace/terminal-events.ts";
+import type { Scanned, TraceRedactor } from "../redact/events.ts";
+import { addFindings, type RedactionReport } from "../redact/report.ts";
+import { Answers } from "./answers.ts";
+import { commandLine, themeOf } from "./camera.ts";
+import { packParts, type RedactedScreen } from "./parts.ts";
+import type { Reel, Take } from "./reel.ts";
+import { Replay } from "./replay.ts";
+
+export interface Surroundings {
+  redactor: TraceRedactor;
+  screens: ScreenRedactor;
+  /** Absent for a recording that is shared alone. */
+  session?: { id: string; calls: OpenCalls | undefined };
+}
+
+function unshown(takes: readonly Take[]): LeftOut {
+  const rows = new Set(takes.flatMap(({ text }) => text.rows.filter((row) => row.leftOut)));
+  const distinct = (pick: (row: Row) => string[] | undefined) =>
+    new Set([...rows].flatMap((row) => pick(row) ?? [])).size;
+  return {
+    concealedRows: distinct((row) => (row.leftOut?.concealed ? [row.text] : [])),
+    links: distinct((row) => row.leftOut?.links),
+    images: distinct((row) => row.leftOut?.images),
+  };
+}
+
+export class SharedTerminal {
+  /** The session had no room for a later one. */
+  isLastRecorded = false;
+  readonly answers: Answers;
+  readonly #id: string;
+  readonly #recording: Recording;
+  readonly #around: Surroundings;
+  readonly #replay: Replay;
+  /** Its name and command, and then each marker's name, for the trace's own redaction. */
+  readonly #labels: Scanned[] = [];
+  readonly #callIds: (string | undefined)[] = [];
+  #reads = 0;
+  #made: { key: string; events: AnyTerminalEvent[]; rules: string[] } | undefined;
+
+  constructor(id: string, recording: Recording, reel: Reel, around: Surroundings) {
+    this.#id = id;
+    this.#recording = recording;
+    this.#around = around;
+    this.#replay = new Replay(recording, around.screens, reel, around.session?.id);
+    this.answers = new Answers(around.screens, this.#replay.earlier.index);
+    this.#scanLabels([recording.header.title ?? "", commandLine(recording.header)]);
+  }
+
+  /** Reads and scans what is new. */
+  read(): void {
+    const known = this.#replay.markers.length;
+    this.#replay.read(this.#recording);
+    this.#scanLabels(this.#replay.markers.slice(known).map(({ name }) => name));
+    const { title, command = [] } = this.#recording.header;
+    const words = ["trec", title ?? command[0] ?? "capture"];
+    const calls = this.#around.session?.calls;
+    const callOf = ({ callId, spoolBytes }: CallNames) => callId ?? calls?.at(spoolBytes, words);
+    for (const { note } of this.#replay.visits.slice(this.#callIds.length)) this.#callIds.push(callOf(note));
+    for (const answer of this.#replay.answers.splice(0)) {
+      // Which of several running calls it was is a guess, so the result of each is covered.
+      const running = (answer.note.callId === undefined && calls?.allAt(answer.note.spoolBytes)) || [];
+      this.answers.add(answer, [callOf(answer.note) ?? [], running].flat());
+    }
+    this.#reads++;
+  }
+
+  /** In the order of their ids. It is the same array for as long as nothing has changed. */
+  events(report?: RedactionReport): AnyTerminalEvent[] {
+    const key = `${this.#reads} ${this.#around.screens.learnt} ${this.isLastRecorded}`;
+    if (this.#made?.key !== key) this.#made = { key, ...this.#make() };
+    if (report) addFindings(report, this.#id, this.#made.rules);
+    return this.#made.events;
+  }
+
+  #scanLabels(texts: string[]): void {
+    for (const text of texts) this.#labels.push(this.#around.redactor.scan({ id: this.#id, kind: "title", text }));
+  }
+
+  #make(): { events: AnyTerminalEvent[]; rules: string[] } {
+    const { takes, exit, cut, markers, counts, titles } = this.#replay;
+    // A session that only asked for its status, as `list` does of every terminal, has not used it.
+    if (this.#replay.visits.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
+    const { header } = this.#recording;
+    const rules = new Map<string, string>();
+    const { parts, simplified } = packParts(this.#redacted(takes, rules));
+    const [name, command = "", ...marks] = this.#labels.map((label) => {
+      for (const { rule, start } of Object.values(label.found ?? {}).flat()) rules.set(`${start} ${rule}`, rule);
+      const event = this.#around.redactor.apply(label);
+      return event.kind === "title" ? event.text.slice(0, label === this.#labels[1] ? 2000 : 60) : "";
+    });
+    const leftOut = Object.entries({ ...counts, simplified, titles, ...unshown(takes) }).filter(
+      ([, count]) => count > 0,
+    );
+    const head: TerminalEvent = {
+      id: this.#id,
+      kind: "terminal",
+      time: this.#timeAt(0),
+      name: name || undefined,
+      command,
+      cols: parts.reduce((most, { cols }) => Math.max(most, cols), parts.length > 0 ? 0 : header.cols),
+      rows: parts.reduce((most, { rows }) => Math.max(most, rows), parts.length > 0 ? 0 : header.rows),
+      durationMs: Math.max(takes.at(-1)?.atMs ?? 0, markers.at(-1)?.timeMs ?? 0),
+      theme: themeOf(header),
+      markers: marks.length > 0 ? markers.map(({ timeMs }, i) => ({ timeMs, name: marks[i] ?? "" })) : undefined,
+      running: (this.#around.session && !exit && !cut) || undefined,
+      exitCode: exit?.status,
+      cut,
+      lastRecorded: this.isLastRecorded || undefined,
+      leftOut: Object.fromEntries(leftOut),
+    };
+    const screens = parts.map((part, i): ScreensEvent => {
+      return { id: sourceId(`${this.#id}.s.`, i), kind: "terminal_screens", terminal: this.#id, ...part };
+    });
+    return { events: [head, ...this.#calls(head.durationMs), ...screens], rules: [...rules.values()] };
+  }
+
+  /** `rules` gets an entry for each text that is hidden, however many screens show it. */
+  *#redacted(takes: readonly Take[], rules: Map<string, string>): Generator<RedactedScreen> {
+    const { screens } = this.#around;
+    const { latest, exit } = this.#replay;
+    const suspects = latest && !exit ? screens.suspects(latest.text) : undefined;
+    const masked = new WeakMap<Row, { key: string; json: string }>();
+    for (const { frame, text, masks, atMs, elapsedMs } of takes) {
+      const matches = screens.apply(text.rows, masks, suspects);
+      const rows = text.rows.map((row, y) => {
+        const own = matches[y] ?? [];
+        if (own.length === 0) return row.json;
+        const key = JSON.stringify(own);
+        if (masked.get(row)?.key !== key) masked.set(row, { key, json: maskRow(row, own) });
+        for (const { start, rule } of own)
+          if (rule !== PERSON_RULE) rules.set(row.text.slice(0, start + 4) + rule, rule);
+        return masked.get(row)?.json as string;
+      });
+      yield { frame, rows: rows.slice(-frame.rows), atMs, elapsedMs };
+    }
+  }
+
+  #calls(durationMs: number): TerminalCallEvent[] {
+    const { visits } = this.#replay;
+    return visits.flatMap(({ note, elapsedMs, atMs }, i) => {
+      const callId = this.#callIds[i];
+      const next = visits[i + 1];
+      const isRepeated =
+        next && this.#callIds[i + 1] === callId && (!note.looks || (next.note.looks && next.atMs === atMs));
+      if (isRepeated) return [];
+      return {
+        id: sourceId(`${this.#id}.c.`, i),
+        kind: "terminal_call",
+        time: this.#timeAt(elapsedMs),
+        terminal: this.#id,
+        callId: callId?.slice(0, 200),
+        atMs: note.looks ? atMs : (next?.atMs ?? durationMs),
+        snapshot: note.looks || undefined,
+      };
+    });
+  }
+
+  #timeAt(elapsedMs: number): string | undefined {
+    const time = Date.parse(this.#recording.header.startedAt ?? "") + elapsedMs;
+    return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+  }
+}

@@ -1,0 +1,135 @@
+/** Starts a recording's program again, and does in it what was done then, at the same times or on the same cues. */
+
+import { type Action, type ActionOptions, type Ending, readActions } from "../plan/actions.ts";
+import { type Inference, inferLooksInTurns } from "../plan/infer/looks.ts";
+import { passagesOf } from "../plan/infer/passages.ts";
+import { volatileCells } from "../plan/infer/volatile.ts";
+import { shellStatus } from "../pty/exit-status.ts";
+import { endsItself, type Recording } from "../recording/events.ts";
+import type { Pace } from "../recording/retime.ts";
+import type { Frame } from "../screen/frame.ts";
+import { DEFAULTS } from "../session/contract.ts";
+import type { LiveSession } from "../session/live-session.ts";
+import { showsAnything } from "../session/program/first-draw.ts";
+import { identity } from "../session/record/recorder.ts";
+import { failure } from "../session/waits/failures.ts";
+import { settle } from "../session/waits/waits.ts";
+import { Guard } from "../verify/guard/guard.ts";
+import { relaunch, repeat } from "../verify/relaunch.ts";
+import { ReplayClock } from "./clock.ts";
+
+/** A first screen that never rests is taken as drawn after this long. */
+const MAX_FIRST_DRAW_MS = 1000;
+
+/** After a longer wait for a prompt, the input that follows keeps its pace and does not make up the time. */
+const MAX_CATCH_UP_MS = 100;
+
+export interface InputReplay {
+  pace: Pace;
+  timingMode: "recorded" | "screen";
+  /** By the name of the variable. */
+  secrets: Record<string, string>;
+  /** How much later than recorded the first screen, a prompt for a secret, or the program's exit, may come. */
+  timeoutMs: number;
+  /** Types on even when the program has gone another way. */
+  keepGoing: boolean;
+  show(output: Buffer): void;
+  signal: AbortSignal;
+}
+
+/** Returns the program's status, or 0 when the recorded one did not end by itself either. */
+async function awaitEnd(session: LiveSession, ending: Pick<Ending, "exit">, remainingMs: number, replay: InputReplay) {
+  const { program } = session;
+  const exits = endsItself(ending.exit);
+  const waitMs = Math.max(0, remainingMs) + (exits ? replay.timeoutMs : DEFAULTS.settleMs);
+  const exit = await program.until(() => program.exit ?? undefined, waitMs, replay.signal);
+  if (exit || !exits) return exit ? shellStatus(exit) : 0;
+  const message = `The program did not exit within ${replay.timeoutMs} ms of when it did in the recording.`;
+  throw failure(program, "wait_timed_out", message, "Raise --timeout-ms if it is only slow.");
+}
+
+/** Waits until an action may be sent, and throws if it must not be. Actions must come in order. */
+type Gate = (action: Action) => Promise<void>;
+
+function gateFor({ program }: LiveSession, inference: Inference, replay: InputReplay): Gate {
+  if (replay.keepGoing) return async () => {};
+  const masker = volatileCells(inference, { ...identity(), cwd: process.cwd() });
+  const guard = new Guard(program, inference, { ...replay, masker, isStrict: false });
+  const looks = inference.looks();
+  let look = looks.next();
+  return async (action) => {
+    // Passes each look whose input has all been sent.
+    while (!look.done && (look.value.actions.at(-1)?.eventIndex ?? -1) < action.eventIndex) {
+      guard.reached(look.value);
+      look = looks.next();
+    }
+    const reason = await guard.before(action);
+    if (reason === undefined) return;
+    const held = action.step.kind === "secret" ? "the secret was not typed" : "the rest of the input was not typed";
+    const message = `${reason} The program has gone another way, so ${held}.`;
+    throw failure(program, "cue_missing", message, "To type it whatever the screen shows, add --keep-going.");
+  };
+}
+
+async function followCues(session: LiveSession, inference: Inference, replay: InputReplay): Promise<number> {
+  const gate = gateFor(session, inference, replay);
+  let remainingMs = 0;
+  for (const { actions, cue, tookMs } of passagesOf(inference)) {
+    for (const action of actions) {
+      await gate(action);
+      await repeat(session, action, inference.header, replay);
+    }
+    if (cue) await session.wait({ ...cue, timeoutMs: Math.round(replay.timeoutMs + tookMs) }, replay.signal);
+    remainingMs = cue ? 0 : tookMs;
+  }
+  return awaitEnd(session, inference, remainingMs, replay);
+}
+
+/** A program that drew before the first input does so again, however slowly it starts. Only then are its modes set. */
+async function awaitDrawing(
+  { program }: LiveSession,
+  recorded: Frame,
+  { timeoutMs, signal }: InputReplay,
+): Promise<void> {
+  const needsDraw = showsAnything(recorded);
+  const hasBegun = () => (needsDraw ? program.hasDrawn : program.lastOutputAt !== undefined);
+  await program.until(() => hasBegun() || program.exit !== null || undefined, timeoutMs, signal);
+  await settle(program, DEFAULTS.settleMs, MAX_FIRST_DRAW_MS, signal);
+}
+
+async function keepTime(session: LiveSession, recording: Recording, gate: Gate, replay: InputReplay): Promise<number> {
+  const { pace, signal } = replay;
+  const clock = new ReplayClock(signal);
+  let firstOutput = Number.POSITIVE_INFINITY;
+  const observe: ActionOptions["observe"] = (_, index, event) => {
+    if (event?.kind === "output") firstOutput = Math.min(firstOutput, index);
+  };
+  const actions = readActions(recording, { pace, observe });
+  let next = actions.next();
+  for (let isFirst = true; !next.done; next = actions.next()) {
+    const { step, timeMs, eventIndex } = next.value;
+    if (step.kind === "mark") continue;
+    const { program } = session;
+    await program.until(() => program.exit ?? undefined, Math.max(0, clock.remainingMs(timeMs)), signal);
+    if (isFirst && firstOutput < eventIndex) await awaitDrawing(session, next.value.frame, replay);
+    const heldAt = performance.now();
+    await gate(next.value);
+    const wasHeld = performance.now() - heldAt > MAX_CATCH_UP_MS;
+    await repeat(session, next.value, recording.header, replay);
+    if (isFirst || wasHeld || step.kind === "secret") clock.resumeAt(timeMs);
+    isFirst &&= step.kind === "resize";
+  }
+  return awaitEnd(session, next.value, clock.remainingMs(next.value.timeMs), replay);
+}
+
+export async function replayInput(recording: Recording, replay: InputReplay): Promise<number> {
+  const inference = await inferLooksInTurns(recording, replay.signal);
+  const session = await relaunch(recording.header, replay.secrets, { scrollback: 0 });
+  session.program.outputListeners.add(replay.show);
+  try {
+    if (replay.timingMode === "screen") return await followCues(session, inference, replay);
+    return await keepTime(session, recording, gateFor(session, inference, replay), replay);
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,82 @@
+/** `NAME.fixture/` beside a recording: the files that each run starts with, in a folder of its own. */
+
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
+import { cp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
+import { errnoOf } from "../base/errors.ts";
+import { fileError, onFile } from "../files/errors.ts";
+import { realPath } from "../recording/folder.ts";
+
+/** For a recording that is a symbolic link, the fixture may also be beside its target. */
+export function fixtureOf(recordingPath: string): string | undefined {
+  return [parse(recordingPath), parse(realPath(recordingPath))]
+    .map(({ dir, name }) => join(dir, `${name}.fixture`))
+    .find((path) => existsSync(path + sep));
+}
+
+/** A link is repointed at the copy if it leads into the fixture, so that no write through it gets there. */
+function relink(copy: string, source: string, inside = ""): void {
+  for (const entry of readdirSync(join(copy, inside), { withFileTypes: true })) {
+    const name = join(inside, entry.name);
+    if (entry.isDirectory()) relink(copy, source, name);
+    if (!entry.isSymbolicLink()) continue;
+    const written = readlinkSync(join(source, name));
+    const target = resolve(source, dirname(name), written);
+    const within = relative(source, target);
+    const isInside = within.split(sep)[0] !== "..";
+    if (isInside && !isAbsolute(written)) continue;
+    rmSync(join(copy, name));
+    symlinkSync(isInside ? join(copy, within) : target, join(copy, name));
+  }
+}
+
+/** A program may leave folders that cannot be written, and so not emptied. */
+function unlock(folder: string): void {
+  chmodSync(folder, lstatSync(folder).mode | 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) unlock(join(folder, entry.name));
+}
+
+/** A copy has the recorded folder's last name, which programs often show. */
+export const copyName = (recordedCwd = "") => basename(resolve("/", recordedCwd)) || "work";
+
+async function copyFixture(fixture: string, copy: string): Promise<void> {
+  try {
+    const source = realpathSync(fixture);
+    // Node 22's cpSync loses the modes of folders.
+    await cp(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
+    relink(copy, source);
+  } catch (error) {
+    throw errnoOf(error) === "ENOSPC" ? fileError(error, "write", copy) : fileError(error, "read", fixture);
+  }
+}
+
+/** Runs `job` in a fresh copy, or with no fixture in an empty folder. */
+export async function inCopyOf<T>(
+  fixture: string | undefined,
+  recordedCwd: string | undefined,
+  job: (cwd: string) => Promise<T>,
+): Promise<T> {
+  const parent = onFile("write", tmpdir(), () => realpathSync(mkdtempSync(join(tmpdir(), "trec-"))));
+  try {
+    const copy = join(parent, copyName(recordedCwd));
+    if (fixture === undefined) mkdirSync(copy);
+    else await copyFixture(fixture, copy);
+    return await job(copy);
+  } finally {
+    unlock(parent);
+    rmSync(parent, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,81 @@
+/** A screen reduced to what tells one course of a program from another: its lines, and the prompt at its cursor. */
+
+import { textBeforeCursor } from "../../plan/infer/cursor-line.ts";
+import type { Motion } from "../../plan/infer/motion.ts";
+import { joinWrapped, phrasesOf, stableRows } from "../../plan/infer/phrases.ts";
+import type { Masker } from "../../plan/infer/volatile.ts";
+import type { Frame, Line } from "../../screen/frame.ts";
+import { textRows } from "../../screen/text.ts";
+
+export interface Screen {
+  frame: Frame;
+  isAlternate: boolean;
+}
+
+export interface ScreenText extends Screen {
+  /** The pieces of its lines, without volatile text. */
+  phrases: string[];
+  /** The cursor's line up to the cursor, with one GAP for each volatile piece. Empty if the cursor is hidden. */
+  prompt: string;
+}
+
+/** Both screens are masked as today's, so that a name which only one of them should hold is left out of both. */
+export function screenText(screen: Screen, motion: Pick<Motion, "moving" | "isMonitor">, masker: Masker): ScreenText {
+  const { frame, isAlternate } = screen;
+  const linesOf = (lines: readonly Line[]) => {
+    const rows = stableRows({ ...frame, lines }, motion, (masked) => masker(masked, "actual"));
+    return joinWrapped(rows, lines);
+  };
+  const { x = 0, y = -1 } = frame.cursor ?? {};
+  const upToCursor = frame.lines
+    .slice(0, y + 1)
+    .map((row, at) => (at === y ? { ...row, cells: row.cells.slice(0, x) } : row));
+  const prompt = (linesOf(upToCursor).at(-1) ?? "").replace(/\0+/g, "\0").trim();
+  return { frame, isAlternate, prompt, phrases: linesOf(frame.lines).flatMap((line) => phrasesOf(line)) };
+}
+
+/** Counters, sizes and ids differ between runs that are otherwise alike. */
+export const withoutNumbers = (text: string) => text.replace(/[\d\0]+/g, "0");
+
+/**
+ * The lines that `after` has gained since `before`, allowing for scrolling. The first is what was added to the
+ * cursor's line, which holds the echo of a command. After a clear, it is the whole screen.
+ */
+export function linesSince(before: Frame, after: Frame): string[] {
+  const old = textRows(before.lines);
+  const now = after.lines.map((_, y) => textRows(after.lines.slice(y, y + 1))[0] ?? "");
+  const y = before.cursor?.y ?? old.length;
+  const typed = textBeforeCursor(before).slice(0, before.cursor?.x).trimEnd();
+  const start = before.lines[y]?.wrapped ? "" : typed;
+  const end = Math.max(textRows(after.lines).length, (after.cursor?.y ?? 0) + 1);
+  for (let scrolled = 0; scrolled <= y; scrolled++) {
+    const kept = y - scrolled;
+    const isAligned = now.slice(0, kept).every((row, at) => row === (old[scrolled + at] ?? ""));
+    if (!isAligned || !now[kept]?.startsWith(start)) continue;
+    const rows = now.slice(kept, Math.max(end, kept + 1));
+    return joinWrapped(rows.with(0, rows[0]?.slice(start.length) ?? ""), after.lines.slice(kept));
+  }
+  return ["", ...joinWrapped(now.slice(0, end), after.lines)];
+}
+
+const ERROR_WORDS =
+  "error|fatal|fail(?:ed|ure)|not found|no such|denied|cannot|can't|could not|couldn't|unable to|invalid|does not exist";
+
+const ERROR_FORMS = [
+  // `cd: no such file or directory`
+  String.raw`\w: .*\b(?:${ERROR_WORDS})\b`,
+  // `Error: …`, `TypeError: …`, `usage: …`
+  String.raw`(?:error|exception|fatal|panic|usage)(?:\[\w+\])?: `,
+  String.raw`^\W*(?:error|fatal|failed|traceback)\b(?![.\w-]\w)`,
+  // As perror(3) writes in any language: `cd: build: Datei oder Verzeichnis nicht gefunden`
+  String.raw`[a-z]: [^\s:]+ ?: \p{L}`,
+];
+const ERROR_LINE = new RegExp(ERROR_FORMS.join("|"), "iu");
+
+/** The lines that read as error messages, each from its first telling word, since echoed keys may precede it. */
+export function errorsIn(lines: readonly string[]): { line: string; key: string }[] {
+  return lines.flatMap((line) => {
+    const at = line.search(ERROR_LINE);
+    return at < 0 ? [] : [{ line: line.trim(), key: withoutNumbers(line.slice(at)) }];
+  });
+}

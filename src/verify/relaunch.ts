@@ -1,0 +1,29 @@
+/** Starts a recording's program again, and sends it recorded actions. `verify` and `replay` both do. */
+
+import type { Action } from "../plan/actions.ts";
+import { stablePrompt } from "../plan/plan.ts";
+import type { RecordingHeader } from "../recording/events.ts";
+import { type LiveRequest, LiveSession } from "../session/live-session.ts";
+import { profileNamed } from "../session/record/recorded-launch.ts";
+import { awaitPrompt, isNeedless } from "../session/steps/rerun.ts";
+
+/** Starts the recorded command. It does not inherit the variables that hold `secrets`. */
+export function relaunch(header: RecordingHeader, secrets: object, request: Partial<LiveRequest>) {
+  const { command = [], shell, clean, cols, rows, profile } = header;
+  const userShell = shell || command.length === 0;
+  const env = { ...request.env, ...Object.fromEntries(Object.keys(secrets).map((name) => [name, null])) };
+  const recorded = { command: userShell ? [] : command, userShell, clean, cols, rows, host: profileNamed(profile) };
+  return LiveSession.launch({ ...recorded, maxBytes: 0, ...request, env });
+}
+
+/** Does one recorded action, unless the program has no more use for it. */
+export async function repeat(
+  session: LiveSession,
+  { step, frame }: Action,
+  header: RecordingHeader,
+  { secrets, timeoutMs, signal }: { secrets: Record<string, string>; timeoutMs: number; signal: AbortSignal },
+): Promise<void> {
+  if (isNeedless(step, session.program)) return;
+  if (step.kind === "secret") await awaitPrompt(session.program, stablePrompt(frame, header), timeoutMs, signal);
+  await session.perform([step], { secrets, timeoutMs }, signal);
+}

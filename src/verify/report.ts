@@ -1,0 +1,26 @@
+/** Outcomes as one page. */
+
+import { type Comparison, reportHtml } from "../viewer/report-html.ts";
+import type { Outcome } from "./verify.ts";
+import { stepWords, summary } from "./words.ts";
+
+function comparisonOf({ file, status, checks, notes, failure, error, lastScreen }: Outcome): Comparison {
+  const passed = status === "passed" || status === "updated";
+  const verdict = failure
+    ? `${stepWords(failure)}: ${status === "updated" ? "updated." : failure.message}`
+    : error
+      ? `${error.message} ${error.hint}`
+      : `Screens as recorded: ${checks}.`;
+  return {
+    name: file,
+    passed,
+    message: [verdict, ...notes].join(" "),
+    diff: failure?.diff,
+    screen: lastScreen && { frame: lastScreen },
+  };
+}
+
+export function verifyReport(outcomes: readonly Outcome[]): string {
+  const labels = { expected: "Recorded", actual: "This run" };
+  return reportHtml({ title: `trec verify: ${summary(outcomes)}`, labels, comparisons: outcomes.map(comparisonOf) });
+}

@@ -1,0 +1,39 @@
+/** Says which step of a recording a screen belongs to, in terms that its author will know again. */
+
+import { formatStep } from "../input/steps.ts";
+import type { Action } from "../plan/actions.ts";
+import type { Look } from "../plan/infer/looks.ts";
+import { joinRuns } from "../plan/joins.ts";
+
+export interface StepName {
+  /** Counts the screens that are compared, from 1. */
+  step: number;
+  steps: number;
+  /** The input that led to the screen, with the typing before an Enter. */
+  input: string[];
+  marker?: string;
+  /** When the recording shows the screen. */
+  timeMs: number;
+}
+
+const MAX_INPUTS = 6;
+const TYPING: unknown[] = ["text", "secret", "paste"];
+
+export function nameStep(looks: Iterable<Look>, at: number): StepName {
+  let name!: Omit<StepName, "steps">;
+  let [index, steps] = [0, 0];
+  /** What was done since the last screen that is compared, and before it if that was the typing of a line. */
+  let [done, typed]: [Action[], Action[]] = [[], []];
+  for (const { actions, isSettled, marker, timeMs } of looks) {
+    if (done.length > 0) typed = [];
+    done = [...joinRuns([...done, ...actions.filter(({ step }) => step.kind !== "mark")], Infinity)].slice(-MAX_INPUTS);
+    if (index++ === at) {
+      const input = Array.from(joinRuns([...typed, ...done], Infinity), ({ step }) => formatStep(step));
+      name = { step: steps + 1, input: input.slice(-MAX_INPUTS), marker, timeMs };
+    }
+    if (!isSettled) continue;
+    steps++;
+    [done, typed] = [[], TYPING.includes(actions.at(-1)?.step.kind) ? done : []];
+  }
+  return { ...name, steps };
+}

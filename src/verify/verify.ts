@@ -1,0 +1,130 @@
+/** Verifies recordings, and rewrites those that differ if asked to. */
+
+import { badInput, type TrecError, toTrecError } from "../base/errors.ts";
+import { DraftFile } from "../files/write.ts";
+import { type Inference, inferLooksInTurns } from "../plan/infer/looks.ts";
+import type { Recording } from "../recording/events.ts";
+import type { Frame } from "../screen/frame.ts";
+import { fixtureOf, inCopyOf } from "./fixture.ts";
+import { confirmDeparture } from "./questions.ts";
+import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.ts";
+import { type RunFolder, runFolderOf } from "./run-folder.ts";
+import { nameStep, type StepName } from "./step-names.ts";
+
+export interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo" | "cwd"> {
+  /** Where recordings with no fixture run, in place of their own folders. */
+  cwd?: string;
+  update: boolean;
+}
+
+export interface Case {
+  recording: Recording;
+  secrets: Record<string, string>;
+}
+
+export interface Outcome {
+  file: string;
+  status: "passed" | "failed" | "updated" | "error";
+  /** How many screens matched. */
+  checks: number;
+  durationMs: number;
+  recordedMs: number;
+  /** What the user should know about how far the run can be trusted. */
+  notes: string[];
+  /** For `updated`, the first difference that was accepted. */
+  failure?: Mismatch & StepName;
+  /** The last recorded screen with anything on it, by which a reader knows the session. */
+  lastScreen?: Frame;
+  /** Why the recording could not be run. */
+  error?: TrecError;
+}
+
+async function run(
+  { recording, secrets }: Case,
+  inference: Inference,
+  folder: RunFolder,
+  options: VerifyOptions,
+): Promise<RunResult> {
+  const { path, header, format } = recording;
+  const { fixture } = folder;
+  const keepFolderOf = folder.isAway ? header : undefined;
+  const confirm = (reason: string, screen: string[]) => confirmDeparture(path, reason, screen, options.signal);
+  const once = (recordTo?: string) => {
+    const job = (cwd: string) => rerun(inference, { ...options, cwd, secrets, recordTo, keepFolderOf, confirm });
+    return folder.cwd === undefined ? inCopyOf(fixture, header.cwd, job) : job(folder.cwd);
+  };
+  if (!options.update) return once();
+  if (format !== "trec") {
+    throw badInput(
+      "usage",
+      `${path} is a cast, and --update rewrites only .trec files.`,
+      'Record it again with "trec record".',
+    );
+  }
+  // Without a fixture, a first run would leave its files behind for the second.
+  const quick = fixture && (await once());
+  if (quick && !quick.mismatch) return quick;
+  const draft = new DraftFile(path, 0o600);
+  try {
+    const result = await once(draft.draftPath);
+    if (result.mismatch && !result.obstacle) draft.commit();
+    return result;
+  } finally {
+    draft.discard();
+  }
+}
+
+function notesOn({ hasMonitor, header }: Inference, { cwd, fixture }: RunFolder, { env }: VerifyOptions): string[] {
+  const unset = header.envNames.filter((name) => (env[name] ?? process.env[name]) === undefined);
+  return [
+    !cwd && !fixture && "It ran in an empty folder, as it does not say where its own is from here. --cwd names one.",
+    hasMonitor && "A screen refreshes itself, so its rows with figures were not compared.",
+    unset.length > 0 && `The recorded program was given ${unset.join(", ")}, not set here. Use --env.`,
+  ].filter((note) => note !== false);
+}
+
+export function notRun(file: string, error: unknown): Outcome {
+  return { file, status: "error", checks: 0, durationMs: 0, recordedMs: 0, notes: [], error: toTrecError(error) };
+}
+
+async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
+  const startedAt = performance.now();
+  const file = one.recording.path;
+  try {
+    const folder = runFolderOf(one.recording, options);
+    const inference = await inferLooksInTurns(one.recording, options.signal);
+    const { checks, mismatch, obstacle } = await run(one, inference, folder, options);
+    const shown = obstacle ?? mismatch;
+    return {
+      file,
+      status: !shown ? "passed" : options.update && !obstacle ? "updated" : "failed",
+      checks,
+      durationMs: Math.round(performance.now() - startedAt),
+      recordedMs: Math.round(inference.durationMs),
+      notes: notesOn(inference, folder, options),
+      lastScreen: inference.lastScreen,
+      ...(shown && { failure: { ...shown, ...nameStep(inference.looks(), shown.at) } }),
+    };
+  } catch (error) {
+    options.signal.throwIfAborted();
+    return notRun(file, error);
+  }
+}
+
+/** Recordings with a fixture run `jobs` at a time. The others may share a folder, so they follow one by one. */
+export async function verifyAll(
+  cases: readonly Case[],
+  options: VerifyOptions,
+  jobs: number,
+  onOutcome: (outcome: Outcome) => void,
+): Promise<void> {
+  const isolated = cases.filter(({ recording }) => fixtureOf(recording.path));
+  const work = async (queue: Iterable<Case>) => {
+    for (const one of queue) onOutcome(await verifyOne(one, options));
+  };
+  const queue = isolated.values();
+  // Every run must have cleaned up before an interruption is passed on.
+  await Promise.allSettled(Array.from({ length: Math.min(jobs, isolated.length) }, () => work(queue)));
+  options.signal.throwIfAborted();
+  await work(cases.filter((one) => !isolated.includes(one)));
+}

@@ -1,0 +1,144 @@
+/** Outcomes as text for a terminal or a log, as JSON, and as JUnit XML. */
+
+import { printable } from "../base/printable.ts";
+import { shellPath } from "../base/shell-word.ts";
+import { formatTime } from "../recording/time.ts";
+import { printDiff } from "../screen/diff-print.ts";
+import { diffJson } from "../screen/diff-words.ts";
+import { textRows } from "../screen/text.ts";
+import type { Outcome } from "./verify.ts";
+
+type Failure = NonNullable<Outcome["failure"]>;
+
+const LABELS = {
+  passed: ["32", "ok"],
+  failed: ["1;31", "FAIL"],
+  updated: ["33", "updated"],
+  error: ["1;31", "ERROR"],
+} as const;
+const MAX_INPUT_LENGTH = 100;
+/** A taller comparison, as of output that scrolled, shows only the rows near a change. */
+const MAX_WHOLE_ROWS = 60;
+const MAX_PRINTED_LINES = 150;
+
+const seconds = (ms: number) => `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
+const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Such as `Step 3 of 9, after "text:ls" enter, at 2.100 s in the recording`. */
+export function stepWords({ step, steps, input, marker, timeMs }: Failure): string {
+  const word = (text: string) =>
+    /^[\w:,-]+$/.test(text)
+      ? text
+      : JSON.stringify(text.length > MAX_INPUT_LENGTH ? `${text.slice(0, MAX_INPUT_LENGTH)}…` : text);
+  const after =
+    input.length > 0 ? `after ${input.map(word).join(" ")}` : step === 1 ? "before any input" : "with no more input";
+  const name = marker === undefined ? "" : ` (marker ${JSON.stringify(marker)})`;
+  return `Step ${step} of ${steps}${name}, ${after}, at ${formatTime(timeMs)} in the recording`;
+}
+
+function advice({ file }: Outcome, { code, diff }: Failure): string {
+  const remedy = /\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${shellPath(file)}`;
+  const accept = `If the change is intended: ${remedy}`;
+  if (code === "status_differs") return accept;
+  if (code === "cue_missing")
+    return `The recording is unchanged. If the program now needs other input, record the session again.\nIf the same input still fits, run this at a terminal, where it asks, or with --keep-going: trec verify --update ${shellPath(file)}`;
+  if (code === "no_exit")
+    return "If it is only slow, raise --timeout-ms. If it now needs other input, record the session again.";
+  if (code !== "screen_differs")
+    return "The recorded input no longer fits the program. If that is intended, record the session again.";
+  if (diff.counts.text === 0 && diff.counts.style > 0)
+    return `${accept}\nIf only the text matters, add --ignore-style.`;
+  return `${accept}\nIf that text differs on every run, add --mask REGEX. If the program is only slow, raise --timeout-ms.`;
+}
+
+function screens({ diff }: Failure, color: boolean): string[] {
+  const context = diff.actual.rows > MAX_WHOLE_ROWS ? 3 : undefined;
+  const lines = printDiff(diff, { color, context, labels: { expected: "recorded", actual: "this run" } }).split("\n");
+  if (diff.same) lines[0] = "The screen is as recorded:";
+  const more = lines.length - MAX_PRINTED_LINES;
+  return more > 0
+    ? [...lines.slice(0, MAX_PRINTED_LINES), `…and ${plural(more, "more line")}. --report shows them all.`]
+    : lines;
+}
+
+/** What went wrong, with its evidence. Empty for a pass. */
+function details(outcome: Outcome, color = false): string {
+  const { failure, error, status } = outcome;
+  if (!failure) return printable(error?.report() ?? "");
+  const step = printable(stepWords(failure));
+  if (status === "updated") return [`${step}, was the first to change:`, ...screens(failure, color)].join("\n");
+  return [
+    `${step}:`,
+    printable(failure.message),
+    "",
+    ...screens(failure, color),
+    "",
+    printable(advice(outcome, failure)),
+  ].join("\n");
+}
+
+export function outcomeText(outcome: Outcome, color: boolean): string {
+  const { file, status, checks, durationMs, recordedMs, notes } = outcome;
+  const [code, label] = LABELS[status];
+  const figures =
+    status === "passed"
+      ? `  ${plural(checks, "screen")} in ${seconds(durationMs)} (recorded in ${seconds(recordedMs)})`
+      : "";
+  const body = [...notes.map(printable), details(outcome, color)].filter(Boolean).join("\n");
+  const head = `${color ? `\x1b[${code}m${label}\x1b[0m` : label} ${printable(file)}${figures}`;
+  return body === "" ? head : `${head}\n${body.replace(/^(?=.)/gm, "  ")}${status === "passed" ? "" : "\n"}`;
+}
+
+export function tally(outcomes: readonly Outcome[]): Record<Outcome["status"], number> {
+  const counts = { passed: 0, failed: 0, updated: 0, error: 0 };
+  for (const { status } of outcomes) counts[status]++;
+  return counts;
+}
+
+export function summary(outcomes: readonly Outcome[]): string {
+  const counts = Object.entries(tally(outcomes)).filter(([, count]) => count > 0);
+  return counts.map(([status, count]) => `${count} ${status === "error" ? "could not run" : status}`).join(", ");
+}
+
+export function outcomeJson({ failure, lastScreen: _screen, ...outcome }: Outcome) {
+  if (!failure) return outcome;
+  const { diff, at: _, ...rest } = failure;
+  return {
+    ...outcome,
+    failure: {
+      ...rest,
+      expected: textRows(diff.expected.lines),
+      actual: textRows(diff.actual.lines),
+      diff: diffJson(diff),
+    },
+  };
+}
+
+/** XML 1.0 has no way to write control characters, lone surrogates, U+FFFE or U+FFFF. */
+const xml = (text: string) =>
+  printable(text)
+    .replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
+    .replace(/[<>&"]/g, (c) => `&#${c.charCodeAt(0)};`);
+
+export function junit(outcomes: readonly Outcome[]): string {
+  const time = (ms: number) => (ms / 1000).toFixed(3);
+  const cases = outcomes.map((outcome) => {
+    const { file, status, failure, error, durationMs } = outcome;
+    const open = `<testcase classname="trec" name="${xml(file)}" file="${xml(file)}" time="${time(durationMs)}"`;
+    if (status === "passed" || status === "updated") return `    ${open}/>`;
+    const [tag, message] = failure
+      ? ["failure", `${stepWords(failure)}: ${failure.message}`]
+      : ["error", error?.message ?? ""];
+    const fault = `<${tag} type="${(failure ?? error)?.code}" message="${xml(message)}">${xml(details(outcome))}</${tag}>`;
+    return `    ${open}>\n      ${fault}\n    </testcase>`;
+  });
+  const { failed, error } = tally(outcomes);
+  const totals = `tests="${outcomes.length}" failures="${failed}" errors="${error}" time="${time(outcomes.reduce((sum, { durationMs }) => sum + durationMs, 0))}"`;
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<testsuites ${totals}>
+  <testsuite name="trec verify" ${totals}>
+${cases.join("\n")}
+  </testsuite>
+</testsuites>
+`;
+}

@@ -1,0 +1,26 @@
+import { copyFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { terminalsFolder } from "../../../src/agents/terminals/store.ts";
+import { redactTrace } from "../../../src/publish/redact/trace.ts";
+import { nothingSkipped } from "../../../src/trace/file.ts";
+import { readTraceFile } from "../../../src/trace/read-file.ts";
+import { snapshots } from "./screens.ts";
+
+const fixture = (name: string) => fileURLToPath(new URL(`../../fixtures/terminals/${name}`, import.meta.url));
+const SNAPSHOTS = [
+  ["c2", "ready\n"],
+  ["c4", "ready\n░░░░\ndone\n"],
+];
+
+test("the frozen recording of an agent's terminal gives its snapshots", () => {
+  mkdirSync(terminalsFolder("frozen"), { recursive: true });
+  copyFileSync(fixture("v1.trec"), join(terminalsFolder("frozen"), "one.trec"));
+  const trace = { header: { harness: "claude-code", sessionId: "frozen" }, events: [], skipped: nothingSkipped() };
+  expect(snapshots([...redactTrace(trace, {}, { terminals: "session" }).events])).toEqual(SNAPSHOTS);
+});
+
+test("the frozen trace with a terminal gives them too, when it is redacted again", () => {
+  expect(snapshots([...redactTrace(readTraceFile(fixture("trace-v1.json")), {}).events])).toEqual(SNAPSHOTS);
+});
