@@ -51,11 +51,7 @@ const rules: IForbiddenRuleType[] = [
     to: { path: "^(node:)?(fs|net|https?|child_process|tty|os)(/|$)|^src/package" },
   },
   { name: "folder-has-a-layer", from: { path: "^src/" }, to: { path: "^src/[^/]+/", pathNot: folders(LAYERS) } },
-  {
-    name: "no-cycles",
-    from: { path: "^src/" },
-    to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
-  },
+  { name: "no-cycles", from: { path: "^src/" }, to: { circular: true } },
 ];
 
 const { output } = await cruise(["src"], {
