@@ -1,4 +1,4 @@
-/** Writes docs/cli.md from the commands' declarations, and docs/driver-methods.md from the table of methods. */
+/** Writes cli.md from the commands' declarations and driver-methods.md from the table of methods, in docs/reference/. */
 
 import { writeFileSync } from "node:fs";
 import { require } from "tsx/cjs/api";
@@ -76,6 +76,6 @@ function methodReference(): string[] {
 }
 
 export default function reference(): void {
-  writeFileSync("docs/cli.md", `${[NOTICE, ...cliReference()].join("\n\n")}\n`);
-  writeFileSync("docs/driver-methods.md", `${[NOTICE, ...methodReference()].join("\n\n")}\n`);
+  writeFileSync("docs/reference/cli.md", `${[NOTICE, ...cliReference()].join("\n\n")}\n`);
+  writeFileSync("docs/reference/driver-methods.md", `${[NOTICE, ...methodReference()].join("\n\n")}\n`);
 }

@@ -1,5 +1,5 @@
 /**
- * Measures how reliable `verify` and generated scripts are on the corpus. docs/testing.md has the method.
+ * Measures how reliable `verify` and generated scripts are on the corpus. docs/reference/testing.md has the method.
  *
  *   npx tsx scripts/corpus/run.ts FOLDER [--rounds 50] [--jobs N] [--only idle,busy,other] [--report]
  *

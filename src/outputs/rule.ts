@@ -1,6 +1,6 @@
 /**
  * The one rule for which files an output may replace. Every command and library call that writes to a path that a
- * user gave goes through it. docs/conventions.md states it for users.
+ * user gave goes through it. docs/reference/conventions.md states it for users.
  */
 
 import { badInput, type TrecError } from "../base/errors.ts";

@@ -1,4 +1,4 @@
-/** The layout of a `.trec` file, which docs/recording-format.md specifies. Released values never change. */
+/** The layout of a `.trec` file, which docs/reference/recording-format.md specifies. Released values never change. */
 
 /** As in PNG, the high bit and the line ending show a transfer that treated the file as text. */
 export const MAGIC = Buffer.from("\x89TREC\r\n", "latin1");

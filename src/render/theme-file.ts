@@ -1,4 +1,4 @@
-/** Finds a theme by its name, or reads one from a JSON file in any of the shapes that docs/pictures.md lists. */
+/** Finds a theme by its name, or reads one from a JSON file in a shape that docs/reference/pictures.md lists. */
 
 import { existsSync } from "node:fs";
 import { badInput } from "../base/errors.ts";

@@ -1,4 +1,4 @@
-/** The built-in themes. docs/pictures.md credits the schemes that their colours come from. */
+/** The built-in themes. docs/reference/pictures.md credits the schemes that their colours come from. */
 
 import { DEFAULT_THEME, type Theme } from "./theme.ts";
 

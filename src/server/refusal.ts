@@ -22,7 +22,7 @@ export function refusal(code: RefusalCode, message: string, hint: string, retryA
   return cannotRun(code, message, hint, retryAfterSeconds === undefined ? undefined : { retryAfterSeconds });
 }
 
-export const badRequest = (message: string) => refusal("bad_request", message, "See docs/http-api.md.");
+export const badRequest = (message: string) => refusal("bad_request", message, "See docs/reference/http-api.md.");
 
 export const busy = (message: string) => refusal("unavailable", message, "Try again shortly.", 5);
 

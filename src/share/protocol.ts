@@ -1,4 +1,4 @@
-/** Version 1 of the HTTP protocol, which is all that client and server have in common. See docs/http-api.md. */
+/** Version 1 of the HTTP protocol, which is all that client and server share. See docs/reference/http-api.md. */
 
 import { hash } from "node:crypto";
 

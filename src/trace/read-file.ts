@@ -100,5 +100,9 @@ function* checkEvents(path: string, values: Iterable<unknown>): Generator<TraceE
 }
 
 function badTrace(message: string): TrecError {
-  return badInput("bad_trace", message, "Import the session again, or correct the file: see docs/trace-format.md.");
+  return badInput(
+    "bad_trace",
+    message,
+    "Import the session again, or correct the file: see docs/reference/trace-format.md.",
+  );
 }

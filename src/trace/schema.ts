@@ -1,5 +1,5 @@
 /**
- * The Trace: an agent's session as a header and a flat list of events. docs/trace-format.md describes it.
+ * The Trace: an agent's session as a header and a flat list of events. docs/reference/trace-format.md describes it.
  * Browser code imports this file, so it holds only types and constants.
  */
 

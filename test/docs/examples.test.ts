@@ -78,10 +78,10 @@ describe.skipIf(lacks("vim", "htop", "mc", "less", "chafa", "jq", "curl", "git",
     template = await makeTemplate();
   });
 
-  const pages = PAGES.filter((page) => page !== "docs/cli.md" && runnable(page).length > 0);
+  const pages = PAGES.filter((page) => page !== "docs/reference/cli.md" && runnable(page).length > 0);
   test.each(pages)("the commands of %s run", (page) => runLines(runnable(page)));
 
-  test.each(runnable("docs/cli.md"))("%s", (line) => runLines([line]));
+  test.each(runnable("docs/reference/cli.md"))("%s", (line) => runLines([line]));
 
   const programs = PAGES.flatMap((page) =>
     blocks(page).flatMap(({ language, code }) => {

@@ -1,5 +1,6 @@
 /*
- * Drives a program in a terminal. Each session runs in a `trec driver` process of its own; docs/c.md is the manual.
+ * Drives a program in a terminal. Each session runs in a `trec driver` process of its own.
+ * docs/reference/c.md is the manual.
  *
  * A call that fails returns a negative number, or NULL, and trec_session_error says why. Otherwise it returns 0,
  * unless its comment says more. Text is UTF-8, with "\300\200" for a NUL. Positions are cells from 0: column x,

@@ -1,4 +1,4 @@
-"""Drives a program in a terminal. Each session runs in a `trec driver` process; docs/python.md is the manual."""
+"""Drives a program in a terminal. Each session runs in a `trec driver` process. See docs/reference/python.md."""
 
 from ._constants import Key
 from ._errors import TrecError

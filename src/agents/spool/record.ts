@@ -1,4 +1,4 @@
-/** One line of a spool: a hook call as the harness made it. docs/agent-recording.md describes the format. */
+/** One line of a spool: a hook call as the harness made it. docs/reference/agent-recording.md describes the format. */
 
 import { badInput } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";

@@ -14,7 +14,7 @@ import { SSH_FLAG } from "../session-access.ts";
 export default defineCommand({
   group: "Named sessions",
   summary: "Serve sessions by JSON-RPC 2.0 on stdio, one message a line",
-  description: "Unnamed sessions run inside the driver and end with it. docs/driver.md lists the methods.",
+  description: "Unnamed sessions run inside the driver and end with it. docs/reference/driver.md lists the methods.",
   flags: {
     ssh: SSH_FLAG,
     flat: { type: "boolean", help: "Reply in path=value lines, which need no JSON parser" },

@@ -6,7 +6,8 @@ import { defineCommand } from "../command.ts";
 export default defineCommand({
   group: "Recordings",
   summary: "Print where the C and Python libraries are",
-  description: "Both ship with trec, and need no installing. docs/c.md and docs/python.md describe them.",
+  description:
+    "Both ship with trec, and need no installing. docs/reference/c.md and docs/reference/python.md describe them.",
   flags: {
     cflags: { type: "boolean", help: "Print the words that compile the C library into a program" },
     pythonpath: { type: "boolean", help: "Print the folder that holds the Python package" },

@@ -1,4 +1,4 @@
-/** Replies as `path=value` lines, for a client with no JSON parser. docs/c.md describes the encoding. */
+/** Replies as `path=value` lines, for a client with no JSON parser. docs/reference/c.md describes the encoding. */
 
 import { printable } from "../../base/printable.ts";
 import { type ExitStatus, shellStatus } from "../../pty/exit-status.ts";

@@ -21,7 +21,8 @@ const MAX_JSON_BYTES = 4096;
 const MAX_LINES = 4 * MAX_REQUEST_ENTRIES;
 const BOM_AND_CR_BYTES = 4;
 
-const tooLarge = (message: string) => refusal("too_large", message, "Send less at a time: see docs/http-api.md.");
+const tooLarge = (message: string) =>
+  refusal("too_large", message, "Send less at a time: see docs/reference/http-api.md.");
 
 /** Gives `take` each piece of the body, decompressed. `maxBytes` bounds it both as sent and as decompressed. */
 function readBody(request: IncomingMessage, maxBytes: number, take: (chunk: Buffer) => void): Promise<void> {

@@ -65,7 +65,7 @@ export function openPostgres(connectionString: string): Database {
     },
     listen,
     discard: (transaction, which) => transaction.deleteFrom("entries").where(which).execute(),
-    // Its files are the database server's own: docs/hosting.md says what stays in them, and for how long.
+    // Its files are the database server's own: docs/reference/hosting.md says what stays in them, and for how long.
     checkRoom() {},
     compact: async () => false,
     flushLog: async () => true,

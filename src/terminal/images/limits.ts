@@ -1,4 +1,4 @@
-/** The limits on inline images. docs/images.md states them. */
+/** The limits on inline images. docs/reference/images.md states them. */
 
 const MB = 1 << 20;
 

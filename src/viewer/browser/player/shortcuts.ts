@@ -1,4 +1,4 @@
-/** What each key does in the player. docs/export.md lists them. */
+/** What each key does in the player. docs/reference/export.md lists them. */
 
 import type { Clip, ClipReader } from "../../clip.ts";
 import { type Playback, SPEEDS } from "./playback.ts";
