@@ -49,7 +49,7 @@ export function timeoutOf(state: MatcherState, session: Session, { timeoutMs }: 
   return Math.round(Math.min(DEFAULTS.timeoutMs, Math.max(leftMs - REPORT_MS, leftMs / 2)));
 }
 
-interface Claim {
+interface Expectation {
   /** These make the sentence "Expected SUBJECT to WANTED". */
   subject: string;
   wanted: string;
@@ -58,15 +58,20 @@ interface Claim {
   seen?(moment: View): string;
 }
 
-export async function expectClaim(state: MatcherState, session: Session, claim: Claim, options?: MatcherOptions) {
+export async function expectEventually(
+  state: MatcherState,
+  session: Session,
+  expectation: Expectation,
+  options?: MatcherOptions,
+) {
   checkSession(session);
   const wanted = !state.isNot;
   const timeoutMs = timeoutOf(state, session, options);
-  const moment = await watch(session, (now) => claim.holds(now) === wanted, timeoutMs);
+  const moment = await watch(session, (now) => expectation.holds(now) === wanted, timeoutMs);
   if (moment.holds) return { pass: wanted, message: () => "" };
-  const message = `Expected ${claim.subject} ${wanted ? "" : "not "}to ${claim.wanted}.`;
+  const message = `Expected ${expectation.subject} ${wanted ? "" : "not "}to ${expectation.wanted}.`;
   const ending = moment.exit ? `The program ${describeExit(moment.exit)}.` : `Waited ${timeoutMs} ms.`;
-  const hint = [claim.seen?.(moment), ending].filter(Boolean).join(" ");
+  const hint = [expectation.seen?.(moment), ending].filter(Boolean).join(" ");
   const report = checkFailed("expectation_failed", message, hint, { screen: textRows(moment.frame.lines) }).report();
   const saved = await saveArtifacts(session, testOf(state, session));
   return { pass: !wanted, message: () => `${printable(report)}\n\n${saved}` };
@@ -85,8 +90,8 @@ export const matchers = {
     checkText(text);
     const search = searchFor(text);
     const holds = ({ frame }: View) => !search(frame)[Symbol.iterator]().next().done;
-    const claim = { subject: "the screen", wanted: `show ${show(text)}`, holds };
-    const result = await expectClaim(this, session, claim, options);
+    const expectation = { subject: "the screen", wanted: `show ${show(text)}`, holds };
+    const result = await expectEventually(this, session, expectation, options);
     // A wait of its own tells the session that the program has started, so the first input is not held back.
     if (result.pass && !this.isNot) await session.waitForText(text, { timeoutMs: 0 }).catch(() => {});
     return result;
@@ -103,7 +108,7 @@ export const matchers = {
     checkStyleQuery(style);
     const isCell = typeof where === "object" && "x" in where;
     if (!isCell) checkText(where);
-    const claim: Claim = {
+    const expectation: Expectation = {
       subject: isCell ? `the cell at ${where.x},${where.y}` : show(where),
       wanted: `have the style ${show(style)}`,
       holds({ frame, theme }) {
@@ -117,12 +122,12 @@ export const matchers = {
         return styles.size > 0 ? `It is ${[...styles].join(", and ")}.` : "It is not on the screen.";
       },
     };
-    return expectClaim(this, session, claim, options);
+    return expectEventually(this, session, expectation, options);
   },
 
   async toHaveCursor(this: MatcherState, session: Session, query: CursorQuery, options?: MatcherOptions) {
     checkQuery(query, ["x", "y", "visible", "style", "blinking"]);
-    const claim: Claim = {
+    const expectation: Expectation = {
       subject: "the cursor",
       wanted: `be ${show(query)}`,
       holds({ frame: { cursor } }) {
@@ -131,19 +136,19 @@ export const matchers = {
       },
       seen: ({ frame }) => `It is ${frame.cursor ? "at " : ""}${cursorWords(frame)}.`,
     };
-    return expectClaim(this, session, claim, options);
+    return expectEventually(this, session, expectation, options);
   },
 
   async toExitWith(this: MatcherState, session: Session, status: number | string, options?: MatcherOptions) {
     if (!Number.isInteger(status) && !/^SIG/.test(String(status))) {
       throw badInput("usage", `${show(status)} is not an exit status.`, 'Give a number, or a signal such as "SIGINT".');
     }
-    const claim: Claim = {
+    const expectation: Expectation = {
       subject: "the program",
       wanted: `exit with ${status}`,
       holds: ({ exit }) => (exit ? status === shellStatus(exit) || status === exit.signal : undefined),
       seen: ({ exit }) => (exit ? "" : "It is still running."),
     };
-    return expectClaim(this, session, claim, options);
+    return expectEventually(this, session, expectation, options);
   },
 };

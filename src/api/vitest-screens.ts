@@ -9,7 +9,7 @@ import type { Frame } from "../screen/frame.ts";
 import { snapshotText } from "../screen/snapshot-text.ts";
 import type { Session, View } from "./index.ts";
 import { fileName, nextName, saveArtifacts } from "./vitest-artifacts.ts";
-import { checkSession, expectClaim, type MatcherOptions, testOf, timeoutOf } from "./vitest-matchers.ts";
+import { checkSession, expectEventually, type MatcherOptions, testOf, timeoutOf } from "./vitest-matchers.ts";
 import { watch } from "./vitest-sessions.ts";
 
 export interface ScreenOptions extends MatcherOptions {
@@ -43,7 +43,7 @@ export async function toMatchScreen(
   if (this.isNot) {
     const hint = "With .not, name a snapshot that an earlier toMatchScreen has stored.";
     if (stored === undefined) throw badInput("usage", `There is no snapshot ${shownPath}.`, hint);
-    return expectClaim(this, session, { subject: "the screen", wanted: `match ${shownPath}`, holds }, options);
+    return expectEventually(this, session, { subject: "the screen", wanted: `match ${shownPath}`, holds }, options);
   }
 
   const timeoutMs = timeoutOf(this, session, options);

@@ -8,7 +8,7 @@ import * as artifacts from "../render/artifacts.ts";
 import type { PictureStyle } from "../render/look.ts";
 import type { Size } from "../screen/frame.ts";
 import { screenText } from "../screen/text.ts";
-import type { Screen } from "../session/contract.ts";
+import type { SettledScreen } from "../session/contract.ts";
 import type { Context, Flags, FlagValues } from "./command.ts";
 import { print } from "./context.ts";
 import { lookFrom, PICTURE_FLAGS } from "./picture-flags.ts";
@@ -42,7 +42,9 @@ export function captureOutputs(out: string, flags: OutputFlags): Output[] {
   return out === "-" ? [] : artifacts.artifactOutputs(out, chosenFormats(flags));
 }
 
-type Captured = artifacts.Capture & Pick<Screen, "outputBytes"> & Partial<Pick<Screen, "reason" | "exit" | "theme">>;
+type Captured = artifacts.Capture &
+  Pick<SettledScreen, "outputBytes"> &
+  Partial<Pick<SettledScreen, "reason" | "exit" | "theme">>;
 
 export class ArtifactOutput {
   readonly look: PictureStyle;

@@ -20,9 +20,9 @@ export interface AbsentStatus extends Partial<Pick<Status, "command" | "cwd" | "
   problem: string;
 }
 
-export type SessionStatus = LiveStatus | AbsentStatus;
+export type ListedStatus = LiveStatus | AbsentStatus;
 
-export type Result<M extends MethodName> = M extends "status" ? SessionStatus : Awaited<ReturnType<Methods[M]["run"]>>;
+export type Result<M extends MethodName> = M extends "status" ? ListedStatus : Awaited<ReturnType<Methods[M]["run"]>>;
 
 /** Reaches sessions, on this machine or another. */
 export type Caller = <M extends MethodName>(method: M, params: Params<M>, signal?: AbortSignal) => Promise<Result<M>>;

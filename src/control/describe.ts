@@ -4,14 +4,14 @@ import { shellWord } from "../base/shell-word.ts";
 import { INITIAL_MODES } from "../input/modes.ts";
 import { describeExit } from "../pty/exit-status.ts";
 import type { Match } from "../screen/find.ts";
-import type { LiveStatus, SessionStatus } from "./caller.ts";
+import type { ListedStatus, LiveStatus } from "./caller.ts";
 
 /** As it could be typed in a shell, on one line. */
 function commandLine(command: readonly string[] = []): string {
   return command.map(shellWord).join(" ").replaceAll("\n", "\\n");
 }
 
-function stateOf(status: SessionStatus): string {
+function stateOf(status: ListedStatus): string {
   if ("problem" in status) return status.state === "lost" ? "lost (its keeper was killed)" : status.state;
   return status.exit ? describeExit(status.exit).replace(/^was /, "") : "running";
 }
@@ -22,7 +22,7 @@ function activeModes({ modes }: LiveStatus): string {
   return active.map(([name, value]) => (value === true ? name : `${name}=${value}`)).join(" ") || "none";
 }
 
-export function describeStatus(status: SessionStatus): string {
+export function describeStatus(status: ListedStatus): string {
   const { session, command, cwd, startedAt } = status;
   const more =
     "problem" in status
@@ -34,10 +34,10 @@ export function describeStatus(status: SessionStatus): string {
     .join("\n");
 }
 
-export function describeSessions(sessions: readonly SessionStatus[]): string {
-  const width = (column: (status: SessionStatus) => string) => Math.max(...sessions.map((s) => column(s).length));
+export function describeSessions(sessions: readonly ListedStatus[]): string {
+  const width = (column: (status: ListedStatus) => string) => Math.max(...sessions.map((s) => column(s).length));
   const [names, states] = [width((status) => status.session), width(stateOf)];
-  const row = (status: SessionStatus) =>
+  const row = (status: ListedStatus) =>
     `${status.session.padEnd(names)}  ${stateOf(status).padEnd(states)}  ${commandLine(status.command)}`.trimEnd();
   return sessions.map(row).join("\n");
 }

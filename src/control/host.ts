@@ -1,6 +1,6 @@
 /** Serves the whole table of methods: runs unnamed sessions itself, and passes calls for named ones to their keepers. */
 
-import { witnessFor } from "../agents/terminals/recorder.ts";
+import { agentRecorderFor } from "../agents/terminals/recorder.ts";
 import { badInput, cannotRun } from "../base/errors.ts";
 import { withSecrets } from "../input/check-steps.ts";
 import type { FromAgent, LaunchRequest } from "../session/contract.ts";
@@ -8,7 +8,7 @@ import type { DisplayOutput } from "../session/display/display.ts";
 import { LiveSession } from "../session/live-session.ts";
 import type { AgentCall } from "../session/observer.ts";
 import { asAgent } from "./as-agent.ts";
-import type { Caller, LiveStatus, Params, SessionStatus } from "./caller.ts";
+import type { Caller, ListedStatus, LiveStatus, Params } from "./caller.ts";
 import { HOST_METHODS } from "./host-methods.ts";
 import { checkParams, findMethod, type Method } from "./method.ts";
 import { callNamed, launchNamed, listNamed } from "./named-sessions.ts";
@@ -78,14 +78,14 @@ export class Host {
     }
     if (this.#remote) return this.#remote.call("launch", { name, ...request });
     if (name !== undefined) return launchNamed(name, request);
-    const live = await LiveSession.launch(request, witnessFor(request.agent));
+    const live = await LiveSession.launch(request, agentRecorderFor(request.agent));
     if (output) live.display(output);
     const session = `${UNNAMED}${++this.#launches}`;
     this.#unnamed.set(session, live);
     return SESSION_METHODS.status.run(live, { session });
   }
 
-  async list(agent?: AgentCall): Promise<SessionStatus[]> {
+  async list(agent?: AgentCall): Promise<ListedStatus[]> {
     if (this.#remote) return (await this.#remote.call("list", {})).sessions;
     const unnamed = [...this.#unnamed.keys()].map((session) => asAgent(this.call, agent)("status", { session }));
     return [...(await Promise.all(unnamed)), ...(await listNamed(agent))];

@@ -3,7 +3,7 @@
 import { cannotRun, errnoOf, toTrecError } from "../base/errors.ts";
 import type { FromAgent, LaunchRequest } from "../session/contract.ts";
 import type { AgentCall } from "../session/observer.ts";
-import type { AbsentStatus, Caller, LiveStatus, SessionStatus } from "./caller.ts";
+import type { AbsentStatus, Caller, ListedStatus, LiveStatus } from "./caller.ts";
 import { callKeeper } from "./keeper/call.ts";
 import { keeperFiles, readRecord, sessionNames } from "./keeper/files.ts";
 
@@ -40,7 +40,7 @@ function absentStatus(session: string, error: unknown): AbsentStatus {
   return { session, state, command, cwd, startedAt, problem: `${message} ${hint}` };
 }
 
-async function status(session: string, agent: AgentCall | undefined): Promise<SessionStatus> {
+async function status(session: string, agent: AgentCall | undefined): Promise<ListedStatus> {
   try {
     return (await callWhileAlive(session, "status", { session, agent })) as LiveStatus;
   } catch (error) {
@@ -49,7 +49,7 @@ async function status(session: string, agent: AgentCall | undefined): Promise<Se
   }
 }
 
-export async function listNamed(agent?: AgentCall): Promise<SessionStatus[]> {
+export async function listNamed(agent?: AgentCall): Promise<ListedStatus[]> {
   const listed = (session: string) =>
     status(session, agent).catch((error) => (codeIs(error, "no_session") ? [] : absentStatus(session, error)));
   return (await Promise.all(sessionNames().map(listed))).flat();
@@ -61,7 +61,7 @@ async function close(session: string, params: unknown): Promise<unknown> {
     return await callWhileAlive(session, "close", params);
   } catch (error) {
     if (!codeIs(error, "session_lost", "session_unreachable", "protocol_mismatch")) throw error;
-    if (await (await import("./keeper/claim.ts")).Claim.revoke(keeperFiles(session))) return { exit: null };
+    if (await (await import("./keeper/name-lock.ts")).NameLock.revoke(keeperFiles(session))) return { exit: null };
     const message = `The keeper of the session ${session} can be neither reached nor ended from here.`;
     throw cannotRun("session_unreachable", message, "Close it from where it was launched.");
   }

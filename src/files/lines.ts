@@ -3,7 +3,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { fileError } from "./errors.ts";
 
-export interface Line {
+export interface FileLine {
   /** Without the line ending, or a leading byte order mark. Valid only until the next line is asked for. */
   bytes: Buffer;
   /** The offset just past the line and its ending: where to resume. */
@@ -57,7 +57,7 @@ export class LineSplitter {
     this.#maxBytes = maxBytes;
   }
 
-  *push(chunk: Buffer): Generator<Line> {
+  *push(chunk: Buffer): Generator<FileLine> {
     let from = 0;
     for (let to = chunk.indexOf(0x0a); to !== -1; to = chunk.indexOf(0x0a, from)) {
       yield this.#finish(chunk.subarray(from, to), true);
@@ -68,11 +68,11 @@ export class LineSplitter {
     else if (from < chunk.length) this.#held.push(Buffer.from(chunk.subarray(from)));
   }
 
-  *end(): Generator<Line> {
+  *end(): Generator<FileLine> {
     if (this.#heldBytes > 0) yield this.#finish(NOTHING, false);
   }
 
-  #finish(tail: Buffer, terminated: boolean): Line {
+  #finish(tail: Buffer, terminated: boolean): FileLine {
     const length = this.#heldBytes + tail.length;
     const oversized = length > this.#maxBytes;
     let bytes = oversized ? NOTHING : this.#heldBytes === 0 ? tail : Buffer.concat([...this.#held, tail]);
@@ -85,12 +85,12 @@ export class LineSplitter {
   }
 }
 
-export function* splitLines(chunks: Iterable<Buffer>, options: LineOptions = {}): Generator<Line> {
+export function* splitLines(chunks: Iterable<Buffer>, options: LineOptions = {}): Generator<FileLine> {
   const splitter = new LineSplitter(options);
   for (const chunk of chunks) yield* splitter.push(chunk);
   yield* splitter.end();
 }
 
-export function readLines(path: string, options: LineOptions = {}): Generator<Line> {
+export function readLines(path: string, options: LineOptions = {}): Generator<FileLine> {
   return splitLines(readChunks(path, options.start), options);
 }

@@ -4,10 +4,10 @@ import { type BigIntStats, fstatSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 
 /** A path, or an open descriptor such as stdin. */
-export type Input = string | number;
+export type InputFile = string | number;
 
 /** Undefined for a path that leads nowhere or cannot be followed. Writing to it reports the cause. */
-export function statOutput(file: Input): BigIntStats | undefined {
+export function statOutput(file: InputFile): BigIntStats | undefined {
   try {
     if (typeof file === "number") return fstatSync(file, { bigint: true });
     return statSync(file, { bigint: true, throwIfNoEntry: false });
@@ -20,7 +20,7 @@ export function statOutput(file: Input): BigIntStats | undefined {
  * The same text for every name of one file, links included. A missing file is known by its folder and its name.
  * Undefined for a device or a pipe, which many may share.
  */
-export function fileIdentity(file: Input): string | undefined {
+export function fileIdentity(file: InputFile): string | undefined {
   const stats = statOutput(file);
   if (stats) return stats.isFile() || stats.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
   if (typeof file === "number" || dirname(file) === file) return undefined;

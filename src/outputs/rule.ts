@@ -5,7 +5,7 @@
 
 import { badInput, type TrecError } from "../base/errors.ts";
 import { beforeReplacing } from "../files/write.ts";
-import { fileIdentity, type Input, statOutput } from "./identity.ts";
+import { fileIdentity, type InputFile, statOutput } from "./identity.ts";
 import { type RecordingKind, recordingObjection } from "./recordings.ts";
 
 /** A reason to keep a file. */
@@ -28,7 +28,7 @@ export interface Output {
 
 export interface FileUse {
   outputs: readonly Output[];
-  inputs?: readonly (Input | undefined)[];
+  inputs?: readonly (InputFile | undefined)[];
   /** Paths that may be inputs, going by a guess. Unlike `inputs`, they give way to `force`. */
   likelyInputs?: readonly string[];
   force?: boolean;
@@ -36,7 +36,7 @@ export interface FileUse {
   forceName?: string;
 }
 
-const isAmong = (path: string, files: readonly (Input | undefined)[] = []) => {
+const isAmong = (path: string, files: readonly (InputFile | undefined)[] = []) => {
   const identity = fileIdentity(path);
   return identity !== undefined && files.some((file) => file !== undefined && fileIdentity(file) === identity);
 };

@@ -1,7 +1,7 @@
 /** Reads asciicast. Versions 2 and 3 have an event a line and stream; version 1 is one JSON document. */
 
 import { badInput } from "../base/errors.ts";
-import { type Line, splitLines } from "../files/lines.ts";
+import { type FileLine, splitLines } from "../files/lines.ts";
 import { type EventBody, type Reading, type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
 import { type Fields, fieldsOf, parseJson, SIZE_RULE, toHeader, toSize } from "./header.ts";
 
@@ -11,7 +11,7 @@ export const SECRET_EVENT = ["s", "trec:secret"] as const;
 /** Of one line, and of a whole version 1 file. */
 const MAX_JSON_BYTES = 128 * 1024 * 1024;
 
-type NumberedLine = Line & { number: number };
+type NumberedLine = FileLine & { number: number };
 
 function badCast(path: string, place: string, cause: string) {
   return badInput("bad_recording", `${path}, ${place}: ${cause}.`, "Correct it, or use another copy of the file.");

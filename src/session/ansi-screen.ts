@@ -3,7 +3,7 @@
 import type { Size } from "../screen/frame.ts";
 import { isPipedText } from "../terminal/line-feeds.ts";
 import { Terminal } from "../terminal/terminal.ts";
-import { DEFAULTS, type Screen } from "./contract.ts";
+import { DEFAULTS, type SettledScreen } from "./contract.ts";
 import { RetainedOutput } from "./program/retained-output.ts";
 
 export interface AnsiOptions extends Partial<Size> {
@@ -18,7 +18,7 @@ const SAMPLE_BYTES = 4 * 1024 * 1024;
 export async function ansiScreen(
   chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
   { cols = DEFAULTS.cols, rows = DEFAULTS.rows, raw = false, maxBytes = DEFAULTS.maxBytes }: AnsiOptions,
-): Promise<Pick<Screen, "frame" | "output" | "outputBytes">> {
+): Promise<Pick<SettledScreen, "frame" | "output" | "outputBytes">> {
   const retained = new RetainedOutput(maxBytes);
   const sample: Buffer[] = [];
   const start = () => {

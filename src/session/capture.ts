@@ -1,7 +1,7 @@
 /** One program from start to finish: wait, perform the steps, and take the screen once it settles. */
 
 import { checkFailed } from "../base/errors.ts";
-import type { Controls, Screen, SendRequest } from "./contract.ts";
+import type { Controls, SendRequest, SettledScreen } from "./contract.ts";
 
 export interface CapturePlan extends Omit<SendRequest, "timeoutMs"> {
   initialDelayMs: number;
@@ -12,7 +12,11 @@ export interface CapturePlan extends Omit<SendRequest, "timeoutMs"> {
 }
 
 /** Leaves the program running. */
-export async function captureScreen(session: Controls, plan: CapturePlan, signal?: AbortSignal): Promise<Screen> {
+export async function captureScreen(
+  session: Controls,
+  plan: CapturePlan,
+  signal?: AbortSignal,
+): Promise<SettledScreen> {
   const { initialDelayMs, waitFor, secrets, paceMs, settleMs, deadlineMs, agent } = plan;
   const steps = [`sleep:${initialDelayMs}`, ...(waitFor === undefined ? [] : [`wait:${waitFor}`]), ...plan.steps];
   await session.send({ steps, secrets, paceMs, timeoutMs: deadlineMs }, signal);

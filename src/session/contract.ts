@@ -101,7 +101,7 @@ export interface ScreenRequest extends FromAgent {
   output?: boolean;
 }
 
-export interface Screen {
+export interface SettledScreen {
   frame: Frame;
   /** Why the screen was taken when it was. */
   reason: "exited" | "idle" | "deadline";
@@ -121,7 +121,7 @@ export interface WatchRequest {
   timeoutMs?: number;
 }
 
-export interface View extends Pick<Screen, "frame" | "exit" | "theme"> {
+export interface View extends Pick<SettledScreen, "frame" | "exit" | "theme"> {
   /** Differs whenever the rest may. */
   revision: number;
   modes: InputModes;
@@ -151,7 +151,7 @@ export interface Controls {
   send(request: SendRequest, signal?: AbortSignal): Promise<void>;
   wait(request: WaitRequest, signal?: AbortSignal): Promise<WaitResult>;
   find(pattern: Pattern): Promise<Match[]>;
-  screen(request: ScreenRequest, signal?: AbortSignal): Promise<Screen>;
+  screen(request: ScreenRequest, signal?: AbortSignal): Promise<SettledScreen>;
   watch(request: WatchRequest, signal?: AbortSignal): Promise<View>;
   status(): Promise<Status>;
   close(request: CloseRequest): Promise<ExitStatus>;

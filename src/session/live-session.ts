@@ -19,7 +19,7 @@ import { PROFILE_NAMES } from "../terminal/profiles.ts";
 import type * as Contract from "./contract.ts";
 import { DEFAULTS, MAX_RETAINED_BYTES, MAX_SCROLLBACK } from "./contract.ts";
 import { Display, type DisplayOutput } from "./display/display.ts";
-import { joinRecorders, type Witness } from "./observer.ts";
+import { type AgentRecorder, joinRecorders } from "./observer.ts";
 import { HostedProgram, type Settings } from "./program/hosted-program.ts";
 import { userShell } from "./record/recorded-launch.ts";
 import { sessionRecorder } from "./record/recorder.ts";
@@ -73,17 +73,20 @@ export class LiveSession implements Contract.Controls {
   /** When the wait for the program's first screen ends. Undefined once the caller has seen a screen or typed. */
   #startsBy: number | undefined;
   #display: Display | undefined;
-  readonly #witness: Witness | undefined;
+  readonly #agentRecorder: AgentRecorder | undefined;
 
-  private constructor(settings: Settings, program: HostedProgram, witness: Witness | undefined) {
-    this.#witness = witness;
+  private constructor(settings: Settings, program: HostedProgram, agentRecorder: AgentRecorder | undefined) {
+    this.#agentRecorder = agentRecorder;
     this.#settings = settings;
     this.program = program;
     this.#typist = new Typist(program);
     this.#startsBy = program.startedAt + START_WAIT_MS;
   }
 
-  static async launch(request: LiveRequest, watch?: (settings: Settings) => Witness | undefined): Promise<LiveSession> {
+  static async launch(
+    request: LiveRequest,
+    watch?: (settings: Settings) => AgentRecorder | undefined,
+  ): Promise<LiveSession> {
     const settings = settingsOf(request);
     const { record } = request;
     const toRun = settingsToRun(settings);
@@ -98,13 +101,13 @@ export class LiveSession implements Contract.Controls {
         ? request.keepFolderOf?.folder
         : describeFolder(record, settings.cwd);
     const replaceable = request.isUpdate ? undefined : true;
-    let witness: Witness | undefined;
+    let agentRecorder: AgentRecorder | undefined;
     const program = new HostedProgram(toRun, () => {
       const file = record === undefined ? undefined : sessionRecorder(record, settings, { folder, replaceable });
-      witness = watch?.(settings);
-      return joinRecorders(file, witness);
+      agentRecorder = watch?.(settings);
+      return joinRecorders(file, agentRecorder);
     });
-    return new LiveSession(settings, program, witness);
+    return new LiveSession(settings, program, agentRecorder);
   }
 
   /** Shows the program's output from now until the session closes. */
@@ -126,15 +129,15 @@ export class LiveSession implements Contract.Controls {
     try {
       return await run();
     } catch (error) {
-      if (agent && error instanceof TrecError && error.details?.screen) this.#witness?.visit(agent, true);
+      if (agent && error instanceof TrecError && error.details?.screen) this.#agentRecorder?.visit(agent, true);
       throw error;
     } finally {
-      if (agent) this.#witness?.answer(agent);
+      if (agent) this.#agentRecorder?.answer(agent);
     }
   }
 
   async send(request: Contract.SendRequest, signal?: AbortSignal): Promise<void> {
-    if (request.agent) this.#witness?.visit(request.agent, false);
+    if (request.agent) this.#agentRecorder?.visit(request.agent, false);
     await this.perform(request.steps.map(parseStep), request, signal);
   }
 
@@ -184,12 +187,12 @@ export class LiveSession implements Contract.Controls {
     return [...compilePattern(pattern)(this.program.terminal.frame())];
   }
 
-  async screen(request: Contract.ScreenRequest, signal?: AbortSignal): Promise<Contract.Screen> {
+  async screen(request: Contract.ScreenRequest, signal?: AbortSignal): Promise<Contract.SettledScreen> {
     const { program } = this;
     const { settleMs = DEFAULTS.settleMs, deadlineMs = DEFAULTS.timeoutMs } = request;
     const reason = await settle(program, settleMs, deadlineMs, signal);
     program.recorder?.reportFailure();
-    if (request.agent) this.#witness?.visit(request.agent, true);
+    if (request.agent) this.#agentRecorder?.visit(request.agent, true);
     return {
       frame: program.terminal.frame(),
       reason,
@@ -235,7 +238,7 @@ export class LiveSession implements Contract.Controls {
     if (graceMs > 0) await program.until(() => program.exit ?? undefined, graceMs);
     this.#display?.end();
     const exit = await program.stop();
-    this.#witness?.close();
+    this.#agentRecorder?.close();
     program.recorder?.reportFailure();
     return exit;
   }

@@ -4,7 +4,7 @@ import type { LineSettings } from "../pty/native.ts";
 import type { Frame, Size } from "../screen/frame.ts";
 
 /** Who wrote input: a step, a person who is attached, or the terminal in reply to a query. */
-export type InputSource = "step" | "person" | "reply";
+export type InputWriter = "step" | "person" | "reply";
 
 /** The terminal as it is just before some input is written. Each is read only when asked for. */
 export interface InputContext {
@@ -17,7 +17,7 @@ export interface InputContext {
 export interface Recorder {
   /** Echoes of secrets are masked already. */
   output(bytes: Uint8Array): void;
-  input(bytes: Uint8Array, source: InputSource, context: InputContext): void;
+  input(bytes: Uint8Array, source: InputWriter, context: InputContext): void;
   /** A `secret:` step was typed. Its value is never given out. */
   secret(): void;
   resize(size: Size): void;
@@ -35,7 +35,7 @@ export interface AgentCall {
 }
 
 /** A recorder that also hears of agents' calls. Those may come after `exit`, so its last call is `close`. */
-export interface Witness extends Recorder {
+export interface AgentRecorder extends Recorder {
   /** `looks` says that the call is handed the screen as it is now. */
   visit(agent: AgentCall, looks: boolean): void;
   /** The call gets its result or error now, which may hold any of the terminal's text so far. */

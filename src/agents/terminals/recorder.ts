@@ -7,7 +7,7 @@ import { type ExitStatus, shellStatus } from "../../pty/exit-status.ts";
 import type { EventBody, RecordingEvent } from "../../recording/events.ts";
 import { TrecWriter } from "../../recording/trec-writer.ts";
 import type { Size } from "../../screen/frame.ts";
-import type { AgentCall, InputContext, InputSource, Witness } from "../../session/observer.ts";
+import type { AgentCall, AgentRecorder, InputContext, InputWriter } from "../../session/observer.ts";
 import type { Settings } from "../../session/program/hosted-program.ts";
 import { asBuffer, sessionHeader } from "../../session/record/recorder.ts";
 import { SecretFilter } from "../../session/secrets/secret-filter.ts";
@@ -46,7 +46,7 @@ function attempt<T>(act: () => T): T | undefined {
   }
 }
 
-class TerminalWitness implements Witness {
+class AgentTerminalRecorder implements AgentRecorder {
   readonly #path: string;
   readonly #writer: TrecWriter;
   readonly #sessions: Set<string>;
@@ -90,7 +90,7 @@ class TerminalWitness implements Witness {
     this.#pass({ kind: "output", bytes: asBuffer(bytes) });
   }
 
-  input(bytes: Uint8Array, from: InputSource, context: InputContext): void {
+  input(bytes: Uint8Array, from: InputWriter, context: InputContext): void {
     if (from === "reply" || this.#isFull) return;
     if (from === "person") this.#note({ note: "person" });
     this.#filter.input({ timeMs: this.#now(), kind: "input", source: "step", bytes: asBuffer(bytes) }, context);
@@ -143,16 +143,16 @@ class TerminalWitness implements Witness {
 
 let started = 0;
 
-/** For `LiveSession.launch`. It gives no witness outside a recorded session. `name` is a named session's. */
-export function witnessFor(agent: AgentCall | undefined, name?: string) {
-  return (settings: Settings): Witness | undefined =>
+/** For `LiveSession.launch`. It gives no recorder outside a recorded session. `name` is a named session's. */
+export function agentRecorderFor(agent: AgentCall | undefined, name?: string) {
+  return (settings: Settings): AgentRecorder | undefined =>
     attempt(() => {
       const session = agent && recordedSession(agent)?.session;
       const folder = session && folderWithRoom(session);
       if (!agent || !session || !folder) return undefined;
       const id = [Date.now(), process.pid, started++].map((number) => number.toString(36)).join("-");
-      const witness = new TerminalWitness(join(folder, `${id}.trec`), session, settings, name);
-      witness.visit(agent, false);
-      return witness;
+      const recorder = new AgentTerminalRecorder(join(folder, `${id}.trec`), session, settings, name);
+      recorder.visit(agent, false);
+      return recorder;
     });
 }

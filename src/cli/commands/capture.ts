@@ -51,7 +51,7 @@ export default defineWritingCommand({
     const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
 
     const agent = flags.ssh === undefined ? callingAgent() : undefined;
-    const watch = agent && (await import("../../agents/terminals/recorder.ts")).witnessFor(agent);
+    const watch = agent && (await import("../../agents/terminals/recorder.ts")).agentRecorderFor(agent);
 
     const signal = context.interruption();
     const capture = (session: Controls) => {

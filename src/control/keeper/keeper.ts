@@ -13,8 +13,8 @@ import { LiveSession } from "../../session/live-session.ts";
 import { checkParams, findMethod, type Method } from "../method.ts";
 import { RpcServer } from "../rpc/server.ts";
 import { SESSION_METHODS } from "../session-methods.ts";
-import { Claim } from "./claim.ts";
 import { type KeeperFiles, keeperFiles, socketDenied, withShortPath } from "./files.ts";
+import { NameLock } from "./name-lock.ts";
 
 /** How long the screen and status of a program that has ended are kept. */
 const KEEP_AFTER_EXIT_MS = 60 * 60 * 1000;
@@ -44,14 +44,14 @@ async function listen(socket: string): Promise<Server> {
 export class Keeper {
   readonly live: LiveSession;
   readonly #files: KeeperFiles;
-  #claim: Claim;
+  #lock: NameLock;
   #server: Server;
   readonly #clients = new Map<Socket, RpcServer>();
   #isEnding = false;
 
-  private constructor(live: LiveSession, files: KeeperFiles, claim: Claim, server: Server) {
+  private constructor(live: LiveSession, files: KeeperFiles, lock: NameLock, server: Server) {
     this.live = live;
-    this.#claim = claim;
+    this.#lock = lock;
     this.#files = files;
     this.#server = this.#accept(server);
     const { program } = live;
@@ -66,21 +66,21 @@ export class Keeper {
 
   static async start(name: string, request: LaunchRequest & FromAgent): Promise<Keeper> {
     const files = keeperFiles(name, { create: true });
-    const claim = await Claim.take(files);
-    if (!claim) {
+    const lock = await NameLock.take(files);
+    if (!lock) {
       const hint = `Choose another name, or end that session with "trec close ${name}".`;
       throw cannotRun("name_taken", `A session named ${name} is running already.`, hint);
     }
     try {
       const server = await listen(files.socket);
       const watch =
-        request.agent && (await import("../../agents/terminals/recorder.ts")).witnessFor(request.agent, name);
-      const keeper = new Keeper(await LiveSession.launch(request, watch), files, claim, server);
+        request.agent && (await import("../../agents/terminals/recorder.ts")).agentRecorderFor(request.agent, name);
+      const keeper = new Keeper(await LiveSession.launch(request, watch), files, lock, server);
       await keeper.#publish();
       keeper.#watchFiles();
       return keeper;
     } catch (error) {
-      claim.release();
+      lock.release();
       throw error;
     }
   }
@@ -91,14 +91,14 @@ export class Keeper {
 
   async #publish(): Promise<void> {
     const { command, cwd, startedAt } = await this.live.status();
-    this.#claim.publish({ version: 1, keeperPid: process.pid, command, cwd, startedAt, mark: ownMark() });
+    this.#lock.publish({ version: 1, keeperPid: process.pid, command, cwd, startedAt, mark: ownMark() });
   }
 
   /** Without its record a session can be neither listed nor closed, so it gets the record back or ends. */
   #watchFiles(): void {
     setTimeout(async () => {
       if (this.#isEnding) return;
-      if (this.#claim.isHeld || (await this.#comeBack().catch(() => false))) return this.#watchFiles();
+      if (this.#lock.isHeld || (await this.#comeBack().catch(() => false))) return this.#watchFiles();
       await this.live.close().catch(() => {});
       this.#end();
     }, CHECK_FILES_MS);
@@ -109,10 +109,10 @@ export class Keeper {
     const folder = dirname(this.#files.record);
     if (!existsSync(dirname(folder))) return false;
     checkRuntimeFolder(folder, { create: true });
-    const claim = await Claim.take(this.#files);
-    if (!claim) return false;
-    this.#claim.release();
-    this.#claim = claim;
+    const lock = await NameLock.take(this.#files);
+    if (!lock) return false;
+    this.#lock.release();
+    this.#lock = lock;
     // Closing removes the file at the socket's path, so it comes before the new socket is made.
     this.#server.close();
     this.#server = this.#accept(await listen(this.#files.socket));
@@ -148,7 +148,7 @@ export class Keeper {
   #end(): void {
     if (this.#isEnding) return;
     this.#isEnding = true;
-    this.#claim.release();
+    this.#lock.release();
     const farewells = [...this.#clients].map(async ([socket, rpc]) => {
       await rpc.finish(0);
       await new Promise<void>((resolve) => socket.end(resolve));

@@ -3,7 +3,7 @@
 import { setMaxListeners } from "node:events";
 import type { Readable } from "node:stream";
 import { badInput, cannotRun, toTrecError } from "../../base/errors.ts";
-import { type Line, LineSplitter } from "../../files/lines.ts";
+import { type FileLine, LineSplitter } from "../../files/lines.ts";
 import { errorReply, type Id, MAX_REQUEST_BYTES, PROTOCOL, type Reply } from "./messages.ts";
 
 export type Dispatch = (method: string, params: unknown, signal?: AbortSignal) => Promise<unknown>;
@@ -80,7 +80,7 @@ export class RpcServer {
     clearTimeout(timer);
   }
 
-  #receive({ bytes, oversized }: Line): void {
+  #receive({ bytes, oversized }: FileLine): void {
     const text = bytes.toString();
     if (!oversized && text.trim() === "") return;
     const call = Promise.resolve(this.#answerLine(text, oversized)).then((reply) => {

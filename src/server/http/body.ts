@@ -4,7 +4,7 @@ import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { createGunzip } from "node:zlib";
 import { isObject, parseObject } from "../../base/json.ts";
-import { type Line, LineSplitter } from "../../files/lines.ts";
+import { type FileLine, LineSplitter } from "../../files/lines.ts";
 import {
   digestOf,
   EVENT_ID,
@@ -74,7 +74,7 @@ export async function readEntries(request: IncomingMessage): Promise<NewEntry[]>
   const splitter = new LineSplitter();
   let [number, received, taken] = [1, 0, 0];
   const tooLong = () => tooLarge(`Line ${number} is over ${MAX_EVENT_BYTES} bytes.`);
-  const take = (lines: Iterable<Line>) => {
+  const take = (lines: Iterable<FileLine>) => {
     for (const { bytes, end } of lines) {
       if (bytes.length > MAX_EVENT_BYTES) throw tooLong();
       if (number > MAX_LINES) throw tooLarge(`A request may hold ${MAX_LINES} lines.`);

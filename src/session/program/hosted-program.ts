@@ -6,9 +6,9 @@ import { Pty } from "../../pty/pty.ts";
 import type { Frame, Size } from "../../screen/frame.ts";
 import { SYNCHRONIZED_TIMEOUT_MS, Terminal } from "../../terminal/terminal.ts";
 import type { LaunchRequest } from "../contract.ts";
-import type { InputContext, InputSource, Recorder } from "../observer.ts";
+import type { InputContext, InputWriter, Recorder } from "../observer.ts";
 import { DISTINCTIVE, EchoMask } from "../secrets/echo-mask.ts";
-import { type Check, Watcher } from "../waits/watcher.ts";
+import { type WaitCheck, Watcher } from "../waits/watcher.ts";
 import { hostedEnvironment } from "./environment.ts";
 import { FirstDraw } from "./first-draw.ts";
 import { OutputPacer } from "./output-pacer.ts";
@@ -92,8 +92,8 @@ export class HostedProgram {
   }
 
   /** Waits on a check that runs whenever the program writes, reads or exits. Undefined means the time ran out. */
-  until<T>(check: Check<T>, timeoutMs: number, signal?: AbortSignal): Promise<T | undefined> {
-    const unlessClosed: Check<T> = (recheckIn) => {
+  until<T>(check: WaitCheck<T>, timeoutMs: number, signal?: AbortSignal): Promise<T | undefined> {
+    const unlessClosed: WaitCheck<T> = (recheckIn) => {
       const result = check(recheckIn);
       if (result !== undefined || !this.isStopped) return result;
       throw cannotRun("session_closed", "The session was closed.", "Launch the program again.");
@@ -108,7 +108,7 @@ export class HostedProgram {
     this.#watcher.expectOutput();
   }
 
-  write(bytes: Uint8Array, source: InputSource): void {
+  write(bytes: Uint8Array, source: InputWriter): void {
     if (this.exit) return;
     if (source !== "reply") {
       this.lastInputAt = performance.now();

@@ -11,7 +11,7 @@ import { hexColor } from "../../screen/color.ts";
 import type { Size } from "../../screen/frame.ts";
 import { DEFAULT_THEME, paletteColor } from "../../screen/theme.ts";
 import { PROFILES } from "../../terminal/profiles.ts";
-import type { InputContext, InputSource, Recorder } from "../observer.ts";
+import type { InputContext, InputWriter, Recorder } from "../observer.ts";
 import type { Settings } from "../program/hosted-program.ts";
 import { SecretFilter } from "../secrets/secret-filter.ts";
 
@@ -58,7 +58,7 @@ export class FileRecorder implements Recorder {
     this.#add({ kind: "output", bytes: asBuffer(bytes) });
   }
 
-  input(bytes: Uint8Array, from: InputSource | "user", context: InputContext): void {
+  input(bytes: Uint8Array, from: InputWriter | "user", context: InputContext): void {
     const source = from === "person" ? "attached" : from;
     const event = { timeMs: this.#now(), kind: "input", source, bytes: asBuffer(bytes) } as const;
     if (source === "reply") this.#filter.pass(event);

@@ -3,7 +3,7 @@
 import { badInput } from "../../base/errors.ts";
 import { activityOf } from "../../pty/activity.ts";
 import { sameScreen } from "../../screen/compare.ts";
-import { DEFAULTS, type Screen, type WaitRequest, type WaitResult } from "../contract.ts";
+import { DEFAULTS, type SettledScreen, type WaitRequest, type WaitResult } from "../contract.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "./failures.ts";
 import { compilePattern, describePattern } from "./pattern.ts";
@@ -40,7 +40,7 @@ export async function settle(
   settleMs: number,
   deadlineMs: number,
   signal?: AbortSignal,
-): Promise<Screen["reason"]> {
+): Promise<SettledScreen["reason"]> {
   const quiet = await program.until(
     (recheckIn) => isQuiet(program, settleMs, recheckIn) || undefined,
     deadlineMs,

@@ -4,7 +4,7 @@ import { badInput } from "../../base/errors.ts";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 
 /** Gives the wait's result, or undefined to go on. It calls `recheckIn` when the passing of time may change that. */
-export type Check<T> = (recheckIn: (ms: number) => void) => T | undefined;
+export type WaitCheck<T> = (recheckIn: (ms: number) => void) => T | undefined;
 
 /** After input or a new wait, this much output is checked chunk by chunk. More is a flood, checked at intervals. */
 const EAGER_BYTES = 64 * 1024;
@@ -17,7 +17,7 @@ export class Watcher {
   #trailing: NodeJS.Timeout | undefined;
 
   /** Resolves with the check's result, or with undefined at the timeout. Rejects if the check throws. */
-  async until<T>(check: Check<T>, timeoutMs: number, signal?: AbortSignal): Promise<T | undefined> {
+  async until<T>(check: WaitCheck<T>, timeoutMs: number, signal?: AbortSignal): Promise<T | undefined> {
     if (Number.isNaN(+timeoutMs)) throw badInput("usage", `${timeoutMs} is not a time.`, "Give it in milliseconds.");
     this.expectOutput();
     const deadline = performance.now() + timeoutMs;

@@ -19,7 +19,7 @@ function isOpenAs(path: string, fd: number): boolean {
   return named !== undefined && named.ino === open.ino && named.dev === open.dev;
 }
 
-export class Claim {
+export class NameLock {
   readonly #files: KeeperFiles;
   readonly #fd: number;
 
@@ -29,7 +29,7 @@ export class Claim {
   }
 
   /** Undefined when another process holds the name. Clears away whatever a killed keeper left under it. */
-  static async take(files: KeeperFiles): Promise<Claim | undefined> {
+  static async take(files: KeeperFiles): Promise<NameLock | undefined> {
     let fd: number;
     try {
       fd = openSync(files.record, constants.O_RDWR | constants.O_CREAT, 0o600);
@@ -41,20 +41,20 @@ export class Claim {
     const isCurrent = isOpenAs(files.record, fd);
     if (!isLocked || !isCurrent) {
       closeSync(fd);
-      return isCurrent ? undefined : Claim.take(files);
+      return isCurrent ? undefined : NameLock.take(files);
     }
     await stopProcesses(files);
     ftruncateSync(fd);
     rmSync(files.socket, { force: true });
-    return new Claim(files, fd);
+    return new NameLock(files, fd);
   }
 
   /** Frees a name by ending its keeper. False if that is out of reach, as from inside a sandbox. */
   static async revoke(files: KeeperFiles): Promise<boolean> {
     await stopProcesses(files);
-    const claim = await Claim.take(files);
-    claim?.release();
-    return claim !== undefined;
+    const lock = await NameLock.take(files);
+    lock?.release();
+    return lock !== undefined;
   }
 
   /** False once the record has been removed. The name is then free, or another keeper's. */
