@@ -3,7 +3,8 @@
  * harnesses/, named as `--harness` names it: its identity.ts exports `identity`, and its harness.ts `harness`.
  */
 
-import type { EventBase, Json, SubagentEvent, ToolCallEvent, TraceEvent, TraceHeader } from "../trace/schema.ts";
+import type { EventBase } from "../trace/event-base.ts";
+import type { Json, SubagentEvent, ToolCallEvent, TraceEvent, TraceHeader } from "../trace/schema.ts";
 import type { HarnessName } from "./harness-names.ts";
 import type { Fields } from "./import/fields.ts";
 import type { Installer } from "./install/installer.ts";
@@ -11,7 +12,7 @@ import type { Installer } from "./install/installer.ts";
 type WithoutId<E> = E extends EventBase ? Omit<E, "id"> : never;
 
 /** An event as a parser gives it. The importer adds the id and, unless they are set, the time and the agent. */
-export type Draft = WithoutId<TraceEvent>;
+export type EventDraft = WithoutId<TraceEvent>;
 
 export type CallSummary = Pick<ToolCallEvent, "action" | "target">;
 
@@ -68,12 +69,12 @@ export interface Harness<State = unknown> {
    * The events in one record, or nothing if its type is unknown. They may depend only on this and earlier records.
    * The first of them will get the id `firstId`.
    */
-  parse(record: Fields, state: State, firstId: string): Draft[] | undefined;
+  parse(record: Fields, state: State, firstId: string): EventDraft[] | undefined;
   /** The subagents, known so far, that the thread in `path` started. */
   subagents(path: string, state: State): SubagentFile[];
 
   /** Describes a call to a tool, by its name in a native file or in a hook's payload. */
   describeCall(name: string, input: Json): CallSummary;
   /** The result, file changes and plan in a `PostToolUse` payload, for a session that has no native file. */
-  hookResult(callId: string, payload: Fields): Draft[];
+  hookResult(callId: string, payload: Fields): EventDraft[];
 }

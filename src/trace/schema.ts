@@ -3,6 +3,7 @@
  * Browser code imports this file, so it holds only types and constants.
  */
 
+import type { EventBase } from "./event-base.ts";
 import type { AnyTerminalEvent } from "./terminal-events.ts";
 
 export const TRACE_FORMAT = "trec-trace";
@@ -49,18 +50,6 @@ export interface TraceStream {
   events: Iterable<TraceEvent>;
   /** Final once `events` is used up. */
   readonly skipped: Skipped;
-}
-
-export interface EventBase {
-  /**
-   * The source id: the same on every import, however the native files grew. Made of `A-Za-z0-9_.-`.
-   * Ids also give the order: sorted as plain strings, they list the main thread and then each subagent's.
-   */
-  id: string;
-  /** ISO 8601, in UTC. Clocks step backwards, so never order by it. */
-  time?: string;
-  /** The subagent that this happened in. Absent in the main thread. */
-  agent?: string;
 }
 
 /** Stands for an image or a document. The data itself is never in a trace. */

@@ -24,10 +24,10 @@ const size = { cols: count, rows: count };
 
 export const BASE_SHAPE = z.object({ id, kind: text, time: maybeText, agent: maybeText });
 
-type Fields<K extends EventKind> = Omit<Extract<TraceEvent, { kind: K }>, "id" | "kind" | "time" | "agent">;
+type KindFields<K extends EventKind> = Omit<Extract<TraceEvent, { kind: K }>, "id" | "kind" | "time" | "agent">;
 
 /** What each kind holds beside the base. The compiler keeps this in step with schema.ts. */
-export const KIND_SHAPES: { [K in EventKind]: z.ZodMiniType<Omit<Fields<K>, "input">> } = {
+export const KIND_SHAPES: { [K in EventKind]: z.ZodMiniType<Omit<KindFields<K>, "input">> } = {
   prompt: z.object({ text, attachments, midTurn: flag }),
   reply: z.object({ text }),
   thinking: z.object({ text }),

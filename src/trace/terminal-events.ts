@@ -3,7 +3,7 @@
 import type { ColorOverrides, Cursor, Size } from "../screen/frame.ts";
 import type { PackedLines } from "../screen/pack.ts";
 import type { Theme } from "../screen/theme.ts";
-import type { EventBase } from "./schema.ts";
+import type { EventBase } from "./event-base.ts";
 
 /** The `harness` of a trace that holds one recording and nothing else. */
 export const LONE_RECORDING = "recording";

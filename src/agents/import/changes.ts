@@ -1,13 +1,13 @@
 /** Builds the events for file changes and plans, which every harness has in some spelling. */
 
 import type { FileChangeEvent, PlanStep } from "../../trace/schema.ts";
-import type { Draft } from "../harness.ts";
+import type { EventDraft } from "../harness.ts";
 import { type Fields, text } from "./fields.ts";
 
-type Change = Pick<FileChangeEvent, "callId" | "path" | "change" | "movedTo">;
+type ChangedPath = Pick<FileChangeEvent, "callId" | "path" | "change" | "movedTo">;
 
 /** `hunks` is a unified diff from its first `@@` on. */
-export function fileChange(change: Change, hunks: string): Draft {
+export function fileChange(change: ChangedPath, hunks: string): EventDraft {
   const diff = hunks === "" || hunks.endsWith("\n") ? hunks : `${hunks}\n`;
   return { kind: "file_change", ...change, diff, added: linesLedBy("+", diff), removed: linesLedBy("-", diff) };
 }

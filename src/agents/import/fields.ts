@@ -58,15 +58,15 @@ export function tagged(markup: string, name: string): string | undefined {
   return start === -1 || end < start ? undefined : markup.slice(start + name.length + 2, end);
 }
 
-export interface Content {
+export interface MessageContent {
   texts: string[];
   attachments?: Attachment[];
 }
 
 /** Reads a string or a list of content blocks, in the spelling of Anthropic, OpenAI or MCP. */
-export function readContent(value: unknown): Content {
+export function readContent(value: unknown): MessageContent {
   if (typeof value === "string") return { texts: [value] };
-  const content: Content = { texts: [] };
+  const content: MessageContent = { texts: [] };
   for (const block of objects(value)) {
     const words = text(block.text) ?? text(block.tool_name) ?? text(fields(block.resource).text);
     if (words) content.texts.push(words);

@@ -1,7 +1,7 @@
 /** Turns a spool's hook calls into events. */
 
 import { namelessAgentId } from "../../trace/order.ts";
-import type { Draft, Harness } from "../harness.ts";
+import type { EventDraft, Harness } from "../harness.ts";
 import type { SpoolRecord } from "../spool/record.ts";
 import { count, type Fields, tagged, text, toolInput } from "./fields.ts";
 import { newRecent, type Recent, recall, remember } from "./recent.ts";
@@ -31,8 +31,8 @@ export function isRepeat({ event, payload }: SpoolRecord, state: HookState): boo
 }
 
 /** What a native file does not record. */
-export function lifecycleEvents({ event, payload }: SpoolRecord): Draft[] {
-  const hook = (detail: unknown): Draft[] => [{ kind: "hook", name: event, text: text(detail) }];
+export function lifecycleEvents({ event, payload }: SpoolRecord): EventDraft[] {
+  const hook = (detail: unknown): EventDraft[] => [{ kind: "hook", name: event, text: text(detail) }];
   switch (event) {
     case "SessionStart":
       return hook(payload.source);
@@ -49,7 +49,7 @@ export function lifecycleEvents({ event, payload }: SpoolRecord): Draft[] {
 }
 
 /** All that the hooks saw, for a session with no native file. They see no thinking, usage or mid-turn text. */
-export function allHookEvents(record: SpoolRecord, state: HookState, harness: Harness, firstId: string): Draft[] {
+export function allHookEvents(record: SpoolRecord, state: HookState, harness: Harness, firstId: string): EventDraft[] {
   const { payload } = record;
   const drafts = [...lifecycleEvents(record), ...contentEvents(record, state, harness, firstId)];
   const agent = namelessAgentId(text(payload.agent_id) ?? "");
@@ -71,8 +71,9 @@ function isNew(state: HookState, key: string): boolean {
   return true;
 }
 
-function contentEvents({ event, payload }: SpoolRecord, state: HookState, harness: Harness, id: string): Draft[] {
-  const ifSaid = (value: unknown, draft: (words: string) => Draft) => (text(value) ? [draft(value as string)] : []);
+function contentEvents({ event, payload }: SpoolRecord, state: HookState, harness: Harness, id: string): EventDraft[] {
+  const ifSaid = (value: unknown, draft: (words: string) => EventDraft) =>
+    text(value) ? [draft(value as string)] : [];
   switch (event) {
     case "UserPromptSubmit":
       return ifSaid(withoutReminders(text(payload.prompt) ?? ""), (prompt) =>
@@ -101,7 +102,7 @@ function contentEvents({ event, payload }: SpoolRecord, state: HookState, harnes
   }
 }
 
-function toolEvents(event: string, payload: Fields, state: HookState, harness: Harness, id: string): Draft[] {
+function toolEvents(event: string, payload: Fields, state: HookState, harness: Harness, id: string): EventDraft[] {
   const name = text(payload.tool_name) ?? "unknown";
   const isStart = event === "PreToolUse";
   const givenId = text(payload.tool_use_id);
@@ -110,11 +111,11 @@ function toolEvents(event: string, payload: Fields, state: HookState, harness: H
   else state.unnamedCalls.delete(name);
 
   const input = toolInput(payload.tool_input);
-  const drafts: Draft[] = [];
+  const drafts: EventDraft[] = [];
   if (isNew(state, callId))
     drafts.push({ kind: "tool_call", callId, name, ...harness.describeCall(name, input), input });
   if (isStart) return drafts;
-  const results: Draft[] =
+  const results: EventDraft[] =
     event === "PostToolUse"
       ? harness.hookResult(callId, payload)
       : [{ kind: "tool_result", callId, output: withoutReminders(text(payload.error) ?? ""), failed: true }];

@@ -32,7 +32,7 @@ export interface SessionFiles {
  * All that an import remembers. It is plain data: `structuredClone` it to be able to go back, or keep it with
  * `v8.serialize` for the same release of trec. It holds pieces of the session, unredacted.
  */
-export interface Cursor {
+export interface ImportCursor {
   files: SessionFiles;
   /** Set before the first event, and then never changed. */
   header?: TraceHeader;
@@ -44,7 +44,7 @@ export interface Cursor {
   hooks: Position & { state: HookState };
 }
 
-export function newCursor(files: SessionFiles): Cursor {
+export function newCursor(files: SessionFiles): ImportCursor {
   const skipped = nothingSkipped();
   return { files: { ...files }, skipped, ended: false, hooks: { offset: 0, line: 0, state: newHookState() } };
 }
@@ -55,7 +55,7 @@ export function newCursor(files: SessionFiles): Cursor {
  * `final` is for a last call, when nothing more will be written.
  * After `file_rewritten` is thrown, start again with a new cursor.
  */
-export function* readNewEvents(cursor: Cursor, { final = false } = {}): Generator<TraceEvent> {
+export function* readNewEvents(cursor: ImportCursor, { final = false } = {}): Generator<TraceEvent> {
   if (!startImport(cursor, final)) return;
   const reading = { harness: HARNESSES[cursor.files.harness], skipped: cursor.skipped, final };
   if (cursor.main) yield* readThread(cursor.main, reading);
@@ -64,7 +64,7 @@ export function* readNewEvents(cursor: Cursor, { final = false } = {}): Generato
 }
 
 /** Settles where the events come from, and the header. Gives nothing while it is too early to tell. */
-export function startImport(cursor: Cursor, final: boolean): TraceHeader | undefined {
+export function startImport(cursor: ImportCursor, final: boolean): TraceHeader | undefined {
   if (cursor.header) return cursor.header;
   const { files } = cursor;
   const harness = HARNESSES[files.harness];
@@ -103,7 +103,7 @@ export function surveySpool(path: string, final = true): SpoolSurvey | undefined
   return survey;
 }
 
-function* readHooks(cursor: Cursor, { harness, skipped, final }: Reading): Generator<TraceEvent> {
+function* readHooks(cursor: ImportCursor, { harness, skipped, final }: Reading): Generator<TraceEvent> {
   const { hooks, files } = cursor;
   if (!files.spool || sizeOf(files.spool) === undefined) return;
   // Beside a native file the tool calls add nothing, and they are nearly all of a spool's bytes.

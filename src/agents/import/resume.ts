@@ -10,11 +10,11 @@ import { writeFile } from "../../files/write.ts";
 import { packageVersion } from "../../package.ts";
 import { nothingSkipped } from "../../trace/file.ts";
 import type { TraceStream } from "../../trace/schema.ts";
-import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "./importer.ts";
+import { type ImportCursor, newCursor, readNewEvents, type SessionFiles, startImport } from "./importer.ts";
 
 const MAGIC = "trec-cursor ";
 
-/** Raise it when `Cursor` or a harness's state changes, since many builds share one package version. */
+/** Raise it when `ImportCursor` or a harness's state changes, since many builds share one package version. */
 const LAYOUT = 2;
 
 /** A cursor holds a parser's own state, so only the release that wrote it can go on from it. */
@@ -41,7 +41,7 @@ export function resumeTrace(
   return { header, events: readNewEvents(cursor), skipped: cursor.skipped, save };
 }
 
-function readCursor(path: string): Cursor | undefined {
+function readCursor(path: string): ImportCursor | undefined {
   if (!sizeOf(path)) return undefined;
   const bytes = onFile("read", path, () => readFileSync(path));
   const notOne = badInput("not_a_cursor", `${path} is not a whole cursor.`, "Name a new file, to start over.");

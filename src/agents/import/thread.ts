@@ -3,7 +3,7 @@
 import { compareIds, sourceId, subagentPrefix } from "../../trace/order.ts";
 import type { Skipped, TraceEvent } from "../../trace/schema.ts";
 import { isoTime } from "../../trace/time.ts";
-import type { Draft, EarlierHistory, Harness, NativeHeader, SubagentFile } from "../harness.ts";
+import type { EarlierHistory, EventDraft, Harness, NativeHeader, SubagentFile } from "../harness.ts";
 import type { Fields } from "./fields.ts";
 import { type Position, peekRecords, readNewRecords, readRecords } from "./records.ts";
 
@@ -53,7 +53,7 @@ export function newThreadCursor(harness: Harness, path: string, parent?: ThreadC
 
 /** Gives the drafts from one line their ids, and their time and agent where they have none. */
 export function toEvents(
-  drafts: Draft[],
+  drafts: EventDraft[],
   { prefix, line, agent }: { prefix: string; line: number; agent?: string },
   time: string | undefined,
 ): TraceEvent[] {

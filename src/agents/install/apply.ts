@@ -5,10 +5,10 @@ import { dirname } from "node:path";
 import { onFile } from "../../files/errors.ts";
 import { writeFiles } from "../../files/write.ts";
 import { homeFolder } from "../../home/paths.ts";
-import type { Plan } from "./plan.ts";
+import type { InstallPlan } from "./plan.ts";
 
 /** Every new text is on the disk before any file is replaced, so a failure leaves the old set. */
-export function applyPlan({ target, changes, receipt }: Plan): void {
+export function applyPlan({ target, changes, receipt }: InstallPlan): void {
   if (receipt?.after) homeFolder("installs");
   // The receipt holds a copy of the settings, which may hold keys.
   const files = [...(receipt ? [{ ...receipt, mode: 0o600 }] : []), ...changes.map((c) => ({ ...c, mode: undefined }))];

@@ -4,11 +4,11 @@ import { diffArrays, diffLines } from "diff";
 import { isObject } from "../../base/json.ts";
 import { replaceMatches } from "../../redact/ranges.ts";
 import { Redactor } from "../../redact/redactor.ts";
-import type { FileChange } from "./plan.ts";
+import type { FileRewrite } from "./plan.ts";
 import { parseSettings } from "./settings-file.ts";
 
 /** For a file that is all trec's. */
-export function describeLines({ before, after }: FileChange): string {
+export function describeLines({ before, after }: FileRewrite): string {
   const parts = diffLines(before ?? "", after ?? "", { stripTrailingCr: true });
   const changed = parts.filter(({ added, removed }) => added || removed);
   const lines = changed.flatMap(({ added, value }) => {
@@ -21,7 +21,7 @@ export function describeLines({ before, after }: FileChange): string {
 }
 
 /** By value, because a changed line can hold a neighbour that gained a comma, or a whole minified file. */
-export function describeSettings({ path, before, after }: FileChange): string {
+export function describeSettings({ path, before, after }: FileRewrite): string {
   const text = changedValues("", parseSettings(path, before).get(), parseSettings(path, after).get()).join("\n");
   // The user's own status line is among the changes, and may pass a key to its script.
   const secrets = new Redactor().find(text).filter(({ rule }) => rule !== "user-name");

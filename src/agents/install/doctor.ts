@@ -14,19 +14,19 @@ import { spoolPath } from "../spool/paths.ts";
 import { describeStored, storedSpools, storedTerminals, totalBytes } from "../spool/prune.ts";
 import { recentTrouble } from "../spool/trouble.ts";
 import { missingEvents, spoolHooks } from "./hook-entries.ts";
-import type { Target } from "./installer.ts";
+import type { InstallTarget } from "./installer.ts";
 import { findTrec, lastingPath, NOT_ON_PATH } from "./on-path.ts";
 import { parseSettings, readExactly } from "./settings-file.ts";
 import { hookCommand } from "./shell-text.ts";
 import { findTarget } from "./target.ts";
 
-interface Finding {
+interface DoctorFinding {
   status: "ok" | "info" | "warn" | "fail";
   message: string;
   hint?: string;
 }
 
-export interface Check extends Finding {
+export interface DoctorCheck extends DoctorFinding {
   /** `command`, `hooks`, `config`, `spool`, `trouble`, or a harness's name. */
   name: string;
 }
@@ -35,12 +35,12 @@ const PROBE_TIMEOUT_MS = 30_000;
 const MAX_TROUBLES_SHOWN = 10;
 
 /** `configDir` stands in for the user's own folder of each harness. */
-export function runChecks(harness?: HarnessName, configDir?: string): Check[] {
+export function runChecks(harness?: HarnessName, configDir?: string): DoctorCheck[] {
   const harnesses = harness ? [harness] : HARNESS_NAMES;
   const installs = harnesses.flatMap((name) => checkHarness(name, configDir));
   const first = harnesses[0] as HarnessName;
   const hint = `Run "trec init --harness ${first} --scope global --yes".`;
-  const none: Check = { name: "hooks", status: "fail", message: "No agent is set up to record here.", hint };
+  const none: DoctorCheck = { name: "hooks", status: "fail", message: "No agent is set up to record here.", hint };
   return [
     ...attempt("command", () => checkCommand(first)),
     ...installs,
@@ -52,7 +52,7 @@ export function runChecks(harness?: HarnessName, configDir?: string): Check[] {
 }
 
 /** A check that throws has failed, and the others still run. */
-function attempt(name: string, check: () => Finding[]): Check[] {
+function attempt(name: string, check: () => DoctorFinding[]): DoctorCheck[] {
   try {
     return check().map(({ status, message, hint }) => ({ name, status, message, hint }));
   } catch (error) {
@@ -62,7 +62,7 @@ function attempt(name: string, check: () => Finding[]): Check[] {
 }
 
 /** Runs the very command that `init` installs, against a throwaway TREC_HOME. */
-function checkCommand(harness: HarnessName): Finding[] {
+function checkCommand(harness: HarnessName): DoctorFinding[] {
   const trec = findTrec();
   if (!trec) return [{ status: "fail", ...NOT_ON_PATH }];
   const home = onFile("write", tmpdir(), () => mkdtempSync(join(tmpdir(), "trec-doctor-")));
@@ -80,7 +80,7 @@ function checkCommand(harness: HarnessName): Finding[] {
   }
 }
 
-function checkHarness(harness: HarnessName, configDir?: string): Check[] {
+function checkHarness(harness: HarnessName, configDir?: string): DoctorCheck[] {
   const global = findTarget({ harness, scope: "global", configDir });
   const project = findTarget({ harness, scope: "project" });
   const targets = project.scope === "global" ? [global] : [global, project];
@@ -90,11 +90,11 @@ function checkHarness(harness: HarnessName, configDir?: string): Check[] {
   return [{ name: harness, status: "info", message: `No hooks of trec's in ${paths}.` }];
 }
 
-function checkTarget(target: Target): Finding[] {
+function checkTarget(target: InstallTarget): DoctorFinding[] {
   const { installer, scope, settingsPath: path } = target;
   const settings = parseSettings(path, readExactly(path));
   if (spoolHooks(settings).length === 0) return [];
-  const findings: Finding[] = installer.obstacles(target, settings);
+  const findings: DoctorFinding[] = installer.obstacles(target, settings);
   const missing = missingEvents(settings, installer);
   if (missing.length > 0) {
     const hint = `Run "trec init --harness ${installer.name} --scope ${scope} --yes".`;
@@ -103,7 +103,7 @@ function checkTarget(target: Target): Finding[] {
   return findings.length > 0 ? findings : [{ status: "ok", message: `The hooks are in ${path}.` }];
 }
 
-function checkSpool(): Finding[] {
+function checkSpool(): DoctorFinding[] {
   const folder = homeFolder("spool");
   const probe = join(folder, `.probe-${process.pid}`);
   onFile("write", folder, () => {
@@ -118,7 +118,7 @@ function checkSpool(): Finding[] {
   const last = spools[0]
     ? `the last hook call was at ${new Date(spools[0].modifiedMs).toISOString()}`
     : "no hook has run";
-  const findings: Finding[] = [{ status: "ok", message: `${folder} holds ${describeStored(spools)}; ${last}.` }];
+  const findings: DoctorFinding[] = [{ status: "ok", message: `${folder} holds ${describeStored(spools)}; ${last}.` }];
   const terminals = storedTerminals();
   if (terminals.length > 0) {
     const message = `Agents' terminals take ${diskSize(totalBytes(terminals))}. "trec prune" deletes old ones.`;
@@ -134,7 +134,7 @@ function checkSpool(): Finding[] {
   return findings;
 }
 
-function checkTrouble(): Finding[] {
+function checkTrouble(): DoctorFinding[] {
   const troubles = recentTrouble();
   const latest = new Map(troubles.map((trouble) => [trouble.message, trouble]));
   return [...latest.values()].slice(-MAX_TROUBLES_SHOWN).map(({ time, message, hint }) => {

@@ -19,9 +19,9 @@ export interface Installer {
   /** Whole files by their path in the folder. Each holds `FILE_MARK`. */
   files: Record<string, string>;
   /** What the user must still do after `init`. */
-  nextSteps(target: Target): string[];
+  nextSteps(target: InstallTarget): string[];
   /** What, in these settings or around them, would keep trec's entries from working. */
-  obstacles(target: Target, settings: JsonDocument): Obstacle[];
+  obstacles(target: InstallTarget, settings: JsonDocument): Obstacle[];
 }
 
 /** Puts `trec statusline` in a harness's status line, and takes it out again. */
@@ -33,7 +33,7 @@ export interface StatusLine {
 }
 
 /** One place to install in. */
-export interface Target {
+export interface InstallTarget {
   installer: Installer;
   scope: "project" | "global";
   folder: string;

@@ -4,30 +4,30 @@ import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { IDENTITIES } from "../harnesses/identities.ts";
 import { addHooks, removeHooks, spoolHooks } from "./hook-entries.ts";
-import { FILE_MARK, type Target } from "./installer.ts";
+import { FILE_MARK, type InstallTarget } from "./installer.ts";
 import type { JsonDocument } from "./json-document.ts";
 import { digest, readReceipt, receiptPath, receiptText } from "./receipt.ts";
 import { checkEventLists, parseSettings, readExactly } from "./settings-file.ts";
 
 /** Null stands for no file. */
-export interface FileChange {
+export interface FileRewrite {
   path: string;
   before: string | null;
   after: string | null;
 }
 
-export interface Plan {
-  target: Target;
+export interface InstallPlan {
+  target: InstallTarget;
   /** To the harness's files. */
-  changes: FileChange[];
+  changes: FileRewrite[];
   /** To trec's receipt, if it changes. Null deletes it. */
   receipt?: { path: string; after: string | null };
   warnings: string[];
 }
 
-const isChange = ({ before, after }: FileChange) => before !== after;
+const isChange = ({ before, after }: FileRewrite) => before !== after;
 
-export function planInit(target: Target): Plan {
+export function planInit(target: InstallTarget): InstallPlan {
   const { installer, settingsPath: path, scope } = target;
   const before = readExactly(path);
   const settings = parseSettings(path, before);
@@ -45,7 +45,7 @@ export function planInit(target: Target): Plan {
   return { target, changes, receipt: { path: receiptPath(path), after: receipt }, warnings };
 }
 
-export function planUninstall(target: Target): Plan {
+export function planUninstall(target: InstallTarget): InstallPlan {
   const { settingsPath: path } = target;
   const before = readExactly(path);
   const { text: after, leftPlaceholder } = withoutTrec(target, before);
@@ -66,7 +66,7 @@ export function planUninstall(target: Target): Plan {
 }
 
 /** The settings less trec's entries: the user's very bytes, if they have changed nothing since `init`. */
-function withoutTrec(target: Target, text: string | null): { text: string | null; leftPlaceholder?: boolean } {
+function withoutTrec(target: InstallTarget, text: string | null): { text: string | null; leftPlaceholder?: boolean } {
   if (text === null) return { text };
   const { installer, settingsPath: path } = target;
   const receipt = readReceipt(path);
@@ -88,7 +88,7 @@ function isBare(settings: JsonDocument): boolean {
 }
 
 /** The harness's whole files as they should be, less any that the user has made their own. */
-function ownFiles({ installer, folder }: Target, warnings: string[]): FileChange[] {
+function ownFiles({ installer, folder }: InstallTarget, warnings: string[]): FileRewrite[] {
   return Object.entries(installer.files).flatMap(([name, text]) => {
     const path = join(folder, name);
     const before = readExactly(path);

@@ -12,7 +12,7 @@ import { homePath } from "../../home/paths.ts";
 
 const RECEIPT_VERSION = 1;
 
-export interface Receipt {
+export interface InstallReceipt {
   /** The text without trec's entries, or null when there was no file. */
   before: string | null;
   /** The `digest` of the text that `init` wrote. */
@@ -25,12 +25,12 @@ export function receiptPath(settingsPath: string): string {
   return homePath("installs", `${digest(settingsPath).slice(0, 16)}.json`);
 }
 
-export function receiptText(settingsPath: string, { before, after }: Receipt): string {
+export function receiptText(settingsPath: string, { before, after }: InstallReceipt): string {
   return `${JSON.stringify({ version: RECEIPT_VERSION, path: settingsPath, before, after })}\n`;
 }
 
 /** A damaged receipt counts as none: trec's entries can be removed without it. */
-export function readReceipt(settingsPath: string): Receipt | undefined {
+export function readReceipt(settingsPath: string): InstallReceipt | undefined {
   const path = receiptPath(settingsPath);
   const { version, before, after } = (existsSync(path) && parseObject(readText(path))) || {};
   if (typeof version === "number" && version > RECEIPT_VERSION) {

@@ -1,9 +1,9 @@
 /** Words a plan for the user. */
 
 import { describeLines, describeSettings } from "./changes.ts";
-import type { Plan } from "./plan.ts";
+import type { InstallPlan } from "./plan.ts";
 
-export interface Write {
+export interface ReportedWrite {
   path: string;
   action: "create" | "update" | "delete";
   /** For trec's own files, whose content is private: what the file is for. */
@@ -14,8 +14,8 @@ export interface Write {
 
 const DONE = { create: "Created", update: "Updated", delete: "Deleted" };
 
-export function listWrites({ target, changes, receipt }: Plan): Write[] {
-  const writes = changes.map((change): Write => {
+export function listWrites({ target, changes, receipt }: InstallPlan): ReportedWrite[] {
+  const writes = changes.map((change): ReportedWrite => {
     const action = change.after === null ? "delete" : change.before === null ? "create" : "update";
     const describe = change.path === target.settingsPath ? describeSettings : describeLines;
     return { path: change.path, action, diff: describe(change) };
@@ -25,7 +25,7 @@ export function listWrites({ target, changes, receipt }: Plan): Write[] {
   return [...writes, { path: receipt.path, action: receipt.after === null ? "delete" : "create", purpose }];
 }
 
-export function describeWrites(writes: Write[], isDryRun: boolean): string[] {
+export function describeWrites(writes: ReportedWrite[], isDryRun: boolean): string[] {
   return writes.flatMap(({ path, action, purpose, diff }) => {
     const line = `${isDryRun ? `Would ${action}` : DONE[action]} ${path}${purpose ? ` (${purpose})` : ""}`;
     return isDryRun && diff ? [line, diff] : [line];

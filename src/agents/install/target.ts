@@ -4,16 +4,16 @@ import { join, resolve } from "node:path";
 import type { HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { projectRoot, realPath } from "./folders.ts";
-import type { Target } from "./installer.ts";
+import type { InstallTarget } from "./installer.ts";
 
 export interface TargetChoice {
   harness: HarnessName;
-  scope: Target["scope"];
+  scope: InstallTarget["scope"];
   configDir?: string;
 }
 
 /** A project folder that is the user's own folder, as when run in the home folder, counts as global. */
-export function findTarget({ harness, scope, configDir }: TargetChoice): Target {
+export function findTarget({ harness, scope, configDir }: TargetChoice): InstallTarget {
   const { installer } = HARNESSES[harness];
   const usual = scope === "global" ? installer.home() : join(projectRoot(), installer.projectFolder);
   const folder = resolve(configDir || usual);

@@ -28,7 +28,7 @@ export interface SessionFilter {
   onUnreadable?(error: TrecError): void;
 }
 
-interface Candidate {
+interface SessionCandidate {
   native?: { harness: HarnessName; id: string; path: string };
   spool?: string;
   modifiedMs: number;
@@ -52,9 +52,9 @@ export function* findSessions(filter: SessionFilter): Generator<AgentSession> {
   }
 }
 
-function listCandidates({ harness, id, checkouts }: SessionFilter): Candidate[] {
+function listCandidates({ harness, id, checkouts }: SessionFilter): SessionCandidate[] {
   const spools = new Map(listSpools(id).map((spool) => [spool.name, spool]));
-  const candidates: Candidate[] = [];
+  const candidates: SessionCandidate[] = [];
   for (const name of harness ? [harness] : HARNESS_NAMES) {
     for (const file of HARNESSES[name].sessionFiles(checkouts)) {
       const stat = id === undefined || file.id === id ? statFile(file.path) : undefined;
@@ -70,7 +70,7 @@ function listCandidates({ harness, id, checkouts }: SessionFilter): Candidate[] 
 }
 
 /** Reads which session the files hold, and gives it if it passes the filter. */
-function identify({ native, spool, modifiedMs }: Candidate, filter: SessionFilter): AgentSession | undefined {
+function identify({ native, spool, modifiedMs }: SessionCandidate, filter: SessionFilter): AgentSession | undefined {
   const isElsewhere = (cwd: string | undefined) => filter.checkouts && !(cwd && filter.checkouts.holds(cwd));
   const updatedAt = new Date(modifiedMs).toISOString();
   if (native) {

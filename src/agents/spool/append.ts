@@ -20,7 +20,7 @@ export interface HookCall {
   sessionId?: string;
 }
 
-export interface Entry {
+export interface SpoolEntry {
   sessionId: string;
   /** A `SpoolRecord` and a line feed. */
   line: string;
@@ -31,7 +31,7 @@ export interface Entry {
 /** A write in progress grows the file far more often than this. */
 const STALLED_MS = 50;
 
-export function toEntry({ harness, event, input: { text, isTooLarge }, sessionId: given }: HookCall): Entry {
+export function toEntry({ harness, event, input: { text, isTooLarge }, sessionId: given }: HookCall): SpoolEntry {
   const payload = isTooLarge ? undefined : parseObject(text);
   // Both harnesses put the id first, so it survives in a payload that was cut short.
   const sent = payload ? payload.session_id : /^\{\s*"session_id"\s*:\s*"([\w-]{1,128})"/.exec(text)?.[1];
@@ -62,7 +62,7 @@ export function toEntry({ harness, event, input: { text, isTooLarge }, sessionId
 }
 
 /** Returns the spool's path. */
-export function appendEntry({ sessionId, line }: Entry, folder?: string): string {
+export function appendEntry({ sessionId, line }: SpoolEntry, folder?: string): string {
   const path = spoolPath(sessionId, folder);
   onFile("write", path, () => {
     const fd = openSpool(path);

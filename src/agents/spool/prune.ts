@@ -16,7 +16,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const PREVIEW_FILES = ["trace.json", "redaction-report.json", "preview.html"];
 
 /** The files of one spool, terminal, preview or draft. */
-export interface Stored {
+export interface StoredItem {
   noun: "spool" | "terminal" | "preview" | "draft";
   paths: string[];
   bytes: number;
@@ -25,21 +25,21 @@ export interface Stored {
   folder: string;
 }
 
-export function storedSpools(): Stored[] {
+export function storedSpools(): StoredItem[] {
   return listSpools().map(({ path, name, bytes, modifiedMs }) => {
     return { noun: "spool", paths: [path], bytes, modifiedMs, folder: homePath("shares", name) };
   });
 }
 
-export function storedTerminals(): Stored[] {
+export function storedTerminals(): StoredItem[] {
   return listFolder(homePath("terminals")).flatMap(({ name }) =>
-    listTerminals(homePath("terminals", name)).map(({ path, bytes, modifiedMs }): Stored => {
+    listTerminals(homePath("terminals", name)).map(({ path, bytes, modifiedMs }): StoredItem => {
       return { noun: "terminal", paths: [path], bytes, modifiedMs, folder: homePath("shares", name) };
     }),
   );
 }
 
-function storedPreviews(): Stored[] {
+function storedPreviews(): StoredItem[] {
   const folders = listFolder(homePath("shares")).filter((entry) => entry.isDirectory());
   return folders.flatMap(({ name }) => {
     const folder = homePath("shares", name);
@@ -62,7 +62,7 @@ function isOldAbandonedDraft(path: string): boolean {
 }
 
 /** What killed commands left in trec's own folders and in the current one. */
-function abandonedDrafts(): Stored[] {
+function abandonedDrafts(): StoredItem[] {
   const within = (folder: string) => listFolder(folder).map(({ name }) => join(folder, name));
   const shareFolders = within(homePath("shares"));
   const folders = [homePath(), ...within(homePath()), ...shareFolders, "."];
@@ -74,10 +74,10 @@ function abandonedDrafts(): Stored[] {
 }
 
 /** Splits what is stored by whether it has been still for `days`. A session that is being shared live is always kept. */
-export function planPrune(days: number): { stale: Stored[]; kept: Stored[] } {
+export function planPrune(days: number): { stale: StoredItem[]; kept: StoredItem[] } {
   const cutoffMs = days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS;
   const stale = abandonedDrafts();
-  const kept: Stored[] = [];
+  const kept: StoredItem[] = [];
   for (const stored of [...storedSpools(), ...storedTerminals(), ...storedPreviews()]) {
     const isStale = stored.modifiedMs < cutoffMs && readStatusIn(stored.folder)?.pid === undefined;
     (isStale ? stale : kept).push(stored);
@@ -85,7 +85,7 @@ export function planPrune(days: number): { stale: Stored[]; kept: Stored[] } {
   return { stale, kept };
 }
 
-export function removeStored(stale: Stored[]): void {
+export function removeStored(stale: StoredItem[]): void {
   for (const { noun, paths, folder } of stale) {
     onFile("write", paths[0] ?? folder, () => {
       for (const path of paths) rmSync(path, { force: true, recursive: noun === "draft" });
@@ -104,7 +104,7 @@ export function totalBytes(files: { bytes: number }[]): number {
 }
 
 /** Such as `3 spools, 1 preview (1.2 MB)`. */
-export function describeStored(stored: Stored[]): string {
+export function describeStored(stored: StoredItem[]): string {
   const counts = (["spool", "terminal", "preview", "draft"] as const).flatMap((noun) => {
     const count = stored.filter((one) => one.noun === noun).length;
     return count > 0 || noun === "spool" ? plural(count, noun) : [];

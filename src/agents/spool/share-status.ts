@@ -12,13 +12,13 @@ import { sessionFileName, shareFolder } from "./paths.ts";
 
 const STATUS_VERSION = 1;
 
-interface Link {
+interface ShareLink {
   url: string;
   /** When the link stops working, in ISO 8601. */
   expiresAt?: string;
 }
 
-export interface ShareStatus extends Link {
+export interface ShareStatus extends ShareLink {
   /** The live uploader's process, while there is one. */
   pid?: number;
   /** Why the uploader cannot publish, while it cannot. */
@@ -31,7 +31,7 @@ const STATUS_FILE = "status.json";
 const statusPath = (sessionId: string) => join(shareFolder(sessionId), STATUS_FILE);
 
 /** Call after each upload, and again without `pid` when the uploader stops. `others` are shown once this link expires. */
-export function writeShareStatus(sessionId: string, status: ShareStatus, others: Link[] = []): void {
+export function writeShareStatus(sessionId: string, status: ShareStatus, others: ShareLink[] = []): void {
   homeFolder("shares", sessionFileName(sessionId));
   writeFile(statusPath(sessionId), `${JSON.stringify({ version: STATUS_VERSION, ...status, others })}\n`, 0o600);
 }

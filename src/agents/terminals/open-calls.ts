@@ -4,7 +4,7 @@ import { parseObject } from "../../base/json.ts";
 import { readLines } from "../../files/lines.ts";
 import { toSpoolRecord } from "../spool/record.ts";
 
-interface Call {
+interface SpooledCall {
   callId: string;
   /** Its input, as JSON. */
   input: string;
@@ -19,7 +19,7 @@ const RECENT_CALLS = 200;
 
 export class OpenCalls {
   readonly #spool: string;
-  readonly #calls: Call[] = [];
+  readonly #calls: SpooledCall[] = [];
   #readBytes = 0;
 
   constructor(spool: string) {
@@ -31,7 +31,7 @@ export class OpenCalls {
    * background, it is the latest whose input has most of `words`.
    */
   at(spoolBytes: number, words: readonly string[]): string | undefined {
-    const score = ({ input }: Call) => {
+    const score = ({ input }: SpooledCall) => {
       const own = new Set(input.split(/\\n|[^\w.-]+/));
       return words.filter((word) => own.has(word)).length;
     };
@@ -50,7 +50,7 @@ export class OpenCalls {
     return this.#begun(spoolBytes).flatMap(({ callId, to }) => (to > spoolBytes ? callId : []));
   }
 
-  #begun(spoolBytes: number): Call[] {
+  #begun(spoolBytes: number): SpooledCall[] {
     if (spoolBytes > this.#readBytes) this.#read();
     const end = this.#calls.findLastIndex(({ from }) => from <= spoolBytes) + 1;
     return this.#calls.slice(Math.max(0, end - RECENT_CALLS), end);

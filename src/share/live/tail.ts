@@ -3,7 +3,13 @@
  * which a later one gives away can be taken out of them.
  */
 
-import { type Cursor, newCursor, readNewEvents, type SessionFiles, startImport } from "../../agents/import/importer.ts";
+import {
+  type ImportCursor,
+  newCursor,
+  readNewEvents,
+  type SessionFiles,
+  startImport,
+} from "../../agents/import/importer.ts";
 import { redactionFor } from "../../publish/content/choices.ts";
 import { observeTerminals } from "../../publish/content/content.ts";
 import type { EarlierTrace, EntryLine } from "../../publish/content/earlier-trace.ts";
@@ -19,7 +25,7 @@ import type { UploadSettings } from "./settings.ts";
 export class Tail {
   readonly settings: UploadSettings;
   readonly #selection: Selection;
-  readonly #cursor: Cursor;
+  readonly #cursor: ImportCursor;
   readonly #backlog = new Backlog();
   /** The last of each `subagent` event, which is the one kind that comes again. */
   readonly #openings = new Map<string, Scanned>();

@@ -7,7 +7,7 @@ import { readText } from "../../../files/read.ts";
 import { fields } from "../../import/fields.ts";
 import { projectRoot } from "../../install/folders.ts";
 import { malformedEvents } from "../../install/hook-entries.ts";
-import { FILE_MARK, type Installer, type Obstacle, type Target } from "../../install/installer.ts";
+import { FILE_MARK, type Installer, type InstallTarget, type Obstacle } from "../../install/installer.ts";
 import type { JsonDocument } from "../../install/json-document.ts";
 import { runsTrec } from "../../install/shell-text.ts";
 import { claudeHome } from "./home.ts";
@@ -65,7 +65,7 @@ export const claudeInstaller: Installer = {
   obstacles,
 };
 
-function obstacles({ scope, folder, settingsPath }: Target, settings: JsonDocument): Obstacle[] {
+function obstacles({ scope, folder, settingsPath }: InstallTarget, settings: JsonDocument): Obstacle[] {
   const found = malformedEvents(settings).map((event): Obstacle => {
     const message = `A ${event} group in ${settingsPath} has no "hooks" list, so Claude Code may ignore the whole file.`;
     return { status: "fail", message, hint: 'Put its handlers in {"hooks": […]}.' };

@@ -1,6 +1,6 @@
 /** Tells what a person typed from the other text that Claude Code stores as `user` records. */
 
-import type { Draft } from "../../harness.ts";
+import type { EventDraft } from "../../harness.ts";
 import { type Fields, fields, readContent, tagged, text } from "../../import/fields.ts";
 import { withoutReminders } from "../../import/reminders.ts";
 import type { ClaudeState } from "./state.ts";
@@ -8,7 +8,7 @@ import type { ClaudeState } from "./state.ts";
 /** Context for the model, which may stand alone or lead a real prompt. */
 const INJECTED = /^\s*<(system-reminder|local-command-caveat|ide_opened_file|ide_selection|ide_diagnostics)>/;
 
-export function userEvents(record: Fields, state: ClaudeState, firstId: string): Draft[] {
+export function userEvents(record: Fields, state: ClaudeState, firstId: string): EventDraft[] {
   if (record.isMeta === true) return [];
   const { texts, attachments } = readContent(fields(record.message).content);
   if (record.isCompactSummary === true) return [{ kind: "notice", topic: "summary", text: texts.join("\n") }];
@@ -22,7 +22,7 @@ export function userEvents(record: Fields, state: ClaudeState, firstId: string):
 }
 
 /** A prompt typed mid-turn may be stored only as an attachment. */
-export function queuedEvents(attachment: Fields): Draft[] {
+export function queuedEvents(attachment: Fields): EventDraft[] {
   if (attachment.type !== "queued_command" || attachment.isMeta === true) return [];
   const { texts, attachments } = readContent(attachment.prompt);
   const words = ownWords(texts);
@@ -51,7 +51,7 @@ function withoutInjected(block: string): string {
 }
 
 /** The events for text that the harness wrote in its own markup. Nothing for any other text. */
-export function commandEvents(markup: string, state: ClaudeState, firstId: string): Draft[] | undefined {
+export function commandEvents(markup: string, state: ClaudeState, firstId: string): EventDraft[] | undefined {
   if (/^\[Request interrupted by user[^\]\n]*\]$/.test(markup)) return [{ kind: "interrupt" }];
   const tag = /^<([\w-]+)>/.exec(markup)?.[1];
   const inner = tag && tagged(markup, tag);
@@ -85,7 +85,7 @@ export function commandEvents(markup: string, state: ClaudeState, firstId: strin
   }
 }
 
-function taskNotice(markup: string): Draft {
+function taskNotice(markup: string): EventDraft {
   const parts = [
     tagged(markup, "summary") ?? "A background task ended.",
     withoutReminders(tagged(markup, "result") ?? ""),

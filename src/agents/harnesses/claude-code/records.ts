@@ -1,7 +1,7 @@
 /** Turns the records of a Claude Code transcript into events. What people typed: see prompts.ts. */
 
 import { noTokens, totalTokens } from "../../../trace/summary.ts";
-import type { Draft } from "../../harness.ts";
+import type { EventDraft } from "../../harness.ts";
 import { count, type Fields, fields, lookUp, objects, readContent, text } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
 import { BOOKKEEPING_TYPES } from "./lines.ts";
@@ -18,7 +18,7 @@ const TITLES = {
 
 const MAX_HELD_SUMMARIES = 10_000;
 
-export function parseRecord(record: Fields, state: ClaudeState, firstId: string): Draft[] | undefined {
+export function parseRecord(record: Fields, state: ClaudeState, firstId: string): EventDraft[] | undefined {
   const { type } = record;
   if (type !== "user" && type !== "assistant" && type !== "system" && type !== "attachment") {
     const title = lookUp(TITLES, type);
@@ -50,11 +50,11 @@ function awaitsLeaf({ leafUuid, summary }: Fields, state: ClaudeState): boolean 
 }
 
 /** Version 1 wrote a subagent's records into the main file, with nothing but their parents to tell whose they are. */
-function sidechainEvents(record: Fields, state: ClaudeState, firstId: string): Draft[] {
+function sidechainEvents(record: Fields, state: ClaudeState, firstId: string): EventDraft[] {
   const known = recall(state.records, text(record.parentUuid) ?? "");
   const agent = known || `sidechain-${firstId}`;
   remember(state.records, text(record.uuid) ?? firstId, agent);
-  const drafts = chainEvents(record, state, firstId, agent).map((draft): Draft => ({ ...draft, agent }));
+  const drafts = chainEvents(record, state, firstId, agent).map((draft): EventDraft => ({ ...draft, agent }));
   if (known) return drafts;
   const prompt = readContent(fields(record.message).content).texts.join("\n");
   const [callId = "", call] = [...state.agentCalls].find(([, call]) => call.prompt === prompt) ?? [];
@@ -63,7 +63,7 @@ function sidechainEvents(record: Fields, state: ClaudeState, firstId: string): D
   return [{ kind: "subagent", agent, callId: text(callId), name, description }, ...drafts];
 }
 
-function chainEvents(record: Fields, state: ClaudeState, firstId: string, agent: string): Draft[] {
+function chainEvents(record: Fields, state: ClaudeState, firstId: string, agent: string): EventDraft[] {
   switch (record.type) {
     case "assistant":
       return assistantEvents(record, state, agent);
@@ -81,7 +81,7 @@ function chainEvents(record: Fields, state: ClaudeState, firstId: string, agent:
 }
 
 /** A rewind leaves no record of its own: the next prompt takes the place in the chain that an earlier one had. */
-function rewindEvents(record: Fields, state: ClaudeState, firstId: string): Draft[] {
+function rewindEvents(record: Fields, state: ClaudeState, firstId: string): EventDraft[] {
   if (record.parentUuid === undefined) return [];
   const parent = text(record.parentUuid) ?? `start of ${text(record.sessionId)}`;
   const from = recall(state.promptsByParent, parent);
@@ -89,14 +89,14 @@ function rewindEvents(record: Fields, state: ClaudeState, firstId: string): Draf
   return from ? [{ kind: "rewind", from }] : [];
 }
 
-function titleEvents(title: string | undefined, rank: number, state: ClaudeState): Draft[] {
+function titleEvents(title: string | undefined, rank: number, state: ClaudeState): EventDraft[] {
   if (!title || state.isSubagent || rank < (state.title?.rank ?? 0)) return [];
   const isNew = title !== state.title?.text;
   state.title = { text: title, rank };
   return isNew ? [{ kind: "title", text: title }] : [];
 }
 
-function assistantEvents(record: Fields, state: ClaudeState, agent: string): Draft[] {
+function assistantEvents(record: Fields, state: ClaudeState, agent: string): EventDraft[] {
   const message = fields(record.message);
   const model = text(message.model);
   if (record.isApiErrorMessage === true || model === "<synthetic>") {
@@ -105,7 +105,7 @@ function assistantEvents(record: Fields, state: ClaudeState, agent: string): Dra
     if (record.isApiErrorMessage === true) return [{ kind: "notice", topic: "error", text: words }];
     return /^(No response requested\.|\(no content\))?$/.test(words) ? [] : [{ kind: "reply", text: words }];
   }
-  const drafts: Draft[] = [];
+  const drafts: EventDraft[] = [];
   if (model && model !== state.models.get(agent)) {
     state.models.set(agent, model);
     drafts.push({ kind: "model", model });
@@ -121,7 +121,7 @@ function assistantEvents(record: Fields, state: ClaudeState, agent: string): Dra
 }
 
 /** Each record of a response repeats its usage, and the counts can grow: only the growth is new. */
-function addUsage(drafts: Draft[], record: Fields, state: ClaudeState): void {
+function addUsage(drafts: EventDraft[], record: Fields, state: ClaudeState): void {
   const message = fields(record.message);
   const usage = fields(message.usage);
   const responseId = text(message.id);
@@ -145,7 +145,7 @@ function addUsage(drafts: Draft[], record: Fields, state: ClaudeState): void {
   drafts.push({ kind: "usage", tokens, model: text(message.model), responseId });
 }
 
-function systemEvents(record: Fields, state: ClaudeState, firstId: string): Draft[] {
+function systemEvents(record: Fields, state: ClaudeState, firstId: string): EventDraft[] {
   const content = text(record.content);
   switch (record.subtype) {
     case "compact_boundary": {

@@ -1,7 +1,7 @@
 /** Claude Code's tools: what each call does, and what its result says about files, plans and subagents. */
 
 import type { Json, ToolAction } from "../../../trace/schema.ts";
-import type { CallSummary, Draft } from "../../harness.ts";
+import type { CallSummary, EventDraft } from "../../harness.ts";
 import { fileChange, planStatus, planSteps, wholeFileHunk } from "../../import/changes.ts";
 import {
   count,
@@ -55,7 +55,7 @@ export function describeCall(name: string, input: Json): CallSummary {
   return { action, target: text(target) };
 }
 
-export function callEvents(block: Fields, state: ClaudeState): Draft[] {
+export function callEvents(block: Fields, state: ClaudeState): EventDraft[] {
   const callId = text(block.id) ?? "";
   const name = text(block.name) ?? "unknown";
   const input = toolInput(block.input);
@@ -68,11 +68,11 @@ export function callEvents(block: Fields, state: ClaudeState): Draft[] {
   } else if (name === "TaskCreate" || name === "TaskUpdate") {
     state.taskCalls.set(callId, { id: text(args.taskId), subject: text(args.subject), status: text(args.status) });
   }
-  const call: Draft = { kind: "tool_call", callId, name, action, target, input };
+  const call: EventDraft = { kind: "tool_call", callId, name, action, target, input };
   return action === "plan" ? [call, ...planEvents(callId, args)] : [call];
 }
 
-function planEvents(callId: string, { todos, plan }: Fields): Draft[] {
+function planEvents(callId: string, { todos, plan }: Fields): EventDraft[] {
   if (Array.isArray(todos)) return [{ kind: "plan", callId, steps: planSteps(objects(todos), "content") }];
   return text(plan) ? [{ kind: "plan", callId, text: text(plan) }] : [];
 }
@@ -83,7 +83,7 @@ function ownText(texts: string[]): string {
 }
 
 /** `details` is the record's `toolUseResult`. It holds whole files that the model never saw, so little is taken. */
-export function resultEvents(block: Fields, details: Fields, state: ClaudeState): Draft[] {
+export function resultEvents(block: Fields, details: Fields, state: ClaudeState): EventDraft[] {
   const callId = text(block.tool_use_id) ?? "";
   const { texts, attachments } = readContent(block.content);
   const shown = ownText(texts);
@@ -91,7 +91,7 @@ export function resultEvents(block: Fields, details: Fields, state: ClaudeState)
   const failed = block.is_error === true || undefined;
   const exitCode = failed && count(Number(/^Exit code (\d+)/.exec(shown)?.[1]));
   const durationMs = count(details.totalDurationMs ?? details.durationMs);
-  const result: Draft = { kind: "tool_result", callId, output, failed, exitCode, durationMs, attachments };
+  const result: EventDraft = { kind: "tool_result", callId, output, failed, exitCode, durationMs, attachments };
 
   const launched = text(details.agentId) ?? text(details.runId);
   if (launched && !state.launches.has(launched)) state.launches.set(launched, callId);
@@ -114,7 +114,7 @@ function updateTasks(id: string, change: { subject?: string; status?: string }, 
   if (tasks.size > MAX_TASKS) tasks.delete(oldest);
 }
 
-function changeEvents(callId: string, details: Fields): Draft[] {
+function changeEvents(callId: string, details: Fields): EventDraft[] {
   const path = text(details.filePath);
   if (!path || !Array.isArray(details.structuredPatch)) return [];
   if (details.type === "create") {
@@ -129,7 +129,7 @@ function changeEvents(callId: string, details: Fields): Draft[] {
 }
 
 /** A hook gets the structured result, and not the text that the model saw. */
-export function hookResult(callId: string, { tool_name, tool_input, tool_response }: Fields): Draft[] {
+export function hookResult(callId: string, { tool_name, tool_input, tool_response }: Fields): EventDraft[] {
   const details = fields(tool_response);
   const file = fields(details.file);
   const { texts, attachments } = readContent(

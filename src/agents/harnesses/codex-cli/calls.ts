@@ -1,7 +1,7 @@
 /** The tool calls that Codex's model made, and the outputs that it got back. */
 
 import { parseObject } from "../../../base/json.ts";
-import type { Draft } from "../../harness.ts";
+import type { EventDraft } from "../../harness.ts";
 import { planSteps } from "../../import/changes.ts";
 import { type Fields, fields, objects, readContent, text, toolInput } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
@@ -9,7 +9,7 @@ import { patchChanges } from "./patches.ts";
 import type { CodexState } from "./state.ts";
 import { describeCall, patchOf, readOutput } from "./tools.ts";
 
-export function callEvents(item: Fields, state: CodexState, firstId: string): Draft[] {
+export function callEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] {
   const callId = text(item.call_id) ?? text(item.id) ?? `call-${firstId}`;
   const name = nameOf(item);
   const args = typeof item.arguments === "string" ? (parseObject(item.arguments) ?? item.arguments) : item.arguments;
@@ -18,7 +18,7 @@ export function callEvents(item: Fields, state: CodexState, firstId: string): Dr
   remember(state.calls, callId, { name, patch: patchOf(name, input), task: action === "agent" ? target : undefined });
   if (action === "script") remember(state.scripts, state.turnId, callId);
 
-  const call: Draft = { kind: "tool_call", callId, name, action, target, input };
+  const call: EventDraft = { kind: "tool_call", callId, name, action, target, input };
   if (action === "plan") return [call, planEvent(callId, fields(input))];
   if (item.type !== "web_search_call" && item.type !== "image_generation_call") return [call];
   // The provider runs these, so no output follows.
@@ -34,11 +34,11 @@ function nameOf({ type, name, namespace }: Fields): string {
   return text(namespace)?.startsWith("mcp__") ? `${String(namespace).replace(/__$/, "")}__${own}` : own;
 }
 
-function planEvent(callId: string, { plan, explanation }: Fields): Draft {
+function planEvent(callId: string, { plan, explanation }: Fields): EventDraft {
   return { kind: "plan", callId, text: text(explanation), steps: planSteps(objects(plan), "step") };
 }
 
-export function outputEvents(item: Fields, state: CodexState): Draft[] {
+export function outputEvents(item: Fields, state: CodexState): EventDraft[] {
   const callId = text(item.call_id) ?? "";
   const call = recall(state.calls, callId);
   const outcome = readOutput(item.output ?? objects(item.tools).map(({ name }) => ({ text: name })));
@@ -50,7 +50,7 @@ export function outputEvents(item: Fields, state: CodexState): Draft[] {
     if (agent) state.subagents.set(agent, { agent, callId, name: text(nickname), description: call.task });
     else if (!task_name) outcome.failed = true;
   }
-  const result: Draft = { kind: "tool_result", callId, ...outcome };
+  const result: EventDraft = { kind: "tool_result", callId, ...outcome };
   if (!call?.patch) return [result];
   const changes = outcome.failed || call.hasChanges ? [] : patchChanges(callId, call.patch, state.cwd);
   call.patch = undefined;
@@ -59,7 +59,7 @@ export function outputEvents(item: Fields, state: CodexState): Draft[] {
 }
 
 /** A hook's payload has no exit code, so a command that failed looks like one that did not. */
-export function hookResult(callId: string, { tool_name, tool_input, tool_response, cwd }: Fields): Draft[] {
+export function hookResult(callId: string, { tool_name, tool_input, tool_response, cwd }: Fields): EventDraft[] {
   // A command's own words must not be read as Codex's.
   const isBare = tool_name === "Bash" && typeof tool_response === "string";
   const outcome = isBare ? { output: tool_response, failed: undefined } : readOutput(tool_response);

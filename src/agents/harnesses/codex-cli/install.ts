@@ -6,7 +6,7 @@ import { parse } from "smol-toml";
 import { readText } from "../../../files/read.ts";
 import { realPath } from "../../install/folders.ts";
 import { spoolHooks } from "../../install/hook-entries.ts";
-import type { Installer, Obstacle, Target } from "../../install/installer.ts";
+import type { Installer, InstallTarget, Obstacle } from "../../install/installer.ts";
 import type { JsonDocument } from "../../install/json-document.ts";
 import { codexHome } from "./home.ts";
 
@@ -48,7 +48,7 @@ export const codexInstaller: Installer = {
   obstacles,
 };
 
-function obstacles({ scope, folder, settingsPath }: Target, settings: JsonDocument): Obstacle[] {
+function obstacles({ scope, folder, settingsPath }: InstallTarget, settings: JsonDocument): Obstacle[] {
   const found: Obstacle[] = [];
   const fail = (message: string, hint: string) => found.push({ status: "fail", message, hint });
 

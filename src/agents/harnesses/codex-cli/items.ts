@@ -4,7 +4,7 @@
  */
 
 import type { ToolCallEvent, ToolResultEvent } from "../../../trace/schema.ts";
-import type { Draft } from "../../harness.ts";
+import type { EventDraft } from "../../harness.ts";
 import { type Fields, fields, integer, readContent, strings, text, toolInput } from "../../import/fields.ts";
 import { recall } from "../../import/recent.ts";
 import { promptEvents, replyEvents } from "./messages.ts";
@@ -18,7 +18,7 @@ const REPEATED_ITEMS = [
   ...["ContextCompaction", "HookPrompt", "EnteredReviewMode", "ExitedReviewMode"],
 ];
 
-interface Work {
+interface FinishedCall {
   call: Pick<ToolCallEvent, "name" | "action" | "target" | "input">;
   result: Pick<ToolResultEvent, "output" | "failed" | "exitCode" | "attachments">;
 }
@@ -28,7 +28,7 @@ export function itemEvents(
   turnId: string | undefined,
   state: CodexState,
   firstId: string,
-): Draft[] | undefined {
+): EventDraft[] | undefined {
   const callId = text(item.call_id) ?? text(item.id) ?? `call-${firstId}`;
   const scriptId = recall(state.scripts, turnId ?? state.turnId);
   switch (item.type) {
@@ -64,7 +64,7 @@ export function itemEvents(
   const script = parentCallId === undefined ? undefined : recall(state.calls, parentCallId);
   if (script) script.failed ??= work.result.failed;
   if (byUser) state.hasShellRecord = true;
-  const call: Draft = { kind: "tool_call", callId, ...work.call, parentCallId, byUser };
+  const call: EventDraft = { kind: "tool_call", callId, ...work.call, parentCallId, byUser };
   return [call, { kind: "tool_result", callId, ...work.result }, ...changes];
 }
 
@@ -74,7 +74,7 @@ function noteSubagents(item: Fields, callId: string | undefined, state: CodexSta
   }
 }
 
-function readWork(item: Fields): Work | undefined {
+function readWork(item: Fields): FinishedCall | undefined {
   const failed = item.status === "failed" || item.status === "declined" || item.success === false || undefined;
   switch (item.type) {
     case "CommandExecution":

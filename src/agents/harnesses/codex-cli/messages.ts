@@ -1,8 +1,8 @@
 /** Prompts and replies in a Codex rollout, told from the context that Codex sends in the person's name. */
 
 import { parseObject } from "../../../base/json.ts";
-import type { Draft } from "../../harness.ts";
-import { type Content, type Fields, readContent, tagged } from "../../import/fields.ts";
+import type { EventDraft } from "../../harness.ts";
+import { type Fields, type MessageContent, readContent, tagged } from "../../import/fields.ts";
 import type { CodexState } from "./state.ts";
 import { readOutput } from "./tools.ts";
 
@@ -10,7 +10,7 @@ const IDE_REQUEST = "## My request for Codex:";
 const MAX_REWIND_TURNS = 10_000;
 
 /** A `message` as the model saw or wrote it. */
-export function messageEvents(message: Fields, state: CodexState, firstId: string): Draft[] {
+export function messageEvents(message: Fields, state: CodexState, firstId: string): EventDraft[] {
   if (message.role === "assistant") return state.isPaginated ? [] : replyEvents(message.content);
   if (message.role !== "user") return [];
   const content = readContent(message.content);
@@ -22,7 +22,7 @@ export function messageEvents(message: Fields, state: CodexState, firstId: strin
   return [];
 }
 
-export function replyEvents(content: unknown): Draft[] {
+export function replyEvents(content: unknown): EventDraft[] {
   const whole = readContent(content).texts.join("\n");
   // A proposed plan has a record of its own.
   const plan = /^<proposed_plan>$/m.test(whole) ? tagged(whole, "proposed_plan") : undefined;
@@ -31,20 +31,20 @@ export function replyEvents(content: unknown): Draft[] {
 }
 
 /** A prompt as the screen showed it. Only the model's copy has the data of its images, and so their sizes. */
-export function promptEvents(shown: Content, state: CodexState, firstId: string): Draft[] {
+export function promptEvents(shown: MessageContent, state: CodexState, firstId: string): EventDraft[] {
   state.hasPromptEvents = true;
   const attachments = shown.attachments && (state.userMessage?.attachments ?? shown.attachments);
   return [toPrompt({ texts: shown.texts, attachments }, state, firstId)];
 }
 
 /** The first rollouts have only the model's copy of a prompt. That is known once the model answers it. */
-export function unannouncedPrompt(state: CodexState, firstId: string): Draft[] {
+export function unannouncedPrompt(state: CodexState, firstId: string): EventDraft[] {
   const { userMessage } = state;
   state.userMessage = undefined;
   return userMessage && !state.hasPromptEvents ? [toPrompt(userMessage, state, firstId)] : [];
 }
 
-function toPrompt({ texts, attachments }: Content, state: CodexState, firstId: string): Draft {
+function toPrompt({ texts, attachments }: MessageContent, state: CodexState, firstId: string): EventDraft {
   const whole = texts.join("\n");
   const request = whole.startsWith("# ") || whole.startsWith("\n# ") ? whole.indexOf(IDE_REQUEST) : -1;
   const text = request === -1 ? whole : whole.slice(request + IDE_REQUEST.length).trim();
@@ -56,7 +56,7 @@ function toPrompt({ texts, attachments }: Content, state: CodexState, firstId: s
   return { kind: "prompt", text, attachments, midTurn };
 }
 
-function shellEscapeEvents(markup: string, state: CodexState, firstId: string): Draft[] {
+function shellEscapeEvents(markup: string, state: CodexState, firstId: string): EventDraft[] {
   const isShown = state.hasShellRecord;
   state.hasShellRecord = false;
   if (isShown) return [];
@@ -70,7 +70,7 @@ function shellEscapeEvents(markup: string, state: CodexState, firstId: string): 
   ];
 }
 
-function subagentNotice(markup: string): Draft {
+function subagentNotice(markup: string): EventDraft {
   const { status } = parseObject(tagged(markup, "subagent_notification") ?? "") ?? {};
   const [outcome, words] = typeof status === "string" ? [status] : (Object.entries(status ?? {})[0] ?? ["ended"]);
   return {

@@ -1,7 +1,7 @@
 /** File changes, from the `apply_patch` format and from Codex's report of what a patch did. */
 
 import { isAbsolute, join } from "node:path";
-import type { Draft } from "../../harness.ts";
+import type { EventDraft } from "../../harness.ts";
 import { fileChange, wholeFileHunk } from "../../import/changes.ts";
 import { fields, text } from "../../import/fields.ts";
 
@@ -12,7 +12,7 @@ export function patchPaths(patch: string): string[] {
 }
 
 /** For a patch that applied and has no report. Its hunks have no line numbers. */
-export function patchChanges(callId: string, patch: string, cwd: string | undefined): Draft[] {
+export function patchChanges(callId: string, patch: string, cwd: string | undefined): EventDraft[] {
   const locate = (path: string) => (cwd && !isAbsolute(path) ? join(cwd, path) : path);
   const sections = [...patch.matchAll(SECTION)];
   return sections.map(({ 0: head, 1: verb, 2: name = "", index }, i) => {
@@ -32,7 +32,7 @@ export function patchChanges(callId: string, patch: string, cwd: string | undefi
 }
 
 /** `changes` maps each path to what was done to it. */
-export function reportedChanges(callId: string, changes: unknown): Draft[] {
+export function reportedChanges(callId: string, changes: unknown): EventDraft[] {
   return Object.entries(fields(changes)).map(([path, value]) => {
     const { type, content, unified_diff, move_path } = fields(value);
     if (type === "add" || type === "delete") {

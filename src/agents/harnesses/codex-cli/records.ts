@@ -4,7 +4,7 @@
  */
 
 import { totalTokens } from "../../../trace/summary.ts";
-import type { Draft } from "../../harness.ts";
+import type { EventDraft } from "../../harness.ts";
 import { count, type Fields, fields, readContent, text } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
 import { callEvents, outputEvents } from "./calls.ts";
@@ -29,7 +29,7 @@ export const BOOKKEEPING = new RegExp(
     `|"event_msg","payload":\\{"type":${anyOf(BOOKKEEPING_EVENTS)})`,
 );
 
-export function parseRecord(record: Fields, state: CodexState, firstId: string): Draft[] | undefined {
+export function parseRecord(record: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
   const payload = fields(record.payload);
   if (record.type === "session_meta") return readMeta(payload, state);
   if (isInherited(record, payload, state)) return [];
@@ -59,7 +59,7 @@ export function parseRecord(record: Fields, state: CodexState, firstId: string):
   return record.payload === undefined ? responseEvents(record, state, firstId) : undefined;
 }
 
-function readMeta(meta: Fields, state: CodexState): Draft[] {
+function readMeta(meta: Fields, state: CodexState): EventDraft[] {
   if (state.parentTurns && state.threadId !== undefined) state.isInheriting = meta.id !== state.threadId;
   else if (state.parentTurns) state.ownOrdinal = count(meta.subagent_history_start_ordinal) ?? 0;
   state.threadId ??= text(meta.id);
@@ -80,19 +80,19 @@ function isInherited(record: Fields, payload: Fields, state: CodexState): boolea
   return inherited;
 }
 
-function modelEvents(model: string | undefined, state: CodexState): Draft[] {
+function modelEvents(model: string | undefined, state: CodexState): EventDraft[] {
   if (!model || model === state.model) return [];
   state.model = model;
   return [{ kind: "model", model }];
 }
 
-function responseEvents(item: Fields, state: CodexState, firstId: string): Draft[] | undefined {
+function responseEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
   if (item.type === "message" && item.role !== "assistant") return messageEvents(item, state, firstId);
   const drafts = modelOutputEvents(item, state, firstId);
   return drafts?.length && state.userMessage ? [...unannouncedPrompt(state, firstId), ...drafts] : drafts;
 }
 
-function modelOutputEvents(item: Fields, state: CodexState, firstId: string): Draft[] | undefined {
+function modelOutputEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
   switch (item.type) {
     case "message":
       return messageEvents(item, state, firstId);
@@ -120,7 +120,7 @@ function modelOutputEvents(item: Fields, state: CodexState, firstId: string): Dr
   }
 }
 
-function screenEvents(event: Fields, state: CodexState, firstId: string): Draft[] | undefined {
+function screenEvents(event: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
   switch (event.type) {
     case "task_started":
     case "turn_started":
@@ -164,7 +164,7 @@ function screenEvents(event: Fields, state: CodexState, firstId: string): Draft[
   }
 }
 
-function errorEvents({ message }: Fields): Draft[] {
+function errorEvents({ message }: Fields): EventDraft[] {
   return text(message) ? [{ kind: "notice", topic: "error", text: String(message) }] : [];
 }
 
@@ -174,7 +174,7 @@ function runningTotal(tokenCount: Fields): number | undefined {
 }
 
 /** `token_count` is written again and again, and stands for a new response only when the running total has moved. */
-function countedUsage(tokenCount: Fields, state: CodexState): Draft[] {
+function countedUsage(tokenCount: Fields, state: CodexState): EventDraft[] {
   const total = runningTotal(tokenCount);
   if (total === undefined || total === state.lastTotal) return [];
   const isCounted = state.hasUsageRecord;
@@ -183,7 +183,7 @@ function countedUsage(tokenCount: Fields, state: CodexState): Draft[] {
   return isCounted ? [] : usageEvents(fields(fields(tokenCount.info).last_token_usage), state.model);
 }
 
-function usageEvents(usage: Fields, model: string | undefined, responseId?: string): Draft[] {
+function usageEvents(usage: Fields, model: string | undefined, responseId?: string): EventDraft[] {
   const cacheRead = count(usage.cached_input_tokens) ?? 0;
   const cacheWrite = count(usage.cache_write_input_tokens) ?? 0;
   const tokens = {

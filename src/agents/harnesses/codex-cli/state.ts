@@ -1,10 +1,10 @@
 /** What the parser of a Codex rollout remembers between records. */
 
 import type { SubagentFile } from "../../harness.ts";
-import type { Content } from "../../import/fields.ts";
+import type { MessageContent } from "../../import/fields.ts";
 import { newRecent, type Recent } from "../../import/recent.ts";
 
-export interface Call {
+export interface CodexCall {
   name: string;
   /** The patch that it applies, until its output has come. */
   patch?: string;
@@ -39,9 +39,9 @@ export interface CodexState {
   isPrompted: boolean;
   hasPromptEvents: boolean;
   /** The last thing that the model was told in the person's name. The prompt's own record follows it. */
-  userMessage?: Content;
+  userMessage?: MessageContent;
 
-  calls: Recent<Call>;
+  calls: Recent<CodexCall>;
   /** The latest script of each turn, by turn id. The commands it ran name only their turn. */
   scripts: Recent<string>;
   turnId: string;

@@ -49,7 +49,7 @@ export function commandLine(command: unknown): string | undefined {
   return words.map(shellWord).join(" ");
 }
 
-type Outcome = Pick<ToolResultEvent, "output" | "failed" | "exitCode" | "durationMs" | "attachments">;
+type CallOutcome = Pick<ToolResultEvent, "output" | "failed" | "exitCode" | "durationMs" | "attachments">;
 
 const HEADER_START = /^(?:Command: |Chunk ID: |Exit code: |Wall time|Script (?:completed|failed|running|terminated))/;
 const HEADER_END = "\nOutput:\n";
@@ -58,7 +58,7 @@ const REFUSAL =
   /^(?:apply_patch verification failed|aborted\b|(?:exec command|patch) rejected|unsupported call|failed (?:to|in) |\w+ failed(?::| for ))/;
 
 /** Takes Codex's own header off a tool's output, and reads the outcome from it. */
-export function readOutput(value: unknown): Outcome {
+export function readOutput(value: unknown): CallOutcome {
   const { texts, attachments } = readContent(Array.isArray(value) ? value : (fields(value).content ?? value));
   const whole = texts.map((part, i) => (i === texts.length - 1 || part.endsWith("\n") ? part : `${part}\n`)).join("");
   const wrapped = whole.startsWith('{"output":') ? parseObject(whole) : undefined;
@@ -75,7 +75,7 @@ export function readOutput(value: unknown): Outcome {
   return { output: whole.slice(end + HEADER_END.length), ...outcome, attachments };
 }
 
-function ended(exitCode: number | undefined, seconds: unknown): Omit<Outcome, "output"> {
+function ended(exitCode: number | undefined, seconds: unknown): Omit<CallOutcome, "output"> {
   const durationMs = typeof seconds === "number" && seconds > 0 ? integer(Math.round(seconds * 1000)) : undefined;
   return { failed: exitCode ? true : undefined, exitCode, durationMs };
 }
