@@ -1,15 +1,15 @@
 /** Finds every rule's anchors in one pass, and runs a rule only where one of its own stands. */
 
 import { lowBytes } from "./codes.ts";
-import type { Rule, Sink } from "./rule.ts";
+import type { RedactionRule, Sink } from "./rule.ts";
 
 const SLOT_BITS = 15;
 /** Keeps three characters of a word of four, without the bit that tells a letter's case. */
 const TRIGRAM = 0x5f5f5f;
 
-interface Entry {
+interface AnchorEntry {
   anchor: string;
-  rule: Rule;
+  rule: RedactionRule;
   /** Shared by the entries of one rule: where it may next run, and in which scan that was settled. */
   progress: { scan: number; next: number };
 }
@@ -19,10 +19,10 @@ let scans = 0;
 export class AnchorScanner {
   /** By the slot of three characters, a bit for each fourth that may follow them in an anchor. */
   readonly #fourths: Int32Array;
-  readonly #entries: Map<number, Entry[]>;
+  readonly #entries: Map<number, AnchorEntry[]>;
 
   /** It also has the rules of `base`, which is quicker than adding them again. */
-  constructor(rules: readonly Rule[], base?: AnchorScanner) {
+  constructor(rules: readonly RedactionRule[], base?: AnchorScanner) {
     this.#fourths = base ? base.#fourths.slice() : new Int32Array(1 << SLOT_BITS);
     this.#entries = new Map(base ? base.#entries : []);
     for (const rule of rules) {
@@ -41,7 +41,7 @@ export class AnchorScanner {
     const bytes = lowBytes(text);
     const { length } = text;
     for (let at = nextHit(bytes, 0, length, this.#fourths); at < length; ) {
-      for (const { anchor, rule, progress } of this.#entries.get(slotOf(bytes.getInt32(at, true))) as Entry[]) {
+      for (const { anchor, rule, progress } of this.#entries.get(slotOf(bytes.getInt32(at, true))) as AnchorEntry[]) {
         if (progress.scan === scan && at < progress.next) continue;
         if (!standsAt(text, at, anchor, rule.anyCase === true)) continue;
         progress.scan = scan;

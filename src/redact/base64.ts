@@ -3,7 +3,7 @@
 import { lowBytes } from "./codes.ts";
 import { endOf } from "./rule.ts";
 
-export interface Run {
+export interface Base64Run {
   start: number;
   end: number;
 }
@@ -20,8 +20,8 @@ const RUN = /[A-Za-z0-9+/]*/y;
 const NEXT_LINE = /\r?\n[ \t]{0,32}(?=[A-Za-z0-9+/=]{4})/y;
 
 /** Each run of twenty or more. It tests blocks, spaced so that every run holds one, since branching is slow. */
-export function base64Runs(text: string): Run[] {
-  const runs: Run[] = [];
+export function base64Runs(text: string): Base64Run[] {
+  const runs: Base64Run[] = [];
   if (text.length < MIN_LENGTH) return runs;
   const bytes = lowBytes(text);
   for (let block = nextBlock(bytes, 0, text.length); block < text.length; ) {

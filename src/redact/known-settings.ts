@@ -1,13 +1,13 @@
 /** A secret file's values that are too short or plain to hide everywhere: they are hidden beside their name, or alone on a line. */
 
 import { AnchorScanner } from "./anchors.ts";
-import { endOf, isAlphanumeric, type Rule, type Sink } from "./rule.ts";
+import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "./rule.ts";
 
 const MAX_SETTINGS = 1000;
 const LINK = /["']? {0,40}[=:]>? {0,40}["']?/y;
 const LINE_END = /[ \r]{0,200}(?:\n|$)/y;
 
-function settingRule(name: string, value: string): Rule {
+function settingRule(name: string, value: string): RedactionRule {
   return {
     anchors: value.length >= 4 ? [name, value] : [name],
     check(text, at, anchor, sink) {
@@ -24,7 +24,7 @@ function settingRule(name: string, value: string): Rule {
 }
 
 export class KnownSettings {
-  readonly #rules = new Map<string, Rule>();
+  readonly #rules = new Map<string, RedactionRule>();
   #scanner: AnchorScanner | undefined;
 
   get count(): number {

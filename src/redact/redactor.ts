@@ -1,7 +1,7 @@
 /** Finds and hides secrets in strings, and remembers each so that it is hidden in every other string too. */
 
 import { AnchorScanner } from "./anchors.ts";
-import type { Run } from "./base64.ts";
+import type { Base64Run } from "./base64.ts";
 import { CustomPatterns } from "./custom-patterns.ts";
 import { mayHideWords } from "./escapes.ts";
 import { ExactTexts } from "./exact-texts.ts";
@@ -27,7 +27,7 @@ import { SHARE_LINK_RULE, shareLinkRules } from "./rules/share-links.ts";
 import { homeFolders, ownIdentity } from "./rules/users.ts";
 import { hideLoneWords } from "./rules/values.ts";
 import { vendorRules } from "./rules/vendors.ts";
-import { type Scan, scanThrough } from "./views.ts";
+import { scanThrough, type TextSearch } from "./views.ts";
 
 export type { Match };
 
@@ -50,7 +50,7 @@ export interface RedactorOptions {
 }
 
 /** What is known of a string from outside it. */
-export interface Setting {
+export interface TextContext {
   /** The field or flag whose value it is. */
   name?: string;
   /** It is the text of a secret file, a diff of one, or output of which some part is a `.env` file. */
@@ -92,7 +92,7 @@ export class Redactor {
   readonly #patterns: CustomPatterns;
   readonly #anchors: AnchorScanner;
   readonly #onLearn: RedactorOptions["onLearn"];
-  #learns: Setting["learns"];
+  #learns: TextContext["learns"];
   /** The view that the rules are reading, and what they have found in it. */
   #text = "";
   #found: Match[] = [];
@@ -114,8 +114,8 @@ export class Redactor {
     },
   };
 
-  readonly #rules: Scan = { find: (text, runs) => this.#runRules(text, runs), needsUnescaping: () => true };
-  readonly #learnt: Scan = {
+  readonly #rules: TextSearch = { find: (text, runs) => this.#runRules(text, runs), needsUnescaping: () => true };
+  readonly #learnt: TextSearch = {
     find: (text) => this.#findKnown(text),
     needsUnescaping: (text) =>
       this.#known.hasEscapable || this.#settings.count + this.#texts.count > 0 || mayHideWords(text),
@@ -153,7 +153,7 @@ export class Redactor {
   }
 
   /** Runs the rules, and learns what they find. The result does not depend on what was learnt before. */
-  scan(text: string, { name, secretFile, hasCredential, learns }: Setting = {}): Match[] {
+  scan(text: string, { name, secretFile, hasCredential, learns }: TextContext = {}): Match[] {
     this.#learns = learns;
     const scan = (text: string) => scanThrough(text, this.#rules);
     // The user's patterns may be written for the text as it stands.
@@ -179,7 +179,7 @@ export class Redactor {
     return replaceMatches(text, this.find(text));
   }
 
-  #runRules(text: string, runs: readonly Run[]): Match[] {
+  #runRules(text: string, runs: readonly Base64Run[]): Match[] {
     this.#text = text;
     this.#found = [];
     this.#anchors.scan(text, this.#sink);

@@ -39,7 +39,7 @@ export interface Sink {
   learnSetting(name: string, value: string): void;
 }
 
-export interface Rule {
+export interface RedactionRule {
   /** The rule runs only where one of these stands. One of under four characters is met often, which is slow. */
   anchors: readonly string[];
   /** Whether an anchor, given in lower case, may stand in any case. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "../../src/publish/redact/secret-commands.ts";
-import { Redactor, type Setting } from "../../src/redact/redactor.ts";
+import { Redactor, type TextContext } from "../../src/redact/redactor.ts";
 import { HOSTILE } from "../redact/hostile.ts";
 import { HARMLESS, SECRETS } from "../redact/labelled.ts";
 import { base64, draw, githubToken, leaks } from "../redact/made-up.ts";
@@ -14,7 +14,7 @@ const mutated = mutatedBytes(LINES, HOSTILE).map(String);
 const noise = fc
   .array(fc.oneof(fc.constantFrom(...HOSTILE, ...LINES), mutated, fc.string({ unit: "binary", maxLength: 4 })))
   .map((pieces) => pieces.join(""));
-const settings = fc.constantFrom<Setting>(
+const settings = fc.constantFrom<TextContext>(
   {},
   { name: "password" },
   { name: "token" },

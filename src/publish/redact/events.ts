@@ -2,13 +2,13 @@
 
 import { createHash } from "node:crypto";
 import { replaceMatches } from "../../redact/ranges.ts";
-import { type Match, Redactor, type RedactorOptions, type Setting } from "../../redact/redactor.ts";
+import { type Match, Redactor, type RedactorOptions, type TextContext } from "../../redact/redactor.ts";
 import { homeFolderOf } from "../../redact/rules/users.ts";
 import { VENDOR_RULE_NAMES } from "../../redact/rules/vendors.ts";
 import type { TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { cutEvent } from "./cut.ts";
 import { addFindings, type RedactionReport } from "./report.ts";
-import { SecretCalls, type Settings } from "./secret-calls.ts";
+import { type ContextReader, SecretCalls } from "./secret-calls.ts";
 import { mapStrings } from "./strings.ts";
 
 /** An event as it came, with what the rules found in it. It is not redacted: never store or send it. */
@@ -83,7 +83,7 @@ export class TraceRedactor {
     return header;
   }
 
-  #scan<T extends object>(value: T, settings: Settings): Scanned<T> {
+  #scan<T extends object>(value: T, settings: ContextReader): Scanned<T> {
     const scanned: Scanned<T> = { value, found: undefined, length: 0 };
     let count = 0;
     mapStrings(value, (text, place) => {
@@ -99,7 +99,7 @@ export class TraceRedactor {
     return scanned;
   }
 
-  #scanText(text: string, setting: Setting): Match[] {
+  #scanText(text: string, setting: TextContext): Match[] {
     const isPlain = text.length <= 32 && !setting.name && !setting.secretFile && !setting.hasCredential;
     if (isPlain && this.#clean.has(text)) return NOTHING;
     const matches = this.strings.scan(text, setting);

@@ -1,12 +1,12 @@
 /** Follows tool calls, to know which strings are a secret file's contents, a printed credential or a typed password. */
 
-import type { Setting } from "../../redact/redactor.ts";
+import type { TextContext } from "../../redact/redactor.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
 import type { ToolCallEvent, TraceEvent } from "../../trace/schema.ts";
 import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "./secret-commands.ts";
-import type { Place } from "./strings.ts";
+import type { StringLocation } from "./strings.ts";
 
-export type Settings = (place: Place) => Setting;
+export type ContextReader = (place: StringLocation) => TextContext;
 
 const PASSWORD_PROMPT = /\b(?:password|passphrase|passcode|pin|token|secret)\b[^\n]{0,100}[:?]\s*(?:\\[nr]|["}\s])*$/i;
 const PATH_KEYS = /path$|^file(?:name)?$|^uri$/i;
@@ -14,12 +14,12 @@ const PATH_KEYS = /path$|^file(?:name)?$|^uri$/i;
 /** Give it a thread's events in order. */
 export class SecretCalls {
   /** What the output of each such call is. */
-  readonly #outputs = new Map<string, Setting>();
+  readonly #outputs = new Map<string, TextContext>();
   /** Threads whose last output ended by asking for a password. */
   readonly #prompted = new Set<string | undefined>();
 
   /** What is known of each string of `event`. */
-  settingsFor(event: TraceEvent): Settings {
+  settingsFor(event: TraceEvent): ContextReader {
     if (event.kind === "tool_result") {
       if (PASSWORD_PROMPT.test(event.output.slice(-160))) this.#prompted.add(event.agent);
       else this.#prompted.delete(event.agent);
@@ -56,14 +56,14 @@ export class SecretCalls {
   }
 }
 
-const plain: Settings = (place) => place;
+const plain: ContextReader = (place) => place;
 
-function inField(name: string, setting: Setting): Settings {
+function inField(name: string, setting: TextContext): ContextReader {
   return (place) => (place.field === name ? setting : place);
 }
 
 /** A patch given as one string has no name: it labels its own files, which the rules for text see. */
-const editedContents: Settings = (place) => {
+const editedContents: ContextReader = (place) => {
   const { field, name, role } = place;
   const isContents =
     field === "input" &&
@@ -74,4 +74,4 @@ const editedContents: Settings = (place) => {
   return isContents ? { secretFile: "contents" } : place;
 };
 
-const typedPassword: Settings = (place) => (place.name === "chars" ? { name: "password" } : place);
+const typedPassword: ContextReader = (place) => (place.name === "chars" ? { name: "password" } : place);

@@ -4,7 +4,7 @@ import { cutMark } from "../../redact/marks.ts";
 import { nameKind } from "../../redact/rules/names.ts";
 import { wordSet } from "../../redact/words.ts";
 
-export interface Place {
+export interface StringLocation {
   /** The event's own field that the string is in, at any depth. */
   field: string;
   /** The key or flag whose value it is. */
@@ -13,7 +13,7 @@ export interface Place {
   role: "text" | "key" | "id";
 }
 
-export type Visit = (text: string, place: Place) => string;
+export type Visit = (text: string, place: StringLocation) => string;
 
 const ID_FIELDS = wordSet(`
   id kind time agent callId parentCallId from responseId action change topic status harness sessionId forkedFrom`);

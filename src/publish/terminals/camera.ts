@@ -2,7 +2,7 @@
 
 import { StringDecoder } from "node:string_decoder";
 import type { RecordingHeader } from "../../recording/events.ts";
-import { type Mask, reachesEdge } from "../../redact/screens/passages.ts";
+import { type RowMatch, reachesEdge } from "../../redact/screens/passages.ts";
 import { type Row, toRow } from "../../redact/screens/row.ts";
 import type { ScreenRedactor, ScreenText } from "../../redact/screens/screen-redactor.ts";
 import { parseTheme } from "../../render/theme-file.ts";
@@ -17,7 +17,7 @@ export interface Shot {
   frame: Omit<Frame, "lines" | "title">;
   /** The screen's rows are the last `frame.rows` of these. */
   text: ScreenText;
-  masks: Mask[];
+  masks: RowMatch[];
 }
 
 /** Enough for the start of a line that has partly scrolled off, and for the rows that a resize brings back. */

@@ -2,7 +2,7 @@
 
 import type { Match } from "../../redact/rule.ts";
 import { panesOf } from "../../redact/screens/panes.ts";
-import { asOne, type Mask, readings, toMasks } from "../../redact/screens/passages.ts";
+import { asOne, type RowMatch, readings, toMasks } from "../../redact/screens/passages.ts";
 import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import type { ScreenText } from "../../redact/screens/screen-redactor.ts";
 import { COMMAND_LINE } from "./secret-views.ts";
@@ -56,14 +56,14 @@ export class PersonsText {
       this.#own = new Set([...textsOf([...rows, ...this.#main])].filter((text) => this.#isOwn(text)));
   }
 
-  masks(rows: readonly Row[]): Mask[] {
+  masks(rows: readonly Row[]): RowMatch[] {
     return [
       ...(this.#own.size > 0 ? this.#leftMasks(rows) : []),
       ...(this.#typed.size > 0 ? this.#typedMasks(rows) : []),
     ];
   }
 
-  #leftMasks(rows: readonly Row[]): Mask[] {
+  #leftMasks(rows: readonly Row[]): RowMatch[] {
     return rows.flatMap(({ text }, y) => {
       const mask = (start: number, length: number) => ({ y, start, end: start + length, rule: PERSON_RULE });
       const line = text.trim();
@@ -74,7 +74,7 @@ export class PersonsText {
     });
   }
 
-  #typedMasks(rows: readonly Row[]): Mask[] {
+  #typedMasks(rows: readonly Row[]): RowMatch[] {
     return readings(rows)
       .map(asOne)
       .flatMap((whole) => {

@@ -1,6 +1,6 @@
 /** Knows which rows show a secret file or a printed credential. Only the command that led to them says so. */
 
-import type { Setting } from "../../redact/redactor.ts";
+import type { TextContext } from "../../redact/redactor.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
 import type { Area, Section } from "../../redact/screens/screen-redactor.ts";
 import type { Line } from "../../screen/frame.ts";
@@ -12,9 +12,9 @@ const EDITORS = /(?<![\w.-])(?:n?vim?|view|nano|pico|emacs|micro|hx|mcedit)(?= )
 const MULTIPLEXER = /(?:^|[\s/])(?:tmux|screen|zellij|byobu)(?: |$)/;
 /** A prompt, and the command after it. */
 export const COMMAND_LINE = /^(.{0,80}?[$#%>❯➜λ»›▶]) (.+)$/;
-const CONTENTS: Setting = { secretFile: "contents" };
+const CONTENTS: TextContext = { secretFile: "contents" };
 
-function settingOf(command: string): Setting | undefined {
+function settingOf(command: string): TextContext | undefined {
   if (printsSecretFile(command.replace(EDITORS, "cat"))) return CONTENTS;
   return printsCredential(command) ? { hasCredential: true } : undefined;
 }
@@ -46,12 +46,12 @@ class Shell {
   isRunning = false;
   lastCommand = "";
   /** That command, for when it has scrolled far off. */
-  #last: { prompt: string; setting: Setting } | undefined;
+  #last: { prompt: string; setting: TextContext } | undefined;
 
   /** The first `above` rows have scrolled off. With `hasScrolled`, more may have. */
   sections(rows: readonly { text: string; wrapped: boolean }[], above: number, hasScrolled: boolean): Section[] {
     const sections: Section[] = [];
-    const add = (from: number, prompt: string, setting: Setting) => {
+    const add = (from: number, prompt: string, setting: TextContext) => {
       const end = rows.findIndex(({ text, wrapped }, y) => y >= from && !wrapped && isPrompt(text, prompt));
       sections.push({ from: from - above, to: (end < 0 ? rows.length : end) - above, setting });
       this.isRunning = end < 0;
@@ -76,15 +76,15 @@ class Shell {
 
 /** Follows a terminal's output line by line, for the lines that no screen held. */
 export class SecretOutput {
-  readonly #ofProgram: Setting | undefined;
-  #running: { prompt: string; setting: Setting } | undefined;
+  readonly #ofProgram: TextContext | undefined;
+  #running: { prompt: string; setting: TextContext } | undefined;
 
   constructor(command: string) {
     this.#ofProgram = settingOf(command);
   }
 
   /** Give it each line in order. */
-  settingFor(line: string): Setting | undefined {
+  settingFor(line: string): TextContext | undefined {
     if (this.#ofProgram) return this.#ofProgram;
     if (this.#running && !isPrompt(line.trimEnd(), this.#running.prompt)) return this.#running.setting;
     const [, prompt = "", command] = COMMAND_LINE.exec(line) ?? [];
@@ -95,7 +95,7 @@ export class SecretOutput {
 }
 
 export class SecretViews {
-  readonly #ofProgram: Setting | undefined;
+  readonly #ofProgram: TextContext | undefined;
   readonly #isMultiplexer: boolean;
   readonly #shell = new Shell();
   /** A multiplexer's, from the left. */
@@ -111,7 +111,7 @@ export class SecretViews {
   sections(above: readonly Line[], lines: readonly Line[], isAlternate: boolean, hasCursor: boolean): Section[] {
     const windows = isAlternate ? editorWindows(lines) : [];
     // An editor hides the cursor while it draws, and until it is done a status line may name the wrong file.
-    const whole = (setting: Setting) => [
+    const whole = (setting: TextContext) => [
       {
         from: -above.length,
         to: lines.length,

@@ -3,7 +3,7 @@
 import { endOf, hasEscapedLineEnd } from "../rule.ts";
 import { looksRandom, wordSet, wordsOf } from "../words.ts";
 import type { NameKind } from "./names.ts";
-import type { Value } from "./values.ts";
+import type { AssignedValue } from "./values.ts";
 
 export interface Assignment {
   text: string;
@@ -14,7 +14,7 @@ export interface Assignment {
   form: "field" | "operator" | "call" | "element" | "spaced";
   /** What stands between the name and the value. */
   link: string;
-  value: Value;
+  value: AssignedValue;
   /** It is a shell's `${NAME:-value}`. */
   isDefault: boolean;
 }

@@ -1,11 +1,11 @@
 /** A value that is given to a name such as `password` or `API_KEY`: in code, configuration, a URL, a flag or prose. */
 
 import { matchAt } from "../../base/regex.ts";
-import { endOf, isAlphanumeric, lineBefore, type Rule, type Sink } from "../rule.ts";
+import { endOf, isAlphanumeric, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
 import { looksGenerated } from "../words.ts";
 import { neededKind } from "./assignment-forms.ts";
 import { NAME_ANCHORS, nameKind } from "./names.ts";
-import { extend, hideValue, isSecret, readValue, type Value } from "./values.ts";
+import { type AssignedValue, extend, hideValue, isSecret, readValue } from "./values.ts";
 
 const MAX_NAME = 64;
 /** In the order of the groups of `LINK`. */
@@ -37,7 +37,7 @@ const COUNT = /"?: ?\d{1,9}[,}\r\n]/y;
 /** In prose, a name is several words. */
 const KIND_OF_KEY = /(?<=\b(?:api|access|secret|license|my|master|private|encryption|signing) )/iy;
 
-export const assignments: Rule = {
+export const assignments: RedactionRule = {
   anchors: NAME_ANCHORS,
   anyCase: true,
   check(text, at, _anchor, sink) {
@@ -103,7 +103,7 @@ function generatedValue(text: string, nameStart: number, at: number): string | u
 const isInName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45;
 
 /** Takes off what follows a bare value: the rest of a query or connection string, a closing tag, punctuation. */
-function trimBare(value: Value, beforeName: string, isElement: boolean): void {
+function trimBare(value: AssignedValue, beforeName: string, isElement: boolean): void {
   const inList = beforeName === "?" || beforeName === "&" ? /[&#<>]/ : /[&;,][\w .-]{1,32}[=:]|&&|<\/\w/;
   // Minified code: `a.password=b,c()`.
   const inCode =

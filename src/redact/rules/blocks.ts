@@ -2,7 +2,7 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { base64End } from "../base64.ts";
-import { endOf, lineBefore, lineEnd, type Rule, type Sink } from "../rule.ts";
+import { endOf, lineBefore, lineEnd, type RedactionRule, type Sink } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
 const LABEL = "[A-Z0-9 ]{0,40}(?:PRIVATE KEY(?: BLOCK)?|Static key V1) ?-{4,5}";
@@ -16,7 +16,7 @@ const DATA = /(?:[A-Za-z0-9+/=]|\\\/){1,16384}/y;
 const LINE_OF_DATA = /(?:^|[^A-Za-z0-9+/])([A-Za-z0-9+/]+={0,2})["',\s]*$/;
 
 /** From a BEGIN line to the last line of data. The END line may have been cut off. */
-const pem: Rule = {
+const pem: RedactionRule = {
   anchors: ["BEGIN "],
   check(text, at, _anchor, sink) {
     let next = endOf(BEGIN, text, at);
@@ -46,7 +46,7 @@ const pem: Rule = {
 const isKeyData = (data: string) => data.length >= 40 || (data.length >= 12 && looksRandom(data));
 
 /** Back from an END line whose BEGIN line was cut off. */
-const pemTail: Rule = {
+const pemTail: RedactionRule = {
   anchors: ["-END "],
   check(text, at, _anchor, sink) {
     if (endOf(END, text, at + 1) === at + 1) return at;
@@ -80,7 +80,7 @@ function hideData(sink: Sink, start: number, end: number): void {
 const BARE_KEY =
   /(?<![A-Za-z0-9/])(?:b3BlbnNzaC1rZXktdjE|MII[A-Za-z0-9+/]{2}[AQgw]IBA[AD]|MHcCAQEE|MIGHAgEAMB|MC4CAQAwBQYDK2V)/y;
 
-const bareKeys: Rule = {
+const bareKeys: RedactionRule = {
   anchors: ["b3BlbnNz", "MII", "MHcCAQEE", "MIGHAgEAMB", "MC4CAQAw"],
   check(text, at, _anchor, sink) {
     const end = matchAt(BARE_KEY, text, at) ? base64End(text, at) : at;
@@ -91,7 +91,7 @@ const bareKeys: Rule = {
 
 const PUTTY = /Private-Lines: (\d{1,3})\r?\n/y;
 
-const putty: Rule = {
+const putty: RedactionRule = {
   anchors: ["Private-Lines: "],
   check(text, at, _anchor, sink) {
     const head = matchAt(PUTTY, text, at);
@@ -109,7 +109,7 @@ const putty: Rule = {
 };
 
 /** How PNG, JPEG, GIF, WebP and PDF start in base64. No rule can read what they show. */
-const images: Rule = {
+const images: RedactionRule = {
   anchors: ["iVBORw0KGgo", "/9j/", "R0lGOD", "UklGR", "JVBERi0"],
   check(text, at, _anchor, sink) {
     if (/[A-Za-z0-9+/]/.test(text[at - 1] ?? "")) return at;

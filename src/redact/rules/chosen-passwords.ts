@@ -1,7 +1,7 @@
 /** Passwords in any wording or syntax: a word that looks like one, near a sign that one is coming. */
 
 import { matchAt } from "../../base/regex.ts";
-import { endOf, lineBefore, lineEnd, type Rule } from "../rule.ts";
+import { endOf, lineBefore, lineEnd, type RedactionRule } from "../rule.ts";
 import { looksChosen } from "../words.ts";
 import { nameKind } from "./names.ts";
 import { hideValue, isSecret, isStandIn } from "./values.ts";
@@ -11,7 +11,7 @@ const WORD = /[^\s"'`,;:=|<>()[\]{}\\/\0\x1b\u3000-\uffff]{8,}/g;
 const GIVES = /(?:["'`=>*→：是为は\n]|[:/] ?|= | (?:is|was|to|be|-\w{1,12}|\d) |^\w{0,8} )\s*$/;
 
 /** Each pattern starts at an anchor, and matches as far as a password may be. */
-function nearRule(anchors: string[], reach: RegExp): Rule {
+function nearRule(anchors: string[], reach: RegExp): RedactionRule {
   return {
     anchors,
     anyCase: true,
@@ -72,7 +72,7 @@ const REST_OF_CELL = /[\w-]*"? {0,80}/y;
 const AT_BORDER = /[|│\t]|,\w|,"|(?=\r?\n)(?<=(?:[|│\t] {0,80}|,)"?[\w-]{1,64}"? {0,80})/y;
 
 /** The cells under a heading such as `password`, in CSV or a query's result. */
-const columns: Rule = {
+const columns: RedactionRule = {
   anchors: ["passw", "secret", "token", "api_key", "apikey"],
   anyCase: true,
   check(text, at, _anchor, sink) {

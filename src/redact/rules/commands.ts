@@ -1,6 +1,6 @@
 /** Passwords that well-known commands take by position or by a short flag. Long flags are assignments. */
 
-import { endOf, hasEscapedLineEnd, isAlphanumeric, lineBefore, type Rule } from "../rule.ts";
+import { endOf, hasEscapedLineEnd, isAlphanumeric, lineBefore, type RedactionRule } from "../rule.ts";
 import { hidePasswordAt, hideValue, isStandIn } from "./values.ts";
 
 /** The arguments of one command, over continued lines. */
@@ -36,7 +36,7 @@ const LEADS: [anchors: string[], lead: string][] = [
   [["secret set"], String.raw` \w{1,64}${ARGUMENTS} (?:-b|--body) `],
 ];
 
-function leadRule([anchors, source]: (typeof LEADS)[number]): Rule {
+function leadRule([anchors, source]: (typeof LEADS)[number]): RedactionRule {
   const lead = new RegExp(source, "y");
   return {
     anchors,
@@ -59,7 +59,7 @@ const USER_FLAG = new RegExp(
   "y",
 );
 
-const curl: Rule = {
+const curl: RedactionRule = {
   anchors: ["curl "],
   check(text, at, _anchor, sink) {
     const start = endOf(USER_FLAG, text, at);
@@ -70,7 +70,7 @@ const curl: Rule = {
 const PIPED = /(?:echo|printf)(?: -[ne]| ['"]%s(?:\\n)?['"])? (["']?)([^"'|]{3,200})\1 ?\|[^|]*$/d;
 
 /** `echo PASSWORD | sudo -S`, and its like. */
-const pipes: Rule = {
+const pipes: RedactionRule = {
   anchors: ["sudo -S", "--password-stdin", "--with-token", "chpasswd"],
   check(text, at, anchor, sink) {
     const before = lineBefore(text, at, 300);

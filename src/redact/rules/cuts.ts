@@ -1,7 +1,7 @@
 /** Harnesses cut long output in the middle, at any character. What is left of a key there has lost its shape. */
 
 import { matchAt } from "../../base/regex.ts";
-import type { Rule } from "../rule.ts";
+import type { RedactionRule } from "../rule.ts";
 import { looksGenerated, looksRandom } from "../words.ts";
 
 /** `... [N characters truncated] ...`, `…N tokens truncated…` and `... command output truncated for persistence ...` */
@@ -9,7 +9,7 @@ const NOTE_START = /(?:\.\.\.|…) ?\[?(?:\d+ \w+|command output) $/;
 const NOTE_END = /truncated(?: for persistence)?\]? ?(?:\.\.\.|…)\]?\n{0,2}([\w+/=-]{0,4096})/y;
 const MIN_LENGTH = 8;
 
-export const cutHalves: Rule = {
+export const cutHalves: RedactionRule = {
   anchors: ["truncated"],
   check(text, at, _anchor, sink) {
     const after = matchAt(NOTE_END, text, at);

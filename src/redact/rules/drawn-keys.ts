@@ -1,6 +1,6 @@
 /** Keys of no known shape or name: a random word that is handed to something, or that the words before it call a key. */
 
-import type { Run } from "../base64.ts";
+import type { Base64Run } from "../base64.ts";
 import { endOf, lineBefore, type Sink } from "../rule.ts";
 import { looksRandom, wordSet, wordsOf } from "../words.ts";
 import { NOT_SECRET } from "./names.ts";
@@ -24,7 +24,7 @@ const GOES_ON = /\.\w|[(@/]|["']?:|\r?\n[A-Za-z\d+/]{20}/y;
 /** An argument of a call, or the value of a short flag or an environment variable. */
 const HANDED_OVER = /(?:\w\(|\w\([^()]*, ?)b?["'`]$| -[A-Za-z] ["']?$|(?:^|[\s"])[A-Z][A-Z\d_]+(?:=|": ?)["']?$/;
 
-export function hideDrawnKeys(text: string, runs: readonly Run[], sink: Sink): void {
+export function hideDrawnKeys(text: string, runs: readonly Base64Run[], sink: Sink): void {
   for (const run of runs) {
     if (run.end - run.start > MAX_LENGTH || isInBlock(text, run) || !hasDigits(text, run)) continue;
     // After a backslash, the decoded view tells where the word starts.
@@ -55,12 +55,12 @@ function isCalledKey(text: string, start: number, word: string): boolean {
 }
 
 /** A long run after a dash is a digest, and one that fills a line of 76 is wrapped base64. */
-function isInBlock(text: string, { start, end }: Run): boolean {
+function isInBlock(text: string, { start, end }: Base64Run): boolean {
   return end - start >= 76 && (text[start - 1] === "-" || text[start - 1] === "\n");
 }
 
 /** Most runs are long names and paths, which this rules out quickly. */
-function hasDigits(text: string, { start, end }: Run): boolean {
+function hasDigits(text: string, { start, end }: Base64Run): boolean {
   let digits = 0;
   for (let at = start; at < end; at++) digits += Number((text.charCodeAt(at) - 48) >>> 0 < 10);
   return digits >= 2 && digits < end - start;

@@ -1,7 +1,7 @@
 /** Credentials in URLs and in HTTP headers. */
 
 import { matchAt } from "../../base/regex.ts";
-import { endOf, type Rule } from "../rule.ts";
+import { endOf, type RedactionRule } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 import type { NameKind } from "./names.ts";
 import { hideValue, isSecret, isStandIn } from "./values.ts";
@@ -10,7 +10,7 @@ import { hideValue, isSecret, isStandIn } from "./values.ts";
 const USER_INFO =
   /:\/\/((?:\[REDACTED:[a-z-]+\]|[^\s/:"'`<>[\]\\]|\\(?![nr"])){0,128})(?::(?!\d{1,5}\/|(?<=(?:\.\w{1,20}|localhost):)\d{1,5}\W)([^\s/"`<>\0]{1,512}|[^\s"'`<>@\0]{1,64}))?@(?=[\w[$%{<])/y;
 
-const urls: Rule = {
+const urls: RedactionRule = {
   anchors: ["://"],
   check(text, at, _anchor, sink) {
     const [whole, user = "", password] = matchAt(USER_INFO, text, at) ?? [];
@@ -23,7 +23,7 @@ const urls: Rule = {
 };
 
 /** Go's MySQL driver: `user:password@tcp(host)`. */
-const dataSources: Rule = {
+const dataSources: RedactionRule = {
   anchors: ["@tcp("],
   check(text, at, _anchor, sink) {
     const password = /:([^\s:"'`]+)$/.exec(text.slice(Math.max(0, at - 128), at))?.[1];
@@ -36,7 +36,7 @@ const ORACLE_LOGIN = /(?::thin:|sqlplus (?:-\w{1,8} ){0,3})\w{1,64}\/([^\s@"'`]{
 const KEY_IN_ADDRESS = /(?:[?&]code=|alchemy\.com\/v2\/|infura\.io\/(?:ws\/)?v3\/)([\w%=+/-]{20,512})/y;
 
 /** Addresses that hold a credential with no name to tell it by. */
-function addressRule(anchors: string[], pattern: RegExp, kind: NameKind, rule: string): Rule {
+function addressRule(anchors: string[], pattern: RegExp, kind: NameKind, rule: string): RedactionRule {
   return {
     anchors,
     check(text, at, _anchor, sink) {
@@ -51,7 +51,7 @@ const AUTHORIZATION = /authorization["'`]?\]?[ \t]{0,4}(?:=>|[:=,])[ \t]{0,4}(["
 const BEARER = /bearer[ \t]{1,4}/iy;
 const CREDENTIAL = /[\w+/=~.:|%!@-]+(?<![.:])/y;
 
-const authHeaders: Rule = {
+const authHeaders: RedactionRule = {
   anchors: ["authorization", "bearer"],
   anyCase: true,
   check(text, at, anchor, sink) {
@@ -75,7 +75,7 @@ const authHeaders: Rule = {
 const COOKIE_HEADER = /(?:cookie["']?(?::| =>| =)?| -b) ["']?(?=[\w.-]+=)/iy;
 const COOKIE = /([\w.-]{1,128})=([^\s;"'`\\]*)(?:; ?)?/y;
 
-const cookies: Rule = {
+const cookies: RedactionRule = {
   anchors: ["cookie", " -b "],
   anyCase: true,
   check(text, at, _anchor, sink) {

@@ -1,6 +1,6 @@
 /** The middle of a private key, as an editor or a pager shows it with the first and last lines out of sight. */
 
-import { type Run, startsAsText } from "../base64.ts";
+import { type Base64Run, startsAsText } from "../base64.ts";
 import type { Sink } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
@@ -14,9 +14,9 @@ const LAST_LINE = new RegExp(String.raw`^(${GAP})([A-Za-z\d+/]{4,68}={0,2})(?= *
 const PUBLIC_START = /BEGIN (?![A-Z\d ]*PRIVATE)[A-Z\d ]+-----[^A-Za-z]*$/;
 
 /** Hides two or more lines of base64 of a key's width, and a shorter one after, unless they start a public block. */
-export function hideKeyLines(text: string, runs: readonly Run[], sink: Sink): void {
+export function hideKeyLines(text: string, runs: readonly Base64Run[], sink: Sink): void {
   for (let next = 0; next < runs.length; ) {
-    const first = runs[next++] as Run;
+    const first = runs[next++] as Base64Run;
     const width = first.end - first.start;
     if (!WIDTHS.includes(width)) continue;
     const lines = [first];

@@ -1,7 +1,7 @@
 /** The values of a Kubernetes Secret, whatever their names. */
 
 import { matchAt } from "../../base/regex.ts";
-import { lineBefore, type Rule, type Sink } from "../rule.ts";
+import { lineBefore, type RedactionRule, type Sink } from "../rule.ts";
 import { hidePasswordAt, hideValue, isCommon, isStandIn } from "./values.ts";
 
 const MANIFEST_REACH = 32 * 1024;
@@ -14,7 +14,7 @@ const FLAT_BLOCK = /("(?:data|stringData)": ?\{)((?:"[^"\n]{1,253}": ?"(?:[^"\\\
 const FLAT_ENTRY = /"[^"]+": ?"((?:[^"\\]|\\.)*)(?=")/g;
 
 /** In base64 and decoded. `kubectl` prints `data` before `kind`. */
-const manifests: Rule = {
+const manifests: RedactionRule = {
   anchors: ["kind: Secret", 'kind": "Secret', 'kind":"Secret'],
   check(text, at, _anchor, sink) {
     if (!matchAt(SECRET_KIND, text, at)) return at;
@@ -43,7 +43,7 @@ function hideBlocks(manifest: string, start: number, blocks: RegExp, entries: Re
 const LITERAL = /--from-literal[= ]["']?[\w.-]{1,253}=/y;
 
 /** `kubectl create secret`, over continued lines. A ConfigMap takes the same flag. */
-const literals: Rule = {
+const literals: RedactionRule = {
   anchors: ["--from-literal"],
   check(text, at, _anchor, sink) {
     const flag = matchAt(LITERAL, text, at)?.[0];

@@ -1,7 +1,7 @@
 /** A secret file's contents that a text itself labels: lines of `grep`, a patch, a here-document, `echo … >> FILE`. */
 
 import { matchAt } from "../../base/regex.ts";
-import { endOf, hasEscapedLineEnd, lineBefore, lineEnd, type Rule } from "../rule.ts";
+import { endOf, hasEscapedLineEnd, lineBefore, lineEnd, type RedactionRule } from "../rule.ts";
 import { hideContents, isSecretFile } from "./secret-files.ts";
 
 const REST_OF_PATH = /[\w.-]{0,64}/y;
@@ -9,7 +9,7 @@ const LINE_IN_JSON = /(?:[^\\\n]|\\[^n\n]){0,65536}/y;
 const AFTER_HEREDOC_TARGET = /["']? ?(?:> ?\/dev\/null )?<<-? ?["']?(\w{1,32})["']?[^\n]{0,200}\n/y;
 const ECHO = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?tee(?: -a)?) ?["']?$/d;
 
-export const labelledContents: Rule = {
+export const labelledContents: RedactionRule = {
   anchors: [".env", ".npmrc", ".netrc", ".pgpass", ".pypirc", ".dev.vars", "/credentials", "secrets."],
   check(text, at, anchor, sink) {
     const end = at + anchor.length + (matchAt(REST_OF_PATH, text, at + anchor.length)?.[0].length ?? 0);

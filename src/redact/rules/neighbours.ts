@@ -1,14 +1,14 @@
 /** Secrets with no telling name, known by what stands near them. */
 
 import { matchAt } from "../../base/regex.ts";
-import { lineBefore, type Rule } from "../rule.ts";
+import { lineBefore, type RedactionRule } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 import { hideValue, isSecret } from "./values.ts";
 
 const AWS_PAIR = /A[KS]IA[A-Z\d]{16}\b[^\0]{1,120}?(?<![\w+/])([A-Za-z\d+/]{40})(?![\w+/=])/y;
 
 /** The secret half of an AWS key has no prefix, but follows the half that has. */
-const awsPairs: Rule = {
+const awsPairs: RedactionRule = {
   anchors: ["AKIA", "ASIA"],
   check(text, at, _anchor, sink) {
     const [whole = "", key = ""] = matchAt(AWS_PAIR, text, at) ?? [];
@@ -22,7 +22,7 @@ const JWK_PART = /"(?:d|p|q|dp|dq|qi|k)": ?"([\w-]{22,})"/g;
 const JWK_REACH = 4096;
 
 /** The private parts of a JSON Web Key, whose names are single letters. */
-const webKeys: Rule = {
+const webKeys: RedactionRule = {
   anchors: ['"kty"'],
   check(text, at, _anchor, sink) {
     const before = text.slice(Math.max(0, at - JWK_REACH), at);
@@ -38,7 +38,7 @@ const webKeys: Rule = {
 const ROLE = / as (?:the|my|your|a|an) (?:\w{1,20} )?(pass(?:word|phrase)|key|token|secret)\b/y;
 
 /** `Use VALUE as the password.` */
-const namedAfter: Rule = {
+const namedAfter: RedactionRule = {
   anchors: [" as the ", " as my ", " as your ", " as a ", " as an "],
   check(text, at, _anchor, sink) {
     const role = matchAt(ROLE, text, at)?.[1];

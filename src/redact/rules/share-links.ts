@@ -1,7 +1,7 @@
 /** The id in a link to a share, on any server. Whoever has it can read that share. */
 
 import { matchAt } from "../../base/regex.ts";
-import { lineBefore, type Rule } from "../rule.ts";
+import { lineBefore, type RedactionRule } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
 export const SHARE_LINK_RULE = "share-link";
@@ -12,7 +12,7 @@ const OPTIONS = /(?: +--(?:server|token)[ =]\S{1,300}| +--json){0,3} +["']?/y;
 const SERVER = /https?:\/\/[^\s"'<>]+$/i;
 
 /** After a server's address, any id is one. In a bare path, as in a server's log, it must look random. */
-const inLink: Rule = {
+const inLink: RedactionRule = {
   anchors: ["/s/", "/shares/"],
   check(text, at, anchor, sink) {
     const start = at + anchor.length;
@@ -24,7 +24,7 @@ const inLink: Rule = {
   },
 };
 
-const inCommand: Rule = {
+const inCommand: RedactionRule = {
   anchors: ["unshare "],
   check(text, at, _anchor, sink) {
     const options = matchAt(OPTIONS, text, at + "unshare".length)?.[0] ?? "";

@@ -1,7 +1,7 @@
 /** Home folders and user names. */
 
 import { escapeRegex, matchAt } from "../../base/regex.ts";
-import { endOf, isAlphanumeric, type Rule } from "../rule.ts";
+import { endOf, isAlphanumeric, type RedactionRule } from "../rule.ts";
 import { wordSet } from "../words.ts";
 
 /** Accounts and folders that name no one. */
@@ -27,7 +27,7 @@ const TOP =
   /(?:^|[^\w./\\)}\]~-]|\\[nrt]|\/\/|-[A-Za-z]|\b[ab]|\/(?:mnt\/[a-z]|[a-z]|var|usr|export|Data|host|cygdrive\/[a-z]))$/;
 
 /** Anyone's name in a home folder's path, or in the dashed form that Claude Code names its project folders with. */
-export const homeFolders: Rule = {
+export const homeFolders: RedactionRule = {
   anchors: ["/Users/", "/home/", "\\Users\\", "-Users-", "-home-"],
   check(text, at, anchor, sink) {
     const isDashed = anchor[0] === "-";
@@ -55,14 +55,14 @@ const ACCOUNT_BEFORE =
 export function ownIdentity(
   homes: readonly string[],
   userNames: readonly string[],
-): { names: string[]; rules: Rule[] } {
+): { names: string[]; rules: RedactionRule[] } {
   const folders = [...new Set(homes.map((home) => home.replace(/[/\\]+$/, "")))].filter((home) => /.[/\\]./.test(home));
   const fromFolders = folders.flatMap((home) => (homeFolderOf(home) === home ? home.split(/[/\\]/).slice(-1) : []));
   const names = [...new Set([...userNames, ...fromFolders])].filter((name) => name && !NOBODY.has(name.toLowerCase()));
   return { names, rules: [...folders.map(ownHome), ...names.map(ownName)] };
 }
 
-function ownHome(home: string): Rule {
+function ownHome(home: string): RedactionRule {
   return {
     anchors: [home],
     check(text, at, _anchor, sink) {
@@ -74,7 +74,7 @@ function ownHome(home: string): Rule {
   };
 }
 
-function ownName(name: string): Rule {
+function ownName(name: string): RedactionRule {
   // In a dashed folder name, each of a name's dots and spaces is a dash.
   const spelling = new RegExp(
     name

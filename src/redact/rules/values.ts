@@ -95,7 +95,7 @@ export function hideValue(sink: Sink, start: number, value: string, rule: string
   else sink.hideEverywhere(start, start + value.length, rule);
 }
 
-export interface Value {
+export interface AssignedValue {
   start: number;
   end: number;
   text: string;
@@ -113,7 +113,7 @@ const BARE = /(?:\[REDACTED:[a-z\d-]{1,40}\]|[^\s"'`\\\0\x1b]|\\(?![nr"']|u001b)
 const BARE_REST = /[^\s"'`\\\0\x1b]*/y;
 
 /** The quoted string or bare word at `at`. A bare word is read only so far: `extend` it once it is judged. */
-export function readValue(text: string, at: number): Value {
+export function readValue(text: string, at: number): AssignedValue {
   const quote = matchAt(OPENING_QUOTE, text, at);
   const start = at + (quote?.[0].length ?? 0);
   const end = endOf(QUOTED[quote?.[1]?.[0] ?? ""] ?? BARE, text, start);
@@ -121,7 +121,7 @@ export function readValue(text: string, at: number): Value {
 }
 
 /** The value with whatever of it `readValue` left unread. */
-export function extend(text: string, value: Value): string {
+export function extend(text: string, value: AssignedValue): string {
   return value.text.length < 256 ? value.text : text.slice(value.start, endOf(BARE_REST, text, value.end));
 }
 

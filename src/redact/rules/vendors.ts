@@ -1,6 +1,6 @@
 /** Turns the tables of key formats into rules. */
 
-import { endOf, isAlphanumeric, type Rule, type Sink } from "../rule.ts";
+import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "../rule.ts";
 import { looksGenerated, looksRandom } from "../words.ts";
 import { SHAPED_KEYS, VENDORS, type VendorRow } from "./vendor-table.ts";
 
@@ -12,7 +12,7 @@ const BREAKS_OFF = /[ \t]*(?:$|[\r\n…"]|\.\.\.)/y;
 const LINE_BREAK = /[ \t]{0,8}[│|\\]?\r?\n[ \t]{0,16}(?:[│|] ?)?/y;
 const FILLER = /^(?:[\W_]|[xX0])*$|[xX]{12}/;
 
-function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): Rule {
+function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): RedactionRule {
   const body = new RegExp(`[${alphabet}]+(?<!\\.)`, "y");
 
   /** Follows a key that a terminal or a mail program wrapped. */
@@ -73,7 +73,7 @@ function startsRandom(head: string): boolean {
   );
 }
 
-function shapeRule({ rule, anchors, before, rest }: (typeof SHAPED_KEYS)[number]): Rule {
+function shapeRule({ rule, anchors, before, rest }: (typeof SHAPED_KEYS)[number]): RedactionRule {
   return {
     anchors,
     check(text, at, _anchor, sink) {
@@ -86,7 +86,7 @@ function shapeRule({ rule, anchors, before, rest }: (typeof SHAPED_KEYS)[number]
   };
 }
 
-export const vendorRules: readonly Rule[] = [...VENDORS.map(prefixRule), ...SHAPED_KEYS.map(shapeRule)];
+export const vendorRules: readonly RedactionRule[] = [...VENDORS.map(prefixRule), ...SHAPED_KEYS.map(shapeRule)];
 
 export const VENDOR_RULE_NAMES: readonly string[] = [
   ...new Set([...VENDORS.map(([rule]) => rule), ...SHAPED_KEYS.map(({ rule }) => rule)]),

@@ -2,13 +2,13 @@
 
 import type { Position } from "../../screen/frame.ts";
 import { settle } from "../ranges.ts";
-import type { Match, Redactor, Setting } from "../redactor.ts";
+import type { Match, Redactor, TextContext } from "../redactor.ts";
 import { VENDOR_RULE_NAMES } from "../rules/vendors.ts";
 import { STYLE } from "../views.ts";
 import { looksRandom } from "../words.ts";
 import { Fragments } from "./fragments.ts";
 import { PartialKeys } from "./partial-keys.ts";
-import { asOne, type Mask, type Passage, placeOf, readings, toMasks } from "./passages.ts";
+import { asOne, placeOf, type RowMatch, readings, type ScreenPassage, toMasks } from "./passages.ts";
 import { offsetAt, type Row } from "./row.ts";
 import { keyStarts, nameStarts, suspectsIn } from "./suspects.ts";
 
@@ -32,7 +32,7 @@ export interface Area {
 export interface Section {
   from: number;
   to: number;
-  setting: Setting;
+  setting: TextContext;
   /** Parts of which it is not so. */
   spared?: Area[];
 }
@@ -46,7 +46,7 @@ const isSurelySecret = (value: string, rule: string) =>
   VENDOR_RULE_NAMES.includes(rule) || (/^[\w+/=-]{8,}$/.test(value) && looksRandom(value));
 
 /** The end of the word that the cursor is in, or just after. */
-function cursorWordEnd(whole: Passage, { rows, cursor }: ScreenText): number | undefined {
+function cursorWordEnd(whole: ScreenPassage, { rows, cursor }: ScreenText): number | undefined {
   const row = cursor && rows[cursor.y];
   if (!cursor || !row || cursor.x > row.cols - row.blanks) return undefined;
   const at = placeOf(whole, cursor.y, offsetAt(row, cursor.x)) ?? 0;
@@ -115,7 +115,7 @@ export class ScreenRedactor {
   }
 
   /** Runs the rules on the screen, and learns what they find. */
-  scan(screen: ScreenText, sections: readonly Section[] = []): Mask[] {
+  scan(screen: ScreenText, sections: readonly Section[] = []): RowMatch[] {
     this.#partial.noteCuts(screen.rows, screen.isAlternate);
     return readings(screen.rows).flatMap((passages, reading) => {
       const whole = asOne(passages);
@@ -151,7 +151,7 @@ export class ScreenRedactor {
   }
 
   /** The ranges to hide in each row: `scanned`, and every piece of a secret learnt so far or of a suspect. */
-  apply(rows: readonly Row[], scanned: readonly Mask[], suspects?: Fragments): Match[][] {
+  apply(rows: readonly Row[], scanned: readonly RowMatch[], suspects?: Fragments): Match[][] {
     const found = readings(rows)
       .flat()
       .flatMap((passage) => toMasks(passage, [...this.#known(passage.text), ...(suspects?.find(passage.text) ?? [])]));

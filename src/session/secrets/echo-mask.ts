@@ -4,7 +4,7 @@
  */
 
 import { cellWidth } from "../../terminal/widths.ts";
-import { SecretPatterns } from "./secret-patterns.ts";
+import { StreamMatcher } from "./stream-matcher.ts";
 
 /** Masking a short or ordinary word wherever it shows would spoil the output, and give the word away. */
 export const DISTINCTIVE = /^(?![a-z]{1,11}$).{6,}$/su;
@@ -44,7 +44,7 @@ const oddPieces = (characters: string[], length: number) =>
 export class EchoMask {
   readonly #emit: (output: Buffer) => void;
   readonly #holdMs: number;
-  #patterns: SecretPatterns | undefined;
+  #patterns: StreamMatcher | undefined;
   #briefUntil = 0;
   #key = "";
   #inside: number = Inside.text;
@@ -68,13 +68,13 @@ export class EchoMask {
 
   /** Masks `value` only where all of it shows. */
   addWhole(value: string): void {
-    this.#patterns ??= new SecretPatterns();
+    this.#patterns ??= new StreamMatcher();
     this.#patterns.add(visibleCharacters(value).slice(0, MAX_WHOLE_LENGTH));
   }
 
   /** Masks its parts too. `mayEcho` says that it is being typed now, to a program that could show it as it goes. */
   addSecret(value: string, mayEcho: boolean): void {
-    this.#patterns ??= new SecretPatterns();
+    this.#patterns ??= new StreamMatcher();
     const patterns = this.#patterns;
     const characters = visibleCharacters(value);
     const length = Math.min(PIECE_LENGTH, characters.length);
@@ -111,7 +111,7 @@ export class EchoMask {
     this.#release(this.#scanned);
   }
 
-  #scan(patterns: SecretPatterns): void {
+  #scan(patterns: StreamMatcher): void {
     const [bytes, base] = [this.#held, this.#released];
     let state = patterns.stateAt(this.#key);
     let inside = this.#inside;

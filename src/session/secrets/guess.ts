@@ -16,19 +16,20 @@ const MIN_UNANSWERED_LENGTH = 4;
 const MAX_HELD_EVENTS = 1024;
 const MAX_ANSWER_BYTES = 16 * 1024;
 
-export interface Input {
+export interface TypedInput {
   event: RecordingEvent & { kind: "input" };
   tokens: { meaning: Meaning; bytes: Buffer }[];
 }
 
 /** An input, and the events that stand for it if the guess was right. Or any other event. */
-export type Held = { input?: Input; events: RecordingEvent[] };
+export type HeldEvents = { input?: TypedInput; events: RecordingEvent[] };
 
 const isEnter = (meaning: Meaning) => meaning.kind === "key" && ["enter", "ctrl-j"].includes(formatKey(meaning));
-const textOf = ({ tokens }: Input) => tokens.map(({ meaning }) => ("text" in meaning ? meaning.text : "")).join("");
+const textOf = ({ tokens }: TypedInput) =>
+  tokens.map(({ meaning }) => ("text" in meaning ? meaning.text : "")).join("");
 
-export class Guess {
-  readonly held: Held[];
+export class SecretGuess {
+  readonly held: HeldEvents[];
   /** Whether the guess is that it is a secret. */
   readonly hides: boolean;
   readonly typing: Typing;
@@ -42,7 +43,7 @@ export class Guess {
   #isSubmitted: boolean;
 
   /** `onDue` is called when it is time to ask `wasWrong`. */
-  constructor(first: Required<Held>, typing: Typing, hides: boolean, frame: () => Frame, onDue: () => void) {
+  constructor(first: Required<HeldEvents>, typing: Typing, hides: boolean, frame: () => Frame, onDue: () => void) {
     this.held = [first];
     this.typing = typing;
     this.hides = hides;
@@ -77,13 +78,13 @@ export class Guess {
   }
 
   /** Whether more input belongs to this guess: any while the program is silent, or an Enter that outran the answer. */
-  takes({ tokens }: Input, isRaw: boolean): boolean {
+  takes({ tokens }: TypedInput, isRaw: boolean): boolean {
     if (this.#waits && isRaw) return true;
     const isLoneEnter = tokens.length === 1 && tokens.every(({ meaning }) => isEnter(meaning));
     return isLoneEnter && !this.hides && !this.#isSubmitted && !isShownAsMasks(this.typing, this.frame());
   }
 
-  addInput(next: Required<Held>): void {
+  addInput(next: Required<HeldEvents>): void {
     if (!this.#isSubmitted) this.typing.text += textOf(next.input);
     this.#isSubmitted ||= next.input.tokens.some(({ meaning }) => isEnter(meaning));
     this.#wasLeftWaiting ||= this.#waits;

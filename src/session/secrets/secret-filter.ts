@@ -11,7 +11,7 @@ import { formatKey } from "../../input/keys.ts";
 import { INITIAL_MODES } from "../../input/modes.ts";
 import type { RecordingEvent } from "../../recording/events.ts";
 import type { InputContext } from "../observer.ts";
-import { Guess, type Input } from "./guess.ts";
+import { SecretGuess, type TypedInput } from "./guess.ts";
 import { isShownAsMasks, squeeze } from "./key-answer.ts";
 import { asksForSecret, possiblePrompt } from "./secret-prompt.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
@@ -31,7 +31,7 @@ export class SecretFilter {
   readonly #parts = new StringDecoder();
   /** While a secret is being typed, its prompt. Empty for a classic one. */
   #prompt: string | undefined;
-  #guess: Guess | undefined;
+  #guess: SecretGuess | undefined;
   /** The end of what was typed in the open on this line. Text that the user typed is no prompt. */
   #typed = "";
   /** From a secret's first key until the next key in the open. The release of a key names that key. */
@@ -50,11 +50,11 @@ export class SecretFilter {
   }
 
   /** Takes input before the program does. */
-  input(event: Input["event"], context: InputContext): void {
+  input(event: TypedInput["event"], context: InputContext): void {
     const input = event.bytes.toString("latin1");
     // Under `record`, asking for the modes or the screen costs emulation.
     const tokenContext = { modes: input.includes("\x1b") ? context.modes() : INITIAL_MODES, awaitsCursorReport: false };
-    const tokens: Input["tokens"] = [];
+    const tokens: TypedInput["tokens"] = [];
     for (let at = 0; at < input.length; ) {
       const { meaning, length } = readToken(input, at, tokenContext, true);
       const bytes = event.bytes.subarray(at, at + length);
@@ -72,7 +72,7 @@ export class SecretFilter {
     this.#secrets.flush();
   }
 
-  #filter(input: Input, context: InputContext): void {
+  #filter(input: TypedInput, context: InputContext): void {
     const { echo, canonical } = context.lineSettings();
     if (this.#guess?.takes(input, !echo && !canonical)) {
       this.#guess.addInput({ input, events: this.#sort(input, IN_THE_OPEN).events });
@@ -93,7 +93,10 @@ export class SecretFilter {
       ? input.tokens.flatMap(({ meaning }) => ("text" in meaning ? meaning.text : []))
       : [guessed];
     if (text === undefined || !before) for (const event of events) this.#secrets.pass(event);
-    else this.#guess = new Guess({ input, events }, { text, before }, !isUnasked, context.frame, () => this.#decide());
+    else
+      this.#guess = new SecretGuess({ input, events }, { text, before }, !isUnasked, context.frame, () =>
+        this.#decide(),
+      );
   }
 
   #decide(): void {
@@ -107,7 +110,7 @@ export class SecretFilter {
   }
 
   /** Returns what gives the right events for each input of a wrong guess. */
-  #takeBack({ hides, typing, frame }: Guess): (input: Input) => RecordingEvent[] {
+  #takeBack({ hides, typing, frame }: SecretGuess): (input: TypedInput) => RecordingEvent[] {
     if (!hides) {
       const field = isShownAsMasks(typing, frame()) ? frame() : typing.before;
       const prompt = possiblePrompt(field).replace(/[^\p{L}\p{N}]+$/u, "");
@@ -121,7 +124,7 @@ export class SecretFilter {
   }
 
   /** Splits input into secrets and the rest. `guessed` is the first text that was hidden on the screen's word alone. */
-  #sort({ event: { timeMs, source }, tokens }: Input, { asks, prompt, canonical, hasLeft }: Situation) {
+  #sort({ event: { timeMs, source }, tokens }: TypedInput, { asks, prompt, canonical, hasLeft }: Situation) {
     const events: RecordingEvent[] = [];
     let open: Buffer[] = [];
     let guessed: string | undefined;

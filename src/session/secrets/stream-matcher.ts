@@ -1,16 +1,16 @@
 /** The character sequences to mask, and a machine that finds them in a stream at one table look-up a character. */
 
 /** The longest end of the stream that some pattern starts with. */
-export interface State {
+export interface MatcherState {
   /** One code unit a character: its number in the alphabet. */
   readonly key: string;
   /** The length of the longest pattern that has just ended, or 0. */
   readonly matched: number;
   /** By the next character's number. Each is worked out when first needed. */
-  readonly next: State[];
+  readonly next: MatcherState[];
 }
 
-export class SecretPatterns {
+export class StreamMatcher {
   /** Characters that are in no pattern are number 0. */
   readonly #ascii = new Uint16Array(128);
   readonly #others = new Map<number, number>();
@@ -18,7 +18,7 @@ export class SecretPatterns {
   /** Each holds the starts of its patterns, and whether that start is a whole one. */
   readonly #lasting = new Map<string, boolean>();
   readonly #brief = new Map<string, boolean>();
-  readonly #states = new Map<string, State>();
+  readonly #states = new Map<string, MatcherState>();
   /** By two bytes: whether the first needs a closer look, being an escape, not ASCII, or perhaps a pattern's start. */
   readonly #pairs = new Uint8Array(0x10000).fill(1, 0x8000).fill(1, 0x1b00, 0x1c00);
 
@@ -51,7 +51,7 @@ export class SecretPatterns {
   }
 
   /** The state of a stream that ends in `end`, a key. A state is good only until the patterns change. */
-  stateAt(end: string): State {
+  stateAt(end: string): MatcherState {
     let [key, matched] = ["", 0];
     for (let length = 1; length <= end.length; length++) {
       const tail = end.slice(-length);
@@ -64,7 +64,7 @@ export class SecretPatterns {
     return state;
   }
 
-  step(state: State, code: number): State {
+  step(state: MatcherState, code: number): MatcherState {
     const number = this.#numberOf(code);
     state.next[number] ??= this.stateAt(state.key + String.fromCharCode(number));
     return state.next[number];
