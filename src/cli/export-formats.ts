@@ -11,7 +11,7 @@ import { writeGif } from "../render/animation/gif.ts";
 import { writeMp4, writeWebm } from "../render/animation/video.ts";
 import { type Format as Artifact, writeArtifacts } from "../render/artifacts.ts";
 import { writePlayer } from "../viewer/player-html.ts";
-import { type AnimationOptions, animationOf, type Job, windowTitle } from "./export-job.ts";
+import { type AnimationOptions, animationOf, type ExportJob, windowTitle } from "./export-job.ts";
 import { inDraft, withProgress } from "./progress.ts";
 
 export interface ExportFormat {
@@ -22,14 +22,14 @@ export interface ExportFormat {
   /** Set for a format that is itself a recording. */
   recording?: RecordingKind;
   /** Leaves the whole file or none. */
-  write(job: Job, path: string): Promise<void>;
+  write(job: ExportJob, path: string): Promise<void>;
 }
 
 /** Browsers slow down a GIF or an APNG whose frames come any faster. */
 const IN_BROWSERS = { maxFps: 50 };
 
 function animated(gives: string, writer: AnimationWriter, options?: AnimationOptions): ExportFormat {
-  const write = (job: Job, path: string) => {
+  const write = (job: ExportJob, path: string) => {
     const animation = animationOf(job, options);
     return inDraft(path, animation.signal, (file) => writer(animation, file));
   };
@@ -37,7 +37,7 @@ function animated(gives: string, writer: AnimationWriter, options?: AnimationOpt
 }
 
 function still(gives: string, artifact: Artifact, { isPicture = false } = {}): ExportFormat {
-  const write = (job: Job, path: string) => {
+  const write = (job: ExportJob, path: string) => {
     const { theme } = job.look;
     const screen = frameAt(job.recording, job.atMs ?? job.retiming.toMs, theme);
     const frame = new Compositor({ size: screen, theme, title: isPicture ? windowTitle(job) : undefined }).compose(
@@ -48,12 +48,12 @@ function still(gives: string, artifact: Artifact, { isPicture = false } = {}): E
   return { gives, takes: "at", write };
 }
 
-function writeCast(job: Job, path: string): Promise<void> {
+function writeCast(job: ExportJob, path: string): Promise<void> {
   return exportCast({ ...job, signal: job.interruption() }, path, job.flags.castVersion === "3" ? 3 : 2);
 }
 
 /** As in a cast, nothing from before `--from` is in it but the screen of that moment. */
-async function writeOutput({ recording, retiming, atMs, interruption }: Job, path: string): Promise<void> {
+async function writeOutput({ recording, retiming, atMs, interruption }: ExportJob, path: string): Promise<void> {
   const signal = interruption();
   const { fromMs = 0, toMs } = retiming;
   const all = fromMs > 0 ? (await withoutStart(recording, fromMs, signal)).events : recording.events({ borrow: true });

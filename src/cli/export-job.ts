@@ -5,7 +5,7 @@ import { shownKeys } from "../plan/shown-keys.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Retiming } from "../recording/retime.ts";
 import { timelineSteps } from "../recording/timeline.ts";
-import { outline } from "../recording/timeline-outline.ts";
+import { summarizeTimeline } from "../recording/timeline-summary.ts";
 import { type Animation, withEndTimes } from "../render/animation/animation.ts";
 import { Compositor } from "../render/animation/compositor.ts";
 import { withPresses } from "../render/animation/key-overlay.ts";
@@ -13,7 +13,7 @@ import type { PictureStyle } from "../render/look.ts";
 import { DEFAULT_FPS, type ExportFlags } from "./export-flags.ts";
 import { withProgress } from "./progress.ts";
 
-export interface Job {
+export interface ExportJob {
   flags: ExportFlags;
   recording: Recording;
   retiming: Retiming;
@@ -30,19 +30,19 @@ export interface AnimationOptions {
 }
 
 /** Never the title that the program set, which often names the user, the host and the folder. */
-const titleOf = ({ flags, recording }: Job) => flags.title ?? recording.header.title;
+const titleOf = ({ flags, recording }: ExportJob) => flags.title ?? recording.header.title;
 
 /** Undefined for no title bar. */
-export function windowTitle(job: Job, isPlayer = false): string | undefined {
+export function windowTitle(job: ExportJob, isPlayer = false): string | undefined {
   const { window, title } = job.flags;
   return window || (title !== undefined && !isPlayer) ? (titleOf(job) ?? "") : undefined;
 }
 
-export function animationOf(job: Job, { maxFps = Infinity, isPlayer }: AnimationOptions = {}): Animation {
+export function animationOf(job: ExportJob, { maxFps = Infinity, isPlayer }: AnimationOptions = {}): Animation {
   const { flags, recording, retiming, look } = job;
   const { theme } = look;
   keepMemoryFlat();
-  const { size, durationMs, markers } = outline(recording, retiming);
+  const { size, durationMs, markers } = summarizeTimeline(recording, retiming);
   const fps = Math.min(flags.fps ?? DEFAULT_FPS, maxFps);
   const compositor = new Compositor({ size, theme, title: windowTitle(job, isPlayer), hasKeys: flags.showKeys });
   // Read first, as finding the next key can take long with no pause for a signal.

@@ -4,7 +4,7 @@ import { readFileSync, utimesSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { statFile } from "../files/folders.ts";
 import { readStart, readText } from "../files/read.ts";
-import { type Fields, fieldsOf } from "../recording/header.ts";
+import { fieldsOf, type JsonFields } from "../recording/header.ts";
 import { statOutput } from "./identity.ts";
 import type { Output } from "./rule.ts";
 
@@ -14,7 +14,7 @@ export function fileStem(stem: string, name: string): string {
 }
 
 /** The fields of the JSON object in a file. Anything else, a missing file included, has none. */
-export function jsonFields(path: string): Fields {
+export function jsonFields(path: string): JsonFields {
   try {
     return statFile(path) ? fieldsOf(JSON.parse(readText(path))) : {};
   } catch {

@@ -2,8 +2,14 @@
 
 import { badInput } from "../base/errors.ts";
 import { type FileLine, splitLines } from "../files/lines.ts";
-import { type EventBody, type Reading, type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
-import { type Fields, fieldsOf, parseJson, SIZE_RULE, toHeader, toSize } from "./header.ts";
+import {
+  type EventBody,
+  type RecordingEvent,
+  type RecordingHeader,
+  type RecordingPass,
+  toMicroseconds,
+} from "./events.ts";
+import { fieldsOf, type JsonFields, parseJson, SIZE_RULE, toHeader, toSize } from "./header.ts";
 
 /** How a cast from trec notes that a secret was typed. Players skip the codes that they do not know. */
 export const SECRET_EVENT = ["s", "trec:secret"] as const;
@@ -33,7 +39,7 @@ function* contentLines(path: string, chunks: Iterable<Buffer>): Generator<Number
 }
 
 /** The first line's object, or the whole file's when that is spread over lines. */
-function readDocument(path: string, lines: Generator<NumberedLine>): Fields {
+function readDocument(path: string, lines: Generator<NumberedLine>): JsonFields {
   const first: NumberedLine | undefined = lines.next().value;
   if (!first || !/^\s*\{/.test(first.bytes.toString("latin1", 0, 256))) return {};
   const header = parseJson(first.bytes);
@@ -60,7 +66,7 @@ function toCommand(line: string, clean: unknown): string[] {
   return clean === true && /^[\w./+-]+( [\w./+-]+)*$/.test(line) ? line.split(" ") : ["/bin/sh", "-c", line];
 }
 
-function castHeader(path: string, fields: Fields): RecordingHeader {
+function castHeader(path: string, fields: JsonFields): RecordingHeader {
   const term = fieldsOf(fields.term);
   const size = fields.version === 3 ? toSize(term.cols, term.rows) : toSize(fields.width, fields.height);
   if (!size) throw badCast(path, "header", SIZE_RULE);
@@ -134,7 +140,7 @@ function* frameEvents(path: string, frames: unknown): Generator<RecordingEvent, 
   return false;
 }
 
-export function readCast(path: string, chunks: Iterable<Buffer>): Reading {
+export function readCast(path: string, chunks: Iterable<Buffer>): RecordingPass {
   const lines = contentLines(path, chunks);
   const fields = readDocument(path, lines);
   const { version } = fields;

@@ -17,16 +17,16 @@ function quote(value: unknown): string {
   return JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g, unicodeEscape);
 }
 
-type Description = { timeMs: number; kind: string; [field: string]: unknown };
+type DumpedEvent = { timeMs: number; kind: string; [field: string]: unknown };
 
-function* descriptions(recording: Recording, { payloadLimit, hex }: DumpOptions): Generator<Description> {
+function* descriptions(recording: Recording, { payloadLimit, hex }: DumpOptions): Generator<DumpedEvent> {
   let secrets = 0;
   for (const event of recording.events({ borrow: true })) {
     if (event.kind === "secret") yield { ...event, variable: secretVariable(++secrets) };
     else if ("bytes" in event) {
       const { bytes, ...rest } = event;
       const shown = bytes.subarray(0, payloadLimit);
-      const description: Description = Object.assign(rest, { length: bytes.length, text: shown.toString() });
+      const description: DumpedEvent = Object.assign(rest, { length: bytes.length, text: shown.toString() });
       if (hex) description.hex = shown.toString("hex");
       if (shown.length < bytes.length) description.truncated = true;
       yield description;
@@ -34,7 +34,7 @@ function* descriptions(recording: Recording, { payloadLimit, hex }: DumpOptions)
   }
 }
 
-function details(event: Description): string {
+function details(event: DumpedEvent): string {
   if (event.kind === "resize") return `${event.cols}x${event.rows}`;
   if (event.kind === "marker") return quote(event.name);
   if (event.kind === "exit")

@@ -92,7 +92,7 @@ export interface Recording {
 }
 
 /** One pass over a file. Its events return true when the file was cut short. */
-export interface Reading {
+export interface RecordingPass {
   format: RecordingFormat;
   header: RecordingHeader;
   events: Generator<RecordingEvent, boolean>;

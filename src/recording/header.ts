@@ -3,7 +3,7 @@
 import { MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import type { RecordingHeader } from "./events.ts";
 
-export type Fields = Record<string, unknown>;
+export type JsonFields = Record<string, unknown>;
 
 export const DEFAULT_SIZE: Size = { cols: 80, rows: 24 };
 export const SIZE_RULE = `columns and rows must be whole numbers up to ${MAX_SCREEN_SIDE}`;
@@ -11,8 +11,8 @@ export const SIZE_RULE = `columns and rows must be whole numbers up to ${MAX_SCR
 const TEXT_FIELDS = ["profile", "term", "startedAt", "cwd", "home", "user", "host", "title"] as const;
 
 /** The fields of a JSON object. Anything else has none. */
-export function fieldsOf(value: unknown): Fields {
-  return typeof value === "object" && value !== null ? (value as Fields) : {};
+export function fieldsOf(value: unknown): JsonFields {
+  return typeof value === "object" && value !== null ? (value as JsonFields) : {};
 }
 
 /** Undefined for text that is not JSON. */
@@ -53,7 +53,7 @@ function toFolder(value: unknown): RecordingHeader["folder"] {
   return { path, entries: Object.fromEntries(sizes) };
 }
 
-export function toHeader(size: Size, fields: Fields): RecordingHeader {
+export function toHeader(size: Size, fields: JsonFields): RecordingHeader {
   const command = toWords(fields.command);
   const header: RecordingHeader = {
     ...size,

@@ -5,11 +5,11 @@ import { badInput } from "../base/errors.ts";
 import { onFile } from "../files/errors.ts";
 import { readChunks } from "../files/lines.ts";
 import { readCast } from "./cast-reader.ts";
-import type { Reading, Recording } from "./events.ts";
+import type { Recording, RecordingPass } from "./events.ts";
 import { MAGIC } from "./trec-format.ts";
 import { readTrec } from "./trec-reader.ts";
 
-type Reader = (path: string, chunks: Generator<Buffer>, borrow?: boolean) => Reading;
+type FormatReader = (path: string, chunks: Generator<Buffer>, borrow?: boolean) => RecordingPass;
 type ChunkSource = () => Generator<Buffer>;
 
 /** A pipe can be read only once, so it is held in memory. */
@@ -22,7 +22,7 @@ function chunkSource(path: string): ChunkSource {
   };
 }
 
-function chooseReader(path: string, [start]: Iterable<Buffer>): Reader {
+function chooseReader(path: string, [start]: Iterable<Buffer>): FormatReader {
   if (!start) throw badInput("bad_recording", `${path} is empty.`, "Record the session again.");
   const magic = start.subarray(0, MAGIC.length);
   if (magic.equals(MAGIC.subarray(0, magic.length))) return readTrec;

@@ -2,7 +2,7 @@
 
 import { crc32 } from "node:zlib";
 import { badInput, type TrecError } from "../base/errors.ts";
-import { INPUT_SOURCES, type Reading, type RecordingEvent } from "./events.ts";
+import { INPUT_SOURCES, type RecordingEvent, type RecordingPass } from "./events.ts";
 import { DEFAULT_SIZE, fieldsOf, parseJson, SIZE_RULE, toHeader, toSize } from "./header.ts";
 import { formatTime } from "./time.ts";
 import { BLOCK_HEAD_BYTES, FORMAT_VERSION, MAGIC, MAX_BLOCK_BYTES, RecordKind } from "./trec-format.ts";
@@ -29,7 +29,7 @@ class TrecReader {
     this.#chunks = chunks;
   }
 
-  read(): Reading {
+  read(): RecordingPass {
     const version = this.#take(MAGIC.length + 1)[MAGIC.length] ?? FORMAT_VERSION;
     if (version > FORMAT_VERSION) {
       const message = `${this.#path} has format version ${version}, and this trec reads up to ${FORMAT_VERSION}.`;
@@ -154,6 +154,6 @@ class TrecReader {
 }
 
 /** `chunks` start with the magic, or as much of it as the file has. */
-export function readTrec(path: string, chunks: Iterator<Buffer>, borrow = false): Reading {
+export function readTrec(path: string, chunks: Iterator<Buffer>, borrow = false): RecordingPass {
   return new TrecReader(path, chunks, borrow).read();
 }

@@ -1,7 +1,7 @@
 /** Packs timed Frames into the parts of a clip. Concealed text, link targets and titles are left out. */
 
 import type { TimedFrame } from "../recording/timeline.ts";
-import type { Outline } from "../recording/timeline-outline.ts";
+import type { TimelineSummary } from "../recording/timeline-summary.ts";
 import { type Drawable, glyphDrawable } from "../render/drawable.ts";
 import { draw } from "../render/drawing.ts";
 import { findFont } from "../render/fonts/user-font.ts";
@@ -22,7 +22,7 @@ import { CLIP_VERSION, type ClipGlyph, type ClipHead, type ClipPart, type ClipSt
 const MAX_STEPS = 1000;
 const MAX_CELLS = 100_000;
 
-export function clipHead({ size, durationMs, markers }: Outline, look: PictureStyle): ClipHead {
+export function clipHead({ size, durationMs, markers }: TimelineSummary, look: PictureStyle): ClipHead {
   const { theme, cellWidth, cellHeight, padding } = look;
   return { version: CLIP_VERSION, ...size, durationMs, markers, look: { theme, cellWidth, cellHeight, padding } };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { frameAt, timeline } from "../../src/recording/timeline.ts";
-import { outline } from "../../src/recording/timeline-outline.ts";
+import { summarizeTimeline } from "../../src/recording/timeline-summary.ts";
 import { screenText } from "../../src/screen/text.ts";
 import { HEADER, input, output } from "../support/recordings.ts";
 
@@ -57,11 +57,11 @@ test("the screen at a marker can be had sooner than the rate allows", () => {
   ]);
 });
 
-test("the outline has the largest size that is seen", () => {
+test("the summary has the largest size that is seen", () => {
   const resize = (timeMs, cols, rows) => ({ timeMs, kind: "resize", cols, rows });
   const source = sourceOf([resize(10, 90, 2), resize(20, 10, 9), output(50, "x")]);
-  expect(outline(source)).toEqual({ size: { cols: 90, rows: 9 }, durationMs: 50, markers: [] });
-  expect(outline(source, { fromMs: 30, speed: 2 })).toEqual({
+  expect(summarizeTimeline(source)).toEqual({ size: { cols: 90, rows: 9 }, durationMs: 50, markers: [] });
+  expect(summarizeTimeline(source, { fromMs: 30, speed: 2 })).toEqual({
     size: { cols: 10, rows: 9 },
     durationMs: 10,
     markers: [],

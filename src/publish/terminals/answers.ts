@@ -2,12 +2,12 @@
 
 import type { Row } from "../../redact/screens/row.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
-import type { Shot } from "./camera.ts";
 import { isNameRule } from "./earlier-lines.ts";
 import type { HiddenRow } from "./quoted-text.ts";
-import type { Told } from "./quotes.ts";
-import type { Answer } from "./replay.ts";
+import type { AnswerSources } from "./quotes.ts";
 import { RowIndex } from "./row-index.ts";
+import type { ScannedScreen } from "./screen-scanner.ts";
+import type { CallAnswer } from "./terminal-reader.ts";
 
 /** Anyone might write a shorter text, unless it has a number in it. */
 const TELLING = /.{10}|\d{4}/;
@@ -20,10 +20,10 @@ function isTelling({ text, matches }: HiddenRow): boolean {
 export class Answers {
   readonly #screens: ScreenRedactor;
   readonly earlier: RowIndex;
-  readonly #byCall = new Map<string, { shots: Set<Shot>; earlierCount: number }>();
-  readonly #shots = new Set<Shot>();
+  readonly #byCall = new Map<string, { scanned: Set<ScannedScreen>; earlierCount: number }>();
+  readonly #scanned = new Set<ScannedScreen>();
   readonly #maskedTexts = new Set<string>();
-  #applied = { learnt: -1, byShot: new WeakMap<Shot, HiddenRow[]>() };
+  #applied = { learnt: -1, byScreen: new WeakMap<ScannedScreen, HiddenRow[]>() };
 
   constructor(screens: ScreenRedactor, earlier: RowIndex) {
     this.#screens = screens;
@@ -36,40 +36,41 @@ export class Answers {
   }
 
   get isEmpty(): boolean {
-    return this.#shots.size === 0;
+    return this.#scanned.size === 0;
   }
 
   /** `callIds` are the calls that may have got the answer. */
-  add({ shot, earlierCount }: Answer, callIds: readonly string[]): void {
+  add({ screen, earlierCount }: CallAnswer, callIds: readonly string[]): void {
     for (const callId of callIds) {
-      const shots = this.#byCall.get(callId)?.shots ?? new Set();
-      this.#byCall.set(callId, { shots: shots.add(shot), earlierCount });
+      const scanned = this.#byCall.get(callId)?.scanned ?? new Set();
+      this.#byCall.set(callId, { scanned: scanned.add(screen), earlierCount });
     }
-    this.#shots.add(shot);
-    for (const mask of shot.masks) if (!isNameRule(mask)) this.#maskedTexts.add((shot.text.rows[mask.y] as Row).text);
+    this.#scanned.add(screen);
+    for (const mask of screen.masks)
+      if (!isNameRule(mask)) this.#maskedTexts.add((screen.text.rows[mask.y] as Row).text);
   }
 
   /** Undefined for a call that did not reach this terminal. */
-  toldTo(callId: string): Told | undefined {
+  sourcesFor(callId: string): AnswerSources | undefined {
     const call = this.#byCall.get(callId);
     if (!call) return undefined;
-    const screens = new RowIndex([...call.shots].flatMap((shot) => this.#rowsOf(shot)));
+    const screens = new RowIndex([...call.scanned].flatMap((screen) => this.#rowsOf(screen)));
     return { screens, earlier: this.earlier, earlierCount: call.earlierCount };
   }
 
   /** Of the rows that any call met, those that hide so much that no other text has them by chance. */
   tellingRows(): HiddenRow[] {
-    return [...this.#shots].flatMap((shot) => this.#rowsOf(shot).filter(isTelling));
+    return [...this.#scanned].flatMap((screen) => this.#rowsOf(screen).filter(isTelling));
   }
 
-  #rowsOf(shot: Shot): HiddenRow[] {
+  #rowsOf(screen: ScannedScreen): HiddenRow[] {
     const { learnt } = this.#screens;
-    if (this.#applied.learnt !== learnt) this.#applied = { learnt, byShot: new WeakMap() };
-    const known = this.#applied.byShot.get(shot);
+    if (this.#applied.learnt !== learnt) this.#applied = { learnt, byScreen: new WeakMap() };
+    const known = this.#applied.byScreen.get(screen);
     if (known) return known;
-    const matches = this.#screens.apply(shot.text.rows, shot.masks);
-    const rows = shot.text.rows.map(({ text }, y) => ({ text, matches: matches[y] ?? [] }));
-    this.#applied.byShot.set(shot, rows);
+    const matches = this.#screens.apply(screen.text.rows, screen.masks);
+    const rows = screen.text.rows.map(({ text }, y) => ({ text, matches: matches[y] ?? [] }));
+    this.#applied.byScreen.set(screen, rows);
     return rows;
   }
 }

@@ -5,9 +5,9 @@ import type { Redactor } from "../../redact/redactor.ts";
 import type { Match } from "../../redact/rule.ts";
 import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import { STYLE } from "../../redact/views.ts";
-import type { Shot } from "./camera.ts";
 import { ESCAPE_SEQUENCE } from "./quoted-text.ts";
 import { RowIndex } from "./row-index.ts";
+import type { ScannedScreen } from "./screen-scanner.ts";
 import { SecretOutput } from "./secret-views.ts";
 
 const LINE_END = new RegExp(String.raw`${ESCAPE_SEQUENCE}|[\r\n\x07\x08]`);
@@ -42,7 +42,7 @@ export class EarlierLines {
   }
 
   /** Reads a screen, since a line that was edited differs from its output. */
-  see({ text: { rows }, masks }: Shot, isPersons: boolean): void {
+  see({ text: { rows }, masks }: ScannedScreen, isPersons: boolean): void {
     rows.forEach((row, y) => {
       if (this.#seen.has(row)) return;
       this.#seen.add(row);

@@ -3,12 +3,12 @@
 import type { Style } from "../../screen/frame.ts";
 import type { PackedLines } from "../../screen/pack.ts";
 import type { ScreensEvent } from "../../trace/terminal-events.ts";
-import type { Take } from "./reel.ts";
+import type { KeptScreen } from "./kept-screens.ts";
 
 export type Part = Pick<ScreensEvent, "cols" | "rows" | "colors" | "lines" | "steps" | "elapsedMs">;
 
 /** Each row is the JSON of its own `PackedLines`, masks and all. */
-export interface RedactedScreen extends Pick<Take, "frame" | "atMs" | "elapsedMs"> {
+export interface RedactedScreen extends Pick<KeptScreen, "frame" | "atMs" | "elapsedMs"> {
   rows: string[];
 }
 
@@ -17,7 +17,7 @@ const MAX_PART_BYTES = 62 * 1024;
 const BLANK_ROW = JSON.stringify({ styles: [], runs: [[]], wrappedRows: [] } satisfies PackedLines);
 
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value)) + 1;
-const shapeOf = ({ cols, rows, colors }: Take["frame"]) => JSON.stringify([cols, rows, colors]);
+const shapeOf = ({ cols, rows, colors }: KeptScreen["frame"]) => JSON.stringify([cols, rows, colors]);
 
 class Draft {
   readonly part: Part;
@@ -27,7 +27,7 @@ class Draft {
   #shown: number[] = [];
   #bytes: number;
 
-  constructor(frame: Take["frame"]) {
+  constructor(frame: KeptScreen["frame"]) {
     const { cols, rows, colors } = frame;
     this.part = { cols, rows, colors, lines: { styles: [], runs: [], wrappedRows: [] }, steps: [], elapsedMs: [] };
     this.#shape = shapeOf(frame);

@@ -9,7 +9,7 @@ import { BEFORE, findInCells, type HiddenRow, Squeezed } from "./quoted-text.ts"
 import type { RowIndex } from "./row-index.ts";
 
 /** What one terminal could have told one call. */
-export interface Told {
+export interface AnswerSources {
   /** Every row of the screens that the call met, hidden or not. */
   screens: RowIndex;
   /** The terminal's earlier lines that hide something. The first `earlierCount` came before the call ended. */
@@ -42,7 +42,7 @@ export function hiddenInRows(text: string, rows: RowIndex): Match[] {
 }
 
 /** For the result of a call that reached a terminal. `findSecrets` knows the pieces of secrets. */
-export function hiddenInAnswer(text: string, told: Told, findSecrets: (text: string) => Match[]): Match[] {
+export function hiddenInAnswer(text: string, told: AnswerSources, findSecrets: (text: string) => Match[]): Match[] {
   const { screens, earlier, earlierCount } = told;
   // Raw output holds all that was ever drawn.
   const drawn = RAW_OUTPUT.test(text) ? earlier.rows.slice(0, earlierCount) : [];

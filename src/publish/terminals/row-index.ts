@@ -7,7 +7,7 @@ import { BEFORE, type HiddenRow, type Squeezed, squeezeRow } from "./quoted-text
 const HEAD = 4;
 
 /** Where a row stands in a squeezed text, and what is hidden there. */
-export interface Quote {
+export interface QuotedRow {
   start: number;
   end: number;
   matches: Match[];
@@ -39,7 +39,7 @@ export class RowIndex {
   }
 
   /** Each of the first `count` rows that ends a line or a quoted string. Anything may lead it, as a line number does. */
-  *quotes({ text, before }: Squeezed, count = this.rows.length): Generator<Quote> {
+  *quotes({ text, before }: Squeezed, count = this.rows.length): Generator<QuotedRow> {
     if (count === 0) return;
     const isQuoteMark = (at: number) => text[at] === '"' || text[at] === "'";
     for (let start = 0; start < text.length; start++) {

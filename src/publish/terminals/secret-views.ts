@@ -41,7 +41,7 @@ function otherFiles(windows: readonly EditorWindow[]): Area[] {
 }
 
 /** Follows the commands at one shell's prompt. */
-class Shell {
+class ShellTracker {
   /** The last command that shows a secret has not ended. */
   isRunning = false;
   lastCommand = "";
@@ -97,9 +97,9 @@ export class SecretOutput {
 export class SecretViews {
   readonly #ofProgram: TextContext | undefined;
   readonly #isMultiplexer: boolean;
-  readonly #shell = new Shell();
+  readonly #shell = new ShellTracker();
   /** A multiplexer's, from the left. */
-  #panes: Shell[] = [];
+  #panes: ShellTracker[] = [];
   #isEditing = false;
 
   constructor(command: string) {
@@ -132,7 +132,7 @@ export class SecretViews {
     if (!this.#isMultiplexer && !MULTIPLEXER.test(this.#shell.lastCommand)) return [];
     const split = texts.slice(above.length).map((text) => text.split("│"));
     return Array.from({ length: Math.max(...split.map(({ length }) => length)) }, (_, i) => {
-      this.#panes[i] ??= new Shell();
+      this.#panes[i] ??= new ShellTracker();
       const pane = split.map((parts) => ({ text: parts[i]?.trimEnd() ?? "", wrapped: false }));
       return this.#panes[i].sections(pane, 0, true);
     }).flat();

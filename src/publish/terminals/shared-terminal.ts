@@ -16,19 +16,19 @@ import type {
 import type { Scanned, TraceRedactor } from "../redact/events.ts";
 import { addFindings, type RedactionReport } from "../redact/report.ts";
 import { Answers } from "./answers.ts";
-import { commandLine, themeOf } from "./camera.ts";
+import type { KeptScreen, KeptScreens } from "./kept-screens.ts";
 import { packParts, type RedactedScreen } from "./parts.ts";
-import type { Reel, Take } from "./reel.ts";
-import { Replay } from "./replay.ts";
+import { commandLine, themeOf } from "./screen-scanner.ts";
+import { TerminalReader } from "./terminal-reader.ts";
 
-export interface Surroundings {
+export interface SharingContext {
   redactor: TraceRedactor;
   screens: ScreenRedactor;
   /** Absent for a recording that is shared alone. */
   session?: { id: string; calls: OpenCalls | undefined };
 }
 
-function unshown(takes: readonly Take[]): LeftOut {
+function unshown(takes: readonly KeptScreen[]): LeftOut {
   const rows = new Set(takes.flatMap(({ text }) => text.rows.filter((row) => row.leftOut)));
   const distinct = (pick: (row: Row) => string[] | undefined) =>
     new Set([...rows].flatMap((row) => pick(row) ?? [])).size;
@@ -45,34 +45,34 @@ export class SharedTerminal {
   readonly answers: Answers;
   readonly #id: string;
   readonly #recording: Recording;
-  readonly #around: Surroundings;
-  readonly #replay: Replay;
+  readonly #context: SharingContext;
+  readonly #reader: TerminalReader;
   /** Its name and command, and then each marker's name, for the trace's own redaction. */
   readonly #labels: Scanned[] = [];
   readonly #callIds: (string | undefined)[] = [];
   #reads = 0;
   #made: { key: string; events: AnyTerminalEvent[]; rules: string[] } | undefined;
 
-  constructor(id: string, recording: Recording, reel: Reel, around: Surroundings) {
+  constructor(id: string, recording: Recording, kept: KeptScreens, context: SharingContext) {
     this.#id = id;
     this.#recording = recording;
-    this.#around = around;
-    this.#replay = new Replay(recording, around.screens, reel, around.session?.id);
-    this.answers = new Answers(around.screens, this.#replay.earlier.index);
+    this.#context = context;
+    this.#reader = new TerminalReader(recording, context.screens, kept, context.session?.id);
+    this.answers = new Answers(context.screens, this.#reader.earlier.index);
     this.#scanLabels([recording.header.title ?? "", commandLine(recording.header)]);
   }
 
   /** Reads and scans what is new. */
   read(): void {
-    const known = this.#replay.markers.length;
-    this.#replay.read(this.#recording);
-    this.#scanLabels(this.#replay.markers.slice(known).map(({ name }) => name));
+    const known = this.#reader.markers.length;
+    this.#reader.read(this.#recording);
+    this.#scanLabels(this.#reader.markers.slice(known).map(({ name }) => name));
     const { title, command = [] } = this.#recording.header;
     const words = ["trec", title ?? command[0] ?? "capture"];
-    const calls = this.#around.session?.calls;
+    const calls = this.#context.session?.calls;
     const callOf = ({ callId, spoolBytes }: CallNames) => callId ?? calls?.at(spoolBytes, words);
-    for (const { note } of this.#replay.visits.slice(this.#callIds.length)) this.#callIds.push(callOf(note));
-    for (const answer of this.#replay.answers.splice(0)) {
+    for (const { note } of this.#reader.visits.slice(this.#callIds.length)) this.#callIds.push(callOf(note));
+    for (const answer of this.#reader.answers.splice(0)) {
       // Which of several running calls it was is a guess, so the result of each is covered.
       const running = (answer.note.callId === undefined && calls?.allAt(answer.note.spoolBytes)) || [];
       this.answers.add(answer, [callOf(answer.note) ?? [], running].flat());
@@ -82,26 +82,26 @@ export class SharedTerminal {
 
   /** In the order of their ids. It is the same array for as long as nothing has changed. */
   events(report?: RedactionReport): AnyTerminalEvent[] {
-    const key = `${this.#reads} ${this.#around.screens.learnt} ${this.isLastRecorded}`;
+    const key = `${this.#reads} ${this.#context.screens.learnt} ${this.isLastRecorded}`;
     if (this.#made?.key !== key) this.#made = { key, ...this.#make() };
     if (report) addFindings(report, this.#id, this.#made.rules);
     return this.#made.events;
   }
 
   #scanLabels(texts: string[]): void {
-    for (const text of texts) this.#labels.push(this.#around.redactor.scan({ id: this.#id, kind: "title", text }));
+    for (const text of texts) this.#labels.push(this.#context.redactor.scan({ id: this.#id, kind: "title", text }));
   }
 
   #make(): { events: AnyTerminalEvent[]; rules: string[] } {
-    const { takes, exit, cut, markers, counts, titles } = this.#replay;
+    const { takes, exit, cut, markers, counts, titles } = this.#reader;
     // A session that only asked for its status, as `list` does of every terminal, has not used it.
-    if (this.#replay.visits.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
+    if (this.#reader.visits.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
     const { header } = this.#recording;
     const rules = new Map<string, string>();
     const { parts, simplified } = packParts(this.#redacted(takes, rules));
     const [name, command = "", ...marks] = this.#labels.map((label) => {
       for (const { rule, start } of Object.values(label.found ?? {}).flat()) rules.set(`${start} ${rule}`, rule);
-      const event = this.#around.redactor.apply(label);
+      const event = this.#context.redactor.apply(label);
       return event.kind === "title" ? event.text.slice(0, label === this.#labels[1] ? 2000 : 60) : "";
     });
     const leftOut = Object.entries({ ...counts, simplified, titles, ...unshown(takes) }).filter(
@@ -118,7 +118,7 @@ export class SharedTerminal {
       durationMs: Math.max(takes.at(-1)?.atMs ?? 0, markers.at(-1)?.timeMs ?? 0),
       theme: themeOf(header),
       markers: marks.length > 0 ? markers.map(({ timeMs }, i) => ({ timeMs, name: marks[i] ?? "" })) : undefined,
-      running: (this.#around.session && !exit && !cut) || undefined,
+      running: (this.#context.session && !exit && !cut) || undefined,
       exitCode: exit?.status,
       cut,
       lastRecorded: this.isLastRecorded || undefined,
@@ -131,9 +131,9 @@ export class SharedTerminal {
   }
 
   /** `rules` gets an entry for each text that is hidden, however many screens show it. */
-  *#redacted(takes: readonly Take[], rules: Map<string, string>): Generator<RedactedScreen> {
-    const { screens } = this.#around;
-    const { latest, exit } = this.#replay;
+  *#redacted(takes: readonly KeptScreen[], rules: Map<string, string>): Generator<RedactedScreen> {
+    const { screens } = this.#context;
+    const { latest, exit } = this.#reader;
     const suspects = latest && !exit ? screens.suspects(latest.text) : undefined;
     const masked = new WeakMap<Row, { key: string; json: string }>();
     for (const { frame, text, masks, atMs, elapsedMs } of takes) {
@@ -152,7 +152,7 @@ export class SharedTerminal {
   }
 
   #calls(durationMs: number): TerminalCallEvent[] {
-    const { visits } = this.#replay;
+    const { visits } = this.#reader;
     return visits.flatMap(({ note, elapsedMs, atMs }, i) => {
       const callId = this.#callIds[i];
       const next = visits[i + 1];

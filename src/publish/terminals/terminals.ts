@@ -18,11 +18,11 @@ import type { TraceHeader } from "../../trace/schema.ts";
 import type { AnyTerminalEvent } from "../../trace/terminal-events.ts";
 import { TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
+import { AGENT_LIMITS, KeptScreens, LONE_LIMITS } from "./kept-screens.ts";
 import { hiddenInAnswer, hiddenInRows } from "./quotes.ts";
-import { AGENT_BOUNDS, LONE_BOUNDS, Reel } from "./reel.ts";
 import { countTerminal } from "./report.ts";
 import { RowIndex } from "./row-index.ts";
-import { SharedTerminal, type Surroundings } from "./shared-terminal.ts";
+import { SharedTerminal, type SharingContext } from "./shared-terminal.ts";
 
 /** Those that were recorded in the trace's session, or one recording. */
 export type TerminalSource = "session" | Recording;
@@ -30,7 +30,7 @@ export type TerminalSource = "session" | Recording;
 /** Sorts after every other event's. */
 const ID_PREFIX = "t.";
 
-interface Entry {
+interface TrackedTerminal {
   terminal: SharedTerminal;
   /** The size of its file when that was last read. */
   bytes: number;
@@ -41,10 +41,10 @@ export class Terminals {
   /** Redact the trace's own events with this, so that each teaches the other. */
   readonly redactor: TraceRedactor;
   readonly #source: TerminalSource;
-  readonly #around: Surroundings;
+  readonly #context: SharingContext;
   readonly #folder: string;
   readonly #share = { bytes: 0 };
-  readonly #terminals = new Map<string, Entry>();
+  readonly #terminals = new Map<string, TrackedTerminal>();
   #telling = { learnt: -1, rows: new RowIndex() };
 
   constructor(header: TraceHeader, options: RedactorOptions, source: TerminalSource) {
@@ -61,7 +61,7 @@ export class Terminals {
       },
     );
     const screens = new ScreenRedactor(this.redactor.strings, fragments);
-    this.#around = { redactor: this.redactor, screens, session: source === "session" ? session : undefined };
+    this.#context = { redactor: this.redactor, screens, session: source === "session" ? session : undefined };
     this.#source = source;
     this.#folder = terminalsFolder(header.sessionId);
   }
@@ -70,8 +70,8 @@ export class Terminals {
   read(): void {
     const source = this.#source;
     if (source !== "session") {
-      const bounds = { ...LONE_BOUNDS, idleLimitMs: source.header.idleLimitMs ?? LONE_BOUNDS.idleLimitMs };
-      this.#add("0", source, new Reel(bounds, this.#share)).terminal.read();
+      const limits = { ...LONE_LIMITS, idleLimitMs: source.header.idleLimitMs ?? LONE_LIMITS.idleLimitMs };
+      this.#add("0", source, new KeptScreens(limits, this.#share)).terminal.read();
       return;
     }
     for (const { id, path, bytes } of listTerminals(this.#folder)) {
@@ -113,7 +113,7 @@ export class Terminals {
     const all = [...this.#terminals.values()].map(({ terminal }) => terminal.answers);
     const isFailure = FAILURE_WITH_SCREEN.test(text);
     const found = all.flatMap((answers) => {
-      const told = answers.toldTo(callId);
+      const told = answers.sourcesFor(callId);
       if (told) return hiddenInAnswer(text, told, (form) => fragments.find(form));
       // The error may come from a call that named no agent or ran in the background, or from a recording with no answers.
       return isFailure && answers.earlier.rows.length > 0 ? hiddenInRows(text, answers.earlier) : [];
@@ -126,23 +126,27 @@ export class Terminals {
     return this.#telling.rows.rows.length > 0 ? [...found, ...hiddenInRows(text, this.#telling.rows)] : found;
   }
 
-  #inOrder(): Entry[] {
+  #inOrder(): TrackedTerminal[] {
     return [...this.#terminals].sort(([a], [b]) => compareIds(`${a}.`, `${b}.`)).map(([, entry]) => entry);
   }
 
   /** Undefined for a file with no event yet. Its header may be cut, so it is read again once there is one. */
-  #open(id: string, path: string): Entry | undefined {
+  #open(id: string, path: string): TrackedTerminal | undefined {
     try {
       const [first] = openRecording(path).events();
-      return first && this.#add(id, openRecording(path), new Reel(AGENT_BOUNDS, this.#share));
+      return first && this.#add(id, openRecording(path), new KeptScreens(AGENT_LIMITS, this.#share));
     } catch (error) {
       if (error instanceof TrecError && error.code !== "newer_version") return undefined;
       throw error;
     }
   }
 
-  #add(id: string, recording: Recording, reel: Reel): Entry {
-    const entry = { terminal: new SharedTerminal(ID_PREFIX + id, recording, reel, this.#around), bytes: -1, given: [] };
+  #add(id: string, recording: Recording, kept: KeptScreens): TrackedTerminal {
+    const entry = {
+      terminal: new SharedTerminal(ID_PREFIX + id, recording, kept, this.#context),
+      bytes: -1,
+      given: [],
+    };
     this.#terminals.set(id, entry);
     return entry;
   }

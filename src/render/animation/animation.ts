@@ -2,14 +2,14 @@
 
 import type { DraftFile } from "../../files/write.ts";
 import type { TimedFrame } from "../../recording/timeline.ts";
-import type { Outline } from "../../recording/timeline-outline.ts";
+import type { TimelineSummary } from "../../recording/timeline-summary.ts";
 import type { PictureStyle } from "../look.ts";
 
 export interface AnimationFrame extends TimedFrame {
   endMs: number;
 }
 
-export interface Animation extends Outline {
+export interface Animation extends TimelineSummary {
   title: string | undefined;
   look: PictureStyle;
   fps: number;

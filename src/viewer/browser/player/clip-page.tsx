@@ -6,12 +6,12 @@ import type { Clip, ClipHead, ClipPart } from "../../clip.ts";
 import { readEmbedded } from "../shared/embedded.ts";
 import "../shared/tokens.css";
 
-type Block<Item, About> = { part: ClipPart } | { item: Item } | { head: ClipHead; about: About };
+type PageBlock<Item, About> = { part: ClipPart } | { item: Item } | { head: ClipHead; about: About };
 
 export async function startClipPage<Item, About>(page: (clip: Clip, items: Item[], about: About) => ComponentChild) {
   const app = document.getElementById("app") as HTMLElement;
-  const blocks: Block<Item, About>[] = [];
-  await readEmbedded<Block<Item, About>>((block) => blocks.push(block)).catch(() => {});
+  const blocks: PageBlock<Item, About>[] = [];
+  await readEmbedded<PageBlock<Item, About>>((block) => blocks.push(block)).catch(() => {});
   const last = blocks.at(-1);
   if (!last || !("head" in last)) return render(<p role="alert">This file is cut short. Get another copy.</p>, app);
   const parts = blocks.flatMap((block) => ("part" in block ? [block.part] : []));

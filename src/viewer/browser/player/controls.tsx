@@ -1,8 +1,8 @@
 /** The bar under the screen. */
 
 import { useMemo } from "preact/hooks";
-import { SPEEDS } from "./playback.ts";
-import type { Deck } from "./shortcuts.ts";
+import { SPEEDS } from "./clock.ts";
+import type { PlayerState } from "./shortcuts.ts";
 import "./track.css";
 
 const ICONS = {
@@ -29,8 +29,8 @@ function IconButton({ name, shortcut, onClick }: { name: keyof typeof ICONS; sho
   );
 }
 
-export function Controls({ clip, playback, toggleFullscreen }: Deck) {
-  const { timeMs, durationMs, isPlaying, speed } = playback;
+export function Controls({ clip, clock, toggleFullscreen }: PlayerState) {
+  const { timeMs, durationMs, isPlaying, speed } = clock;
   const share = (ms: number) => ({ "--at": durationMs > 0 ? ms / durationMs : 1 });
   const markers = useMemo(
     () =>
@@ -41,14 +41,14 @@ export function Controls({ clip, playback, toggleFullscreen }: Deck) {
           style={share(marker.timeMs)}
           aria-label={`Go to ${marker.name || "marker"}, at ${clockText(marker.timeMs)}`}
           data-name={marker.name || clockText(marker.timeMs)}
-          onClick={() => playback.seek(marker.timeMs)}
+          onClick={() => clock.seek(marker.timeMs)}
         />
       )),
     [clip],
   );
   return (
     <div class="trec-controls">
-      <IconButton name={isPlaying ? "Pause" : "Play"} shortcut="space" onClick={() => playback.toggle()} />
+      <IconButton name={isPlaying ? "Pause" : "Play"} shortcut="space" onClick={() => clock.toggle()} />
       <span class="trec-clock">
         {clockText(timeMs)} <span>/ {clockText(durationMs)}</span>
       </span>
@@ -59,7 +59,7 @@ export function Controls({ clip, playback, toggleFullscreen }: Deck) {
           aria-valuetext={`${clockText(timeMs)} of ${clockText(durationMs)}`}
           max={Math.ceil(durationMs)}
           value={Math.ceil(timeMs)}
-          onInput={(event) => playback.seek(event.currentTarget.valueAsNumber)}
+          onInput={(event) => clock.seek(event.currentTarget.valueAsNumber)}
         />
         {markers}
       </div>
@@ -67,7 +67,7 @@ export function Controls({ clip, playback, toggleFullscreen }: Deck) {
         aria-label="Speed"
         title="Speed (< and >)"
         value={speed}
-        onChange={(event) => playback.setSpeed(Number(event.currentTarget.value))}
+        onChange={(event) => clock.setSpeed(Number(event.currentTarget.value))}
       >
         {SPEEDS.map((each) => (
           <option value={each}>{each}×</option>

@@ -13,7 +13,7 @@ import { type ClipGlyph, GLYPH_UNITS } from "../../clip.ts";
 
 export type Glyphs = ReadonlyMap<string, ClipGlyph>;
 
-type Layers = { shape: Path2D; color?: number; opacity?: number }[];
+type GlyphLayers = { shape: Path2D; color?: number; opacity?: number }[];
 
 const COMMANDS: Record<number, string> = { 2: "L", 4: "Q", 6: "C" };
 const FONTS = '"JetBrains Mono", ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace';
@@ -25,12 +25,12 @@ function toPath2D(path: Path): Path2D {
   return new Path2D(contours.join("Z"));
 }
 
-export class Pen {
+export class MarkPainter {
   readonly #look: PictureStyle;
   readonly #grid: Grid;
   readonly #exact: Grid;
   readonly #glyphs: Glyphs;
-  readonly #made = new Map<string, Layers>();
+  readonly #made = new Map<string, GlyphLayers>();
 
   constructor(look: PictureStyle, glyphs: Glyphs) {
     this.#look = look;
@@ -65,7 +65,7 @@ export class Pen {
     context.fillText(text, width / 2, baseline, width);
   }
 
-  #layers({ key, content }: Drawable, box: CellBox): Layers | undefined {
+  #layers({ key, content }: Drawable, box: CellBox): GlyphLayers | undefined {
     const glyph = this.#glyphs.get(key);
     if (glyph) {
       const { pixelRatio, cellWidth, cellHeight } = this.#look;

@@ -6,7 +6,7 @@ import { type Layout, layoutFrame } from "../../../render/layout.ts";
 import { type PictureStyle, pictureSize } from "../../../render/look.ts";
 import { hexColor } from "../../../screen/color.ts";
 import type { Frame, Size } from "../../../screen/frame.ts";
-import { type Glyphs, Pen } from "./glyphs.ts";
+import { type Glyphs, MarkPainter } from "./glyphs.ts";
 import { drawImage, whenDecoded } from "./images.ts";
 
 /** The stretches of rows that differ, as the first and the one after the last. Ink may reach into the rows beside. */
@@ -27,7 +27,7 @@ export class CanvasPainter {
   readonly #context: CanvasRenderingContext2D;
   readonly #look: PictureStyle;
   readonly #grid: Grid;
-  readonly #pen: Pen;
+  readonly #marks: MarkPainter;
   #layout: Layout | undefined;
   /** The frames asked for so far, and the number of the one on the canvas. */
   #asked = 0;
@@ -40,7 +40,7 @@ export class CanvasPainter {
     painters.set(canvas, this);
     this.#look = look;
     this.#grid = Grid.ofPixels(look);
-    this.#pen = new Pen(look, glyphs);
+    this.#marks = new MarkPainter(look, glyphs);
   }
 
   /** The canvas keeps the frame before until this one's images are decoded. */
@@ -89,7 +89,7 @@ export class CanvasPainter {
     // The pen leaves the last mark's transform behind.
     context.save();
     for (let y = first - 1; y <= end; y++) {
-      for (const mark of rows[y]?.marks ?? []) this.#pen.draw(context, mark, y);
+      for (const mark of rows[y]?.marks ?? []) this.#marks.draw(context, mark, y);
     }
     context.restore();
     drawImages("last");

@@ -3,9 +3,9 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { hexColor } from "../../../screen/color.ts";
 import { type Clip, ClipReader } from "../../clip.ts";
+import { type PlayerClock, usePlayerClock } from "./clock.ts";
 import { Controls } from "./controls.tsx";
-import { type Playback, usePlayback } from "./playback.ts";
-import { naturalSize, Screen } from "./screen.tsx";
+import { naturalSize, ScreenView } from "./screen.tsx";
 import { shortcuts } from "./shortcuts.ts";
 import "./player.css";
 
@@ -24,50 +24,50 @@ const useReader = (clip: Clip) => useMemo(() => new ClipReader(clip), [clip]);
 const DOUBLE_CLICK_MS = 280;
 
 /** A press pauses, as text cannot be selected while it moves. A click that selects nothing plays again. */
-function useClickToPlay(playback: Playback) {
+function useClickToPlay(clock: PlayerClock) {
   const press = useRef({ mayPlay: false, timer: 0 }).current;
   const isSelecting = () => getSelection()?.isCollapsed === false;
   return {
     onPointerDown({ button }: PointerEvent) {
       clearTimeout(press.timer);
-      press.mayPlay = button === 0 && !playback.isPlaying && !isSelecting();
-      playback.pause();
+      press.mayPlay = button === 0 && !clock.isPlaying && !isSelecting();
+      clock.pause();
     },
     onPointerUp() {
-      if (press.mayPlay) press.timer = setTimeout(() => isSelecting() || playback.play(), DOUBLE_CLICK_MS);
+      if (press.mayPlay) press.timer = setTimeout(() => isSelecting() || clock.play(), DOUBLE_CLICK_MS);
     },
   };
 }
 
 /** The screen at one moment of a clip, with no controls. */
-export function Still({ clip, timeMs = Infinity }: { clip: Clip; timeMs?: number }) {
+export function ClipStill({ clip, timeMs = Infinity }: { clip: Clip; timeMs?: number }) {
   const reader = useReader(clip);
   const frame = reader.frameAt(timeMs);
-  return frame ? <Screen frame={frame} look={clip.look} glyphs={reader.glyphs} /> : null;
+  return frame ? <ScreenView frame={frame} look={clip.look} glyphs={reader.glyphs} /> : null;
 }
 
 export function Player({ clip, cue, loop = false, ownsKeyboard = false }: PlayerProps) {
   const root = useRef<HTMLElement>(null);
   const reader = useReader(clip);
-  const playback = usePlayback(clip.durationMs, loop);
-  const frame = reader.frameAt(playback.timeMs);
+  const clock = usePlayerClock(clip.durationMs, loop);
+  const frame = reader.frameAt(clock.timeMs);
   const toggleFullscreen = () =>
     void (document.fullscreenElement ? document.exitFullscreen() : root.current?.requestFullscreen());
-  const pointerHandlers = useClickToPlay(playback);
-  const deck = { clip, reader, playback, toggleFullscreen };
+  const pointerHandlers = useClickToPlay(clock);
+  const state = { clip, reader, clock, toggleFullscreen };
 
   useLayoutEffect(() => {
     if (!cue) return;
-    playback.pause();
-    playback.seek(cue.timeMs);
-    if (cue.play) playback.play();
+    clock.pause();
+    clock.seek(cue.timeMs);
+    if (cue.play) clock.play();
   }, [cue]);
 
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       const { key, target } = event;
       const isNative = target instanceof HTMLSelectElement || (key === " " && target instanceof HTMLButtonElement);
-      const action = shortcuts(deck).get(key);
+      const action = shortcuts(state).get(key);
       if (!action || isNative || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       event.stopPropagation();
@@ -84,9 +84,9 @@ export function Player({ clip, cue, loop = false, ownsKeyboard = false }: Player
   return (
     <section ref={root} class="trec-player" style={style} tabIndex={-1} aria-label="Terminal recording">
       <div class="trec-stage" {...pointerHandlers}>
-        {frame && <Screen frame={frame} size={clip} look={clip.look} glyphs={reader.glyphs} />}
+        {frame && <ScreenView frame={frame} size={clip} look={clip.look} glyphs={reader.glyphs} />}
       </div>
-      <Controls {...deck} />
+      <Controls {...state} />
     </section>
   );
 }

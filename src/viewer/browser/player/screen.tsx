@@ -50,7 +50,7 @@ function TextRow({ line, continues }: { line: Line; continues: boolean }) {
   }, [line, continues]);
 }
 
-export function Screen({ frame, look = DEFAULT_LOOK, size = frame, glyphs = NO_GLYPHS }: ScreenProps) {
+export function ScreenView({ frame, look = DEFAULT_LOOK, size = frame, glyphs = NO_GLYPHS }: ScreenProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [shown, setShown] = useState({ width: 0, density: 1 });
   const { width, height } = naturalSize(size, look);

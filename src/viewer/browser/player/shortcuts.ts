@@ -1,31 +1,31 @@
 /** What each key does in the player. docs/reference/export.md lists them. */
 
 import type { Clip, ClipReader } from "../../clip.ts";
-import { type Playback, SPEEDS } from "./playback.ts";
+import { type PlayerClock, SPEEDS } from "./clock.ts";
 
 const JUMP_MS = 5000;
 /** While playing, going back passes over a marker this close, or it could never get further. */
 const MARKER_GRACE_MS = 500;
 
-export interface Deck {
+export interface PlayerState {
   clip: Clip;
   reader: ClipReader;
-  playback: Playback;
+  clock: PlayerClock;
   toggleFullscreen(): void;
 }
 
-export function shortcuts({ clip, reader, playback, toggleFullscreen }: Deck): Map<string, () => void> {
-  const { timeMs, durationMs, speed, isPlaying } = playback;
-  const seek = (toMs: number) => () => playback.seek(toMs);
+export function shortcuts({ clip, reader, clock, toggleFullscreen }: PlayerState): Map<string, () => void> {
+  const { timeMs, durationMs, speed, isPlaying } = clock;
+  const seek = (toMs: number) => () => clock.seek(toMs);
   const markers = clip.markers.map((marker) => marker.timeMs);
   const step = (direction: 1 | -1) => () => {
-    playback.pause();
-    playback.seek(reader.neighbourMs(timeMs, direction) ?? timeMs);
+    clock.pause();
+    clock.seek(reader.neighbourMs(timeMs, direction) ?? timeMs);
   };
-  const shift = (by: number) => () => playback.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
+  const shift = (by: number) => () => clock.setSpeed(SPEEDS[SPEEDS.indexOf(speed) + by] ?? speed);
   return new Map([
-    [" ", () => playback.toggle()],
-    ["k", () => playback.toggle()],
+    [" ", () => clock.toggle()],
+    ["k", () => clock.toggle()],
     ["ArrowLeft", seek(timeMs - JUMP_MS)],
     ["ArrowRight", seek(Math.min(durationMs, timeMs + JUMP_MS))],
     ["Home", seek(0)],

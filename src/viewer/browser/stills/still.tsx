@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { DEFAULT_LOOK } from "../../../render/look.ts";
 import type { Still } from "../../stills-data.ts";
-import { naturalSize, Screen } from "../player/screen.tsx";
+import { naturalSize, ScreenView } from "../player/screen.tsx";
 import { StillsContext } from "./load.tsx";
 
 const listeners = new Map<Element, (isNear: boolean) => void>();
@@ -33,7 +33,7 @@ export function StillView({ still, children }: { still: Still; children?: Compon
   const { width, height } = naturalSize(still, DEFAULT_LOOK);
   return (
     <div ref={box} class="still" style={{ "--width": `${width}px`, "--aspect": width / height }}>
-      {frame && <Screen key={still.frame} frame={frame} glyphs={reader?.glyphs} />}
+      {frame && <ScreenView key={still.frame} frame={frame} glyphs={reader?.glyphs} />}
       {frame && children}
     </div>
   );

@@ -4,7 +4,7 @@ import type { TraceSummary } from "../../../trace/summary.ts";
 import type { FeedStatus, FeedUpdate } from "../../feed.ts";
 import { isOpen, type Row, wrappedCall } from "./row.ts";
 import { type Filter, isHit, listRows, searchPattern } from "./select.ts";
-import { Shelf } from "./terminals/shelf.ts";
+import { TerminalStore } from "./terminals/terminal-store.ts";
 import { Timeline } from "./timeline.ts";
 
 /** While a long trace loads, drawing more often than this would only slow it down. */
@@ -12,7 +12,7 @@ const LOADING_DRAW_MS = 250;
 
 export class Reader {
   timeline = new Timeline();
-  shelf = new Shelf();
+  terminalStore = new TerminalStore();
   summary: TraceSummary = this.timeline.summarizer.summary();
   feed: Omit<FeedUpdate, "events" | "removed"> & { status: FeedStatus } = { status: "loading" };
   /** Goes up when events have arrived. */
@@ -42,13 +42,13 @@ export class Reader {
     if (this.feed.status === "deleted") return;
     const wasLoading = this.feed.status === "loading";
     Object.assign(this.feed, Object.fromEntries(Object.entries(state).filter(([, value]) => value !== undefined)));
-    if (events?.length) this.timeline.add(this.shelf.add(events));
-    this.shelf.remove(removed);
+    if (events?.length) this.timeline.add(this.terminalStore.add(events));
+    this.terminalStore.remove(removed);
     this.timeline.remove(removed);
     this.#hasNews ||= Boolean(events?.length);
     if (state.status === "deleted") {
       this.timeline = new Timeline();
-      this.shelf = new Shelf();
+      this.terminalStore = new TerminalStore();
       this.feed = { status: "deleted" };
     }
     if (wasLoading && this.feed.status !== "loading") this.#settle(false);
@@ -62,7 +62,7 @@ export class Reader {
     if (this.#hasNews && mayFollow) this.revision++;
     this.#hasNews = false;
     this.timeline.settle();
-    this.shelf.settle();
+    this.terminalStore.settle();
     this.summary = this.timeline.summarizer.summary();
     this.#findHits();
     this.#list();
@@ -103,13 +103,13 @@ export class Reader {
   toggle(row: Row): void {
     row.open = !isOpen(row);
     this.current = row;
-    this.shelf.follow(row);
+    this.terminalStore.follow(row);
     this.#list();
   }
 
   /** Opens the player on a terminal, or closes it. */
   watch(terminal: string | undefined, timeMs = 0, play = false): void {
-    this.shelf.playing = terminal === undefined ? undefined : { id: terminal, cue: { timeMs, play } };
+    this.terminalStore.playing = terminal === undefined ? undefined : { id: terminal, cue: { timeMs, play } };
     this.onChange();
   }
 
@@ -128,7 +128,7 @@ export class Reader {
     for (let above = row.parent; above; above = above.parent) if (above.event.kind === "subagent") above.open = true;
     if (this.filter !== "Everything" && !this.#everyRow().includes(row)) this.setFilter("Everything");
     this.current = row;
-    this.shelf.follow(row);
+    this.terminalStore.follow(row);
     this.hasLeftCurrent = false;
     this.#awaitedId = undefined;
     this.#list(row);

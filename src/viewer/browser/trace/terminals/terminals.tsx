@@ -6,12 +6,12 @@ import { plural } from "../../../../base/plural.ts";
 import { CUT_NOTES, describeLeftOut } from "../../../../publish/terminals/report.ts";
 import { hexColor } from "../../../../screen/color.ts";
 import type { TerminalEvent } from "../../../../trace/terminal-events.ts";
-import { Player, Still } from "../../player/player.tsx";
+import { ClipStill, Player } from "../../player/player.tsx";
 import { naturalSize } from "../../player/screen.tsx";
 import type { Reader } from "../reader.ts";
 import type { RowProps } from "../rows/fold.tsx";
 import { Text } from "../text/text.tsx";
-import { type ShownTerminal, terminalTitle } from "./shelf.ts";
+import { type ShownTerminal, terminalTitle } from "./terminal-store.ts";
 import "./terminals.css";
 
 /** A loop may take hundreds. The player has them all. */
@@ -50,15 +50,15 @@ function notesOn({ leftOut, cut, lastRecorded }: TerminalEvent): string {
 }
 
 export function Snapshots({ row, reader }: RowProps) {
-  const { shelf } = reader;
-  const snapshots = shelf.visitsOf(row).filter(({ snapshot }) => snapshot);
+  const { terminalStore } = reader;
+  const snapshots = terminalStore.visitsOf(row).filter(({ snapshot }) => snapshot);
   if (snapshots.length === 0) return null;
   const earlier = snapshots.length - SNAPSHOTS_A_CALL;
   return (
     <div class="snapshots">
       {earlier > 0 && <p class="terminal-notes">The player has {plural(earlier, "earlier snapshot")} of this call.</p>}
       {snapshots.slice(-SNAPSHOTS_A_CALL).map(({ id, terminal, atMs }) => {
-        const shown = shelf.terminals.get(terminal) as ShownTerminal;
+        const shown = terminalStore.terminals.get(terminal) as ShownTerminal;
         return (
           <figure key={id} class="snapshot" style={sizeOf(shown)}>
             <figcaption>
@@ -68,7 +68,7 @@ export function Snapshots({ row, reader }: RowProps) {
               </button>
             </figcaption>
             <Guarded>
-              <Still clip={shown.clip} timeMs={atMs} />
+              <ClipStill clip={shown.clip} timeMs={atMs} />
             </Guarded>
           </figure>
         );
@@ -79,7 +79,7 @@ export function Snapshots({ row, reader }: RowProps) {
 
 export function TerminalList({ reader }: { reader: Reader }) {
   const [showsAll, setShowsAll] = useState(false);
-  const heads = [...reader.shelf.terminals.values()].map(({ head }) => head);
+  const heads = [...reader.terminalStore.terminals.values()].map(({ head }) => head);
   if (heads.length === 0) return null;
   return (
     <ul class="terminal-list" aria-label="Terminals">
@@ -109,7 +109,7 @@ export function TerminalList({ reader }: { reader: Reader }) {
 
 /** The player, over a corner of the page. It goes to whichever call the reader goes to. */
 export function Dock({ reader }: { reader: Reader }) {
-  const { playing, terminals } = reader.shelf;
+  const { playing, terminals } = reader.terminalStore;
   const shown = playing && terminals.get(playing.id);
   if (!playing || !shown) return null;
   const { head, clip } = shown;
@@ -147,7 +147,7 @@ export function Dock({ reader }: { reader: Reader }) {
 
 /** The whole page of a recording that is shared alone. */
 export function LoneRecording({ reader }: { reader: Reader }) {
-  const [shown] = reader.shelf.terminals.values();
+  const [shown] = reader.terminalStore.terminals.values();
   const cue = useMemo(() => ({ timeMs: 0, play: !matchMedia("(prefers-reduced-motion: reduce)").matches }), []);
   const isLoading = reader.feed.status === "loading";
   if (!shown || isLoading)

@@ -13,7 +13,7 @@ import { Terminal } from "../../terminal/terminal.ts";
 import { SecretViews } from "./secret-views.ts";
 
 /** A screen with what the rules found on it. It is not redacted: never store or send it. */
-export interface Shot {
+export interface ScannedScreen {
   frame: Omit<Frame, "lines" | "title">;
   /** The screen's rows are the last `frame.rows` of these. */
   text: ScreenText;
@@ -34,7 +34,7 @@ export function commandLine({ command = [] }: RecordingHeader): string {
   return command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word}'`)).join(" ");
 }
 
-export class Camera {
+export class ScreenScanner {
   readonly terminal: Terminal;
   /** How often the title has changed. */
   titles = 0;
@@ -75,7 +75,7 @@ export class Camera {
     this.#scannedLength = this.#output.length;
   }
 
-  shoot(): Shot {
+  shoot(): ScannedScreen {
     const { lines, title, ...frame } = this.terminal.frame();
     if (title !== this.#title) this.titles++;
     this.#title = title;

@@ -1,9 +1,9 @@
-/** The screens of one terminal that are kept for sharing, and the bounds on them. */
+/** The screens of one terminal that are kept for sharing, and the limits on them. */
 
-import type { Shot } from "./camera.ts";
+import type { ScannedScreen } from "./screen-scanner.ts";
 
 /** In bytes of changed rows. */
-export interface Bounds {
+export interface ScreenLimits {
   /** The least time between two screens, at first. */
   intervalMs: number;
   /** That time doubles with each of these, so a flood grows the share only by its logarithm. */
@@ -17,14 +17,14 @@ export interface Bounds {
 }
 
 const MIB = 1024 * 1024;
-export const AGENT_BOUNDS: Bounds = {
+export const AGENT_LIMITS: ScreenLimits = {
   intervalMs: 100,
   doublingBytes: MIB / 4,
   motionBytes: 2 * MIB,
   maxBytes: 6 * MIB,
   idleLimitMs: 1500,
 };
-export const LONE_BOUNDS: Bounds = {
+export const LONE_LIMITS: ScreenLimits = {
   intervalMs: 33,
   doublingBytes: 2 * MIB,
   motionBytes: 20 * MIB,
@@ -39,34 +39,34 @@ const STEP_BYTES = 80;
 const CHANGE_BYTES = 8;
 const CALL_BYTES = 200;
 
-export interface Take extends Shot {
+export interface KeptScreen extends ScannedScreen {
   elapsedMs: number;
   /** On the player's clock. */
   atMs: number;
 }
 
-export class Reel {
-  readonly takes: Take[] = [];
-  readonly #bounds: Bounds;
+export class KeptScreens {
+  readonly takes: KeptScreen[] = [];
+  readonly #limits: ScreenLimits;
   readonly #share: { bytes: number };
   #bytes = 0;
 
   /** `share` counts for all the reels of a session. */
-  constructor(bounds: Bounds, share: { bytes: number }) {
-    this.#bounds = bounds;
+  constructor(limits: ScreenLimits, share: { bytes: number }) {
+    this.#limits = limits;
     this.#share = share;
   }
 
   get isFull(): boolean {
-    return this.#bytes >= this.#bounds.maxBytes || this.#share.bytes >= MAX_SHARE_BYTES;
+    return this.#bytes >= this.#limits.maxBytes || this.#share.bytes >= MAX_SHARE_BYTES;
   }
 
   get isThinning(): boolean {
-    return this.#bytes >= this.#bounds.doublingBytes || !this.#keepsMotion;
+    return this.#bytes >= this.#limits.doublingBytes || !this.#keepsMotion;
   }
 
   get intervalMs(): number {
-    return this.#bounds.intervalMs * 2 ** Math.floor(this.#bytes / this.#bounds.doublingBytes);
+    return this.#limits.intervalMs * 2 ** Math.floor(this.#bytes / this.#limits.doublingBytes);
   }
 
   /** When the next screen that no call asks for may be kept. */
@@ -77,28 +77,28 @@ export class Reel {
 
   get #keepsMotion(): boolean {
     const isAlone = this.#share.bytes === this.#bytes;
-    return this.#bytes < this.#bounds.motionBytes && (isAlone || this.#share.bytes < MAX_SHARE_BYTES / 2);
+    return this.#bytes < this.#limits.motionBytes && (isAlone || this.#share.bytes < MAX_SHARE_BYTES / 2);
   }
 
-  /** The shot as it would be kept next. Undefined if it is the same as the last. */
-  next(shot: Shot, timeMs: number): Take | undefined {
+  /** The screen as it would be kept next. Undefined if it is the same as the last. */
+  next(screen: ScannedScreen, timeMs: number): KeptScreen | undefined {
     const last = this.takes.at(-1);
-    if (!last) return { ...shot, elapsedMs: Math.round(timeMs), atMs: 0 };
-    const outline = ({ frame, masks, text }: Shot) => JSON.stringify([frame, masks, text.rows.length]);
-    const isSame = shot.text.rows.every((row, y) => row.json === last.text.rows[y]?.json);
-    if (isSame && outline(shot) === outline(last)) return undefined;
+    if (!last) return { ...screen, elapsedMs: Math.round(timeMs), atMs: 0 };
+    const outline = ({ frame, masks, text }: ScannedScreen) => JSON.stringify([frame, masks, text.rows.length]);
+    const isSame = screen.text.rows.every((row, y) => row.json === last.text.rows[y]?.json);
+    if (isSame && outline(screen) === outline(last)) return undefined;
     const elapsedMs = Math.max(Math.round(timeMs), last.elapsedMs + 1);
-    return { ...shot, elapsedMs, atMs: this.clockAt(elapsedMs) };
+    return { ...screen, elapsedMs, atMs: this.clockAt(elapsedMs) };
   }
 
   /** The player's time for a real time that is not before the last take. */
   clockAt(timeMs: number): number {
     const { atMs = 0, elapsedMs = timeMs } = this.takes.at(-1) ?? {};
-    return atMs + Math.round(Math.min(Math.max(timeMs - elapsedMs, 0), this.#bounds.idleLimitMs));
+    return atMs + Math.round(Math.min(Math.max(timeMs - elapsedMs, 0), this.#limits.idleLimitMs));
   }
 
-  keep(shot: Shot, timeMs: number): void {
-    const take = this.next(shot, timeMs);
+  keep(screen: ScannedScreen, timeMs: number): void {
+    const take = this.next(screen, timeMs);
     if (!take) return;
     const before = this.takes.at(-1)?.text.rows ?? [];
     const known = new Set(before.map(({ json }) => json));

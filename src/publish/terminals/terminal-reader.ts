@@ -6,10 +6,10 @@ import type { Recording, RecordingEvent } from "../../recording/events.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { SYNCHRONIZED_TIMEOUT_MS } from "../../terminal/terminal.ts";
 import type { TerminalEvent } from "../../trace/terminal-events.ts";
-import { Camera, commandLine, type Shot } from "./camera.ts";
 import { EarlierLines } from "./earlier-lines.ts";
+import type { KeptScreen, KeptScreens } from "./kept-screens.ts";
 import { PersonsText } from "./person.ts";
-import type { Reel, Take } from "./reel.ts";
+import { commandLine, type ScannedScreen, ScreenScanner } from "./screen-scanner.ts";
 
 /** Output this close together is one redraw, unless it goes on for long. */
 const BURST_GAP_MS = 8;
@@ -20,7 +20,7 @@ const SCANS_A_TAKE = 8;
 const TYPING_MS = 1000;
 const MAX_MARKERS = 200;
 
-export interface Visit {
+export interface TerminalCall {
   note: CallNote;
   elapsedMs: number;
   /** Of the screen that the call found. */
@@ -28,25 +28,25 @@ export interface Visit {
 }
 
 /** The terminal as it was when a call got its answer. */
-export interface Answer {
+export interface CallAnswer {
   note: CallNames;
-  shot: Shot;
+  screen: ScannedScreen;
   /** How many of the terminal's earlier lines there were. */
   earlierCount: number;
 }
 
-export class Replay {
-  readonly visits: Visit[] = [];
-  readonly answers: Answer[] = [];
+export class TerminalReader {
+  readonly visits: TerminalCall[] = [];
+  readonly answers: CallAnswer[] = [];
   readonly earlier: EarlierLines;
   readonly markers: { timeMs: number; name: string }[] = [];
   readonly counts = { thinned: 0, personTurns: 0 };
   exit: { status?: number } | undefined;
   cut: TerminalEvent["cut"];
   /** The screen as the recording leaves it. */
-  latest: Shot | undefined;
-  readonly #camera: Camera;
-  readonly #reel: Reel;
+  latest: ScannedScreen | undefined;
+  readonly #scanner: ScreenScanner;
+  readonly #kept: KeptScreens;
   readonly #sessionId: string | undefined;
   readonly #person = new PersonsText();
   /** Events read so far, with each byte of output as one: the last event of a growing file may be cut. */
@@ -58,26 +58,26 @@ export class Replay {
   /** The screen has changed since it was last kept. */
   #isNew = false;
   /** The screen of the last answer, until anything changes it or what is covered on it. */
-  #answered: Shot | undefined;
+  #answered: ScannedScreen | undefined;
 
   /** Without `sessionId` the recording is a person's own, and all of it is shown. */
-  constructor(recording: Recording, redactor: ScreenRedactor, reel: Reel, sessionId: string | undefined) {
-    this.#camera = new Camera(recording.header, redactor);
+  constructor(recording: Recording, redactor: ScreenRedactor, kept: KeptScreens, sessionId: string | undefined) {
+    this.#scanner = new ScreenScanner(recording.header, redactor);
     this.earlier = new EarlierLines(commandLine(recording.header), redactor.strings);
-    this.#reel = reel;
+    this.#kept = kept;
     this.#sessionId = sessionId;
     if (sessionId !== undefined) this.#turn = "other-session";
   }
 
   get titles(): number {
-    return this.#camera.titles;
+    return this.#scanner.titles;
   }
 
   /** Those kept, and the latest screen if it is new. */
-  get takes(): Take[] {
-    const { takes } = this.#reel;
+  get takes(): KeptScreen[] {
+    const { takes } = this.#kept;
     const isShown = this.#isNew && this.#turn === "agent" && this.cut !== "share_full";
-    const last = isShown && this.latest && this.#reel.next(this.latest, this.#outputMs);
+    const last = isShown && this.latest && this.#kept.next(this.latest, this.#outputMs);
     return last ? [...takes, last] : takes;
   }
 
@@ -98,12 +98,12 @@ export class Replay {
       if (this.#sessionId === undefined || !(error instanceof TrecError)) throw error;
       this.cut = "damaged";
     }
-    this.#camera.scanOutput();
+    this.#scanner.scanOutput();
     this.latest = this.#shoot();
   }
 
   #take(event: RecordingEvent): void {
-    const { terminal } = this.#camera;
+    const { terminal } = this.#scanner;
     if (event.timeMs - this.#outputMs >= SYNCHRONIZED_TIMEOUT_MS) terminal.endSynchronizedUpdate();
     if (event.kind === "output" || event.kind === "resize") {
       this.#beforeChange(event.timeMs);
@@ -117,20 +117,20 @@ export class Replay {
     else if (this.#sessionId !== undefined) this.#heed(readNote(event.name), event.timeMs);
     else if (this.markers.length < MAX_MARKERS) {
       this.#keep();
-      this.markers.push({ timeMs: this.#reel.clockAt(event.timeMs), name: event.name });
+      this.markers.push({ timeMs: this.#kept.clockAt(event.timeMs), name: event.name });
     }
   }
 
   #write(bytes: Buffer): void {
-    this.#camera.write(bytes);
+    this.#scanner.write(bytes);
     this.#answered = undefined;
     if (this.#sessionId !== undefined) this.earlier.write(bytes, this.#turn === "person");
   }
 
   #beforeChange(nowMs: number): void {
     const isMidRedraw = nowMs - this.#outputMs < BURST_GAP_MS && nowMs - this.#scannedMs < MAX_BURST_MS;
-    if (isMidRedraw || (!this.#isNew && this.#reel.takes.length > 0)) return;
-    const { dueMs, intervalMs, isThinning } = this.#reel;
+    if (isMidRedraw || (!this.#isNew && this.#kept.takes.length > 0)) return;
+    const { dueMs, intervalMs, isThinning } = this.#kept;
     if (this.#turn === "agent" && nowMs > dueMs) {
       this.#keep(Math.max(dueMs, this.#outputMs));
       this.#scannedMs = nowMs;
@@ -142,26 +142,26 @@ export class Replay {
     this.#scannedMs = nowMs;
   }
 
-  #look(): Shot {
-    const shot = this.#camera.shoot();
-    this.#person.see(shot.text, this.#turn === "person");
-    if (this.#sessionId !== undefined) this.earlier.see(shot, this.#turn === "person");
-    return shot;
+  #look(): ScannedScreen {
+    const screen = this.#scanner.shoot();
+    this.#person.see(screen.text, this.#turn === "person");
+    if (this.#sessionId !== undefined) this.earlier.see(screen, this.#turn === "person");
+    return screen;
   }
 
-  #shoot(): Shot {
-    const shot = this.#look();
-    return { ...shot, masks: [...shot.masks, ...this.#person.masks(shot.text.rows)] };
+  #shoot(): ScannedScreen {
+    const screen = this.#look();
+    return { ...screen, masks: [...screen.masks, ...this.#person.masks(screen.text.rows)] };
   }
 
   #keep(timeMs = this.#outputMs): void {
-    if (this.#reel.isFull) this.cut ??= "share_full";
-    else this.#reel.keep(this.#shoot(), timeMs);
+    if (this.#kept.isFull) this.cut ??= "share_full";
+    else this.#kept.keep(this.#shoot(), timeMs);
     this.#isNew = false;
   }
 
   #end(status: number | undefined): void {
-    this.#camera.terminal.endSynchronizedUpdate();
+    this.#scanner.terminal.endSynchronizedUpdate();
     this.exit = { status };
   }
 
@@ -185,7 +185,7 @@ export class Replay {
     if (this.#turn === "person") this.#person.claim(this.#look().text.rows);
     this.#answered ??= this.#shoot();
     this.earlier.flush();
-    this.answers.push({ note, shot: this.#answered, earlierCount: this.earlier.index.rows.length });
+    this.answers.push({ note, screen: this.#answered, earlierCount: this.earlier.index.rows.length });
   }
 
   #visit(note: CallNote, nowMs: number): void {
@@ -198,7 +198,7 @@ export class Replay {
     const isTyping = this.#turn === "person" && nowMs - this.#keyMs < TYPING_MS && note.looks;
     if (!isTyping) this.#turn = isOwn ? "agent" : "other-session";
     if (!isOwn || this.cut === "share_full") return;
-    this.#reel.countCall();
-    this.visits.push({ note, elapsedMs: nowMs, atMs: this.#reel.takes.at(-1)?.atMs ?? 0 });
+    this.#kept.countCall();
+    this.visits.push({ note, elapsedMs: nowMs, atMs: this.#kept.takes.at(-1)?.atMs ?? 0 });
   }
 }

@@ -37,7 +37,7 @@ function toClip(head: TerminalEvent, screens: ScreensEvent[], calls: TerminalCal
   };
 }
 
-export class Shelf {
+export class TerminalStore {
   /** Oldest first. */
   terminals = new Map<string, ShownTerminal>();
   /** The terminal in the player, and where the player was last sent. */

@@ -9,7 +9,7 @@ const MAX_TICK_MS = 500;
 /** How long a looping clip rests on its last frame. */
 const LOOP_REST_MS = 1000;
 
-export class Playback {
+export class PlayerClock {
   durationMs = 0;
   loops = false;
   isPlaying = false;
@@ -66,9 +66,9 @@ export class Playback {
   }
 }
 
-export function usePlayback(durationMs: number, loops: boolean): Playback {
+export function usePlayerClock(durationMs: number, loops: boolean): PlayerClock {
   const [, redraw] = useReducer((count: number, _: undefined) => count + 1, 0);
-  const playback = useMemo(() => new Playback(() => redraw(undefined)), []);
-  useEffect(() => () => playback.pause(), []);
-  return Object.assign(playback, { durationMs, loops });
+  const clock = useMemo(() => new PlayerClock(() => redraw(undefined)), []);
+  useEffect(() => () => clock.pause(), []);
+  return Object.assign(clock, { durationMs, loops });
 }

@@ -10,14 +10,14 @@ export interface Marker {
 }
 
 /** Times are after trimming and pacing. */
-export interface Outline {
+export interface TimelineSummary {
   /** The most columns and the most rows that any screen has. */
   size: Size;
   durationMs: number;
   markers: Marker[];
 }
 
-export function outline(source: EventSource, retiming: Retiming = {}): Outline {
+export function summarizeTimeline(source: EventSource, retiming: Retiming = {}): TimelineSummary {
   let { cols, rows } = source.header;
   let durationMs = 0;
   const markers: Marker[] = [];
