@@ -6,7 +6,7 @@ import { formatStep, type Step } from "../input/steps.ts";
 import type { Cue } from "../plan/infer/cues.ts";
 import { DEFAULTS } from "../session/contract.ts";
 import { KEY_CONSTANTS } from "./key-constants.ts";
-import type { Generator, Script, Statement } from "./script.ts";
+import type { Script, ScriptWriter, Statement } from "./script.ts";
 import { bytePieces, commentText, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 const UNIT = "    ";
@@ -100,7 +100,7 @@ function start({ command, cols, rows, host, record, clean, lenient, prompts = {}
   ].filter((line) => line !== undefined);
 }
 
-export const c: Generator = {
+export const c: ScriptWriter = {
   extensions: [".c"],
   commentStart: "//",
   write({ fileName, about, launch, body, exitTimeoutMs }) {

@@ -3,11 +3,11 @@
 import { c } from "./c.ts";
 import { pytest } from "./pytest.ts";
 import { python } from "./python.ts";
-import type { Generator } from "./script.ts";
+import type { ScriptWriter } from "./script.ts";
 import { typescript } from "./typescript.ts";
 import { vitest } from "./vitest.ts";
 
-export const GENERATORS = { c, python, vitest, typescript, pytest } satisfies Record<string, Generator>;
+export const GENERATORS = { c, python, vitest, typescript, pytest } satisfies Record<string, ScriptWriter>;
 
 export type Language = keyof typeof GENERATORS;
 

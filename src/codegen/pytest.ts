@@ -1,32 +1,33 @@
 /** Tests for pytest, on the fixtures of sdk/python. */
 
 import { shellPath } from "../base/shell-word.ts";
-import type { Check } from "../plan/infer/checks.ts";
+import type { Assertion } from "../plan/infer/assertions.ts";
 import { unpackRgb } from "../screen/color.ts";
 import { DEFAULT_THEME, styleColors, withOverrides } from "../screen/theme.ts";
 import { call, docstring, literal, namesUsed, sessionOptions, sought, start, statement, UNIT } from "./python.ts";
-import type { Generator } from "./script.ts";
+import type { ScriptWriter } from "./script.ts";
 import { indent, list } from "./syntax.ts";
 
-function assertion(check: Check): string {
-  if (check.kind === "cursor") return `assert (at := s.snapshot().cursor) and (at.x, at.y) == (${check.x}, ${check.y})`;
-  if (check.kind === "shows") {
-    const args = [sought(check.text, check.regex), ...(check.regex ? ["regex=True"] : [])];
+function assertionCode(assertion: Assertion): string {
+  if (assertion.kind === "cursor")
+    return `assert (at := s.snapshot().cursor) and (at.x, at.y) == (${assertion.x}, ${assertion.y})`;
+  if (assertion.kind === "shows") {
+    const args = [sought(assertion.text, assertion.regex), ...(assertion.regex ? ["regex=True"] : [])];
     return list("assert s.expect_text(", args, "), s.snapshot_text()", UNIT);
   }
-  if (check.kind === "printed") {
-    return `assert (\n${indent(literal(check.text), UNIT)}\n) in s.snapshot_text(scrollback=True, deadline_ms=0)`;
+  if (assertion.kind === "printed") {
+    return `assert (\n${indent(literal(assertion.text), UNIT)}\n) in s.snapshot_text(scrollback=True, deadline_ms=0)`;
   }
-  const { foreground, background } = styleColors(withOverrides(DEFAULT_THEME, check.colors), check.style);
+  const { foreground, background } = styleColors(withOverrides(DEFAULT_THEME, assertion.colors), assertion.style);
   const colors = [foreground, background].map((color) => `(${Object.values(unpackRgb(color)).join(", ")})`);
   return [
-    list("cell = s.snapshot().cell(*s.wait_for_text(", [literal(check.text)], "))", UNIT),
+    list("cell = s.snapshot().cell(*s.wait_for_text(", [literal(assertion.text)], "))", UNIT),
     `assert (cell.foreground, cell.background) == (${colors.join(", ")})`,
-    ...(check.style.bold ? ["assert cell.attributes.bold"] : []),
+    ...(assertion.style.bold ? ["assert cell.attributes.bold"] : []),
   ].join("\n");
 }
 
-export const pytest: Generator = {
+export const pytest: ScriptWriter = {
   extensions: [".py"],
   commentStart: "#",
   isTest: true,
@@ -42,13 +43,13 @@ export const pytest: Generator = {
       exitTimeoutMs === undefined
         ? "assert s.stop() == 0"
         : `assert ${call("wait_for_exit", `timeout_ms=${exitTimeoutMs}`)} == ${test.status}`;
-    const results = test.lastChecks.map(assertion);
+    const results = test.lastAssertions.map(assertionCode);
     const statements = [
       ...(copy ?? []),
       list("s = trec_sessions(", [...(fixture ? ["cwd=cwd"] : []), ...sessionOptions(script)], ")", UNIT),
       start(launch),
       "",
-      ...test.body.map((step) => (step.kind === "check" ? assertion(step.check) : statement(step))),
+      ...test.body.map((step) => (step.kind === "assert" ? assertionCode(step.assertion) : statement(step))),
       // Stopping closes the session, screen and all.
       ...(exitTimeoutMs === undefined ? [...results, status] : [status, ...results]),
     ];

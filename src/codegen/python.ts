@@ -4,7 +4,7 @@ import { shellPath } from "../base/shell-word.ts";
 import { formatStep, type Step } from "../input/steps.ts";
 import type { Cue } from "../plan/infer/cues.ts";
 import { KEY_CONSTANTS } from "./key-constants.ts";
-import type { Generator, Script, Statement } from "./script.ts";
+import type { Script, ScriptWriter, Statement } from "./script.ts";
 import { bytePieces, commentText, hex, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 export const UNIT = "    ";
@@ -105,7 +105,7 @@ export function namesUsed(statements: string[]): string[] {
   return ["Key", "MouseButton", "ScrollDirection"].filter(uses);
 }
 
-export const python: Generator = {
+export const python: ScriptWriter = {
   extensions: [".py"],
   commentStart: "#",
   write(script) {

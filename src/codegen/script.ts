@@ -3,7 +3,7 @@
 import { basename, dirname, parse, relative } from "node:path";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
 import type { Step } from "../input/steps.ts";
-import type { Check } from "../plan/infer/checks.ts";
+import type { Assertion } from "../plan/infer/assertions.ts";
 import type { Cue } from "../plan/infer/cues.ts";
 import type { Lead, Plan } from "../plan/plan.ts";
 import { endsItself } from "../recording/events.ts";
@@ -46,16 +46,16 @@ export interface Script {
     /** The recording's fixture, from the script's folder, and what to call its copy. */
     fixture?: { path: string; copyName: string };
     /** The script's, with the checks among them. */
-    body: (Statement | { kind: "check"; check: Check })[];
+    body: (Statement | { kind: "assert"; assertion: Assertion })[];
     /** The recorded status, and the checks of the last screen. */
     status?: number;
-    lastChecks: Check[];
+    lastAssertions: Assertion[];
     /** For the whole test. */
     timeoutMs: number;
   };
 }
 
-export interface Generator {
+export interface ScriptWriter {
   /** The endings of a file's name that choose this language. The first is the usual one. */
   extensions: readonly [string, ...string[]];
   /** It writes a test: with assertions, and by default in the `screen` mode. */
@@ -125,7 +125,7 @@ function testOf({ header, ending }: Plan, options: ScriptOptions): Omit<Script["
     name: parse(options.source).name,
     fixture: fixture ? { path: relative(dirname(options.output), fixture), copyName: copyName(header.cwd) } : undefined,
     status: ending.exit?.status,
-    lastChecks: ending.wait?.checks ?? [],
+    lastAssertions: ending.wait?.assertions ?? [],
     timeoutMs: roomFor(PATIENCE_MS + 2 * ending.timeMs),
   };
 }
@@ -149,7 +149,7 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
   let isAfterEnter = false;
   for (const { step, note, timeMs, ...before } of plan.steps) {
     lead(before);
-    for (const check of before.wait?.checks ?? []) body.push({ kind: "check", check });
+    for (const assertion of before.wait?.assertions ?? []) body.push({ kind: "assert", assertion });
     // A paragraph is a command, and what came of it.
     if (isAfterEnter) body.push({ kind: "blank" });
     isAfterEnter = step.kind === "key" && step.key === "enter";
@@ -171,7 +171,7 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
     about: aboutOf(plan, options),
     launch: launchOf(plan, options.recordFile),
     usesMouse: plan.steps.some(({ step }) => MOUSE_STEPS.includes(step.kind)),
-    body: body.filter((statement) => statement.kind !== "check"),
+    body: body.filter((statement) => statement.kind !== "assert"),
     ...(exits && { exitTimeoutMs: timeoutFor(timeMs) }),
     test: { ...testOf(plan, options), body },
   };

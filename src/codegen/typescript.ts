@@ -3,7 +3,7 @@
 import { shellPath } from "../base/shell-word.ts";
 import { formatStep } from "../input/steps.ts";
 import type { Cue } from "../plan/infer/cues.ts";
-import type { Generator, Script, Statement } from "./script.ts";
+import type { Script, ScriptWriter, Statement } from "./script.ts";
 import { commentText, hex, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 export const UNIT = "  ";
@@ -69,11 +69,11 @@ function waysToRun(fileName: string): string[] {
   return [`npx tsx ${file}`, `node --input-type=module < ${file}    # needs nothing but Node 20`];
 }
 
-export const typescript: Generator = {
+export const typescript: ScriptWriter = {
   extensions: [".ts", ".mts", ".js", ".mjs"],
   commentStart: "//",
   write({ fileName, about, launch, body, exitTimeoutMs }) {
-    const where = 'Run it in a project that has trec installed ("npm link trec" adds a global one):';
+    const where = 'Rerun it in a project that has trec installed ("npm link trec" adds a global one):';
     const header = [...about, where, "", ...waysToRun(fileName).map((line) => `    ${line}`)];
     const end =
       exitTimeoutMs === undefined

@@ -1,10 +1,10 @@
 /** Tests for vitest, on `trec/vitest`. */
 
 import { shellPath } from "../base/shell-word.ts";
-import type { Check } from "../plan/infer/checks.ts";
+import type { Assertion } from "../plan/infer/assertions.ts";
 import { DEFAULT_COLOR } from "../screen/color.ts";
 import { colorWord } from "../screen/style-words.ts";
-import type { Generator, Script } from "./script.ts";
+import type { Script, ScriptWriter } from "./script.ts";
 import { commentText, indent, list } from "./syntax.ts";
 import { literal, sought, start, statement, UNIT } from "./typescript.ts";
 
@@ -28,24 +28,24 @@ function copyFixture({ path, copyName }: NonNullable<Script["test"]["fixture"]>)
 
 const matcher = (name: string, ...args: string[]) => list(`await expect(session).${name}(`, args, ");", UNIT);
 
-function assertion(check: Check): string {
-  if (check.kind === "shows") return matcher("toShowText", sought(check.text, check.regex));
-  if (check.kind === "cursor") return matcher("toHaveCursor", `{ x: ${check.x}, y: ${check.y} }`);
-  if (check.kind === "printed") {
+function assertionCode(assertion: Assertion): string {
+  if (assertion.kind === "shows") return matcher("toShowText", sought(assertion.text, assertion.regex));
+  if (assertion.kind === "cursor") return matcher("toHaveCursor", `{ x: ${assertion.x}, y: ${assertion.y} }`);
+  if (assertion.kind === "printed") {
     const all = "expect(await session.text({ scrollback: true, deadlineMs: 0 })).toContain(";
-    return list(all, [literal(check.text)], ");", UNIT);
+    return list(all, [literal(assertion.text)], ");", UNIT);
   }
-  const { style } = check;
+  const { style } = assertion;
   const colors = (["foreground", "background"] as const).filter((name) => style[name] !== DEFAULT_COLOR);
   const flags = (["bold", "inverse"] as const).filter((name) => style[name]);
   const fields = [
     ...colors.map((name) => `${name}: "${colorWord(style[name])}"`),
     ...flags.map((name) => `${name}: true`),
   ];
-  return matcher("toHaveStyle", literal(check.text), `{ ${fields.join(", ")} }`);
+  return matcher("toHaveStyle", literal(assertion.text), `{ ${fields.join(", ")} }`);
 }
 
-export const vitest: Generator = {
+export const vitest: ScriptWriter = {
   extensions: [".test.ts", ".test.mts", ".test.js", ".test.mjs", ".spec.ts", ".spec.js"],
   commentStart: "//",
   isTest: true,
@@ -58,9 +58,9 @@ export const vitest: Generator = {
     const statements = [
       ...(test.fixture ? copyFixture(test.fixture) : []),
       start(launch, test.fixture ? ["cwd"] : []),
-      ...test.body.map((step) => (step.kind === "check" ? assertion(step.check) : statement(step))),
+      ...test.body.map((step) => (step.kind === "assert" ? assertionCode(step.assertion) : statement(step))),
       ...(test.status === undefined ? [] : [end]),
-      ...test.lastChecks.map(assertion),
+      ...test.lastAssertions.map(assertionCode),
     ];
     return `${header.map((line) => `// ${commentText(line)}`.trimEnd()).join("\n")}
 

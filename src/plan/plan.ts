@@ -9,8 +9,8 @@ import type { Frame } from "../screen/frame.ts";
 import { textRows } from "../screen/text.ts";
 import { promptText } from "../session/secrets/secret-prompt.ts";
 import { type Action, type Ending, readActions } from "./actions.ts";
-import { inferLooks } from "./infer/looks.ts";
-import { type Passage, passagesOf } from "./infer/passages.ts";
+import { analyze } from "./infer/checkpoints.ts";
+import { type CuedInput, cuedInputs } from "./infer/cued-input.ts";
 import { joinGestures, joinRuns } from "./joins.ts";
 
 export const TIMING_MODES = ["merge", "interval", "recorded", "none", "screen"] as const;
@@ -37,7 +37,7 @@ export interface Lead {
   /** The last rows that appeared since the step before, less the echo of typing. Any text at all may be in them. */
   output: string[];
   /** In the `screen` mode, what to wait for in place of a pause. */
-  wait?: Omit<Passage, "actions" | "frame">;
+  wait?: Omit<CuedInput, "actions" | "frame">;
 }
 
 export interface PlannedStep extends Omit<Action, "frame">, Lead {
@@ -102,16 +102,16 @@ function* timedActions(recording: Recording, joinUnderMs: number): Generator<Act
   return ending;
 }
 
-function* cuedActions(recording: Recording, withChecks?: boolean): Generator<Cued<Action>, Cued<Ending>> {
-  const inference = inferLooks(recording);
+function* cuedActions(recording: Recording, withAssertions?: boolean): Generator<Cued<Action>, Cued<Ending>> {
+  const analysis = analyze(recording);
   let wait: Lead["wait"];
   let last!: Frame;
-  for (const { actions, frame, ...after } of passagesOf(inference, withChecks)) {
+  for (const { actions, frame, ...after } of cuedInputs(analysis, withAssertions)) {
     last = frame;
     for (const [i, action] of actions.entries()) yield i === 0 && wait ? { ...action, wait } : action;
-    wait = actions.length > 0 || after.cue || after.checks.length > 0 ? after : wait;
+    wait = actions.length > 0 || after.cue || after.assertions.length > 0 ? after : wait;
   }
-  return { frame: last, timeMs: inference.durationMs, exit: inference.exit, wait };
+  return { frame: last, timeMs: analysis.durationMs, exit: analysis.exit, wait };
 }
 
 export function makePlan(recording: Recording, options: PlanOptions = {}): Plan {
@@ -145,7 +145,7 @@ export function makePlan(recording: Recording, options: PlanOptions = {}): Plan 
       const { wait, ...bare } = planned;
       // At a second try the first prompt is still there, and only the cue tells the new one from it.
       const isAskedAgain = textRows(frame.lines).filter((row) => row.includes(prompt)).length > 1;
-      const kept = wait && (isAskedAgain || wait.checks.length > 0) && { wait };
+      const kept = wait && (isAskedAgain || wait.assertions.length > 0) && { wait };
       steps.push({ ...bare, ...kept, step: { kind: "wait", text: prompt }, sleepMs: 0 }, { ...bare, output: [] });
     }
     previous = action;

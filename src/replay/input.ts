@@ -1,8 +1,8 @@
 /** Starts a recording's program again, and does in it what was done then, at the same times or on the same cues. */
 
 import { type Action, type ActionOptions, type Ending, readActions } from "../plan/actions.ts";
-import { type Inference, inferLooksInTurns } from "../plan/infer/looks.ts";
-import { passagesOf } from "../plan/infer/passages.ts";
+import { type Analysis, analyzeAsync } from "../plan/infer/checkpoints.ts";
+import { cuedInputs } from "../plan/infer/cued-input.ts";
 import { volatileCells } from "../plan/infer/volatile.ts";
 import { shellStatus } from "../pty/exit-status.ts";
 import { endsItself, type Recording } from "../recording/events.ts";
@@ -51,17 +51,17 @@ async function awaitEnd(session: LiveSession, ending: Pick<Ending, "exit">, rema
 /** Waits until an action may be sent, and throws if it must not be. Actions must come in order. */
 type Gate = (action: Action) => Promise<void>;
 
-function gateFor({ program }: LiveSession, inference: Inference, replay: InputReplay): Gate {
+function gateFor({ program }: LiveSession, analysis: Analysis, replay: InputReplay): Gate {
   if (replay.keepGoing) return async () => {};
-  const masker = volatileCells(inference, { ...identity(), cwd: process.cwd() });
-  const guard = new Guard(program, inference, { ...replay, masker, isStrict: false });
-  const looks = inference.looks();
-  let look = looks.next();
+  const masker = volatileCells(analysis, { ...identity(), cwd: process.cwd() });
+  const guard = new Guard(program, analysis, { ...replay, masker, isStrict: false });
+  const checkpoints = analysis.checkpoints();
+  let checkpoint = checkpoints.next();
   return async (action) => {
     // Passes each look whose input has all been sent.
-    while (!look.done && (look.value.actions.at(-1)?.eventIndex ?? -1) < action.eventIndex) {
-      guard.reached(look.value);
-      look = looks.next();
+    while (!checkpoint.done && (checkpoint.value.actions.at(-1)?.eventIndex ?? -1) < action.eventIndex) {
+      guard.reached(checkpoint.value);
+      checkpoint = checkpoints.next();
     }
     const reason = await guard.before(action);
     if (reason === undefined) return;
@@ -71,18 +71,18 @@ function gateFor({ program }: LiveSession, inference: Inference, replay: InputRe
   };
 }
 
-async function followCues(session: LiveSession, inference: Inference, replay: InputReplay): Promise<number> {
-  const gate = gateFor(session, inference, replay);
+async function followCues(session: LiveSession, analysis: Analysis, replay: InputReplay): Promise<number> {
+  const gate = gateFor(session, analysis, replay);
   let remainingMs = 0;
-  for (const { actions, cue, tookMs } of passagesOf(inference)) {
+  for (const { actions, cue, tookMs } of cuedInputs(analysis)) {
     for (const action of actions) {
       await gate(action);
-      await repeat(session, action, inference.header, replay);
+      await repeat(session, action, analysis.header, replay);
     }
     if (cue) await session.wait({ ...cue, timeoutMs: Math.round(replay.timeoutMs + tookMs) }, replay.signal);
     remainingMs = cue ? 0 : tookMs;
   }
-  return awaitEnd(session, inference, remainingMs, replay);
+  return awaitEnd(session, analysis, remainingMs, replay);
 }
 
 /** A program that drew before the first input does so again, however slowly it starts. Only then are its modes set. */
@@ -123,12 +123,12 @@ async function keepTime(session: LiveSession, recording: Recording, gate: Gate, 
 }
 
 export async function replayInput(recording: Recording, replay: InputReplay): Promise<number> {
-  const inference = await inferLooksInTurns(recording, replay.signal);
+  const analysis = await analyzeAsync(recording, replay.signal);
   const session = await relaunch(recording.header, replay.secrets, { scrollback: 0 });
   session.program.outputListeners.add(replay.show);
   try {
-    if (replay.timingMode === "screen") return await followCues(session, inference, replay);
-    return await keepTime(session, recording, gateFor(session, inference, replay), replay);
+    if (replay.timingMode === "screen") return await followCues(session, analysis, replay);
+    return await keepTime(session, recording, gateFor(session, analysis, replay), replay);
   } finally {
     await session.close();
   }

@@ -1,7 +1,7 @@
 /** The user's terminal while it shows a replay: it only draws, keys are not echoed, and Ctrl-C or q stops. */
 
 import { DrawingFilter } from "../session/display/drawing-filter.ts";
-import { Leftovers } from "../session/display/leftovers.ts";
+import { TerminalReset } from "../session/display/terminal-reset.ts";
 import { takeTerminal } from "../session/display/user-terminal.ts";
 
 /** Runs `play`, and puts the terminal back however that ends. */
@@ -11,16 +11,16 @@ export async function withReplayView<T>(
 ): Promise<T> {
   const { stdin } = process;
   const filter = new DrawingFilter();
-  const leftovers = new Leftovers();
+  const reset = new TerminalReset();
   let isMidLine = false;
   const onKeys = (keys: Buffer) => /^q$|\x03/.test(keys.toString()) && process.emit("SIGINT", "SIGINT");
-  const release = takeTerminal(() => `${leftovers.farewell()}${isMidLine ? "\r\n" : ""}`);
+  const release = takeTerminal(() => `${reset.sequence()}${isMidLine ? "\r\n" : ""}`);
   if (stdin.isTTY) stdin.on("data", onKeys).resume();
   try {
     return await play((output) => {
       const shown = filter.write(output);
       if (shown.length === 0) return;
-      leftovers.watch(shown);
+      reset.watch(shown);
       isMidLine = shown.at(-1) !== 0x0a;
       write(shown);
     });

@@ -20,12 +20,12 @@ import type * as Contract from "./contract.ts";
 import { DEFAULTS, MAX_RETAINED_BYTES, MAX_SCROLLBACK } from "./contract.ts";
 import { Display, type DisplayOutput } from "./display/display.ts";
 import { type AgentRecorder, joinRecorders } from "./observer.ts";
-import { HostedProgram, type Settings } from "./program/hosted-program.ts";
+import { HostedProgram, type ProgramSettings } from "./program/hosted-program.ts";
 import { userShell } from "./record/recorded-launch.ts";
 import { sessionRecorder } from "./record/recorder.ts";
-import { awaitPrompt, isNeedless, settingsToRun } from "./steps/rerun.ts";
-import { Turns } from "./steps/turns.ts";
-import { Typist } from "./steps/typist.ts";
+import { Mutex } from "./steps/mutex.ts";
+import { awaitPrompt, isNeedless, settingsToRun } from "./steps/recorded-steps.ts";
+import { StepRunner } from "./steps/step-runner.ts";
 import { compilePattern } from "./waits/pattern.ts";
 import { settle, settleFirst, waitFor } from "./waits/waits.ts";
 
@@ -36,7 +36,13 @@ const WATCH_TIMEOUT_MS = 600_000;
 
 const WAITS: Step["kind"][] = ["wait", "sleep", "click-text"];
 
-function settingsOf({ command, cwd = ".", env = {}, host = "trec", ...request }: Contract.LaunchRequest): Settings {
+function settingsOf({
+  command,
+  cwd = ".",
+  env = {},
+  host = "trec",
+  ...request
+}: Contract.LaunchRequest): ProgramSettings {
   if (!PROFILE_NAMES.includes(host)) {
     const hint = `${didYouMean(host, PROFILE_NAMES)}The profiles are ${PROFILE_NAMES.join(", ")}.`;
     throw badInput("usage", `Unknown host profile ${JSON.stringify(host)}.`, hint);
@@ -67,25 +73,25 @@ export interface LiveRequest extends Contract.LaunchRequest {
 
 export class LiveSession implements Contract.Controls {
   readonly program: HostedProgram;
-  readonly #settings: Settings;
-  readonly #typist: Typist;
-  readonly #turns = new Turns();
+  readonly #settings: ProgramSettings;
+  readonly #stepRunner: StepRunner;
+  readonly #inputLock = new Mutex();
   /** When the wait for the program's first screen ends. Undefined once the caller has seen a screen or typed. */
   #startsBy: number | undefined;
   #display: Display | undefined;
   readonly #agentRecorder: AgentRecorder | undefined;
 
-  private constructor(settings: Settings, program: HostedProgram, agentRecorder: AgentRecorder | undefined) {
+  private constructor(settings: ProgramSettings, program: HostedProgram, agentRecorder: AgentRecorder | undefined) {
     this.#agentRecorder = agentRecorder;
     this.#settings = settings;
     this.program = program;
-    this.#typist = new Typist(program);
+    this.#stepRunner = new StepRunner(program);
     this.#startsBy = program.startedAt + START_WAIT_MS;
   }
 
   static async launch(
     request: LiveRequest,
-    watch?: (settings: Settings) => AgentRecorder | undefined,
+    watch?: (settings: ProgramSettings) => AgentRecorder | undefined,
   ): Promise<LiveSession> {
     const settings = settingsOf(request);
     const { record } = request;
@@ -149,24 +155,24 @@ export class LiveSession implements Contract.Controls {
     const secrets = takeSecrets(steps, options.secrets ?? {});
     checkPositions(steps, this.program.terminal.size);
     for (const secret of Object.values(secrets)) this.program.expectSecret(secret);
-    let endTurn: (() => void) | undefined;
+    let unlock: (() => void) | undefined;
     try {
       for (const step of steps) {
         // Calls may come at once. Each keeps the keyboard until it waits, so their typing does not mix.
         if (WAITS.includes(step.kind)) {
-          endTurn?.();
-          endTurn = undefined;
-        } else endTurn ??= await this.#turns.take();
+          unlock?.();
+          unlock = undefined;
+        } else unlock ??= await this.#inputLock.acquire();
         signal?.throwIfAborted();
         if (this.#startsBy !== undefined) await this.#awaitStart(step, timeoutMs, signal);
         if (lenient && isNeedless(step, this.program)) continue;
         if (step.kind === "secret" && Object.hasOwn(prompts, step.name)) {
           await awaitPrompt(this.program, prompts[step.name] ?? "", timeoutMs, signal);
         }
-        await this.#typist.perform(step, { secrets, paceMs, timeoutMs, signal });
+        await this.#stepRunner.perform(step, { secrets, paceMs, timeoutMs, signal });
       }
     } finally {
-      endTurn?.();
+      unlock?.();
     }
   }
 

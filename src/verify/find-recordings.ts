@@ -25,7 +25,7 @@ export function recordingsIn(paths: readonly string[]): string[] {
     throw badInput(
       "no_recordings",
       `There is no .trec file in ${path}.`,
-      'Check the path, or make one with "trec record --clean".',
+      'Assertion the path, or make one with "trec record --clean".',
     );
   });
   return [...new Set(files)];

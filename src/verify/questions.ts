@@ -60,7 +60,7 @@ export async function confirmFolder(recording: Recording, signal: AbortSignal): 
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
 /** Whether to type on into a program that has gone another way. With nobody to ask, no. */
-export async function confirmDeparture(path: string, reason: string, screen: string[], signal: AbortSignal) {
+export async function confirmDivergence(path: string, reason: string, screen: string[], signal: AbortSignal) {
   if (!canAsk()) return false;
   const lines = [`${path} shows:`, ...screen.map((row) => `  │ ${row}`), reason, "Go on with the recorded input?"];
   // The end of input is a no.

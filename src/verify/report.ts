@@ -1,8 +1,8 @@
 /** Outcomes as one page. */
 
 import { type Comparison, reportHtml } from "../viewer/report-html.ts";
+import { stepWords, summary } from "./format.ts";
 import type { Outcome } from "./verify.ts";
-import { stepWords, summary } from "./words.ts";
 
 function comparisonOf({ file, status, checks, notes, failure, error, lastScreen }: Outcome): Comparison {
   const passed = status === "passed" || status === "updated";

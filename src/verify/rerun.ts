@@ -1,7 +1,7 @@
 /** One new run of a recording: each burst of input, then the comparison of the screen that it leads to. */
 
 import { TrecError } from "../base/errors.ts";
-import type { Inference, Look } from "../plan/infer/looks.ts";
+import type { Analysis, Checkpoint } from "../plan/infer/checkpoints.ts";
 import { volatileCells } from "../plan/infer/volatile.ts";
 import { joinRuns } from "../plan/joins.ts";
 import { describeExit, shellStatus } from "../pty/exit-status.ts";
@@ -13,9 +13,9 @@ import type { LiveRequest, LiveSession } from "../session/live-session.ts";
 import type { HostedProgram } from "../session/program/hosted-program.ts";
 import { identity } from "../session/record/recorder.ts";
 import { sleep } from "../session/waits/waits.ts";
-import { arrive, type Patience, patiently } from "./arrive.ts";
+import { awaitScreen, type Patience, patiently } from "./await-screen.ts";
 import { Guard } from "./guard/guard.ts";
-import { difference, matches, type Standard } from "./judge.ts";
+import { difference, type MatchOptions, matches } from "./match.ts";
 import { relaunch, repeat } from "./relaunch.ts";
 
 export interface RunOptions extends Patience, Pick<LiveRequest, "keepFolderOf"> {
@@ -57,41 +57,42 @@ type Fault = Pick<Mismatch, "code" | "message"> & { isBeforeInput?: boolean };
 /** Whether an update can store a run with this fault. */
 const isAcceptable = (fault?: Fault) => fault?.code === "screen_differs" || fault?.code === "status_differs";
 
-class Run {
+class Rerun {
   readonly #session: LiveSession;
   readonly #program: HostedProgram;
-  readonly #inference: Inference;
+  readonly #analysis: Analysis;
   readonly #options: RunOptions;
-  readonly #standard: Standard;
+  readonly #matching: MatchOptions;
   readonly #isPaced: boolean;
   readonly #guard: Guard;
 
-  constructor(session: LiveSession, inference: Inference, options: RunOptions) {
+  constructor(session: LiveSession, analysis: Analysis, options: RunOptions) {
     const { cwd, env, masks, ignoreStyle, recordTo } = options;
     const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }), hasOwnZone: "TZ" in env };
     this.#session = session;
     this.#program = session.program;
-    this.#inference = inference;
+    this.#analysis = analysis;
     this.#options = options;
-    this.#standard = { masker: volatileCells(inference, today, masks), ignoreStyle };
+    this.#matching = { masker: volatileCells(analysis, today, masks), ignoreStyle };
     this.#isPaced = recordTo !== undefined;
-    this.#guard = new Guard(this.#program, inference, { ...options, masker: this.#standard.masker, isStrict: true });
+    this.#guard = new Guard(this.#program, analysis, { ...options, masker: this.#matching.masker, isStrict: true });
   }
 
   async play(): Promise<RunResult> {
     const result: RunResult = { checks: 0 };
     let at = -1;
-    let previous: Look | undefined;
-    for (const look of this.#inference.looks({ rowsAbove: MAX_SCROLLED_ROWS })) {
+    let previous: Checkpoint | undefined;
+    for (const checkpoint of this.#analysis.checkpoints({ rowsAbove: MAX_SCROLLED_ROWS })) {
       at++;
-      let fault = (await this.#send(look)) ?? (await (look.isLast ? this.#end(look) : this.#reach(look)));
-      if (look.isLast && isAcceptable(fault)) fault = (await this.#swappedAnswers(look)) ?? fault;
+      let fault =
+        (await this.#send(checkpoint)) ?? (await (checkpoint.isLast ? this.#end(checkpoint) : this.#reach(checkpoint)));
+      if (checkpoint.isLast && isAcceptable(fault)) fault = (await this.#swappedAnswers(checkpoint)) ?? fault;
       // Input that was held back is a fault of the screen before it.
-      const blamed = fault?.isBeforeInput && previous ? { look: previous, at: at - 1 } : { look, at };
-      previous = look;
-      if (!fault && look.isSettled) result.checks++;
+      const blamed = fault?.isBeforeInput && previous ? { checkpoint: previous, at: at - 1 } : { checkpoint, at };
+      previous = checkpoint;
+      if (!fault && checkpoint.isSettled) result.checks++;
       if (!fault) continue;
-      const diff = difference(blamed.look, this.#program.terminal, this.#standard);
+      const diff = difference(blamed.checkpoint, this.#program.terminal, this.#matching);
       const mismatch = { at: blamed.at, code: fault.code, message: fault.message, diff };
       result.mismatch ??= mismatch;
       if (!this.#isPaced) break;
@@ -100,7 +101,7 @@ class Run {
     return result;
   }
 
-  async #send({ actions }: Look): Promise<Fault | undefined> {
+  async #send({ actions }: Checkpoint): Promise<Fault | undefined> {
     let lastMs: number | undefined;
     try {
       for (const action of this.#isPaced ? actions : joinRuns(actions, Number.POSITIVE_INFINITY)) {
@@ -111,7 +112,7 @@ class Run {
           return { code: "cue_missing", message, isBeforeInput: lastMs === undefined };
         }
         lastMs = action.timeMs;
-        await repeat(this.#session, action, this.#inference.header, this.#options);
+        await repeat(this.#session, action, this.#analysis.header, this.#options);
       }
       return undefined;
     } catch (error) {
@@ -130,8 +131,8 @@ class Run {
   }
 
   /** A run that is recorded must not store answers under the wrong questions, even those that it saw too late. */
-  async #swappedAnswers(look: Look): Promise<Fault | undefined> {
-    const reason = this.#isPaced ? this.#guard.atEnd(look) : undefined;
+  async #swappedAnswers(checkpoint: Checkpoint): Promise<Fault | undefined> {
+    const reason = this.#isPaced ? this.#guard.atEnd(checkpoint) : undefined;
     return reason && !(await this.#mayGoOn(reason)) ? { code: "cue_missing", message: reason } : undefined;
   }
 
@@ -142,34 +143,43 @@ class Run {
       : undefined;
   }
 
-  async #reach(look: Look): Promise<Fault | undefined> {
+  async #reach(checkpoint: Checkpoint): Promise<Fault | undefined> {
     const program = this.#program;
     const { signal } = this.#options;
     const startedAt = performance.now();
-    let hasCome = await arrive(program, look, this.#standard, this.#options, look.isSettled && !this.#isPaced);
+    let hasCome = await awaitScreen(
+      program,
+      checkpoint,
+      this.#matching,
+      this.#options,
+      checkpoint.isSettled && !this.#isPaced,
+    );
     this.#session.markStarted();
     if (this.#isPaced) {
-      const restMs = Math.max(look.quietMs, look.timeMs - look.sinceMs - (performance.now() - startedAt));
+      const restMs = Math.max(
+        checkpoint.quietMs,
+        checkpoint.timeMs - checkpoint.sinceMs - (performance.now() - startedAt),
+      );
       await sleep(program, restMs, signal);
-      hasCome ||= matches(look, program.terminal, this.#standard);
+      hasCome ||= matches(checkpoint, program.terminal, this.#matching);
     }
-    this.#guard.reached(look, hasCome && !this.#isPaced);
-    if (hasCome || !look.isSettled) return undefined;
+    this.#guard.reached(checkpoint, hasCome && !this.#isPaced);
+    if (hasCome || !checkpoint.isSettled) return undefined;
     const waitedMs = Math.round(performance.now() - startedAt);
     return (
       this.#earlyExit() ?? { code: "screen_differs", message: `The screen was not as recorded after ${waitedMs} ms.` }
     );
   }
 
-  async #end(look: Look): Promise<Fault | undefined> {
+  async #end(checkpoint: Checkpoint): Promise<Fault | undefined> {
     const program = this.#program;
-    const recorded = this.#inference.exit;
-    if (!endsItself(recorded)) return (await this.#reach(look)) ?? (recorded && this.#earlyExit());
+    const recorded = this.#analysis.exit;
+    if (!endsItself(recorded)) return (await this.#reach(checkpoint)) ?? (recorded && this.#earlyExit());
     const { timeoutMs, signal } = this.#options;
     const exit = await patiently(
       program,
       () => program.exit ?? undefined,
-      timeoutMs + 2 * (look.timeMs - look.sinceMs) + look.aheadMs,
+      timeoutMs + 2 * (checkpoint.timeMs - checkpoint.sinceMs) + checkpoint.aheadMs,
       signal,
     );
     if (!exit)
@@ -183,18 +193,18 @@ class Run {
         message: `The program ${describeExit(exit)}. The recorded status is ${recorded.status}.`,
       };
     }
-    if (matches(look, program.terminal, this.#standard)) return undefined;
+    if (matches(checkpoint, program.terminal, this.#matching)) return undefined;
     return { code: "screen_differs", message: "The program's last screen is not as recorded." };
   }
 }
 
-export async function rerun(inference: Inference, options: RunOptions): Promise<RunResult> {
-  const { header } = inference;
+export async function rerun(analysis: Analysis, options: RunOptions): Promise<RunResult> {
+  const { header } = analysis;
   const { cwd, env, secrets, recordTo: record, keepFolderOf } = options;
   const scrollback = 2 * MAX_SCROLLED_ROWS + header.rows;
   const session = await relaunch(header, secrets, { cwd, env, record, keepFolderOf, isUpdate: true, scrollback });
   try {
-    return await new Run(session, inference, options).play();
+    return await new Rerun(session, analysis, options).play();
   } finally {
     await session.close();
   }

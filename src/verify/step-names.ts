@@ -2,7 +2,7 @@
 
 import { formatStep } from "../input/steps.ts";
 import type { Action } from "../plan/actions.ts";
-import type { Look } from "../plan/infer/looks.ts";
+import type { Checkpoint } from "../plan/infer/checkpoints.ts";
 import { joinRuns } from "../plan/joins.ts";
 
 export interface StepName {
@@ -19,12 +19,12 @@ export interface StepName {
 const MAX_INPUTS = 6;
 const TYPING: unknown[] = ["text", "secret", "paste"];
 
-export function nameStep(looks: Iterable<Look>, at: number): StepName {
+export function nameStep(checkpoints: Iterable<Checkpoint>, at: number): StepName {
   let name!: Omit<StepName, "steps">;
   let [index, steps] = [0, 0];
   /** What was done since the last screen that is compared, and before it if that was the typing of a line. */
   let [done, typed]: [Action[], Action[]] = [[], []];
-  for (const { actions, isSettled, marker, timeMs } of looks) {
+  for (const { actions, isSettled, marker, timeMs } of checkpoints) {
     if (done.length > 0) typed = [];
     done = [...joinRuns([...done, ...actions.filter(({ step }) => step.kind !== "mark")], Infinity)].slice(-MAX_INPUTS);
     if (index++ === at) {

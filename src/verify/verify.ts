@@ -2,11 +2,11 @@
 
 import { badInput, type TrecError, toTrecError } from "../base/errors.ts";
 import { DraftFile } from "../files/write.ts";
-import { type Inference, inferLooksInTurns } from "../plan/infer/looks.ts";
+import { type Analysis, analyzeAsync } from "../plan/infer/checkpoints.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Frame } from "../screen/frame.ts";
 import { fixtureOf, inCopyOf } from "./fixture.ts";
-import { confirmDeparture } from "./questions.ts";
+import { confirmDivergence } from "./questions.ts";
 import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.ts";
 import { type RunFolder, runFolderOf } from "./run-folder.ts";
 import { nameStep, type StepName } from "./step-names.ts";
@@ -41,16 +41,16 @@ export interface Outcome {
 
 async function run(
   { recording, secrets }: Case,
-  inference: Inference,
+  analysis: Analysis,
   folder: RunFolder,
   options: VerifyOptions,
 ): Promise<RunResult> {
   const { path, header, format } = recording;
   const { fixture } = folder;
   const keepFolderOf = folder.isAway ? header : undefined;
-  const confirm = (reason: string, screen: string[]) => confirmDeparture(path, reason, screen, options.signal);
+  const confirm = (reason: string, screen: string[]) => confirmDivergence(path, reason, screen, options.signal);
   const once = (recordTo?: string) => {
-    const job = (cwd: string) => rerun(inference, { ...options, cwd, secrets, recordTo, keepFolderOf, confirm });
+    const job = (cwd: string) => rerun(analysis, { ...options, cwd, secrets, recordTo, keepFolderOf, confirm });
     return folder.cwd === undefined ? inCopyOf(fixture, header.cwd, job) : job(folder.cwd);
   };
   if (!options.update) return once();
@@ -74,7 +74,7 @@ async function run(
   }
 }
 
-function notesOn({ hasMonitor, header }: Inference, { cwd, fixture }: RunFolder, { env }: VerifyOptions): string[] {
+function notesOn({ hasMonitor, header }: Analysis, { cwd, fixture }: RunFolder, { env }: VerifyOptions): string[] {
   const unset = header.envNames.filter((name) => (env[name] ?? process.env[name]) === undefined);
   return [
     !cwd && !fixture && "It ran in an empty folder, as it does not say where its own is from here. --cwd names one.",
@@ -92,18 +92,18 @@ async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
   const file = one.recording.path;
   try {
     const folder = runFolderOf(one.recording, options);
-    const inference = await inferLooksInTurns(one.recording, options.signal);
-    const { checks, mismatch, obstacle } = await run(one, inference, folder, options);
+    const analysis = await analyzeAsync(one.recording, options.signal);
+    const { checks, mismatch, obstacle } = await run(one, analysis, folder, options);
     const shown = obstacle ?? mismatch;
     return {
       file,
       status: !shown ? "passed" : options.update && !obstacle ? "updated" : "failed",
       checks,
       durationMs: Math.round(performance.now() - startedAt),
-      recordedMs: Math.round(inference.durationMs),
-      notes: notesOn(inference, folder, options),
-      lastScreen: inference.lastScreen,
-      ...(shown && { failure: { ...shown, ...nameStep(inference.looks(), shown.at) } }),
+      recordedMs: Math.round(analysis.durationMs),
+      notes: notesOn(analysis, folder, options),
+      lastScreen: analysis.lastScreen,
+      ...(shown && { failure: { ...shown, ...nameStep(analysis.checkpoints(), shown.at) } }),
     };
   } catch (error) {
     options.signal.throwIfAborted();

@@ -7,8 +7,8 @@ import { expect } from "vitest";
 import { parse } from "yaml";
 import { GENERATORS, LANGUAGES } from "../../src/codegen/languages.ts";
 import { layOut } from "../../src/codegen/script.ts";
-import { inferLooks } from "../../src/plan/infer/looks.ts";
-import { passagesOf } from "../../src/plan/infer/passages.ts";
+import { analyze } from "../../src/plan/infer/checkpoints.ts";
+import { cuedInputs } from "../../src/plan/infer/cued-input.ts";
 import { makePlan, TIMING_MODES } from "../../src/plan/plan.ts";
 import { castLines } from "../../src/recording/cast-writer.ts";
 import { dumpRecording } from "../../src/recording/dump.ts";
@@ -155,8 +155,8 @@ fuzz(
   "each check holds on the screen that it was taken from",
   sessions,
   (recording) => {
-    for (const { checks, frame } of passagesOf(inferLooks(recording), true)) {
-      const texts = checks.filter(({ kind }) => kind === "shows" || kind === "styled");
+    for (const { assertions, frame } of cuedInputs(analyze(recording), true)) {
+      const texts = assertions.filter(({ kind }) => kind === "shows" || kind === "styled");
       for (const { text, regex } of texts)
         expect(
           [...searchFor(regex ? new RegExp(text) : text)(frame)],

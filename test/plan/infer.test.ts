@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatStep } from "../../src/input/steps.ts";
+import { analyze } from "../../src/plan/infer/checkpoints.ts";
+import { cuedInputs } from "../../src/plan/infer/cued-input.ts";
 import { testOf } from "../../src/plan/infer/cues.ts";
-import { inferLooks } from "../../src/plan/infer/looks.ts";
-import { passagesOf } from "../../src/plan/infer/passages.ts";
 import { makePlan } from "../../src/plan/plan.ts";
 import type { RecordingEvent } from "../../src/recording/events.ts";
 import { openRecording } from "../../src/recording/open.ts";
@@ -138,7 +138,7 @@ test("each cue holds on its own screen, and on none since the cue before", () =>
         "< % ",
       ]);
       const recording = openRecording(writeRecording(session(["< % ", ...lines, 900, "> q"]), { rows: 6 }));
-      const passages = [...passagesOf(inferLooks(recording))];
+      const passages = [...cuedInputs(analyze(recording))];
       expect(passages.length).toBeGreaterThan(commands.length);
       passages.forEach(({ actions, cue }, i) => {
         if (cue?.text === undefined) return;
@@ -152,7 +152,7 @@ test("each cue holds on its own screen, and on none since the cue before", () =>
 
 function checksAfter(lines: (string | number)[]) {
   const recording = openRecording(writeRecording(session([...lines, 900, "> q"])));
-  return [...passagesOf(inferLooks(recording), true)].at(-2)?.checks;
+  return [...cuedInputs(analyze(recording), true)].at(-2)?.assertions;
 }
 
 const command = (printed: string) => ["< old\r\n$ ", 900, "+ ls", ...ENTER, `< ${printed.replaceAll("\n", "\r\n")}$ `];
@@ -161,17 +161,17 @@ test.each([
   {
     name: "output from its command to the prompt, as one piece",
     lines: command("2\nok\n"),
-    checks: [{ kind: "shows", text: "ls\n2\nok\n$" }],
+    assertions: [{ kind: "shows", text: "ls\n2\nok\n$" }],
   },
   {
     name: "the figures beside volatile text",
     lines: command("built in 1.2s 7 left\n"),
-    checks: [{ kind: "shows", text: "ls\nbuilt +in.*\\b7 +left\n\\$", regex: true }],
+    assertions: [{ kind: "shows", text: "ls\nbuilt +in.*\\b7 +left\n\\$", regex: true }],
   },
   {
     name: "what scrolled off, less its volatile lines",
     lines: command(`a\npid 7\n${"b\n".repeat(30)}`),
-    checks: [
+    assertions: [
       { kind: "shows", text: "^b\nb\n\\$" },
       { kind: "printed", text: "ls\na\n" },
       { kind: "printed", text: `\n${"b\n".repeat(30)}` },
@@ -180,25 +180,25 @@ test.each([
   {
     name: "a colour",
     lines: command("\x1b[31mfailed\x1b[m\n"),
-    checks: [{ kind: "shows" }, { kind: "styled", text: "failed", style: { foreground: 1 } }],
+    assertions: [{ kind: "shows" }, { kind: "styled", text: "failed", style: { foreground: 1 } }],
   },
   {
     name: "the new rows of a full-screen program",
     lines: [FULL_SCREEN, "< Menu", 900, "> \x1b[B", "< \r\n│[ ]   Sound│\r\nSettings open"],
-    checks: [{ kind: "shows", text: "[ ]   Sound" }],
+    assertions: [{ kind: "shows", text: "[ ]   Sound" }],
   },
   {
     name: "a selection that moves",
     lines: [FULL_SCREEN, "< \x1b[7mApples\x1b[m\r\nPears", 900, "> \x1b[B", "< \x1b[HApples\r\n\x1b[7mPears"],
-    checks: [{ kind: "styled", text: "Pears", style: { inverse: true } }],
+    assertions: [{ kind: "styled", text: "Pears", style: { inverse: true } }],
   },
   {
     name: "a cursor that moves",
     lines: ["< \x1b[?1049hText\r\n", 900, "> \t", "< \x1b[4C"],
-    checks: [{ kind: "cursor", x: 4, y: 1 }],
+    assertions: [{ kind: "cursor", x: 4, y: 1 }],
   },
-])("a test checks $name", ({ lines, checks }) => {
-  expect(checksAfter(lines)).toMatchObject(checks);
+])("a test checks $name", ({ lines, assertions }) => {
+  expect(checksAfter(lines)).toMatchObject(assertions);
 });
 
 test("a check of many volatile lines fails without trying every way to match them", () => {
@@ -220,8 +220,8 @@ test("a second try at a password waits for the second prompt", () => {
 
 test("typing ahead stops for the end of the command, if that came in the middle of it", () => {
   const lines = ["< $ ", 900, "+ make", ...ENTER, 900, "+ ec", 50, "< done\r\n$ ec", "+ ho", 900, "> q"];
-  const { looks } = inferLooks(openRecording(writeRecording(session(lines))));
-  expect([...looks()].map(({ actions }) => actions.map(({ step }) => formatStep(step)).join(" "))).toContain(
+  const { checkpoints } = analyze(openRecording(writeRecording(session(lines))));
+  expect([...checkpoints()].map(({ actions }) => actions.map(({ step }) => formatStep(step)).join(" "))).toContain(
     "text:e text:c",
   );
 });
@@ -230,7 +230,7 @@ test("a command that was typed ahead of gets all of its time, and the next one d
   const slow = ["+ make", ...ENTER, 40_000, "+ ls", 900, "< done\r\n$ ls"];
   const answer = (text: string) => [...ENTER, `< ${text}\r\n$ `, 900];
   const events = session(["< $ ", 900, ...slow, 900, ...answer("file"), "+ pwd", ...answer("here"), "> q"]);
-  const [ahead, next] = [...passagesOf(inferLooks(openRecording(writeRecording(events))))].slice(-3);
+  const [ahead, next] = [...cuedInputs(analyze(openRecording(writeRecording(events))))].slice(-3);
   expect(ahead.tookMs).toBeGreaterThan(40_000);
   expect(next.tookMs).toBeLessThan(1000);
 });

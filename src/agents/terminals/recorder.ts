@@ -8,7 +8,7 @@ import type { EventBody, RecordingEvent } from "../../recording/events.ts";
 import { TrecWriter } from "../../recording/trec-writer.ts";
 import type { Size } from "../../screen/frame.ts";
 import type { AgentCall, AgentRecorder, InputContext, InputWriter } from "../../session/observer.ts";
-import type { Settings } from "../../session/program/hosted-program.ts";
+import type { ProgramSettings } from "../../session/program/hosted-program.ts";
 import { asBuffer, sessionHeader } from "../../session/record/recorder.ts";
 import { SecretFilter } from "../../session/secrets/secret-filter.ts";
 import { sessionFileName, spoolPath } from "../spool/paths.ts";
@@ -56,7 +56,7 @@ class AgentTerminalRecorder implements AgentRecorder {
   #bytes = 0;
   #isClosed = false;
 
-  constructor(path: string, session: string, settings: Settings, name: string | undefined) {
+  constructor(path: string, session: string, settings: ProgramSettings, name: string | undefined) {
     const header = { ...sessionHeader(settings), title: name, startedAt: new Date().toISOString() };
     this.#path = path;
     this.#sessions = new Set([session]);
@@ -145,7 +145,7 @@ let started = 0;
 
 /** For `LiveSession.launch`. It gives no recorder outside a recorded session. `name` is a named session's. */
 export function agentRecorderFor(agent: AgentCall | undefined, name?: string) {
-  return (settings: Settings): AgentRecorder | undefined =>
+  return (settings: ProgramSettings): AgentRecorder | undefined =>
     attempt(() => {
       const session = agent && recordedSession(agent)?.session;
       const folder = session && folderWithRoom(session);

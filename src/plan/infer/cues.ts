@@ -9,16 +9,16 @@ import { sameScreen } from "../../screen/compare.ts";
 import { searchFor } from "../../screen/find.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { DEFAULTS, type WaitRequest } from "../../session/contract.ts";
-import type { Look } from "./looks.ts";
+import type { Checkpoint } from "./checkpoints.ts";
 import { costOf, headOf, phrasesOf, tailOf } from "./phrases.ts";
 import { atEnd, endsInPrompt, promptCues } from "./prompt-cues.ts";
 
 export type Cue = Pick<WaitRequest, "text" | "regex" | "gone" | "change" | "idle">;
 
 /** What a search for a cue has to go on. */
-export interface Evidence {
+export interface CueContext {
   header: RecordingHeader;
-  look: Look;
+  checkpoint: Checkpoint;
   /** The screens that a new run may show before the program answers the look's last action. */
   earlier: readonly Frame[];
   /** The stable rows of this look, and of the one before. */
@@ -41,11 +41,11 @@ export function testOf({ text = "", regex, gone = false }: Cue): (frame: Frame) 
 }
 
 /** How long the drawing went on after the cue first held. Undefined if it is no cue. */
-function leadOf(cue: Cue, { look, earlier }: Evidence): number | undefined {
+function leadOf(cue: Cue, { checkpoint, earlier }: CueContext): number | undefined {
   const holds = testOf(cue);
-  if (!holds(look.frame) || earlier.findLast(holds)) return undefined;
-  const first = look.draws.find(({ frame }) => holds(frame));
-  return Math.max(0, look.timeMs - look.quietMs - (first?.endMs ?? Number.POSITIVE_INFINITY));
+  if (!holds(checkpoint.frame) || earlier.findLast(holds)) return undefined;
+  const first = checkpoint.draws.find(({ frame }) => holds(frame));
+  return Math.max(0, checkpoint.timeMs - checkpoint.quietMs - (first?.endMs ?? Number.POSITIVE_INFINITY));
 }
 
 function shortPhrases(rows: readonly string[], others: readonly string[]): string[] {
@@ -54,9 +54,9 @@ function shortPhrases(rows: readonly string[], others: readonly string[]): strin
   return [...forms].sort((a, b) => costOf(a) - costOf(b));
 }
 
-function textCues({ rows, rowsBefore, step, look }: Evidence): Cue[] {
+function textCues({ rows, rowsBefore, step, checkpoint }: CueContext): Cue[] {
   // The row that is being typed on shows only the echo.
-  const y = step?.kind === "text" ? look.frame.cursor?.y : undefined;
+  const y = step?.kind === "text" ? checkpoint.frame.cursor?.y : undefined;
   const isEcho = (row: string, at: number) => at === y && step?.kind === "text" && row.includes(step.text);
   const appeared = shortPhrases(
     rows.map((row, at) => (isEcho(row, at) ? "" : row)),
@@ -74,37 +74,37 @@ export interface Found {
   echo?: Cue;
 }
 
-function promptCue(evidence: Evidence): Found | undefined {
-  const { look, step, typed } = evidence;
-  if (step?.kind === "text" || !endsInPrompt(look)) return undefined;
-  const { inContext, bare } = promptCues(evidence);
+function promptCue(context: CueContext): Found | undefined {
+  const { checkpoint, step, typed } = context;
+  if (step?.kind === "text" || !endsInPrompt(checkpoint)) return undefined;
+  const { inContext, bare } = promptCues(context);
   const cue = [...inContext, bare].find(
-    (candidate) => (leadOf(candidate, evidence) ?? Number.POSITIVE_INFINITY) <= NEAR_END_MS,
+    (candidate) => (leadOf(candidate, context) ?? Number.POSITIVE_INFINITY) <= NEAR_END_MS,
   );
   if (cue) return { cue };
   const text = tailOf(typed.trim());
-  const wasEchoed = text !== "" && [...evidence.earlier, ...look.passed, look.frame].some(testOf({ text }));
+  const wasEchoed = text !== "" && [...context.earlier, ...checkpoint.passed, checkpoint.frame].some(testOf({ text }));
   const isBare = testOf(bare);
   const isEchoed = testOf(atEnd(text));
-  if (!wasEchoed || !isBare(look.frame) || evidence.earlier.some((frame) => isEchoed(frame) && isBare(frame)))
+  if (!wasEchoed || !isBare(checkpoint.frame) || context.earlier.some((frame) => isEchoed(frame) && isBare(frame)))
     return undefined;
-  return { cue: bare, echo: evidence.earlier.slice(0, 1).some(testOf({ text })) ? atEnd(text) : { text } };
+  return { cue: bare, echo: context.earlier.slice(0, 1).some(testOf({ text })) ? atEnd(text) : { text } };
 }
 
-export function findCue(evidence: Evidence): Found {
-  const found = promptCue(evidence);
+export function findCue(context: CueContext): Found {
+  const found = promptCue(context);
   if (found) return found;
   // A screen that keeps moving is never quiet.
-  const idle = evidence.look.periodMs > 1.5 * DEFAULTS.settleMs && { idle: true };
+  const idle = context.checkpoint.periodMs > 1.5 * DEFAULTS.settleMs && { idle: true };
   let early: Cue | undefined;
-  for (const cue of textCues(evidence)) {
-    const leadMs = leadOf(cue, evidence);
+  for (const cue of textCues(context)) {
+    const leadMs = leadOf(cue, context);
     if (leadMs !== undefined && leadMs <= NEAR_END_MS) return { cue };
     if (leadMs !== undefined) early ??= cue;
   }
   if (early) return { cue: { ...early, ...idle } };
-  const { look, earlier } = evidence;
+  const { checkpoint, earlier } = context;
   // A screen that is drawn again as it was, or only a mode switched on, leaves no change to see.
-  const isNew = earlier.length > 0 && !earlier.some((frame) => sameScreen(frame, look.frame));
+  const isNew = earlier.length > 0 && !earlier.some((frame) => sameScreen(frame, checkpoint.frame));
   return { cue: isNew ? { change: true, ...idle } : { idle: true } };
 }

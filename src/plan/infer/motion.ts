@@ -4,17 +4,17 @@ import { sameScreen } from "../../screen/compare.ts";
 import type { CellRange } from "../../screen/diff-masks.ts";
 import type { Cell, Frame, Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
-import type { Draw, Scene } from "./scenes.ts";
+import type { ActionScreen, Draw } from "./action-screens.ts";
 
 /** Columns of a row. `end` is not part of it. */
-interface Span {
+interface Columns {
   start: number;
   end: number;
 }
 
 export interface Motion {
   /** By row, the text that was still changing. What changed and then came to rest, as a progress bar does, is not here. */
-  moving: Map<number, Span>;
+  moving: Map<number, Columns>;
   /** The screen is a table of figures that refreshes itself, so no row with a figure will come again. */
   isMonitor: boolean;
   /** How long the rest of the screen had stood still. */
@@ -54,7 +54,7 @@ function isTable(frame: Frame): boolean {
 }
 
 /** The changes in place to rows of one shape. */
-interface Rhythm extends Span {
+interface Rhythm extends Columns {
   times: number[];
 }
 
@@ -101,7 +101,8 @@ function isRefresh(draws: readonly Draw[], index: number): boolean {
   return isTable(draw.frame) && changedRows(before.frame, draw.frame).filter((row) => row.every(hasFigure)).length > 1;
 }
 
-const isFullScreen = (scene: Scene | undefined) => scene && (scene.isAlternate || scene.frame.cursor === null);
+const isFullScreen = (screen: ActionScreen | undefined) =>
+  screen && (screen.isAlternate || screen.frame.cursor === null);
 
 /** What only the whole recording can tell of a scene's motion. */
 export class MotionSurvey {
@@ -114,14 +115,15 @@ export class MotionSurvey {
   #start = 0;
 
   /** Takes each scene in order. */
-  add(scene: Scene): void {
-    const isInProgram = isFullScreen(scene);
+  add(screen: ActionScreen): void {
+    const isInProgram = isFullScreen(screen);
     this.#count++;
     if (!isInProgram) this.#start = this.#count;
-    scene.draws.forEach((draw, i) => {
-      const before = scene.draws[i - 1];
+    screen.draws.forEach((draw, i) => {
+      const before = screen.draws[i - 1];
       for (const change of ticksOf(draw, before)) noteTick(this.#rhythms, change, draw.startMs);
-      if (isInProgram && !this.#monitors.has(this.#start) && isRefresh(scene.draws, i)) this.#monitors.add(this.#start);
+      if (isInProgram && !this.#monitors.has(this.#start) && isRefresh(screen.draws, i))
+        this.#monitors.add(this.#start);
     });
   }
 
@@ -130,24 +132,24 @@ export class MotionSurvey {
   }
 
   /** Takes the same scenes again. One refresh marks all those of its program, and those that its last table is left on. */
-  *withMotion(scenes: Iterable<Scene>): Generator<Scene & Motion> {
+  *withMotion(screens: Iterable<ActionScreen>): Generator<ActionScreen & Motion> {
     for (const rhythm of this.#rhythms.values()) rhythm.periodMs = periodOf(rhythm);
     let index = 0;
-    let monitor: Scene | undefined;
+    let monitor: ActionScreen | undefined;
     let leftovers = new Set<string>();
-    for (const scene of scenes) {
-      let isMonitor = this.#monitors.has(index++) || Boolean(isFullScreen(monitor) && isFullScreen(scene));
+    for (const screen of screens) {
+      let isMonitor = this.#monitors.has(index++) || Boolean(isFullScreen(monitor) && isFullScreen(screen));
       if (monitor && !isMonitor) {
-        const rows = scene.frame.lines.filter(hasFigure).map(lineText);
-        if (monitor.frame.cursor === null && !monitor.isAlternate && isTable(scene.frame)) leftovers = new Set(rows);
+        const rows = screen.frame.lines.filter(hasFigure).map(lineText);
+        if (monitor.frame.cursor === null && !monitor.isAlternate && isTable(screen.frame)) leftovers = new Set(rows);
         isMonitor = rows.some((row) => leftovers.has(row));
       }
-      monitor = isMonitor ? scene : undefined;
-      yield { ...scene, ...this.#motionOf(scene, isMonitor) };
+      monitor = isMonitor ? screen : undefined;
+      yield { ...screen, ...this.#motionOf(screen, isMonitor) };
     }
   }
 
-  #motionOf({ draws, timeMs, sinceMs, frame }: Scene, isMonitor: boolean): Motion {
+  #motionOf({ draws, timeMs, sinceMs, frame }: ActionScreen, isMonitor: boolean): Motion {
     const rhythmOf = (row: Line) => (isBlank(row) ? undefined : this.#rhythms.get(shapeOf(row)));
     const news = draws.findLast((draw, i) => {
       const before = draws[i - 1];
@@ -156,7 +158,7 @@ export class MotionSurvey {
       const isTick = ticks.length > 0 && ticks.every(([, now]) => rhythmOf(now)?.periodMs);
       return !(isTick || (isMonitor && isRefresh(draws, i)));
     });
-    const moving = new Map<number, Span>();
+    const moving = new Map<number, Columns>();
     let shortestMs = isMonitor ? SLOW_TICK_MS : Number.POSITIVE_INFINITY;
     for (const [y, row] of this.#rhythms.size > 0 ? frame.lines.entries() : []) {
       const rhythm = rhythmOf(row);

@@ -3,9 +3,9 @@
 import { escapeRegex } from "../../base/regex.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
-import type { Cue, Evidence } from "./cues.ts";
+import type { Checkpoint } from "./checkpoints.ts";
+import type { Cue, CueContext } from "./cues.ts";
 import { lastUsedRow, textBeforeCursor } from "./cursor-line.ts";
-import type { Look } from "./looks.ts";
 import { GAP, joinWrapped, tailOf } from "./phrases.ts";
 
 /** The most lines above a prompt that a cue takes in. */
@@ -13,7 +13,7 @@ const MAX_CONTEXT_LINES = 3;
 export const NOTHING_FOLLOWS = String.raw`(?!\s*\S)`;
 
 /** Whether the cursor stands after the last text of a scrolling screen. */
-export function endsInPrompt({ frame, isAlternate }: Look): boolean {
+export function endsInPrompt({ frame, isAlternate }: Checkpoint): boolean {
   const { cursor } = frame;
   if (isAlternate || !cursor || cursor.y !== lastUsedRow(frame)) return false;
   const prompt = textBeforeCursor(frame).trim();
@@ -31,7 +31,7 @@ export const sourceOf = (stable: string) =>
 export const atEnd = (text: string): Cue => ({ text: sourceOf(text) + NOTHING_FOLLOWS, regex: true });
 
 /** The stable lines down to the prompt. `sign` is the expression for its last character, if that may be another. */
-export function promptOf({ header, look: { frame }, rows }: Evidence) {
+export function promptOf({ header, checkpoint: { frame }, rows }: CueContext) {
   const lines = joinWrapped(rows.slice(0, lastUsedRow(frame) + 1), frame.lines);
   const shown = lines.pop() ?? "";
   // Root's prompt ends in `#`, unless it is a fixed one.
@@ -40,9 +40,9 @@ export function promptOf({ header, look: { frame }, rows }: Evidence) {
 }
 
 /** The best first. `bare` is for the prompt with nothing after it, whatever is above. */
-export function promptCues(evidence: Evidence): { inContext: Cue[]; bare: Cue } {
-  const typed = evidence.typed.trim();
-  const { lines, prompt, sign } = promptOf(evidence);
+export function promptCues(context: CueContext): { inContext: Cue[]; bare: Cue } {
+  const typed = context.typed.trim();
+  const { lines, prompt, sign } = promptOf(context);
   const cueFor = (text: string): Cue => {
     if (!sign && !text.includes(GAP)) return { text };
     return { text: `${sourceOf(text).replace(/^\.\*/, "")}${sign}$`, regex: true };

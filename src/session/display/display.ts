@@ -5,7 +5,7 @@
 
 import { beforeProcessEnds } from "../../pty/exit-cleanup.ts";
 import { DrawingFilter } from "./drawing-filter.ts";
-import { Leftovers } from "./leftovers.ts";
+import { TerminalReset } from "./terminal-reset.ts";
 
 export interface DisplayOutput {
   /** Must finish before it returns, since it may be the process's last act. */
@@ -28,7 +28,7 @@ export function standardOutput(): DisplayOutput {
 export class Display {
   readonly #output: DisplayOutput;
   readonly #filter = new DrawingFilter();
-  readonly #leftovers = new Leftovers();
+  readonly #reset = new TerminalReset();
   #isMidLine = false;
   /** Undefined once the display has ended. */
   #withdrawEnd: (() => void) | undefined;
@@ -41,7 +41,7 @@ export class Display {
   readonly show = (chunk: Buffer): void => {
     const shown = this.#filter.write(chunk);
     if (shown.length === 0 || !this.#withdrawEnd) return;
-    this.#leftovers.watch(shown);
+    this.#reset.watch(shown);
     this.#isMidLine = shown.at(-1) !== 0x0a;
     const { write, isTerminal } = this.#output;
     write(isTerminal ? Buffer.from(shown.toString("latin1").replace(BARE_LINE_FEED, IND), "latin1") : shown);
@@ -53,6 +53,6 @@ export class Display {
     this.#withdrawEnd();
     this.#withdrawEnd = undefined;
     const { write, isTerminal } = this.#output;
-    if (isTerminal) write(Buffer.from(this.#leftovers.farewell() + (this.#isMidLine ? "\r\n" : "")));
+    if (isTerminal) write(Buffer.from(this.#reset.sequence() + (this.#isMidLine ? "\r\n" : "")));
   }
 }

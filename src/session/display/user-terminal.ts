@@ -29,9 +29,9 @@ function enterRawMode(): void {
   if (process.platform !== "win32") native().passOutputUnchanged(0);
 }
 
-function leaveRawMode(farewell: string): void {
+function leaveRawMode(resetSequence: string): void {
   try {
-    if (process.stdout.isTTY) writeSync(1, farewell);
+    if (process.stdout.isTTY) writeSync(1, resetSequence);
     if (process.stdin.isTTY) process.stdin.setRawMode(false);
   } catch {
     // The terminal has gone, so there is nothing to restore.
@@ -48,13 +48,13 @@ function suspend(): void {
 
 /**
  * Passes every key through untouched, and every byte of output too. Returns the function that gives the terminal back,
- * which also runs if the process ends first. `farewell` gives what to print then, such as RESET_MODES.
+ * which also runs if the process ends first. `resetSequence` gives what to print then, such as RESET_MODES.
  */
-export function takeTerminal(farewell: () => string): () => void {
+export function takeTerminal(resetSequence: () => string): () => void {
   const release = () => {
     withdraw();
     process.off("SIGTSTP", suspend);
-    leaveRawMode(farewell());
+    leaveRawMode(resetSequence());
   };
   const withdraw = beforeProcessEnds(release);
   process.on("SIGTSTP", suspend);

@@ -17,7 +17,7 @@ import { RetainedOutput } from "./retained-output.ts";
 /** A program that asks questions and reads no answers gets no more once this many bytes are waiting. */
 const MAX_PENDING_REPLIES = 1024 * 1024;
 
-export type Settings = Required<Omit<LaunchRequest, "record" | "force">>;
+export type ProgramSettings = Required<Omit<LaunchRequest, "record" | "force">>;
 
 export class HostedProgram {
   readonly terminal: Terminal;
@@ -58,7 +58,7 @@ export class HostedProgram {
   #stopping: Promise<ExitStatus> | undefined;
 
   /** `record` is called only once the program has started, so that a failed start replaces no file. */
-  constructor(settings: Settings, record?: () => Recorder | undefined) {
+  constructor(settings: ProgramSettings, record?: () => Recorder | undefined) {
     const { command, cwd, cols, rows, host, theme, scrollback } = settings;
     this.pty = new Pty({
       command,

@@ -6,7 +6,7 @@ import type { ExitStatus } from "../../pty/exit-status.ts";
 import { Pty } from "../../pty/pty.ts";
 import { describeFolder } from "../../recording/folder.ts";
 import { DrawingFilter } from "../display/drawing-filter.ts";
-import { Leftovers } from "../display/leftovers.ts";
+import { TerminalReset } from "../display/terminal-reset.ts";
 import { takeTerminal, userTerminalSize } from "../display/user-terminal.ts";
 import type { InputContext } from "../observer.ts";
 import { definedOnly } from "../program/environment.ts";
@@ -52,7 +52,7 @@ export async function record(request: RecordRequest): Promise<ExitStatus> {
   const answers = !stdin.isTTY;
   const filter = answers && stdout.isTTY ? new DrawingFilter() : undefined;
   const screen = new TailScreen(size, (reply) => answers && type(Buffer.from(reply), "reply"));
-  const leftovers = new Leftovers();
+  const reset = new TerminalReset();
   const context: InputContext = {
     frame: () => screen.current().frame(),
     modes: () => screen.current().modes,
@@ -96,7 +96,7 @@ export async function record(request: RecordRequest): Promise<ExitStatus> {
       outputCount++;
       recorder.output(output);
       screen.write(output);
-      const sequences = leftovers.watch(output);
+      const sequences = reset.watch(output);
       if (!request.show(filter?.write(output) ?? output)) stop();
       if (answers && QUERY.test(sequences)) screen.current();
     },
@@ -106,7 +106,7 @@ export async function record(request: RecordRequest): Promise<ExitStatus> {
     if (!hasEnded) stopSignalling = signalEndOfInput(pty, () => outputCount, type);
   };
 
-  const release = takeTerminal(() => leftovers.farewell());
+  const release = takeTerminal(() => reset.sequence());
   request.signal.addEventListener("abort", stop);
   for (const stream of [stdout, process.stderr]) stream.on("resize", resize);
   if (stdin.isTTY) stdin.on("data", type).once("end", stop).once("error", stop);

@@ -12,7 +12,7 @@ import type { Size } from "../../screen/frame.ts";
 import { DEFAULT_THEME, paletteColor } from "../../screen/theme.ts";
 import { PROFILES } from "../../terminal/profiles.ts";
 import type { InputContext, InputWriter, Recorder } from "../observer.ts";
-import type { Settings } from "../program/hosted-program.ts";
+import type { ProgramSettings } from "../program/hosted-program.ts";
 import { SecretFilter } from "../secrets/secret-filter.ts";
 
 export const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -111,13 +111,13 @@ export class FileRecorder implements Recorder {
 /** The recorder of a session that trec hosts. It replaces the file. */
 export function sessionRecorder(
   path: string,
-  settings: Settings,
+  settings: ProgramSettings,
   fields: Pick<RecordingHeader, "folder" | "replaceable">,
 ): FileRecorder {
   return new FileRecorder(path, { ...sessionHeader(settings), ...fields });
 }
 
-export function sessionHeader(settings: Settings): RecordingHeader {
+export function sessionHeader(settings: ProgramSettings): RecordingHeader {
   const { command, cols, rows, cwd, env, host, theme, userShell, clean } = settings;
   const palette = Array.from({ length: 16 }, (_, index) => hexColor(paletteColor(theme, index))).join(":");
   const colors = { fg: hexColor(theme.foreground), bg: hexColor(theme.background), palette };

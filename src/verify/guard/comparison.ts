@@ -1,18 +1,18 @@
 /** A recorded screen beside a new run's, with what led to them, and whether each stands at a prompt. */
 
 import type { Step } from "../../input/steps.ts";
-import type { Look } from "../../plan/infer/looks.ts";
+import type { Checkpoint } from "../../plan/infer/checkpoints.ts";
 import type { Side } from "../../screen/diff.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { textRows } from "../../screen/text.ts";
 import { endsLine } from "./line-end.ts";
 import type { Outline } from "./outline.ts";
-import type { ScreenText } from "./screen-text.ts";
+import type { GuardScreen } from "./screen-text.ts";
 
-export type Screens = Record<Side, ScreenText>;
+export type Screens = Record<Side, GuardScreen>;
 
-export interface Comparison {
-  look: Look;
+export interface GuardState {
+  checkpoint: Checkpoint;
   now: Screens;
   /** At the comparison before. Absent in the first. */
   before?: Screens;
@@ -37,7 +37,7 @@ const SHELL_PROMPT_END = /(?:[$#]|(?<!\d)%)$/;
 const SYMBOL = /[^\p{L}\p{N}\0]/u;
 
 /** A prompt may show the folder or the branch, so it is known by its sign, or by a symbol of the shell's first. */
-export function isShellPrompt({ now, shell }: Comparison, side: Side): boolean {
+export function isShellPrompt({ now, shell }: GuardState, side: Side): boolean {
   const { prompt, isAlternate } = now[side];
   if (isAlternate || prompt === "") return false;
   if (SHELL_PROMPT_END.test(prompt)) return true;
@@ -47,7 +47,7 @@ export function isShellPrompt({ now, shell }: Comparison, side: Side): boolean {
 }
 
 /** Whether the recorded user typed at a prompt, and not ahead of one or in the middle of a line. */
-export function isAtPrompt(comparison: Comparison): boolean {
+export function isAtPrompt(comparison: GuardState): boolean {
   const { now, sent, lineStart } = comparison;
   const { prompt, isAlternate } = now.expected;
   const last = sent.at(-1);

@@ -2,22 +2,22 @@
 
 import type { Step } from "../../input/steps.ts";
 import type { Action } from "../../plan/actions.ts";
-import { answerMs, type Inference, type Look } from "../../plan/infer/looks.ts";
+import { type Analysis, answerMs, type Checkpoint } from "../../plan/infer/checkpoints.ts";
 import type { Masker } from "../../plan/infer/volatile.ts";
 import { activityOf } from "../../pty/activity.ts";
 import { sameScreen } from "../../screen/compare.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
-import { patiently } from "../arrive.ts";
-import { type Comparison, isAtPrompt, type Screens } from "./comparison.ts";
-import { departureOf, swappedQuestions, unknownError } from "./departures.ts";
+import { patiently } from "../await-screen.ts";
+import { type GuardState, isAtPrompt, type Screens } from "./comparison.ts";
+import { divergenceOf, swappedQuestions, unknownError } from "./divergence.ts";
 import { endsLine } from "./line-end.ts";
 import { type Outline, outlineOf } from "./outline.ts";
-import { linesSince, type Screen, type ScreenText, screenText } from "./screen-text.ts";
+import { type GuardScreen, linesSince, type Screen, screenText } from "./screen-text.ts";
 
 export interface GuardOptions {
   masker: Masker;
-  /** See `Comparison`. */
+  /** See `GuardState`. */
   isStrict: boolean;
   /** How much later than recorded a cue may come. */
   timeoutMs: number;
@@ -48,8 +48,8 @@ export class Guard {
   readonly #isUserShell: boolean;
   readonly #outline: () => Outline;
   /** The recorded screen that the run should be at. Undefined once it has been compared. */
-  #due: { look: Look; hasMatched: boolean } | undefined;
-  #last: Comparison | undefined;
+  #due: { checkpoint: Checkpoint; hasMatched: boolean } | undefined;
+  #last: GuardState | undefined;
   #lineStart: Screens | undefined;
   #shell: Screens | undefined;
   /** The input since the last comparison. */
@@ -58,16 +58,16 @@ export class Guard {
   #lines = { count: 0, timeMs: 0 };
   #wasTypedAhead = false;
 
-  constructor(program: HostedProgram, inference: Inference, options: GuardOptions) {
+  constructor(program: HostedProgram, analysis: Analysis, options: GuardOptions) {
     this.#program = program;
     this.#options = options;
-    this.#isUserShell = inference.header.shell || !inference.header.command;
-    this.#outline = once(() => outlineOf(inference, options.masker));
+    this.#isUserShell = analysis.header.shell || !analysis.header.command;
+    this.#outline = once(() => outlineOf(analysis, options.masker));
   }
 
-  /** The input of `look` has been sent. `hasMatched` says that its screen was seen, and needs no comparison. */
-  reached(look: Look, hasMatched = false): void {
-    this.#due = look.isFleeting ? undefined : { look, hasMatched };
+  /** The input of `checkpoint` has been sent. `hasMatched` says that its screen was seen, and needs no comparison. */
+  reached(checkpoint: Checkpoint, hasMatched = false): void {
+    this.#due = checkpoint.isFleeting ? undefined : { checkpoint, hasMatched };
   }
 
   /** Waits until `action` may be sent. If it must not be, gives the reason, as a sentence. */
@@ -76,7 +76,8 @@ export class Guard {
     const due = this.#due;
     this.#due = undefined;
     // An interrupt does no harm, and comes at no particular screen.
-    let reason = due && !isInterrupt(step) ? await this.#awaitCue(due.look, due.hasMatched, step, timeMs) : undefined;
+    let reason =
+      due && !isInterrupt(step) ? await this.#awaitCue(due.checkpoint, due.hasMatched, step, timeMs) : undefined;
     if (endsLine(step)) {
       if (this.#lines.count > 0) reason ??= await this.#checkLineAhead(timeMs);
       this.#lines = { count: this.#lines.count + 1, timeMs };
@@ -86,15 +87,15 @@ export class Guard {
   }
 
   /** After the last input: whether answers that were typed ahead went to other questions than they did. */
-  atEnd(look: Look): string | undefined {
-    return this.#wasTypedAhead ? swappedQuestions(this.#screens(look))?.reason : undefined;
+  atEnd(checkpoint: Checkpoint): string | undefined {
+    return this.#wasTypedAhead ? swappedQuestions(this.#screens(checkpoint))?.reason : undefined;
   }
 
   /** The text is worked out only if a rule reads it. */
-  #screens(look: Look): Screens {
+  #screens(checkpoint: Checkpoint): Screens {
     const { terminal } = this.#program;
-    const lazily = ({ frame, isAlternate }: Screen): ScreenText => {
-      const text = once(() => screenText({ frame, isAlternate }, look, this.#options.masker));
+    const lazily = ({ frame, isAlternate }: Screen): GuardScreen => {
+      const text = once(() => screenText({ frame, isAlternate }, checkpoint, this.#options.masker));
       return {
         frame,
         isAlternate,
@@ -107,22 +108,27 @@ export class Guard {
       };
     };
     return {
-      expected: lazily(look),
+      expected: lazily(checkpoint),
       actual: lazily({ frame: terminal.frame(), isAlternate: terminal.onAlternateScreen }),
     };
   }
 
-  async #awaitCue(look: Look, hasMatched: boolean, next: Step, timeMs: number): Promise<string | undefined> {
+  async #awaitCue(
+    checkpoint: Checkpoint,
+    hasMatched: boolean,
+    next: Step,
+    timeMs: number,
+  ): Promise<string | undefined> {
     const program = this.#program;
     const { isStrict, timeoutMs, signal } = this.#options;
     const outline = this.#outline;
-    const compare = (): Comparison => {
-      const now = this.#screens(look);
+    const compare = (): GuardState => {
+      const now = this.#screens(checkpoint);
       const shell = this.#isUserShell ? (this.#shell ?? now) : undefined;
       const context = { before: this.#last?.now, lineStart: this.#lineStart, shell, sent: this.#sent };
       const isUnchanged = () => sameScreen(program.frameBeforeInput, now.actual.frame);
       return {
-        look,
+        checkpoint,
         now,
         ...context,
         isUnchanged,
@@ -133,22 +139,22 @@ export class Guard {
       };
     };
     let comparison = compare();
-    let departure: ReturnType<typeof departureOf>;
+    let divergence: ReturnType<typeof divergenceOf>;
     let revision = -1;
     const check = (recheckIn: (ms: number) => void) => {
       if (program.revision !== revision) {
         revision = program.revision;
         comparison = compare();
-        const isSame = sameScreen(look.frame, comparison.now.actual.frame);
-        departure = isSame ? undefined : departureOf(comparison);
+        const isSame = sameScreen(checkpoint.frame, comparison.now.actual.frame);
+        divergence = isSame ? undefined : divergenceOf(comparison);
       }
-      if (!departure || program.exit) return true;
-      if (!departure.isFinal) return undefined;
+      if (!divergence || program.exit) return true;
+      if (!divergence.isFinal) return undefined;
       recheckIn(DEFAULTS.settleMs / 10);
       const quietMs = performance.now() - Math.max(program.lastOutputAt ?? 0, program.lastInputAt ?? 0);
       return (quietMs >= DEFAULTS.settleMs && activityOf(program.pty.pid) === "waiting") || undefined;
     };
-    if (!hasMatched) await patiently(program, check, timeoutMs + 2 * answerMs(look) + look.aheadMs, signal);
+    if (!hasMatched) await patiently(program, check, timeoutMs + 2 * answerMs(checkpoint) + checkpoint.aheadMs, signal);
 
     this.#last = comparison;
     this.#shell = comparison.shell;
@@ -157,7 +163,7 @@ export class Guard {
       this.#lines = { count: 0, timeMs };
     }
     this.#sent = [];
-    return program.exit ? undefined : departure?.reason;
+    return program.exit ? undefined : divergence?.reason;
   }
 
   /** For an Enter that the recording has no prompt for, the one sign is an error from the lines before it. */

@@ -2,7 +2,7 @@
 
 import { formatStep } from "../../input/steps.ts";
 import type { Action } from "../../plan/actions.ts";
-import type { Inference } from "../../plan/infer/looks.ts";
+import type { Analysis } from "../../plan/infer/checkpoints.ts";
 import { joinWrapped } from "../../plan/infer/phrases.ts";
 import type { Masker } from "../../plan/infer/volatile.ts";
 import { joinRuns } from "../../plan/joins.ts";
@@ -38,16 +38,17 @@ function leavingTime(lastActions: Action[]): number {
   return actions.slice(at).find(({ timeMs }) => timeMs > workEndsMs)?.timeMs ?? Number.POSITIVE_INFINITY;
 }
 
-export function outlineOf(inference: Inference, masker: Masker): Outline {
+export function outlineOf(analysis: Analysis, masker: Masker): Outline {
   const firstShownMs = new Map<string, number>();
   const errors = new Set<string>();
   let lastActions: Action[] = [];
-  for (const look of inference.looks()) {
-    const { phrases, prompt } = screenText(look, look, masker);
-    for (const phrase of [...phrases, prompt]) if (!firstShownMs.has(phrase)) firstShownMs.set(phrase, look.timeMs);
-    for (const { lines } of [...look.passed, look.frame])
+  for (const checkpoint of analysis.checkpoints()) {
+    const { phrases, prompt } = screenText(checkpoint, checkpoint, masker);
+    for (const phrase of [...phrases, prompt])
+      if (!firstShownMs.has(phrase)) firstShownMs.set(phrase, checkpoint.timeMs);
+    for (const { lines } of [...checkpoint.passed, checkpoint.frame])
       for (const { key } of errorsIn(joinWrapped(textRows(lines), lines))) errors.add(key);
-    const input = look.actions.filter(({ step }) => step.kind !== "mark");
+    const input = checkpoint.actions.filter(({ step }) => step.kind !== "mark");
     lastActions = [...lastActions, ...input].slice(-LAST_ACTIONS);
   }
   return { firstShownMs, errors, leavesAtMs: leavingTime(lastActions) };

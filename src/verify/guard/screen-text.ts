@@ -12,7 +12,7 @@ export interface Screen {
   isAlternate: boolean;
 }
 
-export interface ScreenText extends Screen {
+export interface GuardScreen extends Screen {
   /** The pieces of its lines, without volatile text. */
   phrases: string[];
   /** The cursor's line up to the cursor, with one GAP for each volatile piece. Empty if the cursor is hidden. */
@@ -20,7 +20,7 @@ export interface ScreenText extends Screen {
 }
 
 /** Both screens are masked as today's, so that a name which only one of them should hold is left out of both. */
-export function screenText(screen: Screen, motion: Pick<Motion, "moving" | "isMonitor">, masker: Masker): ScreenText {
+export function screenText(screen: Screen, motion: Pick<Motion, "moving" | "isMonitor">, masker: Masker): GuardScreen {
   const { frame, isAlternate } = screen;
   const linesOf = (lines: readonly Line[]) => {
     const rows = stableRows({ ...frame, lines }, motion, (masked) => masker(masked, "actual"));

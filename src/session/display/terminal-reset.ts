@@ -11,7 +11,7 @@ const RESET_COLORS = "\x1b]104\x1b\\\x1b]110\x1b\\\x1b]111\x1b\\\x1b]112\x1b\\";
 /** Longer than any of the sequences above, which may be split over writes. */
 const OVERLAP = 40;
 
-export class Leftovers {
+export class TerminalReset {
   #end = "";
   #hasSequences = false;
   #isOnAlternateScreen = false;
@@ -32,7 +32,7 @@ export class Leftovers {
   }
 
   /** What to print last. CAN ends an open sequence, and each screen has keyboard modes of its own. */
-  farewell(): string {
+  sequence(): string {
     if (!this.#hasSequences) return "";
     const screen = this.#isOnAlternateScreen ? `${RESET_MODES}\x1b[?1049l` : "";
     return `\x18${screen}${this.#hasColors ? RESET_COLORS : ""}${this.#hasReversed ? "\x1b[?5l" : ""}${RESET_MODES}`;

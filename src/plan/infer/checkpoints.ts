@@ -9,16 +9,16 @@ import { sameLine } from "../../screen/compare.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
 import type { Action } from "../actions.ts";
+import { type ActionScreen, type ActionScreenOptions, readActionScreens } from "./action-screens.ts";
 import { textBeforeCursor } from "./cursor-line.ts";
 import { changedRows, isBlank, type Motion, MotionSurvey } from "./motion.ts";
-import { readScenes, type Scene, type SceneOptions } from "./scenes.ts";
 
 /** A screen that stood this long was the whole answer. A shorter rest may be a pause between two writes. */
 const SETTLED_MS = 120;
 /** Input with no answer for this long was not going to get one. */
 const UNANSWERED_MS = 400;
 
-export interface Look extends Omit<Scene, "action" | "exit">, Motion {
+export interface Checkpoint extends Omit<ActionScreen, "action" | "exit">, Motion {
   /** The input since the look before, markers included. The first look has none. */
   actions: Action[];
   /** The screens since the look before, oldest first, without this one. */
@@ -36,7 +36,7 @@ export interface Look extends Omit<Scene, "action" | "exit">, Motion {
   isLast: boolean;
 }
 
-export interface Inference {
+export interface Analysis {
   header: RecordingHeader;
   durationMs: number;
   exit?: RecordedExit;
@@ -44,11 +44,12 @@ export interface Inference {
   /** The last screen with anything on it. */
   lastScreen?: Frame;
   /** Each call streams the recording again. */
-  looks(options?: SceneOptions): Generator<Look>;
+  checkpoints(options?: ActionScreenOptions): Generator<Checkpoint>;
 }
 
 /** How long the recorded program took to draw the screen. */
-export const answerMs = (look: Look) => Math.max(0, look.timeMs - look.quietMs - look.sinceMs);
+export const answerMs = (checkpoint: Checkpoint) =>
+  Math.max(0, checkpoint.timeMs - checkpoint.quietMs - checkpoint.sinceMs);
 
 const ink = (row: Line) => lineText(row).replace(/\s/g, "");
 
@@ -63,7 +64,7 @@ function gains(before: Frame, after: Frame, text: string): boolean {
   });
 }
 
-function echoes({ action, frame: before }: Scene, after: Frame): boolean {
+function echoes({ action, frame: before }: ActionScreen, after: Frame): boolean {
   if (action?.step.kind !== "text") return false;
   if (!after.cursor) return gains(before, after, action.step.text);
   const [was, now] = [textBeforeCursor(before), textBeforeCursor(after)];
@@ -79,25 +80,25 @@ function differsOnlyAtCursor(before: Frame, after: Frame): boolean {
 }
 
 /** A script types the moment that a prompt shows. The echo that follows, alone, proves that the screen was done. */
-function isAtPrompt(scene: Scene, next: Scene | undefined): boolean {
+function isAtPrompt(screen: ActionScreen, next: ActionScreen | undefined): boolean {
   const echo = next?.draws[0]?.frame;
-  if (!echo || textBeforeCursor(scene.frame).trim() === "") return false;
-  return echoes(scene, echo) && differsOnlyAtCursor(scene.frame, echo);
+  if (!echo || textBeforeCursor(screen.frame).trim() === "") return false;
+  return echoes(screen, echo) && differsOnlyAtCursor(screen.frame, echo);
 }
 
 /** The user was typing ahead when the command ended, and the shell drew the text again after its prompt. */
-function gainsPrompt({ action, frame: before }: Scene, after: Frame): boolean {
+function gainsPrompt({ action, frame: before }: ActionScreen, after: Frame): boolean {
   if (action?.step.kind !== "text" || !before.cursor) return false;
   const [echo, now] = [textBeforeCursor(before) + action.step.text, textBeforeCursor(after)];
   return now !== echo && now.endsWith(echo);
 }
 
 /** Whether the action before this scene and the one after it are one burst. */
-function isMidBurst(before: Scene, scene: Scene, isSettled: boolean): boolean {
-  const [last, next] = [before.action?.step.kind, scene.action?.step.kind];
+function isMidBurst(before: ActionScreen, screen: ActionScreen, isSettled: boolean): boolean {
+  const [last, next] = [before.action?.step.kind, screen.action?.step.kind];
   if (last === "move" && next === "move") return true;
-  if (scene.draws.length === 0) return !isSettled || (last === "text" && next === "text");
-  return next === "text" && echoes(before, scene.frame) && !gainsPrompt(before, scene.frame);
+  if (screen.draws.length === 0) return !isSettled || (last === "text" && next === "text");
+  return next === "text" && echoes(before, screen.frame) && !gainsPrompt(before, screen.frame);
 }
 
 function* withNeighbours<T>(items: Iterable<T>): Generator<[before: T | undefined, item: T, next: T | undefined]> {
@@ -109,48 +110,48 @@ function* withNeighbours<T>(items: Iterable<T>): Generator<[before: T | undefine
   if (item) yield [before, item, undefined];
 }
 
-function* looksOf(scenes: Iterable<Scene & Motion>): Generator<Look> {
+function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Checkpoint> {
   /** The screen of the look before. */
   let start: Frame | undefined;
-  let burst: Pick<Look, "actions" | "passed" | "marker"> = { actions: [], passed: [] };
+  let burst: Pick<Checkpoint, "actions" | "passed" | "marker"> = { actions: [], passed: [] };
   /** The scene that markers were put on, for as long as nothing more is drawn. */
-  let marked: Scene | undefined;
+  let marked: ActionScreen | undefined;
   /** When the command began that has yet to give a prompt back. */
   let busySinceMs: number | undefined;
 
-  for (const [before, current, next] of withNeighbours(scenes)) {
+  for (const [before, current, next] of withNeighbours(screens)) {
     const { action, moving, isMonitor, periodMs } = current;
     const isMark = action?.step.kind === "mark";
-    const scene = marked ? { ...marked, timeMs: current.timeMs, action } : current;
-    const restsUntilMs = (isMark && next?.draws[0]?.startMs) || scene.timeMs;
+    const screen = marked ? { ...marked, timeMs: current.timeMs, action } : current;
+    const restsUntilMs = (isMark && next?.draws[0]?.startMs) || screen.timeMs;
     const quietMs = marked
       ? restsUntilMs - (marked.draws.at(-1)?.endMs ?? marked.sinceMs)
-      : current.quietMs + restsUntilMs - scene.timeMs;
-    const wasAnswered = scene.draws.length > 0;
+      : current.quietMs + restsUntilMs - screen.timeMs;
+    const wasAnswered = screen.draws.length > 0;
     if (action?.step.kind === "mark") burst.marker = action.step.name;
     const isSettled =
       !action ||
       quietMs >= (wasAnswered ? SETTLED_MS : UNANSWERED_MS) ||
-      (wasAnswered && ((marked !== undefined && !isMark) || isAtPrompt(scene, next)));
+      (wasAnswered && ((marked !== undefined && !isMark) || isAtPrompt(screen, next)));
 
     burst.passed.push(...current.draws.map(({ frame }) => frame));
-    marked = isMark && next?.draws.length === 0 ? scene : undefined;
-    const goesOn = marked || (before && action && burst.marker === undefined && isMidBurst(before, scene, isSettled));
+    marked = isMark && next?.draws.length === 0 ? screen : undefined;
+    const goesOn = marked || (before && action && burst.marker === undefined && isMidBurst(before, screen, isSettled));
     if (!goesOn) {
       const isTyping = burst.actions.at(-1)?.step.kind === "text";
       const isEcho =
         isTyping &&
         start !== undefined &&
         before !== undefined &&
-        echoes(before, scene.frame) &&
-        differsOnlyAtCursor(start, scene.frame);
-      const passed = burst.passed.filter((frame) => frame !== scene.frame);
-      const aheadMs = scene.sinceMs - (busySinceMs ?? scene.sinceMs);
+        echoes(before, screen.frame) &&
+        differsOnlyAtCursor(start, screen.frame);
+      const passed = burst.passed.filter((frame) => frame !== screen.frame);
+      const aheadMs = screen.sinceMs - (busySinceMs ?? screen.sinceMs);
       const motion = { moving, isMonitor, periodMs, quietMs };
-      yield { ...scene, ...motion, ...burst, passed, isSettled, isFleeting: isMark, isEcho, aheadMs, isLast: !action };
-      start = scene.frame;
-      const isBusy = !scene.isAlternate && scene.frame.cursor?.x === 0;
-      if (!isEcho) busySinceMs = isBusy ? (busySinceMs ?? scene.sinceMs) : undefined;
+      yield { ...screen, ...motion, ...burst, passed, isSettled, isFleeting: isMark, isEcho, aheadMs, isLast: !action };
+      start = screen.frame;
+      const isBusy = !screen.isAlternate && screen.frame.cursor?.x === 0;
+      if (!isEcho) busySinceMs = isBusy ? (busySinceMs ?? screen.sinceMs) : undefined;
       burst = { actions: [], passed: [] };
     }
     if (action) burst.actions.push(action);
@@ -158,27 +159,28 @@ function* looksOf(scenes: Iterable<Scene & Motion>): Generator<Look> {
 }
 
 /** Reads the recording once, for what the looks must know beforehand. Pauses at each scene. */
-function* survey(recording: Recording): Generator<void, Inference> {
+function* survey(recording: Recording): Generator<void, Analysis> {
   const motion = new MotionSurvey();
-  let last!: Scene;
+  let last!: ActionScreen;
   let lastScreen: Frame | undefined;
-  for (last of readScenes(recording)) {
+  for (last of readActionScreens(recording)) {
     motion.add(last);
     if (!last.frame.lines.every(isBlank)) lastScreen = last.frame;
     yield;
   }
-  const looks = (options?: SceneOptions) => looksOf(motion.withMotion(readScenes(recording, options)));
+  const checkpoints = (options?: ActionScreenOptions) =>
+    checkpointsOf(motion.withMotion(readActionScreens(recording, options)));
   const { timeMs: durationMs, exit } = last;
-  return { header: recording.header, durationMs, exit, hasMonitor: motion.hasMonitor, lastScreen, looks };
+  return { header: recording.header, durationMs, exit, hasMonitor: motion.hasMonitor, lastScreen, checkpoints };
 }
 
-export function inferLooks(recording: Recording): Inference {
+export function analyze(recording: Recording): Analysis {
   const steps = survey(recording);
   for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
 }
 
 /** The same, for a process that must hear signals and tend other runs meanwhile. */
-export async function inferLooksInTurns(recording: Recording, signal: AbortSignal): Promise<Inference> {
+export async function analyzeAsync(recording: Recording, signal: AbortSignal): Promise<Analysis> {
   const steps = survey(recording);
   for (let step = steps.next(); ; step = steps.next()) {
     if (step.done) return step.value;

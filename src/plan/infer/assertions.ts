@@ -4,12 +4,12 @@ import { sameStyle } from "../../screen/compare.ts";
 import { searchFor } from "../../screen/find.ts";
 import { type Frame, type Line, PLAIN_STYLE, type Position, type Style } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
-import { type Cue, type Evidence, testOf } from "./cues.ts";
+import { type Cue, type CueContext, testOf } from "./cues.ts";
 import { lastUsedRow } from "./cursor-line.ts";
 import { GAP, joinWrapped, phrasesOf, tailOf } from "./phrases.ts";
 import { endsInPrompt, NOTHING_FOLLOWS, promptOf, sourceOf } from "./prompt-cues.ts";
 
-export type Check =
+export type Assertion =
   | { kind: "shows"; text: string; regex?: boolean }
   /** The text is on the screen or above it. */
   | { kind: "printed"; text: string }
@@ -17,7 +17,7 @@ export type Check =
   | ({ kind: "cursor" } & Position);
 
 /** `rowsBefore` and `before` are of the last screen that was checked. */
-export interface CheckEvidence extends Evidence {
+export interface AssertionContext extends CueContext {
   before?: Frame;
   /** The stable rows that scrolled off. */
   above: readonly string[];
@@ -31,8 +31,8 @@ const MAX_STYLES = 3;
 const FRAMES = /[\u2500-\u259f]+/;
 
 /** Lines as one piece of text, so that one more among them fails. The first starts a line, unless it is an echo. */
-function shownLines(lines: string[], isEcho: boolean, evidence: Evidence): Check {
-  const sign = endsInPrompt(evidence.look) ? promptOf(evidence).sign : undefined;
+function shownLines(lines: string[], isEcho: boolean, context: CueContext): Assertion {
+  const sign = endsInPrompt(context.checkpoint) ? promptOf(context).sign : undefined;
   const text = lines.join("\n").slice(0, sign ? -1 : undefined);
   if (isEcho && sign === "" && !text.includes(GAP)) return { kind: "shows", text };
   // Volatile text of another length moves the columns.
@@ -43,49 +43,49 @@ function shownLines(lines: string[], isEcho: boolean, evidence: Evidence): Check
   // A line that can match in several ways goes in a lookahead, or a failure would try every way of every line.
   const once = (line: string, i: number, all: string[]) =>
     i + 1 < all.length && line.split(".*").length > 2 ? `(?=${line}$).*` : line;
-  const end = sign ?? (evidence.look.isLast ? NOTHING_FOLLOWS : "$");
+  const end = sign ?? (context.checkpoint.isLast ? NOTHING_FOLLOWS : "$");
   const whole = (isEcho ? "" : "^") + text.split("\n").map(source).map(once).join("\n") + end;
   return { kind: "shows", text: whole.replace(/^\^?\.\*/, ""), regex: true };
 }
 
 /** On a screen that scrolls: from the echo of the command, or else the first new line, to the end. */
-function outputChecks(evidence: CheckEvidence): Check[] {
-  const { look, rowsBefore } = evidence;
-  const typed = evidence.typed.trim();
-  const last = lastUsedRow(look.frame);
-  const above = last === look.frame.rows - 1 ? evidence.above : [];
-  const rows = [...above, ...evidence.rows.slice(0, last + 1)].map((row) => row.trimEnd());
-  const lines = [...(above.length > 0 ? look.above : []), ...look.frame.lines];
+function outputAssertions(context: AssertionContext): Assertion[] {
+  const { checkpoint, rowsBefore } = context;
+  const typed = context.typed.trim();
+  const last = lastUsedRow(checkpoint.frame);
+  const above = last === checkpoint.frame.rows - 1 ? context.above : [];
+  const rows = [...above, ...context.rows.slice(0, last + 1)].map((row) => row.trimEnd());
+  const lines = [...(above.length > 0 ? checkpoint.above : []), ...checkpoint.frame.lines];
   const old = new Set(rowsBefore.map((row) => row.trimEnd()));
   const echo = typed === "" ? -1 : rows.findLastIndex((row, y) => row.endsWith(typed) && !lines[y + 1]?.wrapped);
   let from = echo < 0 ? rows.findIndex((row) => row !== "" && !old.has(row)) : echo;
   if (from < 0) return [];
   while (echo < 0 && from > 0 && lines[from]?.wrapped) from--;
 
-  const fits = rows.length - from <= look.frame.rows - SPARE_ROWS;
+  const fits = rows.length - from <= checkpoint.frame.rows - SPARE_ROWS;
   const top = Math.max(0, from - above.length);
-  const texts = joinWrapped(evidence.rows.slice(top, last + 1), look.frame.lines.slice(top));
+  const texts = joinWrapped(context.rows.slice(top, last + 1), checkpoint.frame.lines.slice(top));
   while (texts.at(-1) === "") texts.pop();
   if (phrasesOf(texts.join(" ")).length === 0) return [];
   if (echo >= above.length) texts[0] = tailOf(typed);
-  if (fits) return [shownLines(texts, echo >= 0, evidence)];
+  if (fits) return [shownLines(texts, echo >= 0, context)];
 
   // The scrollback is searched as plain text, so only lines with nothing volatile are looked for. Nor is the prompt.
   const isVolatile = (y: number) => rows[y]?.includes(GAP) || lines[y]?.wrapped || lines[y + 1]?.wrapped;
   const stable = rows.map((row, y) => (y === echo ? tailOf(typed) : isVolatile(y) ? GAP : row)).slice(from, -1);
   const printed = `${stable.join("\n")}\n`.split(GAP).filter((text) => text.trim() !== "");
-  const tail = shownLines(texts.slice(-TAIL_LINES), echo >= above.length && texts.length <= TAIL_LINES, evidence);
+  const tail = shownLines(texts.slice(-TAIL_LINES), echo >= above.length && texts.length <= TAIL_LINES, context);
   return [tail, ...printed.map((text) => ({ kind: "printed", text }) as const)];
 }
 
 /** Of a full-screen program: each piece of text that is new, or else where its cursor went. */
-function screenChecks({ look, before, rows, rowsBefore }: CheckEvidence): Check[] {
+function fullScreenAssertions({ checkpoint, before, rows, rowsBefore }: AssertionContext): Assertion[] {
   // Columns stay together, unless volatile text may move them.
   const piecesOf = (row: string) => phrasesOf(row, row.includes(GAP) ? undefined : FRAMES);
   const old = new Set(rowsBefore.flatMap(piecesOf));
   const texts = new Set(rows.flatMap(piecesOf).filter((piece) => !old.has(piece)));
   if (texts.size > 0) return Array.from(texts, (text) => ({ kind: "shows", text }));
-  const { cursor } = look.frame;
+  const { cursor } = checkpoint.frame;
   const hasMoved = cursor && (cursor.x !== before?.cursor?.x || cursor.y !== before.cursor.y);
   return hasMoved && !rows[cursor.y]?.includes(GAP) ? [{ kind: "cursor", x: cursor.x, y: cursor.y }] : [];
 }
@@ -108,7 +108,7 @@ const isPortable = ({ foreground, background, bold, inverse }: Style) =>
   (bold || inverse || foreground !== PLAIN_STYLE.foreground || background !== PLAIN_STYLE.background);
 
 /** One phrase for each new style, the rarest first: a selection, or an error. */
-function styleChecks({ look: { frame, periodMs }, before, rows }: CheckEvidence): Check[] {
+function styleAssertions({ checkpoint: { frame, periodMs }, before, rows }: AssertionContext): Assertion[] {
   if (Number.isFinite(periodMs)) return [];
   const old = new Map(before?.lines.map((line) => [lineText(line), line]));
   const runs = frame.lines.flatMap((line, y) =>
@@ -117,20 +117,22 @@ function styleChecks({ look: { frame, periodMs }, before, rows }: CheckEvidence)
     ),
   );
   const uses = (style: Style) => runs.filter((run) => sameStyle(run.style, style)).length;
-  const checks: (Check & { kind: "styled" })[] = [];
+  const assertions: (Assertion & { kind: "styled" })[] = [];
   for (const { text, style } of runs.toSorted((a, b) => uses(a.style) - uses(b.style))) {
-    if (checks.length === MAX_STYLES || checks.some((check) => sameStyle(check.style, style))) continue;
-    if ([...searchFor(text)(frame)].length === 1) checks.push({ kind: "styled", text, style, colors: frame.colors });
+    if (assertions.length === MAX_STYLES || assertions.some((assertion) => sameStyle(assertion.style, style))) continue;
+    if ([...searchFor(text)(frame)].length === 1)
+      assertions.push({ kind: "styled", text, style, colors: frame.colors });
   }
-  return checks;
+  return assertions;
 }
 
 /** `cue` has been waited for already. */
-export function checksOf(evidence: CheckEvidence, cue?: Cue): Check[] {
-  const { isAlternate, isMonitor, frame } = evidence.look;
+export function assertionsOf(context: AssertionContext, cue?: Cue): Assertion[] {
+  const { isAlternate, isMonitor, frame } = context.checkpoint;
   const isFullScreen = isAlternate || isMonitor || frame.cursor?.y !== lastUsedRow(frame);
   // A test must pass on its own recording, however odd the screen.
-  const isUseful = (check: Check) => check.kind !== "shows" || (testOf(check)(frame) && check.text !== cue?.text);
-  const texts = (isFullScreen ? screenChecks : outputChecks)(evidence).filter(isUseful);
-  return [...texts, ...styleChecks(evidence)];
+  const isUseful = (assertion: Assertion) =>
+    assertion.kind !== "shows" || (testOf(assertion)(frame) && assertion.text !== cue?.text);
+  const texts = (isFullScreen ? fullScreenAssertions : outputAssertions)(context).filter(isUseful);
+  return [...texts, ...styleAssertions(context)];
 }

@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { inferLooks } from "../../src/plan/infer/looks.ts";
+import { analyze } from "../../src/plan/infer/checkpoints.ts";
 import { volatileCells } from "../../src/plan/infer/volatile.ts";
 import { openRecording } from "../../src/recording/open.ts";
 import { Terminal } from "../../src/terminal/terminal.ts";
-import { matches } from "../../src/verify/judge.ts";
+import { matches } from "../../src/verify/match.ts";
 import { input, output, writeRecording } from "../support/recordings.ts";
 
 const SIZE = { cols: 40, rows: 6 };
@@ -21,11 +21,11 @@ function isSame(recorded: string | string[], actual: string, gapMs = 0, restMs =
   const crlf = (text: string) => text.replaceAll("\n", "\r\n");
   const draws = [recorded].flat().map((text, i) => output(i * gapMs, crlf(text)));
   const path = writeRecording([...draws, input((draws.length - 1) * gapMs + restMs, "q")], { ...SIZE, ...THEN });
-  const inference = inferLooks(openRecording(path));
-  const [look] = inference.looks({ rowsAbove: 100 });
+  const analysis = analyze(openRecording(path));
+  const [checkpoint] = analysis.checkpoints({ rowsAbove: 100 });
   const terminal = new Terminal({ ...SIZE, scrollback: 1000 });
   terminal.write(crlf(actual));
-  return matches(look, terminal, { masker: volatileCells(inference, TODAY), ignoreStyle: false });
+  return matches(checkpoint, terminal, { masker: volatileCells(analysis, TODAY), ignoreStyle: false });
 }
 
 vi.useFakeTimers({ now: new Date("2027-01-16T09:01:00Z"), toFake: ["Date"] });
@@ -130,17 +130,17 @@ test("a table that refreshes itself is compared without its figures", () => {
 test("a table's refresh may come in pieces", () => {
   const table = (n: number) => `\x1b[H1 0 ${n} init\r\n7 3 ${n} sh\r\n9 0 ${n} top`;
   const events = [output(0, `\x1b[?1049h${table(1)}`), output(1500, "\x1b[H"), output(1508, table(2))];
-  expect(inferLooks(openRecording(writeRecording(events, SIZE))).hasMonitor).toBe(true);
+  expect(analyze(openRecording(writeRecording(events, SIZE))).hasMonitor).toBe(true);
 });
 
 test("a suggestion in grey after what is being typed may differ, and other text there may not", () => {
   const events = [output(0, "> "), input(900, "c"), output(901, "c\x1b[90mat\x1b[m\b\b"), input(1800, "\r")];
-  const inference = inferLooks(openRecording(writeRecording(events, SIZE)));
-  const [, look] = inference.looks();
+  const analysis = analyze(openRecording(writeRecording(events, SIZE)));
+  const [, checkpoint] = analysis.checkpoints();
   const accepts = (rest: string) => {
     const terminal = new Terminal(SIZE);
     terminal.write(`> c${rest}\x1b[4G`);
-    return matches(look, terminal, { masker: volatileCells(inference), ignoreStyle: false });
+    return matches(checkpoint, terminal, { masker: volatileCells(analysis), ignoreStyle: false });
   };
   expect(["", "\x1b[38;2;85;85;85md src", "\x1b[31m too short", "at"].map(accepts)).toEqual([true, true, false, false]);
 });

@@ -4,12 +4,12 @@
  */
 
 import type { Side } from "../../screen/diff.ts";
-import { type Comparison, isAtPrompt, isShellPrompt, isUpperPromptLine, type Screens } from "./comparison.ts";
+import { type GuardState, isAtPrompt, isShellPrompt, isUpperPromptLine, type Screens } from "./comparison.ts";
 import { endsLine } from "./line-end.ts";
 import type { Outline } from "./outline.ts";
-import { errorsIn, linesSince, type ScreenText, withoutNumbers } from "./screen-text.ts";
+import { errorsIn, type GuardScreen, linesSince, withoutNumbers } from "./screen-text.ts";
 
-export interface Departure {
+export interface Divergence {
   /** A sentence. */
   reason: string;
   /** The program has answered, so more time will not change it. */
@@ -22,15 +22,15 @@ const MAX_MISSING_SHARE = 0.25;
 
 const quote = (text: string) => JSON.stringify(text.replaceAll("\0", "…").slice(0, MAX_QUOTED_LENGTH));
 const alike = (a: string, b: string) => withoutNumbers(a) === withoutNumbers(b);
-const final = (reason: string): Departure => ({ reason, isFinal: true });
+const final = (reason: string): Divergence => ({ reason, isFinal: true });
 
 /** The first of `lines` that reads as an error message, and that the recording never shows. */
-export function unknownError(lines: string[], outline: () => Outline): Departure | undefined {
+export function unknownError(lines: string[], outline: () => Outline): Divergence | undefined {
   const error = errorsIn(lines).find(({ key }) => !outline().errors.has(key));
   return error && final(`The program printed ${quote(error.line)}, which it did not in the recording.`);
 }
 
-function newError(comparison: Comparison): Departure | undefined {
+function newError(comparison: GuardState): Divergence | undefined {
   const { now, before, isLeaving, outline } = comparison;
   if (!before || isLeaving() || now.actual.isAlternate) return undefined;
   const linesOf = (side: Side) => linesSince(before[side].frame, now[side].frame);
@@ -41,22 +41,23 @@ function newError(comparison: Comparison): Departure | undefined {
 }
 
 /** The line that was just entered may itself look like a prompt. */
-function noAnswer(comparison: Comparison): Departure | undefined {
-  const { look, sent, isUnchanged } = comparison;
-  if (!endsLine(sent.at(-1)) || look.draws.length === 0 || !isAtPrompt(comparison) || !isUnchanged()) return undefined;
+function noAnswer(comparison: GuardState): Divergence | undefined {
+  const { checkpoint, sent, isUnchanged } = comparison;
+  if (!endsLine(sent.at(-1)) || checkpoint.draws.length === 0 || !isAtPrompt(comparison) || !isUnchanged())
+    return undefined;
   return { reason: "The program did not answer the last line.", isFinal: false };
 }
 
-function noFullScreen(comparison: Comparison): Departure | undefined {
-  const { look, now, before } = comparison;
+function noFullScreen(comparison: GuardState): Divergence | undefined {
+  const { checkpoint, now, before } = comparison;
   if (!now.expected.isAlternate || now.actual.isAlternate) return undefined;
-  if (!look.isSettled && before?.expected.isAlternate) return undefined;
+  if (!checkpoint.isSettled && before?.expected.isAlternate) return undefined;
   return { reason: "The recording shows a full-screen program here, and this run does not.", isFinal: false };
 }
 
-function otherPrompt(comparison: Comparison): Departure | undefined {
+function otherPrompt(comparison: GuardState): Divergence | undefined {
   if (!isAtPrompt(comparison)) return undefined;
-  const { look, now, lineStart, outline } = comparison;
+  const { checkpoint, now, lineStart, outline } = comparison;
   const [expected, actual] = [now.expected.prompt, now.actual.prompt];
   const shown = actual === "" ? "none" : quote(actual);
   const reason = `The recording has the prompt ${quote(expected)} here, and this run has ${shown}.`;
@@ -67,13 +68,13 @@ function otherPrompt(comparison: Comparison): Departure | undefined {
     const [was, wasToo] = [lineStart?.expected.prompt, lineStart?.actual.prompt];
     return was === actual && wasToo === actual && !alike(expected, actual) ? final(reason) : undefined;
   }
-  if ((outline().firstShownMs.get(actual) ?? 0) > look.timeMs && actual !== "") return final(reason);
+  if ((outline().firstShownMs.get(actual) ?? 0) > checkpoint.timeMs && actual !== "") return final(reason);
   return alike(expected, actual) ? undefined : { reason, isFinal: isAtShell };
 }
 
 /** Completion or history may have put another command on the line. */
-function otherLine({ look, now, lineStart, sent, next }: Comparison): Departure | undefined {
-  if (!lineStart || !look.isSettled || !endsLine(next) || now.expected.isAlternate) return undefined;
+function otherLine({ checkpoint, now, lineStart, sent, next }: GuardState): Divergence | undefined {
+  if (!lineStart || !checkpoint.isSettled || !endsLine(next) || now.expected.isAlternate) return undefined;
   if (sent.some((step) => endsLine(step) || step.kind === "secret")) return undefined;
   const [expected, actual] = (["expected", "actual"] as const).map((side) => {
     const [start, line] = [lineStart[side].prompt, now[side].prompt];
@@ -93,10 +94,10 @@ function resembles(expected: string[], actual: string[]): boolean {
 }
 
 /** A prompt that comes back after every command says nothing about how the command went. Its output does. */
-function otherOutput(comparison: Comparison): Departure | undefined {
-  const { look, now, before, lineStart, sent, isLeaving, isStrict } = comparison;
+function otherOutput(comparison: GuardState): Divergence | undefined {
+  const { checkpoint, now, before, lineStart, sent, isLeaving, isStrict } = comparison;
   if (!before || !lineStart || isLeaving() || !isAtPrompt(comparison)) return undefined;
-  const isOneCommand = sent.findIndex(endsLine) === sent.length - 1 && look.aheadMs === 0;
+  const isOneCommand = sent.findIndex(endsLine) === sent.length - 1 && checkpoint.aheadMs === 0;
   const comesBack = isShellPrompt(comparison, "expected") || alike(lineStart.expected.prompt, now.expected.prompt);
   if (!isOneCommand || !comesBack || before.expected.isAlternate) return undefined;
   const outputOf = (side: Side) => {
@@ -115,12 +116,13 @@ function otherOutput(comparison: Comparison): Departure | undefined {
 }
 
 /** For questions that are not at the cursor: on a line above it, in a menu or in a dialog. */
-function otherQuestion(comparison: Comparison): Departure | undefined {
-  const { look, now, before, isLeaving, isStrict, outline } = comparison;
+function otherQuestion(comparison: GuardState): Divergence | undefined {
+  const { checkpoint, now, before, isLeaving, isStrict, outline } = comparison;
   const atPrompt = isAtPrompt(comparison);
   const isDrawn = now.expected.isAlternate || now.expected.frame.cursor === null;
-  if (isShellPrompt(comparison, "expected") || (isDrawn && !look.isSettled)) return undefined;
-  if (look.isEcho || (!isDrawn && !atPrompt && !look.isSettled && now.expected.prompt !== "")) return undefined;
+  if (isShellPrompt(comparison, "expected") || (isDrawn && !checkpoint.isSettled)) return undefined;
+  if (checkpoint.isEcho || (!isDrawn && !atPrompt && !checkpoint.isSettled && now.expected.prompt !== ""))
+    return undefined;
   const gained = (side: Side) => now[side].phrases.filter((phrase) => !before?.[side].phrases.includes(phrase));
   const drawn = gained("expected");
   const shown = withoutNumbers(now.actual.phrases.join("\n"));
@@ -128,14 +130,14 @@ function otherQuestion(comparison: Comparison): Departure | undefined {
   const lacks = (phrase: string) => `The recording shows ${quote(phrase)} here, and this run does not.`;
 
   const gone = drawn.find((phrase) => !now.actual.phrases.includes(phrase));
-  const early = gained("actual").find((phrase) => (outline().firstShownMs.get(phrase) ?? 0) > look.timeMs);
-  if (gone && early && (look.isSettled || atPrompt))
+  const early = gained("actual").find((phrase) => (outline().firstShownMs.get(phrase) ?? 0) > checkpoint.timeMs);
+  if (gone && early && (checkpoint.isSettled || atPrompt))
     return final(`The recording shows ${quote(gone)} here. This run shows ${quote(early)}, which comes later in it.`);
 
   const asked = isDrawn ? missing : missing.filter((phrase) => drawn.slice(atPrompt ? -2 : -1).includes(phrase));
   const question = asked.find((phrase) => /^\? |[?:]$/.test(phrase));
   if (question) return { reason: lacks(question), isFinal: false };
-  if (!isStrict || isLeaving() || !look.isSettled) return undefined;
+  if (!isStrict || isLeaving() || !checkpoint.isSettled) return undefined;
   // A program that waits for a line may ask for it in any words.
   const [lost] = isDrawn ? missing : atPrompt ? [] : asked;
   if (lost && (!isDrawn || missing.length > MAX_MISSING_SHARE * drawn.length))
@@ -144,7 +146,7 @@ function otherQuestion(comparison: Comparison): Departure | undefined {
 }
 
 /** Among the phrases that each side has once. */
-function otherOrder(expected: string[], actual: string[]): Departure | undefined {
+function otherOrder(expected: string[], actual: string[]): Divergence | undefined {
   const hasOnce = (all: string[], phrase: string) => all.filter((other) => other === phrase).length === 1;
   const isShared = (phrase: string) => hasOnce(expected, phrase) && hasOnce(actual, phrase);
   const [was, is] = [expected.filter(isShared), actual.filter(isShared)];
@@ -154,17 +156,17 @@ function otherOrder(expected: string[], actual: string[]): Departure | undefined
 }
 
 /** Answers that were typed ahead meet their questions only afterwards. Each question is known by its last word. */
-export function swappedQuestions({ expected, actual }: Screens): Departure | undefined {
-  const questions = ({ phrases }: ScreenText) => phrases.join(" ").match(/\p{L}+[?:](?= |$)/gu) ?? [];
+export function swappedQuestions({ expected, actual }: Screens): Divergence | undefined {
+  const questions = ({ phrases }: GuardScreen) => phrases.join(" ").match(/\p{L}+[?:](?= |$)/gu) ?? [];
   return otherOrder(questions(expected), questions(actual));
 }
 
 const RULES = [newError, noAnswer, noFullScreen, otherPrompt, otherLine, otherOutput, otherQuestion];
 
-export function departureOf(comparison: Comparison): Departure | undefined {
+export function divergenceOf(comparison: GuardState): Divergence | undefined {
   for (const rule of RULES) {
-    const departure = rule(comparison);
-    if (departure) return departure;
+    const divergence = rule(comparison);
+    if (divergence) return divergence;
   }
   return undefined;
 }

@@ -19,7 +19,7 @@ export interface Draw {
   frame: Frame;
 }
 
-export interface Scene {
+export interface ActionScreen {
   frame: Frame;
   /** The rows just above the screen: at least those that scrolled off since the action before. */
   above: Line[];
@@ -37,12 +37,12 @@ export interface Scene {
   exit?: RecordedExit;
 }
 
-export interface SceneOptions {
+export interface ActionScreenOptions {
   /** The most rows to give in `above`. Reading them is slow, so by default none. */
   rowsAbove?: number;
 }
 
-type Surroundings = Pick<Scene, "above" | "isCut" | "isAlternate">;
+type Surroundings = Pick<ActionScreen, "above" | "isCut" | "isAlternate">;
 
 /** Notes what happens between actions. The decoder may hold an action back, so all is filed by event index. */
 class Onlooker {
@@ -95,7 +95,10 @@ class Onlooker {
   }
 }
 
-export function* readScenes(recording: Recording, { rowsAbove = 0 }: SceneOptions = {}): Generator<Scene> {
+export function* readActionScreens(
+  recording: Recording,
+  { rowsAbove = 0 }: ActionScreenOptions = {},
+): Generator<ActionScreen> {
   const onlooker = new Onlooker(rowsAbove);
   let ending!: Ending;
   function* actions() {
@@ -103,14 +106,14 @@ export function* readScenes(recording: Recording, { rowsAbove = 0 }: SceneOption
     ending = yield* readActions(recording, { scrollback, observe: onlooker.observe });
   }
   let [sinceMs, isAlternate] = [0, false];
-  const sceneAt = ({ frame, timeMs }: Action | Ending, eventIndex: number): Scene => {
+  const screenAt = ({ frame, timeMs }: Action | Ending, eventIndex: number): ActionScreen => {
     const seen = onlooker.take(eventIndex) ?? { above: [], isCut: true, isAlternate, draws: [] };
     isAlternate = seen.isAlternate;
     return { ...seen, frame, sinceMs, timeMs };
   };
   for (const action of joinGestures(actions())) {
-    yield { ...sceneAt(action, action.eventIndex), action };
+    yield { ...screenAt(action, action.eventIndex), action };
     sinceMs = action.endMs;
   }
-  yield { ...sceneAt(ending, Number.POSITIVE_INFINITY), exit: ending.exit };
+  yield { ...screenAt(ending, Number.POSITIVE_INFINITY), exit: ending.exit };
 }

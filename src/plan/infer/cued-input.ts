@@ -7,19 +7,19 @@ import { searchFor } from "../../screen/find.ts";
 import type { Cell, Frame } from "../../screen/frame.ts";
 import type { Action } from "../actions.ts";
 import { joinRuns } from "../joins.ts";
-import { type Check, checksOf } from "./checks.ts";
+import { type Assertion, assertionsOf } from "./assertions.ts";
+import { type Analysis, answerMs, type Checkpoint } from "./checkpoints.ts";
 import { type Cue, type Found, findCue, testOf } from "./cues.ts";
-import { answerMs, type Inference, type Look } from "./looks.ts";
 import { changedRows } from "./motion.ts";
 import { GAP, stableRows } from "./phrases.ts";
 import { volatileCells } from "./volatile.ts";
 
-export interface Passage {
+export interface CuedInput {
   actions: Action[];
   /** Absent in the last passage, if the program's exit is what to wait for. */
   cue?: Cue;
   /** What the actions brought to the screen. Empty unless asked for. */
-  checks: Check[];
+  assertions: Assertion[];
   /** How long the recorded program took to get there. */
   tookMs: number;
   /** The screen at its end. */
@@ -34,10 +34,13 @@ const MAX_CHECKED_ROWS = 100;
 const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
 
 /** A key that moves something a little, while the user is already at the next, needs no wait: keys keep their order. */
-function needsCue(look: Look, before: Look | undefined): boolean {
-  if (look.draws.length === 0 || look.isEcho) return false;
-  if (look.isSettled || !before || isEnter(look.actions.at(-1)?.step)) return true;
-  return look.isAlternate !== before.isAlternate || changedRows(before.frame, look.frame).length > look.frame.rows / 2;
+function needsCue(checkpoint: Checkpoint, before: Checkpoint | undefined): boolean {
+  if (checkpoint.draws.length === 0 || checkpoint.isEcho) return false;
+  if (checkpoint.isSettled || !before || isEnter(checkpoint.actions.at(-1)?.step)) return true;
+  return (
+    checkpoint.isAlternate !== before.isAlternate ||
+    changedRows(before.frame, checkpoint.frame).length > checkpoint.frame.rows / 2
+  );
 }
 
 /** A click on a word that shows once. Not where it places the cursor, as in an editor: there the very cell counts. */
@@ -62,48 +65,48 @@ function byText(action: Action, rows: readonly string[], after: Frame): Action {
 
 const joined = (actions: Action[]) => [...joinRuns(actions, Number.POSITIVE_INFINITY)];
 
-export function* passagesOf(inference: Inference, withChecks = false): Generator<Passage> {
-  const { header, exit } = inference;
-  const masker = volatileCells(inference);
+export function* cuedInputs(analysis: Analysis, withAssertions = false): Generator<CuedInput> {
+  const { header, exit } = analysis;
+  const masker = volatileCells(analysis);
   let pending: Action[] = [];
   let earlier: Frame[] = [];
   let rowsBefore: string[] = [];
-  let before: Look | undefined;
+  let before: Checkpoint | undefined;
   let checked: { before?: Frame; rowsBefore: string[] } = { rowsBefore };
 
-  for (const look of inference.looks({ rowsAbove: withChecks ? MAX_CHECKED_ROWS : 0 })) {
-    const { isLast, frame } = look;
-    const rows = stableRows(look.frame, look, masker);
+  for (const checkpoint of analysis.checkpoints({ rowsAbove: withAssertions ? MAX_CHECKED_ROWS : 0 })) {
+    const { isLast, frame } = checkpoint;
+    const rows = stableRows(checkpoint.frame, checkpoint, masker);
     const isOnCue = pending.length === 0;
-    for (const [n, action] of look.actions.entries())
-      pending.push(n === 0 && isOnCue ? byText(action, rowsBefore, look.frame) : action);
-    const answer = new Set(look.draws.map(({ frame }) => frame));
-    earlier = [...earlier, ...look.passed.filter((frame) => !answer.has(frame))].slice(-MAX_EARLIER);
+    for (const [n, action] of checkpoint.actions.entries())
+      pending.push(n === 0 && isOnCue ? byText(action, rowsBefore, checkpoint.frame) : action);
+    const answer = new Set(checkpoint.draws.map(({ frame }) => frame));
+    earlier = [...earlier, ...checkpoint.passed.filter((frame) => !answer.has(frame))].slice(-MAX_EARLIER);
 
     const waitsForExit = isLast && endsItself(exit);
-    const isWanted = !waitsForExit && (needsCue(look, before) || (isLast && look.draws.length > 0));
+    const isWanted = !waitsForExit && (needsCue(checkpoint, before) || (isLast && checkpoint.draws.length > 0));
     if (isWanted || isLast) {
       const step = pending.findLast((action) => action.step.kind !== "mark")?.step;
       const typing = joined(pending).at(-2)?.step;
       const typed = typing?.kind === "text" ? typing.text : "";
-      const evidence = { header, look, earlier, rows, rowsBefore, step, typed };
-      const { cue, echo }: Partial<Found> = isWanted ? findCue(evidence) : {};
+      const context = { header, checkpoint, earlier, rows, rowsBefore, step, typed };
+      const { cue, echo }: Partial<Found> = isWanted ? findCue(context) : {};
       if (echo)
-        yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, checks: [], tookMs: 0, frame };
+        yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, assertions: [], tookMs: 0, frame };
       // While a command is typed, a shell may suggest the rest from its history.
-      const isAtShell = step?.kind === "text" && !look.isAlternate && frame.cursor !== null;
-      let checks: Check[] = [];
-      if (withChecks && look.isSettled && (isLast || look.marker !== undefined || !isAtShell)) {
-        const above = stableRows({ ...frame, lines: look.above }, { ...look, moving: new Map() }, masker);
-        checks = checksOf({ ...evidence, ...checked, above }, cue);
+      const isAtShell = step?.kind === "text" && !checkpoint.isAlternate && frame.cursor !== null;
+      let assertions: Assertion[] = [];
+      if (withAssertions && checkpoint.isSettled && (isLast || checkpoint.marker !== undefined || !isAtShell)) {
+        const above = stableRows({ ...frame, lines: checkpoint.above }, { ...checkpoint, moving: new Map() }, masker);
+        assertions = assertionsOf({ ...context, ...checked, above }, cue);
         checked = { before: frame, rowsBefore: rows };
       }
-      yield { actions: joined(pending), cue, checks, tookMs: answerMs(look) + look.aheadMs, frame };
+      yield { actions: joined(pending), cue, assertions, tookMs: answerMs(checkpoint) + checkpoint.aheadMs, frame };
       pending = [];
       // The rest of the drawing may still come after the cue has passed.
       earlier = cue?.text !== undefined && !cue.idle ? [...answer].filter(testOf(cue)) : [];
     } else earlier.push(...answer);
-    earlier.push(look.frame);
-    [before, rowsBefore] = [look, rows];
+    earlier.push(checkpoint.frame);
+    [before, rowsBefore] = [checkpoint, rows];
   }
 }

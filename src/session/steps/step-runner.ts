@@ -9,7 +9,7 @@ import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "../waits/failures.ts";
 import { compilePattern } from "../waits/pattern.ts";
 import { sleep, waitFor } from "../waits/waits.ts";
-import { Cadence } from "./cadence.ts";
+import { InputSpacing } from "./input-spacing.ts";
 
 /** A program often draws first and turns the mouse on just after. */
 const MOUSE_WAIT_MS = 1000;
@@ -25,15 +25,15 @@ interface Performance {
 
 type Encoder = (modes: InputModes) => string | Uint8Array;
 
-export class Typist {
+export class StepRunner {
   readonly #program: HostedProgram;
-  readonly #cadence: Cadence;
+  readonly #spacing: InputSpacing;
   #heldButton: MouseButton | undefined;
   #lineLength = 0;
 
   constructor(program: HostedProgram) {
     this.#program = program;
-    this.#cadence = new Cadence(program);
+    this.#spacing = new InputSpacing(program);
   }
 
   /** May give a promise, which settles once the step is done. */
@@ -78,7 +78,7 @@ export class Typist {
     const isEnter = step.kind === "key" && step.key === "enter";
     const isText = ["text", "paste", "secret"].includes(step.kind) || (step.kind === "key" && step.key.length === 1);
     for (const [index, encode] of parts.entries()) {
-      await this.#cadence.before(isEnter, how.signal);
+      await this.#spacing.before(isEnter, how.signal);
       // A program may exit on a press, and need no release.
       if (index > 0 && program.exit && !isText) return;
       this.#requireRunning(step);
@@ -89,7 +89,7 @@ export class Typist {
       if (bytes.length === 0) continue;
       if (step.kind === "secret") program.writeSecret(how.secrets[step.name] ?? "", bytes);
       else program.write(bytes, "step");
-      this.#cadence.sent(bytes, isText);
+      this.#spacing.sent(bytes, isText);
       if (program.pty.pendingInput > 0) await this.#deliver(how);
       if (how.paceMs > 0 && (isText || index === parts.length - 1)) await sleep(program, how.paceMs, how.signal);
     }

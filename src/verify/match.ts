@@ -1,7 +1,7 @@
 /** Compares a new run's screen with a recorded one: what scrolled off is included, and what is volatile is left out. */
 
+import type { Checkpoint } from "../plan/infer/checkpoints.ts";
 import { lastUsedRow } from "../plan/infer/cursor-line.ts";
-import type { Look } from "../plan/infer/looks.ts";
 import { hasFigure, isBlank, movingCells } from "../plan/infer/motion.ts";
 import { FILE_MODE, type Masker } from "../plan/infer/volatile.ts";
 import { isDirectColor, unpackRgb } from "../screen/color.ts";
@@ -11,7 +11,7 @@ import { BLANK_CELL, type Frame, type Line, type Style } from "../screen/frame.t
 import { lineText } from "../screen/text.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 
-export interface Standard {
+export interface MatchOptions {
   masker: Masker;
   ignoreStyle: boolean;
 }
@@ -43,22 +43,24 @@ function padded(sheet: Sheet, rows: number): Sheet {
 }
 
 /** Both screens from the same line on. Longer text wraps more and scrolls further, so lines count from the bottom. */
-function align(look: Look, above: readonly Line[], terminal: Terminal, shift: number): Sheets {
+function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Terminal, shift: number): Sheets {
   const frame = terminal.frame();
-  const historyOf = (rows: number) => (look.isAlternate ? [] : terminal.scrollback(rows + frame.rows));
-  if (!look.isCut && above === look.above) {
-    return { expected: sheetOf(look.frame, above, 0), actual: sheetOf(frame, historyOf(2 * above.length), 0) };
+  const historyOf = (rows: number) => (checkpoint.isAlternate ? [] : terminal.scrollback(rows + frame.rows));
+  if (!checkpoint.isCut && above === checkpoint.above) {
+    return { expected: sheetOf(checkpoint.frame, above, 0), actual: sheetOf(frame, historyOf(2 * above.length), 0) };
   }
-  const starts = lineStarts([...above, ...look.frame.lines.slice(0, lastUsedRow(look.frame) + 1)]);
+  const starts = lineStarts([...above, ...checkpoint.frame.lines.slice(0, lastUsedRow(checkpoint.frame) + 1)]);
   const startIn = (history: Line[]) =>
     lineStarts([...history, ...frame.lines.slice(0, lastUsedRow(frame) + 1)]).at(-Math.max(1, starts.length + shift));
   let history = historyOf(above.length);
   if (startIn(history) === undefined) history = historyOf(2 * above.length);
   // A screen that was cleared starts at its top.
   const wasCleared =
-    above.length === 0 && !look.frame.lines[0]?.wrapped && lastUsedRow(look.frame) < look.frame.rows - 1;
+    above.length === 0 &&
+    !checkpoint.frame.lines[0]?.wrapped &&
+    lastUsedRow(checkpoint.frame) < checkpoint.frame.rows - 1;
   return {
-    expected: sheetOf(look.frame, above, starts[0] ?? 0),
+    expected: sheetOf(checkpoint.frame, above, starts[0] ?? 0),
     actual: sheetOf(frame, history, Math.min(startIn(history) ?? 0, wasCleared ? history.length : Infinity)),
   };
 }
@@ -105,23 +107,24 @@ function withoutSuggestion(sheet: Sheet): Sheet {
   return { ...sheet, lines: lines.with(cursor.y, { ...row, cells }) };
 }
 
-function compare(look: Look, sheets: Sheets, { masker, ignoreStyle }: Standard): FrameDiff {
+function compare(checkpoint: Checkpoint, sheets: Sheets, { masker, ignoreStyle }: MatchOptions): FrameDiff {
   const rows = Math.max(sheets.expected.rows, sheets.actual.rows);
-  const isTyping = !look.isAlternate && look.actions.at(-1)?.step.kind === "text";
+  const isTyping = !checkpoint.isAlternate && checkpoint.actions.at(-1)?.step.kind === "text";
   const even = onBoth(sheets, (sheet) => padded(isTyping ? withoutSuggestion(sheet) : sheet, rows));
   const attempt = ({ expected, actual }: Sheets) => {
     const masked = (sheet: Sheet, side: Side) => [
       ...masker(sheet, side),
-      ...movingCells(sheet, look.moving, sheet.top),
+      ...movingCells(sheet, checkpoint.moving, sheet.top),
     ];
     const maskedCells = { expected: masked(expected, "expected"), actual: masked(actual, "actual") };
     return diffFrames(expected, actual, { maskedCells, ignoreStyle, ignoreLinks: true });
   };
-  if (look.isMonitor) return attempt(withoutFigures(onBoth(even, unwrapped)));
+  if (checkpoint.isMonitor) return attempt(withoutFigures(onBoth(even, unwrapped)));
   const diff = attempt(even);
   if (diff.same) return diff;
   const hasListing = even.expected.lines.some((row) => LISTED_FILE.test(lineText(row)));
-  const second = (look.isAlternate || hasListing) && attempt(onBoth(even, look.isAlternate ? unwrapped : unpadded));
+  const second =
+    (checkpoint.isAlternate || hasListing) && attempt(onBoth(even, checkpoint.isAlternate ? unwrapped : unpadded));
   return second && second.counts.text <= diff.counts.text ? second : diff;
 }
 
@@ -133,21 +136,21 @@ function isIdentical({ expected, actual }: Sheets): boolean {
 }
 
 /** The screen alone is tried first: while a flood runs, that is all that needs reading. */
-export function matches(look: Look, terminal: Terminal, standard: Standard): boolean {
-  return (look.above.length > 0 ? [[], look.above] : [look.above]).every((above) => {
-    const sheets = align(look, above, terminal, 0);
-    return isIdentical(sheets) || compare(look, sheets, standard).same;
+export function matches(checkpoint: Checkpoint, terminal: Terminal, matching: MatchOptions): boolean {
+  return (checkpoint.above.length > 0 ? [[], checkpoint.above] : [checkpoint.above]).every((above) => {
+    const sheets = align(checkpoint, above, terminal, 0);
+    return isIdentical(sheets) || compare(checkpoint, sheets, matching).same;
   });
 }
 
 /** Why `matches` is false. */
-export function difference(look: Look, terminal: Terminal, standard: Standard): FrameDiff {
-  const shifts = Array.from({ length: look.isCut ? MAX_SHIFT : 0 }, (_, i) => [i + 1, -i - 1]).flat();
+export function difference(checkpoint: Checkpoint, terminal: Terminal, matching: MatchOptions): FrameDiff {
+  const shifts = Array.from({ length: checkpoint.isCut ? MAX_SHIFT : 0 }, (_, i) => [i + 1, -i - 1]).flat();
   const size = ({ counts }: FrameDiff) => counts.text + counts.style;
-  let best = compare(look, align(look, look.above, terminal, 0), standard);
+  let best = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, 0), matching);
   for (const shift of shifts) {
-    if (size(best) < look.frame.cols) break;
-    const diff = compare(look, align(look, look.above, terminal, shift), standard);
+    if (size(best) < checkpoint.frame.cols) break;
+    const diff = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, shift), matching);
     if (!diff.same && size(diff) < size(best)) best = diff;
   }
   return best;

@@ -3,7 +3,7 @@
 import { badInput } from "../../base/errors.ts";
 import type { Step } from "../../input/steps.ts";
 import { DEFAULTS } from "../contract.ts";
-import type { HostedProgram, Settings } from "../program/hosted-program.ts";
+import type { HostedProgram, ProgramSettings } from "../program/hosted-program.ts";
 import { recordedLaunch } from "../record/recorded-launch.ts";
 import { asksForSecret, promptText } from "../secrets/secret-prompt.ts";
 import { failure } from "../waits/failures.ts";
@@ -14,7 +14,7 @@ const PROMPT_TIMEOUT_MS = 30_000;
 const ANSWER_MS = 50;
 
 /** Applies `clean` and `prompts` to the command and its environment. */
-export function settingsToRun(settings: Settings): Settings {
+export function settingsToRun(settings: ProgramSettings): ProgramSettings {
   const names = Object.keys(settings.prompts);
   const missing = names.filter((name) => process.env[name] === undefined);
   if (missing.length > 0) {

@@ -23,7 +23,7 @@ const KNOWN: [RegExp, Gaps][] = [
 /** A program that leaves input unread this long is busy, and the rest is typed ahead. */
 const MAX_READ_WAIT_MS = 500;
 
-export class Cadence {
+export class InputSpacing {
   readonly #program: HostedProgram;
   #last: "escape" | "text" | "other" = "other";
   #isTypingAhead = false;

@@ -1,10 +1,10 @@
 /** Waits for a new run to come to a recorded screen, and to stay there. */
 
-import { answerMs, type Look } from "../plan/infer/looks.ts";
+import { answerMs, type Checkpoint } from "../plan/infer/checkpoints.ts";
 import { activityOf } from "../pty/activity.ts";
 import { DEFAULTS } from "../session/contract.ts";
 import type { HostedProgram } from "../session/program/hosted-program.ts";
-import { matches, type Standard } from "./judge.ts";
+import { type MatchOptions, matches } from "./match.ts";
 
 export interface Patience {
   /** How much longer than recorded a screen may take. */
@@ -23,17 +23,21 @@ const BUSY_FACTOR = 6;
 /** So does one that wrote this much meanwhile: it waits for trec to read. */
 const FLOOD_BYTES = 256 * 1024;
 
-function isAtWork({ pty }: HostedProgram, look: Look): boolean {
+function isAtWork({ pty }: HostedProgram, checkpoint: Checkpoint): boolean {
   const activity = activityOf(pty.pid);
   // What moves by itself always has a timer set.
-  return activity === "running" || pty.hasUnreadInput || (activity === "timed" && !Number.isFinite(look.periodMs));
+  return (
+    activity === "running" || pty.hasUnreadInput || (activity === "timed" && !Number.isFinite(checkpoint.periodMs))
+  );
 }
 
 /** A check that holds once the screen has matched for long enough to be the program's whole answer. */
-function restsOn(program: HostedProgram, look: Look, standard: Standard, settleMs: number) {
+function restsOn(program: HostedProgram, checkpoint: Checkpoint, matching: MatchOptions, settleMs: number) {
   // The user went on after `quietMs`, and the program may have too.
   const longestMs =
-    look.isSettled && !look.isFleeting ? Math.min(look.quietMs / 2, Math.max(MAX_HOLD_MS, settleMs)) : 0;
+    checkpoint.isSettled && !checkpoint.isFleeting
+      ? Math.min(checkpoint.quietMs / 2, Math.max(MAX_HOLD_MS, settleMs))
+      : 0;
   const shortestMs = Math.min(longestMs, settleMs);
   let revision = -1;
   let matchedAt: number | undefined;
@@ -42,14 +46,14 @@ function restsOn(program: HostedProgram, look: Look, standard: Standard, settleM
     if (program.revision !== revision) {
       revision = program.revision;
       idleAt = undefined;
-      matchedAt = matches(look, program.terminal, standard) ? (matchedAt ?? performance.now()) : undefined;
+      matchedAt = matches(checkpoint, program.terminal, matching) ? (matchedAt ?? performance.now()) : undefined;
     }
     if (matchedAt === undefined) return false;
     const now = performance.now();
     if (program.exit || now - matchedAt >= longestMs) return true;
     // Seen idle twice, with a turn between in which to read what it wrote last.
     const wasIdle = idleAt !== undefined && now - idleAt >= POLL_MS / 2;
-    idleAt = isAtWork(program, look) ? undefined : (idleAt ?? now);
+    idleAt = isAtWork(program, checkpoint) ? undefined : (idleAt ?? now);
     if (wasIdle && idleAt !== undefined && now - matchedAt >= shortestMs) return true;
     recheckIn(POLL_MS);
     return false;
@@ -60,26 +64,26 @@ function restsOn(program: HostedProgram, look: Look, standard: Standard, settleM
  * Whether the screen came. With `isRequired` false, the wait also ends when the program has finished with
  * the input and shows something else.
  */
-export async function arrive(
+export async function awaitScreen(
   program: HostedProgram,
-  look: Look,
-  standard: Standard,
+  checkpoint: Checkpoint,
+  matching: MatchOptions,
   { timeoutMs, settleMs, signal }: Patience,
   isRequired: boolean,
 ): Promise<boolean> {
-  const rests = restsOn(program, look, standard, settleMs);
-  const recordedMs = answerMs(look);
+  const rests = restsOn(program, checkpoint, matching, settleMs);
+  const recordedMs = answerMs(checkpoint);
   const startedAt = performance.now();
   const check = (recheckIn: (ms: number) => void) => {
     if (rests(recheckIn)) return true;
     if (program.exit) return false;
     if (isRequired) return undefined;
     const quietMs =
-      performance.now() - Math.max(startedAt, Number.isFinite(look.periodMs) ? 0 : (program.lastOutputAt ?? 0));
+      performance.now() - Math.max(startedAt, Number.isFinite(checkpoint.periodMs) ? 0 : (program.lastOutputAt ?? 0));
     recheckIn(DEFAULTS.settleMs / 10);
-    return quietMs >= DEFAULTS.settleMs + recordedMs && !isAtWork(program, look) ? false : undefined;
+    return quietMs >= DEFAULTS.settleMs + recordedMs && !isAtWork(program, checkpoint) ? false : undefined;
   };
-  return (await patiently(program, check, timeoutMs + 2 * recordedMs + look.aheadMs, signal)) ?? false;
+  return (await patiently(program, check, timeoutMs + 2 * recordedMs + checkpoint.aheadMs, signal)) ?? false;
 }
 
 /** `program.until`, which a busy machine does not make fail. */
