@@ -1,16 +1,7 @@
 /** Copies the fonts that src/render/fonts/bundled.ts names, and their licences, to dist/fonts. */
 
-import {
-  copyFileSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
-import { woff2ToWoff } from "./woff2.ts";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import decompressWoff2 from "woff2-encoder/decompress";
 
 const GOOGLE = "node_modules/@expo-google-fonts";
 const DEJAVU = "node_modules/dejavu-fonts-ttf";
@@ -29,24 +20,21 @@ const SOURCES = {
   "NotoSansSC-LICENSE.txt": `${GOOGLE}/noto-sans-sc/LICENSE_FONT`,
   "NotoSansKR.ttf": `${GOOGLE}/noto-sans-kr/400Regular/NotoSansKR_400Regular.ttf`,
   "NotoSansKR-LICENSE.txt": `${GOOGLE}/noto-sans-kr/LICENSE_FONT`,
-  "NerdSymbols.woff": "node_modules/@azurity/pure-nerd-font/PureNerdFont.woff2",
-  "Twemoji.woff": "node_modules/twemoji-colr-font/twemoji.woff2",
+  "NerdSymbols.ttf": "node_modules/@azurity/pure-nerd-font/PureNerdFont.woff2",
+  "Twemoji.ttf": "node_modules/twemoji-colr-font/twemoji.woff2",
   "Twemoji-LICENSE.txt": "node_modules/twemoji-colr-font/LICENSE",
   "UnifontEX.woff": "node_modules/@fontsource/unifontex/files/unifontex-latin-400-normal.woff",
   "UnifontEX-LICENSE.txt": "node_modules/@fontsource/unifontex/LICENSE",
   "NOTICE.txt": "scripts/build/font-notice.txt",
 };
 
-/** Copies and conversions are dated as their source is, which shows that they are up to date. */
-export default function fonts(): void {
+export default async function fonts(): Promise<void> {
   mkdirSync("dist/fonts", { recursive: true });
   for (const name of readdirSync("dist/fonts")) if (!(name in SOURCES)) rmSync(`dist/fonts/${name}`);
   for (const [name, source] of Object.entries(SOURCES)) {
     const target = `dist/fonts/${name}`;
-    const { mtime } = statSync(source);
-    if (statSync(target, { throwIfNoEntry: false })?.mtime.getTime() === mtime.getTime()) continue;
-    if (source.endsWith(".woff2")) writeFileSync(target, woff2ToWoff(readFileSync(source)));
+    // WOFF2 must be decompressed as a whole, which is too slow to do for each capture.
+    if (source.endsWith(".woff2")) writeFileSync(target, await decompressWoff2(readFileSync(source)));
     else copyFileSync(source, target);
-    utimesSync(target, mtime, mtime);
   }
 }

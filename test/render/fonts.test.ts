@@ -26,7 +26,7 @@ test.each([
   { file: "NotoSansSC.ttf" },
   { file: "NotoSansKR.ttf" },
   { file: "UnifontEX.woff" },
-  { file: "NerdSymbols.woff", original: "node_modules/@azurity/pure-nerd-font/PureNerdFont.woff2" },
+  { file: "NerdSymbols.ttf", original: "node_modules/@azurity/pure-nerd-font/PureNerdFont.woff2" },
 ])("glyphs of $file are read and filled as Skia does it", ({ file, original }) => {
   const font = new TrueTypeFont(`dist/fonts/${file}`);
   GlobalFonts.registerFromPath(original ?? font.path, file);

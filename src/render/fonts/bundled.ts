@@ -11,9 +11,9 @@ const MAIN = ["Regular", "Bold", "Italic", "BoldItalic"].map((face) => font(`Jet
 const MONO = [font("DejaVuSansMono.ttf"), font("DejaVuSansMono-Bold.ttf")] as const;
 const SANS = font("DejaVuSans.ttf");
 const CJK = [font("NotoSansSC.ttf"), font("NotoSansKR.ttf")];
-const ICONS = font("NerdSymbols.woff");
+const ICONS = font("NerdSymbols.ttf");
 const FALLBACK = font("UnifontEX.woff");
-export const EMOJI = new ColorFont(`${FOLDER}/Twemoji.woff`);
+export const EMOJI = new ColorFont(`${FOLDER}/Twemoji.ttf`);
 
 export const isPrivateUse = (code: number) => (code >= 0xe000 && code <= 0xf8ff) || code >= 0xf0000;
 
