@@ -3,9 +3,10 @@
  * after it may then have shifted, wrapped, or been padded back into its column.
  */
 
-import type { Side } from "./diff.ts";
 import type { CellRange } from "./diff-masks.ts";
 import type { Frame, Position } from "./frame.ts";
+
+export type Side = "expected" | "actual";
 
 /** A cell, reduced to what is compared. `style` and `image` are keys. A blank's text is one space. */
 export interface DiffCell extends Position {

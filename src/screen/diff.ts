@@ -1,6 +1,6 @@
 /** Compares two Frames by cell, as they look under a theme. diff-align.ts pairs the cells. */
 
-import { alignCells, type DiffCell, pairRows, type RowPair, slackOf } from "./diff-align.ts";
+import { alignCells, type DiffCell, pairRows, type RowPair, type Side, slackOf } from "./diff-align.ts";
 import { type CellRange, type DiffMask, maskedRanges } from "./diff-masks.ts";
 import { type Cell, type Frame, PLAIN_STYLE, type Position, type Style } from "./frame.ts";
 import { imageKeyAt } from "./image.ts";
@@ -9,7 +9,7 @@ import { DEFAULT_THEME, styleColors, type Theme, withOverrides } from "./theme.t
 
 export const SIDES = ["expected", "actual"] as const;
 export const SIGNS = { expected: "-", actual: "+" };
-export type Side = (typeof SIDES)[number];
+export type { Side };
 
 /** A cell that differs in several ways counts as the first of them. */
 export const CHANGE_KINDS = ["text", "image", "style"] as const;

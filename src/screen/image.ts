@@ -18,6 +18,13 @@ export interface Image extends ImageFile {
   readonly rgba?: Uint8Array;
 }
 
+/** The whole image, at any resolution. Alpha is not premultiplied. */
+export interface Pixels {
+  readonly rgba: Uint8Array;
+  readonly width: number;
+  readonly height: number;
+}
+
 export interface Rectangle {
   readonly x: number;
   readonly y: number;

@@ -3,10 +3,10 @@
 import { inflateSync } from "node:zlib";
 import { decode as decodeJpeg } from "jpeg-js";
 import { PNG } from "pngjs";
+import type { Pixels } from "../../screen/image.ts";
 import { fileHeader } from "../../terminal/images/file-header.ts";
 import { MAX_IMAGE_PIXELS } from "../../terminal/images/limits.ts";
 import { firstGifFrame } from "./gif-frame.ts";
-import type { Pixels } from "./pixels.ts";
 
 /** Each 8 by 8 block takes at least one bit. Without this check, jpeg-js allocates whatever size a header claims. */
 const MAX_JPEG_PIXELS_A_BYTE = 8 * 64;

@@ -1,9 +1,10 @@
 /** Paints part of an image on a surface. A pixel's colour does not depend on which part is asked for. */
 
+import type { Pixels } from "../../screen/image.ts";
 import type { Bounds } from "../../screen/shapes/path.ts";
 import type { Surface } from "../surface.ts";
 import { type ImageArea, overlap, scaleOf } from "./areas.ts";
-import { type Pixels, pixelsOf, reduction } from "./pixels.ts";
+import { pixelsOf, reduction } from "./pixels.ts";
 
 /** For each pixel along one side of an area: the two source pixels around it, and the second one's share. */
 interface Taps {

@@ -2,16 +2,9 @@
 
 import { createRequire } from "node:module";
 import { packagePath } from "../../package.ts";
-import type { Image } from "../../screen/image.ts";
+import type { Image, Pixels } from "../../screen/image.ts";
 import { BoundedCache } from "../bounded-cache.ts";
 import type * as Decoders from "./image-decoders.entry.ts";
-
-/** The whole image, at any resolution. Alpha is not premultiplied. */
-export interface Pixels {
-  readonly rgba: Uint8Array;
-  readonly width: number;
-  readonly height: number;
-}
 
 const PLACEHOLDER_SIDE = 256;
 

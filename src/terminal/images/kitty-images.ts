@@ -6,27 +6,8 @@ import type { Image, Rectangle } from "../../screen/image.ts";
 import { cellsOf, fitted, rowsScrolling } from "./geometry.ts";
 import type { KittyCommand, KittyError } from "./kitty-command.ts";
 import { MAX_IMAGE_SIDE, MAX_PLACEMENTS } from "./limits.ts";
-import { RowLayer } from "./row-layer.ts";
-import type { Anchor, ImageHost, StoredImage } from "./store.ts";
-
-export interface KittyImage {
-  /** 0 if the program gave neither an id nor a number. */
-  readonly id: number;
-  readonly number: number;
-  readonly stored: StoredImage;
-  /** Keyed by placement id. A placement with no id gets a negative key. */
-  readonly placements: Map<number, KittyPlacement>;
-  /** What a placeholder with no placement id shows. */
-  newestVirtual?: KittyPlacement;
-}
-
-export interface KittyPlacement extends Anchor {
-  readonly entry: KittyImage;
-  readonly key: number;
-  /** Shown only through Unicode placeholders. */
-  readonly isVirtual: boolean;
-  isDeleted: boolean;
-}
+import { type KittyImage, type KittyPlacement, RowLayer } from "./row-layer.ts";
+import type { ImageHost } from "./store.ts";
 
 const { width: CELL_WIDTH, height: CELL_HEIGHT } = CELL_PIXELS;
 

@@ -5,9 +5,27 @@
 
 import type { Emulator } from "../xterm/emulator.ts";
 import { type BufferRow, contentKey } from "../xterm/rows.ts";
-import type { KittyPlacement } from "./kitty-images.ts";
 import { MAX_DEPTH } from "./limits.ts";
-import type { ImageSpan } from "./store.ts";
+import type { Anchor, ImageSpan, StoredImage } from "./store.ts";
+
+export interface KittyImage {
+  /** 0 if the program gave neither an id nor a number. */
+  readonly id: number;
+  readonly number: number;
+  readonly stored: StoredImage;
+  /** Keyed by placement id. A placement with no id gets a negative key. */
+  readonly placements: Map<number, KittyPlacement>;
+  /** What a placeholder with no placement id shows. */
+  newestVirtual?: KittyPlacement;
+}
+
+export interface KittyPlacement extends Anchor {
+  readonly entry: KittyImage;
+  readonly key: number;
+  /** Shown only through Unicode placeholders. */
+  readonly isVirtual: boolean;
+  isDeleted: boolean;
+}
 
 type KittySpan = ImageSpan & { anchor: KittyPlacement };
 
