@@ -1,33 +1,37 @@
 /**
- * What trec needs to know of a coding agent in order to record, find and import its sessions. Each is a folder in
- * harnesses/, named as `--harness` names it: its identity.ts exports `identity`, and its harness.ts `harness`.
+ * A harness is a coding agent's program. Each has a folder in harnesses/, named as `--harness` names it, whose
+ * harness.ts exports a `Harness`. Its transcript is its own record of a session, in a file or a database.
+ * A thread is the main conversation, or one subagent's.
  */
 
 import type { EventBase } from "../trace/event-base.ts";
-import type { Json, SubagentEvent, ToolCallEvent, TraceEvent, TraceHeader } from "../trace/schema.ts";
-import type { HarnessName } from "./harness-names.ts";
+import type { Skipped, SubagentEvent, TraceEvent, TraceHeader } from "../trace/schema.ts";
 import type { Fields } from "./import/fields.ts";
 import type { Installer } from "./install/installer.ts";
+import type { SpoolRecord } from "./spool/record.ts";
 
 type WithoutId<E> = E extends EventBase ? Omit<E, "id"> : never;
 
-/** An event as a parser gives it. The importer adds the id and, unless they are set, the time and the agent. */
+/** An event as a parser returns it. The importer adds the id and, unless they are set, the time and the agent. */
 export type EventDraft = WithoutId<TraceEvent>;
 
-export type CallSummary = Pick<ToolCallEvent, "action" | "target">;
+/** Where one thread is stored. */
+export interface Transcript {
+  path: string;
+  /** Selects the thread in a file that holds many, such as a database. */
+  id?: string;
+}
 
 export interface NativeHeader extends Omit<TraceHeader, "harness"> {
-  /** The file is a subagent's thread, not a session that a person started. */
+  /** The transcript is a subagent's thread, not a session that a person started. */
   isSubagent?: boolean;
 }
 
-export interface SubagentFile extends Pick<SubagentEvent, "agent" | "callId" | "name" | "description"> {
-  path: string;
-}
+export type SubagentFile = Transcript & Pick<SubagentEvent, "agent" | "callId" | "name" | "description">;
 
-export interface SessionFile {
-  id: string;
-  path: string;
+export interface SessionFile extends Required<Transcript> {
+  /** When the session last changed. The default is the file's modification time. */
+  modifiedMs?: number;
 }
 
 /** The working trees of one repository. */
@@ -37,44 +41,83 @@ export interface Checkouts {
   holds(cwd: string): boolean;
 }
 
-/** The first `end` bytes of another file, which a fork points at instead of copying. */
-export interface EarlierHistory {
-  path: string;
-  end: number;
+export interface StorePosition {
+  /** The number of the last record read. Event ids are made from it, so it must ascend, and be the same on every import. */
+  number: number;
 }
 
-/** `State` is what a parser remembers between records. It must be plain data, of bounded size. */
-export interface Harness<State = unknown> {
-  name: HarnessName;
-  installer: Installer;
+export interface ReadOptions {
+  /** The reader adds the records that it could not use. */
+  skipped: Skipped;
+  /** The session will not grow, so a record that is still being written is read as it stands. */
+  final: boolean;
+}
 
-  /** The native files of past sessions. It may leave out those that did not run inside `checkouts`. */
-  sessionFiles(checkouts?: Checkouts): SessionFile[];
-  /** The header, if this record of the file at `path` gives it. */
-  header(record: Fields, path: string): NativeHeader | undefined;
-  /** The header's `cwd`, where there is a much quicker way to it. */
-  peekCwd?(path: string): string | undefined;
-  /** Oldest first. */
-  earlierHistory?(path: string): EarlierHistory[];
-  /** Whether a title is held back until some other record of the file is read. */
-  holdsTitle?(state: State): boolean;
-
-  /** The state for reading `path`: a session's own file, or a subagent of the thread whose state is `parent`. */
-  newState(path: string, parent?: State): State;
-  /** Matches the first bytes of lines that never hold an event, to spare parsing them. */
-  bookkeeping: RegExp;
-  /** Parses a line more quickly, by leaving out fields that `parse` has no use for. */
-  parseLine?(line: string): Fields | undefined;
+/** Reads the records of transcripts. For files with one JSON record a line, use `jsonLinesStore`. */
+export interface TranscriptStore<Position extends StorePosition = StorePosition> {
+  /** Whether this harness wrote the file, judging by about `maxBytes` of it. */
+  recognizes(path: string, maxBytes: number): boolean;
+  /** Returns undefined until the transcript says which session it is. */
+  header(transcript: Transcript, final: boolean): NativeHeader | undefined;
+  /** The position before the first record. It must be plain data. */
+  start(transcript: Transcript, isSubagent: boolean): Position;
   /**
-   * The events in one record, or nothing if its type is unknown. They may depend only on this and earlier records.
-   * The first of them will get the id `firstId`.
+   * Yields the records after `position`, moving it to each record first. Each is yielded once, so a record that the
+   * harness is still updating waits for a later call. Throws `rewrittenError` if a record already read has changed.
+   */
+  read(transcript: Transcript, position: Position, options: ReadOptions): Iterable<Fields>;
+  /** The last few records, in which a session list looks for the latest title. */
+  lastRecords?(transcript: Transcript): Iterable<Fields>;
+  /** When the record was written, in ISO 8601. Any other value is ignored. */
+  timeOf(record: Fields): unknown;
+}
+
+/** What a hook call says, in the same words for every harness. */
+export interface HookFacts {
+  stage?: "prompt" | "call_start" | "call_end" | "turn_end" | "session_end";
+  /** The tool call that starts or ends, and its arguments. */
+  callId?: string;
+  input?: unknown;
+  cwd?: string;
+  /** The path of the main thread's transcript. */
+  transcript?: string;
+}
+
+export interface HookReader<State = unknown> {
+  facts(call: SpoolRecord): HookFacts;
+  newState(): State;
+  /**
+   * The events of one hook call, or undefined if it repeats an earlier call. With `hasTranscript`, only the events that
+   * a transcript lacks. The first event will get the id `firstId`.
+   */
+  parse(call: SpoolRecord, state: State, firstId: string, hasTranscript: boolean): EventDraft[] | undefined;
+  /** Hook events that add nothing to a transcript. When there is one, their lines are not parsed. */
+  redundantEvents?: readonly string[];
+}
+
+/** `State` is what the parser remembers between a thread's records. It must be plain data, of bounded size. */
+export interface Harness<State = unknown> {
+  /** For `trec import WORD --FLAG FILE`. `help` describes the file. */
+  importCommand: { word: string; flag: string; help: string };
+  /** Both are absent for a harness that has no hooks. */
+  installer?: Installer;
+  hooks?: HookReader;
+
+  store: TranscriptStore;
+  /** The transcripts of past sessions. It may leave out those that did not run inside `checkouts`. */
+  sessionFiles(checkouts?: Checkouts): SessionFile[];
+  /** The header's `cwd`, if it can be read much faster than the whole header. */
+  peekCwd?(path: string): string | undefined;
+
+  /** `parent` is given for a subagent. It is the state of the thread that started the subagent. */
+  newState(path: string, parent?: State): State;
+  /**
+   * The events of one record, or undefined if its type is unknown. They may depend only on this and earlier records.
+   * The first event will get the id `firstId`.
    */
   parse(record: Fields, state: State, firstId: string): EventDraft[] | undefined;
+  /** Whether the parser has read a title that only some other record can confirm. */
+  hasPendingTitle?(state: State): boolean;
   /** The subagents, known so far, that the thread in `path` started. */
-  subagents(path: string, state: State): SubagentFile[];
-
-  /** Describes a call to a tool, by its name in a native file or in a hook's payload. */
-  describeCall(name: string, input: Json): CallSummary;
-  /** The result, file changes and plan in a `PostToolUse` payload, for a session that has no native file. */
-  hookResult(callId: string, payload: Fields): EventDraft[];
+  subagents?(path: string, state: State): SubagentFile[];
 }

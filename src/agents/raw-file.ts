@@ -4,11 +4,17 @@ import { HARNESSES } from "./harnesses/all.ts";
 import { peekRecords } from "./import/records.ts";
 import { toSpoolRecord } from "./spool/record.ts";
 
-/** A slip in `--out` must not replace a transcript or a spool, which may be the only copy of a session. */
+const SEARCHED_BYTES = 1024 * 1024;
+
+/** A mistyped `--out` must not replace a transcript or a spool, which may be the only copy of a session. */
 export function refuseRawFile(out: string): void {
   if (!sizeOf(out)) return;
-  for (const record of peekRecords(out, { end: 1024 * 1024 })) {
-    if (!toSpoolRecord(record) && !Object.values(HARNESSES).some((harness) => harness.header(record, out))) continue;
+  if (Object.values(HARNESSES).some(({ store }) => store.recognizes(out, SEARCHED_BYTES)) || isSpool(out)) {
     throw badInput("out_is_raw", `${out} is a session's own record, and would be lost.`, "Choose another --out.");
   }
+}
+
+function isSpool(path: string): boolean {
+  for (const record of peekRecords(path, { end: SEARCHED_BYTES })) if (toSpoolRecord(record)) return true;
+  return false;
 }

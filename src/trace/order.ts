@@ -11,11 +11,6 @@ function sortable(n: number): string {
 /** Leads the ids of events from the spool. It sorts after the main thread, which has no prefix. */
 export const HOOK_PREFIX = "r.";
 
-/** Claude Code puts the name that a subagent was given inside its id. Ids are not redacted, so the name is taken out. */
-export function namelessAgentId(id: string): string {
-  return id.replace(/^a.+-(?=[\da-f]{16}$)/, "a");
-}
-
 /** Leads the ids of events from a subagent's own file. `agent` is made of `A-Za-z0-9_-`. */
 export function subagentPrefix(agent: string): string {
   return `s.${agent}.`;
@@ -28,13 +23,6 @@ export function sourceId(prefix: string, line: number, part = 0): string {
 
 export function compareIds(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
-}
-
-/** Turns events as they arrived live into the trace: a later event replaces an earlier one with its id. */
-export function settleEvents(arrived: Iterable<TraceEvent>): TraceEvent[] {
-  const byId = new Map<string, TraceEvent>();
-  for (const event of arrived) byId.set(event.id, event);
-  return [...byId.values()].sort((a, b) => compareIds(a.id, b.id));
 }
 
 /** The ids of the events that a rewind undid. `events` are in order. */

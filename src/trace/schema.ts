@@ -218,7 +218,7 @@ export interface NoticeEvent extends EventBase {
   text: string;
 }
 
-/** What only the hooks saw, such as `SessionEnd` or `PermissionRequest`. These follow the main thread; place them by `time`. */
+/** What only the hooks saw, such as the end of a session. These follow the main thread; place them by `time`. */
 export interface HookEvent extends EventBase {
   kind: "hook";
   name: string;

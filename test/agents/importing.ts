@@ -1,6 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { openTrace } from "../../src/agents/open-trace.ts";
+import { compareIds } from "../../src/trace/order.ts";
 import { writeRecords } from "./native.ts";
 
 /** A new folder inside the test file's scratch home. */
@@ -19,3 +20,9 @@ export function only(events, ...kinds) {
 }
 
 export const texts = (events, kind) => only(events, kind).map(({ text }) => text);
+
+/** What a live reader makes of events in the order of their arrival: the last event of each id, sorted. */
+export function settleEvents(arrived) {
+  const byId = new Map(arrived.map((event) => [event.id, event]));
+  return [...byId.values()].sort((a, b) => compareIds(a.id, b.id));
+}

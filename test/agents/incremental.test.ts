@@ -5,8 +5,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { newCursor, readNewEvents } from "../../src/agents/import/importer.ts";
 import { TrecError } from "../../src/base/errors.ts";
-import { settleEvents, sourceId } from "../../src/trace/order.ts";
-import { read, scratch, texts } from "./importing.ts";
+import { sourceId } from "../../src/trace/order.ts";
+import { read, scratch, settleEvents, texts } from "./importing.ts";
 import { claudeRecords, hookCall, jsonLines, writeRecords } from "./native.ts";
 import { SESSIONS } from "./sample-sessions.ts";
 

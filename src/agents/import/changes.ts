@@ -1,8 +1,10 @@
-/** Builds the events for file changes and plans, which every harness has in some spelling. */
+/** Builds the events for what tools do in every harness: file changes and plans. */
 
-import type { FileChangeEvent, PlanStep } from "../../trace/schema.ts";
+import type { FileChangeEvent, PlanStep, ToolCallEvent } from "../../trace/schema.ts";
 import type { EventDraft } from "../harness.ts";
 import { type Fields, text } from "./fields.ts";
+
+export type CallSummary = Pick<ToolCallEvent, "action" | "target">;
 
 type ChangedPath = Pick<FileChangeEvent, "callId" | "path" | "change" | "movedTo">;
 

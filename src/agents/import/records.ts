@@ -1,32 +1,31 @@
 /** Reads the JSON records of a file that may still be growing, from where the last read stopped. */
 
 import { Decompress } from "fzstd";
-import { badInput, cannotRun } from "../../base/errors.ts";
+import { badInput, cannotRun, type TrecError } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
 import { sizeOf } from "../../files/folders.ts";
 import { readChunks, splitLines } from "../../files/lines.ts";
 import { nothingSkipped } from "../../trace/file.ts";
-import type { Skipped } from "../../trace/schema.ts";
+import type { ReadOptions, StorePosition } from "../harness.ts";
 import type { Fields } from "./fields.ts";
 
-/** How far a file has been read. */
-export interface Position {
+/** How far a file has been read. `number` counts its lines, blank ones apart. */
+export interface LinePosition extends StorePosition {
   /** In bytes, after any decompression. */
   offset: number;
-  /** The number of the last line read. Blank lines are not counted. */
-  line: number;
   /** The bytes just before `offset`, to notice a file that was changed other than by appending. */
   fingerprint?: string;
 }
 
-export interface RecordOptions {
-  skipped: Skipped;
-  /** Nothing more will be written, so a last line with no line feed is read if it is whole. */
-  final: boolean;
-  /** Lines whose first bytes match are passed over. */
+/** Ways to parse less of a file. They must not change the events. */
+export interface LineShortcuts {
+  /** Matches the first bytes of lines that never hold an event. Those lines are not parsed. */
   bookkeeping?: RegExp;
-  /** Stands in for parsing a line whole. */
-  parse?: (line: string) => Fields | undefined;
+  /** Replaces parsing the whole line. It may leave out fields that no event needs. */
+  parseLine?(line: string): Fields | undefined;
+}
+
+interface RecordOptions extends ReadOptions, LineShortcuts {
   /** Stops at the first line that starts here or later. */
   end?: number;
   chunkBytes?: number;
@@ -40,8 +39,8 @@ const COMPRESSED_CHUNK_BYTES = 16 * 1024;
 export const isCompressed = (path: string) => /\.zst$/i.test(path);
 
 /** Moves `position` past each line before it yields that line's record. */
-export function* readRecords(path: string, position: Position, options: RecordOptions): Generator<Fields> {
-  const { skipped, final, bookkeeping, parse = parseObject, end = Number.POSITIVE_INFINITY } = options;
+export function* readRecords(path: string, position: LinePosition, options: RecordOptions): Generator<Fields> {
+  const { skipped, final, bookkeeping, parseLine = parseObject, end = Number.POSITIVE_INFINITY } = options;
   const start = position.offset;
   const chunks = isCompressed(path) ? decompress(path, start) : readChunks(path, start, options.chunkBytes);
   for (const line of splitLines(chunks, { start })) {
@@ -49,26 +48,29 @@ export function* readRecords(path: string, position: Position, options: RecordOp
     const head = line.bytes.toString("latin1", 0, HEAD_BYTES);
     const isBlank = !line.oversized && head.length < HEAD_BYTES && head.trim() === "";
     const isWanted = !isBlank && !bookkeeping?.test(head);
-    const record = isWanted ? parse(line.bytes.toString()) : undefined;
+    const record = isWanted ? parseLine(line.bytes.toString()) : undefined;
     if (isWanted && !record) skipped[line.terminated ? "malformed" : "unfinished"]++;
     position.offset = line.end;
-    if (!isBlank) position.line++;
+    if (!isBlank) position.number++;
     if (record) yield record;
   }
 }
 
 /** As `readRecords`, for a file that is read again and again. Throws `file_rewritten` if its past has changed. */
-export function* readNewRecords(path: string, position: Position, options: RecordOptions): Generator<Fields> {
+export function* readNewRecords(path: string, position: LinePosition, options: RecordOptions): Generator<Fields> {
   const size = isCompressed(path) ? undefined : sizeOf(path);
   const canChange = size !== undefined;
-  if (canChange && position.fingerprint && position.fingerprint !== fingerprint(path, position.offset)) {
-    const hint = "Import it again from its start. With --cursor, delete the cursor file first.";
-    throw cannotRun("file_rewritten", `${path} was rewritten while it was being followed.`, hint);
-  }
+  if (canChange && position.fingerprint && position.fingerprint !== fingerprint(path, position.offset))
+    throw rewrittenError(path);
   if (size === position.offset) return;
   position.fingerprint = undefined;
   yield* readRecords(path, position, options);
   if (canChange && position.offset > 0) position.fingerprint = fingerprint(path, position.offset);
+}
+
+export function rewrittenError(path: string): TrecError {
+  const hint = "Import it again from its start. With --cursor, delete the cursor file first.";
+  return cannotRun("file_rewritten", `${path} was rewritten while it was being followed.`, hint);
 }
 
 function fingerprint(path: string, offset: number): string {
@@ -102,5 +104,5 @@ function* decompress(path: string, start: number): Generator<Buffer> {
 /** A quick look at a file's first records, with nothing counted. */
 export function peekRecords(path: string, options: Partial<RecordOptions> = {}, offset = 0): Generator<Fields> {
   const defaults = { skipped: nothingSkipped(), final: true, chunkBytes: 32 * 1024 };
-  return readRecords(path, { offset, line: 0 }, { ...defaults, ...options });
+  return readRecords(path, { offset, number: 0 }, { ...defaults, ...options });
 }

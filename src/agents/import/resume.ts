@@ -15,17 +15,17 @@ import { type ImportCursor, newCursor, readNewEvents, type SessionFiles, startIm
 const MAGIC = "trec-cursor ";
 
 /** Raise it when `ImportCursor` or a harness's state changes, since many builds share one package version. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 
 /** A cursor holds a parser's own state, so only the release that wrote it can go on from it. */
 const firstLine = () => Buffer.from(`${MAGIC}${packageVersion()} ${LAYOUT} ${process.versions.v8}\n`);
 
 /** The events that are new since the cursor at `path` was saved. Call `save` once they are all safely written. */
 export function resumeTrace(
-  { harness, transcript, spool }: SessionFiles,
+  { harness, id, transcript, spool }: SessionFiles,
   path: string,
 ): TraceStream & { save(): void } {
-  const files = { harness, transcript, spool: spool && resolve(spool) };
+  const files = { harness, id, transcript, spool: spool && resolve(spool) };
   const cursor = readCursor(path) ?? newCursor(files);
   if (JSON.stringify(cursor.files) !== JSON.stringify(files)) {
     const message = `${path} is the cursor of ${cursor.files.transcript ?? cursor.files.spool}, with other arguments.`;

@@ -9,40 +9,38 @@ import type { TraceStream } from "../../trace/schema.ts";
 import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { newCursor, readNewEvents, type SessionFiles, startImport, surveySpool } from "./importer.ts";
-import { peekRecords } from "./records.ts";
-import { readNativeHeader } from "./thread.ts";
 
 export type SessionSource =
   /** The events come from the native file that the spool names or, when that is gone, from the hook calls alone. */
   | { spool: string }
-  /** A transcript or rollout. Its harness is recognised when it is not given. */
-  | { native: string; harness?: HarnessName; spool?: string }
+  /** A transcript, whose harness is recognised from its content. `id` selects a session in a file that holds many. */
+  | { native: string; id?: string; harness?: HarnessName; spool?: string }
   | { session: SessionFiles };
 
 /** The files that a source stands for, checked to be of one session. */
 export function filesOf(source: SessionSource): SessionFiles {
   if ("session" in source) return source.session;
   if ("native" in source) return nativeFiles(source);
-  const { first, transcript } = requireSpool(source.spool);
-  // Codex moves and compresses old files, so the path that the hooks gave may be out of date.
-  const elsewhere = transcript && !sizeOf(transcript) ? HARNESSES[first.harness].sessionFiles() : [];
-  const moved = elsewhere.find(({ id }) => id === first.sessionId)?.path;
-  return { harness: first.harness, transcript: moved, spool: source.spool };
+  const { harness, sessionId, transcript } = requireSpool(source.spool);
+  // A harness may move or compress old files, so the path that the hooks gave may be out of date.
+  const elsewhere = transcript && !sizeOf(transcript) ? HARNESSES[harness].sessionFiles() : [];
+  const moved = elsewhere.find(({ id }) => id === sessionId)?.path;
+  return { harness, transcript: moved, spool: source.spool };
 }
 
-function nativeFiles({ native, harness, spool }: Extract<SessionSource, { native: string }>): SessionFiles {
+function nativeFiles({ native, id, harness, spool }: Extract<SessionSource, { native: string }>): SessionFiles {
   const found = recognize(native);
   if (harness && found !== harness) {
     const message = `${native} was written by ${found}, not by ${harness}.`;
     throw badInput("wrong_harness", message, `Import it as a ${found} session: see "trec import --help".`);
   }
-  const sessionId = readNativeHeader(HARNESSES[found], native)?.sessionId;
-  const spooledId = spool === undefined ? undefined : requireSpool(spool).first.sessionId;
+  const spooledId = spool === undefined ? undefined : requireSpool(spool).sessionId;
+  const sessionId = HARNESSES[found].store.header({ path: native, id: id ?? spooledId }, true)?.sessionId;
   if (spooledId !== undefined && spooledId !== sessionId) {
     const message = `${spool} records session ${spooledId}, and ${native} is session ${sessionId}.`;
     throw badInput("wrong_spool", message, "Name the spool of the same session, or leave out --spool.");
   }
-  return { harness: found, transcript: resolve(native), spool };
+  return { harness: found, id, transcript: resolve(native), spool };
 }
 
 /** A file's start is read first, and a pipe could not be read again for the events. */
@@ -61,8 +59,9 @@ function requireSpool(path: string) {
 
 function recognize(path: string): HarnessName {
   refusePipe(path);
-  for (const record of peekRecords(path)) {
-    const name = HARNESS_NAMES.find((name) => HARNESSES[name].header(record, path));
+  // Trying the start of the file first keeps the wrong harnesses from reading all of it.
+  for (const maxBytes of [64 * 1024, Number.POSITIVE_INFINITY]) {
+    const name = HARNESS_NAMES.find((name) => HARNESSES[name].store.recognizes(path, maxBytes));
     if (name) return name;
   }
   const hint = "Name the agent's own transcript or rollout: a UTF-8 file with one JSON record a line.";
@@ -81,7 +80,7 @@ export function openSession(files: SessionFiles): TraceStream {
       yield event;
     }
     // Quitting before the first prompt leaves a file with its header and no more. That is not a misreading.
-    const isOnlyHeader = cursor.main?.line === 1 && cursor.skipped.unknown === 0;
+    const isOnlyHeader = cursor.main && cursor.main.position.number <= 1 && cursor.skipped.unknown === 0;
     if (isEmpty && !isOnlyHeader) throw noEvents(files);
   }
   return { header, events: events(), skipped: cursor.skipped };

@@ -14,7 +14,7 @@ export function applyPlan({ target, changes, receipt }: InstallPlan): void {
   const files = [...(receipt ? [{ ...receipt, mode: 0o600 }] : []), ...changes.map((c) => ({ ...c, mode: undefined }))];
   writeFiles(files.flatMap(({ path, after, mode }) => (after === null ? [] : { path, data: after, mode })));
 
-  // The user's own folder stays even when empty: Codex will not start without the one in CODEX_HOME.
+  // The user's own folder stays even when empty: a harness may refuse to start without it.
   const keep = target.scope === "project" ? dirname(target.folder) : target.folder;
   for (const { path, after } of files.reverse()) {
     if (after !== null) continue;

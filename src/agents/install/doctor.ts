@@ -10,6 +10,8 @@ import { onFile } from "../../files/errors.ts";
 import { readConfig } from "../../home/config.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
+import { HARNESSES } from "../harnesses/all.ts";
+import { IDENTITIES } from "../harnesses/identities.ts";
 import { spoolPath } from "../spool/paths.ts";
 import { describeStored, storedSpools, storedTerminals, totalBytes } from "../spool/prune.ts";
 import { recentTrouble } from "../spool/trouble.ts";
@@ -36,7 +38,7 @@ const MAX_TROUBLES_SHOWN = 10;
 
 /** `configDir` stands in for the user's own folder of each harness. */
 export function runChecks(harness?: HarnessName, configDir?: string): DoctorCheck[] {
-  const harnesses = harness ? [harness] : HARNESS_NAMES;
+  const harnesses = harness ? [harness] : HARNESS_NAMES.filter((name) => HARNESSES[name].installer);
   const installs = harnesses.flatMap((name) => checkHarness(name, configDir));
   const first = harnesses[0] as HarnessName;
   const hint = `Run "trec init --harness ${first} --scope global --yes".`;
@@ -68,8 +70,8 @@ function checkCommand(harness: HarnessName): DoctorFinding[] {
   const home = onFile("write", tmpdir(), () => mkdtempSync(join(tmpdir(), "trec-doctor-")));
   try {
     const env = { ...process.env, TREC_HOME: home, PATH: lastingPath().join(delimiter) };
-    const input = '{"session_id":"probe"}';
-    spawnSync(hookCommand(harness, "Stop"), { shell: true, env, input, timeout: PROBE_TIMEOUT_MS });
+    const input = JSON.stringify({ [IDENTITIES[harness].sessionField ?? ""]: "probe" });
+    spawnSync(hookCommand(harness, "probe"), { shell: true, env, input, timeout: PROBE_TIMEOUT_MS });
     if (existsSync(spoolPath("probe", join(home, "spool")))) {
       return [{ status: "ok", message: `${trec} recorded a trial hook call.` }];
     }

@@ -38,7 +38,7 @@ export function parseSettings(path: string, text: string | null): JsonDocument {
   if (!isObject(root)) throw refuse(path, "does not hold a JSON object", "Correct it.");
   if (isDeeperThan(MAX_DEPTH, root)) throw refuse(path, `nests over ${MAX_DEPTH} levels deep`, "Correct it.");
 
-  const shape = 'It should be like {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "…"}]}]}}.';
+  const shape = 'It should be like {"hooks": {"EVENT": [{"hooks": [{"type": "command", "command": "…"}]}]}}.';
   if (root.hooks === undefined) return document;
   if (!isObject(root.hooks)) throw refuse(path, 'has a "hooks" that is not an object', shape);
   return document;

@@ -1,12 +1,12 @@
 /**
  * The commands that trec puts in a harness's settings. They get committed, and run by teammates who lack trec.
- * Never reword one: `uninstall` knows them by their text, and Codex's approval of a hook covers its text.
+ * Never reword one: `uninstall` knows them by their text, and a user's approval of a hook can depend on its text.
  */
 
 import type { HarnessName } from "../harness-names.ts";
 
 /**
- * Silent and successful with or without trec, in sh, bash, zsh and fish (Codex uses the user's shell).
+ * Silent and successful with or without trec, in sh, bash, zsh and fish (a harness may use the user's shell).
  * `cat` takes the payload when trec does not, because a harness may report a closed pipe.
  */
 export function hookCommand(harness: HarnessName, event: string): string {

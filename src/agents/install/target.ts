@@ -1,6 +1,7 @@
 /** Finds the folder that a harness and a scope stand for. */
 
 import { join, resolve } from "node:path";
+import { badInput } from "../../base/errors.ts";
 import type { HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { projectRoot, realPath } from "./folders.ts";
@@ -15,6 +16,9 @@ export interface TargetChoice {
 /** A project folder that is the user's own folder, as when run in the home folder, counts as global. */
 export function findTarget({ harness, scope, configDir }: TargetChoice): InstallTarget {
   const { installer } = HARNESSES[harness];
+  if (!installer) {
+    throw badInput("no_hooks", `trec has no hooks for ${harness}.`, '"trec sessions" finds its sessions without them.');
+  }
   const usual = scope === "global" ? installer.home() : join(projectRoot(), installer.projectFolder);
   const folder = resolve(configDir || usual);
   const isUsers = realPath(folder) === realPath(installer.home());

@@ -30,7 +30,7 @@ export function* listSessions(query: SessionQuery = {}): Generator<AgentSession>
 }
 
 /** The ids that the agents around this process gave it. One agent can run another, so there may be several. */
-export function callingSessionIds(env = process.env): { harness: HarnessName; id: string; variable: string }[] {
+function callingSessionIds(env = process.env): { harness: HarnessName; id: string; variable: string }[] {
   return HARNESS_NAMES.flatMap((harness) => {
     const variable = IDENTITIES[harness].sessionVariables.find((name) => env[name]);
     return variable ? [{ harness, id: env[variable] ?? "", variable }] : [];

@@ -5,9 +5,7 @@ import { sizeOf, statFile } from "../../files/folders.ts";
 import type { Checkouts } from "../harness.ts";
 import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
-import { text } from "../import/fields.ts";
 import { type SessionFiles, surveySpool } from "../import/importer.ts";
-import { readNativeHeader } from "../import/thread.ts";
 import { listSpools, sessionFileName } from "../spool/paths.ts";
 import { readTitle } from "./title.ts";
 
@@ -61,7 +59,7 @@ function listCandidates({ harness, id, checkouts }: SessionFilter): SessionCandi
       if (!stat) continue;
       const spool = spools.get(sessionFileName(file.id));
       if (spool) spools.delete(spool.name);
-      const modifiedMs = Math.max(stat.mtimeMs, spool?.modifiedMs ?? 0);
+      const modifiedMs = Math.max(file.modifiedMs ?? stat.mtimeMs, spool?.modifiedMs ?? 0);
       candidates.push({ native: { harness: name, ...file }, spool: spool?.path, modifiedMs });
     }
   }
@@ -77,7 +75,7 @@ function identify({ native, spool, modifiedMs }: SessionCandidate, filter: Sessi
     const { harness, id, path } = native;
     const quickCwd = HARNESSES[harness].peekCwd?.(path);
     if (quickCwd && isElsewhere(quickCwd)) return undefined;
-    const header = readNativeHeader(HARNESSES[harness], path);
+    const header = HARNESSES[harness].store.header({ path, id }, true);
     if (header) {
       const isWanted = !isElsewhere(header.cwd) && (!header.isSubagent || filter.id !== undefined);
       return isWanted ? { harness, id, cwd: header.cwd, updatedAt, transcript: path, spool } : undefined;
@@ -85,8 +83,7 @@ function identify({ native, spool, modifiedMs }: SessionCandidate, filter: Sessi
   }
   const survey = spool === undefined ? undefined : surveySpool(spool);
   if (!survey) return undefined;
-  const { harness, sessionId: id, payload } = survey.first;
-  const cwd = text(payload.cwd);
+  const { harness, sessionId: id, cwd } = survey;
   if (isElsewhere(cwd) || (filter.harness && filter.harness !== harness)) return undefined;
   const transcript = survey.transcript && sizeOf(survey.transcript) ? survey.transcript : undefined;
   return { harness, id, cwd, updatedAt, transcript, spool };

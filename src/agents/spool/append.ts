@@ -8,6 +8,7 @@ import { parseObject } from "../../base/json.ts";
 import { onFile } from "../../files/errors.ts";
 import { makeFolder } from "../../files/folders.ts";
 import type { HarnessName } from "../harness-names.ts";
+import { IDENTITIES } from "../harnesses/identities.ts";
 import { spoolPath } from "./paths.ts";
 import { SPOOL_VERSION, UNKNOWN_SESSION } from "./record.ts";
 import { type HookInput, MAX_INPUT_BYTES } from "./stdin.ts";
@@ -33,32 +34,29 @@ const STALLED_MS = 50;
 
 export function toEntry({ harness, event, input: { text, isTooLarge }, sessionId: given }: HookCall): SpoolEntry {
   const payload = isTooLarge ? undefined : parseObject(text);
-  // Both harnesses put the id first, so it survives in a payload that was cut short.
-  const sent = payload ? payload.session_id : /^\{\s*"session_id"\s*:\s*"([\w-]{1,128})"/.exec(text)?.[1];
+  // Harnesses put the id first, so it can still be read from a payload that was cut short.
+  const readable = payload ?? parseObject(`${/^\{\s*"\w+"\s*:\s*"[\w-]{1,128}"/.exec(text)?.[0]}}`);
+  const sent = readable?.[IDENTITIES[harness].sessionField ?? ""];
   const sessionId = given || (typeof sent === "string" && sent) || UNKNOWN_SESSION;
   const raw = payload || text === "" ? undefined : text;
-  const head = JSON.stringify({
-    version: SPOOL_VERSION,
-    time: new Date().toISOString(),
-    harness,
-    event,
-    sessionId,
-    raw,
-  });
+  const time = new Date().toISOString();
+  const head = JSON.stringify({ version: SPOOL_VERSION, time, harness, event, sessionId, raw });
   // The payload's own text is kept, so no number is rounded. In valid JSON a line break is only spacing.
   const line = `${head.slice(0, -1)},"payload":${payload ? text.replace(/[\r\n]/g, "") : "{}"}}\n`;
 
-  const flawed = (code: string, what: string, hint: string) => {
+  const withFlaw = (
+    code: string,
+    what: string,
+    hint = "Check that the hook's command passes its stdin on to trec.",
+  ) => {
     return { sessionId, line, flaw: badInput(code, `The input of a ${event} hook ${what}.`, hint) };
   };
   if (isTooLarge) {
     const what = `was over ${MAX_INPUT_BYTES / 2 ** 20} MiB, so only its start was kept`;
-    return flawed("hook_input_too_large", what, "The agent's own transcript is not affected.");
+    return withFlaw("hook_input_too_large", what, "The agent's own transcript is not affected.");
   }
-  const hint = "Check that the hook's command passes its stdin on to trec.";
-  if (raw !== undefined) return flawed("bad_hook_input", "was not a JSON object, and was kept as text", hint);
-  if (sessionId === UNKNOWN_SESSION) return flawed("no_session_id", "named no session", hint);
-  return { sessionId, line };
+  if (raw !== undefined) return withFlaw("bad_hook_input", "was not a JSON object, and was kept as text");
+  return sessionId === UNKNOWN_SESSION ? withFlaw("no_session_id", "named no session") : { sessionId, line };
 }
 
 /** Returns the spool's path. */

@@ -14,7 +14,7 @@ export interface SpoolRecord {
   /** When the hook ran, in ISO 8601. Order records by their place in the file, not by this. */
   time: string;
   harness: HarnessName;
-  /** The harness's name for the hook event, such as `PostToolUse`. */
+  /** The harness's name for the hook event. */
   event: string;
   /** The harness's own session id. */
   sessionId: string;

@@ -2,6 +2,7 @@
 
 import { parseObject } from "../../base/json.ts";
 import { readLines } from "../../files/lines.ts";
+import { hookFacts } from "../import/importer.ts";
 import { toSpoolRecord } from "../spool/record.ts";
 
 interface SpooledCall {
@@ -60,15 +61,15 @@ export class OpenCalls {
     for (const { bytes, end, terminated } of readLines(this.#spool, { start: this.#readBytes })) {
       if (!terminated) return;
       this.#readBytes = end;
-      const { event = "", payload = {} } = toSpoolRecord(parseObject(bytes.toString())) ?? {};
-      const { tool_use_id: callId, tool_input: input } = payload;
-      if (event === "PreToolUse" && typeof callId === "string") {
+      const record = toSpoolRecord(parseObject(bytes.toString()));
+      const { stage, callId, input } = record ? hookFacts(record) : {};
+      if (stage === "call_start" && callId !== undefined) {
         const text = JSON.stringify(input ?? "").slice(0, MAX_INPUT_LENGTH);
         this.#calls.push({ callId, input: text, from: end, to: Number.POSITIVE_INFINITY });
-      } else if (event.startsWith("PostToolUse")) {
+      } else if (stage === "call_end") {
         const call = this.#calls.findLast((call) => call.callId === callId);
         if (call) call.to = end;
-      } else if (event === "UserPromptSubmit" || event === "SessionEnd") {
+      } else if (stage === "prompt" || stage === "session_end") {
         // A call that was refused or interrupted has no end of its own.
         for (const call of this.#calls.slice(-RECENT_CALLS)) call.to = Math.min(call.to, end);
       }

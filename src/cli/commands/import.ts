@@ -1,9 +1,15 @@
 import { HARNESS_NAMES } from "../../agents/harness-names.ts";
+import { HARNESSES } from "../../agents/harnesses/all.ts";
+import { fields, strings } from "../../agents/import/fields.ts";
 import { badInput } from "../../base/errors.ts";
 import { importTo, OUTPUT_FLAGS } from "../import-output.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
-const shortName = (name: string) => name.replace(/-.*/, "");
+const IMPORTS = HARNESS_NAMES.map((name) => ({ name, ...HARNESSES[name].importCommand }));
+/** Any of these flags names the file, whichever harness wrote it. */
+const FILE_FLAGS = Object.fromEntries(
+  IMPORTS.map(({ flag, help }) => [flag, { type: "string", value: "FILE", path: "input", help } as const]),
+);
 
 export default defineWritingCommand({
   group: "Agent traces",
@@ -12,11 +18,13 @@ export default defineWritingCommand({
     "Subagents' files are found and imported too. The trace is not redacted: " +
     '"trec render" and "trec share" redact what they write.',
   args: {
-    harness: { help: "Who wrote the file", choices: [...new Set([...HARNESS_NAMES.map(shortName), ...HARNESS_NAMES])] },
+    harness: {
+      help: "Who wrote the file",
+      choices: [...new Set([...IMPORTS.map(({ word }) => word), ...HARNESS_NAMES])],
+    },
   },
   flags: {
-    transcript: { type: "string", value: "FILE", path: "input", help: "Claude Code's transcript" },
-    rollout: { type: "string", value: "FILE", path: "input", help: "Codex's rollout, plain or .zst" },
+    ...FILE_FLAGS,
     spool: {
       type: "string",
       value: "FILE",
@@ -29,13 +37,14 @@ export default defineWritingCommand({
     "trec import claude --transcript session.jsonl --out trace.json",
     "trec import codex --rollout rollout.jsonl --out trace.json",
   ],
-  run({ harness, transcript, rollout, spool, out, cursor }, context) {
-    const native = transcript ?? rollout;
-    if (native === undefined || (transcript !== undefined && rollout !== undefined)) {
-      const message = `"trec import ${harness}" needs one file: --transcript FILE or --rollout FILE.`;
+  run({ harness, spool, out, cursor, ...others }, context) {
+    const flags = Object.keys(FILE_FLAGS);
+    const [native, ...extra] = flags.flatMap((flag) => strings([fields(others)[flag]]));
+    if (native === undefined || extra.length > 0) {
+      const message = `"trec import ${harness}" needs one file: ${flags.map((flag) => `--${flag} FILE`).join(" or ")}.`;
       throw badInput("usage", message, 'Run "trec sessions --json" to see where each session\'s file is.');
     }
-    const name = HARNESS_NAMES.find((name) => shortName(name) === shortName(harness));
+    const name = IMPORTS.find(({ name, word }) => harness === name || harness === word)?.name;
     return importTo({ out, cursor }, { native, spool, harness: name }, context);
   },
 });

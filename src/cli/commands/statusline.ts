@@ -1,3 +1,4 @@
+import { IDENTITIES } from "../../agents/harnesses/identities.ts";
 import { describeStatus, sessionStatus } from "../../agents/spool/session-status.ts";
 import { readHookInput } from "../../agents/spool/stdin.ts";
 import { logTrouble } from "../../agents/spool/trouble.ts";
@@ -17,11 +18,12 @@ export default defineCommand({
   async run({ nativeSessionId, inherit }, context) {
     const input = nativeSessionId && !inherit ? "" : readHookInput().text;
     if (inherit && !context.json) {
-      const { showUserStatusLine } = await import("../../agents/harnesses/claude-code/user-status-line.ts");
-      print(1, showUserStatusLine(input));
+      const { USER_STATUS_LINES } = await import("../../agents/harnesses/user-status-lines.ts");
+      for (const run of Object.values(USER_STATUS_LINES)) print(1, run(input));
     }
-    const sent = parseObject(input)?.session_id;
-    const status = sessionStatus(nativeSessionId || (typeof sent === "string" ? sent : undefined));
+    const payload = parseObject(input) ?? {};
+    const sentIds = Object.values(IDENTITIES).map(({ sessionField = "" }) => payload[sessionField]);
+    const status = sessionStatus(nativeSessionId || sentIds.find((id) => typeof id === "string"));
     context.result(status, describeStatus(status));
   },
   absorb(error, context) {

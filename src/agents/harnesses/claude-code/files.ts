@@ -6,7 +6,6 @@ import { parseObject } from "../../../base/json.ts";
 import { filesBelow, listFolder, sizeOf } from "../../../files/folders.ts";
 import { MAX_LINE_BYTES } from "../../../files/lines.ts";
 import { readText } from "../../../files/read.ts";
-import { namelessAgentId } from "../../../trace/order.ts";
 import type { Checkouts, NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
 import { type Fields, text } from "../../import/fields.ts";
 import { peekRecords } from "../../import/records.ts";
@@ -80,6 +79,11 @@ export function subagentFiles(path: string, state: ClaudeState): SubagentFile[] 
     if (sizeOf(file) !== undefined) found.set(agent, { path: file, agent, callId });
   }
   return [...found.values()].map((file) => ({ ...file, agent: namelessAgentId(file.agent) }));
+}
+
+/** A subagent's id can hold the name that it was given. Ids are not redacted, so this removes the name. */
+export function namelessAgentId(id: string): string {
+  return id.replace(/^a.+-(?=[\da-f]{16}$)/, "a");
 }
 
 function readSidecar(path: string): Fields {

@@ -1,5 +1,7 @@
 import type { Harness } from "../../harness.ts";
+import { jsonLinesStore } from "../../import/json-lines-store.ts";
 import { readHeader, sessionFiles, subagentFiles } from "./files.ts";
+import { claudeStyleHooks } from "./hooks.ts";
 import { claudeInstaller } from "./install.ts";
 import { BOOKKEEPING, parseLine } from "./lines.ts";
 import { parseRecord } from "./records.ts";
@@ -7,16 +9,18 @@ import { type ClaudeState, newState } from "./state.ts";
 import { describeCall, hookResult } from "./tools.ts";
 
 export const harness: Harness<ClaudeState> = {
-  name: "claude-code",
+  importCommand: { word: "claude", flag: "transcript", help: "Claude Code's transcript" },
   installer: claudeInstaller,
+  hooks: claudeStyleHooks({ describeCall, hookResult }),
+  store: jsonLinesStore({
+    header: readHeader,
+    timeOf: (record) => record.timestamp,
+    bookkeeping: BOOKKEEPING,
+    parseLine,
+  }),
   sessionFiles,
-  header: readHeader,
   newState,
-  bookkeeping: BOOKKEEPING,
-  parseLine,
   parse: parseRecord,
-  holdsTitle: ({ summaries }) => summaries.size > 0,
+  hasPendingTitle: ({ summaries }) => summaries.size > 0,
   subagents: subagentFiles,
-  describeCall,
-  hookResult,
 };

@@ -2,7 +2,7 @@
 
 import type { EventDraft } from "../../harness.ts";
 import { type Fields, fields, readContent, tagged, text } from "../../import/fields.ts";
-import { withoutReminders } from "../../import/reminders.ts";
+import { withoutReminders } from "./reminders.ts";
 import type { ClaudeState } from "./state.ts";
 
 /** Context for the model, which may stand alone or lead a real prompt. */

@@ -1,8 +1,8 @@
 /** Claude Code's tools: what each call does, and what its result says about files, plans and subagents. */
 
 import type { Json, ToolAction } from "../../../trace/schema.ts";
-import type { CallSummary, EventDraft } from "../../harness.ts";
-import { fileChange, planStatus, planSteps, wholeFileHunk } from "../../import/changes.ts";
+import type { EventDraft } from "../../harness.ts";
+import { type CallSummary, fileChange, planStatus, planSteps, wholeFileHunk } from "../../import/changes.ts";
 import {
   count,
   type Fields,
@@ -14,8 +14,8 @@ import {
   text,
   toolInput,
 } from "../../import/fields.ts";
-import { withoutReminders } from "../../import/reminders.ts";
 import { readPersistedOutput } from "./files.ts";
+import { withoutReminders } from "./reminders.ts";
 import type { ClaudeState } from "./state.ts";
 
 /** Each tool's action, and the argument that holds its target. */

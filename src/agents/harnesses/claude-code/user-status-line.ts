@@ -7,7 +7,7 @@ import { claudeHome } from "./home.ts";
 import { PLAIN_STATUS_LINE, unwrapStatusLine } from "./status-commands.ts";
 
 /** Its output as whole lines, or nothing when the user has none. */
-export function showUserStatusLine(input: string): string {
+export function userStatusLine(input: string): string {
   const command = userCommand();
   if (!command) return "";
   // Loaded here because it is slow to load, and many users have no status line.

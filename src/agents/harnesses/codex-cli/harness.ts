@@ -1,4 +1,6 @@
 import type { Harness } from "../../harness.ts";
+import { jsonLinesStore } from "../../import/json-lines-store.ts";
+import { claudeStyleHooks } from "../claude-code/hooks.ts";
 import { hookResult } from "./calls.ts";
 import { earlierHistory, peekCwd, readHeader, sessionFiles, subagentFiles } from "./files.ts";
 import { codexInstaller } from "./install.ts";
@@ -7,16 +9,18 @@ import { type CodexState, newState } from "./state.ts";
 import { describeCall } from "./tools.ts";
 
 export const harness: Harness<CodexState> = {
-  name: "codex-cli",
+  importCommand: { word: "codex", flag: "rollout", help: "Codex's rollout, plain or .zst" },
   installer: codexInstaller,
+  hooks: claudeStyleHooks({ describeCall, hookResult }),
+  store: jsonLinesStore({
+    header: readHeader,
+    timeOf: (record) => record.timestamp,
+    bookkeeping: BOOKKEEPING,
+    earlierHistory,
+  }),
   sessionFiles,
-  header: readHeader,
   peekCwd,
-  earlierHistory,
   newState,
-  bookkeeping: BOOKKEEPING,
   parse: parseRecord,
   subagents: subagentFiles,
-  describeCall,
-  hookResult,
 };

@@ -3,7 +3,7 @@
 import { parseObject } from "../../../base/json.ts";
 import { shellWord } from "../../../base/shell-word.ts";
 import type { Json, ToolAction, ToolResultEvent } from "../../../trace/schema.ts";
-import type { CallSummary } from "../../harness.ts";
+import type { CallSummary } from "../../import/changes.ts";
 import { fields, integer, lookUp, readContent, strings, text } from "../../import/fields.ts";
 import { patchPaths } from "./patches.ts";
 
