@@ -100,7 +100,7 @@ export function parseConfig(source: string, path: string): Config {
   };
 }
 
-export function parseToml(source: string, path: string): Record<string, unknown> {
+function parseToml(source: string, path: string): Record<string, unknown> {
   try {
     return parse(source.replace(/^\uFEFF/, ""));
   } catch (error) {

@@ -7,7 +7,7 @@ import { writeFile } from "../files/write.ts";
 import { CONFIG_VERSION, type Config, parseConfig, serverOrigin } from "./config-format.ts";
 import { withLock } from "./lock.ts";
 import { homeFolder, homePath } from "./paths.ts";
-import { setTomlString } from "./toml-edit.ts";
+import { type ConfigKey, setTomlString } from "./toml-edit.ts";
 
 export { type Config, serverOrigin };
 
@@ -60,10 +60,11 @@ function readSource(): string {
   return ifThere(configPath(), () => decoder.decode(readFileSync(configPath()))) ?? "";
 }
 
-function setString(key: [string] | [string, string], value: string): void {
+function setString(key: ConfigKey, value: string): void {
   const path = configPath();
   const source = readSource();
-  const edited = setTomlString(source.trim() === "" ? NEW_FILE : source, key, value, path);
+  parseConfig(source, path);
+  const edited = setTomlString(source.trim() === "" ? NEW_FILE : source, key, value);
   if (edited === source) return;
   parseConfig(edited, path);
   writeFile(path, edited, 0o600);

@@ -1,55 +1,57 @@
-/** Changes one value of a TOML document, and keeps its comments and layout. */
+/** Sets one string in `config.toml` with a single edit of its text, so that comments and layout stay as they are. */
 
-import { isDeepStrictEqual } from "node:util";
-import { badInput } from "../base/errors.ts";
-import { parseToml } from "./config-format.ts";
+import { parse } from "smol-toml";
 
-type Key = [name: string] | [table: string, name: string];
+export type ConfigKey = [name: string] | [table: string, name: string];
 
-/** Tries the edits that a person might make, and takes the first that parses to exactly the wanted document. */
-export function setTomlString(source: string, key: Key, value: string, path: string): string {
-  const plain = (text: string) => structuredClone(parseToml(text, path));
-  const wanted = plain(source);
-  let table = wanted;
-  if (key.length === 2) {
-    wanted[key[0]] ??= {};
-    table = wanted[key[0]] as Record<string, unknown>;
-  }
-  const name = key[1] ?? key[0];
-  if (table[name] === value) return source;
-  table[name] = value;
+const ONE_LINE_STRING = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
+const STRING = String.raw`"""(?:[^\\]|\\[^])*?"{3,5}|'''[^]*?'{3,5}|${ONE_LINE_STRING}`;
+const KEY_PART = String.raw`[\w-]+|${ONE_LINE_STRING}`;
+const KEY = String.raw`(?:${KEY_PART})(?:[ \t]*\.[ \t]*(?:${KEY_PART}))*`;
+const HEADER = String.raw`^\uFEFF?[ \t]*\[[ \t]*(?<header>${KEY})[ \t]*\]`;
+/** The value is a string, a number or the brace that opens an inline table. It is absent for a list. */
+const ENTRY = String.raw`(?<name>${KEY})[ \t]*=[ \t]*(?<value>${STRING}|[\w+.]+|\{)?`;
+/** Comments and the strings of a list are matched too, so that nothing inside them is taken for syntax. */
+const TOKEN = String.raw`#[^\n]*|${HEADER}|${ENTRY}|${STRING}|\}`;
 
-  for (const edited of edits(source, key, JSON.stringify(value))) {
-    try {
-      if (isDeepStrictEqual(plain(edited), wanted)) return edited;
-    } catch {
-      // This edit does not fit the document; a later one may.
-    }
-  }
-  throw badInput("bad_config", `Cannot set ${key.join(".")} in ${path} as it is laid out.`, "Set it in an editor.");
-}
+const decode = (literal: string) => (/^["']/.test(literal) ? (parse(`x = ${literal}`).x as string) : literal);
+const decodeKey = (key: string) => (key.match(new RegExp(KEY_PART, "g")) ?? []).map(decode);
+const encodeKey = (key: string[]) => key.map((part) => (/^[\w-]+$/.test(part) ? part : JSON.stringify(part))).join(".");
 
-function* edits(source: string, key: Key, literal: string): Generator<string> {
+/**
+ * Replaces the key's value, or else adds the key to its table in the style that the table is written in.
+ * `source` must have passed `parseConfig`, which rules out nested tables and nested lists.
+ */
+export function setTomlString(source: string, key: ConfigKey, value: string): string {
   const splice = (start: number, end: number, text: string) => source.slice(0, start) + text + source.slice(end);
   const eol = source.includes("\r\n") ? "\r\n" : "\n";
-  const quoted = (name: string) => (/^[\w-]+$/.test(name) ? name : JSON.stringify(name));
-  const entry = `${quoted(key[1] ?? key[0])} = ${literal}`;
+  const table = key.slice(0, -1);
+  const isTable = (path: string[]) => encodeKey(path) === encodeKey(table);
+  const entry = (parts: string[]) => `${encodeKey(parts)} = ${JSON.stringify(value)}`;
+  let section: string[] = [];
+  let inlineTable: string[] | undefined;
+  let insertion: { at: number; text: string } | undefined;
 
-  for (const old of source.matchAll(/(?<==[ \t]*)(?:"""[^"]*"""|'''[^']*'''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')/g)) {
-    yield splice(old.index, old.index + old[0].length, literal);
+  for (const { 0: token, index, groups = {} } of source.matchAll(new RegExp(TOKEN, "gm"))) {
+    const end = index + token.length;
+    const lineEnd = end + source.slice(end).search(/\r?\n|$/);
+    const path = [...(inlineTable ?? section), ...decodeKey(groups.name ?? "")];
+    if (token === "}") inlineTable = undefined;
+    else if (groups.header) {
+      section = decodeKey(groups.header);
+      if (isTable(section)) insertion = { at: lineEnd, text: eol + entry(key.slice(-1)) };
+    } else if (groups.value === "{") {
+      inlineTable = path;
+      const isEmpty = /^(?:\s|#[^\n]*\n)*\}/.test(source.slice(end));
+      if (isTable(path)) insertion = { at: end, text: ` ${entry(key.slice(-1))}${isEmpty ? " " : ","}` };
+    } else if (groups.value && encodeKey(path) === encodeKey(key)) {
+      return decode(groups.value) === value ? source : splice(end - groups.value.length, end, JSON.stringify(value));
+    } else if (groups.value && !inlineTable && isTable(path.slice(0, -1))) {
+      insertion = { at: lineEnd, text: eol + entry(key.slice(section.length)) };
+    }
   }
-  // The ends of lines that hold more than a comment, last first: a new entry goes after its neighbours.
-  const ends = [...source.matchAll(/^[ \t]*[^\s#].*/gm)].map((line) => line.index + line[0].length).reverse();
-  for (const end of ends) yield splice(end, end, eol + entry);
-  if (key.length === 1) {
-    const start = source.startsWith("\uFEFF") ? 1 : 0;
-    yield splice(start, start, entry + eol);
-    return;
-  }
-  yield `${source}${source.endsWith("\n") ? "" : eol}${eol}[${quoted(key[0])}]${eol}${entry}${eol}`;
-  for (const end of ends) yield splice(end, end, `${eol}${quoted(key[0])}.${entry}`);
-  for (const { index } of source.matchAll(/(?<=\{)/g)) {
-    yield splice(index, index, ` ${entry},`);
-    yield splice(index, index, ` ${entry} `);
-  }
+
+  if (insertion) return splice(insertion.at, insertion.at, insertion.text);
+  if (table.length === 0) return source.replace(/^\uFEFF?/, (mark) => mark + entry(key) + eol);
+  return `${source}${source.endsWith("\n") ? "" : eol}${eol}[${encodeKey(table)}]${eol}${entry(key.slice(-1))}${eol}`;
 }

@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
+import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { chooseDefaultServer, configPath, ensureDeviceToken, readConfig, saveToken } from "../../src/home/config.ts";
 import { run } from "../support/cli.ts";
@@ -88,6 +89,41 @@ test.each([
   expect(ensureDeviceToken).toThrow(message);
   expect(ensureDeviceToken).not.toThrow(/hush/);
   expect(read()).toBe(text);
+});
+
+test("a token is saved in any layout, and all else in the file stays", () => {
+  const decoys = ["", '# "https://a.test" = "old" {\n', "# [tokens]\n"];
+  const lists = [
+    "['a']",
+    `[\n  "server = 'x' }", # ]\n  '''\n[tokens]\n"https://a.test" = "x"''',\n]`,
+    '["""a\\"""""]',
+  ];
+  const entries = fc.shuffledSubarray([
+    `"https://a.test" = """old"""`,
+    `'http://b.test'='#b'`,
+    `"http://\\u0063.test" = "}"`,
+  ]);
+  const style = fc.constantFrom("section", "dotted", "inline");
+  const table = (name, lines, form) => {
+    if (form === "inline") return `${name} = { ${lines.join(", ")} } # note\n`;
+    if (form === "dotted") return lines.map((line) => `${name} . ${line} # note\n`).join("");
+    return `  [ "${name}" ] # note\n${lines.map((line) => `${line}\n`).join("")}`;
+  };
+  const layouts = fc.tuple(fc.constantFrom(...decoys), fc.constantFrom(...lists), entries, style, style, fc.boolean());
+  const property = fc.property(layouts, ([decoy, list, tokens, tokensStyle, redactionStyle, isWindows]) => {
+    const tables = [table("tokens", tokens, tokensStyle), table("redaction", [`allow = ${list}`], redactionStyle)];
+    const text = decoy + (tokensStyle === "section" ? tables.toReversed() : tables).join(decoy);
+    const before = isWindows ? `\uFEFF${text.replaceAll("\n", "\r\n")}` : text;
+    write(before);
+    const old = readConfig();
+    saveToken("https://a.test", "$&new");
+    chooseDefaultServer("https://a.test");
+    const saved = new Map([...old.tokens, ["https://a.test", "$&new"]]);
+    expect(readConfig()).toMatchObject({ server: "https://a.test", tokens: saved, redaction: old.redaction });
+    expect(read().match(/#.*/g)?.length).toBe(before.match(/#.*/g)?.length);
+    expect(/[^\r]\n/.test(read())).toBe(!isWindows);
+  });
+  fc.assert(property, { numRuns: 200 });
 });
 
 test("changes the default server, and nothing else", () => {
