@@ -3,7 +3,7 @@
 import { isAscii } from "node:buffer";
 
 /** How far past the end a loop may read. */
-const PADDING = 16;
+const PADDING = 32;
 const SHARED_SIZE = 1 << 20;
 const shared = Buffer.allocUnsafeSlow(SHARED_SIZE + PADDING);
 const sharedView = new DataView(shared.buffer);

@@ -1,46 +1,40 @@
-/** A secret file's values that are too short or plain to hide everywhere: they are hidden beside their name, or alone on a line. */
+/**
+ * The values of a secret file that are too short or ordinary to hide everywhere, such as `staging`. Each is hidden where
+ * it is assigned to its own name, or stands alone on a line.
+ */
 
-import { AnchorScanner } from "./anchors.ts";
-import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "./rule.ts";
+import { matchAt } from "../base/regex.ts";
+import { LiteralIndex } from "./literal-index.ts";
+import { endOf, isAlphanumeric, type Sink } from "./rule.ts";
 
 const MAX_SETTINGS = 1000;
-const LINK = /["']? {0,40}[=:]>? {0,40}["']?/y;
+const MIN_LONE_LENGTH = 4;
+const OPERATOR = /["']? {0,40}[=:]>? {0,40}["']?/y;
 const LINE_END = /[ \r]{0,200}(?:\n|$)/y;
 
-function settingRule(name: string, value: string): RedactionRule {
-  return {
-    anchors: value.length >= 4 ? [name, value] : [name],
-    check(text, at, anchor, sink) {
-      const start = anchor === value ? at : endOf(LINK, text, at + name.length);
-      const end = start + value.length;
-      if (!text.startsWith(value, start) || isAlphanumeric(text.charCodeAt(end))) return at;
-      LINE_END.lastIndex = end;
-      const before = text[at - 1] ?? "\n";
-      if (anchor === value ? before === "\n" && LINE_END.test(text) : !/\w/.test(before))
-        sink.hide(start, end, "secret-file");
-      return at;
-    },
-  };
-}
-
 export class KnownSettings {
-  readonly #rules = new Map<string, RedactionRule>();
-  #scanner: AnchorScanner | undefined;
-
-  get count(): number {
-    return this.#rules.size;
-  }
+  count = 0;
+  /** By a name, the values that it has had. A value that is hidden alone on a line is also its own entry. */
+  readonly #values = new LiteralIndex<Set<string>>();
 
   add(name: string, value: string): void {
-    const key = `${name}=${value}`;
-    if (this.#rules.has(key) || this.count >= MAX_SETTINGS) return;
-    this.#rules.set(key, settingRule(name, value));
-    this.#scanner = undefined;
+    if (this.#values.get(name)?.has(value) || this.count >= MAX_SETTINGS) return;
+    this.count++;
+    for (const key of value.length >= MIN_LONE_LENGTH ? [name, value] : [name])
+      this.#values.set(key, (this.#values.get(key) ?? new Set()).add(value));
   }
 
   scan(text: string, sink: Sink): void {
-    if (this.count === 0) return;
-    this.#scanner ??= new AnchorScanner([...this.#rules.values()]);
-    this.#scanner.scan(text, sink);
+    this.#values.search(text, (keyStart, keyEnd, values) => {
+      const before = text[keyStart - 1] ?? "\n";
+      if (/\w/.test(before)) return;
+      for (const value of values) {
+        const isLone = value === text.slice(keyStart, keyEnd);
+        const start = isLone ? keyStart : endOf(OPERATOR, text, keyEnd);
+        const end = start + value.length;
+        if (!text.startsWith(value, start) || isAlphanumeric(text.charCodeAt(end))) continue;
+        if (!isLone || (before === "\n" && matchAt(LINE_END, text, end))) sink.hide(start, end, "secret-file");
+      }
+    });
   }
 }

@@ -1,8 +1,10 @@
 /**
- * Finds pieces of secrets. A screen shows them all the time: the start of one that is being typed, the end of one
- * that is scrolling off, the middle of one that a pane cuts.
+ * Finds pieces of secrets on a screen: the start of one that is being typed, the end of one that is scrolling off, the
+ * middle of one that a pane cuts. `KnownValues` needs 12 characters of a secret, because a trace has so much text that
+ * fewer would match by chance. A screen is small, so here 5 are enough.
  */
 
+import { LiteralIndex } from "../literal-index.ts";
 import { isAlphanumeric, type Match } from "../rule.ts";
 import { VENDORS } from "../rules/vendor-table.ts";
 import { looksGenerated, looksRandom } from "../words.ts";
@@ -32,7 +34,7 @@ function lookOf(body: string, lead: number): Secret["look"] {
 
 export class Fragments {
   readonly #values = new Set<string>();
-  readonly #places = new Map<string, { secret: Secret; offset: number }[]>();
+  readonly #places = new LiteralIndex<{ secret: Secret; offset: number }[]>();
 
   /** Rises with each new secret. */
   get count(): number {
@@ -58,19 +60,20 @@ export class Fragments {
   /** The ranges may overlap. */
   find(text: string): Match[] {
     const found: Match[] = [];
-    if (this.#places.size === 0) return found;
-    for (let at = 0, covered = 0; at + MIN_FRAGMENT <= text.length; at = Math.max(at + 1, covered - MIN_FRAGMENT + 1)) {
-      for (const { secret, offset } of this.#places.get(text.slice(at, at + MIN_FRAGMENT)) ?? []) {
+    let covered = 0;
+    this.#places.search(text, (at, pieceEnd, places) => {
+      if (pieceEnd <= covered) return;
+      for (const { secret, offset } of places) {
         const { value, rule } = secret;
         const shift = offset - at;
-        let [start, end] = [at, at + MIN_FRAGMENT];
+        let [start, end] = [at, pieceEnd];
         while (start > 0 && text[start - 1] === value[start - 1 + shift]) start--;
         while (end < text.length && text[end] === value[end + shift]) end++;
         if (!isTelling(secret, text, start, end, start + shift === 0)) continue;
         found.push({ start, end, rule });
         covered = Math.max(covered, end);
       }
-    }
+    });
     return found;
   }
 }

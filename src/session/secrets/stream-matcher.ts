@@ -1,4 +1,10 @@
-/** The character sequences to mask, and a machine that finds them in a stream at one table look-up a character. */
+/**
+ * Finds patterns in a stream with a finite automaton, at one table look-up a character.
+ *
+ * Redaction's `LiteralIndex` cannot do this job, because it finds whole keys in a whole string. Output arrives as
+ * bytes, cut anywhere and with escape sequences inside an echo, and `EchoMask` must know after each chunk whether the
+ * stream ends in the start of a pattern, so as to hold back those bytes and no others.
+ */
 
 /** The longest end of the stream that some pattern starts with. */
 export interface MatcherState {
