@@ -2,13 +2,21 @@
 
 import type { TextContext } from "../../redact/redactor.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
+import { PROMPT_WORD, SURE_PROMPT_WORD } from "../../redact/secret-words.ts";
 import type { ToolCallEvent, TraceEvent } from "../../trace/schema.ts";
 import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "./secret-commands.ts";
 import type { StringLocation } from "./strings.ts";
 
 export type ContextReader = (place: StringLocation) => TextContext;
 
-const PASSWORD_PROMPT = /\b(?:password|passphrase|passcode|pin|token|secret)\b[^\n]{0,100}[:?]\s*(?:\\[nr]|["}\s])*$/i;
+/** Anywhere but between two ASCII word characters. Unlike `\b`, it also matches around words in other scripts. */
+const WORD_EDGE = String.raw`(?:(?<!\w)|(?!\w))`;
+/** A colon or question mark, and then only blanks, or the end of the JSON that a harness wrapped the output in. */
+const PROMPT_END = String.raw`[:?：？]\s*(?:\\[nr]|["}\s])*$`;
+const QUESTION = String.raw`${WORD_EDGE}(?:${SURE_PROMPT_WORD})${WORD_EDGE}[^\n]{0,100}`;
+/** A less certain word counts only as a whole label, as in `OTP:` and `Enter your API key (hidden):`. */
+const LABEL = String.raw`(?:^|\n|\\n|\b(?:enter|paste) (?:\w+ ){0,3})(?:${PROMPT_WORD})(?: for \S+| \([^)\n]*\))?`;
+const PASSWORD_PROMPT = new RegExp(`(?:${QUESTION}|${LABEL})${PROMPT_END}`, "iu");
 const PATH_KEYS = /path$|^file(?:name)?$|^uri$/i;
 
 /** Give it a thread's events in order. */

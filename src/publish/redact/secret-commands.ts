@@ -2,6 +2,7 @@
 
 import { nameKind } from "../../redact/rules/names.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
+import { PASSWORD_NAMES } from "../../redact/secret-words.ts";
 
 const PRINTS =
   /^(?:.*\/)?(?:b?cat|bat|tac|head|tail|less|more|nl|cut|sort|uniq|tr|strings|base64|xxd|od|hexdump|diff|paste|column|type|get-content|gc|show|blame)$/i;
@@ -76,7 +77,10 @@ const ASKS_FOR_ONE = new RegExp(
     .join("|")})`,
 );
 const SHOWS_VARIABLES = /^(?:echo|printf|printenv) /;
-const MAY_ASK = /token|secret|pass|key|decrypt|whoami|op |bw |vault|-raw|config:get/i;
+const MAY_ASK = new RegExp(
+  `token|secret|pass|key|decrypt|whoami|op |bw |vault|-raw|config:get|${PASSWORD_NAMES.join("|")}`,
+  "i",
+);
 
 /** Whether a command prints a credential on its own, as `gh auth token` and `echo $DB_PASSWORD` do. */
 export function printsCredential(command: string): boolean {

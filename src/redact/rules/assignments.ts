@@ -2,6 +2,7 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { endOf, isAlphanumeric, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
+import { KEY_KINDS } from "../secret-words.ts";
 import { looksGenerated } from "../words.ts";
 import { neededKind } from "./assignment-forms.ts";
 import { NAME_ANCHORS, nameKind } from "./names.ts";
@@ -35,7 +36,7 @@ const LINK = new RegExp(
 const COUNT = /"?: ?\d{1,9}[,}\r\n]/y;
 
 /** In prose, a name is several words. */
-const KIND_OF_KEY = /(?<=\b(?:api|access|secret|license|my|master|private|encryption|signing) )/iy;
+const KIND_OF_KEY = new RegExp(String.raw`(?<=\b(?:${KEY_KINDS.join("|")}|secret|my|signing) )`, "iy");
 
 export const assignments: RedactionRule = {
   anchors: NAME_ANCHORS,

@@ -2,6 +2,7 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { endOf, lineBefore, lineEnd, type RedactionRule } from "../rule.ts";
+import { ASCII_TRANSLATIONS, PASS_ENDINGS, PASSWORD_TRANSLATIONS } from "../secret-words.ts";
 import { looksChosen } from "../words.ts";
 import { nameKind } from "./names.ts";
 import { hideValue, isSecret, isStandIn } from "./values.ts";
@@ -37,16 +38,20 @@ function nearRule(anchors: string[], reach: RegExp): RedactionRule {
   };
 }
 
-/** "Password" in other languages, or a part of it that English seldom has. */
-const TRANSLATIONS = [
-  ...["aseña", "senha", "kennwort", "wachtwoord", "ароль", "パスワード", "비밀번호"],
-  ...[..."：:是为"].flatMap((next) => [`密码${next}`, `密碼${next}`]),
-];
+/** A word of two characters also starts longer words, so it counts only before a colon or the Chinese for "is". */
+const TRANSLATED_ANCHORS = PASSWORD_TRANSLATIONS.flatMap(({ word, anchor = word }) =>
+  anchor.length > 2 ? anchor : [..."：:是为"].map((next) => anchor + next),
+);
+/** At the anchor `pass`, a whole word for a password, such as the French "passe". Any other anchor needs nothing more. */
+const MENTION = String.raw`pass(?:${PASS_ENDINGS.join("|")}|e)s?(?![a-z])|pass(?=:| is )|(?<=_)pass\b|(?!pass)`;
+/** Up to the end of the line, or the next field of JSON. */
+const REST_OF_LINE = String.raw`(?:[^\n\0,]|,(?! ?\\?"\w{1,40}\\?":)){1,120}`;
+/** A lone word on the line after a prompt. */
+const ANSWER_BELOW = String.raw`(?<=[:：>]["']?\r?)\s{1,40}(?:send )?\S{8,80}(?=[ \r]*(?:$|\n))`;
 
-/** The rest of the line, up to the next field of JSON, and the next line too if this one leads to it. */
 const mentions = nearRule(
-  ["pass", "pw:", "pw=", "pw ", ...TRANSLATIONS],
-  /(?:pass(?:wor[dt]|wd|phrase|code|e)s?(?![a-z])|pass(?=:| is )|(?<=_)pass\b|(?!pass))(?:[^\n\0,]|,(?! ?\\?"\w{1,40}\\?":)){1,120}(?:(?<=[:：>]["']?\r?)\s{1,40}(?:send )?\S{8,80}(?=[ \r]*(?:$|\n)))?/iy,
+  ["pass", "pw:", "pw=", "pw ", ...TRANSLATED_ANCHORS],
+  new RegExp(`(?:${MENTION})${REST_OF_LINE}(?:${ANSWER_BELOW})?`, "iy"),
 );
 
 /** A later argument of a call that signs in, or `user:password` after such a word. */
@@ -73,7 +78,7 @@ const AT_BORDER = /[|│\t]|,\w|,"|(?=\r?\n)(?<=(?:[|│\t] {0,80}|,)"?[\w-]{1,6
 
 /** The cells under a heading such as `password`, in CSV or a query's result. */
 const columns: RedactionRule = {
-  anchors: ["passw", "secret", "token", "api_key", "apikey"],
+  anchors: ["passw", ...ASCII_TRANSLATIONS, "secret", "token", "api_key", "apikey"],
   anyCase: true,
   check(text, at, _anchor, sink) {
     const cellEnd = endOf(REST_OF_CELL, text, at);

@@ -2,13 +2,14 @@
 
 import type { Base64Run } from "../base64.ts";
 import { endOf, lineBefore, type Sink } from "../rule.ts";
+import { PASSWORD_NAMES } from "../secret-words.ts";
 import { looksRandom, wordSet, wordsOf } from "../words.ts";
 import { NOT_SECRET } from "./names.ts";
 
 const MAX_LENGTH = 128;
 const CONTEXT = 120;
 const SECRET_WORDS = wordSet(`
-  key keys apikey token tokens secret secrets password passphrase credential credentials auth authorization oauth bearer
+  ${PASSWORD_NAMES.join(" ")} key keys apikey token tokens secret secrets credential credentials auth authorization oauth bearer
   login client signing encrypt hmac license licence seed webhook hooks invite reset`);
 /** These say that a random word is something else. Of a word from each set, the nearer one decides. */
 const PUBLIC_WORDS = wordSet(`

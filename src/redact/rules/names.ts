@@ -1,5 +1,6 @@
 /** Reads from a variable's, field's or flag's name whether it holds a secret. */
 
+import { ASCII_TRANSLATIONS, KEY_KINDS, PASSWORD_NAMES } from "../secret-words.ts";
 import { wordSet, wordsOf } from "../words.ts";
 
 /**
@@ -14,6 +15,7 @@ export type NameKind = "password" | "secret" | "token" | "hint";
 export const NAME_ANCHORS = [
   ...["pass", "pwd", "_pw", "psk", "secret", "token", "key", "auth", "credential", "creds", "salt", "pepper"],
   ...["sig=", "signature", "session", "sessid", "mnemonic", "_pat", "jwt", "cookie", "bearer", "hmac"],
+  ...ASCII_TRANSLATIONS,
 ];
 
 /** Words at the end of a name that do not change what it holds. */
@@ -22,7 +24,7 @@ const SUFFIXES = wordSet(`
   text raw primary secondary admin default confirm confirmation data`);
 /** Words before `key` that make it a credential. */
 const SECRET_KEYS = wordSet(`
-  api access secret private priv signing encryption encrypt decryption master license licence auth account app
+  ${KEY_KINDS.join(" ")} secret priv signing encrypt decryption auth account app
   application client subscription admin service role consumer hmac jwt shared preshared deploy webhook aes crypto`);
 /** Words that make a key or token public, or a mere label. */
 export const NOT_SECRET = wordSet(`
@@ -33,7 +35,7 @@ const ABOUT = wordSet(`
   id ids name names file path dir url uri type kind count length len size arn ref hash sha digest fingerprint version
   header field label prefix pattern regex endpoint address at time expiry expires code codes usage algorithm`);
 
-const PASSWORD = /(?:passwor[dt]|passwd|passphrase|passcode|sshpass|requirepass|storepass|keypass|dbpass|masterauth)$/;
+const PASSWORD = new RegExp(`(?:${PASSWORD_NAMES.join("|")}|(?:ssh|require|store|key|db)pass|masterauth)$`);
 const SECRET = /(?:secret|(?:api|access|secret|private|master|license)key|(?:access|auth|api|refresh)token|mnemonic)$/;
 
 const kinds = new Map<string, NameKind | undefined>();

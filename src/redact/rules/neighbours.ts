@@ -2,6 +2,7 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { lineBefore, type RedactionRule } from "../rule.ts";
+import { PASS_ENDINGS } from "../secret-words.ts";
 import { looksRandom } from "../words.ts";
 import { hideValue, isSecret } from "./values.ts";
 
@@ -35,7 +36,10 @@ const webKeys: RedactionRule = {
   },
 };
 
-const ROLE = / as (?:the|my|your|a|an) (?:\w{1,20} )?(pass(?:word|phrase)|key|token|secret)\b/y;
+const ROLE = new RegExp(
+  String.raw` as (?:the|my|your|a|an) (?:\w{1,20} )?(pass(?:${PASS_ENDINGS.join("|")})|key|token|secret)\b`,
+  "y",
+);
 
 /** `Use VALUE as the password.` */
 const namedAfter: RedactionRule = {

@@ -1,17 +1,10 @@
 /** Tells from a screen whether the program is asking for a secret. For prompts in raw mode there is no other sign. */
 
+import { PROMPT_WORD } from "../../redact/secret-words.ts";
 import type { Cell, Frame } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
 
-const SECRET_WORD = new RegExp(
-  [
-    "pass ?(?:word|phrase|code|wort)|passwd|secret|token|credential",
-    "(?:api|access|private|licen[cs]e|recovery|unseal|encryption|master)[ _-]?key|same key",
-    "(?<![a-z])(?:pin|t?otp|mfa|2fa|pass|pw|cvv)(?![a-z])|(?:verification|authentication|security|recovery|one-time) code",
-    "kennwort|mot de passe|contraseña|senha|wachtwoord|lösenord|hasło|heslo|salasana|пароль|密码|密碼|口令|パスワード|암호|비밀번호",
-  ].join("|"),
-  "iu",
-);
+const SECRET_WORD = new RegExp(PROMPT_WORD, "iu");
 /** A colon or the like, then perhaps a hint in brackets. */
 const QUESTION_END = /[:：?？>›»❯▸…=](?:\s*(?:\[[^\]]*\]|\([^)]*\)))?[^\p{L}\p{N}$#%]*$/u;
 const REQUEST = /\b(?:enter|type|paste|provide|input)\b/i;

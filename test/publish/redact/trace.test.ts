@@ -119,6 +119,20 @@ test("what is typed at a password prompt is hidden, and what is typed elsewhere 
 });
 
 test.each([
+  ["Contraseña: ", true],
+  ["Введите пароль: ", true],
+  ["请输入root密码：", true],
+  ["Enter your API key: ", true],
+  ["Verification code: ", true],
+  ["Choose a tokenizer: ", false],
+  ["Bypass the cache? ", false],
+  ["All tests must pass:", false],
+])("%j is a password prompt: %s", (prompt, isHidden) => {
+  const { events } = redact([result(prompt), call("shell", undefined, { chars: "tulip\n" })]);
+  expect(events[1].input).toEqual({ chars: isHidden ? "[REDACTED:password]\n" : "tulip\n" });
+});
+
+test.each([
   "gh auth token",
   'cd api && echo "$DB_PASSWORD"',
   "printenv STRIPE_SECRET",
