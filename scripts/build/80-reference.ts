@@ -2,9 +2,10 @@
 
 import { writeFileSync } from "node:fs";
 import { require } from "tsx/cjs/api";
-import * as z from "zod/mini";
+import { MAX_DELAY_MS } from "../../src/base/ranges.ts";
 import { type Declaration, GROUPS } from "../../src/cli/command.ts";
 import { argumentRows, optionRows, usageLine } from "../../src/cli/help.ts";
+import { describeOption, type OptionTable, type ValueSchema } from "../../src/session/options/option.ts";
 
 // These find the package's files as CommonJS does, which is how they ship.
 const { readCatalog } = require("../../src/cli/catalog.ts", import.meta
@@ -54,21 +55,20 @@ function cliReference(): string[] {
   ];
 }
 
-function typeName(schema: z.core.JSONSchema._JSONSchema): string {
-  if (typeof schema === "boolean") return "any";
-  if (schema.enum) return schema.enum.map((value) => code(String(value))).join(", ");
+function typeName(schema: ValueSchema): string {
+  if (schema.enum) return schema.enum.map(code).join(", ");
   if (schema.anyOf) return schema.anyOf.map(typeName).join(" or ");
-  const items = Array.isArray(schema.items) ? undefined : schema.items;
-  return items ? `list of ${typeName(items)}` : String(schema.type);
+  const range =
+    schema.maximum === undefined || schema.maximum === MAX_DELAY_MS ? "" : `, ${schema.minimum} to ${schema.maximum}`;
+  return schema.items ? `list of ${typeName(schema.items)}` : `${schema.type}${range}`;
 }
 
 function methodReference(): string[] {
   const sections = Object.entries(METHODS).flatMap(([name, { summary, params, returns }]) => {
-    const { properties = {}, required = [] } = z.toJSONSchema(params, { io: "input" });
-    const rows = Object.entries(properties).map(([key, schema]) => [
-      code(key) + (required.includes(key) ? " (required)" : ""),
-      typeName(schema),
-      prose((typeof schema === "object" && schema.description) || ""),
+    const rows = Object.entries(params as OptionTable).map(([key, option]) => [
+      code(key) + (option.required ? " (required)" : ""),
+      typeName(option.schema),
+      prose(describeOption(option)),
     ]);
     return [`## ${name}`, summary, ...table(["Parameter", "Type", "Meaning"], rows), `Result: ${returns}`];
   });

@@ -9,30 +9,24 @@ import {
   type Controls,
   DEFAULTS,
   type Pattern,
+  type ScreenRequest,
+  type SendRequest,
   type Status,
   type View,
   type WaitRequest,
   type WaitResult,
 } from "../session/contract.ts";
 
-export interface WaitOptions {
-  /** Default 5000. */
-  timeoutMs?: number;
-  /** Also wait for the program to go quiet. */
-  idle?: boolean;
-  /** How long counts as quiet. Default 250. */
-  settleMs?: number;
+export interface WaitOptions extends Omit<WaitRequest, keyof Pattern | "gone" | "change" | "exit"> {
   signal?: AbortSignal;
 }
 
-export interface SendOptions extends Pick<WaitOptions, "timeoutMs" | "signal"> {
-  /** The pause after each character and key. */
-  paceMs?: number;
+export interface SendOptions extends Omit<SendRequest, "steps" | "secrets" | "agent"> {
+  signal?: AbortSignal;
 }
 
-export interface SettleOptions extends Pick<WaitOptions, "settleMs" | "signal"> {
-  /** The longest to wait for quiet, after which the screen is taken as it is. Default 5000. */
-  deadlineMs?: number;
+export interface SettleOptions extends Omit<ScreenRequest, "scrollback" | "output" | "agent"> {
+  signal?: AbortSignal;
 }
 
 function patternOf(text: string | RegExp): Pattern {
@@ -126,7 +120,7 @@ export class Session implements AsyncDisposable {
   }
 
   /** The settled screen as text. `deadlineMs: 0` takes it as it is now. */
-  async text({ signal, ...options }: SettleOptions & { scrollback?: boolean } = {}): Promise<string> {
+  async text({ signal, ...options }: SettleOptions & Pick<ScreenRequest, "scrollback"> = {}): Promise<string> {
     const { frame, scrollback } = await this.#controls.screen(options, signal);
     return screenText([...scrollback, ...frame.lines]);
   }

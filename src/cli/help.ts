@@ -29,7 +29,7 @@ export function optionRows(declaration: Declaration): Row[] {
   return [...flagsByName(declaration)].map(([long, flag]) => {
     const notes = [
       flag.type === "choice" && flag.choices.join(", "),
-      "default" in flag && `default ${flag.default}`,
+      "default" in flag && flag.default !== undefined && `default ${flag.default}`,
       flag.type === "list" && "repeatable",
       flag.required && "required",
     ].filter(Boolean);

@@ -1,16 +1,15 @@
 /** The flags that say how a screen is pictured. */
 
+import { PICTURE_OPTIONS } from "../control/picture-options.ts";
 import { DEFAULT_LOOK, type PictureStyle } from "../render/look.ts";
 import { loadTheme } from "../render/theme-file.ts";
 import type { Flags, FlagValues } from "./command.ts";
-import { THEME_FLAG } from "./terminal-flags.ts";
+import { flagsFor } from "./option-flags.ts";
 
 const length = (help: string, value: number) => ({ type: "number", min: 0, default: value, help }) as const;
 
 export const PICTURE_FLAGS = {
-  theme: THEME_FLAG,
-  pixelRatio: length("Pixels of a PNG to one of the SVG, from 0.5 to 8", DEFAULT_LOOK.pixelRatio),
-  hideCursor: { type: "boolean", help: "Leave the cursor out" },
+  ...flagsFor(PICTURE_OPTIONS),
   fontFamily: {
     type: "string",
     value: "NAME|FILE",

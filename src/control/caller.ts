@@ -1,16 +1,19 @@
-/** The table of methods as a client sees it. This file holds only types, so a client loads no schema. */
+/** The types of the methods as a client sees them. */
 
-import type * as z from "zod/mini";
-import type { Status } from "../session/contract.ts";
+import type { ArtifactPaths } from "../render/artifacts.ts";
+import type { FrameJson } from "../screen/frame-json.ts";
+import type { FromAgent, SettledScreen, Status } from "../session/contract.ts";
+import type { OptionValues } from "../session/options/option.ts";
 import type { HOST_METHODS } from "./host-methods.ts";
+import type { SessionResults } from "./session-handlers.ts";
 import type { SESSION_METHODS } from "./session-methods.ts";
 
 type Methods = typeof SESSION_METHODS & typeof HOST_METHODS;
 
 export type MethodName = keyof Methods;
-export type Params<M extends MethodName> = z.input<Methods[M]["params"]>;
+export type Params<Name extends MethodName> = OptionValues<Methods[Name]["params"]> & FromAgent;
 
-export type LiveStatus = { session: string; state: "running" | "exited" } & Status;
+export type LiveStatus = SessionResults["status"];
 
 /** A named session whose keeper does not answer. It was killed (`lost`), or cannot be used (`unreachable`). */
 export interface AbsentStatus extends Partial<Pick<Status, "command" | "cwd" | "startedAt">> {
@@ -22,7 +25,16 @@ export interface AbsentStatus extends Partial<Pick<Status, "command" | "cwd" | "
 
 export type ListedStatus = LiveStatus | AbsentStatus;
 
-export type Result<M extends MethodName> = M extends "status" ? ListedStatus : Awaited<ReturnType<Methods[M]["run"]>>;
+export interface Results extends Omit<SessionResults, "status"> {
+  status: ListedStatus;
+  launch: LiveStatus;
+  list: { sessions: ListedStatus[] };
+  snapshot: Pick<SettledScreen, "reason" | "exit"> & { text: string; frame?: FrameJson; files?: ArtifactPaths };
+}
 
-/** Reaches sessions, on this machine or another. */
-export type Caller = <M extends MethodName>(method: M, params: Params<M>, signal?: AbortSignal) => Promise<Result<M>>;
+/** Calls a method, on this machine or another. */
+export type Caller = <Name extends MethodName>(
+  method: Name,
+  params: Params<Name>,
+  signal?: AbortSignal,
+) => Promise<Results[Name]>;

@@ -9,8 +9,8 @@ export function remoteControls(call: Caller, session: string): Controls {
   /** Those of the last frame that was watched, so that each is sent once. */
   let images = new Map<string, ImageFile>();
   return {
-    async send({ steps, ...options }, signal) {
-      await call("send", { session, steps: [...steps], ...options }, signal);
+    async send(request, signal) {
+      await call("send", { session, ...request }, signal);
     },
     wait: (request, signal) => call("wait", { session, ...request }, signal),
     find: async (pattern) => (await call("find", { session, ...pattern })).matches,

@@ -1,4 +1,7 @@
-/** What can be asked of a session, whether it runs in this process or behind a socket. All of it is plain data. */
+/**
+ * The requests and results of a session, the same in this process and behind a socket. All are plain data.
+ * The requests' fields are declared in options/. The build writes them out in full in the published types.
+ */
 
 import type { InputModes } from "../input/modes.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
@@ -7,84 +10,32 @@ import type { Cursor, Frame, Line, Size } from "../screen/frame.ts";
 import type { Theme } from "../screen/theme.ts";
 import type { ProfileName } from "../terminal/profiles.ts";
 import type { AgentCall } from "./observer.ts";
+import * as calls from "./options/calls.ts";
+import { LAUNCH_OPTIONS } from "./options/launch.ts";
+import type { OptionValues } from "./options/option.ts";
 
 export const DEFAULTS = {
-  cols: 80,
-  rows: 24,
-  scrollback: 1000,
-  maxBytes: 16 * 1024 * 1024,
-  settleMs: 250,
-  timeoutMs: 5000,
+  cols: LAUNCH_OPTIONS.cols.default,
+  rows: LAUNCH_OPTIONS.rows.default,
+  scrollback: LAUNCH_OPTIONS.scrollback.default,
+  maxBytes: LAUNCH_OPTIONS.maxBytes.default,
+  settleMs: calls.WAIT_OPTIONS.settleMs.default,
+  timeoutMs: calls.WAIT_OPTIONS.timeoutMs.default,
 } as const;
 
-export const MAX_SCROLLBACK = 100_000;
-export const MAX_RETAINED_BYTES = 256 * 1024 * 1024;
-
-export interface LaunchRequest extends Partial<Size> {
-  /** The program and its arguments. No shell reads them. */
-  command: readonly string[];
-  cwd?: string;
-  /** Changes to the environment. Null removes a variable. */
-  env?: Record<string, string | null>;
-  /** The terminal that trec presents itself as. */
-  host?: ProfileName;
-  theme?: Theme;
-  /** Rows kept above the screen. */
-  scrollback?: number;
-  /** How much raw output is kept for `.ansi` files. */
-  maxBytes?: number;
-  /** A `.trec` file to record to. It replaces what an earlier `record` option wrote there, but not a person's work. */
-  record?: string;
-  /** Lets `record` replace any file but one that `command` names. */
-  force?: boolean;
-  /** Starts `$SHELL`, else `/bin/sh`, with `command` as its arguments. */
-  userShell?: boolean;
-  /** Gives a shell a fixed prompt and no start-up files. */
-  clean?: boolean;
-  /** Skips a mouse release or move, a resize or a Ctrl-D that comes when the program has no more use for it. */
-  lenient?: boolean;
-  /**
-   * Variables that `secret:` steps will read, each with a part of its prompt, which may be empty. They must be set,
-   * the program does not inherit them, and each is typed only once the program asks for it.
-   */
-  prompts?: Record<string, string>;
-}
-
 export interface FromAgent {
-  /** The agent's call that asks this, for the record of its session. */
+  /** The coding agent's tool call that makes this request, so that the agent's trace can show the terminal. */
   agent?: AgentCall;
 }
 
-export interface SendRequest extends FromAgent {
-  steps: readonly string[];
-  /** The value of each `secret:` step's variable. */
-  secrets?: Record<string, string>;
-  /** The pause after each character and key. */
-  paceMs?: number;
-  /** Bounds each wait among the steps. */
-  timeoutMs?: number;
-}
-
-export interface Pattern {
-  text: string;
-  /** Read `text` as a JavaScript regular expression. */
-  regex?: boolean;
-  /** That expression's flags, such as `i`. */
-  flags?: string;
-}
-
-/** All that is asked for must hold at once. */
-export interface WaitRequest extends Partial<Pattern> {
-  /** Wait for `text` to be absent. */
-  gone?: boolean;
-  /** Wait for a screen unlike the one before the last input. */
-  change?: boolean;
-  /** Wait for `settleMs` without output or input. */
-  idle?: boolean;
-  exit?: boolean;
-  settleMs?: number;
-  timeoutMs?: number;
-}
+export type LaunchRequest = OptionValues<typeof LAUNCH_OPTIONS> & { theme?: Theme };
+export type SendRequest = OptionValues<typeof calls.SEND_OPTIONS> & FromAgent;
+export type Pattern = OptionValues<typeof calls.PATTERN_OPTIONS>;
+/** All the conditions that are given must hold at the same moment. */
+export type WaitRequest = OptionValues<typeof calls.WAIT_OPTIONS>;
+export type ScreenRequest = OptionValues<typeof calls.SCREEN_OPTIONS> & FromAgent;
+export type WatchRequest = OptionValues<typeof calls.WATCH_OPTIONS>;
+export type CloseRequest = OptionValues<typeof calls.CLOSE_OPTIONS>;
 
 export interface WaitResult {
   /** The first place where the text shows. */
@@ -92,37 +43,21 @@ export interface WaitResult {
   exit: ExitStatus | null;
 }
 
-export interface ScreenRequest extends FromAgent {
-  settleMs?: number;
-  /** 0 takes the screen as it is now. */
-  deadlineMs?: number;
-  scrollback?: boolean;
-  /** Also return the raw output so far. */
-  output?: boolean;
-}
-
 export interface SettledScreen {
   frame: Frame;
-  /** Why the screen was taken when it was. */
+  /** What ended the wait for the screen to settle. */
   reason: "exited" | "idle" | "deadline";
   exit: ExitStatus | null;
   /** The theme that the session was launched with. */
   theme: Theme;
   scrollback: Line[];
   output: Uint8Array;
-  /** All the bytes that the program has written. Past `maxBytes`, more than `output` holds. */
+  /** How many bytes the program has written in all. `output` holds at most `maxBytes` of them. */
   outputBytes: number;
 }
 
-export interface WatchRequest {
-  /** The revision that the caller has seen. Without it, the answer comes at once. */
-  after?: number;
-  /** Past this, the answer is the same revision again. */
-  timeoutMs?: number;
-}
-
 export interface View extends Pick<SettledScreen, "frame" | "exit" | "theme"> {
-  /** Differs whenever the rest may. */
+  /** A number that changes whenever the other fields may have changed. */
   revision: number;
   modes: InputModes;
 }
@@ -140,11 +75,6 @@ export interface Status extends Size {
   outputBytes: number;
   /** Null while the program runs. */
   exit: ExitStatus | null;
-}
-
-export interface CloseRequest {
-  /** How long the program may take to read its input and exit by itself, before it is stopped. Default 0. */
-  graceMs?: number;
 }
 
 export interface Controls {

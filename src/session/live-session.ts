@@ -13,13 +13,13 @@ import type { ExitStatus } from "../pty/exit-status.ts";
 import type { RecordingHeader } from "../recording/events.ts";
 import { describeFolder } from "../recording/folder.ts";
 import type { Match } from "../screen/find.ts";
-import { MAX_SCREEN_SIDE } from "../screen/frame.ts";
 import { DEFAULT_THEME } from "../screen/theme.ts";
 import { PROFILE_NAMES } from "../terminal/profiles.ts";
 import type * as Contract from "./contract.ts";
-import { DEFAULTS, MAX_RETAINED_BYTES, MAX_SCROLLBACK } from "./contract.ts";
 import { Display, type DisplayOutput } from "./display/display.ts";
 import { type AgentRecorder, joinRecorders } from "./observer.ts";
+import { CLOSE_OPTIONS, SEND_OPTIONS, SETTLE_OPTIONS, WATCH_OPTIONS } from "./options/calls.ts";
+import { LAUNCH_OPTIONS } from "./options/launch.ts";
 import { HostedProgram, type ProgramSettings } from "./program/hosted-program.ts";
 import { userShell } from "./record/recorded-launch.ts";
 import { sessionRecorder } from "./record/recorder.ts";
@@ -32,17 +32,15 @@ import { settle, settleFirst, waitFor } from "./waits/waits.ts";
 /** The first input waits for the program to draw and go quiet. For a program that is idle, no longer than this. */
 const START_WAIT_MS = 1000;
 
-const WATCH_TIMEOUT_MS = 600_000;
-
 const WAITS: Step["kind"][] = ["wait", "sleep", "click-text"];
 
-function settingsOf({
-  command,
-  cwd = ".",
-  env = {},
-  host = "trec",
-  ...request
-}: Contract.LaunchRequest): ProgramSettings {
+/** Fills in the defaults. It also checks the ranges, because the library's calls do not pass through the driver's checks. */
+function settingsOf(request: Contract.LaunchRequest): ProgramSettings {
+  const { command, cwd = ".", env = {}, host = LAUNCH_OPTIONS.host.default } = request;
+  const checked = (name: "cols" | "rows" | "scrollback" | "maxBytes") => {
+    const { schema, default: fallback } = LAUNCH_OPTIONS[name];
+    return inRange(name, request[name] ?? fallback, schema.minimum, schema.maximum);
+  };
   if (!PROFILE_NAMES.includes(host)) {
     const hint = `${didYouMean(host, PROFILE_NAMES)}The profiles are ${PROFILE_NAMES.join(", ")}.`;
     throw badInput("usage", `Unknown host profile ${JSON.stringify(host)}.`, hint);
@@ -53,10 +51,10 @@ function settingsOf({
     env,
     host,
     theme: request.theme ?? DEFAULT_THEME,
-    cols: inRange("cols", request.cols ?? DEFAULTS.cols, 2, MAX_SCREEN_SIDE),
-    rows: inRange("rows", request.rows ?? DEFAULTS.rows, 1, MAX_SCREEN_SIDE),
-    scrollback: inRange("scrollback", request.scrollback ?? DEFAULTS.scrollback, 0, MAX_SCROLLBACK),
-    maxBytes: inRange("maxBytes", request.maxBytes ?? DEFAULTS.maxBytes, 0, MAX_RETAINED_BYTES),
+    cols: checked("cols"),
+    rows: checked("rows"),
+    scrollback: checked("scrollback"),
+    maxBytes: checked("maxBytes"),
     userShell: request.userShell ?? false,
     clean: request.clean ?? false,
     lenient: request.lenient ?? false,
@@ -149,7 +147,7 @@ export class LiveSession implements Contract.Controls {
 
   /** `send`, for steps that are parsed already. */
   async perform(steps: readonly Step[], options: Omit<Contract.SendRequest, "steps">, signal?: AbortSignal) {
-    const { paceMs = 0, timeoutMs = DEFAULTS.timeoutMs } = options;
+    const { paceMs = SEND_OPTIONS.paceMs.default, timeoutMs = SEND_OPTIONS.timeoutMs.default } = options;
     const { prompts, lenient } = this.#settings;
     this.program.recorder?.reportFailure();
     const secrets = takeSecrets(steps, options.secrets ?? {});
@@ -195,7 +193,7 @@ export class LiveSession implements Contract.Controls {
 
   async screen(request: Contract.ScreenRequest, signal?: AbortSignal): Promise<Contract.SettledScreen> {
     const { program } = this;
-    const { settleMs = DEFAULTS.settleMs, deadlineMs = DEFAULTS.timeoutMs } = request;
+    const { settleMs = SETTLE_OPTIONS.settleMs.default, deadlineMs = SETTLE_OPTIONS.deadlineMs.default } = request;
     const reason = await settle(program, settleMs, deadlineMs, signal);
     program.recorder?.reportFailure();
     if (request.agent) this.#agentRecorder?.visit(request.agent, true);
@@ -211,7 +209,7 @@ export class LiveSession implements Contract.Controls {
   }
 
   async watch(
-    { after, timeoutMs = WATCH_TIMEOUT_MS }: Contract.WatchRequest,
+    { after, timeoutMs = WATCH_OPTIONS.timeoutMs.default }: Contract.WatchRequest,
     signal?: AbortSignal,
   ): Promise<Contract.View> {
     const { program } = this;
@@ -239,7 +237,7 @@ export class LiveSession implements Contract.Controls {
     };
   }
 
-  async close({ graceMs = 0 }: Contract.CloseRequest = {}): Promise<ExitStatus> {
+  async close({ graceMs = CLOSE_OPTIONS.graceMs.default }: Contract.CloseRequest = {}): Promise<ExitStatus> {
     const { program } = this;
     if (graceMs > 0) await program.until(() => program.exit ?? undefined, graceMs);
     this.#display?.end();

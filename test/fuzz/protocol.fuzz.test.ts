@@ -98,12 +98,12 @@ fuzz("MCP answers any tool call with content or an error of its own", mutatedJso
   // Its tools would wait for text, and for quiet after each key.
   const hurried = { send: { ...now, timeoutMs: 0 }, wait: { ...now, timeoutMs: 0 }, screen: now };
   const call = (method, given, signal) => host.call(method, { ...given, ...hurried[method] }, signal);
-  const mcp = mcpServer({ call, list: () => host.list(), isRemote: false });
+  const mcp = mcpServer({ call, isRemote: false });
   await mcp.connect(transport);
   const reply = await new Promise((resolve) => {
     client.onmessage = resolve;
     // What is no request gets no reply.
-    mcp.server.onerror = resolve;
+    mcp.onerror = resolve;
     void client.send({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
   });
   expect(JSON.stringify(reply)).not.toContain("a fault in trec");

@@ -3,7 +3,7 @@ import { badInput, errnoOf } from "../../base/errors.ts";
 import { fileError } from "../../files/errors.ts";
 import { ansiScreen } from "../../session/ansi-screen.ts";
 import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
-import { MAX_BYTES_FLAG, SIZE_FLAGS } from "../terminal-flags.ts";
+import { TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 export default defineWritingCommand({
@@ -18,9 +18,10 @@ export default defineWritingCommand({
       path: "input",
       help: "The file to read; - is stdin",
     },
-    ...SIZE_FLAGS,
+    cols: TERMINAL_FLAGS.cols,
+    rows: TERMINAL_FLAGS.rows,
     raw: { type: "boolean", help: "Feed the bytes exactly as they are, so that a line feed only moves down" },
-    maxBytes: MAX_BYTES_FLAG,
+    maxBytes: TERMINAL_FLAGS.maxBytes,
     ...OUTPUT_FLAGS,
   },
   examples: [

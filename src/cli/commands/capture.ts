@@ -7,17 +7,15 @@ import { shellStatus } from "../../pty/exit-status.ts";
 import { captureScreen } from "../../session/capture.ts";
 import { type Controls, DEFAULTS } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
+import { SEND_OPTIONS, SETTLE_OPTIONS } from "../../session/options/calls.ts";
 import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { flagsFor } from "../option-flags.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
-import {
-  launchRequest,
-  milliseconds,
-  PACE_FLAG,
-  recordingOutput,
-  SETTLE_FLAGS,
-  TERMINAL_FLAGS,
-} from "../terminal-flags.ts";
+import { launchRequest, milliseconds, recordingOutput, TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
+
+// A capture is of the visible screen, so it keeps no scrollback.
+const { scrollback: _, ...SCREEN_FLAGS } = TERMINAL_FLAGS;
 
 export default defineWritingCommand({
   group: "Capture",
@@ -28,11 +26,10 @@ export default defineWritingCommand({
     waitFor: { type: "string", value: "TEXT", help: "Wait for this text before the steps" },
     send: { type: "list", short: "s", value: "STEP", variadic: true, help: "Steps to perform" },
     initialDelayMs: milliseconds("Pause this long first", 0),
-    paceMs: PACE_FLAG,
-    settleMs: SETTLE_FLAGS.settleMs,
+    ...flagsFor({ paceMs: SEND_OPTIONS.paceMs, settleMs: SETTLE_OPTIONS.settleMs }),
     deadlineMs: milliseconds("The longest for each wait, and for the final quiet", DEFAULTS.timeoutMs),
     exitCode: { type: "boolean", help: "Exit with the program's status, if it has ended" },
-    ...TERMINAL_FLAGS,
+    ...SCREEN_FLAGS,
     ...OUTPUT_FLAGS,
     ssh: SSH_FLAG,
   },
@@ -51,7 +48,7 @@ export default defineWritingCommand({
     const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
 
     const agent = flags.ssh === undefined ? callingAgent() : undefined;
-    const watch = agent && (await import("../../agents/terminals/recorder.ts")).agentRecorderFor(agent);
+    const makeRecorder = agent && (await import("../../agents/terminals/recorder.ts")).agentRecorderFor(agent);
 
     const signal = context.interruption();
     const capture = (session: Controls) => {
@@ -59,7 +56,7 @@ export default defineWritingCommand({
       return (session instanceof LiveSession ? session.answer({ agent }, run) : run()).finally(() => session.close({}));
     };
     const screen = await (flags.ssh === undefined
-      ? capture(await LiveSession.launch(request, watch))
+      ? capture(await LiveSession.launch(request, makeRecorder))
       : withSessions(flags.ssh, async (call) =>
           capture(remoteControls(call, (await call("launch", request)).session)),
         ));

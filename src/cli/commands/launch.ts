@@ -1,5 +1,4 @@
 import { loadTheme } from "../../render/theme-file.ts";
-import { DEFAULTS, MAX_SCROLLBACK } from "../../session/contract.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
 import { launchRequest, recordingOutput, TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
@@ -11,23 +10,14 @@ export default defineWritingCommand({
   flags: {
     name: { type: "string", short: "n", value: "NAME", required: true, help: "What to call the session" },
     ...TERMINAL_FLAGS,
-    scrollback: {
-      type: "integer",
-      min: 0,
-      max: MAX_SCROLLBACK,
-      default: DEFAULTS.scrollback,
-      help: "Rows to keep above the screen",
-    },
     ssh: SSH_FLAG,
   },
   examples: ["trec launch --name ed -- vim notes.txt", "trec launch --name top --cols 120 --rows 40 -- htop"],
   outputs: { record: recordingOutput },
   async run(flags, context) {
-    const { name, scrollback, ssh } = flags;
+    const { name, ssh } = flags;
     const theme = flags.theme === undefined ? undefined : loadTheme(flags.theme);
-    const status = await withSessions(ssh, (call) =>
-      call("launch", { ...launchRequest(flags), name, scrollback, theme }),
-    );
+    const status = await withSessions(ssh, (call) => call("launch", { ...launchRequest(flags), name, theme }));
     context.result(status, name);
   },
 });

@@ -6,7 +6,7 @@ import { native } from "../../pty/native.ts";
 import { markLimit, ownMark } from "../../pty/process-tree.ts";
 import type { LaunchRequest } from "../../session/contract.ts";
 import { errorReply, type Reply } from "../rpc/messages.ts";
-import { SESSION_METHODS } from "../session-methods.ts";
+import { liveStatus } from "../session-handlers.ts";
 import { Keeper } from "./keeper.ts";
 
 /** A lock or a pipe that the launcher had open must not stay held for as long as the session lives. */
@@ -26,7 +26,7 @@ async function start(): Promise<Reply> {
     const { live } = await Keeper.start(params.name, params);
     // A process that lives on must not keep its launcher's folder from being unmounted.
     process.chdir("/");
-    return { jsonrpc: "2.0", id, result: await SESSION_METHODS.status.run(live, { session: params.name }) };
+    return { jsonrpc: "2.0", id, result: await liveStatus(live, { session: params.name }) };
   } catch (error) {
     return errorReply(id, toTrecError(error));
   }

@@ -10,8 +10,9 @@ import { checkRuntimeFolder } from "../../home/runtime.ts";
 import { ownMark } from "../../pty/process-tree.ts";
 import type { FromAgent, LaunchRequest } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
-import { checkParams, findMethod, type Method } from "../method.ts";
+import { callChecker } from "../method.ts";
 import { RpcServer } from "../rpc/server.ts";
+import { callSession } from "../session-handlers.ts";
 import { SESSION_METHODS } from "../session-methods.ts";
 import { type KeeperFiles, keeperFiles, socketDenied, withShortPath } from "./files.ts";
 import { NameLock } from "./name-lock.ts";
@@ -23,6 +24,8 @@ const FAREWELL_MS = 1000;
 
 /** A timer, because watching the folder would take one of a user's few inotify instances, and race with `rm -r`. */
 const CHECK_FILES_MS = 1000;
+
+const checkCall = callChecker(SESSION_METHODS);
 
 async function listen(socket: string): Promise<Server> {
   // A client may shut its side once it has sent a request, and still want the reply.
@@ -136,9 +139,9 @@ export class Keeper {
   }
 
   async #dispatch(name: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
-    const method = findMethod<Method<LiveSession>>(SESSION_METHODS, name);
+    checkCall(name, params);
     try {
-      return await method.run(this.live, checkParams(name, method, params), signal);
+      return await callSession(this.live, name, params as FromAgent, signal);
     } finally {
       if (this.live.program.isStopped && name === "close") this.#end();
     }

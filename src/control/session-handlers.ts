@@ -1,0 +1,67 @@
+/** Implements the methods of session-methods.ts. A keeper runs them on its one session, and a host on unnamed ones. */
+
+import { packFrame, packLines, withoutData } from "../screen/pack.ts";
+import { screenText } from "../screen/text.ts";
+import type { FromAgent, ScreenRequest } from "../session/contract.ts";
+import type { LiveSession } from "../session/live-session.ts";
+import type { OptionValues } from "../session/options/option.ts";
+import type { SESSION_METHODS } from "./session-methods.ts";
+
+export type SessionMethodName = keyof typeof SESSION_METHODS;
+
+type Handler<Name extends SessionMethodName> = (
+  live: LiveSession,
+  params: OptionValues<(typeof SESSION_METHODS)[Name]["params"]>,
+  signal?: AbortSignal,
+) => Promise<object>;
+
+async function show(live: LiveSession, request: ScreenRequest, signal?: AbortSignal) {
+  const { frame, scrollback, reason, exit } = await live.screen(request, signal);
+  return { text: screenText([...scrollback, ...frame.lines]), cursor: frame.cursor, reason, exit };
+}
+
+type MaybeShown = Partial<Awaited<ReturnType<typeof show>>>;
+
+export async function liveStatus(live: LiveSession, { session }: { session: string }) {
+  const status = await live.status();
+  return { session, state: status.exit ? ("exited" as const) : ("running" as const), ...status };
+}
+
+const HANDLERS = {
+  async send(live, params, signal): Promise<MaybeShown> {
+    await live.send(params, signal);
+    return params.show ? show(live, params, signal) : {};
+  },
+  async wait(live, params, signal) {
+    const result = await live.wait(params, signal);
+    const shown: MaybeShown = params.show ? await show(live, params, signal) : {};
+    return { ...result, ...shown };
+  },
+  show,
+  find: async (live, params) => ({ matches: await live.find(params) }),
+  status: liveStatus,
+  close: async (live, params) => ({ exit: params.ifExited && !live.program.exit ? null : await live.close(params) }),
+  async screen(live, params, signal) {
+    const screen = await live.screen(params, signal);
+    const { buffer, byteOffset, length } = screen.output;
+    const output = Buffer.from(buffer, byteOffset, length).toString("base64");
+    return { ...screen, frame: packFrame(screen.frame), scrollback: packLines(screen.scrollback), output };
+  },
+  async watch(live, params, signal) {
+    const view = await live.watch(params, signal);
+    const needsData = (id: string) => params.knownImages?.includes(id) === false;
+    return { ...view, frame: packFrame(view.frame, (image) => (needsData(image.id) ? image : withoutData(image))) };
+  },
+  async input({ program }, { bytes }) {
+    program.beginInput();
+    program.write(Buffer.from(bytes, "base64"), "person");
+    return {};
+  },
+} satisfies { [Name in SessionMethodName]: Handler<Name> };
+
+export type SessionResults = { [Name in SessionMethodName]: Awaited<ReturnType<(typeof HANDLERS)[Name]>> };
+
+/** Runs a method whose name and parameters have been checked. See `LiveSession.answer` for why each goes through it. */
+export function callSession(live: LiveSession, name: string, params: FromAgent, signal?: AbortSignal): Promise<object> {
+  return live.answer<object>(params, () => HANDLERS[name as SessionMethodName](live, params as never, signal));
+}

@@ -1,0 +1,72 @@
+/** The options of the calls to a running session. */
+
+import { BOOLEAN, MILLISECONDS, type OptionTable, STRING, STRING_MAP, STRINGS } from "./option.ts";
+
+const timeoutMs = { schema: MILLISECONDS, help: "The longest for each wait", default: 5000, mcp: true } as const;
+
+export const SETTLE_OPTIONS = {
+  settleMs: { schema: MILLISECONDS, help: "How long the program must be quiet to count as settled", default: 250 },
+  deadlineMs: {
+    schema: MILLISECONDS,
+    help: "The longest to wait for it to settle; 0 takes the screen as it is",
+    default: timeoutMs.default,
+  },
+} as const satisfies OptionTable;
+
+export const SEND_OPTIONS = {
+  steps: {
+    schema: STRINGS,
+    help: 'Steps, such as ["text:ls", "enter", "wait:README"]',
+    required: true,
+    mcp: true,
+    flag: false,
+  },
+  secrets: {
+    schema: STRING_MAP,
+    help: "Values for secret: steps, by name. Others come from the caller's environment",
+    flag: false,
+  },
+  paceMs: { schema: MILLISECONDS, help: "Pause this long after each character and key", default: 0 },
+  timeoutMs,
+} as const satisfies OptionTable;
+
+export const PATTERN_OPTIONS = {
+  text: { schema: STRING, help: "The text to look for", required: true, mcp: true, flag: false },
+  regex: { schema: BOOLEAN, help: "Read `text` as a JavaScript regular expression", mcp: true },
+  flags: { schema: STRING, help: "That expression's flags, such as i", flag: false },
+} as const satisfies OptionTable;
+
+export const WAIT_OPTIONS = {
+  ...PATTERN_OPTIONS,
+  text: { schema: STRING, help: "Text that must be visible. It may wrap over rows", mcp: true, flag: false },
+  gone: { schema: BOOLEAN, help: "Wait for `text` to be absent instead", mcp: true },
+  change: { schema: BOOLEAN, help: "Wait for a screen unlike the one before the last input", mcp: true },
+  idle: { schema: BOOLEAN, help: "Wait for the program to be quiet for `settleMs`", mcp: true },
+  exit: { schema: BOOLEAN, help: "Wait for the program to end", mcp: true },
+  timeoutMs,
+  settleMs: SETTLE_OPTIONS.settleMs,
+} as const satisfies OptionTable;
+
+export const SHOW_OPTIONS = {
+  scrollback: { schema: BOOLEAN, help: "Include the rows that have scrolled off the top", mcp: true },
+  ...SETTLE_OPTIONS,
+} as const satisfies OptionTable;
+
+export const SCREEN_OPTIONS = {
+  ...SHOW_OPTIONS,
+  output: { schema: BOOLEAN, help: "Include the raw output so far" },
+} as const satisfies OptionTable;
+
+export const WATCH_OPTIONS = {
+  after: { schema: { type: "integer" }, help: "The revision that the caller has. Without it, answers at once" },
+  timeoutMs: { schema: MILLISECONDS, help: "Past this, answers with the same revision", default: 600_000 },
+} as const satisfies OptionTable;
+
+export const CLOSE_OPTIONS = {
+  graceMs: {
+    schema: MILLISECONDS,
+    help: "How long the program may take to read its input and exit by itself, before it is stopped",
+    default: 0,
+    flag: false,
+  },
+} as const satisfies OptionTable;
