@@ -1,10 +1,10 @@
 /** Outcomes as one page. */
 
-import { type Comparison, reportHtml } from "../viewer/report-html.ts";
+import { type ReportEntry, reportHtml } from "../viewer/report-html.ts";
 import { stepWords, summary } from "./format.ts";
 import type { Outcome } from "./verify.ts";
 
-function comparisonOf({ file, status, checks, notes, failure, error, lastScreen }: Outcome): Comparison {
+function comparisonOf({ file, status, checks, notes, failure, error, lastScreen }: Outcome): ReportEntry {
   const passed = status === "passed" || status === "updated";
   const verdict = failure
     ? `${stepWords(failure)}: ${status === "updated" ? "updated." : failure.message}`

@@ -9,7 +9,7 @@ import type { Frame } from "../screen/frame.ts";
 import { CAPTURE_AGAIN, frameFromJson } from "../screen/frame-json-reader.ts";
 
 /** A file that a page or a comparison does not cover, and why. */
-export interface LeftOut {
+export interface OmittedFile {
   path: string;
   reason: string;
 }

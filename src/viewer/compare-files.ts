@@ -5,7 +5,7 @@ import { badInput, TrecError } from "../base/errors.ts";
 import { type DiffOptions, diffFrames, type FrameDiff } from "../screen/diff.ts";
 import type { Frame } from "../screen/frame.ts";
 import { CAPTURE_AGAIN } from "../screen/frame-json-reader.ts";
-import { byName, filesUnder, type LeftOut, readFrame, statOf } from "./captures.ts";
+import { byName, filesUnder, type OmittedFile, readFrame, statOf } from "./captures.ts";
 
 /** `missing` is only in the first folder, and `added` only in the second. */
 export type FileComparison = { name: string } & (
@@ -16,7 +16,7 @@ export type FileComparison = { name: string } & (
 export interface Compared {
   areFolders: boolean;
   files: FileComparison[];
-  leftOut: LeftOut[];
+  leftOut: OmittedFile[];
 }
 
 interface CompareOptions extends DiffOptions {
@@ -44,7 +44,7 @@ function readIfFrame(path: string): Frame | TrecError {
 function compareFolders(a: string, b: string, options: CompareOptions): Compared {
   const folders = [a, b].map((root) => ({ root, names: new Set(filesUnder(root).filter((n) => /\.json$/i.test(n))) }));
   const files: FileComparison[] = [];
-  const leftOut: LeftOut[] = [];
+  const leftOut: OmittedFile[] = [];
   for (const name of [...new Set(folders.flatMap(({ names }) => [...names]))].sort(byName)) {
     const found = folders.map(({ root, names }) => (names.has(name) ? readIfFrame(join(root, name)) : undefined));
     const [expected, actual] = found.map((frame) => (frame instanceof TrecError ? undefined : frame));

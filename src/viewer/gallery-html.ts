@@ -10,7 +10,7 @@ import type { DraftFile } from "../files/write.ts";
 import { publicLine } from "../screen/public-line.ts";
 import { screenText } from "../screen/text.ts";
 import { DEFAULT_THEME, withOverrides } from "../screen/theme.ts";
-import { byName, filesUnder, type LeftOut, readFrame, statOf } from "./captures.ts";
+import { byName, filesUnder, type OmittedFile, readFrame, statOf } from "./captures.ts";
 import { StillsPage } from "./stills.ts";
 import type { GalleryItem, PageAbout } from "./stills-data.ts";
 
@@ -56,7 +56,7 @@ function contentOf(path: string, textPath: string | undefined, page: StillsPage)
 
 export async function writeGallery(folder: string, title: string, file: DraftFile, signal: AbortSignal) {
   const page = new StillsPage({ bundle: "gallery", title }, (html) => file.write(html));
-  const leftOut: LeftOut[] = [];
+  const leftOut: OmittedFile[] = [];
   let count = 0;
   for (const [stem, files] of stemsUnder(folder)) {
     await setImmediate();

@@ -7,7 +7,7 @@ import type { Theme } from "../screen/theme.ts";
 import { StillsPage } from "./stills.ts";
 import type { Pane, PaneMark, ReportAbout, ReportItem } from "./stills-data.ts";
 
-export interface Comparison {
+export interface ReportEntry {
   name: string;
   /** A heading over neighbours that share it, such as their recording. */
   group?: string;
@@ -22,7 +22,7 @@ export interface Report {
   title: string;
   /** What to call the two sides. */
   labels?: Record<Side, string>;
-  comparisons: Iterable<Comparison>;
+  comparisons: Iterable<ReportEntry>;
   leftOut?: string[];
 }
 
@@ -36,7 +36,7 @@ function marksOn(diff: FrameDiff, side: Side): PaneMark[] {
   ];
 }
 
-function panesOf({ diff, screen }: Comparison, page: StillsPage): Pane[] {
+function panesOf({ diff, screen }: ReportEntry, page: StillsPage): Pane[] {
   if (!diff) return screen ? [{ ...page.add(screen.frame, screen.theme), side: screen.side, marks: [] }] : [];
   if (diff.same) return [{ ...page.add(diff.actual, diff.theme), marks: marksOn(diff, "actual") }];
   return SIDES.map((side) => ({ ...page.add(diff[side], diff.theme), side, marks: marksOn(diff, side) }));

@@ -3,8 +3,8 @@
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
 import { slowDown } from "../refusal.ts";
+import { Capacity } from "./capacity.ts";
 import { type Clients, networkOf } from "./clients.ts";
-import { Places } from "./places.ts";
 
 /** Leaves room for uploads when every stream is taken. */
 const MAX_CONNECTIONS = 12_000;
@@ -28,13 +28,13 @@ export function createBoundedServer(listener: RequestListener, clients: Clients)
       process.nextTick(listener, request, response);
     });
   });
-  const places = new Places();
+  const capacity = new Capacity();
   const refuse = () => slowDown(`An address may have ${MAX_BY_CLIENT} connections open.`, 5);
   server.on("connection", (socket) => {
     const address = socket.remoteAddress ?? "";
     if (clients.isProxy(address)) return;
     try {
-      socket.once("close", places.take([{ holder: networkOf(address), max: MAX_BY_CLIENT, refuse }]));
+      socket.once("close", capacity.take([{ holder: networkOf(address), max: MAX_BY_CLIENT, refuse }]));
     } catch {
       socket.destroy();
     }

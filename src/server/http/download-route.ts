@@ -3,9 +3,9 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { busy, refusal, slowDown } from "../refusal.ts";
 import { requireShare, type Share } from "../store/shares.ts";
+import { Capacity, type CapacityLimit } from "./capacity.ts";
 import { type Exchange, type Services, shareId } from "./context.ts";
 import { TRACE_DOWNLOADS } from "./downloads.ts";
-import { type Bound, Places } from "./places.ts";
 
 /** Each holds a page or two of its share, also while it waits for its turn. */
 const MAX_DOWNLOADS = 64;
@@ -15,7 +15,7 @@ const MAX_OF_SHARE_BY_CLIENT = 8;
 /** Of traces that are held whole. One client may hold half of what all may. */
 const MAX_HELD_BYTES = 64 * 1024 * 1024;
 
-function countBounds(client: string, { number }: Share): Bound[] {
+function countLimits(client: string, { number }: Share): CapacityLimit[] {
   const tooMany = (max: number, what: string) => () => slowDown(`An address may have ${max} ${what} open.`, 5);
   const isBusy = (max: number, what: string) => () => busy(`The server sends ${max} ${what} at a time.`);
   return [
@@ -30,7 +30,7 @@ function countBounds(client: string, { number }: Share): Bound[] {
   ];
 }
 
-function memoryBounds(client: string, { bytes }: Share): Bound[] {
+function memoryLimits(client: string, { bytes }: Share): CapacityLimit[] {
   if (bytes > MAX_HELD_BYTES) {
     const hint = 'Download the JSON, and run "trec render --format markdown" on it.';
     throw refusal("too_large", `Markdown is made of traces of up to ${MAX_HELD_BYTES / 2 ** 20} MiB.`, hint);
@@ -43,7 +43,7 @@ function memoryBounds(client: string, { bytes }: Share): Bound[] {
 }
 
 export function downloadRoute({ store: { queries }, outbox, clients }: Services) {
-  const [counts, memory] = [new Places(), new Places()];
+  const [counts, memory] = [new Capacity(), new Capacity()];
   return async (c: Exchange): Promise<Response> => {
     const { incoming, outgoing } = c.env;
     const share = await requireShare(queries, shareId(c));
@@ -51,9 +51,9 @@ export function downloadRoute({ store: { queries }, outbox, clients }: Services)
     const download = share.kind === "trace" && TRACE_DOWNLOADS.get(file);
     if (!download) return c.notFound();
     const client = clients.of(incoming);
-    const releases = [counts.take(countBounds(client, share))];
+    const releases = [counts.take(countLimits(client, share))];
     try {
-      if (download.isHeldWhole) releases.push(memory.take(memoryBounds(client, share), share.bytes));
+      if (download.isHeldWhole) releases.push(memory.take(memoryLimits(client, share), share.bytes));
       await outbox.turn();
       const { pieces, length } = await download.open(queries, share);
       const headers = {

@@ -23,7 +23,7 @@ interface Download {
 }
 
 /** The trace less its events. */
-async function readFacts(queries: Queries, share: Share): Promise<TraceStream> {
+async function readHeader(queries: Queries, share: Share): Promise<TraceStream> {
   const { session, skipped = nothingSkipped() } = await readMeta(queries, share);
   const header = shapeProblem(HEADER_SHAPE, session) ? { harness: "unknown", sessionId: "unknown" } : session;
   return { header, events: [], skipped } as TraceStream;
@@ -31,7 +31,7 @@ async function readFacts(queries: Queries, share: Share): Promise<TraceStream> {
 
 /** Laid out as a trace file is, so it is byte for byte the one that was shared. */
 async function* jsonPieces(queries: Queries, share: Share): AsyncGenerator<Buffer> {
-  const [head = "", tail = ""] = traceText(await readFacts(queries, share));
+  const [head = "", tail = ""] = traceText(await readHeader(queries, share));
   yield Buffer.from(head);
   let separator = "\n";
   yield* readEvents(queries, share, (bodies) => {
@@ -44,7 +44,7 @@ async function* jsonPieces(queries: Queries, share: Share): AsyncGenerator<Buffe
 }
 
 async function openMarkdown(queries: Queries, share: Share) {
-  const { header } = await readFacts(queries, share);
+  const { header } = await readHeader(queries, share);
   const events: TraceEvent[] = [];
   for await (const page of readEvents(queries, share, (bodies) => bodies.map((body) => JSON.parse(body)))) {
     for (const event of page.filter((event) => !isTerminalEvent(event)))

@@ -2,8 +2,8 @@
 
 import type { IncomingMessage } from "node:http";
 import { slowDown } from "../refusal.ts";
+import { Capacity } from "./capacity.ts";
 import type { Clients } from "./clients.ts";
-import { Places } from "./places.ts";
 
 /** Each may hold 10 MiB. */
 const MAX_OPEN_REQUESTS = 16;
@@ -15,7 +15,7 @@ export class Limiter {
   readonly #perMinute: number;
   readonly #buckets = new Map<string, { left: number; at: number }>();
   readonly #clients: Clients;
-  readonly #open = new Places();
+  readonly #open = new Capacity();
 
   constructor(perMinute: number, clients: Clients) {
     this.#clients = clients;

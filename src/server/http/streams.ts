@@ -8,17 +8,17 @@ import { setImmediate } from "node:timers/promises";
 import { PING_MS } from "../../viewer/changes.ts";
 import { busy, slowDown } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
-import { type Progress, readChanges } from "../store/entries.ts";
+import { type ReadPosition, readChanges } from "../store/entries.ts";
 import { findShare, isLive, type Share } from "../store/shares.ts";
+import { Capacity } from "./capacity.ts";
 import type { Outbox } from "./outbox.ts";
-import { Places } from "./places.ts";
 
 const MAX_READERS = 10_000;
 const MAX_BY_CLIENT = 1000;
 /** How soon a change is found whose announcement did not arrive, as none does through a pooler in transaction mode. */
 const POLL_MS = 1000;
 
-interface Reader extends Progress {
+interface Subscriber extends ReadPosition {
   response: ServerResponse;
   /** The `statusOf` that it was last told. */
   status?: string;
@@ -28,7 +28,7 @@ interface Reader extends Progress {
 
 interface Channel {
   id: string;
-  readers: Set<Reader>;
+  readers: Set<Subscriber>;
   state: "idle" | "sending" | "send again";
   /** The `versionOf` the share when it was last read. */
   version?: string;
@@ -46,7 +46,7 @@ export class Streams {
   readonly #channels = new Map<number, Channel>();
   readonly #pinger = setInterval(() => this.#ping(), PING_MS).unref();
   readonly #poller = setInterval(() => void this.#poll(), POLL_MS).unref();
-  readonly #places = new Places();
+  readonly #capacity = new Capacity();
   #isPolling = false;
   #isClosed = false;
 
@@ -56,12 +56,12 @@ export class Streams {
     this.#onError = onError;
   }
 
-  add({ id, number }: Share, progress: Progress, response: ServerResponse, client: string): void {
+  add({ id, number }: Share, progress: ReadPosition, response: ServerResponse, client: string): void {
     const isFull = () => busy("The server takes no more streams now.");
     if (this.#isClosed) throw isFull();
     if (response.destroyed) return;
     const tooMany = () => slowDown(`An address may have ${MAX_BY_CLIENT} streams open.`, 5);
-    const release = this.#places.take([
+    const release = this.#capacity.take([
       { holder: `client ${client}`, max: MAX_BY_CLIENT, refuse: tooMany },
       { holder: "all", max: MAX_READERS, refuse: isFull },
     ]);
@@ -124,7 +124,7 @@ export class Streams {
     clearTimeout(channel.deadline);
     if (waitMs <= PING_MS) channel.deadline = setTimeout(() => this.wake(share.number), waitMs + 1).unref();
 
-    const behind = new Map<string, { progress: Progress; readers: Reader[] }>();
+    const behind = new Map<string, { progress: ReadPosition; readers: Subscriber[] }>();
     for (const reader of present) {
       const { response, cursor, mark } = reader;
       if (response.writableNeedDrain || (cursor === share.cursor && reader.status === status)) continue;

@@ -97,13 +97,13 @@ async function readPage<C extends "id" | "position">(
 }
 
 /** Where a reader is in a share's changes. Without a mark, only a cursor past the share's is known to be wrong. */
-export interface Progress {
+export interface ReadPosition {
   cursor: number;
   mark?: string;
 }
 
 /** A page of `Changes`, as JSON. A reader that followed another history, as before a restore, starts again. */
-export async function readChanges(queries: Queries, share: Share, { cursor, mark }: Progress) {
+export async function readChanges(queries: Queries, share: Share, { cursor, mark }: ReadPosition) {
   const reset = cursor > share.cursor || (mark !== undefined && mark !== (await markAt(queries, share.number, cursor)));
   const after = reset ? 0 : cursor;
   const { rows, end } = await readPage(queries, share, "position", after);

@@ -11,7 +11,7 @@ import { fitStep } from "./entries.ts";
 
 const STEP_ROWS = 256;
 /** How long to wait for a log that cannot be flushed. */
-const PATIENCE_MS = 3000;
+const FLUSH_TIMEOUT_MS = 3000;
 const PAUSE_MS = 20;
 
 /** Resolves once nothing is left to erase, or at `signal`. If it rejects, a later call goes on from there. */
@@ -35,7 +35,7 @@ export async function eraseDeleted(database: Database, signal?: AbortSignal): Pr
 }
 
 async function keepTrying(attempt: () => Promise<boolean>, signal?: AbortSignal): Promise<void> {
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = performance.now() + FLUSH_TIMEOUT_MS;
   while (!signal?.aborted && !(await attempt())) {
     if (performance.now() > deadline) {
       const message = "Erasing is held up: another program is reading the database, or its disk is full.";

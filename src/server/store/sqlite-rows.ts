@@ -67,8 +67,8 @@ export class SqliteRows {
       .offset(margin + maxRows - 1)
       .execute();
     if (left || !last) return false;
-    const doomed = inOrder.select(ROWID.as("row")).limit(maxRows);
-    const deleting = transaction.deleteFrom("entries").where(ROWID, "in", doomed);
+    const oldest = inOrder.select(ROWID.as("row")).limit(maxRows);
+    const deleting = transaction.deleteFrom("entries").where(ROWID, "in", oldest);
     const deleted = await deleting.returning(["position", "bytes"]).execute();
     await countEmptyRows(
       transaction,

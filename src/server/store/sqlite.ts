@@ -62,7 +62,7 @@ export function openSqlite(path: string): Database {
   const pragma = (name: string) => Object.values(prepare(`pragma ${name}`).all([])[0] as object) as number[];
   const value = (name: string) => pragma(name)[0] as number;
   /** Runs `work` between transactions. */
-  const inTurn = <T>(work: () => T) => queries.connection().execute(async () => work());
+  const betweenTransactions = <T>(work: () => T) => queries.connection().execute(async () => work());
 
   function withoutWaiting<T>(work: () => T): T {
     file.exec("pragma busy_timeout = 0");
@@ -106,7 +106,7 @@ export function openSqlite(path: string): Database {
       } catch (error) {
         if (errnoOf(error)?.startsWith("SQLITE_BUSY") && performance.now() < deadline) await sleep(LOCK_RETRY_MS);
         else if (!lacksRoom(error) && errnoOf(error) !== "disk_full") throw error;
-        else if (++shortages === 1) await inTurn(() => checkpoint("truncate"));
+        else if (++shortages === 1) await betweenTransactions(() => checkpoint("truncate"));
         else if (shortages === 2 && lacksRoom(error)) disk.releaseReserve();
         else throw diskFull();
       }
@@ -123,7 +123,7 @@ export function openSqlite(path: string): Database {
   let logRetry: NodeJS.Timeout | undefined;
   async function emptyLog(): Promise<boolean> {
     clearTimeout(logRetry);
-    const isEmpty = await inTurn(() => checkpoint("truncate"));
+    const isEmpty = await betweenTransactions(() => checkpoint("truncate"));
     if (isEmpty) disk.restoreReserve();
     else logRetry = setTimeout(() => emptyLog().catch(() => {}), LOG_RETRY_MS).unref();
     return isEmpty;
@@ -173,7 +173,7 @@ export function openSqlite(path: string): Database {
         return hasWorked;
       });
     },
-    flushLog: () => inTurn(() => checkpoint("passive")),
+    flushLog: () => betweenTransactions(() => checkpoint("passive")),
     emptyLog,
     close() {
       clearTimeout(logRetry);

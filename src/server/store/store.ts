@@ -41,7 +41,7 @@ export class Store {
   /** The owner's share of that key, made if there is none. */
   async open(owner: string, { kind, key, supersedes, ...settings }: OpenRequest): Promise<Share> {
     const share = await this.#database.transaction(async (transaction) => {
-      const usedBytes = await holdToken(transaction, owner);
+      const usedBytes = await lockToken(transaction, owner);
       const keyed = transaction.selectFrom("shares").selectAll().where("token_id", "=", owner).where("key", "=", key);
       const holder = await keyed.where("kind", "=", kind).executeTakeFirst();
       if (holder && holder.id !== supersedes && !hasExpired(holder)) {
@@ -66,7 +66,7 @@ export class Store {
 
   async change(owner: string, id: string, settings: ShareSettings): Promise<Share> {
     const share = await this.#database.transaction(async (transaction) => {
-      await holdToken(transaction, owner);
+      await lockToken(transaction, owner);
       const before = await requireShare(transaction, id, owner);
       return this.#save(transaction, withSettings(before, settings), before);
     });
@@ -76,7 +76,7 @@ export class Store {
 
   async upload(owner: string, id: string, upload: Upload): Promise<UploadReply> {
     const storing = this.#database.transaction(async (transaction) => {
-      const usedBytes = await holdToken(transaction, owner);
+      const usedBytes = await lockToken(transaction, owner);
       const before = await requireShare(transaction, id, owner);
       const share = { ...before, updated_at: Date.now() };
       const outcome = await putEntries(this.#database, transaction, share, upload);
@@ -171,7 +171,7 @@ function withSettings(share: Share, { expiresInMs, live }: ShareSettings): Share
 }
 
 /** Locks the token's row, and gives the bytes that it uses. It may have been revoked while a body was arriving. */
-async function holdToken(transaction: Queries, id: string): Promise<number> {
+async function lockToken(transaction: Queries, id: string): Promise<number> {
   const used = transaction.updateTable("tokens").set({ used_at: Date.now() }).where("id", "=", id);
   const token = await used.where("revoked_at", "is", null).returning("bytes").executeTakeFirst();
   if (!token) throw badToken();

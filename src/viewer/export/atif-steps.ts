@@ -4,28 +4,28 @@ import type { Attachment, Tokens, ToolCallEvent } from "../../trace/schema.ts";
 import { noTokens } from "../../trace/summary.ts";
 import { argumentsOf, attachmentNote, milestone } from "../wording.ts";
 import { groupResponses } from "./responses.ts";
-import type { Item } from "./threads.ts";
+import type { ThreadItem } from "./threads.ts";
 
-interface Observed {
+interface Observation {
   source_call_id?: string;
   content?: string;
   subagent_trajectory_ref?: { trajectory_id: string }[];
   extra?: object;
 }
 
-export interface Step {
+export interface AtifStep {
   source: "user" | "agent" | "system";
   timestamp?: string;
   message: string;
   model_name?: string;
   reasoning_content?: string;
   tool_calls?: { tool_call_id: string; function_name: string; arguments: object; extra?: object }[];
-  observation?: { results: Observed[] };
+  observation?: { results: Observation[] };
   metrics?: object;
   extra?: object;
 }
 
-export interface Links {
+export interface StepLinks {
   undone: ReadonlySet<string>;
   /** The subagents that each call started. */
   subagents: ReadonlyMap<string | undefined, string[]>;
@@ -46,7 +46,7 @@ const paragraphs = (...texts: (string | undefined)[]) => texts.filter(Boolean).j
 const withNotes = (text: string, attachments: Attachment[] = []) =>
   paragraphs(text, ...attachments.map((attachment) => `[${attachmentNote(attachment)}]`));
 
-function observe(parts: Item["parts"], subagents: string[] | undefined): Observed {
+function observe(parts: ThreadItem["parts"], subagents: string[] | undefined): Observation {
   const results = parts.filter((part) => part.kind === "tool_result");
   const others = parts
     .filter((part) => part.kind !== "tool_result")
@@ -63,7 +63,7 @@ function observe(parts: Item["parts"], subagents: string[] | undefined): Observe
   };
 }
 
-function addCall(step: Step, call: ToolCallEvent, parts: Item["parts"], links: Links): void {
+function addCall(step: AtifStep, call: ToolCallEvent, parts: ThreadItem["parts"], links: StepLinks): void {
   const extra = call.parentCallId ? { parent_tool_call_id: call.parentCallId } : undefined;
   step.tool_calls ??= [];
   step.tool_calls.push({ tool_call_id: call.callId, function_name: call.name, arguments: argumentsOf(call), extra });
@@ -74,9 +74,9 @@ function addCall(step: Step, call: ToolCallEvent, parts: Item["parts"], links: L
 }
 
 /** The step for an event that is no part of a model's response. Only the agent's steps may hold calls. */
-function otherStep({ event, parts }: Item): Step | undefined {
-  const observed = (results: Item["parts"]) => ({ observation: { results: [observe(results, undefined)] } });
-  const system = (message: string): Step => ({ source: "system", message, extra: { kind: event.kind } });
+function otherStep({ event, parts }: ThreadItem): AtifStep | undefined {
+  const observed = (results: ThreadItem["parts"]) => ({ observation: { results: [observe(results, undefined)] } });
+  const system = (message: string): AtifStep => ({ source: "system", message, extra: { kind: event.kind } });
   const line = milestone(event);
   switch (event.kind) {
     case "prompt":
@@ -94,8 +94,8 @@ function otherStep({ event, parts }: Item): Step | undefined {
   }
 }
 
-function responseStep(items: Item[], model: string | undefined, links: Links): Step {
-  const step: Step = { source: "agent", message: "", model_name: model };
+function responseStep(items: ThreadItem[], model: string | undefined, links: StepLinks): AtifStep {
+  const step: AtifStep = { source: "agent", message: "", model_name: model };
   const tokens = noTokens();
   for (const { event, parts } of items) {
     if (event.kind === "reply" || event.kind === "plan") step.message = paragraphs(step.message, event.text);
@@ -110,10 +110,10 @@ function responseStep(items: Item[], model: string | undefined, links: Links): S
   return step;
 }
 
-export function* atifSteps(items: Iterable<Item>, links: Links): Iterable<Step> {
+export function* atifSteps(items: Iterable<ThreadItem>, links: StepLinks): Iterable<AtifStep> {
   let model: string | undefined;
   for (const group of groupResponses(items)) {
-    const { event } = Array.isArray(group) ? (group[0] as Item) : group;
+    const { event } = Array.isArray(group) ? (group[0] as ThreadItem) : group;
     if (event.kind === "model") {
       model = event.model;
       continue;

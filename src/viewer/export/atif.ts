@@ -1,11 +1,11 @@
 /** Writes a trace in Harbor's Agent Trajectory Interchange Format (ATIF), version 1.7. */
 
 import type { Tokens } from "../../trace/schema.ts";
-import { atifSteps, type Step, tokenMetrics } from "./atif-steps.ts";
-import { type Source, survey } from "./threads.ts";
+import { type AtifStep, atifSteps, tokenMetrics } from "./atif-steps.ts";
+import { type ExportInput, indexTrace } from "./threads.ts";
 
 /** ATIF asks for at least one step. */
-const NO_STEPS: Step = { source: "system", message: "" };
+const NO_STEPS: AtifStep = { source: "system", message: "" };
 
 function finalMetrics(tokens: Tokens, steps: number) {
   const { prompt_tokens, completion_tokens, cached_tokens, extra } = tokenMetrics(tokens);
@@ -19,8 +19,8 @@ function finalMetrics(tokens: Tokens, steps: number) {
 }
 
 /** The JSON in pieces, a step to a line. Each subagent is an embedded trajectory with totals of its own. */
-export function* traceAtif(source: Source): Iterable<string> {
-  const { header, threads, undone, read } = survey(source);
+export function* traceAtif(source: ExportInput): Iterable<string> {
+  const { header, threads, undone, read } = indexTrace(source);
   let next = 0;
   for (const [thread, items] of read()) {
     const subagents = new Map<string | undefined, string[]>();
@@ -38,7 +38,7 @@ export function* traceAtif(source: Source): Iterable<string> {
     };
     yield `${JSON.stringify(head).slice(0, -1)},"steps":[`;
     let count = 0;
-    const line = (step: Step) => `${count > 0 ? "," : ""}\n${JSON.stringify({ step_id: ++count, ...step })}`;
+    const line = (step: AtifStep) => `${count > 0 ? "," : ""}\n${JSON.stringify({ step_id: ++count, ...step })}`;
     for (const step of atifSteps(items, { undone, subagents })) yield line(step);
     if (count === 0) yield line(NO_STEPS);
     yield `\n],"final_metrics":${JSON.stringify(finalMetrics(tokens, count))}`;

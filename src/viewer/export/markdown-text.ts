@@ -20,7 +20,7 @@ export function literal(text: string): string {
 /** A fenced block, with a fence longer than any that the text holds. */
 export function fenced(text: string, language = ""): string {
   const body = clean(text).trimEnd();
-  const longest = (body.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const longest = (body.match(/`{3,}/g) ?? []).reduce((most, segment) => Math.max(most, segment.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}${/^[\w+#-]+$/.test(language) ? language : ""}\n${body}\n${fence}`;
 }
@@ -28,7 +28,7 @@ export function fenced(text: string, language = ""): string {
 /** The first character of a tag, an image, a link to anything but the web, a link definition or a fence. */
 const ACTIVE = /<(?=[a-z/!?])|!(?=\[)|\](?=\((?!https?:\/\/)|:)|`(?=``)|~(?=~~)/gi;
 
-function defuse(line: string): string {
+function escapeProse(line: string): string {
   return (
     line
       // A code span would show a character reference as it is written.
@@ -59,7 +59,7 @@ export function prose(markdown: string): string {
     if (block && fence.startsWith(block.fence) && !info.trim() && indent < block.indent + 4) close();
     else if (block) block.lines.push(line.slice(Math.min(indent, block.indent)));
     else if (fence) block = { indent, fence, language: info.trim(), lines: [] };
-    else lines.push(defuse(line));
+    else lines.push(escapeProse(line));
   }
   close();
   return lines.join("\n");

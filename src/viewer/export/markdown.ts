@@ -6,7 +6,7 @@ import { totalTokens } from "../../trace/summary.ts";
 import { settleLines } from "../escapes.ts";
 import * as words from "../wording.ts";
 import { fenced, literal, prose, quoted } from "./markdown-text.ts";
-import { type Item, type Source, type Survey, survey } from "./threads.ts";
+import { type ExportInput, indexTrace, type ThreadItem, type TraceIndex } from "./threads.ts";
 
 const delta = ({ added, removed }: { added: number; removed: number }) => `+${added} −${removed}`;
 
@@ -19,7 +19,7 @@ const folded = (title: string, blocks: string[], isOpen = false) =>
 
 const leftOut = (attachments: Attachment[] = []) => attachments.map((a) => `_${literal(words.attachmentNote(a))}_`);
 
-function summaryBlocks({ header, summary }: Survey): string[] {
+function summaryBlocks({ header, summary }: TraceIndex): string[] {
   const { tokens, files } = summary;
   const facts = {
     Agent: `${words.harnessName(header)} ${header.harnessVersion ?? ""}`.trim(),
@@ -38,7 +38,7 @@ function summaryBlocks({ header, summary }: Survey): string[] {
   return [`# ${literal(summary.title ?? words.sessionName(header))}`, [...lines, ...changed].join("\n")];
 }
 
-function partBlocks(part: Item["parts"][number], cwd: string | undefined): string[] {
+function partBlocks(part: ThreadItem["parts"][number], cwd: string | undefined): string[] {
   if (part.kind === "tool_result") {
     return [part.output.trim() && fenced(settleLines(part.output), "text"), ...leftOut(part.attachments)];
   }
@@ -61,25 +61,26 @@ function inputBlock({ action, target, input }: ToolCallEvent): string {
   return fenced(JSON.stringify(input ?? null, null, 2), "json");
 }
 
-const failureOf = (parts: Item["parts"]) =>
+const failureOf = (parts: ThreadItem["parts"]) =>
   parts.filter((part) => part.kind === "tool_result").find(({ failed }) => failed);
 
 /** A script goes inside the first call that it made, since the calls say more, unless that would hide its failure. */
-const isFoldedIn = ({ parts, firstInner }: Item) => firstInner && (!failureOf(parts) || failureOf(firstInner.parts));
+const isFoldedIn = ({ parts, firstInner }: ThreadItem) =>
+  firstInner && (!failureOf(parts) || failureOf(firstInner.parts));
 
-function callBlock({ event, parts, script }: Item, cwd: string | undefined): string {
+function callBlock({ event, parts, script }: ThreadItem, cwd: string | undefined): string {
   const call = event as ToolCallEvent;
   const { verb, subject } = words.callTitle(call, cwd);
   const failure = failureOf(parts);
   const title = `<b>${literal(verb)}</b> ${code(subject)}${failure ? ` — <b>${literal(words.failureNote(failure))}</b>` : ""}`;
   const outcomes = parts.filter(({ kind }) => kind !== "tool_result");
-  const isRetold = outcomes.length > 0 && !failure && (call.action === "edit" || call.action === "plan");
-  const blocks = (isRetold ? outcomes : parts).flatMap((part) => partBlocks(part, cwd));
+  const isRedundant = outcomes.length > 0 && !failure && (call.action === "edit" || call.action === "plan");
+  const blocks = (isRedundant ? outcomes : parts).flatMap((part) => partBlocks(part, cwd));
   if (script && isFoldedIn(script)) blocks.push(callBlock(script, cwd));
-  return folded(title, isRetold ? blocks : [inputBlock(call), ...blocks], isRetold);
+  return folded(title, isRedundant ? blocks : [inputBlock(call), ...blocks], isRedundant);
 }
 
-function itemBlocks(item: Item, cwd: string | undefined): string[] {
+function itemBlocks(item: ThreadItem, cwd: string | undefined): string[] {
   const { event } = item;
   const milestone = words.milestone(event);
   if (milestone) return [`**${literal(milestone)}**`];
@@ -113,8 +114,8 @@ function itemBlocks(item: Item, cwd: string | undefined): string[] {
 const joined = (blocks: string[]) => blocks.map((block) => block && `${block}\n\n`).join("");
 
 /** The document in pieces: a summary, the main thread by prompt, then each subagent. */
-export function* traceMarkdown(source: Source): Iterable<string> {
-  const trace = survey(source);
+export function* traceMarkdown(source: ExportInput): Iterable<string> {
+  const trace = indexTrace(source);
   yield joined(summaryBlocks(trace));
   let turn = 0;
   for (const [{ agent, opening }, items] of trace.read()) {

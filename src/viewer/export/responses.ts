@@ -1,16 +1,16 @@
 /** Finds which of a thread's events came from one response of the model. The trace says so only through usage events. */
 
 import type { UsageEvent } from "../../trace/schema.ts";
-import type { Item } from "./threads.ts";
+import type { ThreadItem } from "./threads.ts";
 
-interface Run {
-  items: Item[];
+interface Segment {
+  items: ThreadItem[];
   usage?: UsageEvent;
   /** The id of the first result of one of its calls. */
   answeredAt?: string | undefined;
 }
 
-function isFromModel({ event }: Item): boolean {
+function isFromModel({ event }: ThreadItem): boolean {
   if (event.kind === "tool_call") return !event.byUser;
   if (event.kind === "plan") return !event.callId && !event.steps;
   return event.kind === "reply" || event.kind === "thinking" || event.kind === "usage";
@@ -18,43 +18,43 @@ function isFromModel({ event }: Item): boolean {
 
 const isSameResponse = (a: UsageEvent, b: UsageEvent) => a.responseId !== undefined && a.responseId === b.responseId;
 
-function endsBefore(run: Run, { event }: Item): boolean {
-  if (event.kind === "usage") return run.usage !== undefined && !isSameResponse(run.usage, event);
-  return event.id > (run.answeredAt ?? event.id) && !(event.kind === "tool_call" && event.parentCallId);
+function endsBefore(segment: Segment, { event }: ThreadItem): boolean {
+  if (event.kind === "usage") return segment.usage !== undefined && !isSameResponse(segment.usage, event);
+  return event.id > (segment.answeredAt ?? event.id) && !(event.kind === "tool_call" && event.parentCallId);
 }
 
 /** Claude Code runs a tool while the response is still arriving, so results can fall between one response's parts. */
-function continues(earlier: Run, run: Run): boolean {
+function continues(earlier: Segment, segment: Segment): boolean {
   if (!earlier.usage) return false;
-  return run.usage ? isSameResponse(earlier.usage, run.usage) : earlier.usage.id < (earlier.answeredAt ?? "");
+  return segment.usage ? isSameResponse(earlier.usage, segment.usage) : earlier.usage.id < (earlier.answeredAt ?? "");
 }
 
 /** These say nothing of the conversation, and may fall inside a response. */
 const BOOKKEEPING = ["title", "hook", "subagent"];
 
 /** Gives each response as an array, and every other item of the conversation alone. */
-export function* groupResponses(items: Iterable<Item>): Iterable<Item | Item[]> {
-  let earlier: Run | undefined;
-  let run: Run | undefined;
-  function* endRun(): Iterable<Item[]> {
-    if (earlier && run && continues(earlier, run)) earlier.items.push(...run.items);
+export function* groupResponses(items: Iterable<ThreadItem>): Iterable<ThreadItem | ThreadItem[]> {
+  let earlier: Segment | undefined;
+  let segment: Segment | undefined;
+  function* endSegment(): Iterable<ThreadItem[]> {
+    if (earlier && segment && continues(earlier, segment)) earlier.items.push(...segment.items);
     else {
       if (earlier) yield earlier.items;
-      earlier = run;
+      earlier = segment;
     }
-    run = undefined;
+    segment = undefined;
   }
-  function* flush(): Iterable<Item[]> {
-    yield* endRun();
-    yield* endRun();
+  function* flush(): Iterable<ThreadItem[]> {
+    yield* endSegment();
+    yield* endSegment();
   }
   for (const item of items) {
     if (isFromModel(item)) {
-      if (run && endsBefore(run, item)) yield* endRun();
-      run ??= { items: [] };
-      run.items.push(item);
-      if (item.event.kind === "usage") run.usage ??= item.event;
-      run.answeredAt ??= item.parts.find(({ kind }) => kind === "tool_result")?.id;
+      if (segment && endsBefore(segment, item)) yield* endSegment();
+      segment ??= { items: [] };
+      segment.items.push(item);
+      if (item.event.kind === "usage") segment.usage ??= item.event;
+      segment.answeredAt ??= item.parts.find(({ kind }) => kind === "tool_result")?.id;
     } else if (!BOOKKEEPING.includes(item.event.kind)) {
       yield* flush();
       yield item;

@@ -16,19 +16,19 @@ import { Summarizer, type TraceSummary } from "../../trace/summary.ts";
 import { MAX_NESTING } from "../limits.ts";
 
 /** A redacted trace, with its events in order. Where those can be read only once, `lookAhead` gives them too. */
-export interface Source {
+export interface ExportInput {
   header: TraceHeader;
   events: Iterable<TraceEvent>;
   lookAhead?(): Iterable<TraceEvent>;
 }
 
 /** An event and, for a call, what came of it. */
-export interface Item {
+export interface ThreadItem {
   event: TraceEvent;
   parts: (ToolResultEvent | FileChangeEvent | PlanEvent)[];
   /** Joins a script and the first call that it made, both ways. */
-  script?: Item;
-  firstInner?: Item;
+  script?: ThreadItem;
+  firstInner?: ThreadItem;
 }
 
 export interface ThreadInfo {
@@ -42,14 +42,14 @@ export interface ThreadInfo {
   depth: number;
 }
 
-export interface Survey {
+export interface TraceIndex {
   header: TraceHeader;
   summary: TraceSummary;
   undone: Set<string>;
   /** The main thread first, even if it is empty. Each is followed by its subagents. */
   threads: ThreadInfo[];
   /** The second pass. Use up each thread's items before taking the next thread. */
-  read(): Iterable<[ThreadInfo, Iterable<Item>]>;
+  read(): Iterable<[ThreadInfo, Iterable<ThreadItem>]>;
 }
 
 /** A result that comes this many events after its call is written on its own. */
@@ -64,7 +64,7 @@ const newThread = (agent?: string): ThreadInfo => ({
   depth: 0,
 });
 
-export function survey({ header, events, lookAhead }: Source): Survey {
+export function indexTrace({ header, events, lookAhead }: ExportInput): TraceIndex {
   const summarizer = new Summarizer();
   const main = newThread();
   const byAgent = new Map([[main.agent, main]]);
@@ -100,7 +100,10 @@ function nest(main: ThreadInfo, subagents: ThreadInfo[], callers: Map<string | u
 }
 
 /** Holds events back only where threads interleave or nest. */
-function* splitThreads(events: Iterable<TraceEvent>, threads: ThreadInfo[]): Iterable<[ThreadInfo, Iterable<Item>]> {
+function* splitThreads(
+  events: Iterable<TraceEvent>,
+  threads: ThreadInfo[],
+): Iterable<[ThreadInfo, Iterable<ThreadItem>]> {
   const source = events[Symbol.iterator]();
   const early = new Map(threads.map(({ agent }) => [agent, [] as TraceEvent[]]));
   function* eventsOf({ agent, lastId }: ThreadInfo): Iterable<TraceEvent> {
@@ -124,9 +127,9 @@ function* splitThreads(events: Iterable<TraceEvent>, threads: ThreadInfo[]): Ite
   }
 }
 
-function* joinCalls(events: Iterable<TraceEvent>): Iterable<Item> {
-  const waiting: Item[] = [];
-  const calls = new Map<string, Item>();
+function* joinCalls(events: Iterable<TraceEvent>): Iterable<ThreadItem> {
+  const waiting: ThreadItem[] = [];
+  const calls = new Map<string, ThreadItem>();
   for (const event of events) {
     const isPart = event.kind === "tool_result" || event.kind === "file_change" || event.kind === "plan";
     const call = isPart && calls.get(event.callId ?? "");
@@ -134,14 +137,14 @@ function* joinCalls(events: Iterable<TraceEvent>): Iterable<Item> {
       call.parts.push(event);
       continue;
     }
-    const item: Item = { event, parts: [] };
+    const item: ThreadItem = { event, parts: [] };
     if (event.kind === "tool_call") {
       const script = calls.get(event.parentCallId ?? "");
       if (script && !script.firstInner) [script.firstInner, item.script] = [item, script];
       calls.set(event.callId, item);
     }
     if (waiting.push(item) <= MAX_WAITING_ITEMS) continue;
-    const oldest = waiting.shift() as Item;
+    const oldest = waiting.shift() as ThreadItem;
     if (oldest.event.kind === "tool_call" && calls.get(oldest.event.callId) === oldest)
       calls.delete(oldest.event.callId);
     yield oldest;

@@ -3,9 +3,9 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { GalleryItem, PageAbout } from "../../stills-data.ts";
 import { useHash } from "../player/clip-page.tsx";
+import { Icon } from "../shared/icon.tsx";
 import { Bar, Footer, useKeys } from "../stills/chrome.tsx";
 import { startPage } from "../stills/load.tsx";
-import { Icon } from "../trace/icon.tsx";
 import { Card, focusCard, hashOf, moveAmongCards } from "./card.tsx";
 import { Viewer } from "./viewer.tsx";
 import "./gallery.css";

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GalleryItem } from "../../stills-data.ts";
 import { Picture, sizeOf } from "./card.tsx";
 
-interface Props {
+interface ViewerProps {
   item: GalleryItem;
   /** Its place among those that the search found. */
   at: number;
@@ -23,7 +23,7 @@ function Tool({ name, path, onClick }: { name: string; path: string; onClick(): 
   );
 }
 
-export function Viewer({ item, at, count, onStep, onClose }: Props) {
+export function Viewer({ item, at, count, onStep, onClose }: ViewerProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();

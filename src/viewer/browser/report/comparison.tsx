@@ -4,8 +4,8 @@ import { useState } from "preact/hooks";
 import { DEFAULT_LOOK } from "../../../render/look.ts";
 import type { Pane, PaneMark, ReportAbout, ReportItem } from "../../stills-data.ts";
 import { naturalSize } from "../player/screen.tsx";
+import { Icon } from "../shared/icon.tsx";
 import { StillView } from "../stills/still.tsx";
-import { Icon } from "../trace/icon.tsx";
 
 const { cellWidth, cellHeight, padding } = DEFAULT_LOOK;
 
@@ -30,15 +30,15 @@ function Marks({ pane }: { pane: Pane }) {
   );
 }
 
-interface Props {
+interface ComparisonProps {
   item: ReportItem;
   labels: ReportAbout["labels"];
   /** Each screen takes the other's place, which makes a small change jump out. */
-  flipped: boolean;
+  swapped: boolean;
   isAlone: boolean;
 }
 
-function Evidence({ item: { message, notes, panes }, labels, flipped }: Props) {
+function Evidence({ item: { message, notes, panes }, labels, swapped }: ComparisonProps) {
   const widths = panes.map((pane) => naturalSize(pane, DEFAULT_LOOK).width);
   const widest = Math.max(...widths);
   const kinds = kindsIn(panes.flatMap(({ marks }) => marks));
@@ -46,7 +46,7 @@ function Evidence({ item: { message, notes, panes }, labels, flipped }: Props) {
     <div class="evidence">
       {message?.includes("\n") && <pre>{message}</pre>}
       <div class="panes" style={{ "--widest": `${widest}px` }}>
-        {(flipped ? panes.toReversed() : panes).map((pane) => (
+        {(swapped ? panes.toReversed() : panes).map((pane) => (
           <figure key={pane.frame} class={pane.side}>
             <figcaption>
               {pane.side && <b>{labels[pane.side]}</b>} {pane.cols}×{pane.rows}
@@ -71,7 +71,7 @@ function Evidence({ item: { message, notes, panes }, labels, flipped }: Props) {
   );
 }
 
-export function Comparison(props: Props) {
+export function Comparison(props: ComparisonProps) {
   const { name, passed, summary, message } = props.item;
   const [isOpen, setOpen] = useState(!passed || props.isAlone);
   return (

@@ -20,11 +20,11 @@ function Report({ items, about }: { items: ReportItem[]; about: ReportAbout }) {
   const passed = items.length - failed;
   const [showsPassed, setShowsPassed] = useState(failed === 0 || passed <= 10);
   const [marked, setMarked] = useState(true);
-  const [flipped, setFlipped] = useState(false);
+  const [swapped, setSwapped] = useState(false);
   const switches = [
     { key: "p", name: "Passed", does: "show what passed", isOn: showsPassed, set: setShowsPassed },
     { key: "m", name: "Marks", does: "mark the cells", isOn: marked, set: setMarked },
-    { key: "s", name: "Swap", does: "swap the sides", isOn: flipped, set: setFlipped },
+    { key: "s", name: "Swap", does: "swap the sides", isOn: swapped, set: setSwapped },
   ].filter(({ key }) => key === "m" || (failed > 0 && (key === "s" || passed > 0)));
   useKeys({
     j: () => moveFocus(1),
@@ -49,7 +49,7 @@ function Report({ items, about }: { items: ReportItem[]; about: ReportAbout }) {
       <main class={marked ? "marked" : ""}>
         {shown.flatMap(([index, item], i) => [
           item.group !== shown[i - 1]?.[1].group && item.group && <h2 key={`group ${index}`}>{item.group}</h2>,
-          <Comparison key={index} item={item} labels={about.labels} flipped={flipped} isAlone={items.length === 1} />,
+          <Comparison key={index} item={item} labels={about.labels} swapped={swapped} isAlone={items.length === 1} />,
         ])}
         {items.length === 0 && <p class="empty">Nothing was compared.</p>}
       </main>

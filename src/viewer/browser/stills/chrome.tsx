@@ -2,8 +2,8 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { Icon } from "../shared/icon.tsx";
 import { toggleTheme } from "../shared/theme.ts";
-import { Icon } from "../trace/icon.tsx";
 
 /** Runs a key's action, unless the reader is typing. `t` switches the theme on every page. */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {

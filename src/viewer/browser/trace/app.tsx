@@ -4,37 +4,37 @@ import { Component, createRef } from "preact";
 import { LONE_RECORDING } from "../../../trace/terminal-events.ts";
 import { stripEscapes } from "../../escapes.ts";
 import { sessionName } from "../../wording.ts";
+import { Icon } from "../shared/icon.tsx";
 import { Help, handleKey } from "./chrome/keys.tsx";
 import { Outline, turnOf } from "./chrome/outline.tsx";
 import { Summary } from "./chrome/summary.tsx";
 import { shownStatus, stuckNote, Toolbar } from "./chrome/toolbar.tsx";
 import { findRanges, paintMatches } from "./highlight.ts";
-import { Icon } from "./icon.tsx";
-import type { Reader } from "./reader.ts";
-import type { Row } from "./row.ts";
+import type { TraceRow } from "./row.ts";
 import { EventRow } from "./rows/event-row.tsx";
 import { Dock, LoneRecording } from "./terminals/terminals.tsx";
+import type { ViewState } from "./view-state.ts";
 import { TOP_INSET_PX, WindowedList } from "./windowed-list.tsx";
 
 const isInView = (box: DOMRect | undefined) => !!box && box.bottom > TOP_INSET_PX && box.top < innerHeight;
 
-export class App extends Component<{ reader: Reader }, { isMenuOpen: boolean; turn: number }> {
+export class App extends Component<{ view: ViewState }, { isMenuOpen: boolean; turn: number }> {
   override state = { isMenuOpen: false, turn: 0 };
-  readonly #list = createRef<WindowedList<Row>>();
+  readonly #list = createRef<WindowedList<TraceRow>>();
   /** The row that the reader was sent to, until it is drawn. */
-  #arrival: Row | undefined;
+  #rowToFocus: TraceRow | undefined;
 
   override componentDidMount(): void {
-    const { reader } = this.props;
-    reader.onChange = (target) => {
-      if (target) this.#bring(target);
+    const { view } = this.props;
+    view.onChange = (target) => {
+      if (target) this.#reveal(target);
       this.forceUpdate();
     };
-    const followAddress = () => location.hash && reader.goToId(location.hash.slice(1));
+    const followAddress = () => location.hash && view.goToId(location.hash.slice(1));
     addEventListener("hashchange", followAddress);
     addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.setState({ isMenuOpen: false });
-      if (reader.feed.header?.harness !== LONE_RECORDING) handleKey(event, reader);
+      if (view.feed.header?.harness !== LONE_RECORDING) handleKey(event, view);
     });
     addEventListener("click", ({ target }) => {
       // A second click on the same link changes no address, but must still go there.
@@ -47,17 +47,17 @@ export class App extends Component<{ reader: Reader }, { isMenuOpen: boolean; tu
   }
 
   /** Scrolls only when it must, so that stepping through the rows on the screen leaves them still. */
-  #bring(row: Row): void {
+  #reveal(row: TraceRow): void {
     const box = this.#list.current?.elementOf(row)?.getBoundingClientRect();
-    const isPlain = box && box.top >= TOP_INSET_PX && box.top + Math.max(box.height, 120) < innerHeight;
-    if (!isPlain || row.turn) this.#list.current?.show(row);
-    this.#arrival = row;
+    const isFullyVisible = box && box.top >= TOP_INSET_PX && box.top + Math.max(box.height, 120) < innerHeight;
+    if (!isFullyVisible || row.turn) this.#list.current?.show(row);
+    this.#rowToFocus = row;
   }
 
   readonly #onDrawn = (): void => {
-    const { pattern } = this.props.reader;
-    const element = this.#arrival && this.#list.current?.elementOf(this.#arrival);
-    this.#arrival = undefined;
+    const { pattern } = this.props.view;
+    const element = this.#rowToFocus && this.#list.current?.elementOf(this.#rowToFocus);
+    this.#rowToFocus = undefined;
     paintMatches(pattern);
     if (!element) return;
     if (document.activeElement?.closest("search") == null) element.focus({ preventScroll: true });
@@ -65,22 +65,22 @@ export class App extends Component<{ reader: Reader }, { isMenuOpen: boolean; tu
     if (match && match.bottom > innerHeight) scrollBy(0, match.top - innerHeight / 2);
   };
 
-  readonly #onPlace = (top: Row | undefined, isAtEnd: boolean): void => {
-    const { reader } = this.props;
-    const { current } = reader;
+  readonly #onScrolled = (top: TraceRow | undefined, isAtEnd: boolean): void => {
+    const { view } = this.props;
+    const { current } = view;
     const box = current && this.#list.current?.elementOf(current)?.getBoundingClientRect();
-    reader.top = top;
+    view.top = top;
     // Keys go on from where the reader has scrolled to.
-    reader.hasLeftCurrent = !isInView(box);
-    const turn = turnOf(reader, isInView(box) ? current : top);
-    if (turn !== this.state.turn || isAtEnd !== reader.isAtEnd) this.setState({ turn });
-    reader.isAtEnd = isAtEnd;
+    view.hasLeftCurrent = !isInView(box);
+    const turn = turnOf(view, isInView(box) ? current : top);
+    if (turn !== this.state.turn || isAtEnd !== view.isAtEnd) this.setState({ turn });
+    view.isAtEnd = isAtEnd;
   };
 
   override render() {
-    const { reader } = this.props;
-    const { status, header } = reader.feed;
-    const title = reader.summary.title ?? (header ? sessionName(header) : "Agent session");
+    const { view } = this.props;
+    const { status, header } = view.feed;
+    const title = view.summary.title ?? (header ? sessionName(header) : "Agent session");
     document.title = stripEscapes(title);
     if (status === "deleted") {
       return (
@@ -90,49 +90,49 @@ export class App extends Component<{ reader: Reader }, { isMenuOpen: boolean; tu
         </main>
       );
     }
-    if (header?.harness === LONE_RECORDING) return <LoneRecording reader={reader} />;
+    if (header?.harness === LONE_RECORDING) return <LoneRecording view={view} />;
     return (
       <div class={`app ${this.state.isMenuOpen ? "menu-open" : ""}`}>
         <Toolbar
-          reader={reader}
+          view={view}
           title={title}
           isMenuOpen={this.state.isMenuOpen}
           onMenu={() => this.setState({ isMenuOpen: !this.state.isMenuOpen })}
         />
-        <Outline reader={reader} turn={this.state.turn} />
+        <Outline view={view} turn={this.state.turn} />
         <main aria-busy={status === "loading"}>
-          <Summary reader={reader} title={title} />
+          <Summary view={view} title={title} />
           <WindowedList
             handle={this.#list}
-            rows={reader.rows}
-            draw={(row) => <EventRow key={row.event.id} row={row} reader={reader} />}
-            revision={reader.revision}
+            rows={view.rows}
+            draw={(row) => <EventRow key={row.event.id} row={row} view={view} />}
+            revision={view.revision}
             follows={status !== "loading"}
             onDrawn={this.#onDrawn}
-            onPlace={this.#onPlace}
+            onScrolled={this.#onScrolled}
           />
-          <p class="milestone last">{lastLine(reader)}</p>
+          <p class="milestone last">{lastLine(view)}</p>
           <div class="floating">
-            {reader.filter !== "Everything" && (
-              <button type="button" class="pill" onClick={() => reader.setFilter("Everything")}>
-                Only {reader.filter.toLowerCase()} · <b>Show everything</b>
+            {view.filter !== "Everything" && (
+              <button type="button" class="pill" onClick={() => view.setFilter("Everything")}>
+                Only {view.filter.toLowerCase()} · <b>Show everything</b>
               </button>
             )}
-            {status === "live" && !reader.isAtEnd && (
+            {status === "live" && !view.isAtEnd && (
               <button type="button" class="pill" onClick={() => this.#list.current?.show("end")}>
                 <Icon name="down" /> Follow
               </button>
             )}
           </div>
         </main>
-        <Dock reader={reader} />
+        <Dock view={view} />
         <Help />
       </div>
     );
   }
 }
 
-function lastLine({ feed, rows, filter }: Reader): string {
+function lastLine({ feed, rows, filter }: ViewState): string {
   const status = shownStatus(feed);
   if (status === "stuck") return stuckNote(feed);
   if (status === "loading") return "Loading…";

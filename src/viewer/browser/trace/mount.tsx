@@ -12,16 +12,16 @@ import "./styles/code.css";
 import { render } from "preact";
 import type { Feed } from "../../feed.ts";
 import { App } from "./app.tsx";
-import { Reader } from "./reader.ts";
+import { ViewState } from "./view-state.ts";
 
 /** Takes over `#app`, the keyboard and the address's fragment. Call it once. */
 export async function mountTrace(feed: Feed): Promise<void> {
-  const reader = new Reader();
-  render(<App reader={reader} />, document.getElementById("app") as HTMLElement);
+  const view = new ViewState();
+  render(<App view={view} />, document.getElementById("app") as HTMLElement);
   try {
-    await feed((update) => reader.receive(update));
+    await feed((update) => view.receive(update));
   } catch (error) {
-    reader.receive({ status: "failed" });
+    view.receive({ status: "failed" });
     console.error(error);
   }
 }

@@ -2,15 +2,15 @@
 
 import type { FileChangeEvent, PlanEvent, ToolResultEvent, TraceEvent } from "../../../trace/schema.ts";
 
-export interface Row {
+export interface TraceRow {
   event: TraceEvent;
   /** A call's results, file changes and plan. */
   parts: (ToolResultEvent | FileChangeEvent | PlanEvent)[];
   /** A script's inner calls, or a subagent's thread. */
-  children: Row[];
+  children: TraceRow[];
   /** The subagents that a call started. */
-  subagents: Row[];
-  parent: Row | undefined;
+  subagents: TraceRow[];
+  parent: TraceRow | undefined;
   /** Counts a main-thread prompt, from 1. Otherwise 0. */
   turn: number;
   undone: boolean;
@@ -29,8 +29,8 @@ function guessHeight(event: TraceEvent): number {
 }
 
 /** Empties and reuses the event's `old` row, if it has one. */
-export function makeRow(event: TraceEvent, old: Row | undefined): Row {
-  const row: Row = {
+export function makeRow(event: TraceEvent, old: TraceRow | undefined): TraceRow {
+  const row: TraceRow = {
     event,
     parts: [],
     children: [],
@@ -47,43 +47,45 @@ export function makeRow(event: TraceEvent, old: Row | undefined): Row {
 }
 
 /** The events of a row, its own first. */
-export const eventsOf = (row: Row): TraceEvent[] => [row.event, ...row.parts];
+export const eventsOf = (row: TraceRow): TraceEvent[] => [row.event, ...row.parts];
 
-export function eventsOfKind<Kind extends TraceEvent["kind"]>(row: Row, kind: Kind) {
+export function eventsOfKind<Kind extends TraceEvent["kind"]>(row: TraceRow, kind: Kind) {
   return eventsOf(row).filter((event): event is Extract<TraceEvent, { kind: Kind }> => event.kind === kind);
 }
 
 const isFailure = (event: TraceEvent) =>
   (event.kind === "tool_result" && event.failed === true) || (event.kind === "notice" && event.topic === "error");
 
-const failedItself = (row: Row) => isFailure(row.event) || row.parts.some(isFailure);
+const failedItself = (row: TraceRow) => isFailure(row.event) || row.parts.some(isFailure);
 
 /** A script that only wraps one call is shown as that call. Codex runs nearly every command this way. */
-export function wrappedCall(row: Row): Row | undefined {
+export function wrappedCall(row: TraceRow): TraceRow | undefined {
   const inner = row.event.kind === "tool_call" && row.children.length === 1 ? row.children[0] : undefined;
   return inner?.children.length === 0 && inner.subagents.length === 0 ? inner : undefined;
 }
 
 /** The row whose call stands for `row`. */
-export const faceOf = (row: Row): Row => wrappedCall(row) ?? row;
+export const displayedRow = (row: TraceRow): TraceRow => wrappedCall(row) ?? row;
 
-export const hasFailed = (row: Row) => failedItself(row) || failedItself(faceOf(row));
+export const hasFailed = (row: TraceRow) => failedItself(row) || failedItself(displayedRow(row));
 
-export function hasPart(row: Row, kind: TraceEvent["kind"]): boolean {
-  const { event, parts } = faceOf(row);
+export function hasPart(row: TraceRow, kind: TraceEvent["kind"]): boolean {
+  const { event, parts } = displayedRow(row);
   return event.kind === kind || parts.some((part) => part.kind === kind);
 }
 
 /** Diffs, new plans and what the person took part in are the point of a session, so they start unfolded. */
-export function isOpen(row: Row): boolean {
+export function isOpen(row: TraceRow): boolean {
   const { event } = row;
   const isForUser = event.kind === "tool_call" && (event.byUser === true || event.action === "question");
-  return row.open ?? (isForUser || hasPart(row, "file_change") || (hasPart(row, "plan") && !faceOf(row).repeatsPlan));
+  return (
+    row.open ?? (isForUser || hasPart(row, "file_change") || (hasPart(row, "plan") && !displayedRow(row).repeatsPlan))
+  );
 }
 
-export const isUndone = (row: Row): boolean => row.undone || (row.parent !== undefined && isUndone(row.parent));
+export const isUndone = (row: TraceRow): boolean => row.undone || (row.parent !== undefined && isUndone(row.parent));
 
-export function depthOf(row: Row): number {
+export function depthOf(row: TraceRow): number {
   return row.parent ? depthOf(row.parent) + 1 : 0;
 }
 
@@ -95,7 +97,7 @@ export interface Tally {
 }
 
 /** What happened in some rows, and in all that they hold. */
-export function tally(rows: readonly Row[], sum: Tally = { calls: 0, failures: 0, added: 0, removed: 0 }): Tally {
+export function tally(rows: readonly TraceRow[], sum: Tally = { calls: 0, failures: 0, added: 0, removed: 0 }): Tally {
   for (const row of rows) {
     if (row.event.kind === "tool_call" && row.children.length === 0) sum.calls++;
     if (hasFailed(row) && !(row.parent && wrappedCall(row.parent))) sum.failures++;

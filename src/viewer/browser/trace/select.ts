@@ -2,7 +2,7 @@
 
 import { escapeRegex } from "../../../base/regex.ts";
 import { stripEscapes } from "../../escapes.ts";
-import { eventsOf, hasFailed, hasPart, isOpen, type Row, wrappedCall } from "./row.ts";
+import { eventsOf, hasFailed, hasPart, isOpen, type TraceRow, wrappedCall } from "./row.ts";
 
 const FILTERS = {
   Everything: () => true,
@@ -10,7 +10,7 @@ const FILTERS = {
   "Tool calls": ({ event }) => event.kind === "tool_call" || event.kind === "tool_result",
   Edits: (row) => hasPart(row, "file_change"),
   Failures: hasFailed,
-} satisfies Record<string, (row: Row) => boolean>;
+} satisfies Record<string, (row: TraceRow) => boolean>;
 
 export type Filter = keyof typeof FILTERS;
 
@@ -20,10 +20,10 @@ export const FILTER_NAMES = Object.keys(FILTERS) as Filter[];
  * The rows that pass a filter, in reading order, with the prompt, script or subagent that each is under.
  * `unfolded` also lists what folded subagents hold.
  */
-export function listRows(roots: readonly Row[], filter: Filter, unfolded = false): Row[] {
-  const passes: (row: Row) => boolean = FILTERS[filter];
-  const listed: Row[] = [];
-  const visit = (row: Row) => {
+export function listRows(roots: readonly TraceRow[], filter: Filter, unfolded = false): TraceRow[] {
+  const passes: (row: TraceRow) => boolean = FILTERS[filter];
+  const listed: TraceRow[] = [];
+  const visit = (row: TraceRow) => {
     const length = listed.push(row);
     if (!wrappedCall(row)) for (const child of row.children) visit(child);
     for (const subagent of row.subagents) visit(subagent);
@@ -48,7 +48,7 @@ export function contains(value: unknown, pattern: RegExp): boolean {
 /** Fields that link and classify events. The page does not show them, so a search passes them over. */
 const UNSHOWN = new Set("id kind time agent callId parentCallId from action change topic".split(" "));
 
-export function isHit(row: Row, pattern: RegExp): boolean {
+export function isHit(row: TraceRow, pattern: RegExp): boolean {
   if (row.searched?.pattern !== pattern) {
     const found = eventsOf(row).some((event) =>
       Object.entries(event).some(([name, value]) => !UNSHOWN.has(name) && contains(value, pattern)),

@@ -7,37 +7,37 @@ import { compareIds, undoneIds } from "../../../trace/order.ts";
 import type { TraceEvent } from "../../../trace/schema.ts";
 import { Summarizer } from "../../../trace/summary.ts";
 import { MAX_NESTING } from "../../limits.ts";
-import { makeRow, type Row } from "./row.ts";
+import { makeRow, type TraceRow } from "./row.ts";
 import { Thread } from "./thread.ts";
 
 export class Timeline {
   /** The top-level rows. */
-  roots: Row[] = [];
+  roots: TraceRow[] = [];
   /** The main thread's prompts. */
-  prompts: Row[] = [];
+  prompts: TraceRow[] = [];
   summarizer = new Summarizer();
 
   readonly #events = new Map<string, TraceEvent>();
   readonly #lastIds = new Map<string | undefined, string>();
-  readonly #rows = new Map<string, Row>();
+  readonly #rows = new Map<string, TraceRow>();
   /** For each event, the row that shows it. */
-  readonly #homes = new Map<string, Row>();
+  readonly #rowShowing = new Map<string, TraceRow>();
   readonly #threads = new Map<string | undefined, Thread>();
-  readonly #calls = new Map<string, Row>();
+  readonly #calls = new Map<string, TraceRow>();
   /** The calls that have subagents under them. */
-  readonly #callers: Row[] = [];
-  #hooks: Row[] = [];
+  readonly #callers: TraceRow[] = [];
+  #hooks: TraceRow[] = [];
   #hasNewRewind = false;
   #mustRebuild = false;
 
   /** Takes events in. They show after `settle`. */
   add(events: readonly TraceEvent[]): void {
     for (const event of events) {
-      const lane = event.kind === "hook" ? "\0hooks" : event.agent;
-      if (this.#events.has(event.id) || event.id < (this.#lastIds.get(lane) ?? "")) this.#mustRebuild = true;
-      else this.#lastIds.set(lane, event.id);
+      const source = event.kind === "hook" ? "\0hooks" : event.agent;
+      if (this.#events.has(event.id) || event.id < (this.#lastIds.get(source) ?? "")) this.#mustRebuild = true;
+      else this.#lastIds.set(source, event.id);
       this.#events.set(event.id, event);
-      if (!this.#mustRebuild) this.#take(event);
+      if (!this.#mustRebuild) this.#addEvent(event);
     }
   }
 
@@ -45,7 +45,7 @@ export class Timeline {
     for (const id of ids) {
       this.#mustRebuild = this.#events.delete(id) || this.#mustRebuild;
       this.#rows.delete(id);
-      this.#homes.delete(id);
+      this.#rowShowing.delete(id);
     }
   }
 
@@ -56,8 +56,8 @@ export class Timeline {
     this.roots = mergeByTime(this.#thread(undefined).rows, [...this.#hooks, ...this.#nestSubagents()]);
   }
 
-  rowOf(id: string): Row | undefined {
-    return this.#homes.get(id);
+  rowOf(id: string): TraceRow | undefined {
+    return this.#rowShowing.get(id);
   }
 
   #inOrder(): TraceEvent[] {
@@ -76,7 +76,7 @@ export class Timeline {
     this.#hooks = [];
     this.#threads.clear();
     this.#calls.clear();
-    for (const event of this.#inOrder()) this.#take(event);
+    for (const event of this.#inOrder()) this.#addEvent(event);
   }
 
   #thread(agent: string | undefined): Thread {
@@ -85,14 +85,14 @@ export class Timeline {
     return thread;
   }
 
-  #row(event: TraceEvent): Row {
+  #row(event: TraceEvent): TraceRow {
     const row = makeRow(event, this.#rows.get(event.id));
     this.#rows.set(event.id, row);
-    this.#homes.set(event.id, row);
+    this.#rowShowing.set(event.id, row);
     return row;
   }
 
-  #take(event: TraceEvent): void {
+  #addEvent(event: TraceEvent): void {
     try {
       this.summarizer.add(event);
       this.#place(event);
@@ -108,7 +108,7 @@ export class Timeline {
     if (event.kind === "usage" || event.kind === "title" || isFirstModel) {
       thread.hasModel ||= isFirstModel;
       const previous = thread.rows.at(-1);
-      if (previous) this.#homes.set(event.id, previous);
+      if (previous) this.#rowShowing.set(event.id, previous);
       return;
     }
     if (event.kind === "tool_result" || event.kind === "file_change" || event.kind === "plan") {
@@ -116,7 +116,7 @@ export class Timeline {
       if (call) {
         call.parts.push(event);
         call.searched = undefined;
-        this.#homes.set(event.id, call);
+        this.#rowShowing.set(event.id, call);
         if (event.kind === "plan") thread.notePlan(event, call);
         return;
       }
@@ -138,9 +138,9 @@ export class Timeline {
   }
 
   /** Hangs each subagent under the call that started it. Returns those that have none. */
-  #nestSubagents(): Row[] {
+  #nestSubagents(): TraceRow[] {
     for (const call of this.#callers.splice(0)) call.subagents = [];
-    const heads: Row[] = [];
+    const heads: TraceRow[] = [];
     for (const [agent, thread] of this.#threads) {
       if (agent === undefined || (thread.rows.length === 0 && !thread.head)) continue;
       const { time } = thread.rows[0]?.event ?? {};
@@ -164,13 +164,13 @@ export class Timeline {
 }
 
 /** Puts each of `loose` before the first of `rows` that happened after it. */
-function mergeByTime(rows: Row[], loose: Row[]): Row[] {
-  const timeOf = (row: Row) => row.event.time ?? "~";
+function mergeByTime(rows: TraceRow[], loose: TraceRow[]): TraceRow[] {
+  const timeOf = (row: TraceRow) => row.event.time ?? "~";
   const waiting = loose.sort((a, b) => compareIds(timeOf(b), timeOf(a)) || compareIds(b.event.id, a.event.id));
-  const merged: Row[] = [];
+  const merged: TraceRow[] = [];
   for (const row of rows) {
-    while (waiting.length > 0 && timeOf(waiting.at(-1) as Row) < (row.event.time ?? "")) {
-      merged.push(waiting.pop() as Row);
+    while (waiting.length > 0 && timeOf(waiting.at(-1) as TraceRow) < (row.event.time ?? "")) {
+      merged.push(waiting.pop() as TraceRow);
     }
     merged.push(row);
   }

@@ -10,22 +10,22 @@ export interface ListRow {
   height: number;
 }
 
-interface Props<Row extends ListRow> {
+interface ListProps<Item extends ListRow> {
   /** Is given the list itself, for `show` and `elementOf`. */
-  handle: RefObject<WindowedList<Row> | null>;
+  handle: RefObject<WindowedList<Item> | null>;
   /** Give a new array for each change. A row keeps its identity from one array to the next. */
-  rows: readonly Row[];
+  rows: readonly Item[];
   /** Returns one keyed element, without margins. */
-  draw(row: Row): ComponentChildren;
+  draw(row: Item): ComponentChildren;
   /** Changes when data arrives. A reader who is at the end then stays there if `follows` is set. */
   revision: number;
   follows: boolean;
   onDrawn(): void;
-  onPlace(row: Row | undefined, isAtEnd: boolean): void;
+  onScrolled(row: Item | undefined, isAtEnd: boolean): void;
 }
 
 /** A row, and where its top is in the viewport. */
-interface Place {
+interface ScrollAnchor {
   index: number;
   top: number;
 }
@@ -40,49 +40,50 @@ export const TOP_INSET_PX = 64;
 
 const isAtEnd = () => scrollY + innerHeight >= document.documentElement.scrollHeight - 4;
 
-export class WindowedList<Row extends ListRow> extends Component<Props<Row>> {
+export class WindowedList<Item extends ListRow> extends Component<ListProps<Item>> {
   readonly #list = createRef<HTMLDivElement>();
-  readonly #resizes = new ResizeObserver(() => this.#look());
-  #drawn = { rows: [] as readonly Row[], start: 0, end: 0, revision: 0 };
-  #target: Row | "end" | undefined;
-  #keep: Place | "end" | undefined;
+  readonly #resizes = new ResizeObserver(() => this.#checkScroll());
+  #drawn = { rows: [] as readonly Item[], start: 0, end: 0, revision: 0 };
+  #target: Item | "end" | undefined;
+  #anchor: ScrollAnchor | "end" | undefined;
 
   /** Brings a row to the top of the viewport. It may be one that only the next `rows` will hold. */
-  show(target: Row | "end"): void {
+  show(target: Item | "end"): void {
     this.#target = target;
     this.forceUpdate();
   }
 
   /** The row's element, while it is drawn. */
-  elementOf(row: Row): HTMLElement | undefined {
+  elementOf(row: Item): HTMLElement | undefined {
     const { rows, start } = this.#drawn;
     return this.#list.current?.children[rows.indexOf(row) - start] as HTMLElement | undefined;
   }
 
   override componentDidMount(): void {
     this.props.handle.current = this;
-    addEventListener("scroll", this.#look, { passive: true });
-    addEventListener("resize", this.#look);
+    addEventListener("scroll", this.#checkScroll, { passive: true });
+    addEventListener("resize", this.#checkScroll);
     if (this.#list.current) this.#resizes.observe(this.#list.current);
     this.componentDidUpdate();
   }
 
   override componentWillUnmount(): void {
-    removeEventListener("scroll", this.#look);
-    removeEventListener("resize", this.#look);
+    removeEventListener("scroll", this.#checkScroll);
+    removeEventListener("resize", this.#checkScroll);
     this.#resizes.disconnect();
   }
 
   override componentDidUpdate(): void {
-    const keep = this.#keep;
+    const anchor = this.#anchor;
     this.#measure();
-    if (keep === "end") scrollTo(scrollX, document.documentElement.scrollHeight);
-    else if (keep) {
-      const top = this.#list.current?.children[keep.index - this.#drawn.start]?.getBoundingClientRect().top ?? keep.top;
-      if (Math.abs(top - keep.top) >= 1) scrollBy(0, top - keep.top);
+    if (anchor === "end") scrollTo(scrollX, document.documentElement.scrollHeight);
+    else if (anchor) {
+      const top =
+        this.#list.current?.children[anchor.index - this.#drawn.start]?.getBoundingClientRect().top ?? anchor.top;
+      if (Math.abs(top - anchor.top) >= 1) scrollBy(0, top - anchor.top);
     }
     this.props.onDrawn();
-    requestAnimationFrame(this.#look);
+    requestAnimationFrame(this.#checkScroll);
   }
 
   #measure(): void {
@@ -94,13 +95,13 @@ export class WindowedList<Row extends ListRow> extends Component<Props<Row>> {
   }
 
   /** The drawn list's first row that shows under the toolbar. */
-  #place(): Place {
+  #place(): ScrollAnchor {
     this.#measure();
     const { rows } = this.#drawn;
     let top = this.#list.current?.getBoundingClientRect().top ?? 0;
     let index = 0;
     for (; index < rows.length - 1; index++) {
-      const bottom = top + (rows[index] as Row).height;
+      const bottom = top + (rows[index] as Item).height;
       if (bottom > TOP_INSET_PX + 2) break;
       top = bottom;
     }
@@ -108,7 +109,7 @@ export class WindowedList<Row extends ListRow> extends Component<Props<Row>> {
   }
 
   /** The same place in other rows: on the same row, or else on the next one that is still there. */
-  #carry({ index, top }: Place, rows: readonly Row[]): Place {
+  #carryOver({ index, top }: ScrollAnchor, rows: readonly Item[]): ScrollAnchor {
     const old = this.#drawn.rows;
     if (old[index] === rows[index]) return { index, top };
     const remaining = new Set(rows);
@@ -117,22 +118,22 @@ export class WindowedList<Row extends ListRow> extends Component<Props<Row>> {
     return { index: rows.indexOf(next), top: next === old[index] ? top : TOP_INSET_PX };
   }
 
-  #window(rows: readonly Row[], { index, top }: Place): [start: number, end: number] {
+  #window(rows: readonly Item[], { index, top }: ScrollAnchor): [start: number, end: number] {
     if (rows.length <= DRAW_ALL_ROWS) return [0, rows.length];
     let [start, end] = [index, index];
-    for (let y = top; start > 0 && y > -OVERSCAN_PX; ) y -= (rows[--start] as Row).height;
-    for (let y = top; end < rows.length && y < innerHeight + OVERSCAN_PX; ) y += (rows[end++] as Row).height;
+    for (let y = top; start > 0 && y > -OVERSCAN_PX; ) y -= (rows[--start] as Item).height;
+    for (let y = top; end < rows.length && y < innerHeight + OVERSCAN_PX; ) y += (rows[end++] as Item).height;
     return [start - (start % STEP_ROWS), Math.min(rows.length, Math.ceil((end + 1) / STEP_ROWS) * STEP_ROWS)];
   }
 
-  readonly #look = (): void => {
+  readonly #checkScroll = (): void => {
     const { rows, start, end } = this.#drawn;
     const place = this.#place();
     const [wantedStart, wantedEnd] = this.#window(rows, place);
     // A jump to the end lands among guessed heights: it must still be the end once they are measured.
     if (end < rows.length && isAtEnd()) this.show("end");
     else if (wantedStart !== start || wantedEnd !== end) this.forceUpdate();
-    this.props.onPlace(rows[place.index], isAtEnd());
+    this.props.onScrolled(rows[place.index], isAtEnd());
   };
 
   override render() {
@@ -143,15 +144,15 @@ export class WindowedList<Row extends ListRow> extends Component<Props<Row>> {
     // Above the list, the summary is the reader's place.
     const isAbove = targetIndex < 0 && now.index === 0 && now.top > TOP_INSET_PX;
     let place = { index: targetIndex, top: target === "end" ? innerHeight : TOP_INSET_PX };
-    if (targetIndex < 0) place = isAbove ? now : this.#carry(now, rows);
+    if (targetIndex < 0) place = isAbove ? now : this.#carryOver(now, rows);
     const [start, end] = this.#window(rows, place);
-    this.#keep = target === "end" ? "end" : isAbove ? undefined : place;
+    this.#anchor = target === "end" ? "end" : isAbove ? undefined : place;
     this.#target = undefined;
     this.#drawn = { rows, start, end, revision };
 
     let [above, below] = [0, 0];
-    for (let i = 0; i < start; i++) above += (rows[i] as Row).height;
-    for (let i = end; i < rows.length; i++) below += (rows[i] as Row).height;
+    for (let i = 0; i < start; i++) above += (rows[i] as Item).height;
+    for (let i = end; i < rows.length; i++) below += (rows[i] as Item).height;
     return (
       <div ref={this.#list} class="rows" style={{ paddingTop: `${above}px`, paddingBottom: `${below}px` }}>
         {rows.slice(start, end).map(draw)}

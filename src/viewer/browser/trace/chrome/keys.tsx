@@ -2,23 +2,23 @@
 
 import { Fragment } from "preact";
 import { toggleTheme } from "../../shared/theme.ts";
-import type { Reader } from "../reader.ts";
 import { hasFailed, hasPart } from "../row.ts";
 import { linkTo } from "../rows/event-row.tsx";
 import { FILTER_NAMES } from "../select.ts";
+import type { ViewState } from "../view-state.ts";
 
 interface Shortcut {
   /** One character each. `run` is told which was pressed. */
   keys: string;
   help: string;
-  run(reader: Reader, index: number): void;
+  run(view: ViewState, index: number): void;
 }
 
 const way = (index: number) => (index === 0 ? 1 : -1);
 
 export const showHelp = () => document.querySelector("dialog")?.showModal();
 
-function copyLink({ current }: Reader): void {
+function copyLink({ current }: ViewState): void {
   if (!current) return;
   location.replace(linkTo(current));
   // Without a clipboard, as over plain HTTP, the link is still in the address bar.
@@ -26,32 +26,32 @@ function copyLink({ current }: Reader): void {
 }
 
 const SHORTCUTS: Shortcut[] = [
-  { keys: "jk", help: "Next or previous event", run: (reader, i) => reader.step(way(i)) },
-  { keys: "JK", help: "Next or previous prompt", run: (reader, i) => reader.step(way(i), (row) => row.turn > 0) },
-  { keys: "fF", help: "Next or previous failure", run: (reader, i) => reader.seek(way(i), hasFailed) },
+  { keys: "jk", help: "Next or previous event", run: (view, i) => view.step(way(i)) },
+  { keys: "JK", help: "Next or previous prompt", run: (view, i) => view.step(way(i), (row) => row.turn > 0) },
+  { keys: "fF", help: "Next or previous failure", run: (view, i) => view.seek(way(i), hasFailed) },
   {
     keys: "dD",
     help: "Next or previous diff",
-    run: (reader, i) => reader.seek(way(i), (row) => hasPart(row, "file_change")),
+    run: (view, i) => view.seek(way(i), (row) => hasPart(row, "file_change")),
   },
   { keys: "gG", help: "Start or end", run: (_, i) => scrollTo(0, i * document.documentElement.scrollHeight) },
-  { keys: "o", help: "Unfold or fold the event", run: (reader) => reader.current && reader.toggle(reader.current) },
-  { keys: "O", help: "Unfold or fold everything", run: (reader) => reader.toggleAll() },
+  { keys: "o", help: "Unfold or fold the event", run: (view) => view.current && view.toggle(view.current) },
+  { keys: "O", help: "Unfold or fold everything", run: (view) => view.toggleAll() },
   { keys: "/", help: "Search", run: () => document.querySelector<HTMLInputElement>("#search")?.select() },
-  { keys: "nN", help: "Next or previous match", run: (reader, i) => reader.stepToHit(way(i)) },
-  { keys: "12345", help: "Choose a filter", run: (reader, i) => reader.setFilter(FILTER_NAMES[i] ?? "Everything") },
+  { keys: "nN", help: "Next or previous match", run: (view, i) => view.stepToHit(way(i)) },
+  { keys: "12345", help: "Choose a filter", run: (view, i) => view.setFilter(FILTER_NAMES[i] ?? "Everything") },
   { keys: "c", help: "Copy the link to the event", run: copyLink },
   { keys: "t", help: "Light or dark", run: toggleTheme },
   { keys: "?", help: "Show these shortcuts", run: showHelp },
 ];
 
-export function handleKey(event: KeyboardEvent, reader: Reader): void {
+export function handleKey(event: KeyboardEvent, view: ViewState): void {
   const { key, ctrlKey, metaKey, altKey, target } = event;
   if (ctrlKey || metaKey || altKey || key.length !== 1 || (target as Element).closest("input, dialog[open]")) return;
   const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
   if (!shortcut) return;
   event.preventDefault();
-  shortcut.run(reader, shortcut.keys.indexOf(key));
+  shortcut.run(view, shortcut.keys.indexOf(key));
 }
 
 export function Help() {

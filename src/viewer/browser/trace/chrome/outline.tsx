@@ -3,25 +3,25 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PromptEvent } from "../../../../trace/schema.ts";
 import { firstLine } from "../../../wording.ts";
-import { Icon } from "../icon.tsx";
-import type { Reader } from "../reader.ts";
-import type { Row } from "../row.ts";
+import { Icon } from "../../shared/icon.tsx";
+import type { TraceRow } from "../row.ts";
 import { Activity, clockOf, linkTo } from "../rows/event-row.tsx";
 import { FILTER_NAMES } from "../select.ts";
 import { Text } from "../text/text.tsx";
+import type { ViewState } from "../view-state.ts";
 
 /** Entries have one height, so that of thousands only those in view are drawn. */
 const ENTRY_PX = 50;
 const DRAWN_ENTRIES = 80;
 
 /** The number of the prompt that a row comes under, or 0 before the first. */
-export function turnOf(reader: Reader, row: Row | undefined): number {
-  const index = reader.rows.indexOf(row as Row);
-  return index < 0 ? 0 : (reader.rows.findLast(({ turn }, i) => i <= index && turn > 0)?.turn ?? 0);
+export function turnOf(view: ViewState, row: TraceRow | undefined): number {
+  const index = view.rows.indexOf(row as TraceRow);
+  return index < 0 ? 0 : (view.rows.findLast(({ turn }, i) => i <= index && turn > 0)?.turn ?? 0);
 }
 
-function Prompts({ reader, turn }: { reader: Reader; turn: number }) {
-  const { prompts, roots } = reader.timeline;
+function Prompts({ view, turn }: { view: ViewState; turn: number }) {
+  const { prompts, roots } = view.timeline;
   const scroller = useRef<HTMLElement>(null);
   const [scrolled, setScrolled] = useState(0);
   useLayoutEffect(() => {
@@ -30,7 +30,7 @@ function Prompts({ reader, turn }: { reader: Reader; turn: number }) {
     if (nav) nav.scrollTop = Math.min(Math.max(nav.scrollTop, top + 2 * ENTRY_PX - nav.clientHeight), top - ENTRY_PX);
   }, [turn]);
   const first = Math.max(0, scrolled - DRAWN_ENTRIES / 4);
-  let from = roots.indexOf(prompts[first] as Row);
+  let from = roots.indexOf(prompts[first] as TraceRow);
   const entries = prompts.slice(first, first + DRAWN_ENTRIES).map((row) => {
     const next = prompts[row.turn];
     const end = next ? roots.indexOf(next, from) : roots.length;
@@ -62,21 +62,21 @@ function Prompts({ reader, turn }: { reader: Reader; turn: number }) {
   );
 }
 
-export function Outline({ reader, turn }: { reader: Reader; turn: number }) {
+export function Outline({ view, turn }: { view: ViewState; turn: number }) {
   return (
     <aside class="outline">
       <fieldset class="filters">
         <legend class="caption">Show</legend>
         {FILTER_NAMES.map((name) => (
-          <button key={name} type="button" aria-pressed={reader.filter === name} onClick={() => reader.setFilter(name)}>
+          <button key={name} type="button" aria-pressed={view.filter === name} onClick={() => view.setFilter(name)}>
             {name}
           </button>
         ))}
       </fieldset>
       <p class="caption">Prompts</p>
-      <Prompts reader={reader} turn={turn} />
+      <Prompts view={view} turn={turn} />
       <p class="downloads">
-        {reader.feed.downloads?.map(({ label, href }) => (
+        {view.feed.downloads?.map(({ label, href }) => (
           <a key={href} href={href} download="">
             <Icon name="download" />
             {label}

@@ -5,11 +5,11 @@ import { useState } from "preact/hooks";
 import { exact, plural } from "../../../../base/plural.ts";
 import { totalTokens } from "../../../../trace/summary.ts";
 import { duration, harnessName, rounded, shortPath, tokenBreakdown } from "../../../wording.ts";
-import type { Reader } from "../reader.ts";
-import { eventsOfKind, faceOf } from "../row.ts";
+import { displayedRow, eventsOfKind } from "../row.ts";
 import { TerminalList } from "../terminals/terminals.tsx";
 import { Delta } from "../text/diff.tsx";
 import { Text } from "../text/text.tsx";
+import type { ViewState } from "../view-state.ts";
 import { shownStatus, stuckNote } from "./toolbar.tsx";
 
 const FILES_AT_FIRST = 6;
@@ -24,11 +24,11 @@ function Figure(props: { label: string; value: string; title?: string; children?
   );
 }
 
-function Files({ reader }: { reader: Reader }) {
-  const { files } = reader.summary;
+function Files({ view }: { view: ViewState }) {
+  const { files } = view.summary;
   const [showsAll, setShowsAll] = useState(false);
   const goToEdit = (file: string) =>
-    reader.seek(0, (row) => eventsOfKind(faceOf(row), "file_change").some((c) => (c.movedTo ?? c.path) === file));
+    view.seek(0, (row) => eventsOfKind(displayedRow(row), "file_change").some((c) => (c.movedTo ?? c.path) === file));
   if (files.length === 0) return null;
   return (
     <ul class="files" aria-label="Files changed">
@@ -36,7 +36,7 @@ function Files({ reader }: { reader: Reader }) {
         <li key={file.path}>
           <button type="button" onClick={() => goToEdit(file.path)}>
             <code>
-              <Text text={shortPath(String(file.path), reader.feed.header?.cwd)} />
+              <Text text={shortPath(String(file.path), view.feed.header?.cwd)} />
             </code>
             <Delta {...file} />
           </button>
@@ -53,9 +53,9 @@ function Files({ reader }: { reader: Reader }) {
   );
 }
 
-export function Summary({ reader, title }: { reader: Reader; title: string }) {
-  const { header, skipped } = reader.feed;
-  const { tokens, files, models, startedAt, durationMs, prompts, toolCalls, failedCalls, subagents } = reader.summary;
+export function Summary({ view, title }: { view: ViewState; title: string }) {
+  const { header, skipped } = view.feed;
+  const { tokens, files, models, startedAt, durationMs, prompts, toolCalls, failedCalls, subagents } = view.summary;
   const start = startedAt && new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const harness = header && [harnessName(header), header.harnessVersion].filter(Boolean).join(" ");
   const context = [harness, models.join(", "), start, header?.gitBranch, header?.cwd].filter(Boolean) as string[];
@@ -80,7 +80,7 @@ export function Summary({ reader, title }: { reader: Reader; title: string }) {
         </Figure>
         <Figure label="Tool calls" value={exact(toolCalls)}>
           {failedCalls > 0 && (
-            <button type="button" class="minus" onClick={() => reader.setFilter("Failures")}>
+            <button type="button" class="minus" onClick={() => view.setFilter("Failures")}>
               {exact(failedCalls)} failed
             </button>
           )}
@@ -94,9 +94,9 @@ export function Summary({ reader, title }: { reader: Reader; title: string }) {
           <Delta added={sum("added")} removed={sum("removed")} />
         </Figure>
       </dl>
-      <Files reader={reader} />
-      <TerminalList reader={reader} />
-      {shownStatus(reader.feed) === "stuck" && <p class="banner">{stuckNote(reader.feed)}</p>}
+      <Files view={view} />
+      <TerminalList view={view} />
+      {shownStatus(view.feed) === "stuck" && <p class="banner">{stuckNote(view.feed)}</p>}
       {unread > 0 && <p class="banner">trec could not use {plural(unread, "line")} of this session's files.</p>}
     </section>
   );

@@ -3,11 +3,11 @@
 import { useRef } from "preact/hooks";
 import { exact } from "../../../../base/plural.ts";
 import type { FeedStatus } from "../../../feed.ts";
+import { Icon } from "../../shared/icon.tsx";
 import { toggleTheme } from "../../shared/theme.ts";
-import { Icon } from "../icon.tsx";
-import type { Reader } from "../reader.ts";
-import type { Row } from "../row.ts";
+import type { TraceRow } from "../row.ts";
 import { Text } from "../text/text.tsx";
+import type { ViewState } from "../view-state.ts";
 import { showHelp } from "./keys.tsx";
 
 const STATUSES: Partial<Record<FeedStatus | "stuck", string>> = {
@@ -19,11 +19,12 @@ const STATUSES: Partial<Record<FeedStatus | "stuck", string>> = {
 };
 
 /** A stuck share is neither live nor whole. While the page has no server, it cannot know whether that still holds. */
-export function shownStatus({ status, stuck }: Reader["feed"]): FeedStatus | "stuck" {
+export function shownStatus({ status, stuck }: ViewState["feed"]): FeedStatus | "stuck" {
   return stuck && (status === "live" || status === "ended") ? "stuck" : status;
 }
 
-export const stuckNote = ({ stuck }: Reader["feed"]) => `This share is stuck: ${stuck}. Its newest events are missing.`;
+export const stuckNote = ({ stuck }: ViewState["feed"]) =>
+  `This share is stuck: ${stuck}. Its newest events are missing.`;
 
 /** A search goes to its first hit and unfolds it, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 200;
@@ -43,15 +44,15 @@ function Tool({ icon, label, isOpen, onClick }: { icon: string; label: string; i
   );
 }
 
-function Search({ reader }: { reader: Reader }) {
+function Search({ view }: { view: ViewState }) {
   const typing = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
   const search = (query: string) => {
     clearTimeout(typing.current);
     typing.current = undefined;
-    reader.search(query);
+    view.search(query);
   };
-  const { hits, pattern, current } = reader;
-  const place = hits.indexOf(current as Row) + 1;
+  const { hits, pattern, current } = view;
+  const place = hits.indexOf(current as TraceRow) + 1;
   return (
     <search class="search">
       <Icon name="search" />
@@ -69,14 +70,14 @@ function Search({ reader }: { reader: Reader }) {
         onKeyDown={({ key, shiftKey, currentTarget: input }) => {
           if (key === "Escape") input.blur();
           else if (key === "Enter" && typing.current !== undefined) search(input.value);
-          else if (key === "Enter") reader.stepToHit(shiftKey ? -1 : 1);
+          else if (key === "Enter") view.stepToHit(shiftKey ? -1 : 1);
         }}
       />
       <output>{pattern && `${place ? `${exact(place)} of ` : ""}${exact(hits.length)}${place ? "" : " found"}`}</output>
       {pattern ? (
         <>
-          <Tool icon="up" label="Previous match" onClick={() => reader.stepToHit(-1)} />
-          <Tool icon="down" label="Next match" onClick={() => reader.stepToHit(1)} />
+          <Tool icon="up" label="Previous match" onClick={() => view.stepToHit(-1)} />
+          <Tool icon="down" label="Next match" onClick={() => view.stepToHit(1)} />
         </>
       ) : (
         <kbd>/</kbd>
@@ -86,15 +87,15 @@ function Search({ reader }: { reader: Reader }) {
 }
 
 interface ToolbarProps {
-  reader: Reader;
+  view: ViewState;
   title: string;
   isMenuOpen: boolean;
   onMenu(): void;
 }
 
-export function Toolbar({ reader, title, isMenuOpen, onMenu }: ToolbarProps) {
-  const { stuck } = reader.feed;
-  const status = shownStatus(reader.feed);
+export function Toolbar({ view, title, isMenuOpen, onMenu }: ToolbarProps) {
+  const { stuck } = view.feed;
+  const status = shownStatus(view.feed);
   return (
     <header class="toolbar">
       <Tool icon="menu" label="Prompts and filters" isOpen={isMenuOpen} onClick={onMenu} />
@@ -110,8 +111,8 @@ export function Toolbar({ reader, title, isMenuOpen, onMenu }: ToolbarProps) {
       >
         {STATUSES[status]}
       </span>
-      <Search reader={reader} />
-      <Tool icon="unfold" label="Unfold or fold everything" onClick={() => reader.toggleAll()} />
+      <Search view={view} />
+      <Tool icon="unfold" label="Unfold or fold everything" onClick={() => view.toggleAll()} />
       <Tool icon="theme" label="Light or dark" onClick={toggleTheme} />
       <Tool icon="question" label="Keyboard shortcuts" onClick={showHelp} />
     </header>

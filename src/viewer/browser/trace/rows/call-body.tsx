@@ -2,8 +2,8 @@
 
 import type { FileChangeEvent, PlanEvent, ToolCallEvent, ToolResultEvent } from "../../../../trace/schema.ts";
 import { shortPath } from "../../../wording.ts";
-import { Icon } from "../icon.tsx";
-import { eventsOf, eventsOfKind, type Row } from "../row.ts";
+import { Icon } from "../../shared/icon.tsx";
+import { eventsOf, eventsOfKind, type TraceRow } from "../row.ts";
 import { Aside } from "../text/clamp.tsx";
 import { Listing, Output } from "../text/code.tsx";
 import { Delta, Diff } from "../text/diff.tsx";
@@ -71,7 +71,15 @@ function Plan({ plan: { text, steps } }: { plan: PlanEvent }) {
 }
 
 /** `script` is the row of the script that wraps this call. */
-export function CallBody({ row, script, cwd }: { row: Row; script?: Row | undefined; cwd: string | undefined }) {
+export function CallBody({
+  row,
+  script,
+  cwd,
+}: {
+  row: TraceRow;
+  script?: TraceRow | undefined;
+  cwd: string | undefined;
+}) {
   const [call] = eventsOfKind(row, "tool_call");
   const results = eventsOfKind(row, "tool_result");
   const changes = eventsOfKind(row, "file_change");
@@ -92,17 +100,17 @@ export function CallBody({ row, script, cwd }: { row: Row; script?: Row | undefi
   );
   const isEdit = !call || call.action === "edit";
   // A diff or a plan says all that the arguments and the tool's answer do, unless the call failed.
-  const isRetold = (plans.length > 0 || (isEdit && changes.length > 0)) && !results.some(({ failed }) => failed);
+  const isRedundant = (plans.length > 0 || (isEdit && changes.length > 0)) && !results.some(({ failed }) => failed);
   return (
     <>
-      {!isRetold && exchange}
+      {!isRedundant && exchange}
       {changes.map((change) => (
         <Change key={change.id} change={change} cwd={cwd} isNamed={changes.length > 1 || !isEdit} />
       ))}
       {plans.map((plan) => (
         <Plan key={plan.id} plan={plan} />
       ))}
-      {isRetold && call && (
+      {isRedundant && call && (
         <Aside label="Input and result" content={[call, results, script && eventsOf(script)]}>
           {exchange}
         </Aside>

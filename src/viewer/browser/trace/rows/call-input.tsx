@@ -59,7 +59,7 @@ export function Input({ call }: { call: ToolCallEvent }) {
             <Text text={named.description} />
           </p>
         )}
-        <Code code={target} language="bash" look="command" />
+        <Code code={target} language="bash" variant="command" />
       </>
     );
   }

@@ -4,7 +4,7 @@ import { plural } from "../../../../base/plural.ts";
 import type { PlanEvent, ToolAction, ToolCallEvent } from "../../../../trace/schema.ts";
 import { stripEscapes } from "../../../escapes.ts";
 import { CHANGE_VERBS, callTitle, duration, failureNote, firstLine, plainLine, shortPath } from "../../../wording.ts";
-import { eventsOfKind, faceOf, type Row, tally } from "../row.ts";
+import { displayedRow, eventsOfKind, type TraceRow, tally } from "../row.ts";
 import { Snapshots } from "../terminals/terminals.tsx";
 import { Delta } from "../text/diff.tsx";
 import { CallBody } from "./call-body.tsx";
@@ -12,7 +12,7 @@ import { Fold, type Heading, type RowProps } from "./fold.tsx";
 
 const SLOW_MS = 2000;
 
-const LOOKS: Partial<Record<ToolAction, Heading["look"]>> = {
+const LOOKS: Partial<Record<ToolAction, Heading["variant"]>> = {
   ...{ read: "path", edit: "path" },
   ...{ shell: "code", search: "code", web: "code", script: "code", other: "code" },
 };
@@ -24,22 +24,22 @@ function planLine({ text = "", steps }: PlanEvent): string {
   return `${done} of ${steps.length} done${active ? ` · ${firstLine(active.text)}` : ""}`;
 }
 
-function titleOf(row: Row, call: ToolCallEvent | undefined, cwd: string | undefined): Heading {
+function titleOf(row: TraceRow, call: ToolCallEvent | undefined, cwd: string | undefined): Heading {
   const changes = eventsOfKind(row, "file_change");
   const [plan] = eventsOfKind(row, "plan");
   if (changes[0] && (!call || call.action === "edit")) {
     const subject = changes.map(({ path, movedTo }) => shortPath(movedTo ?? path, cwd)).join(", ");
-    return { icon: "edit", verb: changes[1] ? "Edit" : CHANGE_VERBS[changes[0].change], subject, look: "path" };
+    return { icon: "edit", verb: changes[1] ? "Edit" : CHANGE_VERBS[changes[0].change], subject, variant: "path" };
   }
   if (plan) return { icon: "plan", verb: "Plan", subject: planLine(plan) };
   if (!call) return { icon: "other", verb: "Result", subject: "of a call that is not in the trace" };
   const title = { icon: call.action, ...callTitle(call, cwd) };
   if (row.children.length > 0) return { ...title, subject: plural(row.children.length, "call") };
-  return { ...title, look: LOOKS[call.action] };
+  return { ...title, variant: LOOKS[call.action] };
 }
 
 /** The line of a failure's output that most likely says what went wrong. */
-function telltale(output: string): string {
+function errorLine(output: string): string {
   const lines = stripEscapes(output)
     .replace(/<\/?tool_use_error>/g, "")
     .split(/[\r\n]+/)
@@ -47,29 +47,29 @@ function telltale(output: string): string {
   return firstLine(lines.find((line) => /error\b|fail|fatal|not found|denied/i.test(line)) ?? lines.at(-1) ?? "");
 }
 
-export function CallRow({ row, reader }: RowProps) {
-  const face = faceOf(row);
-  const cwd = reader.feed.header?.cwd;
-  const [call] = eventsOfKind(face, "tool_call");
-  const results = [...eventsOfKind(face, "tool_result"), ...(face === row ? [] : eventsOfKind(row, "tool_result"))];
+export function CallRow({ row, view }: RowProps) {
+  const shown = displayedRow(row);
+  const cwd = view.feed.header?.cwd;
+  const [call] = eventsOfKind(shown, "tool_call");
+  const results = [...eventsOfKind(shown, "tool_result"), ...(shown === row ? [] : eventsOfKind(row, "tool_result"))];
   const failure = results.find(({ failed }) => failed);
   const elapsedMs = results[0]?.durationMs ?? Date.parse(results[0]?.time ?? "") - Date.parse(call?.time ?? "");
-  const isWaiting = call && face.parts.length === 0 && results.length === 0;
-  const isRunning = reader.feed.status === "live" && row.event.id > (reader.timeline.prompts.at(-1)?.event.id ?? "");
+  const isWaiting = call && shown.parts.length === 0 && results.length === 0;
+  const isRunning = view.feed.status === "live" && row.event.id > (view.timeline.prompts.at(-1)?.event.id ?? "");
   const facts = (
     <>
-      <Delta {...tally([{ ...face, children: [], subagents: [] }])} />
+      <Delta {...tally([{ ...shown, children: [], subagents: [] }])} />
       {elapsedMs >= SLOW_MS && <span>{duration(elapsedMs)}</span>}
-      {isWaiting && reader.feed.status !== "loading" && <span>{isRunning ? "running…" : "no result"}</span>}
+      {isWaiting && view.feed.status !== "loading" && <span>{isRunning ? "running…" : "no result"}</span>}
       {failure && <span class="badge bad">{failureNote(failure)}</span>}
     </>
   );
   return (
     <>
-      <Fold {...{ row, reader, facts }} {...titleOf(face, call, cwd)} preview={failure && telltale(failure.output)}>
-        <CallBody row={face} script={face === row ? undefined : row} cwd={cwd} />
+      <Fold {...{ row, view, facts }} {...titleOf(shown, call, cwd)} preview={failure && errorLine(failure.output)}>
+        <CallBody row={shown} script={shown === row ? undefined : row} cwd={cwd} />
       </Fold>
-      <Snapshots row={row} reader={reader} />
+      <Snapshots row={row} view={view} />
     </>
   );
 }

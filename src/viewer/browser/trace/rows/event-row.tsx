@@ -4,9 +4,9 @@ import { useErrorBoundary } from "preact/hooks";
 import { plural } from "../../../../base/plural.ts";
 import type { PromptEvent } from "../../../../trace/schema.ts";
 import { firstLine, milestone, noticeName, plainLine } from "../../../wording.ts";
-import { Icon } from "../icon.tsx";
-import { depthOf, isUndone, type Row, tally } from "../row.ts";
-import { Clamp, Sought } from "../text/clamp.tsx";
+import { Icon } from "../../shared/icon.tsx";
+import { depthOf, isUndone, type TraceRow, tally } from "../row.ts";
+import { ActiveSearch, Clamp } from "../text/clamp.tsx";
 import { Code, Output } from "../text/code.tsx";
 import { Delta } from "../text/diff.tsx";
 import { Markdown } from "../text/markdown.tsx";
@@ -16,14 +16,14 @@ import { Attachments, Fold, type RowProps } from "./fold.tsx";
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
-export function clockOf({ event }: Row): string | undefined {
+export function clockOf({ event }: TraceRow): string | undefined {
   const time = Date.parse(event.time ?? "");
   return Number.isNaN(time) ? undefined : CLOCK.format(time);
 }
 
-export const linkTo = ({ event }: Row) => `#${event.id}`;
+export const linkTo = ({ event }: TraceRow) => `#${event.id}`;
 
-function Prompt({ row, prompt }: { row: Row; prompt: PromptEvent }) {
+function Prompt({ row, prompt }: { row: TraceRow; prompt: PromptEvent }) {
   const Label = row.turn ? "h2" : "p";
   return (
     <div class="prompt">
@@ -41,7 +41,7 @@ function Prompt({ row, prompt }: { row: Row; prompt: PromptEvent }) {
 }
 
 /** The counts that sum up a turn or a subagent. */
-export function Activity({ rows }: { rows: readonly Row[] }) {
+export function Activity({ rows }: { rows: readonly TraceRow[] }) {
   const { calls, failures, ...delta } = tally(rows);
   return (
     <>
@@ -127,8 +127,8 @@ function Guarded(props: RowProps) {
   return error ? <Unknown {...props} /> : <Content {...props} />;
 }
 
-export function EventRow({ row, reader }: RowProps) {
-  const isCurrent = row === reader.current;
+export function EventRow({ row, view }: RowProps) {
+  const isCurrent = row === view.current;
   return (
     <article
       class={`row ${isUndone(row) ? "undone" : ""} ${row.parent ? "nested" : ""}`}
@@ -139,9 +139,9 @@ export function EventRow({ row, reader }: RowProps) {
       aria-label={isUndone(row) ? "Undone" : undefined}
       tabIndex={-1}
     >
-      <Sought.Provider value={isCurrent ? reader.pattern : undefined}>
-        <Guarded row={row} reader={reader} />
-      </Sought.Provider>
+      <ActiveSearch.Provider value={isCurrent ? view.pattern : undefined}>
+        <Guarded row={row} view={view} />
+      </ActiveSearch.Provider>
       <a class="permalink" href={linkTo(row)} title={row.event.time} aria-label="Link to this event">
         {clockOf(row) ?? "#"}
       </a>

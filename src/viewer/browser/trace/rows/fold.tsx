@@ -4,14 +4,14 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Attachment } from "../../../../trace/schema.ts";
 import { attachmentNote } from "../../../wording.ts";
-import { Icon } from "../icon.tsx";
-import type { Reader } from "../reader.ts";
-import { faceOf, hasFailed, isOpen, type Row } from "../row.ts";
+import { Icon } from "../../shared/icon.tsx";
+import { displayedRow, hasFailed, isOpen, type TraceRow } from "../row.ts";
 import { marksIn, Text } from "../text/text.tsx";
+import type { ViewState } from "../view-state.ts";
 
 export interface RowProps {
-  row: Row;
-  reader: Reader;
+  row: TraceRow;
+  view: ViewState;
 }
 
 export interface Heading {
@@ -19,7 +19,7 @@ export interface Heading {
   verb: string;
   subject: string;
   /** A path that does not fit loses its start, so that the file's name shows. */
-  look?: "code" | "path" | undefined;
+  variant?: "code" | "path" | undefined;
 }
 
 interface FoldProps extends RowProps, Heading {
@@ -31,18 +31,18 @@ interface FoldProps extends RowProps, Heading {
 }
 
 /** One line, which opens. */
-export function Fold({ row, reader, icon, verb, subject, look, facts, preview, children }: FoldProps) {
+export function Fold({ row, view, icon, verb, subject, variant, facts, preview, children }: FoldProps) {
   const open = isOpen(row);
-  const { event, parts } = faceOf(row);
+  const { event, parts } = displayedRow(row);
   const marks = useMemo(() => marksIn([event, parts]), [event, parts, parts.length]);
   return (
     <div class={`fold ${hasFailed(row) ? "failed" : ""}`}>
-      <button type="button" class="fold-line" aria-expanded={open} onClick={() => reader.toggle(row)}>
+      <button type="button" class="fold-line" aria-expanded={open} onClick={() => view.toggle(row)}>
         <Icon name={icon} />
         <span class="verb">
           <Text text={verb} />
         </span>{" "}
-        <span class="subject" data-look={look}>
+        <span class="subject" data-variant={variant}>
           <bdi dir="ltr">
             <Text text={subject} />
           </bdi>

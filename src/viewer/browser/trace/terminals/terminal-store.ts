@@ -11,7 +11,7 @@ import {
   type TerminalEvent,
 } from "../../../../trace/terminal-events.ts";
 import { CLIP_VERSION, type Clip, type ClipPart } from "../../../clip.ts";
-import { eventsOf, faceOf, type Row } from "../row.ts";
+import { displayedRow, eventsOf, type TraceRow } from "../row.ts";
 
 export interface ShownTerminal {
   head: TerminalEvent;
@@ -92,8 +92,8 @@ export class TerminalStore {
   }
 
   /** What the row's call did with terminals, in order. */
-  visitsOf(row: Row): TerminalCallEvent[] {
-    const events = [...new Set([row.event, faceOf(row).event])];
+  visitsOf(row: TraceRow): TerminalCallEvent[] {
+    const events = [...new Set([row.event, displayedRow(row).event])];
     const visits = events.flatMap((event) => (event.kind === "tool_call" && this.#byCall.get(event.callId)) || []);
     return visits
       .filter(({ terminal }) => this.terminals.has(terminal))
@@ -101,12 +101,12 @@ export class TerminalStore {
   }
 
   /** Moves the player, if it is open, to the screen that the row's call saw, or else to the time of the row. */
-  follow(row: Row): void {
+  follow(row: TraceRow): void {
     const shown = this.playing && this.terminals.get(this.playing.id);
     if (!shown) return;
     const visits = this.visitsOf(row);
     const visit = visits.findLast(({ terminal }) => terminal === shown.head.id) ?? visits.at(-1);
-    const elapsedMs = Date.parse(eventsOf(faceOf(row)).at(-1)?.time ?? "") - Date.parse(shown.head.time ?? "");
+    const elapsedMs = Date.parse(eventsOf(displayedRow(row)).at(-1)?.time ?? "") - Date.parse(shown.head.time ?? "");
     if (visit) this.playing = { id: visit.terminal, cue: { timeMs: visit.atMs } };
     else if (!Number.isNaN(elapsedMs)) {
       const part = shown.screens.findLast((part) => (part.elapsedMs[0] ?? 0) <= elapsedMs);

@@ -8,9 +8,9 @@ import { hexColor } from "../../../../screen/color.ts";
 import type { TerminalEvent } from "../../../../trace/terminal-events.ts";
 import { ClipStill, Player } from "../../player/player.tsx";
 import { naturalSize } from "../../player/screen.tsx";
-import type { Reader } from "../reader.ts";
 import type { RowProps } from "../rows/fold.tsx";
 import { Text } from "../text/text.tsx";
+import type { ViewState } from "../view-state.ts";
 import { type ShownTerminal, terminalTitle } from "./terminal-store.ts";
 import "./terminals.css";
 
@@ -49,8 +49,8 @@ function notesOn({ leftOut, cut, lastRecorded }: TerminalEvent): string {
   return [describeLeftOut(leftOut ?? {}), cut && CUT_NOTES[cut], later].filter(Boolean).join(" ");
 }
 
-export function Snapshots({ row, reader }: RowProps) {
-  const { terminalStore } = reader;
+export function Snapshots({ row, view }: RowProps) {
+  const { terminalStore } = view;
   const snapshots = terminalStore.visitsOf(row).filter(({ snapshot }) => snapshot);
   if (snapshots.length === 0) return null;
   const earlier = snapshots.length - SNAPSHOTS_A_CALL;
@@ -63,7 +63,7 @@ export function Snapshots({ row, reader }: RowProps) {
           <figure key={id} class="snapshot" style={sizeOf(shown)}>
             <figcaption>
               <Name head={shown.head} />
-              <button type="button" onClick={() => reader.watch(terminal, atMs)}>
+              <button type="button" onClick={() => view.watch(terminal, atMs)}>
                 Open in player
               </button>
             </figcaption>
@@ -77,15 +77,15 @@ export function Snapshots({ row, reader }: RowProps) {
   );
 }
 
-export function TerminalList({ reader }: { reader: Reader }) {
+export function TerminalList({ view }: { view: ViewState }) {
   const [showsAll, setShowsAll] = useState(false);
-  const heads = [...reader.terminalStore.terminals.values()].map(({ head }) => head);
+  const heads = [...view.terminalStore.terminals.values()].map(({ head }) => head);
   if (heads.length === 0) return null;
   return (
     <ul class="terminal-list" aria-label="Terminals">
       {(showsAll ? heads : heads.slice(0, TERMINALS_AT_FIRST)).map((head) => (
         <li key={head.id}>
-          <button type="button" class="pill" onClick={() => reader.watch(head.id, 0, true)}>
+          <button type="button" class="pill" onClick={() => view.watch(head.id, 0, true)}>
             <svg class="icon" viewBox="0 0 16 16" role="img" aria-label="Play">
               <path d="M5 3.5v9l7.5-4.5z" />
             </svg>
@@ -108,8 +108,8 @@ export function TerminalList({ reader }: { reader: Reader }) {
 }
 
 /** The player, over a corner of the page. It goes to whichever call the reader goes to. */
-export function Dock({ reader }: { reader: Reader }) {
-  const { playing, terminals } = reader.terminalStore;
+export function Dock({ view }: { view: ViewState }) {
+  const { playing, terminals } = view.terminalStore;
   const shown = playing && terminals.get(playing.id);
   if (!playing || !shown) return null;
   const { head, clip } = shown;
@@ -122,7 +122,7 @@ export function Dock({ reader }: { reader: Reader }) {
           <select
             aria-label="Terminal"
             value={head.id}
-            onChange={({ currentTarget }) => reader.watch(currentTarget.value, 0)}
+            onChange={({ currentTarget }) => view.watch(currentTarget.value, 0)}
           >
             {[...terminals.values()].map(({ head }, i) => (
               <option key={head.id} value={head.id}>
@@ -132,8 +132,8 @@ export function Dock({ reader }: { reader: Reader }) {
           </select>
         )}
         {head.exitCode !== undefined && <span class={`badge ${head.exitCode ? "bad" : ""}`}>exit {head.exitCode}</span>}
-        {head.running && reader.feed.status === "live" && <span class="badge">running</span>}
-        <button type="button" aria-label="Close the player" onClick={() => reader.watch(undefined)}>
+        {head.running && view.feed.status === "live" && <span class="badge">running</span>}
+        <button type="button" aria-label="Close the player" onClick={() => view.watch(undefined)}>
           ×
         </button>
       </header>
@@ -146,10 +146,10 @@ export function Dock({ reader }: { reader: Reader }) {
 }
 
 /** The whole page of a recording that is shared alone. */
-export function LoneRecording({ reader }: { reader: Reader }) {
-  const [shown] = reader.terminalStore.terminals.values();
+export function LoneRecording({ view }: { view: ViewState }) {
+  const [shown] = view.terminalStore.terminals.values();
   const cue = useMemo(() => ({ timeMs: 0, play: !matchMedia("(prefers-reduced-motion: reduce)").matches }), []);
-  const isLoading = reader.feed.status === "loading";
+  const isLoading = view.feed.status === "loading";
   if (!shown || isLoading)
     return <main class="gone">{isLoading ? "Loading…" : "This recording could not be loaded."}</main>;
   document.title = terminalTitle(shown.head);

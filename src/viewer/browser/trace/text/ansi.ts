@@ -6,11 +6,18 @@ import { ESCAPE } from "../../../escapes.ts";
 import type { Span } from "./spans.ts";
 
 /** The style in force. Pass the same one to carry it from one piece of text to the next. */
-export type Pen = Partial<
-  Record<"ink" | "paper" | "bold" | "faint" | "italic" | "under" | "inverse" | "struck", string>
+export type SgrState = Partial<
+  Record<"fg" | "bg" | "bold" | "faint" | "italic" | "under" | "inverse" | "struck", string>
 >;
 
-const FLAGS: Record<number, keyof Pen> = { 1: "bold", 2: "faint", 3: "italic", 4: "under", 7: "inverse", 9: "struck" };
+const FLAGS: Record<number, keyof SgrState> = {
+  1: "bold",
+  2: "faint",
+  3: "italic",
+  4: "under",
+  7: "inverse",
+  9: "struck",
+};
 
 /** The first 16 follow the page's theme. */
 const indexed = (index: number) =>
@@ -25,7 +32,7 @@ function extendedColor(codes: number[]): string | undefined {
   return hexColor(packRgb({ r, g, b }));
 }
 
-function apply(pen: Pen, parameters: string): void {
+function apply(sgr: SgrState, parameters: string): void {
   const codes = parameters
     .replace(/\b([345]8:2):\d*((?::\d+){3})/g, "$1$2")
     .replace(/\b4:(\d)/g, (_, shape) => (shape === "0" ? "24" : "4"))
@@ -33,21 +40,21 @@ function apply(pen: Pen, parameters: string): void {
     .map(Number);
   for (let code = codes.shift(); code !== undefined; code = codes.shift()) {
     const [on, off] = [FLAGS[code], FLAGS[code - 20]];
-    const side = (code >= 40 && code < 50) || code >= 100 ? "paper" : "ink";
-    if (code === 0) for (const key of Object.keys(pen)) pen[key as keyof Pen] = undefined;
-    else if (on) pen[on] = on;
-    else if (code === 22) pen.bold = pen.faint = undefined;
-    else if (off) pen[off] = undefined;
-    else if (code === 38 || code === 48) pen[side] = extendedColor(codes);
+    const side = (code >= 40 && code < 50) || code >= 100 ? "bg" : "fg";
+    if (code === 0) for (const key of Object.keys(sgr)) sgr[key as keyof SgrState] = undefined;
+    else if (on) sgr[on] = on;
+    else if (code === 22) sgr.bold = sgr.faint = undefined;
+    else if (off) sgr[off] = undefined;
+    else if (code === 38 || code === 48) sgr[side] = extendedColor(codes);
     else if (code === 58) extendedColor(codes);
-    else if (code === 39 || code === 49) pen[side] = undefined;
-    else if (code >= 30 && code < 50) pen[side] = indexed(code % 10);
-    else if (code >= 90 && code < 108 && code % 10 < 8) pen[side] = indexed(8 + (code % 10));
+    else if (code === 39 || code === 49) sgr[side] = undefined;
+    else if (code >= 30 && code < 50) sgr[side] = indexed(code % 10);
+    else if (code >= 90 && code < 108 && code % 10 < 8) sgr[side] = indexed(8 + (code % 10));
   }
 }
 
-function paint(text: string, { ink, paper, inverse, ...flags }: Pen): Span {
-  const [color, background] = inverse ? [paper ?? "var(--page)", ink ?? "var(--text)"] : [ink, paper];
+function toSpan(text: string, { fg, bg, inverse, ...flags }: SgrState): Span {
+  const [color, background] = inverse ? [bg ?? "var(--page)", fg ?? "var(--text)"] : [fg, bg];
   const names = Object.values(flags).filter(Boolean);
   return {
     text,
@@ -56,14 +63,14 @@ function paint(text: string, { ink, paper, inverse, ...flags }: Pen): Span {
   };
 }
 
-export function ansiSpans(text: string, pen: Pen = {}): Span[] {
+export function ansiSpans(text: string, sgr: SgrState = {}): Span[] {
   const spans: Span[] = [];
   let end = 0;
   for (const match of text.matchAll(ESCAPE)) {
-    if (match.index > end) spans.push(paint(text.slice(end, match.index), pen));
-    if (match[1] !== undefined) apply(pen, match[1]);
+    if (match.index > end) spans.push(toSpan(text.slice(end, match.index), sgr));
+    if (match[1] !== undefined) apply(sgr, match[1]);
     end = match.index + match[0].length;
   }
-  if (end < text.length) spans.push(paint(text.slice(end), pen));
+  if (end < text.length) spans.push(toSpan(text.slice(end), sgr));
   return spans;
 }

@@ -7,13 +7,13 @@ import { contains } from "../select.ts";
 import { marksIn } from "./text.tsx";
 
 /** The search, within the row that it has led to. */
-export const Sought = createContext<RegExp | undefined>(undefined);
+export const ActiveSearch = createContext<RegExp | undefined>(undefined);
 
 /** Whether something folded is open. It opens by itself when it holds what is sought. */
 function useUnfolded(content: unknown): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
   const [isOpen, setOpen] = useState(false);
-  const sought = useContext(Sought);
-  return [isOpen || (sought !== undefined && contains(content, sought)), setOpen];
+  const search = useContext(ActiveSearch);
+  return [isOpen || (search !== undefined && contains(content, search)), setOpen];
 }
 
 /** What a line is taken to hold, so that a few very long ones are shortened too. */

@@ -14,13 +14,13 @@ export function Highlighted({ code, language }: { code: string; language?: strin
 interface CodeProps {
   code: string;
   language?: string | undefined;
-  look?: "command" | "terminal";
+  variant?: "command" | "terminal";
   lines?: number;
 }
 
-export function Code({ code, language, look, lines = 40 }: CodeProps) {
+export function Code({ code, language, variant, lines = 40 }: CodeProps) {
   return (
-    <div class={`code ${look ?? ""}`}>
+    <div class={`code ${variant ?? ""}`}>
       <Clamp text={code.trimEnd()} lines={lines}>
         {(shown) => (
           <pre>
@@ -34,7 +34,7 @@ export function Code({ code, language, look, lines = 40 }: CodeProps) {
 
 export function Output({ text, isTerminal }: { text: string; isTerminal: boolean }) {
   const settled = useMemo(() => settleLines(text), [text]);
-  return <Code code={settled} look={isTerminal ? "terminal" : undefined} lines={24} />;
+  return <Code code={settled} variant={isTerminal ? "terminal" : undefined} lines={24} />;
 }
 
 const LINE_NUMBER = /^ *(\d+)[\t→]/;

@@ -4,7 +4,7 @@ import MarkdownIt from "markdown-it";
 import { type ComponentChildren, Fragment, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { ESCAPE } from "../../../escapes.ts";
-import { ansiSpans, type Pen } from "./ansi.ts";
+import { ansiSpans, type SgrState } from "./ansi.ts";
 import { Code } from "./code.tsx";
 import { Spans } from "./text.tsx";
 
@@ -16,14 +16,14 @@ function createParser(without: string[]) {
   return parser;
 }
 
-const WRITTEN = createParser([]);
+const AGENT_PARSER = createParser([]);
 /** People paste globs, `__names__`, logs and code into prompts as they are. Of Markdown, they mean only its code marks. */
-const TYPED = createParser([
+const PROMPT_PARSER = createParser([
   ...["emphasis", "strikethrough", "escape", "entity", "newline"],
   ...["heading", "lheading", "hr", "list", "code", "blockquote"],
 ]);
 
-type Token = ReturnType<typeof WRITTEN.parse>[number];
+type Token = ReturnType<typeof AGENT_PARSER.parse>[number];
 
 /** Only web and mail links can be followed. Others, mostly paths on the agent's machine, show their target on hover. */
 function Link({ target, children }: { target: string; children: ComponentChildren }) {
@@ -51,11 +51,11 @@ function container(token: Token, children: ComponentChildren[]): ComponentChildr
   return h(token.tag, { class: attribute(token, "style").split(":")[1] }, children);
 }
 
-function leaf(token: Token, pen: Pen): ComponentChildren {
-  const text = (content: string) => <Spans spans={ansiSpans(content, pen)} />;
+function leaf(token: Token, sgr: SgrState): ComponentChildren {
+  const text = (content: string) => <Spans spans={ansiSpans(content, sgr)} />;
   switch (token.type) {
     case "inline":
-      return draw(token.children ?? [], pen);
+      return draw(token.children ?? [], sgr);
     case "fence":
     case "code_block":
       return <Code code={token.content} language={token.info.trim().split(/\s/)[0]} />;
@@ -73,7 +73,7 @@ function leaf(token: Token, pen: Pen): ComponentChildren {
   }
 }
 
-function draw(tokens: Token[], pen: Pen): ComponentChildren[] {
+function draw(tokens: Token[], sgr: SgrState): ComponentChildren[] {
   const open: { token: Token; siblings: ComponentChildren[] }[] = [];
   let children: ComponentChildren[] = [];
   for (const token of tokens) {
@@ -85,7 +85,7 @@ function draw(tokens: Token[], pen: Pen): ComponentChildren[] {
       open.push({ token, siblings: children });
       children = [];
     } else {
-      children.push(leaf(token, pen));
+      children.push(leaf(token, sgr));
     }
   }
   return children;
@@ -95,7 +95,9 @@ export function Markdown({ text, typed }: { text: string; typed?: boolean }) {
   return useMemo(() => {
     const colorsOnly = text.replace(ESCAPE, (sequence, colors) => (colors === undefined ? "" : sequence));
     return (
-      <div class={typed ? "prose typed" : "prose"}>{draw((typed ? TYPED : WRITTEN).parse(colorsOnly, {}), {})}</div>
+      <div class={typed ? "prose typed" : "prose"}>
+        {draw((typed ? PROMPT_PARSER : AGENT_PARSER).parse(colorsOnly, {}), {})}
+      </div>
     );
   }, [text, typed]);
 }

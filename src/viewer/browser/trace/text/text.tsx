@@ -6,9 +6,9 @@ import { nameUnseen, UNSEEN } from "../../../escapes.ts";
 import { ansiSpans } from "./ansi.ts";
 import type { Span } from "./spans.ts";
 
-function drawRun({ text, ...look }: Span): ComponentChildren {
+function drawRun({ text, ...variant }: Span): ComponentChildren {
   const shown = text.replaceAll("\r\n", "\n").replace(UNSEEN, nameUnseen);
-  return look.class || look.style ? <span {...look}>{shown}</span> : shown;
+  return variant.class || variant.style ? <span {...variant}>{shown}</span> : shown;
 }
 
 function Mark({ text }: { text: string }) {

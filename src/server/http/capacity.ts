@@ -2,26 +2,26 @@
 
 import type { TrecError } from "../../base/errors.ts";
 
-export interface Bound {
+export interface CapacityLimit {
   /** Whose use is bounded, such as an address or a share. Holders of different kinds need different names. */
   holder: string;
   max: number;
   refuse(): TrecError;
 }
 
-export class Places {
+export class Capacity {
   readonly #held = new Map<string, number>();
 
   /** Takes `amount` within every bound, or throws the refusal of the first that it would pass. Gives what frees it. */
-  take(bounds: Bound[], amount = 1): () => void {
-    const passed = bounds.find(({ holder, max }) => (this.#held.get(holder) ?? 0) + amount > max);
+  take(limits: CapacityLimit[], amount = 1): () => void {
+    const passed = limits.find(({ holder, max }) => (this.#held.get(holder) ?? 0) + amount > max);
     if (passed) throw passed.refuse();
-    this.#add(bounds, amount);
-    return () => this.#add(bounds, -amount);
+    this.#add(limits, amount);
+    return () => this.#add(limits, -amount);
   }
 
-  #add(bounds: Bound[], amount: number): void {
-    for (const { holder } of bounds) {
+  #add(limits: CapacityLimit[], amount: number): void {
+    for (const { holder } of limits) {
       const held = (this.#held.get(holder) ?? 0) + amount;
       if (held > 0) this.#held.set(holder, held);
       else this.#held.delete(holder);

@@ -2,7 +2,7 @@
 
 import type { TraceSummary } from "../../../trace/summary.ts";
 import type { FeedStatus, FeedUpdate } from "../../feed.ts";
-import { isOpen, type Row, wrappedCall } from "./row.ts";
+import { isOpen, type TraceRow, wrappedCall } from "./row.ts";
 import { type Filter, isHit, listRows, searchPattern } from "./select.ts";
 import { TerminalStore } from "./terminals/terminal-store.ts";
 import { Timeline } from "./timeline.ts";
@@ -10,7 +10,7 @@ import { Timeline } from "./timeline.ts";
 /** While a long trace loads, drawing more often than this would only slow it down. */
 const LOADING_DRAW_MS = 250;
 
-export class Reader {
+export class ViewState {
   timeline = new Timeline();
   terminalStore = new TerminalStore();
   summary: TraceSummary = this.timeline.summarizer.summary();
@@ -19,20 +19,20 @@ export class Reader {
   revision = 0;
 
   filter: Filter = "Everything";
-  rows: Row[] = [];
+  rows: TraceRow[] = [];
   /** The row that keys act on and that the address names. */
-  current: Row | undefined;
+  current: TraceRow | undefined;
   /** The first row on the screen. */
-  top: Row | undefined;
+  top: TraceRow | undefined;
   isAtEnd = false;
   /** Whether `current` has been scrolled off the screen. */
   hasLeftCurrent = false;
 
   pattern: RegExp | undefined;
-  hits: Row[] = [];
+  hits: TraceRow[] = [];
 
   /** Set by the page. `target` is what to bring into view once it is drawn. */
-  onChange: (target?: Row) => void = () => {};
+  onChange: (target?: TraceRow) => void = () => {};
 
   #timer: ReturnType<typeof setTimeout> | undefined;
   #hasNews = false;
@@ -69,12 +69,12 @@ export class Reader {
     if (this.#awaitedId) this.goToId(this.#awaitedId);
   }
 
-  #list(target?: Row): void {
+  #list(target?: TraceRow): void {
     this.rows = listRows(this.timeline.roots, this.filter);
     this.onChange(target);
   }
 
-  #everyRow(): Row[] {
+  #everyRow(): TraceRow[] {
     return listRows(this.timeline.roots, this.filter, true);
   }
 
@@ -100,7 +100,7 @@ export class Reader {
     this.stepToHit(0);
   }
 
-  toggle(row: Row): void {
+  toggle(row: TraceRow): void {
     row.open = !isOpen(row);
     this.current = row;
     this.terminalStore.follow(row);
@@ -122,7 +122,7 @@ export class Reader {
   }
 
   /** Shows a row, whatever hides it now. */
-  goTo(target: Row, unfold = false): void {
+  goTo(target: TraceRow, unfold = false): void {
     const row = target.parent && wrappedCall(target.parent) ? target.parent : target;
     if (unfold) row.open = true;
     for (let above = row.parent; above; above = above.parent) if (above.event.kind === "subagent") above.open = true;
@@ -142,20 +142,20 @@ export class Reader {
   }
 
   /** The nearest wanted row after (1), before (-1) or from (0) the reader's place. */
-  #nearest(rows: Row[], direction: -1 | 0 | 1, isWanted: (row: Row) => boolean): Row | undefined {
+  #nearest(rows: TraceRow[], direction: -1 | 0 | 1, isWanted: (row: TraceRow) => boolean): TraceRow | undefined {
     const current = this.hasLeftCurrent ? undefined : this.current;
-    const from = rows.indexOf((current ?? this.top) as Row);
+    const from = rows.indexOf((current ?? this.top) as TraceRow);
     if (direction < 0) return rows.findLast((row, i) => i < from && isWanted(row));
     return rows.find((row, i) => i >= from + (current ? direction : 0) && isWanted(row));
   }
 
-  step(direction: -1 | 1, isWanted: (row: Row) => boolean = () => true): void {
+  step(direction: -1 | 1, isWanted: (row: TraceRow) => boolean = () => true): void {
     const row = this.#nearest(this.rows, direction, isWanted);
     if (row) this.goTo(row);
   }
 
   /** Like `step`, but looks inside folded subagents, wraps round, and unfolds what it finds. */
-  seek(direction: -1 | 0 | 1, isWanted: (row: Row) => boolean): void {
+  seek(direction: -1 | 0 | 1, isWanted: (row: TraceRow) => boolean): void {
     const rows = this.#everyRow();
     const row =
       this.#nearest(rows, direction, isWanted) ?? (direction < 0 ? rows.findLast(isWanted) : rows.find(isWanted));
