@@ -4,7 +4,7 @@ import { keepMemoryFlat } from "../base/v8-tuning.ts";
 import { shownKeys } from "../plan/shown-keys.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Retiming } from "../recording/retime.ts";
-import { timelineSteps } from "../recording/timeline.ts";
+import { timeline } from "../recording/timeline.ts";
 import { summarizeTimeline } from "../recording/timeline-summary.ts";
 import { type Animation, withEndTimes } from "../render/animation/animation.ts";
 import { Compositor } from "../render/animation/compositor.ts";
@@ -48,7 +48,7 @@ export function animationOf(job: ExportJob, { maxFps = Infinity, isPlayer }: Ani
   // Read first, as finding the next key can take long with no pause for a signal.
   const presses = flags.showKeys ? [...shownKeys(recording, retiming)] : [];
   const signal = job.interruption();
-  const screens = withProgress(timelineSteps(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {
+  const screens = withProgress(timeline(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {
     shareDone: ({ timeMs }) => timeMs / (durationMs || 1),
     signal,
   });

@@ -8,7 +8,7 @@ import type { Cue } from "../plan/infer/cues.ts";
 import type { Lead, Plan } from "../plan/plan.ts";
 import { endsItself } from "../recording/events.ts";
 import type { Size } from "../screen/frame.ts";
-import { profileNamed } from "../session/record/recorded-launch.ts";
+import { profileNamed } from "../terminal/profiles.ts";
 import { copyName, fixtureOf } from "../verify/fixture.ts";
 
 export type Statement =

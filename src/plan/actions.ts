@@ -3,11 +3,10 @@
 import { type Arrival, type Decoded, InputDecoder } from "../input/decode.ts";
 import { CURSOR_REPORT } from "../input/decode-token.ts";
 import type { Step } from "../input/steps.ts";
-import { type RecordedExit, type Recording, type RecordingEvent, secretVariable } from "../recording/events.ts";
-import { type Pace, pacedClock } from "../recording/retime.ts";
+import { type EventSource, type RecordedExit, secretVariable } from "../recording/events.ts";
+import { Playback, type PlaybackEvent } from "../recording/playback.ts";
+import { pacedClock, type Retiming, trim } from "../recording/retime.ts";
 import type { Frame } from "../screen/frame.ts";
-import { profileNamed } from "../session/record/recorded-launch.ts";
-import { Terminal } from "../terminal/terminal.ts";
 
 export interface Action {
   step: Step;
@@ -29,46 +28,41 @@ export interface Ending {
 }
 
 export interface ActionOptions {
-  /** Changes the times that are given out. Input is still decoded by its own. */
-  pace?: Pace;
+  /** Changes the times of the actions. Input is still decoded by its recorded times. */
+  retiming?: Retiming;
   /** Rows that the emulator keeps above the screen, for `observe`. */
   scrollback?: number;
-  /** Sees the emulator just before each event, and once more, with no event, at the end. */
-  observe?(terminal: Terminal, eventIndex: number, event?: RecordingEvent): void;
+  /** Called just before each event is applied, and once more, with no event, at the end. */
+  observe?(playback: Playback, eventIndex: number, event?: PlaybackEvent): void;
 }
 
-type Place = Arrival & Pick<Action, "eventIndex" | "frame"> & { pacedMs: number };
+type InputArrival = Arrival & Pick<Action, "eventIndex" | "frame"> & { pacedMs: number };
 
-function toAction({ step, arrival: { pacedMs, eventIndex, frame } }: Decoded<Place>): Action {
-  // A drag may leave the window, and a step may not.
+function toAction({ step, arrival: { pacedMs, eventIndex, frame } }: Decoded<InputArrival>): Action {
+  // A drag may leave the window, but a step's position must be on the screen.
   const inside =
     "x" in step ? { ...step, x: Math.min(step.x, frame.cols - 1), y: Math.min(step.y, frame.rows - 1) } : step;
   return { step: inside, timeMs: pacedMs, endMs: pacedMs, eventIndex, frame };
 }
 
-/** Streams. The output runs through the emulator, because what input means depends on the modes it set. */
-export function* readActions(recording: Recording, options: ActionOptions = {}): Generator<Action, Ending> {
-  const { cols, rows, profile } = recording.header;
-  const decoder = new InputDecoder<Place>();
+/** Streams the actions. The output is played too, because what input means depends on the modes that it set. */
+export function* readActions(recording: EventSource, options: ActionOptions = {}): Generator<Action, Ending> {
+  const { retiming = {}, scrollback, observe } = options;
+  const decoder = new InputDecoder<InputArrival>();
   const onReply = (reply: string) => CURSOR_REPORT.test(reply) && decoder.expectCursorReport();
-  const terminal = new Terminal({
-    cols,
-    rows,
-    scrollback: options.scrollback,
-    profile: profileNamed(profile),
-    onReply,
-  });
+  const playback = new Playback(recording.header, { scrollback, onReply });
+  const { terminal } = playback;
+  const clock = pacedClock(retiming);
   let exit: Ending["exit"];
-  const clock = pacedClock(options.pace ?? {});
   let pacedMs = 0;
-  let eventIndex = -1;
+  let eventCount = 0;
   let secrets = 0;
 
-  for (const event of recording.events({ borrow: true })) {
+  for (const event of playback.play(trim(recording.events({ borrow: true }), retiming))) {
+    observe?.(playback, eventCount, event);
+    if (event.kind === "update-end") continue;
+    const eventIndex = eventCount++;
     pacedMs = clock(event.timeMs);
-    eventIndex++;
-    options.observe?.(terminal, eventIndex, event);
-    if (event.kind === "output") terminal.write(event.bytes);
     if (event.kind === "exit") exit = { status: event.status, signal: event.signal, stopped: event.stopped };
     if (event.kind === "output" || event.kind === "exit") continue;
 
@@ -78,9 +72,8 @@ export function* readActions(recording: Recording, options: ActionOptions = {}):
     if (event.kind === "secret") add({ kind: "secret", name: secretVariable(++secrets) });
     else if (event.kind === "marker") add({ kind: "mark", name: event.name || "marker" });
     else if (event.kind === "resize") {
-      const size = { cols: event.cols, rows: event.rows };
-      if (size.cols !== terminal.size.cols || size.rows !== terminal.size.rows) add({ kind: "resize", ...size });
-      terminal.resize(size);
+      const { cols, rows } = event;
+      if (cols !== terminal.size.cols || rows !== terminal.size.rows) add({ kind: "resize", cols, rows });
     } else {
       // trec writes each step and each reply whole. Only a person's terminal splits them.
       const isWhole = event.source === "step" || event.source === "reply";
@@ -90,7 +83,6 @@ export function* readActions(recording: Recording, options: ActionOptions = {}):
     yield* decoded.map(toAction);
   }
   yield* decoder.flush().map(toAction);
-  terminal.endSynchronizedUpdate();
-  options.observe?.(terminal, eventIndex + 1);
+  observe?.(playback, eventCount);
   return { timeMs: pacedMs, frame: terminal.frame(), exit };
 }

@@ -6,14 +6,13 @@
 
 import type { Step } from "../input/steps.ts";
 import type { Recording } from "../recording/events.ts";
-import { type Retiming, retime } from "../recording/retime.ts";
+import type { Retiming } from "../recording/retime.ts";
 import type { Press } from "../render/animation/key-overlay.ts";
 import { sameLine } from "../screen/compare.ts";
 import type { Frame } from "../screen/frame.ts";
 import { lineText } from "../screen/text.ts";
 import { asksForSecret } from "../session/secrets/secret-prompt.ts";
-import { Terminal } from "../terminal/terminal.ts";
-import { type Action, readActions } from "./actions.ts";
+import { type Action, type ActionOptions, readActions } from "./actions.ts";
 
 const ARROWS: Record<string, string> = { up: "↑", down: "↓", left: "←", right: "→" };
 const MASKS = "*•●";
@@ -67,43 +66,41 @@ function describe(step: Step): Omit<Press, "timeMs"> | undefined {
   }
 }
 
-/** Each stay on the alternate screen that came to an end, as the indexes of its first and last events. */
-function* fullScreenStays({ header: { cols, rows }, events }: Recording): Generator<{ start: number; end: number }> {
-  const terminal = new Terminal({ cols, rows });
-  let [index, start] = [-1, -1];
-  for (const event of events({ borrow: true })) {
-    index++;
-    if (event.kind !== "output") continue;
-    const wasOn = terminal.onAlternateScreen;
-    terminal.write(event.bytes);
-    if (terminal.onAlternateScreen && !wasOn) start = index;
-    if (wasOn && !terminal.onAlternateScreen) yield { start, end: index };
-  }
-}
-
 /** Streams, on the clock that `retiming` gives. */
-export function* shownKeys(recording: Recording, { fromMs = 0, toMs, ...pace }: Retiming): Generator<Press> {
-  const trimmed = { ...recording, events: () => retime(recording.events(), { fromMs, toMs }) };
-  const [actions, stays] = [readActions(trimmed, { pace }), fullScreenStays(trimmed)];
-  let stay = stays.next().value;
-  /** Since the last Enter or the end of the last stay. */
+export function* shownKeys(recording: Recording, retiming: Retiming): Generator<Press> {
+  /** For each switch to or from the alternate screen that is yet to be handled, the index of the event after it. */
+  const switches: number[] = [];
+  let wasAlternate = false;
+  const observe: ActionOptions["observe"] = ({ terminal }, eventIndex) => {
+    if (terminal.onAlternateScreen !== wasAlternate) switches.push(eventIndex);
+    wasAlternate = terminal.onAlternateScreen;
+  };
+  let isFullScreen = false;
+  /** The presses since the last Enter, or since a full-screen program was last left. */
   let held: { press: Press; isCharacter: boolean }[] = [];
   let hasText = false;
   function* release(mayShowCharacters: boolean) {
     for (const { press, isCharacter } of held) if (!isCharacter || (mayShowCharacters && !hasText)) yield press;
     [held, hasText] = [[], false];
   }
+  function* followSwitches(eventIndex: number) {
+    for (; switches[0] !== undefined && switches[0] <= eventIndex; switches.shift()) {
+      isFullScreen = !isFullScreen;
+      if (!isFullScreen) yield* release(true);
+    }
+  }
 
+  const actions = readActions(recording, { retiming, observe });
   for (let current = actions.next(); !current.done; ) {
     const { step, timeMs, frame, eventIndex }: Action = current.value;
     current = actions.next();
-    for (; stay && stay.end < eventIndex; stay = stays.next().value) yield* release(true);
-    const isInStay = stay !== undefined && stay.start < eventIndex;
+    yield* followSwitches(eventIndex);
     const text = typedText(step);
     const press = text === undefined ? describe(step) : { label: text === " " ? "Space" : text };
-    if (text !== undefined && !(isInStay && isCommand(text, frame, current.value.frame))) hasText ||= isInStay;
+    if (text !== undefined && !(isFullScreen && isCommand(text, frame, current.value.frame))) hasText ||= isFullScreen;
     else if (press) held.push({ press: { timeMs, ...press }, isCharacter: text !== undefined });
     if (press && SUBMITS.test(press.label)) yield* release(false);
   }
-  yield* release(true);
+  yield* followSwitches(Infinity);
+  yield* release(false);
 }

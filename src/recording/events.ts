@@ -67,7 +67,8 @@ export function endsItself(exit: RecordedExit | undefined): exit is RecordedExit
 }
 
 export type EventBody =
-  | { kind: "output"; bytes: Buffer }
+  /** `isTrimmedEnd` marks the empty output that `trim` adds in place of the rest of a recording. */
+  | { kind: "output"; bytes: Buffer; isTrimmedEnd?: true }
   | { kind: "input"; source: InputSource; bytes: Buffer }
   /** Stands for a secret that was typed. The Enter after it is input. */
   | { kind: "secret"; source: InputSource }
@@ -90,6 +91,8 @@ export interface Recording {
    */
   events(options?: { borrow?: boolean }): Iterable<RecordingEvent>;
 }
+
+export type EventSource = Pick<Recording, "header" | "events">;
 
 /** One pass over a file. Its events return true when the file was cut short. */
 export interface RecordingPass {

@@ -1,17 +1,17 @@
-/** Cuts the start off a stream of events for good: what came before is replaced by output that draws its last screen. */
+/** For `export --from`: replaces all the events before a cut with output that draws the screen of that moment. */
 
 import { cellsToAnsi } from "../screen/ansi.ts";
 import { hexColor } from "../screen/color.ts";
 import { BLANK_CELL, type Cell, CURSOR_STYLES, type Frame, type Line, type Size } from "../screen/frame.ts";
-import { Terminal } from "../terminal/terminal.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 import type { RecordingEvent } from "./events.ts";
+import { Playback } from "./playback.ts";
 
-/** A sequence or a character that the end of the output leaves open, in Latin-1. */
-const UNFINISHED =
-  /(?:\x1b(?:\[[ -?]*|[\]P_^X][^\x07\x18\x1a\x1b]*\x1b?|[ -/]*)|[\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf7][\x80-\xbf]{0,2})$/;
+/** These match the end of output, read as Latin-1, when it stops inside an escape sequence or a UTF-8 character. */
+const OPEN_SEQUENCE = /\x1b(?:\[[ -?]*|[\]P_^X][^\x07\x18\x1a\x1b]*\x1b?|[ -/]*)/;
+const OPEN_CHARACTER = /[\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf7][\x80-\xbf]{0,2}/;
+const UNFINISHED = new RegExp(`(?:${OPEN_SEQUENCE.source}|${OPEN_CHARACTER.source})$`);
 const MAX_UNFINISHED_BYTES = 1024 * 1024;
-/** A terminal that grows pulls rows back from above its screen. */
-const SCROLLBACK = 1000;
 
 const concealed = (cell: Cell): Cell[] => (cell.style.invisible ? [{ ...cell, text: " ", width: 1 }] : [cell]);
 
@@ -33,7 +33,7 @@ function drawColors({ colors: { foreground, background, cursor, palette = {} } }
     .join("");
 }
 
-/** The output that gives a blank terminal the state of this one, which it learns by queries and trials that spoil it. */
+/** The output that puts a blank terminal in the state of `terminal`. Probing that state with `ask` destroys it. */
 function redraw(terminal: Terminal, ask: (queries: string) => string): string {
   terminal.endSynchronizedUpdate();
   const frame = terminal.frame();
@@ -53,7 +53,7 @@ function redraw(terminal: Terminal, ask: (queries: string) => string): string {
 
   const [margins, pen, position] = [setting("r"), setting("m"), place()];
   const [origin, wrap, insert] = [mode("?6"), mode("?7"), mode("4")];
-  // After a character in the last column the next one wraps. Only printing that row again says so.
+  // A wrap is pending after a character in the last column. The only way to restore that is to print the row again.
   ask("\x1b[?7h.");
   const isAtEdge = position.endsWith(`;${cols}H`) && !place().endsWith(`;${cols}H`);
   const line = lines[cursor?.y ?? Number.parseInt(position.slice(2), 10) - 1];
@@ -72,34 +72,39 @@ function redraw(terminal: Terminal, ask: (queries: string) => string): string {
   ].join("");
 }
 
-/** Takes the events before the cut, and gives the output that stands for them. */
+/** Takes the events before the cut, and gives the output that replaces them. */
 export class OpeningScreen {
-  readonly #terminal: Terminal;
+  readonly #playback: Playback;
   #replies = "";
+  /** Kept from the emulator, which could not answer queries in the middle of a sequence. */
   #unfinished = "";
 
-  constructor({ cols, rows }: Size) {
-    this.#terminal = new Terminal({ cols, rows, scrollback: SCROLLBACK, onReply: (reply) => (this.#replies += reply) });
+  constructor(header: Size & { profile?: string }) {
+    this.#playback = new Playback(header, { onReply: (reply) => (this.#replies += reply) });
   }
 
   add(event: RecordingEvent): void {
-    if (event.kind === "resize") this.#terminal.resize(event);
-    if (event.kind !== "output") return;
-    const output = this.#unfinished + event.bytes.toString("latin1");
-    this.#unfinished = UNFINISHED.exec(output.slice(-MAX_UNFINISHED_BYTES))?.[0] ?? "";
-    this.#ask(Buffer.from(output.slice(0, output.length - this.#unfinished.length), "latin1"));
+    const whole = event.kind === "output" ? { ...event, bytes: this.#finishedPart(event.bytes) } : event;
+    for (const _ of this.#playback.play([whole], { isGrowing: true })) this.#replies = "";
   }
 
   /** The size at the cut, and the output that draws on a blank screen of that size. Call it once. */
   finish(): { size: Size; bytes: Buffer } {
-    const screen = redraw(this.#terminal, (queries) => this.#ask(queries));
-    const bytes = Buffer.concat([Buffer.from(screen), Buffer.from(this.#unfinished, "latin1")]);
-    return { size: this.#terminal.size, bytes };
+    const { terminal } = this.#playback;
+    const screen = redraw(terminal, (queries) => {
+      this.#replies = "";
+      terminal.write(queries);
+      return this.#replies;
+    });
+    return {
+      size: terminal.size,
+      bytes: Buffer.concat([Buffer.from(screen), Buffer.from(this.#unfinished, "latin1")]),
+    };
   }
 
-  #ask(output: string | Buffer): string {
-    this.#replies = "";
-    this.#terminal.write(output);
-    return this.#replies;
+  #finishedPart(bytes: Buffer): Buffer {
+    const output = this.#unfinished + bytes.toString("latin1");
+    this.#unfinished = UNFINISHED.exec(output.slice(-MAX_UNFINISHED_BYTES))?.[0] ?? "";
+    return Buffer.from(output.slice(0, output.length - this.#unfinished.length), "latin1");
   }
 }

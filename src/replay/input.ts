@@ -104,7 +104,7 @@ async function keepTime(session: LiveSession, recording: Recording, gate: Gate, 
   const observe: ActionOptions["observe"] = (_, index, event) => {
     if (event?.kind === "output") firstOutput = Math.min(firstOutput, index);
   };
-  const actions = readActions(recording, { pace, observe });
+  const actions = readActions(recording, { retiming: pace, observe });
   let next = actions.next();
   for (let isFirst = true; !next.done; next = actions.next()) {
     const { step, timeMs, eventIndex } = next.value;

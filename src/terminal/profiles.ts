@@ -71,3 +71,8 @@ export const PROFILES = {
 export type ProfileName = keyof typeof PROFILES;
 
 export const PROFILE_NAMES = Object.keys(PROFILES) as ProfileName[];
+
+/** The profile that a recording's header names. Undefined, for the default, when this release does not have it. */
+export function profileNamed(name: string | undefined): ProfileName | undefined {
+  return PROFILE_NAMES.find((known) => known === name);
+}

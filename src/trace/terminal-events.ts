@@ -1,7 +1,7 @@
 /** The events that carry terminals. Only redaction makes them. Browser code imports this, so it has no I/O. */
 
-import type { ColorOverrides, Cursor, Size } from "../screen/frame.ts";
-import type { PackedLines } from "../screen/pack.ts";
+import type { PackedScreens } from "../recording/clip-part.ts";
+import type { Size } from "../screen/frame.ts";
 import type { Theme } from "../screen/theme.ts";
 import type { EventBase } from "./event-base.ts";
 
@@ -41,14 +41,11 @@ export interface TerminalEvent extends EventBase, Size {
   leftOut: LeftOut;
 }
 
-/** A stretch of a terminal's screens that needs no other to be read. It is a part of a clip: see viewer/clip.ts. */
-export interface ScreensEvent extends EventBase, Size {
+/** One part of a terminal's clip. */
+export interface ScreensEvent extends EventBase, PackedScreens {
   kind: "terminal_screens";
   /** The id of its `terminal` event. */
   terminal: string;
-  colors: ColorOverrides;
-  lines: PackedLines;
-  steps: [atMs: number, cursor: Cursor | null, ...changes: number[]][];
   /** For each step, the real time since the terminal started. */
   elapsedMs: number[];
 }

@@ -4,8 +4,8 @@ import type { Action } from "../plan/actions.ts";
 import { stablePrompt } from "../plan/plan.ts";
 import type { RecordingHeader } from "../recording/events.ts";
 import { type LiveRequest, LiveSession } from "../session/live-session.ts";
-import { profileNamed } from "../session/record/recorded-launch.ts";
 import { awaitPrompt, isNeedless } from "../session/steps/recorded-steps.ts";
+import { profileNamed } from "../terminal/profiles.ts";
 
 /** Starts the recorded command. It does not inherit the variables that hold `secrets`. */
 export function relaunch(header: RecordingHeader, secrets: object, request: Partial<LiveRequest>) {

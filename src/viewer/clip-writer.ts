@@ -1,5 +1,6 @@
 /** Packs timed Frames into the parts of a clip. Concealed text, link targets and titles are left out. */
 
+import { PartEncoder } from "../recording/clip-encoder.ts";
 import type { TimedFrame } from "../recording/timeline.ts";
 import type { TimelineSummary } from "../recording/timeline-summary.ts";
 import { type Drawable, glyphDrawable } from "../render/drawable.ts";
@@ -12,13 +13,14 @@ import { layoutFrame, type RowLayout } from "../render/layout.ts";
 import type { PictureStyle } from "../render/look.ts";
 import { type Frame, type Line, PLAIN_STYLE } from "../screen/frame.ts";
 import type { Image, ImageFile } from "../screen/image.ts";
+import { imagesJson } from "../screen/image-patches.ts";
 import { packLines, withoutData } from "../screen/pack.ts";
 import { publicLine } from "../screen/public-line.ts";
 import { characterShape } from "../screen/shapes/characters.ts";
-import { type Theme, withOverrides } from "../screen/theme.ts";
-import { CLIP_VERSION, type ClipGlyph, type ClipHead, type ClipPart, type ClipStep, GLYPH_UNITS } from "./clip.ts";
+import { withOverrides } from "../screen/theme.ts";
+import { CLIP_VERSION, type ClipGlyph, type ClipHead, type ClipPart, GLYPH_UNITS } from "./clip.ts";
 
-/** A part is closed past either, so that unpacking one takes a few milliseconds. */
+/** A part ends at either limit, so that unpacking one takes a few milliseconds. */
 const MAX_STEPS = 1000;
 const MAX_CELLS = 100_000;
 
@@ -27,7 +29,7 @@ export function clipHead({ size, durationMs, markers }: TimelineSummary, look: P
   return { version: CLIP_VERSION, ...size, durationMs, markers, look: { theme, cellWidth, cellHeight, padding } };
 }
 
-/** Undefined for geometry, which the player draws for its own pixels. */
+/** Undefined for box drawing and underlines, which the player draws itself to fit its pixels. */
 function outlineOf(drawable: Drawable, look: PictureStyle): ClipGlyph | undefined {
   const { content, span } = drawable;
   if (typeof content === "string") return undefined;
@@ -43,41 +45,12 @@ function outlineOf(drawable: Drawable, look: PictureStyle): ClipGlyph | undefine
 }
 
 /** The part being filled. */
-class Draft {
-  readonly first: Frame;
-  readonly lines: Line[] = [];
-  readonly steps: ClipStep[] = [];
-  readonly #theme: Theme;
-  readonly #byObject = new WeakMap<Line, number>();
-  readonly #byContent = new Map<string, number>();
-  #shown: number[] = [];
-
-  constructor(first: Frame, theme: Theme) {
-    this.first = first;
-    this.#theme = withOverrides(theme, first.colors);
-  }
-
-  takes(frame: Frame): boolean {
-    const shape = ({ cols, rows, colors }: Frame) => JSON.stringify([cols, rows, colors]);
-    const hasRoom = this.steps.length < MAX_STEPS && (this.lines.length - frame.rows) * frame.cols < MAX_CELLS;
-    return hasRoom && shape(frame) === shape(this.first);
-  }
-
-  add(timeMs: number, { lines, cursor }: Frame): void {
-    const numbers = lines.map((line) => this.#byObject.get(line) ?? this.#number(line));
-    const changes = numbers.flatMap((number, y) => (number === this.#shown[y] ? [] : [y, number]));
-    this.steps.push([Math.floor(timeMs), cursor, ...changes]);
-    this.#shown = numbers;
-  }
-
-  #number(original: Line): number {
-    const line = publicLine(original, this.#theme);
-    const content = JSON.stringify(packLines([line], withoutData));
-    const number = this.#byContent.get(content) ?? this.lines.push(line) - 1;
-    this.#byContent.set(content, number);
-    this.#byObject.set(original, number);
-    return number;
-  }
+interface OpenPart {
+  encoder: PartEncoder;
+  first: Frame;
+  /** The distinct rows by their JSON, in the encoder's order. */
+  lines: Map<string, Line>;
+  jsonByLine: WeakMap<Line, string>;
 }
 
 export class ClipWriter {
@@ -85,36 +58,48 @@ export class ClipWriter {
   readonly #drawn = new Set<string>();
   /** By id, how much each image was shrunk when it was last written. */
   readonly #written = new Map<string, number>();
-  #draft: Draft | undefined;
+  #open: OpenPart | undefined;
 
   constructor(look: PictureStyle) {
     this.#look = look;
   }
 
-  /** Frames must come in order of time. Returns the part before this one, when it has no room for it. */
+  /** Frames must come in order of time. Returns the previous part when this frame starts a new one. */
   add({ timeMs, frame }: TimedFrame): ClipPart | undefined {
-    const full = this.#draft?.takes(frame) ? undefined : this.flush();
-    this.#draft ??= new Draft(frame, this.#look.theme);
-    this.#draft.add(timeMs, this.#look.hideCursor ? { ...frame, cursor: null } : frame);
+    const full = this.#hasRoomFor(frame) ? undefined : this.flush();
+    this.#open ??= { encoder: new PartEncoder(frame), first: frame, lines: new Map(), jsonByLine: new WeakMap() };
+    const { encoder, lines, jsonByLine } = this.#open;
+    const theme = withOverrides(this.#look.theme, frame.colors);
+    const toJson = (original: Line) => {
+      const line = publicLine(original, theme);
+      const json = JSON.stringify(packLines([line], withoutData));
+      if (!lines.has(json)) lines.set(json, line);
+      jsonByLine.set(original, json);
+      return json;
+    };
+    const rows = frame.lines.map((line) => jsonByLine.get(line) ?? toJson(line));
+    // Rounding the time could move a change to before a marker that it follows.
+    encoder.add(timeMs, this.#look.hideCursor ? { ...frame, cursor: null } : frame, rows);
     return full;
   }
 
-  /** Closes the part being filled, if there is one. More frames may follow, as when a session is live. */
+  /** Closes the part being filled, if there is one. */
   flush(): ClipPart | undefined {
-    if (!this.#draft) return undefined;
-    const { first, lines, steps } = this.#draft;
-    const { cols, rows, colors } = first;
-    this.#draft = undefined;
-    const layouts = layoutFrame({ ...first, lines, cursor: null }, this.#look).rows;
-    const glyphs = this.#newGlyphs(layouts);
+    if (!this.#open) return undefined;
+    const { encoder, first } = this.#open;
+    const lines = [...this.#open.lines.values()];
+    this.#open = undefined;
+    encoder.part.lines.images = imagesJson(lines, this.#imageFiles(lines));
     return {
-      cols,
-      rows,
-      colors,
-      lines: packLines(lines, this.#imageFiles(lines)),
-      steps: steps as ClipPart["steps"],
-      glyphs,
+      ...encoder.part,
+      glyphs: this.#newGlyphs(layoutFrame({ ...first, lines, cursor: null }, this.#look).rows),
     };
+  }
+
+  #hasRoomFor(frame: Frame): boolean {
+    if (!this.#open?.encoder.accepts(frame)) return false;
+    const { steps, lines } = this.#open.encoder.part;
+    return steps.length < MAX_STEPS && (lines.runs.length - frame.rows) * frame.cols < MAX_CELLS;
   }
 
   /** An image's data is written again only if these rows show it larger. */
@@ -130,7 +115,7 @@ export class ClipWriter {
   }
 
   #newGlyphs(rows: readonly RowLayout[]): ClipPart["glyphs"] {
-    const glyphs: ClipPart["glyphs"] = {};
+    const glyphs: Record<string, ClipGlyph> = {};
     const include = (drawable: Drawable) => {
       if (this.#drawn.has(drawable.key)) return;
       this.#drawn.add(drawable.key);

@@ -1,9 +1,7 @@
-/**
- * A clip is Frames over time, as compact JSON: what the player plays. It holds no bytes and no keys.
- * This half reads one, in a browser too. clip-writer.ts makes one.
- */
+/** The clip that the player plays, and its reader, which runs in a browser too. A clip holds no raw output and no keys. */
 
-import type { ColorOverrides, Cursor, Frame, Line, Size } from "../screen/frame.ts";
+import type { PackedScreens } from "../recording/clip-part.ts";
+import type { Frame, Line, Size } from "../screen/frame.ts";
 import { type PackedLines, unpackLines } from "../screen/pack.ts";
 import type { Path } from "../screen/shapes/path.ts";
 import type { Theme } from "../screen/theme.ts";
@@ -16,17 +14,10 @@ export const GLYPH_UNITS = 32;
 /** Outlines from the top left corner of the cell. Only an emoji's layers have colours of their own. */
 export type ClipGlyph = { path: Path; color?: number; opacity?: number }[];
 
-/** Its time, its cursor, and for each row that differs from the step before: the row, then the number of its line. */
-export type ClipStep = [timeMs: number, cursor: Cursor | null, ...changes: number[]];
-
-/** A stretch of frames of one size that needs no other part to be unpacked, so that a seek reads only one. */
-export interface ClipPart extends Size {
-  colors: ColorOverrides;
-  /** Each distinct row once. An image has no data if an earlier part has it. */
-  lines: PackedLines;
-  steps: [ClipStep, ...ClipStep[]];
-  /** Those that no earlier part has, by the key of their Drawable. With them a page needs no font. */
-  glyphs: Record<string, ClipGlyph>;
+/** An image in `lines` has no data if an earlier part has it. */
+export interface ClipPart extends PackedScreens {
+  /** The glyphs that no earlier part has, by the key of their Drawable. With them a page needs no font. */
+  glyphs?: Record<string, ClipGlyph>;
 }
 
 /** `cols` and `rows` are the most that any frame has. */
@@ -75,7 +66,7 @@ function unpackPart({ cols, rows, colors, lines: packed, steps }: ClipPart, part
 export class ClipReader {
   readonly glyphs: ReadonlyMap<string, ClipGlyph>;
   readonly #parts: readonly ClipPart[];
-  #open: { part: ClipPart; frames: Frame[] } | undefined;
+  #unpacked: { part: ClipPart; frames: Frame[] } | undefined;
 
   constructor({ version, parts }: Clip) {
     if (version > CLIP_VERSION) {
@@ -84,15 +75,15 @@ export class ClipReader {
       );
     }
     this.#parts = parts;
-    this.glyphs = new Map(parts.flatMap((part) => Object.entries(part.glyphs)));
+    this.glyphs = new Map(parts.flatMap((part) => Object.entries(part.glyphs ?? {})));
   }
 
   /** Undefined while the clip has no part. */
   frameAt(timeMs: number): Frame | undefined {
     const part = this.#parts[this.#partAt(timeMs)];
     if (!part) return undefined;
-    if (this.#open?.part !== part) this.#open = { part, frames: unpackPart(part, this.#parts) };
-    return this.#open.frames[indexAt(part.steps, timeMs, ([startMs]) => startMs)];
+    if (this.#unpacked?.part !== part) this.#unpacked = { part, frames: unpackPart(part, this.#parts) };
+    return this.#unpacked.frames[indexAt(part.steps, timeMs, ([startMs]) => startMs)];
   }
 
   /** When the frame after, or before, the one at `timeMs` starts. */
@@ -103,6 +94,6 @@ export class ClipReader {
   }
 
   #partAt(timeMs: number): number {
-    return indexAt(this.#parts, timeMs, ({ steps }) => steps[0][0]);
+    return indexAt(this.#parts, timeMs, ({ steps }) => steps[0]?.[0] ?? 0);
   }
 }

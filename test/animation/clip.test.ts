@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { timeline } from "../../src/recording/timeline.ts";
 import { DEFAULT_LOOK } from "../../src/render/look.ts";
 import { sameScreen } from "../../src/screen/compare.ts";
 import { textRows } from "../../src/screen/text.ts";
 import { ClipReader } from "../../src/viewer/clip.ts";
 import { ClipWriter } from "../../src/viewer/clip-writer.ts";
+import { timedFrames } from "../recording/timed-frames.ts";
 import { HEADER, input, output, writeRecording } from "../support/recordings.ts";
 import { exported } from "./exports.ts";
 
-const framesOf = (events) => [...timeline({ header: { ...HEADER, cols: 12, rows: 3 }, events: () => events })];
+const framesOf = (events) => [...timedFrames({ header: { ...HEADER, cols: 12, rows: 3 }, events: () => events })];
 
 function partsOf(frames) {
   const writer = new ClipWriter(DEFAULT_LOOK);

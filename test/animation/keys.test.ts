@@ -1,12 +1,12 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { shownKeys } from "../../src/plan/shown-keys.ts";
-import { timeline } from "../../src/recording/timeline.ts";
 import { Compositor } from "../../src/render/animation/compositor.ts";
 import { withPresses } from "../../src/render/animation/key-overlay.ts";
 import { directColor } from "../../src/screen/color.ts";
 import { textRows } from "../../src/screen/text.ts";
 import { DEFAULT_THEME as theme } from "../../src/screen/theme.ts";
+import { timedFrames } from "../recording/timed-frames.ts";
 import { frameOf } from "../render/frames.ts";
 import { HEADER, input, output } from "../support/recordings.ts";
 
@@ -68,7 +68,7 @@ test("keys are counted, linger for a second, and follow the pace", async () => {
   const retiming = { fromMs: 200, speed: 2, fps: 30 };
   const compositor = new Compositor({ size, theme, hasKeys: true });
   const frames = await Readable.from(
-    withPresses(Readable.from(timeline(source, retiming)), shownKeys(source, retiming), compositor, {
+    withPresses(Readable.from(timedFrames(source, retiming)), shownKeys(source, retiming), compositor, {
       fps: 30,
       durationMs: 4400,
     }),

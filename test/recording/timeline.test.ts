@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { frameAt, timeline } from "../../src/recording/timeline.ts";
+import { frameAt } from "../../src/recording/timeline.ts";
 import { summarizeTimeline } from "../../src/recording/timeline-summary.ts";
 import { screenText } from "../../src/screen/text.ts";
 import { HEADER, input, output } from "../support/recordings.ts";
+import { timedFrames } from "./timed-frames.ts";
 
 const sourceOf = (events) => ({ header: { ...HEADER, cols: 20, rows: 4 }, events: () => events });
 const textOf = (frame) => screenText(frame.lines).trimEnd();
-const played = (events, options?) => [...timeline(sourceOf(events), options)].map((f) => [f.timeMs, textOf(f.frame)]);
+const played = (events, options?) =>
+  [...timedFrames(sourceOf(events), options)].map((f) => [f.timeMs, textOf(f.frame)]);
 
 const [BEGIN, END, CLEAR] = ["\x1b[?2026h", "\x1b[?2026l", "\x1b[H\x1b[2J"];
 
@@ -91,6 +93,6 @@ test("reads no further than the frame it gives", () => {
   function* endless() {
     for (let i = 0; ; i++) yield output(100 * i, `\r${i}`);
   }
-  const [, , third] = timeline(sourceOf(endless()), { fps: 30 });
+  const [, , third] = timedFrames(sourceOf(endless()), { fps: 30 });
   expect(textOf(third.frame)).toBe("2");
 });

@@ -1,21 +1,18 @@
 /** The first stage of inference: the screen before each action of a recording, and how it came to be drawn. */
 
-import type { RecordedExit, Recording, RecordingEvent } from "../../recording/events.ts";
+import type { RecordedExit, Recording } from "../../recording/events.ts";
+import type { Playback, PlaybackEvent } from "../../recording/playback.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
-import { DEFAULTS } from "../../session/contract.ts";
-import type { Terminal } from "../../terminal/terminal.ts";
 import { type Action, type Ending, readActions } from "../actions.ts";
 import { joinGestures } from "../joins.ts";
 
-/** Writes closer together than this are one draw. */
-const DRAW_GAP_MS = 2;
 /** Of the draws between two actions, the first and this many of the last are kept. */
 const MAX_DRAWS = 48;
 
 export interface Draw {
   startMs: number;
   endMs: number;
-  /** The screen after it. */
+  /** The screen after the draw. */
   frame: Frame;
 }
 
@@ -26,14 +23,16 @@ export interface ActionScreen {
   /** Whether still older rows may lie above those. */
   isCut: boolean;
   isAlternate: boolean;
+  /** A synchronized update is open, so `frame` is the screen from before it. */
+  isMidUpdate: boolean;
   /** Since the action before. */
   draws: Draw[];
   /** When the action before ended, and when the next came. */
   sinceMs: number;
   timeMs: number;
-  /** What was done next. Absent in the last scene. */
+  /** What was done next. Absent for the last screen. */
   action?: Action;
-  /** Only in the last scene, and only if the recording says. */
+  /** Only for the last screen, and only if the recording says. */
   exit?: RecordedExit;
 }
 
@@ -42,23 +41,26 @@ export interface ActionScreenOptions {
   rowsAbove?: number;
 }
 
-type Surroundings = Pick<ActionScreen, "above" | "isCut" | "isAlternate">;
+type TerminalState = Pick<ActionScreen, "above" | "isCut" | "isAlternate" | "isMidUpdate" | "draws">;
 
-/** Notes what happens between actions. The decoder may hold an action back, so all is filed by event index. */
-class Onlooker {
-  readonly #places = new Map<number, Surroundings & { draws: Draw[] }>();
+/** Collects the draws between actions. The decoder may give an action late, so states are stored by event index. */
+class DrawCollector {
+  readonly #states = new Map<number, TerminalState>();
   #draws: Draw[] = [];
   #open: Omit<Draw, "frame"> | undefined;
+  /** An upper bound on the rows printed since the last action. */
   #rows = 0;
+  #lastEventMs = 0;
   readonly #rowsAbove: number;
 
   constructor(rowsAbove: number) {
     this.#rowsAbove = rowsAbove;
   }
 
-  readonly observe = (terminal: Terminal, eventIndex: number, event?: RecordingEvent): void => {
+  readonly observe = (playback: Playback, eventIndex: number, event?: PlaybackEvent): void => {
+    const { terminal } = playback;
     const isOutput = event?.kind === "output";
-    if (this.#open && !(isOutput && event.timeMs - this.#open.endMs < DRAW_GAP_MS)) {
+    if (this.#open && !(isOutput && playback.continuesDraw(event.timeMs, "compared"))) {
       if (this.#draws.push({ ...this.#open, frame: terminal.frame() }) > MAX_DRAWS) this.#draws.splice(1, 1);
       this.#open = undefined;
     }
@@ -70,25 +72,29 @@ class Onlooker {
         at = bytes.indexOf(0x0a, at + 1);
         if (at < 0) break;
       }
+    } else if (event?.kind === "update-end") {
+      // The program drew this earlier, and its silence since then counts toward the screen being settled.
+      this.#open = { startMs: this.#lastEventMs, endMs: this.#lastEventMs };
     } else if (event?.kind !== "exit" && !(event?.kind === "input" && event.source === "reply")) {
       const limit = Math.min(this.#rowsAbove, Math.floor(this.#rows));
       const rows = terminal.scrollback(limit + 1);
       const isCut = rows.length > limit;
-      const above = rows.slice(isCut ? 1 : 0);
-      this.#places.set(eventIndex, { above, isCut, isAlternate: terminal.onAlternateScreen, draws: this.#draws });
+      const modes = { isAlternate: terminal.onAlternateScreen, isMidUpdate: terminal.synchronizedUpdate !== undefined };
+      this.#states.set(eventIndex, { above: rows.slice(isCut ? 1 : 0), isCut, ...modes, draws: this.#draws });
       this.#draws = [];
     }
+    if (event) this.#lastEventMs = event.timeMs;
   };
 
-  /** All up to an event. Undefined when an earlier action came in the same event. */
-  take(eventIndex: number): (Surroundings & { draws: Draw[] }) | undefined {
+  /** The state at an event, with all the draws not yet taken. Undefined if an earlier action had the same event. */
+  take(eventIndex: number): TerminalState | undefined {
     const draws: Draw[] = [];
-    let last: Surroundings | undefined;
-    for (const [index, place] of this.#places) {
+    let last: TerminalState | undefined;
+    for (const [index, state] of this.#states) {
       if (index > eventIndex) break;
-      draws.push(...place.draws);
-      last = place;
-      this.#places.delete(index);
+      draws.push(...state.draws);
+      last = state;
+      this.#states.delete(index);
     }
     this.#rows = 0;
     return last && { ...last, draws };
@@ -99,21 +105,20 @@ export function* readActionScreens(
   recording: Recording,
   { rowsAbove = 0 }: ActionScreenOptions = {},
 ): Generator<ActionScreen> {
-  const onlooker = new Onlooker(rowsAbove);
+  const collector = new DrawCollector(rowsAbove);
   let ending!: Ending;
   function* actions() {
-    const scrollback = Math.max(DEFAULTS.scrollback, rowsAbove + 1);
-    ending = yield* readActions(recording, { scrollback, observe: onlooker.observe });
+    ending = yield* readActions(recording, { scrollback: rowsAbove + 1, observe: collector.observe });
   }
-  let [sinceMs, isAlternate] = [0, false];
+  let sinceMs = 0;
+  let state!: TerminalState;
   const screenAt = ({ frame, timeMs }: Action | Ending, eventIndex: number): ActionScreen => {
-    const seen = onlooker.take(eventIndex) ?? { above: [], isCut: true, isAlternate, draws: [] };
-    isAlternate = seen.isAlternate;
-    return { ...seen, frame, sinceMs, timeMs };
+    state = collector.take(eventIndex) ?? { ...state, above: [], isCut: true, draws: [] };
+    return { ...state, frame, sinceMs, timeMs };
   };
   for (const action of joinGestures(actions())) {
     yield { ...screenAt(action, action.eventIndex), action };
     sinceMs = action.endMs;
   }
-  yield { ...screenAt(ending, Number.POSITIVE_INFINITY), exit: ending.exit };
+  yield { ...screenAt(ending, Infinity), exit: ending.exit };
 }

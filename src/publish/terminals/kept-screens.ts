@@ -2,15 +2,15 @@
 
 import type { ScannedScreen } from "./screen-scanner.ts";
 
-/** In bytes of changed rows. */
+/** Sizes count the bytes of changed rows. "Motion" is the screens between those that tool calls saw. */
 export interface ScreenLimits {
   /** The least time between two screens, at first. */
   intervalMs: number;
-  /** That time doubles with each of these, so a flood grows the share only by its logarithm. */
+  /** The interval doubles each time this much is kept, so the share grows with the logarithm of a flood. */
   doublingBytes: number;
-  /** Past this, only the screens that tool calls saw are kept, and the last. */
+  /** Past this, no motion is kept, except the last screen. */
   motionBytes: number;
-  /** Past this, none is. */
+  /** Past this, no screen is kept. */
   maxBytes: number;
   /** A longer pause is played in this time. */
   idleLimitMs: number;
@@ -29,12 +29,12 @@ export const LONE_LIMITS: ScreenLimits = {
   doublingBytes: 2 * MIB,
   motionBytes: 20 * MIB,
   maxBytes: 24 * MIB,
-  idleLimitMs: Number.POSITIVE_INFINITY,
+  idleLimitMs: Infinity,
 };
 /** Of all the terminals of a session. Motion stops at half of it. */
 const MAX_SHARE_BYTES = 24 * MIB;
 
-/** About what a step takes beside its rows, and what a row's number or a call's event does. */
+/** Estimated sizes in JSON: a step without its rows, one changed row's entry in a step, and a call's event. */
 const STEP_BYTES = 80;
 const CHANGE_BYTES = 8;
 const CALL_BYTES = 200;
@@ -46,12 +46,13 @@ export interface KeptScreen extends ScannedScreen {
 }
 
 export class KeptScreens {
-  readonly takes: KeptScreen[] = [];
+  readonly screens: KeptScreen[] = [];
   readonly #limits: ScreenLimits;
   readonly #share: { bytes: number };
   #bytes = 0;
+  #markerAtMs = -1;
 
-  /** `share` counts for all the reels of a session. */
+  /** `share` holds the total of all the terminals of a session. */
   constructor(limits: ScreenLimits, share: { bytes: number }) {
     this.#limits = limits;
     this.#share = share;
@@ -71,8 +72,9 @@ export class KeptScreens {
 
   /** When the next screen that no call asks for may be kept. */
   get dueMs(): number {
-    const last = this.takes.at(-1);
-    return !this.#keepsMotion ? Number.POSITIVE_INFINITY : last ? last.elapsedMs + this.intervalMs : 0;
+    const last = this.screens.at(-1);
+    if (!this.#keepsMotion) return Infinity;
+    return last ? last.elapsedMs + this.intervalMs : 0;
   }
 
   get #keepsMotion(): boolean {
@@ -82,30 +84,37 @@ export class KeptScreens {
 
   /** The screen as it would be kept next. Undefined if it is the same as the last. */
   next(screen: ScannedScreen, timeMs: number): KeptScreen | undefined {
-    const last = this.takes.at(-1);
+    const last = this.screens.at(-1);
     if (!last) return { ...screen, elapsedMs: Math.round(timeMs), atMs: 0 };
     const outline = ({ frame, masks, text }: ScannedScreen) => JSON.stringify([frame, masks, text.rows.length]);
     const isSame = screen.text.rows.every((row, y) => row.json === last.text.rows[y]?.json);
     if (isSame && outline(screen) === outline(last)) return undefined;
     const elapsedMs = Math.max(Math.round(timeMs), last.elapsedMs + 1);
-    return { ...screen, elapsedMs, atMs: this.clockAt(elapsedMs) };
+    // Times are rounded, but a screen that follows a marker must not show at that marker.
+    return { ...screen, elapsedMs, atMs: Math.max(this.#clockAt(elapsedMs), this.#markerAtMs + 1) };
   }
 
-  /** The player's time for a real time that is not before the last take. */
-  clockAt(timeMs: number): number {
-    const { atMs = 0, elapsedMs = timeMs } = this.takes.at(-1) ?? {};
+  /** Returns the player's time for a marker on the last kept screen. */
+  mark(timeMs: number): number {
+    this.#markerAtMs = this.#clockAt(timeMs);
+    return this.#markerAtMs;
+  }
+
+  /** The player's time for a real time that is not before the last kept screen. */
+  #clockAt(timeMs: number): number {
+    const { atMs = 0, elapsedMs = timeMs } = this.screens.at(-1) ?? {};
     return atMs + Math.round(Math.min(Math.max(timeMs - elapsedMs, 0), this.#limits.idleLimitMs));
   }
 
   keep(screen: ScannedScreen, timeMs: number): void {
-    const take = this.next(screen, timeMs);
-    if (!take) return;
-    const before = this.takes.at(-1)?.text.rows ?? [];
+    const kept = this.next(screen, timeMs);
+    if (!kept) return;
+    const before = this.screens.at(-1)?.text.rows ?? [];
     const known = new Set(before.map(({ json }) => json));
-    const moved = take.text.rows.filter(({ json }, y) => json !== before[y]?.json);
+    const moved = kept.text.rows.filter(({ json }, y) => json !== before[y]?.json);
     this.#spend(STEP_BYTES + CHANGE_BYTES * moved.length);
     for (const { json } of moved) if (!known.has(json)) this.#spend(Buffer.byteLength(json));
-    this.takes.push(take);
+    this.screens.push(kept);
   }
 
   countCall(): void {

@@ -1,79 +1,42 @@
-/** Packs redacted screens into parts that each fit in one event. */
+/** Packs redacted screens into the parts of a clip, each of which fits in one event of a trace. */
 
-import type { Style } from "../../screen/frame.ts";
+import { type FrameLayout, PartEncoder } from "../../recording/clip-encoder.ts";
+import type { PackedScreens } from "../../recording/clip-part.ts";
 import type { PackedLines } from "../../screen/pack.ts";
-import type { ScreensEvent } from "../../trace/terminal-events.ts";
-import type { KeptScreen } from "./kept-screens.ts";
 
-export type Part = Pick<ScreensEvent, "cols" | "rows" | "colors" | "lines" | "steps" | "elapsedMs">;
+type EventPart = PackedScreens & { elapsedMs: number[] };
 
-/** Each row is the JSON of its own `PackedLines`, masks and all. */
-export interface RedactedScreen extends Pick<KeptScreen, "frame" | "atMs" | "elapsedMs"> {
+export interface RedactedScreen {
+  frame: FrameLayout;
+  /** Each is the JSON of a `PackedLines` with one row, whose secrets are covered. */
   rows: string[];
+  atMs: number;
+  elapsedMs: number;
 }
 
 /** Leaves room, in 64 KiB, for the event's other fields. */
 const MAX_PART_BYTES = 62 * 1024;
 const BLANK_ROW = JSON.stringify({ styles: [], runs: [[]], wrappedRows: [] } satisfies PackedLines);
 
-const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value)) + 1;
-const shapeOf = ({ cols, rows, colors }: KeptScreen["frame"]) => JSON.stringify([cols, rows, colors]);
+/** In JSON, with a comma after it. */
+const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value)) + 1;
 
-class Draft {
-  readonly part: Part;
-  readonly #shape: string;
-  readonly #styles = new Map<string, number>();
-  readonly #rows = new Map<string, number>();
-  #shown: number[] = [];
-  #bytes: number;
-
-  constructor(frame: KeptScreen["frame"]) {
-    const { cols, rows, colors } = frame;
-    this.part = { cols, rows, colors, lines: { styles: [], runs: [], wrappedRows: [] }, steps: [], elapsedMs: [] };
-    this.#shape = shapeOf(frame);
-    this.#bytes = sizeOf(this.part);
-  }
-
-  /** Says whether the screen fit. If not, the part is as it was, and takes no more. */
-  add({ frame, rows, atMs, elapsedMs }: RedactedScreen): boolean {
-    if (shapeOf(frame) !== this.#shape) return false;
-    const lists = Object.values(this.part.lines) as unknown[][];
+/** A new part, and a function that adds a screen to it. That returns false, and the part is done, if it does not fit. */
+function startPart(frame: FrameLayout): { part: EventPart; add(screen: RedactedScreen): boolean } {
+  const encoder = new PartEncoder(frame);
+  const part: EventPart = { ...encoder.part, elapsedMs: [] };
+  const lists: unknown[][] = [...Object.values(part.lines), part.steps, part.elapsedMs];
+  let bytes = bytesOf(part);
+  const add = ({ frame, rows, atMs, elapsedMs }: RedactedScreen) => {
+    if (!encoder.accepts(frame)) return false;
     const lengths = lists.map(({ length }) => length);
-    const numbers = rows.map((row) => this.#rows.get(row) ?? this.#addRow(row));
-    const changes = numbers.flatMap((number, y) => (number === this.#shown[y] ? [] : [y, number]));
-    const step: Part["steps"][number] = [atMs, frame.cursor, ...changes];
-    this.#bytes += sizeOf(step) + sizeOf(elapsedMs);
-    if (this.#bytes > MAX_PART_BYTES) {
-      for (const [i, list] of lists.entries()) list.length = lengths[i] as number;
-      return false;
-    }
-    this.#shown = numbers;
-    this.part.steps.push(step);
-    this.part.elapsedMs.push(elapsedMs);
-    return true;
-  }
-
-  #addRow(json: string): number {
-    const row = JSON.parse(json) as PackedLines;
-    const { runs, wrappedRows } = this.part.lines;
-    const indices = row.styles.map((style) => this.#styleIndex(style));
-    const own = row.runs[0] ?? [];
-    for (const run of own) run[0] = indices[run[0]] as number;
-    const number = runs.push(own) - 1;
-    if (row.wrappedRows.length > 0) wrappedRows.push(number);
-    this.#bytes += sizeOf(own) + row.wrappedRows.length * sizeOf(number);
-    this.#rows.set(json, number);
-    return number;
-  }
-
-  #styleIndex(style: Partial<Style>): number {
-    const key = JSON.stringify(style);
-    if (!this.#styles.has(key)) {
-      this.#styles.set(key, this.part.lines.styles.push(style) - 1);
-      this.#bytes += key.length + 1;
-    }
-    return this.#styles.get(key) as number;
-  }
+    encoder.add(atMs, frame, rows);
+    part.elapsedMs.push(elapsedMs);
+    for (const [i, list] of lists.entries()) for (const item of list.slice(lengths[i])) bytes += bytesOf(item);
+    if (bytes > MAX_PART_BYTES) for (const [i, list] of lists.entries()) list.length = lengths[i] as number;
+    return bytes <= MAX_PART_BYTES;
+  };
+  return { part, add };
 }
 
 function withoutStyles(json: string): string {
@@ -98,17 +61,17 @@ function* simplerForms(screen: RedactedScreen): Generator<RedactedScreen> {
   }
 }
 
-/** More screens at the end change only the last part, so a live share sends little again. */
-export function packParts(screens: Iterable<RedactedScreen>): { parts: Part[]; simplified: number } {
-  const parts: Part[] = [];
+/** More screens at the end change only the last part, so a live share sends the earlier parts only once. */
+export function packParts(screens: Iterable<RedactedScreen>): { parts: EventPart[]; simplified: number } {
+  const parts: EventPart[] = [];
   let simplified = 0;
-  let draft: Draft | undefined;
+  let open: ReturnType<typeof startPart> | undefined;
   for (const screen of screens) {
-    if (draft?.add(screen)) continue;
+    if (open?.add(screen)) continue;
     for (const form of simplerForms(screen)) {
-      draft = new Draft(screen.frame);
-      if (!draft.add(form)) continue;
-      parts.push(draft.part);
+      open = startPart(screen.frame);
+      if (!open.add(form)) continue;
+      parts.push(open.part);
       if (form !== screen) simplified++;
       break;
     }

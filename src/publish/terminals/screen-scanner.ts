@@ -1,4 +1,4 @@
-/** Plays output on an emulator, and reads its screens as rows for redaction. All that it sees is scanned. */
+/** Scans a terminal's output and screens for secrets. */
 
 import { StringDecoder } from "node:string_decoder";
 import type { RecordingHeader } from "../../recording/events.ts";
@@ -8,8 +8,7 @@ import type { ScreenRedactor, ScreenText } from "../../redact/screens/screen-red
 import { parseTheme } from "../../render/theme-file.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
 import { DEFAULT_THEME, type Theme, withOverrides } from "../../screen/theme.ts";
-import { profileNamed } from "../../session/record/recorded-launch.ts";
-import { Terminal } from "../../terminal/terminal.ts";
+import type { Terminal } from "../../terminal/terminal.ts";
 import { SecretViews } from "./secret-views.ts";
 
 /** A screen with what the rules found on it. It is not redacted: never store or send it. */
@@ -20,10 +19,10 @@ export interface ScannedScreen {
   masks: RowMatch[];
 }
 
-/** Enough for the start of a line that has partly scrolled off, and for the rows that a resize brings back. */
-const SCROLLBACK = 48;
+/** Rows read above the screen, to find the start of a line or of a command that has scrolled off. */
+const ROWS_ABOVE = 48;
 const SCAN_LENGTH = 256 * 1024;
-/** Longer than any private key. */
+/** Each scan of output repeats this much of the last, which is more than any private key. */
 const SCAN_OVERLAP = 16 * 1024;
 
 export function themeOf({ theme }: RecordingHeader): Theme | undefined {
@@ -35,9 +34,9 @@ export function commandLine({ command = [] }: RecordingHeader): string {
 }
 
 export class ScreenScanner {
-  readonly terminal: Terminal;
   /** How often the title has changed. */
   titles = 0;
+  readonly #terminal: Terminal;
   readonly #redactor: ScreenRedactor;
   readonly #theme: Theme;
   readonly #views: SecretViews;
@@ -45,38 +44,30 @@ export class ScreenScanner {
   #output = "";
   #scannedLength = 0;
   #title = "";
-  /** Rows hold what the colours conceal, so they last only as long as the colours do. */
+  /** A Row depends on the colours, which decide what is concealed, so this cache is emptied when they change. */
   #rows = { colors: "", byLine: new WeakMap<Line, Row>() };
 
-  constructor(header: RecordingHeader, redactor: ScreenRedactor) {
-    const { cols, rows, profile } = header;
+  constructor(terminal: Terminal, header: RecordingHeader, redactor: ScreenRedactor) {
+    this.#terminal = terminal;
     this.#redactor = redactor;
     this.#views = new SecretViews(commandLine(header));
     this.#theme = themeOf(header) ?? DEFAULT_THEME;
-    this.terminal = new Terminal({
-      cols,
-      rows,
-      scrollback: SCROLLBACK,
-      profile: profileNamed(profile),
-      theme: this.#theme,
-    });
   }
 
-  write(bytes: Buffer): void {
-    this.terminal.write(bytes);
+  addOutput(bytes: Buffer): void {
     this.#output += this.#decoder.write(bytes);
     if (this.#output.length > SCAN_LENGTH) this.scanOutput();
   }
 
-  /** Call it after the last `write`. */
+  /** Call it after the last `addOutput`. */
   scanOutput(): void {
-    if (this.#output.length > this.#scannedLength) this.#redactor.scanOutput(this.#output, this.terminal.size.cols);
+    if (this.#output.length > this.#scannedLength) this.#redactor.scanOutput(this.#output, this.#terminal.size.cols);
     this.#output = this.#output.slice(-SCAN_OVERLAP);
     this.#scannedLength = this.#output.length;
   }
 
-  shoot(): ScannedScreen {
-    const { lines, title, ...frame } = this.terminal.frame();
+  scanScreen(): ScannedScreen {
+    const { lines, title, ...frame } = this.#terminal.frame();
     if (title !== this.#title) this.titles++;
     this.#title = title;
     const colors = JSON.stringify(frame.colors);
@@ -88,21 +79,21 @@ export class ScreenScanner {
       return row;
     };
     const rows = lines.map(rowOf);
-    const above = this.terminal.scrollback();
+    const above = this.#terminal.scrollback(ROWS_ABOVE);
     for (const line of above.toReversed()) {
       if (!rows[0]?.wrapped && !reachesEdge(rowOf(line))) break;
       rows.unshift(rowOf(line));
     }
     const lead = rows.length - lines.length;
-    const isAlternate = this.terminal.onAlternateScreen;
-    const lowered = <T extends { from: number; to: number }>(part: T) => ({
+    const isAlternate = this.#terminal.onAlternateScreen;
+    const shifted = <T extends { from: number; to: number }>(part: T) => ({
       ...part,
       from: part.from + lead,
       to: part.to + lead,
     });
     const sections = this.#views
       .sections(above, lines, isAlternate, frame.cursor !== null)
-      .map((section) => ({ ...lowered(section), spared: section.spared?.map(lowered) }));
+      .map((section) => ({ ...shifted(section), spared: section.spared?.map(shifted) }));
     const text = { rows, cursor: frame.cursor && { x: frame.cursor.x, y: frame.cursor.y + lead }, isAlternate };
     return { frame, text, masks: this.#redactor.scan(text, sections) };
   }

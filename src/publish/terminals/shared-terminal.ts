@@ -28,8 +28,8 @@ export interface SharingContext {
   session?: { id: string; calls: OpenCalls | undefined };
 }
 
-function unshown(takes: readonly KeptScreen[]): LeftOut {
-  const rows = new Set(takes.flatMap(({ text }) => text.rows.filter((row) => row.leftOut)));
+function unshown(kept: readonly KeptScreen[]): LeftOut {
+  const rows = new Set(kept.flatMap(({ text }) => text.rows.filter((row) => row.leftOut)));
   const distinct = (pick: (row: Row) => string[] | undefined) =>
     new Set([...rows].flatMap((row) => pick(row) ?? [])).size;
   return {
@@ -71,7 +71,7 @@ export class SharedTerminal {
     const words = ["trec", title ?? command[0] ?? "capture"];
     const calls = this.#context.session?.calls;
     const callOf = ({ callId, spoolBytes }: CallNames) => callId ?? calls?.at(spoolBytes, words);
-    for (const { note } of this.#reader.visits.slice(this.#callIds.length)) this.#callIds.push(callOf(note));
+    for (const { note } of this.#reader.calls.slice(this.#callIds.length)) this.#callIds.push(callOf(note));
     for (const answer of this.#reader.answers.splice(0)) {
       // Which of several running calls it was is a guess, so the result of each is covered.
       const running = (answer.note.callId === undefined && calls?.allAt(answer.note.spoolBytes)) || [];
@@ -93,18 +93,18 @@ export class SharedTerminal {
   }
 
   #make(): { events: AnyTerminalEvent[]; rules: string[] } {
-    const { takes, exit, cut, markers, counts, titles } = this.#reader;
+    const { screens: kept, exit, cut, markers, counts, scanner } = this.#reader;
     // A session that only asked for its status, as `list` does of every terminal, has not used it.
-    if (this.#reader.visits.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
+    if (this.#reader.calls.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
     const { header } = this.#recording;
     const rules = new Map<string, string>();
-    const { parts, simplified } = packParts(this.#redacted(takes, rules));
+    const { parts, simplified } = packParts(this.#redacted(kept, rules));
     const [name, command = "", ...marks] = this.#labels.map((label) => {
       for (const { rule, start } of Object.values(label.found ?? {}).flat()) rules.set(`${start} ${rule}`, rule);
       const event = this.#context.redactor.apply(label);
       return event.kind === "title" ? event.text.slice(0, label === this.#labels[1] ? 2000 : 60) : "";
     });
-    const leftOut = Object.entries({ ...counts, simplified, titles, ...unshown(takes) }).filter(
+    const leftOut = Object.entries({ ...counts, simplified, titles: scanner.titles, ...unshown(kept) }).filter(
       ([, count]) => count > 0,
     );
     const head: TerminalEvent = {
@@ -115,7 +115,7 @@ export class SharedTerminal {
       command,
       cols: parts.reduce((most, { cols }) => Math.max(most, cols), parts.length > 0 ? 0 : header.cols),
       rows: parts.reduce((most, { rows }) => Math.max(most, rows), parts.length > 0 ? 0 : header.rows),
-      durationMs: Math.max(takes.at(-1)?.atMs ?? 0, markers.at(-1)?.timeMs ?? 0),
+      durationMs: Math.max(kept.at(-1)?.atMs ?? 0, markers.at(-1)?.timeMs ?? 0),
       theme: themeOf(header),
       markers: marks.length > 0 ? markers.map(({ timeMs }, i) => ({ timeMs, name: marks[i] ?? "" })) : undefined,
       running: (this.#context.session && !exit && !cut) || undefined,
@@ -131,12 +131,12 @@ export class SharedTerminal {
   }
 
   /** `rules` gets an entry for each text that is hidden, however many screens show it. */
-  *#redacted(takes: readonly KeptScreen[], rules: Map<string, string>): Generator<RedactedScreen> {
+  *#redacted(kept: readonly KeptScreen[], rules: Map<string, string>): Generator<RedactedScreen> {
     const { screens } = this.#context;
     const { latest, exit } = this.#reader;
     const suspects = latest && !exit ? screens.suspects(latest.text) : undefined;
     const masked = new WeakMap<Row, { key: string; json: string }>();
-    for (const { frame, text, masks, atMs, elapsedMs } of takes) {
+    for (const { frame, text, masks, atMs, elapsedMs } of kept) {
       const matches = screens.apply(text.rows, masks, suspects);
       const rows = text.rows.map((row, y) => {
         const own = matches[y] ?? [];
@@ -152,10 +152,10 @@ export class SharedTerminal {
   }
 
   #calls(durationMs: number): TerminalCallEvent[] {
-    const { visits } = this.#reader;
-    return visits.flatMap(({ note, elapsedMs, atMs }, i) => {
+    const { calls } = this.#reader;
+    return calls.flatMap(({ note, elapsedMs, atMs }, i) => {
       const callId = this.#callIds[i];
-      const next = visits[i + 1];
+      const next = calls[i + 1];
       const isRepeated =
         next && this.#callIds[i + 1] === callId && (!note.looks || (next.note.looks && next.atMs === atMs));
       if (isRepeated) return [];

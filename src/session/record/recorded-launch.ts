@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import type { RecordingHeader } from "../../recording/events.ts";
-import { PROFILE_NAMES, type ProfileName } from "../../terminal/profiles.ts";
+import { profileNamed } from "../../terminal/profiles.ts";
 import type { LaunchRequest } from "../contract.ts";
 
 const FISH_SET_UP =
@@ -30,11 +30,6 @@ const CLEAN_ENVIRONMENT = {
 
 export function userShell(): string {
   return process.env.SHELL || "/bin/sh";
-}
-
-/** The profile that a header names. Undefined, for the default, when this release does not have it. */
-export function profileNamed(name: string | undefined): ProfileName | undefined {
-  return PROFILE_NAMES.find((known) => known === name);
 }
 
 /** The recorded command, or today's `$SHELL` if it was the shell, at the recorded size. */

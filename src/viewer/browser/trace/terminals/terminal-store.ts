@@ -10,7 +10,7 @@ import {
   type TerminalCallEvent,
   type TerminalEvent,
 } from "../../../../trace/terminal-events.ts";
-import { CLIP_VERSION, type Clip, type ClipPart } from "../../../clip.ts";
+import { CLIP_VERSION, type Clip } from "../../../clip.ts";
 import { displayedRow, eventsOf, type TraceRow } from "../row.ts";
 
 export interface ShownTerminal {
@@ -25,16 +25,8 @@ function toClip(head: TerminalEvent, screens: ScreensEvent[], calls: TerminalCal
   const { cols, rows, durationMs, theme = DEFAULT_LOOK.theme } = head;
   const snapshots = [...new Set(calls.filter(({ snapshot }) => snapshot).map(({ atMs }) => atMs))];
   const markers = head.markers ?? snapshots.map((timeMs, i) => ({ timeMs, name: `Snapshot ${i + 1}` }));
-  const parts = screens.map((part) => ({ ...part, steps: part.steps as ClipPart["steps"], glyphs: {} }));
-  return {
-    version: CLIP_VERSION,
-    cols,
-    rows,
-    durationMs,
-    markers,
-    look: { ...DEFAULT_LOOK, padding: 12, theme },
-    parts,
-  };
+  const look = { ...DEFAULT_LOOK, padding: 12, theme };
+  return { version: CLIP_VERSION, cols, rows, durationMs, markers, look, parts: screens };
 }
 
 export class TerminalStore {
