@@ -4,6 +4,7 @@ import { answerMs, type Checkpoint } from "../plan/infer/checkpoints.ts";
 import { activityOf } from "../pty/activity.ts";
 import { DEFAULTS } from "../session/contract.ts";
 import type { HostedProgram } from "../session/program/hosted-program.ts";
+import { SYNCHRONIZED_TIMEOUT_MS } from "../terminal/terminal.ts";
 import { type MatchOptions, matches } from "./match.ts";
 
 export interface Patience {
@@ -49,6 +50,8 @@ function restsOn(program: HostedProgram, checkpoint: Checkpoint, matching: Match
       matchedAt = matches(checkpoint, program.terminal, matching) ? (matchedAt ?? performance.now()) : undefined;
     }
     if (matchedAt === undefined) return false;
+    // An open synchronized update hides what the program drew last.
+    if (longestMs > 0 && !checkpoint.isMidUpdate && program.terminal.synchronizedUpdate !== undefined) return false;
     const now = performance.now();
     if (program.exit || now - matchedAt >= longestMs) return true;
     // Seen idle twice, with a turn between in which to read what it wrote last.
@@ -95,7 +98,9 @@ export async function patiently<T>(
 ): Promise<T | undefined> {
   for (let turn = 1; ; turn++) {
     const bytesBefore = program.retained.total;
-    const result = await program.until(check, timeoutMs, signal);
+    let result = await program.until(check, timeoutMs, signal);
+    if (program.terminal.synchronizedUpdate !== undefined)
+      result ??= await program.until(check, SYNCHRONIZED_TIMEOUT_MS, signal);
     if (result !== undefined || turn === BUSY_FACTOR) return result;
     if (program.retained.total - bytesBefore < FLOOD_BYTES && activityOf(program.pty.pid) !== "running") return result;
   }
