@@ -117,7 +117,7 @@ test("each command's output and error is covered, and an error's screen stands u
   }
   const calls = [...failed, ...others];
   expect(calls.filter(({ output }) => !readable(output).includes("plum"))).toEqual([]);
-  for (const flags of [["--no-terminals"], []]) {
+  for (const flags of [[], ["--no-terminals"]]) {
     const { events, outputs } = await results(agent, ...flags);
     expect(calls.map(({ id }) => outputs.get(id)).filter((output) => readable(output).includes("plum"))).toEqual([]);
     expect(outputs.get(failed[0].id)).toMatch(
