@@ -6,7 +6,7 @@ import { filesOf, openSession, type SessionSource } from "./import/source.ts";
 
 export type TraceSource = { trace: string } | SessionSource;
 
-/** Reads the header now and the events as they are used. */
+/** Reads the header now and the events as they are iterated. */
 export function openTrace(source: TraceSource): TraceStream {
   return "trace" in source ? readTraceFile(source.trace) : openSession(filesOf(source));
 }

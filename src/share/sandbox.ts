@@ -1,4 +1,4 @@
-/** Recognises a failure that an agent's sandbox caused, and words the command to run outside it. */
+/** Recognises a failure that an agent's sandbox caused, and suggests the command to run outside it. */
 
 import { CALLERS } from "../agents/harnesses/callers.ts";
 import { callingAgent } from "../agents/terminals/caller.ts";
@@ -8,7 +8,7 @@ import { shellWord } from "../base/shell-word.ts";
 const DENIALS = ["EPERM", "EACCES", "EROFS"];
 const SANDBOX_VARIABLES = Object.values(CALLERS).flatMap(({ sandboxVariables = [] }) => sandboxVariables);
 
-/** Gives `error` back, unless a sandbox is the likely cause. `words` follow `trec`, and hold no token. */
+/** Returns `error`, unless a sandbox is the likely cause. `words` are trec's arguments, and must hold no token. */
 export function explainSandbox(error: unknown, words: string[]): unknown {
   if (!(error instanceof TrecError) || !["unreachable", "cannot_write"].includes(error.code)) return error;
   const isDenied = DENIALS.includes(String(error.details?.errno));

@@ -1,8 +1,8 @@
 const BUFFER_BYTES = 512 * 1024;
 
-/** Many small texts as a few chunks of UTF-8, each valid only until the next is asked for. */
+/** Encodes many small strings as a few chunks of UTF-8. A chunk is overwritten when the next is requested. */
 export function* encodePieces(pieces: Iterable<string>): Generator<Uint8Array> {
-  // Encoding each piece is quicker than joining them first: one wide character would widen all that it is joined to.
+  // Joining first is slower: one non-Latin-1 character makes V8 use two bytes for every character of the result.
   const buffer = Buffer.allocUnsafe(BUFFER_BYTES);
   let used = 0;
   for (const piece of pieces) {

@@ -1,7 +1,7 @@
 /** The fields that every event of a trace has. */
 export interface EventBase {
   /**
-   * The source id: the same on every import, however the native files grew. Made of `A-Za-z0-9_.-`.
+   * The same on every import, however the transcript grew. Made of `A-Za-z0-9_.-`.
    * Ids also give the order: sorted as plain strings, they list the main thread and then each subagent's.
    */
   id: string;

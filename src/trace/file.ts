@@ -1,4 +1,4 @@
-/** The trace file: one JSON document, written one event a line so that it streams both ways. Reading: see read-file.ts. */
+/** The trace file: one JSON document, written one event a line so that it can be written and read as a stream. */
 
 import { writeChunks } from "../files/write.ts";
 import { encodePieces } from "./encode.ts";

@@ -1,24 +1,24 @@
-/** Source ids, and the order that they give to a trace. Pure, so the page uses it too. */
+/** Event ids, which also give a trace its order. The page uses this too, so it does no I/O. */
 
 import type { TraceEvent } from "./schema.ts";
 
-/** A letter that counts the digits leads the number, so that `a9`, `b10` and `c100` sort as strings. */
+/** Puts a letter for the count of digits before the number, so that `a9`, `b10` and `c100` sort as strings. */
 function sortable(n: number): string {
   const digits = String(n);
   return String.fromCharCode(96 + digits.length) + digits;
 }
 
-/** Leads the ids of events from the spool. It sorts after the main thread, which has no prefix. */
+/** Starts the ids of events from the spool. It sorts after the main thread, which has no prefix. */
 export const HOOK_PREFIX = "r.";
 
-/** Leads the ids of events from a subagent's own file. `agent` is made of `A-Za-z0-9_-`. */
+/** Starts the ids of events from a subagent's own transcript. `agent` is made of `A-Za-z0-9_-`. */
 export function subagentPrefix(agent: string): string {
   return `s.${agent}.`;
 }
 
-/** The id of the `part`th event, from 0, that came from line `line` of the file whose ids start with `prefix`. */
-export function sourceId(prefix: string, line: number, part = 0): string {
-  return part === 0 ? prefix + sortable(line) : `${prefix}${sortable(line)}.${sortable(part)}`;
+/** The id of the `part`th event, from 0, of the `record`th record in the transcript or spool whose ids start with `prefix`. */
+export function sourceId(prefix: string, record: number, part = 0): string {
+  return part === 0 ? prefix + sortable(record) : `${prefix}${sortable(record)}.${sortable(part)}`;
 }
 
 export function compareIds(a: string, b: string): number {
@@ -28,10 +28,10 @@ export function compareIds(a: string, b: string): number {
 /** The ids of the events that a rewind undid. `events` are in order. */
 export function undoneIds(events: readonly TraceEvent[]): Set<string> {
   const undone = new Set<string>();
-  const standing = new Map<string | undefined, string[]>();
+  const keptIds = new Map<string | undefined, string[]>();
   for (const event of events) {
-    const ids = standing.get(event.agent) ?? [];
-    standing.set(event.agent, ids);
+    const ids = keptIds.get(event.agent) ?? [];
+    keptIds.set(event.agent, ids);
     if (event.kind === "rewind") {
       for (const id of ids.splice(ids.findLastIndex((id) => id < event.from) + 1)) undone.add(id);
     }

@@ -11,7 +11,7 @@ import { DOCUMENT_SHAPE, eventProblem, shapeProblem } from "./shapes.ts";
 import { isoTime } from "./time.ts";
 
 const MAX_HEADER_BYTES = 1024 * 1024;
-/** Stored traces hold any time of this shape, such as a leap second. An event whose time cannot be placed has none. */
+/** Stored traces can hold an invalid time of this shape, such as a leap second. It is dropped instead of refused. */
 const TIME_SHAPE = /^(?:[+-]\d\d)?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 /** Checks each event as it is read. A pipe, or a file that is not laid out as trec writes it, is parsed whole. */
@@ -47,13 +47,13 @@ function* streamValues(path: string, opening: string, skipped: Skipped): Generat
     }
   }
   if (!closing && !isEdited) throw badInput("bad_json", `${path} is cut short.`, "Copy or import it again.");
-  // A file that was edited by hand can leave the layout half-way, and still be a trace.
+  // A file edited by hand can stop having one event a line part of the way through. It is then parsed whole.
   const rest = checkDocument(path, closing ?? readDocument(path));
   Object.assign(skipped, rest.skipped);
   yield* closing ? rest.events : rest.events.slice(count);
 }
 
-/** The parser's own message quotes the file, which is not redacted. */
+/** Leaves out the message of `JSON.parse`, which quotes the unredacted file. */
 function readDocument(path: string): unknown {
   const text = readText(path);
   try {
@@ -89,7 +89,7 @@ function* checkEvents(path: string, values: Iterable<unknown>): Generator<TraceE
     if (problem) throw badTrace(`Event ${count} of ${path} is not valid: ${problem}.`);
     lastId = event.id;
     if (event.time !== undefined) {
-      // Readers compare times as strings, which needs them in one spelling.
+      // Readers compare times as strings, which needs them in one format.
       const time = isoTime(event.time);
       if (time) event.time = time;
       else if (TIME_SHAPE.test(event.time)) delete event.time;

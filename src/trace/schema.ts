@@ -24,7 +24,7 @@ export interface TraceHeader {
   forkedFrom?: string;
 }
 
-/** Lines of the native files that an importer could not use. Bookkeeping that it knows to pass over is not counted. */
+/** Lines of the native files that an importer could not use. Known records that hold no event are not counted. */
 export interface Skipped {
   /** Not a JSON object, or over the size limit. */
   malformed: number;
@@ -43,12 +43,12 @@ export interface Trace {
   skipped?: Skipped;
 }
 
-/** A trace that is read as it is used, in flat memory. */
+/** A trace whose events are read as they are iterated, so memory does not grow with its size. */
 export interface TraceStream {
   header: TraceHeader;
   /** In order, each id once. Can be iterated once. */
   events: Iterable<TraceEvent>;
-  /** Final once `events` is used up. */
+  /** Final once `events` has been iterated to its end. */
   readonly skipped: Skipped;
 }
 
@@ -182,7 +182,7 @@ export interface ModelEvent extends EventBase {
   model: string;
 }
 
-/** The session's name. The last one holds. */
+/** The session's name. The last such event is the current one. */
 export interface TitleEvent extends EventBase {
   kind: "title";
   text: string;
@@ -225,7 +225,7 @@ export interface HookEvent extends EventBase {
   text?: string;
 }
 
-/** Later releases add kinds within version 1. Readers pass on, or pass over, a kind that they do not know. */
+/** Later releases add kinds within version 1. Readers copy or skip a kind that they do not know. */
 export type TraceEvent =
   | PromptEvent
   | ReplyEvent

@@ -26,7 +26,7 @@ export const BASE_SHAPE = z.object({ id, kind: text, time: maybeText, agent: may
 
 type KindFields<K extends EventKind> = Omit<Extract<TraceEvent, { kind: K }>, "id" | "kind" | "time" | "agent">;
 
-/** What each kind holds beside the base. The compiler keeps this in step with schema.ts. */
+/** The fields of each kind, beyond those of `BASE_SHAPE`. The compiler keeps this in step with schema.ts. */
 export const KIND_SHAPES: { [K in EventKind]: z.ZodMiniType<Omit<KindFields<K>, "input">> } = {
   prompt: z.object({ text, attachments, midTurn: flag }),
   reply: z.object({ text }),
@@ -99,7 +99,7 @@ export const HEADER_SHAPE: z.ZodMiniType<TraceHeader> = z.object({
 
 const SKIPPED_SHAPE: z.ZodMiniType<Skipped> = z.object({ malformed: count, unknown: count, unfinished: count });
 
-/** A trace file, less what is inside its events. */
+/** A trace file. Its events are checked separately. */
 export const DOCUMENT_SHAPE = z.object({
   format: z.literal(TRACE_FORMAT),
   version: z.literal(TRACE_VERSION),

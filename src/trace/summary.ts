@@ -1,4 +1,4 @@
-/** A session at a glance, worked out from its events. Pure, so the page uses it too. */
+/** A session's title, times and totals, computed from its events. The page uses this too, so it does no I/O. */
 
 import type { Tokens, TraceEvent } from "./schema.ts";
 import { isTerminalEvent } from "./terminal-events.ts";

@@ -1,5 +1,3 @@
-/** The times of events. */
-
 const USUAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 
 /** A time as ISO 8601 in UTC, with milliseconds. In that form, times can be compared as strings. */

@@ -8,7 +8,7 @@ import { receiptPath } from "../../src/agents/install/receipt.ts";
 import { listWrites } from "../../src/agents/install/report.ts";
 import { findTarget } from "../../src/agents/install/target.ts";
 import { configPath, ensureDeviceToken, readConfig, saveToken } from "../../src/home/config.ts";
-import { fuzz, mutatedBytes, mutatedJson, orRefused } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, mutatedJson, orRefused, REFUSED } from "../support/fuzz.ts";
 
 const CONFIGS = [
   readFileSync("test/fixtures/config-v1.toml"),
@@ -20,7 +20,7 @@ const TOML_WORDS = ["[tokens]\n", "[", "]", "{", "}", '"', "'", '"""', "#", "=",
 fuzz("a config is refused, or takes a token and keeps all else", mutatedBytes(CONFIGS, TOML_WORDS), async (bytes) => {
   writeFileSync(configPath(), bytes);
   const before = await orRefused(readConfig);
-  if (!before) return;
+  if (!before) return REFUSED;
   const deviceToken = ensureDeviceToken();
   saveToken("https://trec.example.com", "new");
   const tokens = new Map([...before.tokens, ["https://trec.example.com", "new"]]);
@@ -68,7 +68,7 @@ fuzz(
     };
     writeFileSync(target.settingsPath, content);
     const plan = await orRefused(() => planInit(target));
-    if (!plan) return;
+    if (!plan) return REFUSED;
     const before = own();
     expect(listWrites(plan).length).toBeGreaterThanOrEqual(plan.changes.length);
     applyPlan(plan);

@@ -10,7 +10,7 @@ import { summarize } from "../../src/trace/summary.ts";
 import { read } from "../agents/importing.ts";
 import { hookCall, jsonLines, writeRecords } from "../agents/native.ts";
 import { SESSIONS } from "../agents/sample-sessions.ts";
-import { fuzz, mutatedBytes, mutatedJson, orRefused } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, mutatedJson, nearlyValidJson, orRefused, REFUSED } from "../support/fuzz.ts";
 import { scratch } from "../support/isolate.ts";
 
 const WORDS = ['"', "{", "}", "[", "],", ",", "\\", "null", '"type":', '"uuid":"x",', "<", "*** Add File: ", "99"];
@@ -25,7 +25,7 @@ function fileOf(name, content) {
 /** Whatever opens must be a trace that trec reads back as it is, with real times. */
 async function expectSound(source) {
   const trace = await orRefused(() => read(source));
-  if (!trace) return;
+  if (!trace) return REFUSED;
   const text = [...traceText(trace)].join("");
   const { session: header, events, skipped } = JSON.parse(text);
   expect(read({ trace: fileOf("copy.json", text) })).toEqual({ header, events, skipped });
@@ -58,7 +58,8 @@ describe.each(Object.keys(SESSIONS))("%s", (harness) => {
         [changed].flat().map((record) => JSON.stringify(record ?? null, null, indent).replaceAll("\n", ""));
       const quick = await expectSound({ native: writeRecords(native, lines(0)) });
       const plain = await orRefused(() => read({ native: writeRecords(native, lines(1)) }));
-      expect(quick?.events ?? []).toEqual(plain?.events ?? []);
+      expect(quick.events ?? []).toEqual(plain?.events ?? []);
+      return quick;
     },
     100,
   );
@@ -104,11 +105,12 @@ fuzz(
 
 const traces = fc.oneof(
   mutatedBytes([TRACE], WORDS),
-  mutatedJson([JSON.parse(TRACE)]).map((trace) => JSON.stringify(trace ?? null)),
+  nearlyValidJson([JSON.parse(TRACE)]).map((trace) => JSON.stringify(trace ?? null)),
 );
 fuzz("a damaged trace is valid or is refused, and reads the same streamed as whole", traces, async (content) => {
   const trace = await expectSound({ trace: fileOf("trace.json", content) });
-  if (!parseObject(content.toString())) return;
+  if (!parseObject(content.toString())) return trace;
   const oneLine = content.toString().replace(/[\r\n]/g, "");
-  expect(trace).toEqual(await orRefused(() => read({ trace: fileOf("trace.json", oneLine) })));
+  expect(trace).toEqual((await orRefused(() => read({ trace: fileOf("trace.json", oneLine) }))) ?? REFUSED);
+  return trace;
 });

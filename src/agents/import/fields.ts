@@ -1,4 +1,4 @@
-/** Reads fields out of native records. Their formats are unstable, so a field of the wrong type reads as missing. */
+/** Reads fields out of a harness's records. Their formats are unstable, so a field of the wrong type reads as missing. */
 
 import { isObject } from "../../base/json.ts";
 import type { Attachment, Json } from "../../trace/schema.ts";
@@ -35,12 +35,12 @@ export function strings(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 }
 
-/** Looks up other people's text in a table, where `constructor` must find nothing. */
+/** Looks up an untrusted key, ignoring inherited properties such as `constructor`. */
 export function lookUp<T>(table: Record<string, T>, key: unknown): T | undefined {
   return typeof key === "string" && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
-/** A tool's arguments. Changes `value` where it is nested past the limit. */
+/** A tool's arguments. Parts that are nested past the limit are replaced, in `value` itself. */
 export function toolInput(value: unknown, depth = 0): Json {
   if (typeof value !== "object" || value === null) return (value ?? null) as Json;
   if (depth === MAX_INPUT_DEPTH) return "[nested too deeply to show]";
@@ -51,7 +51,7 @@ export function toolInput(value: unknown, depth = 0): Json {
   return container as Json;
 }
 
-/** What stands between `<name>` and the last `</name>`. */
+/** The text between `<name>` and the last `</name>`. */
 export function tagged(markup: string, name: string): string | undefined {
   const start = markup.indexOf(`<${name}>`);
   const end = markup.lastIndexOf(`</${name}>`);
@@ -63,7 +63,7 @@ export interface MessageContent {
   attachments?: Attachment[];
 }
 
-/** Reads a string or a list of content blocks, in the spelling of Anthropic, OpenAI or MCP. */
+/** Reads a string or a list of content blocks, in the format of Anthropic, OpenAI or MCP. */
 export function readContent(value: unknown): MessageContent {
   if (typeof value === "string") return { texts: [value] };
   const content: MessageContent = { texts: [] };

@@ -33,7 +33,7 @@ interface RecordOptions extends ReadOptions, LineShortcuts {
 
 const HEAD_BYTES = 200;
 const FINGERPRINT_BYTES = 1024;
-/** Transcripts compress well, and all that one piece expands to is held at once. */
+/** Small, because everything that one chunk expands to is held in memory at once. */
 const COMPRESSED_CHUNK_BYTES = 16 * 1024;
 
 export const isCompressed = (path: string) => /\.zst$/i.test(path);
@@ -56,7 +56,7 @@ export function* readRecords(path: string, position: LinePosition, options: Reco
   }
 }
 
-/** As `readRecords`, for a file that is read again and again. Throws `file_rewritten` if its past has changed. */
+/** As `readRecords`, for a file that is read again and again. Throws `file_rewritten` if the part already read has changed. */
 export function* readNewRecords(path: string, position: LinePosition, options: RecordOptions): Generator<Fields> {
   const size = isCompressed(path) ? undefined : sizeOf(path);
   const canChange = size !== undefined;
@@ -82,7 +82,7 @@ function fingerprint(path: string, offset: number): string {
 function* decompress(path: string, start: number): Generator<Buffer> {
   const pieces: Uint8Array[] = [];
   const decoder = new Decompress((piece) => pieces.push(piece));
-  let toPass = start;
+  let toSkip = start;
   function* expand(chunk: Uint8Array, isLast: boolean): Generator<Buffer> {
     try {
       decoder.push(chunk, isLast);
@@ -91,9 +91,9 @@ function* decompress(path: string, start: number): Generator<Buffer> {
       throw badInput("bad_zstd", message, "Copy the file again, or import its uncompressed form.");
     }
     for (const piece of pieces.splice(0)) {
-      const passed = Math.min(toPass, piece.length);
-      toPass -= passed;
-      yield Buffer.from(piece.buffer, piece.byteOffset + passed, piece.length - passed);
+      const skippedBytes = Math.min(toSkip, piece.length);
+      toSkip -= skippedBytes;
+      yield Buffer.from(piece.buffer, piece.byteOffset + skippedBytes, piece.length - skippedBytes);
     }
   }
   // The decoder keeps the chunks that it is given, so it gets copies.
@@ -101,7 +101,7 @@ function* decompress(path: string, start: number): Generator<Buffer> {
   yield* expand(new Uint8Array(), true);
 }
 
-/** A quick look at a file's first records, with nothing counted. */
+/** Reads records in small chunks, for a caller that needs only a few. Skipped lines are not counted. */
 export function peekRecords(path: string, options: Partial<RecordOptions> = {}, offset = 0): Generator<Fields> {
   const defaults = { skipped: nothingSkipped(), final: true, chunkBytes: 32 * 1024 };
   return readRecords(path, { offset, number: 0 }, { ...defaults, ...options });

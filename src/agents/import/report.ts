@@ -1,10 +1,10 @@
-/** Says in words what an import gave, and what it skipped. */
+/** Describes what an import produced and what it skipped. */
 
 import { plural } from "../../base/plural.ts";
 import type { Skipped, TraceHeader } from "../../trace/schema.ts";
 import type { TraceSummary } from "../../trace/summary.ts";
 
-/** The lines that could not be used, in words. Nothing when there were none. */
+/** Undefined when nothing was skipped. */
 export function describeSkipped({ malformed, unknown, unfinished }: Skipped): string | undefined {
   const parts = [
     malformed > 0 && plural(malformed, "malformed line"),

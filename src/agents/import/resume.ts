@@ -1,4 +1,4 @@
-/** Carries an import on in a later process, from a cursor that was kept in a file. */
+/** Resumes an import in a later process, from a cursor that was saved in a file. */
 
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
@@ -17,7 +17,7 @@ const MAGIC = "trec-cursor ";
 /** Raise it when `ImportCursor` or a harness's state changes, since many builds share one package version. */
 const LAYOUT = 3;
 
-/** A cursor holds a parser's own state, so only the release that wrote it can go on from it. */
+/** A cursor holds a parser's own state, so only the release that wrote it can resume from it. */
 const firstLine = () => Buffer.from(`${MAGIC}${packageVersion()} ${LAYOUT} ${process.versions.v8}\n`);
 
 /** The events that are new since the cursor at `path` was saved. Call `save` once they are all safely written. */
@@ -44,12 +44,12 @@ export function resumeTrace(
 function readCursor(path: string): ImportCursor | undefined {
   if (!sizeOf(path)) return undefined;
   const bytes = onFile("read", path, () => readFileSync(path));
-  const notOne = badInput("not_a_cursor", `${path} is not a whole cursor.`, "Name a new file, to start over.");
-  if (bytes.toString("latin1", 0, MAGIC.length) !== MAGIC) throw notOne;
+  const notACursor = badInput("not_a_cursor", `${path} is not a whole cursor.`, "Name a new file, to start over.");
+  if (bytes.toString("latin1", 0, MAGIC.length) !== MAGIC) throw notACursor;
   const line = firstLine();
   try {
     return line.equals(bytes.subarray(0, line.length)) ? deserialize(bytes.subarray(line.length)) : undefined;
   } catch {
-    throw notOne;
+    throw notACursor;
   }
 }

@@ -11,7 +11,7 @@ import { HARNESSES } from "../harnesses/all.ts";
 import { newCursor, readNewEvents, type SessionFiles, startImport, surveySpool } from "./importer.ts";
 
 export type SessionSource =
-  /** The events come from the native file that the spool names or, when that is gone, from the hook calls alone. */
+  /** The events come from the transcript that the spool names or, when that is gone, from the hook calls alone. */
   | { spool: string }
   /** A transcript, whose harness is recognised from its content. `id` selects a session in a file that holds many. */
   | { native: string; id?: string; harness?: HarnessName; spool?: string }
@@ -68,7 +68,7 @@ function recognize(path: string): HarnessName {
   throw badInput("no_events", `${path} holds no record of an agent's session.`, hint);
 }
 
-/** A session that gives no events throws once it is used up. */
+/** If the session turns out to have no events, iterating over them throws at the end. */
 export function openSession(files: SessionFiles): TraceStream {
   const cursor = newCursor(files);
   const header = startImport(cursor, true);
@@ -79,7 +79,7 @@ export function openSession(files: SessionFiles): TraceStream {
       isEmpty &&= event.kind === "hook" && cursor.main !== undefined;
       yield event;
     }
-    // Quitting before the first prompt leaves a file with its header and no more. That is not a misreading.
+    // Quitting before the first prompt leaves a file with its header and no more. That is not an error.
     const isOnlyHeader = cursor.main && cursor.main.position.number <= 1 && cursor.skipped.unknown === 0;
     if (isEmpty && !isOnlyHeader) throw noEvents(files);
   }

@@ -7,7 +7,7 @@ import { writeFiles } from "../../files/write.ts";
 import { homeFolder } from "../../home/paths.ts";
 import type { InstallPlan } from "./plan.ts";
 
-/** Every new text is on the disk before any file is replaced, so a failure leaves the old set. */
+/** Every new text is on the disk before any file is replaced, so a failure changes no file. */
 export function applyPlan({ target, changes, receipt }: InstallPlan): void {
   if (receipt?.after) homeFolder("installs");
   // The receipt holds a copy of the settings, which may hold keys.
@@ -27,6 +27,6 @@ function removeEmptyFolders(innermost: string, keep: string): void {
   try {
     for (let folder = innermost; folder !== keep; folder = dirname(folder)) rmdirSync(folder);
   } catch {
-    // It holds something else, and so do those above it.
+    // This folder is not empty, so its parents are not empty either.
   }
 }

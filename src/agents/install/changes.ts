@@ -1,4 +1,4 @@
-/** Says what a write adds to a file and removes from it. An agent may be reading, so the user's keys stay out. */
+/** Says what a write adds to a file and removes from it. An agent may read the output, so it must hold no API key. */
 
 import { diffArrays, diffLines } from "diff";
 import { isObject } from "../../base/json.ts";
@@ -7,7 +7,7 @@ import { Redactor } from "../../redact/redactor.ts";
 import type { FileRewrite } from "./plan.ts";
 import { parseSettings } from "./settings-file.ts";
 
-/** For a file that is all trec's. */
+/** A diff by lines, for a file that trec writes whole. */
 export function describeLines({ before, after }: FileRewrite): string {
   const parts = diffLines(before ?? "", after ?? "", { stripTrailingCr: true });
   const changed = parts.filter(({ added, removed }) => added || removed);
@@ -20,7 +20,7 @@ export function describeLines({ before, after }: FileRewrite): string {
   return lines.join("\n");
 }
 
-/** By value, because a changed line can hold a neighbour that gained a comma, or a whole minified file. */
+/** A diff by JSON values. A diff by lines would also show a neighbour that gained a comma, or all of a minified file. */
 export function describeSettings({ path, before, after }: FileRewrite): string {
   const text = changedValues("", parseSettings(path, before).get(), parseSettings(path, after).get()).join("\n");
   // The user's own status line is among the changes, and may pass a key to its script.

@@ -1,4 +1,4 @@
-/** Checks each link between an agent and its spool. */
+/** Checks each step from an agent's hook to its spool. */
 
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -17,7 +17,7 @@ import { describeStored, storedSpools, storedTerminals, totalBytes } from "../sp
 import { recentTrouble } from "../spool/trouble.ts";
 import { missingEvents, spoolHooks } from "./hook-entries.ts";
 import type { InstallTarget } from "./installer.ts";
-import { findTrec, lastingPath, NOT_ON_PATH } from "./on-path.ts";
+import { agentPath, findTrec, NOT_ON_PATH } from "./on-path.ts";
 import { parseSettings, readExactly } from "./settings-file.ts";
 import { hookCommand } from "./shell-text.ts";
 import { findTarget } from "./target.ts";
@@ -36,7 +36,7 @@ export interface DoctorCheck extends DoctorFinding {
 const PROBE_TIMEOUT_MS = 30_000;
 const MAX_TROUBLES_SHOWN = 10;
 
-/** `configDir` stands in for the user's own folder of each harness. */
+/** `configDir` replaces the user's own folder of each harness. */
 export function runChecks(harness?: HarnessName, configDir?: string): DoctorCheck[] {
   const harnesses = harness ? [harness] : HARNESS_NAMES.filter((name) => HARNESSES[name].installer);
   const installs = harnesses.flatMap((name) => checkHarness(name, configDir));
@@ -44,17 +44,17 @@ export function runChecks(harness?: HarnessName, configDir?: string): DoctorChec
   const hint = `Run "trec init --harness ${first} --scope global --yes".`;
   const none: DoctorCheck = { name: "hooks", status: "fail", message: "No agent is set up to record here.", hint };
   return [
-    ...attempt("command", () => checkCommand(first)),
+    ...runCheck("command", () => checkCommand(first)),
     ...installs,
     ...(installs.every(({ status }) => status === "info") ? [none] : []),
-    ...attempt("config", () => readConfig() && []),
-    ...attempt("spool", checkSpool),
-    ...attempt("trouble", checkTrouble),
+    ...runCheck("config", () => readConfig() && []),
+    ...runCheck("spool", checkSpool),
+    ...runCheck("trouble", checkTrouble),
   ];
 }
 
 /** A check that throws has failed, and the others still run. */
-function attempt(name: string, check: () => DoctorFinding[]): DoctorCheck[] {
+function runCheck(name: string, check: () => DoctorFinding[]): DoctorCheck[] {
   try {
     return check().map(({ status, message, hint }) => ({ name, status, message, hint }));
   } catch (error) {
@@ -63,13 +63,13 @@ function attempt(name: string, check: () => DoctorFinding[]): DoctorCheck[] {
   }
 }
 
-/** Runs the very command that `init` installs, against a throwaway TREC_HOME. */
+/** Runs a hook command like those that `init` installs, with a temporary TREC_HOME. */
 function checkCommand(harness: HarnessName): DoctorFinding[] {
   const trec = findTrec();
   if (!trec) return [{ status: "fail", ...NOT_ON_PATH }];
   const home = onFile("write", tmpdir(), () => mkdtempSync(join(tmpdir(), "trec-doctor-")));
   try {
-    const env = { ...process.env, TREC_HOME: home, PATH: lastingPath().join(delimiter) };
+    const env = { ...process.env, TREC_HOME: home, PATH: agentPath().join(delimiter) };
     const input = JSON.stringify({ [IDENTITIES[harness].sessionField ?? ""]: "probe" });
     spawnSync(hookCommand(harness, "probe"), { shell: true, env, input, timeout: PROBE_TIMEOUT_MS });
     if (existsSync(spoolPath("probe", join(home, "spool")))) {
@@ -86,7 +86,7 @@ function checkHarness(harness: HarnessName, configDir?: string): DoctorCheck[] {
   const global = findTarget({ harness, scope: "global", configDir });
   const project = findTarget({ harness, scope: "project" });
   const targets = project.scope === "global" ? [global] : [global, project];
-  const checks = targets.flatMap((target) => attempt(harness, () => checkTarget(target)));
+  const checks = targets.flatMap((target) => runCheck(harness, () => checkTarget(target)));
   if (checks.length > 0) return checks;
   const paths = targets.map(({ settingsPath }) => settingsPath).join(" or ");
   return [{ name: harness, status: "info", message: `No hooks of trec's in ${paths}.` }];
@@ -127,11 +127,8 @@ function checkSpool(): DoctorFinding[] {
     findings.push({ status: "info", message });
   }
   if (statSync(folder).mode & 0o077) {
-    findings.push({
-      status: "warn",
-      message: `Other users can list ${folder}.`,
-      hint: "Make it private with chmod 700.",
-    });
+    const hint = "Make it private with chmod 700.";
+    findings.push({ status: "warn", message: `Other users can list ${folder}.`, hint });
   }
   return findings;
 }

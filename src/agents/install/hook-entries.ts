@@ -15,7 +15,7 @@ export interface HookEntry {
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const isEmpty = (value: unknown) => Object.keys(value as object).length === 0;
 
-/** These hold the place of what was removed, where approvals go by position. */
+/** Placeholders for removed entries, which keep later hooks at the positions where the user approved them. */
 const EMPTY_GROUP = '{"hooks":[]}';
 const IDLE_HANDLER = '{"type":"command","command":"cat >/dev/null"}';
 const isEmptyGroup = (group: unknown) => JSON.stringify(group) === EMPTY_GROUP;
@@ -80,7 +80,7 @@ export function removeHooks(settings: JsonDocument, { name, approvesByPosition }
   return leftPlaceholder;
 }
 
-/** The events that have a group with no list of handlers, for which a harness drops the whole file. */
+/** The events that have a group with no list of handlers, which can make a harness ignore the whole file. */
 export function malformedEvents(settings: JsonDocument): string[] {
   return Object.entries(settings.get("hooks") ?? {})
     .filter(([, groups]) => listOf(groups).some((group) => !isObject(group) || !Array.isArray(group.hooks)))

@@ -1,4 +1,4 @@
-/** What `init`, `uninstall` and `doctor` need to know about a harness. Each has one in its own folder. */
+/** What `init`, `uninstall` and `doctor` need to know about a harness. It is part of the `Harness`. */
 
 import type { HarnessName } from "../harness-names.ts";
 import type { JsonDocument } from "./json-document.ts";
@@ -16,7 +16,7 @@ export interface Installer {
   /** Whether the user's approval of a hook is lost when the hook moves up its list. */
   approvesByPosition: boolean;
   statusLine?: StatusLine;
-  /** Whole files by their path in the folder. Each holds `FILE_MARK`. */
+  /** Files that trec writes whole, by their path in the folder. Each must contain `FILE_MARK`. */
   files: Record<string, string>;
   /** What the user must still do after `init`. */
   nextSteps(target: InstallTarget): string[];
@@ -26,13 +26,13 @@ export interface Installer {
 
 /** Puts `trec statusline` in a harness's status line, and takes it out again. */
 export interface StatusLine {
-  /** `hidesUsers` is whether these settings override the user's own. */
-  add(settings: JsonDocument, hidesUsers: boolean): void;
+  /** `overridesUser` is whether these settings take precedence over the user's own. */
+  add(settings: JsonDocument, overridesUser: boolean): void;
   remove(settings: JsonDocument): void;
   showsTrec(settings: JsonDocument): boolean;
 }
 
-/** One place to install in. */
+/** The settings of one harness, for one project or for the user. */
 export interface InstallTarget {
   installer: Installer;
   scope: "project" | "global";
@@ -45,9 +45,9 @@ export interface Obstacle {
   status: "fail" | "warn";
   message: string;
   hint: string;
-  /** Whether `nextSteps` covers it, as it is to be expected straight after `init`. */
+  /** The obstacle is expected straight after `init`, and `nextSteps` already says what to do. */
   isNextStep?: true;
 }
 
-/** Tells trec's file from one of the user's with the same name. Never reword it. */
+/** Distinguishes trec's file from a user's file with the same name. Never reword it. */
 export const FILE_MARK = 'Written by "trec init". Delete this line to keep your own changes.';

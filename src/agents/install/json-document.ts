@@ -65,7 +65,7 @@ export class JsonDocument {
     else this.#splice(container.offset + 1, end(container) - 1, "");
   }
 
-  /** The text as a parser takes it, at the same offsets. */
+  /** The text with a space in place of its byte order mark, so that it parses and keeps its offsets. */
   get #source(): string {
     return this.text.replace(/^\uFEFF/, " ");
   }

@@ -2,6 +2,7 @@
 
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
+import { orUndefined } from "../../base/or-undefined.ts";
 
 export const NOT_ON_PATH = {
   message: '"trec" is not on PATH, so the hooks will record nothing.',
@@ -9,20 +10,16 @@ export const NOT_ON_PATH = {
 };
 
 /** PATH as an agent would have it: without the folders that npx and npm scripts add for one command. */
-export function lastingPath(): string[] {
+export function agentPath(): string[] {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
   return process.env.npm_execpath ? folders.filter((folder) => !/node_modules\/\.bin\/?$/.test(folder)) : folders;
 }
 
 export function findTrec(): string | undefined {
-  return lastingPath()
-    .map((folder) => join(folder, "trec"))
-    .find((path) => {
-      try {
-        accessSync(path, constants.X_OK);
-        return statSync(path).isFile();
-      } catch {
-        return false;
-      }
-    });
+  const isExecutable = (path: string) => {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  };
+  const paths = agentPath().map((folder) => join(folder, "trec"));
+  return paths.find((path) => orUndefined(() => isExecutable(path)));
 }

@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { IDENTITIES } from "../harnesses/identities.ts";
 import { addHooks, removeHooks, spoolHooks } from "./hook-entries.ts";
 import { FILE_MARK, type InstallTarget } from "./installer.ts";
-import type { JsonDocument } from "./json-document.ts";
 import { digest, readReceipt, receiptPath, receiptText } from "./receipt.ts";
 import { checkEventLists, parseSettings, readExactly } from "./settings-file.ts";
 
@@ -18,9 +17,9 @@ export interface FileRewrite {
 
 export interface InstallPlan {
   target: InstallTarget;
-  /** To the harness's files. */
+  /** Changes to the harness's files. */
   changes: FileRewrite[];
-  /** To trec's receipt, if it changes. Null deletes it. */
+  /** The new text of trec's receipt, if it changes. Null deletes the receipt. */
   receipt?: { path: string; after: string | null };
   warnings: string[];
 }
@@ -65,7 +64,7 @@ export function planUninstall(target: InstallTarget): InstallPlan {
   return { target, changes, receipt, warnings };
 }
 
-/** The settings less trec's entries: the user's very bytes, if they have changed nothing since `init`. */
+/** The settings without trec's entries. If the file has not changed since `init`, this is its exact earlier text. */
 function withoutTrec(target: InstallTarget, text: string | null): { text: string | null; leftPlaceholder?: boolean } {
   if (text === null) return { text };
   const { installer, settingsPath: path } = target;
@@ -80,14 +79,11 @@ function withoutTrec(target: InstallTarget, text: string | null): { text: string
   installer.statusLine?.remove(settings);
   if (settings.text === installed) return { text };
   const wasThere = typeof receipt?.before === "string" || isLink;
-  return { text: isBare(settings) && !wasThere ? null : settings.text, leftPlaceholder };
+  const isEmpty = JSON.stringify(settings.get()) === "{}";
+  return { text: isEmpty && !wasThere ? null : settings.text, leftPlaceholder };
 }
 
-function isBare(settings: JsonDocument): boolean {
-  return JSON.stringify(settings.get()) === "{}";
-}
-
-/** The harness's whole files as they should be, less any that the user has made their own. */
+/** The writes for `installer.files`. A file without `FILE_MARK` is the user's, and gets a warning instead. */
 function ownFiles({ installer, folder }: InstallTarget, warnings: string[]): FileRewrite[] {
   return Object.entries(installer.files).flatMap(([name, text]) => {
     const path = join(folder, name);

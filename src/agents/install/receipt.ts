@@ -1,6 +1,6 @@
 /**
- * Remembers what a settings file held before `init`. Removing trec's entries cannot tell whether an empty
- * `"hooks": { }`, or the file itself, was there before; the receipt can.
+ * A receipt records what a settings file held before `init`. Without it, `uninstall` cannot tell whether an empty
+ * `"hooks": { }`, or the file itself, was there before.
  */
 
 import { createHash } from "node:crypto";

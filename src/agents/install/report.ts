@@ -1,4 +1,4 @@
-/** Words a plan for the user. */
+/** Describes a plan's writes to the user. */
 
 import { describeLines, describeSettings } from "./changes.ts";
 import type { InstallPlan } from "./plan.ts";

@@ -33,7 +33,7 @@ export function parseSettings(path: string, text: string | null): JsonDocument {
     root = document.get();
   } catch {
     const hint = "Correct it: the agent reads strict JSON, with no comments or trailing commas.";
-    throw refuse(path, `is not valid JSON${placeOfFault(document.text)}`, hint);
+    throw refuse(path, `is not valid JSON${syntaxErrorPosition(document.text)}`, hint);
   }
   if (!isObject(root)) throw refuse(path, "does not hold a JSON object", "Correct it.");
   if (isDeeperThan(MAX_DEPTH, root)) throw refuse(path, `nests over ${MAX_DEPTH} levels deep`, "Correct it.");
@@ -54,7 +54,7 @@ export function checkEventLists(path: string, document: JsonDocument, events: re
 }
 
 /** The line and column only: the text there may be a secret. */
-function placeOfFault(text: string): string {
+function syntaxErrorPosition(text: string): string {
   const faults: ParseError[] = [];
   try {
     parse(text.replace(/^\uFEFF/, " "), faults, { disallowComments: true });

@@ -13,7 +13,7 @@ export interface TargetChoice {
   configDir?: string;
 }
 
-/** A project folder that is the user's own folder, as when run in the home folder, counts as global. */
+/** In the home folder, the project's settings are the user's own, so the scope becomes global. */
 export function findTarget({ harness, scope, configDir }: TargetChoice): InstallTarget {
   const { installer } = HARNESSES[harness];
   if (!installer) {

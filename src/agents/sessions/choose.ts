@@ -12,7 +12,7 @@ export interface SessionQuery {
   harness?: HarnessName;
   /** A folder in the repository. The default is the current one. */
   cwd?: string;
-  /** Hears of each file that is passed over because it cannot be read. */
+  /** Called for each file that is skipped because it cannot be read. */
   onUnreadable?(error: TrecError): void;
 }
 
@@ -21,7 +21,7 @@ export interface SessionChoice extends SessionQuery {
   env?: NodeJS.ProcessEnv;
 }
 
-/** The sessions of every worktree of the repository, newest first, less those in which nothing happened. */
+/** The sessions of every worktree of the repository, newest first, except those in which nothing happened. */
 export function* listSessions(query: SessionQuery = {}): Generator<AgentSession> {
   const { harness, cwd = process.cwd(), onUnreadable = () => {} } = query;
   for (const session of findSessions({ harness, checkouts: repositoryAt(cwd), onUnreadable })) {
@@ -29,7 +29,7 @@ export function* listSessions(query: SessionQuery = {}): Generator<AgentSession>
   }
 }
 
-/** The ids that the agents around this process gave it. One agent can run another, so there may be several. */
+/** The session ids in the environment. One agent can run another, so there may be several. */
 function callingSessionIds(env = process.env): { harness: HarnessName; id: string; variable: string }[] {
   return HARNESS_NAMES.flatMap((harness) => {
     const variable = IDENTITIES[harness].sessionVariables.find((name) => env[name]);
@@ -54,7 +54,7 @@ function callingSession({ harness, env }: SessionChoice): AgentSession | undefin
   const callers = callingSessionIds(env).filter((caller) => !harness || caller.harness === harness);
   const [first] = callers;
   if (!first) return undefined;
-  // The inner of two agents has just written the call that runs this command, while the outer one waits.
+  // When agents are nested, the innermost one runs this command, and so has written most recently.
   const [session] = callers
     .flatMap((caller) => [...findSessions(caller)])
     .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));

@@ -22,7 +22,7 @@ export interface SessionFilter {
   harness?: HarnessName;
   id?: string;
   checkouts?: Checkouts;
-  /** Hears of each session that is left out because it cannot be read. Without it, such a session is an error. */
+  /** Called for each session that is left out because it cannot be read. Without it, such a session is an error. */
   onUnreadable?(error: TrecError): void;
 }
 
@@ -67,7 +67,7 @@ function listCandidates({ harness, id, checkouts }: SessionFilter): SessionCandi
   return candidates.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }
 
-/** Reads which session the files hold, and gives it if it passes the filter. */
+/** The session that the files hold, if it passes the filter. */
 function identify({ native, spool, modifiedMs }: SessionCandidate, filter: SessionFilter): AgentSession | undefined {
   const isElsewhere = (cwd: string | undefined) => filter.checkouts && !(cwd && filter.checkouts.holds(cwd));
   const updatedAt = new Date(modifiedMs).toISOString();

@@ -3,6 +3,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { listFolder } from "../../files/folders.ts";
 import type { Checkouts } from "../harness.ts";
 
@@ -20,29 +21,21 @@ export interface Repository extends Checkouts {
   isOwnCheckout(cwd: string): boolean;
 }
 
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** The real path that a one-line file of git's points at. */
+/** The real path that a one-line git file, such as `commondir`, names. */
 function followPointer(file: string): string | undefined {
-  const target = attempt(() => readFileSync(file, "utf8"))?.replace(/^gitdir: /, "");
-  return target === undefined ? undefined : attempt(() => realpathSync(resolve(dirname(file), target.trim())));
+  const target = orUndefined(() => readFileSync(file, "utf8"))?.replace(/^gitdir: /, "");
+  return target === undefined ? undefined : orUndefined(() => realpathSync(resolve(dirname(file), target.trim())));
 }
 
-/** Nothing for a folder that is gone: it may have been a repository of its own. */
+/** Undefined for a deleted folder, because it may have been a repository of its own. */
 function checkoutOf(cwd: string): Checkout | undefined {
-  const start = isAbsolute(cwd) ? attempt(() => realpathSync.native(cwd)) : undefined;
+  const start = isAbsolute(cwd) ? orUndefined(() => realpathSync.native(cwd)) : undefined;
   if (start === undefined) return undefined;
   for (let root = start; ; root = dirname(root)) {
     const dotGit = join(root, ".git");
-    const stat = attempt(() => statSync(dotGit, { throwIfNoEntry: false }));
-    // A home folder kept in git is not the project of everything below it.
-    if (stat && (root === start || root !== attempt(() => realpathSync(homedir())))) {
+    const stat = orUndefined(() => statSync(dotGit, { throwIfNoEntry: false }));
+    // A home folder that is kept in git does not count as the repository of the folders below it.
+    if (stat && (root === start || root !== orUndefined(() => realpathSync(homedir())))) {
       const gitFolder = (stat.isFile() ? followPointer(dotGit) : realpathSync(dotGit)) ?? dotGit;
       return { root, repository: followPointer(join(gitFolder, "commondir")) ?? gitFolder };
     }

@@ -8,9 +8,9 @@ export interface ListedSession extends AgentSession {
   url?: string;
   /** Whether it is being published as it happens. */
   live: boolean;
-  /** Why it is not, although its uploader runs. */
+  /** Why the live share is not being updated, although its uploader runs. */
   stuck?: string;
-  /** Those recorded in it, and the disk that they take. */
+  /** The number and size of the terminals recorded in the session. */
   terminals: { count: number; bytes: number };
 }
 
@@ -29,21 +29,21 @@ function age(time: string): string {
 
 /** Titles are cut to fit `columns`. */
 export function sessionTable(sessions: ListedSession[], columns = Number.POSITIVE_INFINITY): string {
-  const columnCount = sessions.some(({ terminals }) => terminals.count > 0) ? 5 : 4;
-  const rows = [
-    ["ID", "HARNESS", "UPDATED", "STATE", "TERMINALS"],
-    ...sessions.map(({ id, harness, updatedAt, spool, url, live, stuck, terminals }) => {
-      const state = stuck ? "stuck" : live ? "live" : url ? "shared" : spool ? "recorded" : "-";
-      const used = terminals.count > 0 ? `${terminals.count} (${diskSize(terminals.bytes)})` : "-";
-      return [id, harness, age(updatedAt), state, used];
-    }),
-  ].map((row) => row.slice(0, columnCount));
-  const widths = [0, 1, 2, 3, 4].map((i) => rows.reduce((widest, row) => Math.max(widest, row[i]?.length ?? 0), 0));
-  const lines = rows.map((row, y) => {
-    const start = row.map((cell, i) => cell.padEnd((widths[i] ?? 0) + 2)).join("");
-    const room = Math.max(MIN_TITLE_COLUMNS, columns - start.length);
-    const title = [...(y === 0 ? "TITLE" : (sessions[y - 1]?.title ?? ""))];
-    return (start + (title.length > room ? `${title.slice(0, room - 1).join("")}…` : title.join(""))).trimEnd();
+  const hasTerminals = sessions.some(({ terminals }) => terminals.count > 0);
+  const heading = ["ID", "HARNESS", "UPDATED", "STATE", ...(hasTerminals ? ["TERMINALS"] : [])];
+  const rows = sessions.map(({ id, harness, updatedAt, spool, url, live, stuck, terminals }) => {
+    const state = stuck ? "stuck" : live ? "live" : url ? "shared" : spool ? "recorded" : "-";
+    const used = terminals.count > 0 ? `${terminals.count} (${diskSize(terminals.bytes)})` : "-";
+    return [id, harness, age(updatedAt), state, used];
   });
-  return lines.join("\n");
+  const widths = heading.map((name, i) =>
+    rows.reduce((widest, row) => Math.max(widest, row[i]?.length ?? 0), name.length),
+  );
+  const line = (cells: string[], title = "") => {
+    const start = widths.map((width, i) => cells[i]?.padEnd(width + 2)).join("");
+    const room = Math.max(MIN_TITLE_COLUMNS, columns - start.length);
+    const characters = [...title];
+    return (start + (characters.length > room ? `${characters.slice(0, room - 1).join("")}…` : title)).trimEnd();
+  };
+  return [line(heading, "TITLE"), ...rows.map((row, y) => line(row, sessions[y]?.title))].join("\n");
 }

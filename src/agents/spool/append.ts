@@ -17,7 +17,7 @@ export interface HookCall {
   harness: HarnessName;
   event: string;
   input: HookInput;
-  /** Overrides the payload's. */
+  /** Overrides the session id in the payload. */
   sessionId?: string;
 }
 
@@ -29,7 +29,7 @@ export interface SpoolEntry {
   flaw?: TrecError;
 }
 
-/** A write in progress grows the file far more often than this. */
+/** A file that has not grown for this long is not in the middle of a write. */
 const STALLED_MS = 50;
 
 export function toEntry({ harness, event, input: { text, isTooLarge }, sessionId: given }: HookCall): SpoolEntry {
@@ -67,7 +67,7 @@ export function appendEntry({ sessionId, line }: SpoolEntry, folder?: string): s
     try {
       const { mode, size } = fstatSync(fd);
       if (mode & 0o077) fchmodSync(fd, 0o600);
-      // One write to a file in append mode: the kernel keeps it apart from those of other hooks.
+      // One write to a file in append mode: the kernel never interleaves it with another hook's.
       const bytes = Buffer.from(endsInTornLine(fd, size) ? `\n${line}` : line);
       if (writeSync(fd, bytes) < bytes.length) {
         throw cannotRun("cannot_write", `Only part of a record fit in ${path}.`, 'Free some space: try "trec prune".');

@@ -1,4 +1,4 @@
-/** Where a session's files are. A session id is other people's text, so it reaches a path only through here. */
+/** Where a session's files are. A session id is untrusted, so every path is built from `sessionFileName`. */
 
 import { join } from "node:path";
 import { listFolder, statFile } from "../../files/folders.ts";
@@ -7,7 +7,7 @@ import { homePath } from "../../home/paths.ts";
 /** The id itself when it is a plain name. Any other becomes its plain characters, `~` and its hash. */
 export function sessionFileName(sessionId: string): string {
   if (/^[A-Za-z0-9][\w.-]{0,127}$/.test(sessionId)) return sessionId;
-  // Loaded here because real ids are plain, and it would slow every hook.
+  // Real ids are plain names, so loading node:crypto at the top would slow every hook for nothing.
   const { createHash } = process.getBuiltinModule("node:crypto");
   const hash = createHash("sha256").update(sessionId, "utf16le").digest("hex");
   return `${sessionId.replace(/\W/g, "").slice(0, 40)}~${hash.slice(0, 32)}`;
@@ -21,14 +21,14 @@ export function spoolPath(sessionId: string, folder = spoolFolder()): string {
   return join(folder, `${sessionFileName(sessionId)}.jsonl`);
 }
 
-/** The session's folder under `shares/`. Nothing is created. */
+/** The session's folder under `shares/`. */
 export function shareFolder(sessionId: string): string {
   return homePath("shares", sessionFileName(sessionId));
 }
 
 export interface SpoolFile {
   path: string;
-  /** What `sessionFileName` gave. The records hold the id itself. */
+  /** The result of `sessionFileName`. The records hold the id itself. */
   name: string;
   bytes: number;
   modifiedMs: number;

@@ -1,4 +1,4 @@
-/** Frees the disk that old sessions take: their spools, their terminals, the previews that sharing left, and drafts. */
+/** Deletes old spools, terminals and share previews, and drafts: the temporary files of commands that were killed. */
 
 import { rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
@@ -12,7 +12,7 @@ import { listSpools } from "./paths.ts";
 import { readStatusIn } from "./share-status.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-/** The link's `status.json` and the uploader's files are not among them. */
+/** The other files in a share's folder, such as `status.json`, are kept. */
 const PREVIEW_FILES = ["trace.json", "redaction-report.json", "preview.html"];
 
 /** The files of one spool, terminal, preview or draft. */
@@ -53,7 +53,7 @@ function storedPreviews(): StoredItem[] {
   });
 }
 
-/** Release 0.2.0 named drafts so. The name does not say who writes them, nor, outside `shares/`, that trec did. */
+/** How release 0.2.0 named drafts. Other programs use such names too, so these are deleted only inside `shares/`. */
 const OLD_DRAFT_NAME = /^\..+\.[\da-z]+\.tmp$/;
 
 function isOldAbandonedDraft(path: string): boolean {
@@ -73,7 +73,7 @@ function abandonedDrafts(): StoredItem[] {
   });
 }
 
-/** Splits what is stored by whether it has been still for `days`. A session that is being shared live is always kept. */
+/** Stale items have not changed for `days`. A session that is being shared live is always kept. */
 export function planPrune(days: number): { stale: StoredItem[]; kept: StoredItem[] } {
   const cutoffMs = days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS;
   const stale = abandonedDrafts();
@@ -90,12 +90,12 @@ export function removeStored(stale: StoredItem[]): void {
     onFile("write", paths[0] ?? folder, () => {
       for (const path of paths) rmSync(path, { force: true, recursive: noun === "draft" });
       if (noun === "preview" && listFolder(folder).length === 0) rmdirSync(folder);
-      if (noun === "terminal") removeIfSpent(dirname(paths[0] ?? ""));
+      if (noun === "terminal") removeIfNoTerminals(dirname(paths[0] ?? ""));
     });
   }
 }
 
-function removeIfSpent(terminalsFolder: string): void {
+function removeIfNoTerminals(terminalsFolder: string): void {
   if (listTerminals(terminalsFolder).length === 0) rmSync(terminalsFolder, { recursive: true, force: true });
 }
 

@@ -1,4 +1,4 @@
-/** One line of a spool: a hook call as the harness made it. docs/reference/agent-recording.md describes the format. */
+/** A spool logs one session's hook calls, one a line. docs/reference/agent-recording.md describes the format. */
 
 import { badInput } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
@@ -24,7 +24,7 @@ export interface SpoolRecord {
   raw?: string;
 }
 
-/** Checks a parsed line. Gives nothing for one that is not a record, and throws for one from a newer trec. */
+/** Checks a parsed line. Returns undefined for one that is not a record, and throws for one from a newer trec. */
 export function toSpoolRecord(value: unknown): SpoolRecord | undefined {
   if (!isObject(value) || typeof value.version !== "number" || value.harness === undefined) return undefined;
   if (value.version > SPOOL_VERSION) {

@@ -22,7 +22,7 @@ export function sessionStatus(sessionId: string | undefined): SessionStatus {
   const share = readShareStatus(sessionId);
   const isRecorded = existsSync(spoolPath(sessionId));
   const state = share ? shareState(share) : isRecorded ? "recording" : "idle";
-  // A disk that has turned read-only takes no log entry either.
+  // On a read-only disk a failing hook cannot log its trouble, so test the spool itself.
   const trouble = logged || (isRecorded && !isWritable(spoolPath(sessionId)));
   return { sessionId, state, url: share?.url ?? null, stuck: share?.stuck, trouble };
 }

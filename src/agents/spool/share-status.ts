@@ -4,6 +4,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { errnoOf } from "../../base/errors.ts";
 import { isObject, parseObject } from "../../base/json.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { onFile } from "../../files/errors.ts";
 import { statFile } from "../../files/folders.ts";
 import { writeFile } from "../../files/write.ts";
@@ -42,34 +43,29 @@ export function clearShareStatus(sessionId: string): void {
 }
 
 /**
- * The session's share, with `pid` only if that process still runs. Gives nothing when there is no share, it has
+ * The session's share, with `pid` only if that process still runs. Undefined when there is no share, it has
  * expired, or the file is damaged or from a newer trec: a status line has no room for an error.
  */
 export function readShareStatus(sessionId: string): ShareStatus | undefined {
   return readStatusIn(shareFolder(sessionId));
 }
 
-/** As `readShareStatus`, where only the folder is known: an unusual id cannot be had back from its name. */
+/** As `readShareStatus`, for a caller that knows only the folder, whose name may be a hash of the session id. */
 export function readStatusIn(folder: string): ShareStatus | undefined {
-  let text: string;
-  try {
-    text = readFileSync(join(folder, STATUS_FILE), "utf8");
-  } catch {
-    return undefined;
-  }
+  const text = orUndefined(() => readFileSync(join(folder, STATUS_FILE), "utf8")) ?? "";
   const { version, others, ...newest } = parseObject(text) ?? {};
   const links: unknown[] = [newest, others].flat();
   const { url, pid, stuck, expiresAt } = links.filter(isObject).find((link) => !hasExpired(link)) ?? {};
   if (version !== STATUS_VERSION || typeof url !== "string") return undefined;
-  const uploader = isRunning(pid) && isAttended(folder) && { pid, ...(typeof stuck === "string" && { stuck }) };
+  const uploader = isRunning(pid) && hasRecentHeartbeat(folder) && { pid, ...(typeof stuck === "string" && { stuck }) };
   return { url, ...uploader, ...(typeof expiresAt === "string" && { expiresAt }) };
 }
 
-/** As the status line, `trec sessions` and `trec shares` put it. */
+/** The word that the status line, `trec sessions` and `trec shares` show. */
 export const shareState = ({ pid, stuck }: ShareStatus) => (stuck ? "stuck" : pid ? "live" : "shared");
 
-/** An uploader touches `uploader.pid` twice a second. After a long silence, its id is another process's. */
-function isAttended(folder: string): boolean {
+/** An uploader touches `uploader.pid` twice a second. If it has long stopped, its process id may have been reused. */
+function hasRecentHeartbeat(folder: string): boolean {
   const touchedAt = (file: string) => statFile(join(folder, file))?.mtimeMs ?? 0;
   return Date.now() - Math.max(touchedAt(STATUS_FILE), touchedAt("uploader.pid")) < 120_000;
 }

@@ -1,10 +1,10 @@
-/** Reads what a harness pipes to a hook, without the start-up cost of Node's stream for it. */
+/** Reads what a harness pipes to a hook, without the start-up cost of `process.stdin`. */
 
 import { fstatSync, readSync } from "node:fs";
 import { blockFor } from "../../base/block.ts";
 import { errnoOf } from "../../base/errors.ts";
 
-/** An edit's payload holds the whole file twice, so this is far above real use. */
+/** Far above real use, although an edit's payload holds the whole file twice. */
 export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 

@@ -1,8 +1,9 @@
-/** The log of hook calls that went wrong. A hook may not complain aloud, so other commands do it from here. */
+/** The log of hook calls that went wrong. A hook must print nothing, so other commands report its errors from this log. */
 
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { toTrecError } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { plural } from "../../base/plural.ts";
 import { onFile } from "../../files/errors.ts";
 import { statFile } from "../../files/folders.ts";
@@ -27,7 +28,7 @@ export function troubleLogPath(): string {
   return homePath("spool-trouble.log");
 }
 
-/** Never throws: with nowhere to write, there is nobody left to tell. */
+/** Never throws, because a hook has no other way to report an error. */
 export function logTrouble(error: unknown, sessionId?: string): void {
   try {
     const { code, message, hint } = toTrecError(error);
@@ -45,16 +46,9 @@ export function clearTrouble(): void {
 
 /** The trouble of the last day, oldest first. */
 export function recentTrouble(): Trouble[] {
-  let text: string;
-  let modified: Date;
-  try {
-    const stat = statFile(troubleLogPath());
-    if (!stat) return [];
-    modified = stat.mtime;
-    text = readFileSync(troubleLogPath(), "utf8");
-  } catch {
-    return [];
-  }
+  const modified = orUndefined(() => statFile(troubleLogPath())?.mtime);
+  const text = modified && orUndefined(() => readFileSync(troubleLogPath(), "utf8"));
+  if (!modified || text === undefined) return [];
   const entries = text.split("\n").flatMap((line) => (parseObject(line) as Trouble | undefined) ?? []);
   // A full disk lets the log be created, but not written.
   if (!text.endsWith("\n")) {

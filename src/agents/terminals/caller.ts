@@ -1,4 +1,4 @@
-/** Which agent is calling. Every session command loads this, so it reads nothing but what it is given. */
+/** Tells from the environment which agent runs this command. Every session command loads this, so it reads no file. */
 
 import type { AgentCall } from "../../session/observer.ts";
 import { IDENTITIES } from "../harnesses/identities.ts";

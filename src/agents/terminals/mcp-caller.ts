@@ -1,5 +1,6 @@
 /** Tells which agent made an MCP request. The server can outlive a session, so its environment does not say. */
 
+import { orUndefined } from "../../base/or-undefined.ts";
 import { readChunks } from "../../files/lines.ts";
 import type { AgentCall } from "../../session/observer.ts";
 import { CALLERS } from "../harnesses/callers.ts";
@@ -18,20 +19,15 @@ export function requestingAgent(meta: Record<string, unknown> = {}): AgentCall |
     const callId = text(ids.callId);
     const sessionIds = ids.sessionIds.flatMap((id) => text(id) ?? []);
     if (sessionIds.length > 0) return { sessionIds, callId };
-    const session = callId && sessionWithText(`"${mcp.hookCallField}":${JSON.stringify(callId)}`);
+    // The tool must work even where the spools cannot be read.
+    const session = callId && orUndefined(() => sessionWithText(`"${mcp.hookCallField}":${JSON.stringify(callId)}`));
     if (session) return { sessionIds: [session], callId };
   }
-  return undefined;
 }
 
 function sessionWithText(wanted: string): string | undefined {
-  try {
-    for (const { path, bytes, name } of listSpools().slice(0, NEWEST_SPOOLS)) {
-      const [tail] = readChunks(path, Math.max(0, bytes - TAIL_BYTES), TAIL_BYTES);
-      if (tail?.includes(wanted)) return name;
-    }
-  } catch {
-    // The tool must work even where the spools cannot be read.
+  for (const { path, bytes, name } of listSpools().slice(0, NEWEST_SPOOLS)) {
+    const [tail] = readChunks(path, Math.max(0, bytes - TAIL_BYTES), TAIL_BYTES);
+    if (tail?.includes(wanted)) return name;
   }
-  return undefined;
 }

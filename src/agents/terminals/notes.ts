@@ -1,20 +1,20 @@
-/** What the recording of an agent's terminal says beside the output. Each note is a marker whose name is JSON. */
+/** Notes are markers in the recording of an agent's terminal that say who used it and when. A note's name is JSON. */
 
 import { parseObject } from "../../base/json.ts";
 
-/** Names an agent's call. */
+/** Identifies an agent's tool call. */
 export interface CallNames {
   session: string;
   /** The harness's id for the call, if it gave one. */
   callId?: string;
-  /** The size of the session's spool just then, which tells what calls were open. */
+  /** The size of the session's spool at that moment, from which `OpenCalls` finds the running calls. */
   spoolBytes: number;
 }
 
-/** An agent's call reached the terminal, to type or to look. */
+/** An agent's call reached the terminal, to send input or to read the screen. */
 export interface CallNote extends CallNames {
   note: "call";
-  /** The screen as it stands here was handed to the agent. */
+  /** The agent was given the screen as it is at this point. */
   looks: boolean;
 }
 
@@ -29,7 +29,7 @@ export type Note =
   /** The recording has reached its limit, and stops. */
   | { note: "full" };
 
-/** Undefined for a marker that is no note. A field of the wrong type is dropped. */
+/** Undefined for a marker that is not a note. A field of the wrong type is dropped. */
 export function readNote(marker: string): Note | undefined {
   const { note, session, callId, spoolBytes, looks, status } = parseObject(marker) ?? {};
   if (note === "person" || note === "full") return { note };

@@ -9,7 +9,7 @@ interface SpooledCall {
   callId: string;
   /** Its input, as JSON. */
   input: string;
-  /** The size of the spool once its start, and its end, were in it. */
+  /** The size of the spool just after the hook for the call's start, and just after that for its end. */
   from: number;
   to: number;
 }
@@ -28,8 +28,8 @@ export class OpenCalls {
   }
 
   /**
-   * The call that was running when the spool had this size. Of several, or of none when the command ran in the
-   * background, it is the latest whose input has most of `words`.
+   * The call that was running when the spool had this size. If several were, it is the latest of those whose input has
+   * the most of `words`. If none was, as for a background command, the same rule picks among the recent calls.
    */
   at(spoolBytes: number, words: readonly string[]): string | undefined {
     const score = ({ input }: SpooledCall) => {
@@ -46,7 +46,7 @@ export class OpenCalls {
     return best?.callId;
   }
 
-  /** Every call that was running then. */
+  /** Every call that was running when the spool had this size. */
   allAt(spoolBytes: number): string[] {
     return this.#begun(spoolBytes).flatMap(({ callId, to }) => (to > spoolBytes ? callId : []));
   }
@@ -70,7 +70,7 @@ export class OpenCalls {
         const call = this.#calls.findLast((call) => call.callId === callId);
         if (call) call.to = end;
       } else if (stage === "prompt" || stage === "session_end") {
-        // A call that was refused or interrupted has no end of its own.
+        // A call that was refused or interrupted gets no hook for its end.
         for (const call of this.#calls.slice(-RECENT_CALLS)) call.to = Math.min(call.to, end);
       }
     }

@@ -1,7 +1,11 @@
-/** Records a terminal that an agent starts in a recorded session. It keeps no keys, and its failures are nobody's concern. */
+/**
+ * Records a terminal that an agent starts in a session that has a spool. Keys are not recorded. A failure, such as a
+ * sandbox that forbids the write, is ignored so that the terminal still works.
+ */
 
 import { linkSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { type ExitStatus, shellStatus } from "../../pty/exit-status.ts";
 import type { EventBody, RecordingEvent } from "../../recording/events.ts";
@@ -15,10 +19,10 @@ import { sessionFileName, spoolPath } from "../spool/paths.ts";
 import type { Note } from "./notes.ts";
 import { FULL_FILE, MAX_SESSION_BYTES, MAX_SESSION_TERMINALS, MAX_TERMINAL_BYTES, terminalUsage } from "./store.ts";
 
-/** About what an event takes in the file beside its payload. */
+/** The approximate size of an event in the file, without its payload. */
 const EVENT_BYTES = 16;
 
-/** The caller's session that has a spool. The inner of two agents has just announced this call, while the outer waits. */
+/** Of the caller's sessions, the one with the newest spool: when agents are nested, that is the innermost. */
 function recordedSession({ sessionIds }: AgentCall): { session: string; spoolBytes: number } | undefined {
   const spools = sessionIds.flatMap((session) => {
     const stat = statSync(spoolPath(session), { throwIfNoEntry: false });
@@ -35,15 +39,6 @@ function folderWithRoom(session: string): string | undefined {
   if (count < MAX_SESSION_TERMINALS && bytes < MAX_SESSION_BYTES) return folder;
   writeFileSync(join(folder, FULL_FILE), "", { mode: 0o600 });
   return undefined;
-}
-
-/** Undefined if it fails, as it does in a sandbox that forbids the write. */
-function attempt<T>(act: () => T): T | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
 }
 
 class AgentTerminalRecorder implements AgentRecorder {
@@ -72,15 +67,15 @@ class AgentTerminalRecorder implements AgentRecorder {
   }
 
   #noteCall(agent: AgentCall, kind: { note: "call"; looks: boolean } | { note: "answer" }): void {
-    const found = !this.#isClosed && attempt(() => recordedSession(agent));
+    const found = !this.#isClosed && orUndefined(() => recordedSession(agent));
     if (!found) return;
     this.#note({ ...kind, ...found, callId: agent.callId });
     this.#filter.settle();
     this.#writer.flush();
     if (this.#sessions.has(found.session)) return;
-    // The terminal has outlived its session, as after `/clear`. Each session shows its own stretches of the one file.
+    // The terminal has outlived its session, as after `/clear`. Link the recording into the new session too.
     this.#sessions.add(found.session);
-    attempt(() => {
+    orUndefined(() => {
       const folder = folderWithRoom(found.session);
       if (folder) linkSync(this.#path, join(folder, basename(this.#path)));
     });
@@ -143,10 +138,10 @@ class AgentTerminalRecorder implements AgentRecorder {
 
 let started = 0;
 
-/** For `LiveSession.launch`. It gives no recorder outside a recorded session. `name` is a named session's. */
+/** For `LiveSession.launch`. There is no recorder unless the agent's session has a spool. `name` is the title. */
 export function agentRecorderFor(agent: AgentCall | undefined, name?: string) {
   return (settings: ProgramSettings): AgentRecorder | undefined =>
-    attempt(() => {
+    orUndefined(() => {
       const session = agent && recordedSession(agent)?.session;
       const folder = session && folderWithRoom(session);
       if (!agent || !session || !folder) return undefined;

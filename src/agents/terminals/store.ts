@@ -6,13 +6,13 @@ import { listFolder } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
 import { sessionFileName } from "../spool/paths.ts";
 
-/** Of output. A recording stops there. */
+/** A recording stops at this size. */
 export const MAX_TERMINAL_BYTES = 16 * 1024 * 1024;
-/** A session that has reached either records no further terminal. */
+/** A session that has reached either limit records no more terminals. */
 export const MAX_SESSION_BYTES = 128 * 1024 * 1024;
 export const MAX_SESSION_TERMINALS = 500;
 
-/** An empty file, which says that a terminal went unrecorded for want of room. */
+/** An empty file, which says that a terminal was not recorded because of those limits. */
 export const FULL_FILE = "full";
 
 export interface StoredTerminal {
@@ -23,7 +23,6 @@ export interface StoredTerminal {
   modifiedMs: number;
 }
 
-/** Nothing is created. */
 export function terminalsFolder(sessionId: string): string {
   return homePath("terminals", sessionFileName(sessionId));
 }

@@ -40,7 +40,7 @@ happens, so that it cannot disturb the agent; "trec doctor" shows what went wron
     try {
       readHookInput();
     } catch {
-      // The input was only being drained, and the first error is logged.
+      // stdin was read only to avoid a closed pipe, and the real error is already logged.
     }
     return true;
   },

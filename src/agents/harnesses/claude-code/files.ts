@@ -3,6 +3,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parseObject } from "../../../base/json.ts";
+import { orUndefined } from "../../../base/or-undefined.ts";
 import { filesBelow, listFolder, sizeOf } from "../../../files/folders.ts";
 import { MAX_LINE_BYTES } from "../../../files/lines.ts";
 import { readText } from "../../../files/read.ts";
@@ -14,7 +15,7 @@ import type { ClaudeState } from "./state.ts";
 
 /** Claude Code cuts a project folder's name here, and adds a hash. */
 const PROJECT_NAME_LENGTH = 200;
-/** The harness's own helpers. Their files repeat the session's history, usage included. */
+/** Claude Code's internal agents are skipped, because their files repeat the session's history, usage included. */
 const HELPER_AGENT = /^a(?:compact|side_question|prompt_suggestion)-/;
 
 export function readHeader(record: Fields, path: string): NativeHeader | undefined {
@@ -37,8 +38,9 @@ export function sessionFiles(checkouts?: Checkouts): SessionFile[] {
   const stems = checkouts?.roots.map((root) => root.replace(/[^A-Za-z0-9]/g, "-").slice(0, PROJECT_NAME_LENGTH));
   return listFolder(projects).flatMap(({ name }) => {
     const folder = join(projects, name);
-    const isWanted = !checkouts || stems?.some((stem) => name.startsWith(stem)) || isAlias(folder, checkouts);
-    return isWanted ? transcriptsIn(folder) : [];
+    if (!checkouts || stems?.some((stem) => name.startsWith(stem))) return transcriptsIn(folder);
+    // Another project's unreadable file must not stop the listing of this project.
+    return orUndefined(() => checkouts.holds(recordedCwd(folder) ?? "")) ? transcriptsIn(folder) : [];
   });
 }
 
@@ -48,16 +50,11 @@ function transcriptsIn(folder: string): SessionFile[] {
     .map(({ name }) => ({ id: name.slice(0, -".jsonl".length), path: `${folder}/${name}` }));
 }
 
-/** A link in the path or a setting can give a project's folder another name, so one of its sessions is asked. */
-function isAlias(folder: string, checkouts: Checkouts): boolean {
-  try {
-    for (const { path } of transcriptsIn(folder)) {
-      for (const { cwd } of peekRecords(path)) if (typeof cwd === "string") return checkouts.holds(cwd);
-    }
-  } catch {
-    // Another project's unreadable file must not stop this one's list.
+/** The `cwd` of one session in a project's folder. A link or a setting can keep the folder's name from showing it. */
+function recordedCwd(folder: string): string | undefined {
+  for (const { path } of transcriptsIn(folder)) {
+    for (const { cwd } of peekRecords(path)) if (typeof cwd === "string") return cwd;
   }
-  return false;
 }
 
 export function subagentFiles(path: string, state: ClaudeState): SubagentFile[] {
@@ -72,7 +69,7 @@ export function subagentFiles(path: string, state: ClaudeState): SubagentFile[] 
     const details = { callId, name: text(sidecar.agentType), description: text(sidecar.description) };
     found.set(agent, { path: file, agent, ...details });
   }
-  // Before version 2.1 they lay beside the transcript.
+  // Before version 2.1 subagents' files were beside the transcript.
   for (const [agent, callId] of state.launches) {
     if (found.has(agent) || !/^[\w-]{1,100}$/.test(agent)) continue;
     const file = join(dirname(path), `agent-${agent}.jsonl`);
@@ -91,18 +88,16 @@ function readSidecar(path: string): Fields {
 }
 
 /**
- * The whole of a large output, of which the transcript has a preview. Any tool can print such a pointer, so only
- * its file name is used, and only inside this session's own folder. That also finds it after the session is moved.
+ * Reads a large output for which the transcript has only a preview and a path. Any tool could print such a path, so
+ * only its file name is used, inside this session's own folder. That also finds the file after the session is moved.
  */
 export function readPersistedOutput(preview: string, sessionFolder: string): string | undefined {
   if (!preview.startsWith("<persisted-output>")) return undefined;
   const name = /[/\\]tool-results[/\\]([\w.-]+)$/m.exec(preview.slice(0, 4096))?.[1];
   if (!name) return undefined;
-  try {
+  return orUndefined(() => {
     const path = join(realpathSync(sessionFolder), "tool-results", name);
     const size = realpathSync(path) === path ? sizeOf(path) : undefined;
     return size && size <= MAX_LINE_BYTES / 4 ? readFileSync(path, "utf8") : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }

@@ -2,7 +2,7 @@
 
 import type { Json } from "../../../trace/schema.ts";
 import type { EventDraft, HookFacts, HookReader } from "../../harness.ts";
-import type { CallSummary } from "../../import/changes.ts";
+import { type CallSummary, noticeEvents } from "../../import/drafts.ts";
 import { count, type Fields, lookUp, tagged, text, toolInput } from "../../import/fields.ts";
 import { newRecent, type Recent, recall, remember } from "../../import/recent.ts";
 import type { SpoolRecord } from "../../spool/record.ts";
@@ -96,28 +96,27 @@ function isNew(state: HookState, key: string): boolean {
 
 /** What a transcript would have held, as far as hooks see it: they get no thinking, usage or mid-turn text. */
 function contentEvents({ event, payload }: SpoolRecord, state: HookState, tools: HookTools, id: string): EventDraft[] {
-  const ifText = (value: unknown, draft: (words: string) => EventDraft) =>
-    text(value) ? [draft(value as string)] : [];
   switch (event) {
-    case "UserPromptSubmit":
-      return ifText(withoutReminders(text(payload.prompt) ?? ""), (prompt) =>
-        prompt.startsWith("<task-notification>")
-          ? { kind: "notice", topic: "task", text: tagged(prompt, "summary") ?? "A background task ended." }
-          : { kind: "prompt", text: prompt },
-      );
+    case "UserPromptSubmit": {
+      const prompt = withoutReminders(text(payload.prompt) ?? "");
+      if (!prompt.startsWith("<task-notification>")) return prompt ? [{ kind: "prompt", text: prompt }] : [];
+      return [{ kind: "notice", topic: "task", text: tagged(prompt, "summary") ?? "A background task ended." }];
+    }
     case "PreToolUse":
     case "PostToolUse":
     case "PostToolUseFailure":
       return toolEvents(event, payload, state, tools, id);
     case "Stop":
-    case "SubagentStop":
-      return ifText(payload.last_assistant_message, (text) => ({ kind: "reply", text }));
+    case "SubagentStop": {
+      const reply = text(payload.last_assistant_message);
+      return reply ? [{ kind: "reply", text: reply }] : [];
+    }
     case "StopFailure":
-      return ifText(payload.error_details ?? payload.error, (text) => ({ kind: "notice", topic: "error", text }));
+      return noticeEvents("error", payload.error_details ?? payload.error);
     case "PostCompact":
       return [
         { kind: "compaction", trigger: text(payload.trigger) },
-        ...ifText(payload.compact_summary, (text) => ({ kind: "notice", topic: "summary", text })),
+        ...noticeEvents("summary", payload.compact_summary),
       ];
     case "Interrupt":
       return [{ kind: "interrupt" }];

@@ -1,4 +1,4 @@
-/** Spares parsing the parts of a transcript that never reach a trace, which are most of its bytes. */
+/** Avoids parsing the parts of a transcript that never reach a trace, which are most of its bytes. */
 
 import { parseObject } from "../../../base/json.ts";
 import type { Fields } from "../../import/fields.ts";
@@ -18,18 +18,19 @@ const DETAILS = ',"toolUseResult":{';
 /** How the details of Read and Bash begin. They only repeat the result's text. */
 const REPEATED_DETAILS = /"(?:type":"(?:text|image)","file|stdout)":/y;
 
-/** Quotes inside a JSON string are escaped, so these marks never match its text. */
+/** Quotes inside a JSON string are escaped, so the searched markers never match inside a string. */
 export function parseLine(line: string): Fields | undefined {
   const isResult = line.length > 1024 && line.lastIndexOf('"type":"tool_result"', 512) !== -1;
   const details = isResult ? line.indexOf(DETAILS) : -1;
   const abridged = details === -1 || !line.endsWith("}") ? undefined : abridge(line, details);
   const record = abridged === undefined ? undefined : parseObject(abridged);
-  // The order of fields differs between versions, so the cut may have taken one that is needed. And in a tool
-  // call the marks are in its arguments, which must stay whole.
+  // The order of fields differs between versions, so the cut may have removed a needed field. In a tool call,
+  // the markers can be in the arguments, which must stay whole. In both cases, parse the whole line.
   const isWhole = record?.uuid && record.timestamp && record.type === "user" && record.isSidechain !== undefined;
   return isWhole ? record : parseObject(line);
 }
 
+/** Cuts out of a tool result's line the copies of its output, or of the whole file that it edited. */
 function abridge(line: string, details: number): string | undefined {
   REPEATED_DETAILS.lastIndex = details + DETAILS.length;
   if (REPEATED_DETAILS.test(line)) return `${line.slice(0, details)}}`;

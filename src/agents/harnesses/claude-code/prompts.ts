@@ -1,11 +1,11 @@
-/** Tells what a person typed from the other text that Claude Code stores as `user` records. */
+/** Separates what a person typed from the other text that Claude Code stores as `user` records. */
 
 import type { EventDraft } from "../../harness.ts";
 import { type Fields, fields, readContent, tagged, text } from "../../import/fields.ts";
 import { withoutReminders } from "./reminders.ts";
 import type { ClaudeState } from "./state.ts";
 
-/** Context for the model, which may stand alone or lead a real prompt. */
+/** Context for the model, which may stand alone or precede a real prompt. */
 const INJECTED = /^\s*<(system-reminder|local-command-caveat|ide_opened_file|ide_selection|ide_diagnostics)>/;
 
 export function userEvents(record: Fields, state: ClaudeState, firstId: string): EventDraft[] {
@@ -50,7 +50,7 @@ function withoutInjected(block: string): string {
   return withoutReminders(rest);
 }
 
-/** The events for text that the harness wrote in its own markup. Nothing for any other text. */
+/** The events for text that the harness wrote in its own markup. Undefined for any other text. */
 export function commandEvents(markup: string, state: ClaudeState, firstId: string): EventDraft[] | undefined {
   if (/^\[Request interrupted by user[^\]\n]*\]$/.test(markup)) return [{ kind: "interrupt" }];
   const tag = /^<([\w-]+)>/.exec(markup)?.[1];

@@ -2,6 +2,7 @@
 
 import { noTokens, totalTokens } from "../../../trace/summary.ts";
 import type { EventDraft } from "../../harness.ts";
+import { noticeEvents } from "../../import/drafts.ts";
 import { count, type Fields, fields, lookUp, objects, readContent, text } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
 import { BOOKKEEPING_TYPES } from "./lines.ts";
@@ -22,7 +23,7 @@ export function parseRecord(record: Fields, state: ClaudeState, firstId: string)
   const { type } = record;
   if (type !== "user" && type !== "assistant" && type !== "system" && type !== "attachment") {
     const title = lookUp(TITLES, type);
-    if (type === "summary" && awaitsLeaf(record, state)) return [];
+    if (type === "summary" && holdSummary(record, state)) return [];
     if (title) return titleEvents(text(record[title.key]), title.rank, state);
     return BOOKKEEPING_TYPES.includes(type as string) ? [] : undefined;
   }
@@ -39,17 +40,17 @@ export function parseRecord(record: Fields, state: ClaudeState, firstId: string)
 }
 
 /**
- * Claude Code writes summaries of other sessions into a file too. One is this session's only if the record that it
- * names is in the file, so it is held until that record is read.
+ * Claude Code writes summaries of other sessions into a file too. A summary is this session's only if the record that
+ * it names is in the file, so it is held until that record is read.
  */
-function awaitsLeaf({ leafUuid, summary }: Fields, state: ClaudeState): boolean {
+function holdSummary({ leafUuid, summary }: Fields, state: ClaudeState): boolean {
   const leaf = text(leafUuid);
   if (!leaf || recall(state.records, leaf) !== undefined) return false;
   if (state.summaries.size < MAX_HELD_SUMMARIES) state.summaries.set(leaf, text(summary) ?? "");
   return true;
 }
 
-/** Version 1 wrote a subagent's records into the main file, with nothing but their parents to tell whose they are. */
+/** Version 1 wrote a subagent's records into the main file, where only `parentUuid` tells which subagent wrote each. */
 function sidechainEvents(record: Fields, state: ClaudeState, firstId: string): EventDraft[] {
   const known = recall(state.records, text(record.parentUuid) ?? "");
   const agent = known || `sidechain-${firstId}`;
@@ -73,14 +74,14 @@ function chainEvents(record: Fields, state: ClaudeState, firstId: string, agent:
       return queuedEvents(fields(record.attachment));
   }
   const results = objects(fields(record.message).content).filter((block) => block.type === "tool_result");
-  // The structured result belongs to the record, so with several blocks it cannot be told whose it is.
+  // The structured result belongs to the record, so it is ambiguous when the record has several results.
   const details = fields(results.length === 1 ? record.toolUseResult : undefined);
   if (results.length > 0) return results.flatMap((block) => resultEvents(block, details, state));
   const drafts = userEvents(record, state, firstId);
   return agent || drafts[0]?.kind !== "prompt" ? drafts : [...rewindEvents(record, state, firstId), ...drafts];
 }
 
-/** A rewind leaves no record of its own: the next prompt takes the place in the chain that an earlier one had. */
+/** A rewind leaves no record of its own: it shows as a prompt with the same parent as an earlier prompt. */
 function rewindEvents(record: Fields, state: ClaudeState, firstId: string): EventDraft[] {
   if (record.parentUuid === undefined) return [];
   const parent = text(record.parentUuid) ?? `start of ${text(record.sessionId)}`;
@@ -100,7 +101,7 @@ function assistantEvents(record: Fields, state: ClaudeState, agent: string): Eve
   const message = fields(record.message);
   const model = text(message.model);
   if (record.isApiErrorMessage === true || model === "<synthetic>") {
-    // The harness also writes these for a reply that was interrupted, and as filler where a turn had none.
+    // The harness also writes synthetic messages for a reply that was interrupted, and as filler where a turn had none.
     const words = readContent(message.content).texts.join("\n");
     if (record.isApiErrorMessage === true) return [{ kind: "notice", topic: "error", text: words }];
     return /^(No response requested\.|\(no content\))?$/.test(words) ? [] : [{ kind: "reply", text: words }];
@@ -160,7 +161,7 @@ function systemEvents(record: Fields, state: ClaudeState, firstId: string): Even
     case "model_refusal_fallback":
       return [{ kind: "notice", topic: "error", text: content ?? "The model refused the request." }];
     case "away_summary":
-      return content ? [{ kind: "notice", topic: "info", text: content }] : [];
+      return noticeEvents("info", content);
     default:
       return [];
   }

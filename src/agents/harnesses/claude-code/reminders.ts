@@ -1,11 +1,11 @@
-/** Takes out the `<system-reminder>` blocks that Claude Code adds to what the model reads. */
+/** Removes the `<system-reminder>` blocks that Claude Code adds to what the model reads. */
 
 const OPEN = "<system-reminder>";
 const CLOSE = "</system-reminder>";
-/** A block's opening tag starts a line or ends one, and its closing tag ends one. Any other is a mention. */
+/** A block's opening tag starts a line or ends one, and its closing tag ends one. Other tags are ordinary text. */
 const MARKS = /^<system-reminder>|<system-reminder>(?=\r?\n)|<\/system-reminder>(?=[ \t]*$)|^```/gm;
 
-/** The text without each block and the blank lines that set it off. A tag with no partner is the text's own. */
+/** The text without each block and the blank lines that set it off. An unmatched tag is kept. */
 export function withoutReminders(text: string): string {
   if (!text.includes(CLOSE)) return text;
   const pieces: string[] = [];
@@ -41,9 +41,9 @@ function reminders(text: string): [start: number, end: number][] {
     } else {
       const end = index + CLOSE.length;
       const previous = found.at(-1);
-      // In a code fence or after other words, a block is the harness's only if it ends the text.
+      // In a code fence or after other words, a block counts as a reminder only if it ends the text.
       if (open && (!open.isQuoted || (startsLine && end === textEnd))) found.push([open.at, end]);
-      // The last block quoted a closing tag, and ends only here.
+      // The previous block contained a closing tag as text, and really ends here.
       else if (previous && startsLine && end === textEnd) previous[1] = end;
       open = undefined;
     }

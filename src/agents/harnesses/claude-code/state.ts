@@ -7,9 +7,9 @@ export interface ClaudeState {
   /** The folder beside the transcript that holds the session's subagents and large outputs. */
   sessionFolder: string;
   isSubagent: boolean;
-  /** Whether the file began with a sidechain record, which makes those records its own thread. */
+  /** The file began with a sidechain (subagent) record, so such records are its main thread. */
   isSidechainFile?: boolean;
-  /** The agent of each record read, or "". A resume can write old records again. */
+  /** The subagent of each record read, or "", by uuid. Repeats are skipped, as a resume can write old records again. */
   records: Recent<string>;
   /** The tokens already counted for each response. */
   responses: Recent<Tokens>;
@@ -18,7 +18,7 @@ export interface ClaudeState {
   /** The model in use, by agent. */
   models: Map<string, string>;
   title?: { text: string; rank: number };
-  /** Summaries whose last record has not been read, by its id. */
+  /** Summaries that name a record which has not been read yet, by that record's uuid. */
   summaries: Map<string, string>;
   /** The to-do list, by task id. */
   tasks: Map<string, PlanStep>;
@@ -28,7 +28,7 @@ export interface ClaudeState {
   agentCalls: Map<string, { prompt?: string; name?: string; description?: string }>;
   /** Task tool calls that have no result yet, by id. */
   taskCalls: Map<string, { id?: string; subject?: string; status?: string }>;
-  /** The person's shell escape that has no output yet. */
+  /** The call id of a shell command that the person typed, until its output is read. */
   userShellCall?: string;
 }
 

@@ -7,8 +7,8 @@
 export const PLAIN_STATUS_LINE = "command -v trec >/dev/null && trec statusline 2>/dev/null || cat >/dev/null";
 
 /**
- * For a project that has no status line. A project's hides each user's own, so this one looks that up and shows it:
- * through trec, or else through jq or Python.
+ * For a project that has no status line. A project's status line hides each user's own, so this command finds
+ * the user's and runs it: through trec, or else through jq or Python.
  */
 export const INHERITING_STATUS_LINE = [
   "if command -v trec >/dev/null; then trec statusline --inherit 2>/dev/null",
@@ -35,7 +35,7 @@ const QUOTED_OR_ESCAPE = /'\\\\(\\u0027|')'|\\./g;
 
 /**
  * Makes a status line show its own output, then trec's, both from the same stdin.
- * Takes and gives a JSON string literal, so that `unwrapStatusLine` can give back the user's very spelling.
+ * Takes and returns a JSON string literal, so that `unwrapStatusLine` can restore the user's exact escapes.
  */
 export function wrapStatusLine(literal: string): string {
   const quoted = literal
@@ -44,7 +44,7 @@ export function wrapStatusLine(literal: string): string {
   return HEAD_LITERAL + quoted + TAIL_LITERAL;
 }
 
-/** The literal that was wrapped. Gives nothing for one that `wrapStatusLine` did not make. */
+/** The literal that was wrapped. Undefined for one that `wrapStatusLine` did not make. */
 export function unwrapStatusLine(literal: string): string | undefined {
   // Another program may have saved the file with other escapes.
   for (const spelling of [literal, JSON.stringify(JSON.parse(literal))]) {

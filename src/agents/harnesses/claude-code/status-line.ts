@@ -8,10 +8,10 @@ const COMMAND = ["statusLine", "command"];
 
 /** A status line that is not a command is left alone. */
 export const statusLine: StatusLine = {
-  add(settings, hidesUsers) {
+  add(settings, overridesUser) {
     const command = settings.get(...COMMAND);
     if (settings.get("statusLine") === undefined) {
-      const ours = hidesUsers ? INHERITING_STATUS_LINE : PLAIN_STATUS_LINE;
+      const ours = overridesUser ? INHERITING_STATUS_LINE : PLAIN_STATUS_LINE;
       settings.append([], { type: "command", command: ours }, "statusLine");
     } else if (typeof command === "string" && !runsTrec(command, "statusline")) {
       settings.replaceLiteral(COMMAND, wrapStatusLine(settings.literal(COMMAND)));

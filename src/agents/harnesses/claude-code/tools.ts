@@ -2,7 +2,7 @@
 
 import type { Json, ToolAction } from "../../../trace/schema.ts";
 import type { EventDraft } from "../../harness.ts";
-import { type CallSummary, fileChange, planStatus, planSteps, wholeFileHunk } from "../../import/changes.ts";
+import { type CallSummary, fileChange, planStatus, planSteps, wholeFileHunk } from "../../import/drafts.ts";
 import {
   count,
   type Fields,
@@ -77,12 +77,12 @@ function planEvents(callId: string, { todos, plan }: Fields): EventDraft[] {
   return text(plan) ? [{ kind: "plan", callId, text: text(plan) }] : [];
 }
 
-/** A block that held only reminders leaves no line. */
+/** Joins text blocks without their reminders. A block that held only reminders adds no line. */
 function ownText(texts: string[]): string {
   return texts.flatMap((block) => (block === "" ? block : withoutReminders(block) || [])).join("\n");
 }
 
-/** `details` is the record's `toolUseResult`. It holds whole files that the model never saw, so little is taken. */
+/** `details` is the record's `toolUseResult`. It holds whole files that the model never saw, so only a few fields are used. */
 export function resultEvents(block: Fields, details: Fields, state: ClaudeState): EventDraft[] {
   const callId = text(block.tool_use_id) ?? "";
   const { texts, attachments } = readContent(block.content);
@@ -139,7 +139,7 @@ export function hookResult(callId: string, { tool_name, tool_input, tool_respons
   );
   const parts = [details.stdout, details.stderr, ...(texts.length > 0 ? texts : strings(details.filenames))];
   const blocks = strings(parts).filter(Boolean);
-  // `file.content` is the file itself, before the harness adds to it.
+  // `file.content` is the file itself, without reminders, so any such tags in it are kept.
   const output = file.content === undefined ? ownText(blocks) : blocks.join("\n");
   const plans = lookUp(TOOLS, tool_name)?.[0] === "plan" ? planEvents(callId, fields(tool_input)) : [];
   return [{ kind: "tool_result", callId, output, attachments }, ...changeEvents(callId, details), ...plans];

@@ -2,7 +2,7 @@
 
 import { parseObject } from "../../../base/json.ts";
 import type { EventDraft } from "../../harness.ts";
-import { planSteps } from "../../import/changes.ts";
+import { planSteps } from "../../import/drafts.ts";
 import { type Fields, fields, objects, readContent, text, toolInput } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
 import { patchChanges } from "./patches.ts";
@@ -60,7 +60,7 @@ export function outputEvents(item: Fields, state: CodexState): EventDraft[] {
 
 /** A hook's payload has no exit code, so a command that failed looks like one that did not. */
 export function hookResult(callId: string, { tool_name, tool_input, tool_response, cwd }: Fields): EventDraft[] {
-  // A command's own words must not be read as Codex's.
+  // A shell command's output has no header here, so it must not be parsed as if it had one.
   const isBare = tool_name === "Bash" && typeof tool_response === "string";
   const outcome = isBare ? { output: tool_response, failed: undefined } : readOutput(tool_response);
   const patch = outcome.failed ? undefined : patchOf(text(tool_name) ?? "", toolInput(tool_input));

@@ -16,8 +16,8 @@ import type { CodexState } from "./state.ts";
 const ROLLOUT_NAME = /\/rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([^_/]+)(?:_[^/]+)?\.jsonl(?:\.zst)?$/;
 
 export function readHeader(record: Fields): NativeHeader | undefined {
-  const hasNoEnvelope = record.type === undefined && record.timestamp !== undefined;
-  const meta = record.type === "session_meta" ? fields(record.payload) : hasNoEnvelope ? record : {};
+  const isOldFormat = record.type === undefined && record.timestamp !== undefined;
+  const meta = record.type === "session_meta" ? fields(record.payload) : isOldFormat ? record : {};
   const sessionId = text(meta.id);
   if (!sessionId) return undefined;
   return {
@@ -47,13 +47,13 @@ export function sessionFiles(): SessionFile[] {
   const byThread = new Map<string, string>();
   for (const path of rolloutsIn(codexHome())) {
     const id = ROLLOUT_NAME.exec(path)?.[1];
-    // Of one thread's files the latest is the one in use.
+    // Paths sort by time, and a thread's latest file is the one in use.
     if (id && path !== `${byThread.get(id)}.zst`) byThread.set(id, path);
   }
   return Array.from(byThread, ([id, path]) => ({ id, path }));
 }
 
-/** Finds the file with this id that belongs with the rollout at `near`, also when both were copied elsewhere. */
+/** Finds the rollout with this id: first in the folder of `near`, in case both were copied, then in its Codex home. */
 function findRollout(id: string, near: string): string | undefined {
   const isWanted = (path: string) => {
     const stem = basename(path).replace(/\.jsonl(\.zst)?$/, "");

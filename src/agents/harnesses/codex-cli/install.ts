@@ -10,7 +10,7 @@ import type { Installer, InstallTarget, Obstacle } from "../../install/installer
 import type { JsonDocument } from "../../install/json-document.ts";
 import { codexHome } from "./home.ts";
 
-/** The parts of Codex's config.toml that bear on hooks. Any of them may be missing. */
+/** The parts of Codex's config.toml that affect hooks. Any of them may be missing. */
 interface CodexConfig {
   features?: { hooks?: unknown };
   hooks?: { state?: Record<string, { trusted_hash?: unknown; enabled?: unknown }> };
@@ -73,7 +73,7 @@ function obstacles({ scope, folder, settingsPath }: InstallTarget, settings: Jso
   if (config.features?.hooks === false)
     fail(`${configPath} switches hooks off.`, "Remove hooks = false from [features].");
 
-  // Only Codex can tell whether an approval's hash still fits, and only the user may give one.
+  // Only Codex can tell whether an approval's hash still matches, so check only that each hook has an approval.
   const files = [settingsPath, join(realPath(folder), "hooks.json")];
   const waiting = spoolHooks(settings).filter(({ event, group, handler }) => {
     const place = `${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:${group}:${handler}`;

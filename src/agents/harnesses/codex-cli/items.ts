@@ -1,6 +1,6 @@
 /**
  * What Codex's screen showed as finished: `item_completed` records, and the `*_end` records of older rollouts.
- * For a call that the model made directly they add how it went. For a script they are the only record of its calls.
+ * For a call that the model made directly they add the outcome. For a script they are the only record of its calls.
  */
 
 import type { ToolCallEvent, ToolResultEvent } from "../../../trace/schema.ts";
@@ -54,7 +54,7 @@ export function itemEvents(
   if (direct) {
     direct.failed = work.result.failed;
     direct.exitCode = work.result.exitCode;
-    // The output may have come first, and have given the changes from the patch's own text.
+    // If the call's output came first, its changes were already taken from the patch's text.
     const isGiven = direct.hasChanges;
     direct.hasChanges ||= changes.length > 0;
     return isGiven ? [] : changes;

@@ -1,4 +1,4 @@
-/** Prompts and replies in a Codex rollout, told from the context that Codex sends in the person's name. */
+/** Prompts and replies in a Codex rollout, separated from the context that Codex sends in the `user` role. */
 
 import { parseObject } from "../../../base/json.ts";
 import type { EventDraft } from "../../harness.ts";
@@ -37,8 +37,8 @@ export function promptEvents(shown: MessageContent, state: CodexState, firstId: 
   return [toPrompt({ texts: shown.texts, attachments }, state, firstId)];
 }
 
-/** The first rollouts have only the model's copy of a prompt. That is known once the model answers it. */
-export function unannouncedPrompt(state: CodexState, firstId: string): EventDraft[] {
+/** The first rollouts have only the model's copy of a prompt. Call this when the model answers, as no other copy can follow. */
+export function promptFromModelCopy(state: CodexState, firstId: string): EventDraft[] {
   const { userMessage } = state;
   state.userMessage = undefined;
   return userMessage && !state.hasPromptEvents ? [toPrompt(userMessage, state, firstId)] : [];

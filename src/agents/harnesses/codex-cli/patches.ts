@@ -2,7 +2,7 @@
 
 import { isAbsolute, join } from "node:path";
 import type { EventDraft } from "../../harness.ts";
-import { fileChange, wholeFileHunk } from "../../import/changes.ts";
+import { fileChange, wholeFileHunk } from "../../import/drafts.ts";
 import { fields, text } from "../../import/fields.ts";
 
 const SECTION = /^\*\*\* (Add|Update|Delete) File: (.+)$/gm;
@@ -11,7 +11,7 @@ export function patchPaths(patch: string): string[] {
   return Array.from(patch.matchAll(SECTION), (match) => match[2] ?? "");
 }
 
-/** For a patch that applied and has no report. Its hunks have no line numbers. */
+/** Reads the changes from a patch's own text, when Codex did not report them. Such hunks have no line numbers. */
 export function patchChanges(callId: string, patch: string, cwd: string | undefined): EventDraft[] {
   const locate = (path: string) => (cwd && !isAbsolute(path) ? join(cwd, path) : path);
   const sections = [...patch.matchAll(SECTION)];

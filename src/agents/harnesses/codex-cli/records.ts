@@ -1,15 +1,16 @@
 /**
- * Turns the records of a Codex rollout into events. A rollout holds most things twice: as the model saw them
- * (`response_item`) and as the screen showed them (`event_msg`). Each kind of event is taken from one of the two.
+ * Turns the records of a rollout, which is Codex's transcript, into events. A rollout holds most things twice: as the
+ * model saw them (`response_item`) and as the screen showed them (`event_msg`). Each kind of event comes from only one.
  */
 
 import { totalTokens } from "../../../trace/summary.ts";
 import type { EventDraft } from "../../harness.ts";
+import { noticeEvents } from "../../import/drafts.ts";
 import { count, type Fields, fields, readContent, text } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
 import { callEvents, outputEvents } from "./calls.ts";
 import { itemEvents } from "./items.ts";
-import { messageEvents, promptEvents, unannouncedPrompt } from "./messages.ts";
+import { messageEvents, promptEvents, promptFromModelCopy } from "./messages.ts";
 import type { CodexState } from "./state.ts";
 
 const BOOKKEEPING_TYPES = [
@@ -44,15 +45,10 @@ export function parseRecord(record: Fields, state: CodexState, firstId: string):
     case "token_usage_record":
       state.hasUsageRecord = true;
       return usageEvents(fields(payload.usage), text(payload.model) ?? state.model, text(payload.response_id));
-    case "compacted": {
-      const summary = text(payload.message);
-      return [
-        { kind: "compaction" },
-        ...(summary ? [{ kind: "notice", topic: "summary", text: summary } as const] : []),
-      ];
-    }
+    case "compacted":
+      return [{ kind: "compaction" }, ...noticeEvents("summary", payload.message)];
     case undefined:
-      // The first rollouts had no envelope: a line of metadata, then bare items between lines of state.
+      // The first rollouts had no `payload` wrapper: a line of metadata, then bare items between lines of state.
       return record.record_type !== undefined || record.id !== undefined ? [] : undefined;
   }
   if (BOOKKEEPING_TYPES.includes(record.type as string)) return [];
@@ -89,7 +85,7 @@ function modelEvents(model: string | undefined, state: CodexState): EventDraft[]
 function responseEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
   if (item.type === "message" && item.role !== "assistant") return messageEvents(item, state, firstId);
   const drafts = modelOutputEvents(item, state, firstId);
-  return drafts?.length && state.userMessage ? [...unannouncedPrompt(state, firstId), ...drafts] : drafts;
+  return drafts?.length && state.userMessage ? [...promptFromModelCopy(state, firstId), ...drafts] : drafts;
 }
 
 function modelOutputEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
@@ -100,10 +96,8 @@ function modelOutputEvents(item: Fields, state: CodexState, firstId: string): Ev
       const thought = [item.summary, item.content].flatMap((part) => readContent(part).texts).join("\n\n");
       return thought ? [{ kind: "thinking", text: thought }] : [];
     }
-    case "agent_message": {
-      const words = readContent(item.content).texts.join("\n");
-      return words ? [{ kind: "notice", topic: "task", text: words }] : [];
-    }
+    case "agent_message":
+      return noticeEvents("task", readContent(item.content).texts.join("\n"));
     case "function_call":
     case "custom_tool_call":
     case "local_shell_call":
@@ -130,7 +124,7 @@ function screenEvents(event: Fields, state: CodexState, firstId: string): EventD
     case "task_complete":
     case "turn_complete":
       state.isPrompted = false;
-      return errorEvents(fields(event.error));
+      return noticeEvents("error", fields(event.error).message);
     case "turn_aborted":
       state.isPrompted = false;
       return [{ kind: "interrupt" }];
@@ -150,7 +144,7 @@ function screenEvents(event: Fields, state: CodexState, firstId: string): EventD
     case "thread_name_updated":
       return text(event.thread_name) && !state.parentTurns ? [{ kind: "title", text: String(event.thread_name) }] : [];
     case "error":
-      return errorEvents(event);
+      return noticeEvents("error", event.message);
     case "item_completed":
       return itemEvents(fields(event.item), text(event.turn_id), state, firstId);
     case "exec_command_end":
@@ -164,16 +158,12 @@ function screenEvents(event: Fields, state: CodexState, firstId: string): EventD
   }
 }
 
-function errorEvents({ message }: Fields): EventDraft[] {
-  return text(message) ? [{ kind: "notice", topic: "error", text: String(message) }] : [];
-}
-
 function runningTotal(tokenCount: Fields): number | undefined {
   const usage = fields(fields(tokenCount.info).total_token_usage);
   return (count(usage.input_tokens) ?? 0) + (count(usage.output_tokens) ?? 0) || undefined;
 }
 
-/** `token_count` is written again and again, and stands for a new response only when the running total has moved. */
+/** `token_count` is repeated often, and counts as a new response only when the running total has changed. */
 function countedUsage(tokenCount: Fields, state: CodexState): EventDraft[] {
   const total = runningTotal(tokenCount);
   if (total === undefined || total === state.lastTotal) return [];

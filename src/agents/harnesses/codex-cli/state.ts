@@ -8,9 +8,9 @@ export interface CodexCall {
   name: string;
   /** The patch that it applies, until its output has come. */
   patch?: string;
-  /** Its file changes have been given. */
+  /** Its `file_change` events have been returned. */
   hasChanges?: boolean;
-  /** What the records between the call and its output said of how it went. */
+  /** The outcome, from the records between the call and its output. */
   failed?: true;
   exitCode?: number;
   /** The task, if it starts a subagent. */
@@ -24,7 +24,7 @@ export interface CodexState {
   /** The thread's text is in `item_completed` records. */
   isPaginated: boolean;
 
-  /** Every turn id read, shared with subagents so that they can tell the history they inherit. */
+  /** Every turn id read, shared with subagents so that they can recognise the history they inherit. */
   turns: Recent<true>;
   parentTurns?: Recent<true>;
   /** The records being read are a copy of the parent's. */
@@ -38,14 +38,14 @@ export interface CodexState {
   /** The running turn has had its prompt, so another is typed mid-turn. */
   isPrompted: boolean;
   hasPromptEvents: boolean;
-  /** The last thing that the model was told in the person's name. The prompt's own record follows it. */
+  /** The model's copy of the latest prompt. The screen's copy of the same prompt follows it. */
   userMessage?: MessageContent;
 
   calls: Recent<CodexCall>;
-  /** The latest script of each turn, by turn id. The commands it ran name only their turn. */
+  /** The call id of each turn's latest script, by turn id. The commands that a script runs name only their turn. */
   scripts: Recent<string>;
   turnId: string;
-  /** The last shell escape came with its own record, so the model's copy of it adds nothing. */
+  /** The last shell command that the person typed had its own record, so the model's copy of it adds nothing. */
   hasShellRecord: boolean;
 
   lastTotal?: number;

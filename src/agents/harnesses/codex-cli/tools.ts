@@ -3,7 +3,7 @@
 import { parseObject } from "../../../base/json.ts";
 import { shellWord } from "../../../base/shell-word.ts";
 import type { Json, ToolAction, ToolResultEvent } from "../../../trace/schema.ts";
-import type { CallSummary } from "../../import/changes.ts";
+import type { CallSummary } from "../../import/drafts.ts";
 import { fields, integer, lookUp, readContent, strings, text } from "../../import/fields.ts";
 import { patchPaths } from "./patches.ts";
 
@@ -53,9 +53,11 @@ type CallOutcome = Pick<ToolResultEvent, "output" | "failed" | "exitCode" | "dur
 
 const HEADER_START = /^(?:Command: |Chunk ID: |Exit code: |Wall time|Script (?:completed|failed|running|terminated))/;
 const HEADER_END = "\nOutput:\n";
-/** No output has an error flag. These are how Codex words a call that did not run. */
-const REFUSAL =
-  /^(?:apply_patch verification failed|aborted\b|(?:exec command|patch) rejected|unsupported call|failed (?:to|in) |\w+ failed(?::| for ))/;
+/** Outputs have no error flag. That of a call which did not run starts with one of these. */
+const REFUSALS = [
+  /^(?:aborted\b|(?:exec command|patch) rejected|unsupported call)/,
+  /^(?:apply_patch verification failed|failed (?:to|in) |\w+ failed(?::| for ))/,
+];
 
 /** Takes Codex's own header off a tool's output, and reads the outcome from it. */
 export function readOutput(value: unknown): CallOutcome {
@@ -67,7 +69,8 @@ export function readOutput(value: unknown): CallOutcome {
     return { output: wrapped.output, ...ended(integer(exit_code), duration_seconds), attachments };
   }
   const end = HEADER_START.test(whole) ? whole.indexOf(HEADER_END) : -1;
-  if (end === -1) return { output: whole, failed: REFUSAL.test(whole) || undefined, attachments };
+  if (end === -1)
+    return { output: whole, failed: REFUSALS.some((start) => start.test(whole)) || undefined, attachments };
   const header = whole.slice(0, end);
   const exitCode = integer(Number(/^(?:Exit code:|Process exited with code) (-?\d+)$/m.exec(header)?.[1]));
   const outcome = ended(exitCode, Number(/^(?:Wall time:?|Duration:) ([\d.]+) seconds$/m.exec(header)?.[1]));

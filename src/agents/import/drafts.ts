@@ -1,6 +1,6 @@
-/** Builds the events for what tools do in every harness: file changes and plans. */
+/** Builds the events that every harness has: notices, file changes and plans. */
 
-import type { FileChangeEvent, PlanStep, ToolCallEvent } from "../../trace/schema.ts";
+import type { FileChangeEvent, NoticeEvent, PlanStep, ToolCallEvent } from "../../trace/schema.ts";
 import type { EventDraft } from "../harness.ts";
 import { type Fields, text } from "./fields.ts";
 
@@ -8,13 +8,25 @@ export type CallSummary = Pick<ToolCallEvent, "action" | "target">;
 
 type ChangedPath = Pick<FileChangeEvent, "callId" | "path" | "change" | "movedTo">;
 
+/** One notice, or none if `value` is not text or is empty. */
+export function noticeEvents(topic: NoticeEvent["topic"], value: unknown): EventDraft[] {
+  const words = text(value);
+  return words ? [{ kind: "notice", topic, text: words }] : [];
+}
+
 /** `hunks` is a unified diff from its first `@@` on. */
 export function fileChange(change: ChangedPath, hunks: string): EventDraft {
   const diff = hunks === "" || hunks.endsWith("\n") ? hunks : `${hunks}\n`;
-  return { kind: "file_change", ...change, diff, added: linesLedBy("+", diff), removed: linesLedBy("-", diff) };
+  return {
+    kind: "file_change",
+    ...change,
+    diff,
+    added: linesStartingWith("+", diff),
+    removed: linesStartingWith("-", diff),
+  };
 }
 
-function linesLedBy(sign: string, diff: string): number {
+function linesStartingWith(sign: string, diff: string): number {
   const mark = `\n${sign}`;
   let found = 0;
   for (let at = diff.indexOf(mark); at !== -1; at = diff.indexOf(mark, at + 2)) found++;
