@@ -43,7 +43,7 @@ export function parseConfig(source: string, path: string): Config {
     if (typeof value !== "object" || value === null || Array.isArray(value) || value instanceof Date) {
       throw fault(`${name} must be a table`, `Start it with a line [${name}].`);
     }
-    // A misspelt redaction setting that was passed over would be a leak.
+    // Unknown keys are refused, because ignoring a misspelt redaction setting would leak what it was meant to hide.
     const stray = Object.keys(value).find((key) => known && !known.includes(key));
     if (known && stray !== undefined) {
       const hint = `${didYouMean(stray, known)}The settings there are ${known.join(", ")}.`;

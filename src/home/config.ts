@@ -43,7 +43,7 @@ export function saveToken(server: string, token: string): void {
   whileLocked(() => setString(["tokens", readConfig().tokenKeys.get(origin) ?? origin], token));
 }
 
-/** Makes `server` the one to share to when no other is named. */
+/** Sets the default server for sharing. */
 export function chooseDefaultServer(server: string): void {
   whileLocked(() => setString(["server"], server));
 }
@@ -56,7 +56,7 @@ function whileLocked<T>(action: () => T): T {
 /** The file's text, with its byte order mark if it has one, so that a write can put that back. */
 function readSource(): string {
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-  // One that cannot be reached is not the same as none: it may hold patterns to hide.
+  // An unreadable file is an error and not an empty config, since it may hold redaction patterns.
   return ifThere(configPath(), () => decoder.decode(readFileSync(configPath()))) ?? "";
 }
 

@@ -12,7 +12,7 @@ const STALE_MS = 10_000;
 export function withLock<T>(path: string, action: () => T): T {
   const lock = `${path}.lock`;
   while (!take(lock)) {
-    // Of the waiters that see a stale lock only one may remove it, or a second would remove the first's new lock.
+    // A second lock guards the removal of a stale one. Otherwise one waiter could remove another's fresh lock.
     const breaker = `${lock}.break`;
     if (isStale(breaker)) release(breaker);
     if (isStale(lock) && take(breaker)) {

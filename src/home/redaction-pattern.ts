@@ -4,15 +4,17 @@ import { unicodePattern } from "../redact/unicode-pattern.ts";
 
 /** `/body/flags`, as JavaScript writes a regular expression. */
 const SLASHED = /^\/(?![*+?{])((?:[^\\]|\\.)+)\/([dgimsuy]*)$/;
-/** Other runs of those letters are more likely the end of a path, as in `/home/gus`. */
+/**
+ * The usual combinations of flags. Other runs of those letters are more likely the end of a path, as in `/home/gus`.
+ */
 const USUAL_FLAGS = /^(?:g?i?m?u?|ig|mi|gmi)$/;
 const REGEX_SYNTAX = /\\[bdws]|(?<!\\)[[({*+?|^$]/i;
 /** The escapes of letters that JavaScript knows. It reads any other as the bare letter. */
 const KNOWN_ESCAPE = /\\(?:[^A-Za-z]|[bBdDfnrsStvwW]|c[A-Za-z]|k<|[pPu]\{|x[\dA-Fa-f]{2}|u[\dA-Fa-f]{4})/g;
 
 /**
- * Gives the pattern for `RedactorOptions.patterns`. Throws an `Error` for one that JavaScript would misread, and so
- * never match. Its message gives the cause, and does not quote the pattern, which may be private.
+ * Throws an `Error` for a pattern that JavaScript would misread, and so never match. The message gives the cause, and
+ * does not quote the pattern, which may be private.
  */
 export function compileRedactionPattern(text: string): RegExp {
   if (text.includes("\b")) throw new Error('it holds a backspace, which is how TOML reads \\b in "double quotes"');

@@ -1,27 +1,27 @@
-/** Finds every rule's anchors in one pass, and runs a rule only where one of its own stands. */
+/** Finds every rule's anchors (the fixed strings that trigger it) in one pass, and runs the rule at each. */
 
-import { lowBytes } from "./codes.ts";
 import type { RedactionRule, Sink } from "./rule.ts";
+import { lowBytes } from "./text-bytes.ts";
 
 const SLOT_BITS = 15;
-/** Keeps three characters of a word of four, without the bit that tells a letter's case. */
+/** A mask for the first three of four bytes, without the bit that gives a letter's case. */
 const TRIGRAM = 0x5f5f5f;
 
 interface AnchorEntry {
   anchor: string;
   rule: RedactionRule;
-  /** Shared by the entries of one rule: where it may next run, and in which scan that was settled. */
+  /** Shared by the entries of one rule: the offset where it may next run, and the scan that the offset belongs to. */
   progress: { scan: number; next: number };
 }
 
 let scans = 0;
 
 export class AnchorScanner {
-  /** By the slot of three characters, a bit for each fourth that may follow them in an anchor. */
+  /** Indexed by the hash (slot) of an anchor's first three characters: a bit for each possible fourth character. */
   readonly #fourths: Int32Array;
   readonly #entries: Map<number, AnchorEntry[]>;
 
-  /** It also has the rules of `base`, which is quicker than adding them again. */
+  /** The scanner also runs the rules of `base`. Copying them is quicker than adding them again. */
   constructor(rules: readonly RedactionRule[], base?: AnchorScanner) {
     this.#fourths = base ? base.#fourths.slice() : new Int32Array(1 << SLOT_BITS);
     this.#entries = new Map(base ? base.#entries : []);
@@ -56,14 +56,14 @@ function slotOf(word: number): number {
   return Math.imul(word & TRIGRAM, 0x9e3779b1) >>> (32 - SLOT_BITS);
 }
 
-/** Any character may follow a short anchor. */
+/** An anchor of under three characters has a slot for each character that could follow it. */
 function slotsOf(anchor: string): number[] {
   const byte = (i: number) => (anchor.charCodeAt(i) & 255) << (8 * i);
   if (anchor.length >= 3) return [slotOf(byte(0) | byte(1) | byte(2))];
   return [...new Set(Array.from({ length: 96 }, (_, code) => slotsOf(anchor + String.fromCharCode(code))).flat())];
 }
 
-/** Its lowest bit says whether an anchor may start at `at`. */
+/** The lowest bit of the result says whether an anchor may start at `at`. */
 function hit(bytes: DataView, at: number, fourths: Int32Array): number {
   const word = bytes.getInt32(at, true);
   return (fourths[slotOf(word)] as number) >> (word >> 24);

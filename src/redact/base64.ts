@@ -1,7 +1,7 @@
-/** Finds runs of base64's characters. One may be a key, or hold text, as a Kubernetes secret or a source map does. */
+/** Finds runs of base64 characters. A run may be a key, or encoded text as in a Kubernetes Secret or a source map. */
 
-import { lowBytes } from "./codes.ts";
 import { endOf } from "./rule.ts";
+import { lowBytes } from "./text-bytes.ts";
 
 export interface Base64Run {
   start: number;
@@ -12,14 +12,16 @@ const MIN_LENGTH = 20;
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const DIGITS = new Int8Array(256).fill(-1);
 for (let i = 0; i < 64; i++) DIGITS[ALPHABET.charCodeAt(i)] = i;
-/** Whether both bytes of a pair are of base64. */
+/** Indexed by two bytes: 1 if both are base64 characters. */
 const PAIRS = new Uint8Array(1 << 16);
 const IS_DIGIT = DIGITS.map((value) => Number(value >= 0));
 for (let i = 0; i < 64; i++) PAIRS.set(IS_DIGIT, ALPHABET.charCodeAt(i) << 8);
 const RUN = /[A-Za-z0-9+/]*/y;
 const NEXT_LINE = /\r?\n[ \t]{0,32}(?=[A-Za-z0-9+/=]{4})/y;
 
-/** Each run of twenty or more. It tests blocks, spaced so that every run holds one, since branching is slow. */
+/**
+ * Each run of `MIN_LENGTH` or more. For speed, only blocks of 8 bytes are tested, spaced so that each run holds one.
+ */
 export function base64Runs(text: string): Base64Run[] {
   const runs: Base64Run[] = [];
   if (text.length < MIN_LENGTH) return runs;
@@ -55,8 +57,8 @@ function areDigits(bytes: DataView, at: number): number {
 }
 
 /**
- * Where the base64 at `start` ends. It goes on over line ends for as long as the lines are full.
- * Give `end`, that of its first run, where it is known.
+ * Where the base64 at `start` ends. It continues on the next line for as long as lines are full. `end` is the end of
+ * its first line, if the caller knows it.
  */
 export function base64End(text: string, start: number, end = endOf(RUN, text, start)): number {
   for (let line = start; ; end = endOf(RUN, text, line)) {
@@ -66,13 +68,13 @@ export function base64End(text: string, start: number, end = endOf(RUN, text, st
   }
 }
 
-/** Below zero for a character that is not of base64. */
+/** Negative for a character that is not base64. */
 function digitAt(text: string, at: number): number {
   const code = text.charCodeAt(at);
   return code < 128 ? (DIGITS[code] as number) : -1;
 }
 
-/** Whether the first nine bytes of the run at `start` are ASCII text. */
+/** Whether the run at `start` decodes to ASCII text, judging by its first nine bytes. */
 export function startsAsText(text: string, start: number): boolean {
   for (let group = start; group < start + 12; group += 4) {
     let bits = 0;

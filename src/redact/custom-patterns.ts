@@ -1,14 +1,14 @@
 /** Runs the user's own patterns: as written, and on text that is not ASCII also in their Unicode form. */
 
-import { isAsciiText } from "./codes.ts";
 import type { Sink } from "./rule.ts";
+import { isAsciiText } from "./text-bytes.ts";
 import { unicodePattern } from "./unicode-pattern.ts";
 
 const RULE = "custom-pattern";
-/** What composing may change: a character with its marks or Hangul vowels, or one that has an equivalent. */
+/** What NFC may change: a character with its combining marks or Hangul vowels, or one that has an equivalent. */
 const COMPOSABLE = /\P{M}?[\p{M}\u1160-\u11ff]{1,30}|(?![\0-\x7f])\p{Changes_When_NFKC_Casefolded}/gu;
 
-/** The text in NFC, and for each offset in that the offset in `text`. */
+/** The text in NFC, and a function from its offsets to those of `text`. */
 function compose(text: string): { composed: string; origin(offset: number): number } {
   const composed = text.replace(COMPOSABLE, (cluster) => cluster.normalize());
   if (composed === text) return { composed, origin: (offset) => offset };

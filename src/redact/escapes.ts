@@ -1,9 +1,9 @@
-/** Undoes one layer of the escapes of JSON, string literals and URLs. It needs no whole or valid document. */
+/** Decodes one layer of JSON, string-literal and URL escapes. The text need not be a whole or valid document. */
 
 import { endOf, lineEnd } from "./rule.ts";
 
 const ESCAPE = /\\(?:["'\\/nrt]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|e\[)|%[0-7][0-9A-Fa-f]/y;
-/** An escape that may stand for more than a line end, a tab, a quote or a backslash, or that touches base64. */
+/** An escape that may stand for more than a line end, tab, quote or backslash, or that may split a run of base64. */
 const HIDING_ESCAPE = /\\(?:[ux/]|e\[|033|[nrt][A-Za-z\d+/]{20}|(?<=[A-Za-z\d+/]{60}.))/;
 const BACKSLASH = 92;
 const PERCENT = 37;
@@ -12,7 +12,7 @@ const ESC = 27;
 /** The bytes of the longest escape, so that none is read past the end. */
 const PADDING = 12;
 
-/** By the character after a backslash. */
+/** What each two-character escape stands for, indexed by the character after the backslash. */
 const SIMPLE = new Uint8Array(128);
 for (const [i, letter] of [..."\"'\\/nrt"].entries()) SIMPLE[letter.charCodeAt(0)] = "\"'\\/\n\r\t".charCodeAt(i);
 const HEX_DIGITS = Int8Array.from({ length: 128 }, (_, code) => {
@@ -32,9 +32,9 @@ export function mayHideWords(text: string): boolean {
 }
 
 /**
- * The lines that hold an escape, decoded; so one `\n` in a source file does not double the work of scanning it.
- * Lines that were apart get a line with a NUL between them, which no rule reads across.
- * `origins`, of twice the length of `text`, gets the offset there of each character and of the end.
+ * Only the lines that hold an escape, decoded, so that one `\n` in a source file does not double the work of scanning.
+ * Lines that were not adjacent are separated by a line with a NUL, which no rule reads across.
+ * `origins` must be twice as long as `text`. It receives the offset in `text` of each decoded character and of the end.
  */
 export function unescapeLines(text: string, origins?: Int32Array): string {
   let lines = "";
@@ -64,7 +64,9 @@ export function unescapeLines(text: string, origins?: Int32Array): string {
   return bytes.toString("utf16le", 0, decodeInPlace(units, size, origins));
 }
 
-/** Moves `origins` along with `units`. Sizes and offsets are in bytes, two to a unit. */
+/**
+ * Returns the decoded size, and keeps `origins` in step with `units`. Sizes and offsets are in bytes, two to a unit.
+ */
 function decodeInPlace(units: DataView, size: number, origins: Int32Array | undefined): number {
   let written = 0;
   for (let at = 0; ; ) {
@@ -96,7 +98,7 @@ function unitAt(units: DataView, at: number): number {
   return units.getUint16(at, true);
 }
 
-/** The escape's character, then its length in three bits. Below zero if no escape starts here. */
+/** The decoded character shifted left by three bits, plus the escape's length. Negative if no escape starts here. */
 function decodeAt(units: DataView, at: number): number {
   if (unitAt(units, at) === PERCENT) {
     const byte = hexAt(units, at + 2, 2);
@@ -111,7 +113,7 @@ function decodeAt(units: DataView, at: number): number {
   return hexAt(units, at + 2, 3) === 0x033 ? (ESC << 3) | 4 : -1;
 }
 
-/** Below zero if any of the digits is not one. */
+/** Negative if a character is not a hex digit. */
 function hexAt(units: DataView, at: number, digits: number): number {
   let value = 0;
   for (let i = 0; i < digits; i++) value = (value << 4) | (HEX_DIGITS[unitAt(units, at + 2 * i)] ?? -1);

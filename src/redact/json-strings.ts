@@ -1,14 +1,17 @@
-/** Spares long strings in JSON from being scanned twice: there, a backslash is surely an escape. */
+/**
+ * A shortcut for JSON. Other text is scanned twice, as written and unescaped, because a backslash may be literal. In a
+ * JSON string it never is, so a long string is scanned only once, decoded.
+ */
 
 import type { Match } from "./rule.ts";
 
-/** Stands for a long string, to see whether what is around it would make it a secret. Never learn it. */
+/** A made-up key that replaces each long string, to test whether the JSON around the string marks it as a secret. */
 export const PROBE = ["Zq8vLx2T", "r9WkPd4H", "s7nB3mYc"].join("");
 const MIN_LENGTH = 512;
 
 /**
- * What `scan` finds in each long string of several lines, decoded, as ranges of `text`. Undefined if there is no such
- * string, or if the rest of the text has a finding: then scan it as any other.
+ * What `scan` finds in each long multi-line string, as ranges of `text`. Undefined if there is no such string, or if
+ * the rest of the text has a match: the caller must then scan the text in the usual way.
  */
 export function scanJsonStrings(text: string, scan: (text: string) => Match[]): Match[] | undefined {
   if (text.length < MIN_LENGTH || (text[0] !== "{" && text[0] !== "[")) return undefined;

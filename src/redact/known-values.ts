@@ -3,12 +3,12 @@
 import { badInput } from "../base/errors.ts";
 import { LiteralIndex } from "./literal-index.ts";
 import { rank } from "./ranges.ts";
-import { isAlphanumeric, type Match } from "./rule.ts";
+import { followsWord, isAlphanumeric, type Match } from "./rule.ts";
 import { looksRandom } from "./words.ts";
 
-/** A shorter value would be met by chance. */
+/** A shorter value would match by chance. */
 export const MIN_KNOWN_LENGTH = 6;
-/** A longer value is kept as its overlapping pieces of this length. */
+/** A value longer than this is stored as all its substrings (pieces) of this length. */
 const PIECE = 12;
 /** Past this many pieces, about 10,000 keys, pieces no longer overlap. Whole values are still found. */
 const DENSE_PIECES = 400_000;
@@ -81,13 +81,13 @@ export class KnownValues {
 
 /** Whether a short value is a word or a number inside a longer one, where it may stand by chance. */
 function isPartOfWord(text: string, start: number, end: number): boolean {
-  const isAfterWord = isAlphanumeric(text.charCodeAt(start - 1)) && text[start - 2] !== "\\";
   return (
-    (isAfterWord || isAlphanumeric(text.charCodeAt(end))) && /^(?:[A-Za-z]+|[\da-f]+)$/.test(text.slice(start, end))
+    (followsWord(text, start) || isAlphanumeric(text.charCodeAt(end))) &&
+    /^(?:[A-Za-z]+|[\da-f]+)$/.test(text.slice(start, end))
   );
 }
 
-/** A total order, so that the outcome is the same in whatever order values are learnt. */
+/** Whether `piece` should replace `old`. The order is total, so the order of learning does not affect the result. */
 function isBetter(piece: Piece, old: Piece): boolean {
   return piece.needs < old.needs || (piece.needs === old.needs && rank(piece) < rank(old));
 }

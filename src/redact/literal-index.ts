@@ -3,7 +3,7 @@
  * many keys it has. Each search for known secrets is built on it, and adds only its own rule for what counts as a match.
  */
 
-import { lowBytes } from "./codes.ts";
+import { lowBytes } from "./text-bytes.ts";
 
 /** Keys are grouped by the first of these lengths that they reach. A group of longer keys is searched in longer steps. */
 const MIN_LENGTHS = [12, 6, 4, 2] as const;

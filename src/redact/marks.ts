@@ -1,8 +1,8 @@
-/** What stands in place of text that was taken out. Pages import this, so it uses nothing of Node's. */
+/** The marks that replace text that was taken out. Browser code imports this module, so it must not use Node's APIs. */
 
 export const redactionMark = (rule: string) => `[REDACTED:${rule}]`;
 
-/** Stands on a line of its own. */
+/** Replaces what was cut from an event that was too large. In a string, it has a line of its own. */
 export const cutMark = (count: number, unit: "bytes" | "items") => `[CUT:${count} ${unit}]`;
 
 /** Group 1 is the rule. */

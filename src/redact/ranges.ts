@@ -1,12 +1,11 @@
-/** Settles overlapping matches, and puts marks in their place. */
+/** Merges overlapping matches, and replaces them with redaction marks. */
 
 import { ANY_MARK, redactionMark } from "./marks.ts";
 import { GENERAL_RULES, type Match } from "./rule.ts";
 import { VENDOR_RULE_NAMES } from "./rules/vendors.ts";
 
-/** Every rule, the most telling first. */
-const RULE_NAMES: readonly string[] = [...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])];
-const RANKS = new Map(RULE_NAMES.map((name, rank) => [name, rank]));
+const RANKS = new Map([...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])].map((name, rank) => [name, rank]));
+/** Lower for a more specific rule. Of two matches that start together, the lower rank names the mark. */
 export const rank = ({ rule }: { rule: string }) => RANKS.get(rule) ?? 0;
 
 /** Sorts matches, joins those that overlap, and leaves out the marks that are in `text` already. */
@@ -24,7 +23,7 @@ export function settle(text: string, matches: Match[]): Match[] {
   return joined.length > 0 && text.includes("[") ? aroundMarks(text, joined) : joined;
 }
 
-/** Only a mark of a real rule is spared, so a secret cannot be passed off as a rule's name. */
+/** Cuts existing marks out of the matches. A mark must name a real rule, or `[REDACTED:a-secret]` would escape. */
 function aroundMarks(text: string, matches: Match[]): Match[] {
   const marks = [...text.matchAll(ANY_MARK)].filter(([, rule]) => rule === undefined || RANKS.has(rule));
   if (marks.length === 0) return matches;
@@ -49,7 +48,7 @@ function aroundMarks(text: string, matches: Match[]): Match[] {
   return parts;
 }
 
-/** Replaces settled matches. Colour codes inside one are kept, so the text after it is drawn as it was. */
+/** `matches` must come from `settle`. The last colour codes inside a match are kept, so later text keeps its colour. */
 export function replaceMatches(text: string, matches: readonly Match[]): string {
   let result = "";
   let copied = 0;

@@ -16,12 +16,12 @@ import { blockRules } from "./rules/blocks.ts";
 import { chosenPasswordRules } from "./rules/chosen-passwords.ts";
 import { commandRules } from "./rules/commands.ts";
 import { cutHalves } from "./rules/cuts.ts";
-import { hideDrawnKeys } from "./rules/drawn-keys.ts";
 import { httpRules } from "./rules/http.ts";
 import { hideKeyLines } from "./rules/key-lines.ts";
 import { kubernetesRules } from "./rules/kubernetes.ts";
 import { labelledContents } from "./rules/labelled-files.ts";
 import { neighbourRules } from "./rules/neighbours.ts";
+import { hideRandomKeys } from "./rules/random-keys.ts";
 import { hideContents, hideEnvLines } from "./rules/secret-files.ts";
 import { SHARE_LINK_RULE, shareLinkRules } from "./rules/share-links.ts";
 import { homeFolders, ownIdentity } from "./rules/users.ts";
@@ -45,19 +45,19 @@ export interface RedactorOptions {
   /** The person's home folders. */
   homes?: readonly string[];
   userNames?: readonly string[];
-  /** Hears each value that is learnt, perhaps more than once. */
+  /** Called with each value that is learnt (remembered as a secret), perhaps more than once. */
   onLearn?(value: string, rule: string): void;
 }
 
-/** What is known of a string from outside it. */
+/** What is known about a string from where it was found. */
 export interface TextContext {
-  /** The field or flag whose value it is. */
+  /** The name of the field or flag that has the string as its value. */
   name?: string;
-  /** It is the text of a secret file, a diff of one, or output of which some part is a `.env` file. */
+  /** The string is the text of a secret file, a diff of one, or output of which some part is a `.env` file. */
   secretFile?: "contents" | "diff" | "among-output";
-  /** It is the output of a command that prints a credential on its own. */
+  /** The string is the output of a command that prints a bare credential. */
   hasCredential?: true;
-  /** Picks what to learn from it, when some of it may be unfinished. The rest is hidden only where it stands. */
+  /** For text that may hold unfinished values. A match that this refuses is hidden in place, but is not learnt. */
   learns?(value: string, rule: string): boolean;
 }
 
@@ -83,7 +83,7 @@ let commonAnchors: AnchorScanner | undefined;
  * which string gave a secret away.
  */
 export class Redactor {
-  /** The person's own. */
+  /** The user's own account names. */
   readonly userNames: readonly string[];
   readonly #known = new KnownValues();
   readonly #settings = new KnownSettings();
@@ -93,16 +93,16 @@ export class Redactor {
   readonly #anchors: AnchorScanner;
   readonly #onLearn: RedactorOptions["onLearn"];
   #learns: TextContext["learns"];
-  /** The view that the rules are reading, and what they have found in it. */
+  /** The text that the rules are reading, which may be a decoded form of the input, and their matches in it. */
   #text = "";
   #found: Match[] = [];
 
   readonly #sink: Sink = {
     hide: (start, end, rule) => {
-      if (end > start && !this.#isAllowed(this.#text, start, end)) this.#found.push({ start, end, rule });
+      if (end > start && !this.#isAllowed(start, end)) this.#found.push({ start, end, rule });
     },
     hideEverywhere: (start, end, rule) => {
-      if (end <= start || this.#isAllowed(this.#text, start, end)) return;
+      if (end <= start || this.#isAllowed(start, end)) return;
       this.#found.push({ start, end, rule });
       this.#sink.learn(this.#text.slice(start, end), rule);
     },
@@ -122,11 +122,11 @@ export class Redactor {
   };
 
   constructor(options: RedactorOptions = {}) {
-    const { patterns = [], allow = [], secrets = [], shareIds = [], homes = [], userNames = [], onLearn } = options;
+    const { patterns = [], allow = [], secrets = [], shareIds = [], homes = [], userNames = [], texts = [] } = options;
     this.#patterns = new CustomPatterns(patterns);
-    this.#texts = new ExactTexts(options.texts ?? []);
+    this.#texts = new ExactTexts(texts);
     this.#allow = allow;
-    this.#onLearn = onLearn;
+    this.#onLearn = options.onLearn;
     const { names, rules: own } = ownIdentity(homes, userNames);
     this.userNames = names;
     commonAnchors ??= new AnchorScanner(RULES);
@@ -135,7 +135,7 @@ export class Redactor {
     for (const id of shareIds) this.learn(id, SHARE_LINK_RULE);
   }
 
-  /** Rises whenever a new value is learnt. Text that was redacted before that may hold the value, so do it again. */
+  /** Rises whenever a new value is learnt. Text that was redacted earlier may hold that value, so redact it again. */
   get learnt(): number {
     return this.#known.count + this.#settings.count + this.#texts.count;
   }
@@ -156,7 +156,7 @@ export class Redactor {
   scan(text: string, { name, secretFile, hasCredential, learns }: TextContext = {}): Match[] {
     this.#learns = learns;
     const scan = (text: string) => scanThrough(text, this.#rules);
-    // The user's patterns may be written for the text as it stands.
+    // The user's patterns may be written for the escaped text, which the shortcut for JSON does not scan.
     const found = (this.#patterns.isEmpty && scanJsonStrings(text, scan)) || scan(text);
     if (name === undefined && secretFile === undefined && !hasCredential) return found;
     this.#text = text;
@@ -168,7 +168,7 @@ export class Redactor {
     return found;
   }
 
-  /** The ranges to hide, in order and apart: what `scan` found, and every value learnt so far. */
+  /** The ranges to hide, sorted and not overlapping: what `scan` found, and every value learnt so far. */
   find(text: string, scanned: Match[] = this.scan(text)): Match[] {
     const known = this.learnt > 0 ? scanThrough(text, this.#learnt) : [];
     return known.length + scanned.length === 0 ? known : settle(text, scanned.concat(known));
@@ -183,7 +183,7 @@ export class Redactor {
     this.#text = text;
     this.#found = [];
     this.#anchors.scan(text, this.#sink);
-    hideDrawnKeys(text, runs, this.#sink);
+    hideRandomKeys(text, runs, this.#sink);
     hideKeyLines(text, runs, this.#sink);
     this.#patterns.scan(text, this.#sink);
     return this.#found;
@@ -198,10 +198,9 @@ export class Redactor {
     return this.#found;
   }
 
-  /** Whether the range lies within an allowed text. */
-  #isAllowed(text: string, start: number, end: number): boolean {
-    return this.#allow.some((value) => {
-      return text.slice(Math.max(0, end - value.length), start + value.length).includes(value);
-    });
+  #isAllowed(start: number, end: number): boolean {
+    return this.#allow.some((value) =>
+      this.#text.slice(Math.max(0, end - value.length), start + value.length).includes(value),
+    );
   }
 }

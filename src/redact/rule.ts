@@ -1,4 +1,4 @@
-/** What a rule is, and what it finds. */
+/** The interface of a redaction rule, and helpers for reading the text around a match. */
 
 /** A range to hide, in UTF-16 code units. `end` is exclusive. */
 export interface Match {
@@ -7,7 +7,7 @@ export interface Match {
   rule: string;
 }
 
-/** The rules that are not a vendor's key. Where two start at one place, a vendor's or else the earlier names the mark. */
+/** The rules other than vendors' keys. If two matches start together, a vendor's rule or else the first here wins. */
 export const GENERAL_RULES = [
   "private-key",
   "jwt",
@@ -27,7 +27,7 @@ export const GENERAL_RULES = [
   "user-name",
 ] as const;
 
-/** Takes a rule's findings. */
+/** Receives what a rule finds. */
 export interface Sink {
   /** Hides this range only. */
   hide(start: number, end: number, rule: string): void;
@@ -40,13 +40,13 @@ export interface Sink {
 }
 
 export interface RedactionRule {
-  /** The rule runs only where one of these stands. One of under four characters is met often, which is slow. */
+  /** Fixed strings at which the rule runs. An anchor of under four characters occurs often, and slows the scan. */
   anchors: readonly string[];
   /** Whether an anchor, given in lower case, may stand in any case. */
   anyCase?: true;
   /**
-   * Looks around the anchor at `at`, and returns where this rule may next run. To keep the scan linear, it reads a
-   * bounded amount or returns the end of what it read.
+   * Examines the text around the anchor at `at`, and returns the first offset where this rule may run again. To keep
+   * the scan linear, it must read a bounded amount or return the end of what it read.
    */
   check(text: string, at: number, anchor: string, sink: Sink): number;
 }
@@ -62,16 +62,23 @@ export function lineEnd(text: string, at: number): number {
   return end < 0 ? text.length : end;
 }
 
-/** The part of the line that comes before `at`, up to `limit` characters of it. */
+/** Up to `limit` characters that end at `at`. */
+export const textBefore = (text: string, at: number, limit: number) => text.slice(Math.max(at - limit, 0), at);
+
+/** The same, within one line. */
 export function lineBefore(text: string, at: number, limit: number): string {
-  const before = text.slice(Math.max(0, at - limit), at);
+  const before = textBefore(text, at, limit);
   return before.slice(before.lastIndexOf("\n") + 1);
 }
 
-/** Whether `part` of `text` has a line end as JSON writes one. Elsewhere `\n` may be in a path, or in `DOMAIN\name`. */
+/** Whether `text` is JSON and `part` of it has a `\n` escape. Outside JSON, `\n` may be in a path or `DOMAIN\name`. */
 export function hasEscapedLineEnd(text: string, part: string): boolean {
   return /^[[{\s]{1,16}"/.test(text) && /^(?:[^\\]|\\[^n])*\\n/.test(part);
 }
+
+/** Whether a letter or digit comes just before `at`, other than the letter of an escape such as `\n`. */
+export const followsWord = (text: string, at: number) =>
+  isAlphanumeric(text.charCodeAt(at - 1)) && text[at - 2] !== "\\";
 
 export function isAlphanumeric(code: number): boolean {
   return (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);

@@ -2,7 +2,7 @@
 
 /** Letters, marks, digits and the underscore. */
 const WORD = "\\p{ID_Continue}";
-/** In these scripts, a word may start or end at any character. */
+/** These scripts put no spaces between words, so a word may start or end at any character. */
 const UNSPACED = `[${["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"]
   .map((script) => `\\p{scx=${script}}`)
   .join("")}]`;

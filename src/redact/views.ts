@@ -1,4 +1,6 @@
-/** Lets a scan see through colour codes, backslash and percent escapes, and base64, one inside another. */
+/**
+ * Runs a search on a text and on its decoded forms: without colour codes, unescaped, and base64, nested in any order.
+ */
 
 import { type Base64Run, base64End, base64Runs, startsAsText } from "./base64.ts";
 import { unescapeLines } from "./escapes.ts";
@@ -13,9 +15,9 @@ export interface TextSearch {
 /** Layers of escaping that are undone: JSON in a shell command in JSON in a log line has three. */
 const MAX_DEPTH = 5;
 
-/** Colours and modes, which part nothing. Link targets and titles stay, to be scanned. */
+/** Sequences for colours and modes, which do not separate words. Link targets and titles are left in, to be scanned. */
 export const STYLE = /\x1b(?:\[[0-9;:?]{0,64}[mKhl]|\(B)/g;
-/** A cursor movement parts words. Spaces stand for it, so that no offset changes. */
+/** A cursor movement separates words. It is replaced by as many spaces, so that no offset changes. */
 const MOVEMENT = /\x1b\[[0-9;]{0,16}[A-HJdf]/g;
 
 /** What `scan` finds in the text and in each decoded form of it, as ranges of the text. */

@@ -1,4 +1,4 @@
-/** Tells words that people write from values that machines draw. */
+/** Distinguishes words that people write from randomly generated values. */
 
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 
@@ -11,7 +11,7 @@ export function wordsOf(text: string): string[] {
 
 const letterBits = (letters: string) => [...letters].reduce((bits, c) => bits | (1 << (c.charCodeAt(0) & 31)), 0);
 const VOWELS = letterBits("aeiouy");
-/** The letters that follow each letter in 99% of English and code. Chance gives such a pair about half of the time. */
+/** For each letter, those that follow it in 99% of English and code. About half of all random pairs are listed. */
 const FOLLOWERS = [
   ...wordSet(`
   a:abcdefgiklmnprstuvwxy b:abcdeijlmnoprstuy c:acdehiklmnoprstuy d:abcdefgijlmnoprstuvxy e:abcdefghijklmnopqrstuvwxy
@@ -22,8 +22,8 @@ const FOLLOWERS = [
 ].map((row) => letterBits(row.slice(2)));
 
 /**
- * Whether less than two thirds of the letters and digits stand in words that could be pronounced. Entropy would not
- * do: a long identifier has as much of it as a short key.
+ * Whether less than two thirds of the letters and digits are in pronounceable words. Entropy is no use here: a long
+ * identifier has as much of it as a short key.
  */
 export function looksRandom(text: string): boolean {
   let total = 0;
@@ -63,19 +63,21 @@ function isPronounceable(text: string, start: number, end: number): boolean {
 const isUpper = (code: number) => code >= 65 && code <= 90;
 const isLower = (code: number) => code >= 97 && code <= 122;
 
-/** Whether capitals, small letters, digits and signs are as jumbled as a password generator leaves them. */
+/** Whether upper case, lower case, digits and punctuation are mixed as a password generator mixes them. */
 export function looksGenerated(text: string): boolean {
   const runs = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+|[^A-Za-z\d]/g)?.length ?? 0;
   const kinds = [/[a-z]/, /[A-Z]/, /\d/, /[^\w.()[\]-]/].filter((kind) => kind.test(text)).length;
   return kinds >= 3 && (runs * 2.5 >= text.length || looksRandom(text));
 }
 
+export const looksJumbled = (text: string) => looksRandom(text) || looksGenerated(text);
+
 /** Numbers that belong to the names of types, encodings and algorithms. */
 const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:[1-9]|16|32|64|128|192|256|384|512|509|25519)(?=[A-Z_-]|$)/g;
-/** A file or host, a version, a flag or variable, code, a part of a URL, or an id behind its kind. */
+/** Not passwords: a file or host name, a version, a flag or variable, code, a URL escape, or an id such as `req_…`. */
 const NOT_CHOSEN = /\.[A-Za-z]{2}|\d\.\d|^[-$@#%]|&&|\$\d\W|%[\dA-F]{2}|^[a-z]+_\w{14}/;
 
-/** Whether people would choose it for a password, and it is not a name with a number in it such as `Uint8Array`. */
+/** Whether a word looks like a password that a person chose, and not like a name with a number such as `Uint8Array`. */
 export function looksChosen(word: string): boolean {
   if (!/^(?=.*\d)(?=.*[a-z])[!-~]{8,64}$/.test(word) || NOT_CHOSEN.test(word)) return false;
   if (/[!@#$%^&*]/.test(word)) return true;

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { EchoMask } from "../../src/session/secrets/echo-mask.ts";
 import { SecretFilter } from "../../src/session/secrets/secret-filter.ts";
 import { Terminal } from "../../src/terminal/terminal.ts";
-import { fuzz, mutatedBytes } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, REFUSED } from "../support/fuzz.ts";
 import { input, joined, output } from "../support/recordings.ts";
 
 const cuts = fc.array(fc.nat(2 ** 16), { maxLength: 40, size: "max" });
@@ -115,7 +115,7 @@ fuzz("any dialogue keeps its order, and loses no key but to a secret", fc.array(
   const events = session.stored();
   const times = events.map(({ timeMs }) => timeMs);
   expect(times).toEqual(times.toSorted((a, b) => a - b));
-  if (events.some(({ kind }) => kind === "secret")) return;
+  if (events.some(({ kind }) => kind === "secret")) return REFUSED;
   const typed = events.flatMap(({ kind, bytes }) => (kind === "input" ? bytes : []));
   expect(Buffer.concat(typed).toString("latin1")).toBe(Buffer.concat(turns.map(({ keys }) => keys)).toString("latin1"));
 });

@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { fileError } from "../../files/errors.ts";
 import type { Scanned } from "./events.ts";
 
-/** In characters. */
+/** How many characters of events are held in memory before they move to a file. */
 const MEMORY_BUDGET = 80_000_000;
-/** What an event's objects cost, as characters. */
+/** The memory that an event's objects take, counted as characters. */
 const OVERHEAD = 300;
 const BATCH = 64 * 1024;
 
@@ -28,7 +28,7 @@ export class Backlog {
   add(scanned: Scanned): void {
     this.#held.push(scanned);
     this.#heldLength += scanned.length + OVERHEAD;
-    // Once there is a file, all goes to it: the heap grows in proportion to what is held.
+    // Once there is a file, only one batch stays in memory, because the heap grows in proportion to what is held.
     if (this.#heldLength <= (this.#sizes.length > 0 ? BATCH : this.#budget)) return;
     let batch: Scanned[] = [];
     let length = 0;
@@ -49,7 +49,7 @@ export class Backlog {
     yield* this.#held;
   }
 
-  /** Gives the events in order, for the last time. */
+  /** Gives the events in order, and then frees them and the file. */
   *drain(): Generator<Scanned> {
     try {
       yield* this.#read();
@@ -73,7 +73,7 @@ export class Backlog {
     }
   }
 
-  /** Lets go of each held event as it gives it. */
+  /** Removes each event as it yields it, so that its memory can be freed. */
   *#take(): Generator<Scanned> {
     const held = this.#held.reverse();
     this.#held = [];
@@ -93,7 +93,7 @@ export class Backlog {
   }
 }
 
-/** The events are not yet redacted, so their file loses its name before they are written: no crash leaves it behind. */
+/** The events are not yet redacted, so the file is unlinked before they are written. No crash can leave it behind. */
 function openNamelessFile(): number {
   const folder = mkdtempSync(join(tmpdir(), "trec-"));
   try {

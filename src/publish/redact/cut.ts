@@ -4,7 +4,7 @@ import { badInput } from "../../base/errors.ts";
 import { cutMark } from "../../redact/marks.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 
-/** Of the event as JSON in UTF-8. */
+/** Measured on the event as JSON in UTF-8. */
 export const MAX_EVENT_BYTES = 64 * 1024;
 /** Strings are not cut shorter than this, which no id reaches. Past that, lists and objects lose their last items. */
 const MIN_LENGTH = 512;
@@ -13,7 +13,7 @@ const SLACK = 160;
 
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
-/** The event, or a copy whose longest strings have a mark in place of their middles. `bytes` is how much went. */
+/** The event, or a copy whose longest strings have a mark in place of their middles. `bytes` is how much was cut. */
 export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number } {
   if (mostBytes(event) <= MAX_EVENT_BYTES) return { event, bytes: 0 };
   const size = sizeOf(event);
@@ -76,7 +76,7 @@ function cutText(text: string, length: number): string {
   return `${text.slice(0, head)}${text[head - 1] === "\n" ? "" : "\n"}${mark}\n${text.slice(tail)}`;
 }
 
-/** A place near `at`, in `direction`, that is inside no word, mark, colour code or character if that can be had. */
+/** An offset near `at`, in `direction`, that if possible splits no word, mark, colour code or character. */
 function boundary(text: string, at: number, direction: 1 | -1): number {
   const places = Array.from({ length: SLACK }, (_, i) => at + i * direction);
   return (

@@ -14,14 +14,14 @@ import { mapStrings } from "./strings.ts";
 /** An event as it came, with what the rules found in it. It is not redacted: never store or send it. */
 export interface Scanned<T = TraceEvent> {
   value: T;
-  /** By the place of each string in the order of `mapStrings`. */
+  /** The matches in each string, by the string's index in the order of `mapStrings`. */
   found: Record<number, Match[]> | undefined;
-  /** Of all its strings. */
+  /** The total length of its strings. */
   length: number;
 }
 
-/** What else is known to be secret in the results of tool calls. */
-export interface ResultSecrets {
+/** Finds more to hide in tool results, such as secrets in the terminal screens that they quote. */
+interface ResultSecrets {
   find(callId: string, text: string): Match[];
   /** Rises when `find` may give more. */
   learnt(): number;
@@ -30,7 +30,7 @@ export interface ResultSecrets {
 const NOTHING: Match[] = [];
 
 export class TraceRedactor {
-  /** Redact a session's other text with this, so that each teaches the other. */
+  /** Use this for the session's other text too, so that a secret found in either is hidden in both. */
   readonly strings: Redactor;
   readonly #calls = new SecretCalls();
   /** Short strings in which the rules found nothing. Keys and the names of tools and models recur in every event. */
@@ -52,7 +52,7 @@ export class TraceRedactor {
   }
 
   scan(event: TraceEvent): Scanned {
-    return this.#scan(event, this.#calls.settingsFor(event));
+    return this.#scan(event, this.#calls.contextsFor(event));
   }
 
   /** The event without its own secrets or any learnt so far, and within the size limit. */
@@ -75,7 +75,7 @@ export class TraceRedactor {
     return this.apply(this.scan(event), report);
   }
 
-  /** The trace's header, or `other` in its place. */
+  /** The trace's header, or `other` if given, redacted. */
   header(report?: RedactionReport, other?: TraceHeader): TraceHeader {
     const rules: string[] = [];
     const header = this.#apply(other ? this.#scan(other, (place) => place) : this.#header, rules);
@@ -127,7 +127,7 @@ export class TraceRedactor {
   }
 }
 
-/** An id with a key in it still has to join its events, so it is replaced the same way wherever it stands. */
+/** An id that contains a key must still link its events, so the key is replaced by a hash of the id. */
 function aliasOf(id: string, matches: Match[]): string {
   const start = Math.min(...matches.map((match) => match.start));
   return `${id.slice(0, start)}redacted-${createHash("sha256").update(id).digest("hex").slice(0, 12)}`;

@@ -45,7 +45,7 @@ export function addFindings(report: RedactionReport, event: string, rules: reado
   }
 }
 
-/** Passes `events` on. When they are used up, `report` tells of them alone, and not of others that were redacted too. */
+/** Yields `events`. Once they are used up, `report` covers only them, and not redacted events that were left out. */
 export function* reportOnly(events: Iterable<TraceEvent>, report: RedactionReport): Generator<TraceEvent> {
   const ids = new Set<string>();
   const terminalEvents: AnyTerminalEvent[] = [];

@@ -19,15 +19,15 @@ const LABEL = String.raw`(?:^|\n|\\n|\b(?:enter|paste) (?:\w+ ){0,3})(?:${PROMPT
 const PASSWORD_PROMPT = new RegExp(`(?:${QUESTION}|${LABEL})${PROMPT_END}`, "iu");
 const PATH_KEYS = /path$|^file(?:name)?$|^uri$/i;
 
-/** Give it a thread's events in order. */
+/** Each thread's events must be given in order. */
 export class SecretCalls {
-  /** What the output of each such call is. */
+  /** The context of a call's output, by call id, for the calls that print secrets. */
   readonly #outputs = new Map<string, TextContext>();
   /** Threads whose last output ended by asking for a password. */
   readonly #prompted = new Set<string | undefined>();
 
   /** What is known of each string of `event`. */
-  settingsFor(event: TraceEvent): ContextReader {
+  contextsFor(event: TraceEvent): ContextReader {
     if (event.kind === "tool_result") {
       if (PASSWORD_PROMPT.test(event.output.slice(-160))) this.#prompted.add(event.agent);
       else this.#prompted.delete(event.agent);
@@ -41,7 +41,7 @@ export class SecretCalls {
     if (this.#touchesSecretFile(event)) {
       const isAmong = event.action === "shell" && printsEnvAmongOutput(event.target ?? "");
       this.#outputs.set(event.callId, { secretFile: isAmong ? "among-output" : "contents" });
-      // A script prints what the calls in it gave.
+      // A script's output may include the output of the calls that it made.
       if (event.parentCallId) this.#outputs.set(event.parentCallId, { secretFile: "contents" });
       if (event.action === "edit" || event.action === "other") return editedContents;
     } else if (event.action === "shell" && printsCredential(event.target ?? "")) {
@@ -70,7 +70,7 @@ function inField(name: string, setting: TextContext): ContextReader {
   return (place) => (place.field === name ? setting : place);
 }
 
-/** A patch given as one string has no name: it labels its own files, which the rules for text see. */
+/** Marks an edit's input as a secret file's contents. A patch is left to `labelledContents`, as it names its files. */
 const editedContents: ContextReader = (place) => {
   const { field, name, role } = place;
   const isContents =

@@ -1,20 +1,26 @@
 /** Reads from a shell command whether it prints a secret file or a bare credential. */
 
+import { anyOf, regex } from "../../redact/regex-parts.ts";
 import { nameKind } from "../../redact/rules/names.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
 import { PASSWORD_NAMES } from "../../redact/secret-words.ts";
 
-const PRINTS =
-  /^(?:.*\/)?(?:b?cat|bat|tac|head|tail|less|more|nl|cut|sort|uniq|tr|strings|base64|xxd|od|hexdump|diff|paste|column|type|get-content|gc|show|blame)$/i;
+const PRINTERS = anyOf([
+  /b?cat|bat|tac|head|tail|less|more|nl|type|get-content|gc|show|blame/,
+  /cut|sort|uniq|tr|strings|base64|xxd|od|hexdump|diff|paste|column/,
+]);
+const PRINTS = new RegExp(regex`^(?:.*/)?${PRINTERS}$`, "i");
 /** These take a pattern or a program before their files. */
 const SEARCHES = /^(?:.*\/)?(?:[ef]?grep|rg|ag|sed|g?awk|jq|yq)$/;
 /** Code that opens a file, as in `python -c` or a script that calls tools. */
-const OPENS =
-  /\b(?:open|readFile(?:Sync)?|read|Path|dotenv_values|file_get_contents)\(\s{0,8}\\?["'`]([^"'`\\\n]{1,200})/g;
+const OPENER = /\b(?:open|readFile(?:Sync)?|read|Path|dotenv_values|file_get_contents)/;
+const OPENS = new RegExp(regex`${OPENER}\(\s{0,8}\\?["'\x60]([^"'\x60\\\n]{1,200})`, "g");
 const WORDS = /"[^"\n]{0,4096}"|'[^'\n]{0,4096}'|[|;&()`\n]|[<>]+|[^\s"'|;&()<>`]+/g;
-/** Every secret file's name has one of these. Most commands have none, and need no parsing. */
-const MAY_NAME_ONE =
-  /env|\.dev\.|id_|key|\.p\w\w?\b|\.jks|rc\b|pass|cnf|cred|token|cfg|config|hosts|auth|account|secret|shadow/i;
+/** A quick test that every secret file's name passes. Most commands fail it, and need no parsing. */
+const MAY_NAME_ONE = anyOf(
+  [/\.dev\.|\.p\w\w?\b|\.jks|rc\b/, /env|id_|key|pass|cnf|cred|token|cfg|config|hosts|auth|account|secret|shadow/],
+  "i",
+);
 
 /** Whether a command line, or a script with some in it, prints a secret file. */
 export function printsSecretFile(command: string, depth = 0): boolean {
@@ -51,10 +57,10 @@ export function printsSecretFile(command: string, depth = 0): boolean {
 /** One command of a list, with its pipes and redirections. */
 const PIPELINE = /(?:"[^"]*"|'[^']*'|>&|(?<!\|)\|(?!\|)|[^;&|\n"'])+/g;
 const PRINTS_ENV = /^(?:cat|head)(?: -n| -?\d+)*(?: (?:[\w.~/-]*\/)?\.env(?:\.[\w.]+)?)+(?: 2> ?(?:&1|\/dev\/null))?$/;
-/** These could send the output of several commands through a filter, or make text look like commands. */
+/** Shell syntax that could send the output of several commands through a filter, or make text look like commands. */
 const GROUPS = /[(){}`\\]|<<|\b(?:done|fi|esac|exec)\b/;
 
-/** Whether the only secret files that a command prints are `.env` files, unchanged, and it runs something else too. */
+/** Whether a command mixes unchanged `.env` files with other output, and prints no other secret file. */
 export function printsEnvAmongOutput(command: string): boolean {
   if (command.length > 4096 || GROUPS.test(command)) return false;
   const pipelines = (command.match(PIPELINE) ?? []).map((pipeline) => pipeline.trim());
@@ -63,20 +69,20 @@ export function printsEnvAmongOutput(command: string): boolean {
   return hasOutput && others.length < pipelines.length && !printsSecretFile(others.join("\n"));
 }
 
-/** These exist to print a credential, with no name beside it. */
-const ASKS_FOR_ONE = new RegExp(
-  `^(?:sudo )?(?:${[
-    /(?:gh|glab|heroku|fly|flyctl) auth[ :]token|gcloud .*print-(?:access|identity)-token|oc whoami (?:-t|--show-token)/,
-    /aws .*(?:get-login-password|get-secret-value|get-authorization-token|--with-decryption|configure get \S*(?:secret|token))/,
-    /az .*(?:get-access-token|secret show|keys list)|gcloud secrets versions access|terraform output -raw/,
-    /(?:kubectl|oc) .*(?:get secrets?\b.*(?:jsonpath|template|jq )|create token)/,
-    /security find-\w+-password.* -w|secret-tool lookup|op (?:read|item get)|bw get|(?:go)?pass show/,
-    /vault (?:kv get|read|print token)|doppler secrets get|(?:heroku )?config:get/,
-  ]
-    .map(({ source }) => source)
-    .join("|")})`,
-);
+/** Commands that print a bare credential. */
+const CREDENTIAL_COMMAND = anyOf([
+  /(?:gh|glab|heroku|fly|flyctl) auth[ :]token|oc whoami (?:-t|--show-token)/,
+  /gcloud (?:.*print-(?:access|identity)-token|secrets versions access)/,
+  /aws .*(?:get-login-password|get-secret-value|get-authorization-token|--with-decryption)/,
+  /aws .*configure get \S*(?:secret|token)/,
+  /az .*(?:get-access-token|secret show|keys list)|terraform output -raw/,
+  /(?:kubectl|oc) .*(?:get secrets?\b.*(?:jsonpath|template|jq )|create token)/,
+  /security find-\w+-password.* -w|secret-tool lookup|op (?:read|item get)|bw get|(?:go)?pass show/,
+  /vault (?:kv get|read|print token)|doppler secrets get|(?:heroku )?config:get/,
+]);
+const ASKS_FOR_ONE = regex`^(?:sudo )?${CREDENTIAL_COMMAND}`;
 const SHOWS_VARIABLES = /^(?:echo|printf|printenv) /;
+/** A quick test that rules out most commands. */
 const MAY_ASK = new RegExp(
   `token|secret|pass|key|decrypt|whoami|op |bw |vault|-raw|config:get|${PASSWORD_NAMES.join("|")}`,
   "i",

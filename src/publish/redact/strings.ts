@@ -5,15 +5,15 @@ import { nameKind } from "../../redact/rules/names.ts";
 import { wordSet } from "../../redact/words.ts";
 
 export interface StringLocation {
-  /** The event's own field that the string is in, at any depth. */
+  /** The top-level field of the event that contains the string. */
   field: string;
   /** The key or flag whose value it is. */
   name?: string;
-  /** `id` joins events or picks a case, and must stay usable. */
+  /** An `id` links events or is an enum's value, so it cannot be replaced by an ordinary mark. */
   role: "text" | "key" | "id";
 }
 
-export type Visit = (text: string, place: StringLocation) => string;
+type Visit = (text: string, place: StringLocation) => string;
 
 const ID_FIELDS = wordSet(`
   id kind time agent callId parentCallId from responseId action change topic status harness sessionId forkedFrom`);
@@ -74,7 +74,7 @@ function mapObject(object: Record<string, unknown>, outer: string | undefined, d
   return Object.fromEntries(entries);
 }
 
-/** In `{ name: "DB_PASSWORD", value: … }` the value's name is beside it. */
+/** The name to judge a value by. In `{ name: "DB_PASSWORD", value: … }` it is in a sibling field. */
 function nameOf(object: Record<string, unknown>, key: string): string {
   const label = key === "value" || key === "text" ? (object.name ?? object.key ?? object.element) : undefined;
   return typeof label === "string" ? label.replace(/ (?:field|input|textbox)$/i, "") : key;

@@ -17,21 +17,21 @@ import { emptyReport, type RedactionReport } from "./report.ts";
 /** The terminals to add to a trace. `none` also takes out those that it has. */
 export type TerminalChoice = TerminalSource | "none" | undefined;
 
-/** A trace file may have been edited, so it gets no terminals but those that it holds. */
+/** A trace file may have been edited by hand, so no recorded terminals are added to it. */
 export function terminalChoice(source: TraceSource, isLeftOut: boolean): TerminalChoice {
   return isLeftOut ? "none" : "trace" in source ? undefined : "session";
 }
 
-export interface RedactedTrace extends TraceStream {
+interface RedactedTrace extends TraceStream {
   /** Complete once `events` is used up. */
   readonly report: RedactionReport;
   /** The same events, for a writer that must look ahead. Use it up before `events`. */
   lookAhead(): Iterable<TraceEvent>;
-  /** It knows every secret that the trace gave away. */
+  /** Knows every secret that was found in the trace. */
   readonly redactor: TraceRedactor;
 }
 
-/** The user's settings, home folder and name. The tokens that `config.toml` holds, and one given, are secrets from the start. */
+/** The user's redaction settings, home folder and name. `givenToken` and the tokens in `config.toml` are secrets. */
 export function localRedaction(givenToken?: string): RedactorOptions {
   const { redaction, deviceToken, tokens } = readConfig();
   const secrets = [givenToken, deviceToken, process.env.TREC_TOKEN, ...tokens.values()].filter(
@@ -40,7 +40,7 @@ export function localRedaction(givenToken?: string): RedactorOptions {
   return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames: accountNames() };
 }
 
-/** The shares that this device has a receipt for. A receipt's name is its id, so a damaged one counts too. */
+/** The ids of shares made on this device. They are read from the receipts' file names, so a damaged one counts too. */
 function publishedIds(): string[] {
   return listFolder(homePath("published")).flatMap(({ name }) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
 }
@@ -55,8 +55,8 @@ function accountNames(): string[] {
 }
 
 /**
- * Reads the whole of `trace` before it returns, because a secret that its last event gives away must be gone from its
- * first. Memory is bounded. Each event that comes out is at most 64 KiB.
+ * Reads the whole of `trace` before it returns, because a secret that is found in the last event must be hidden in the
+ * first too. Memory is bounded. Each event that comes out is at most 64 KiB.
  */
 export function redactTrace(
   trace: TraceStream,

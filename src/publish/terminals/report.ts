@@ -2,7 +2,6 @@
 
 import { plural } from "../../base/plural.ts";
 import type { AnyTerminalEvent, LeftOut, TerminalEvent } from "../../trace/terminal-events.ts";
-import type { RedactionReport } from "../redact/report.ts";
 
 export interface TerminalsReport {
   count: number;
@@ -13,7 +12,10 @@ export interface TerminalsReport {
   leftOut: LeftOut;
 }
 
-export function countTerminal(report: RedactionReport, events: readonly AnyTerminalEvent[]): void {
+export function countTerminal(
+  report: { events: number; terminals?: TerminalsReport },
+  events: readonly AnyTerminalEvent[],
+): void {
   report.terminals ??= { count: 0, screens: 0, snapshots: 0, cut: 0, leftOut: {} };
   const sum = report.terminals;
   report.events += events.length;

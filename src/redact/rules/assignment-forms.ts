@@ -1,13 +1,14 @@
 /** Tells a setting from the code and prose that look like one: `password: hunter2` from `password: string`. */
 
-import { endOf, hasEscapedLineEnd } from "../rule.ts";
+import { anyOf, regex } from "../regex-parts.ts";
+import { endOf, hasEscapedLineEnd, textBefore } from "../rule.ts";
 import { looksRandom, wordSet, wordsOf } from "../words.ts";
 import type { NameKind } from "./names.ts";
 import type { AssignedValue } from "./values.ts";
 
 export interface Assignment {
   text: string;
-  /** Of the name. */
+  /** The offset of the name in `text`. */
   start: number;
   name: string;
   kind: NameKind;
@@ -15,36 +16,41 @@ export interface Assignment {
   /** What stands between the name and the value. */
   link: string;
   value: AssignedValue;
-  /** It is a shell's `${NAME:-value}`. */
+  /** The value is the default in a shell's `${NAME:-value}`. */
   isDefault: boolean;
 }
 
 const LINE_ENDS = /[ \t]*(?:$|[\r\n#\0]|\\[nr]|"[,}])/y;
-/** A call, a member, an index, a generic type or an operator: code that gets a secret, in place of the secret. */
-const EXPRESSION =
-  /^[!&*(@-]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$#][\w$]*)*!?(?:\(|\[[\w.]*(?:$|[\]:])|<[A-Za-z]|\?\.)|^(?:[[({/|>?]|![a-zA-Z!(]+(?:\.|$))/;
-const MEMBER = /^[!&*]*[A-Za-z_$][\w$]*(?:(?:\.|->|::)[A-Za-z_$#][\w$]*)+!?$/;
-const IDENTIFIER =
-  /^[!&*]*(?:[A-Za-z_$]+|[A-Za-z_$]+\d{1,3}[A-Z_][A-Za-z_]+|[a-z]+(?:[A-Z_][A-Za-z]+)+\$?\d{1,3})[!?]?$/;
+const CODE_NAME = /[A-Za-z_$][\w$]*/;
+const MEMBER_NAME = /[A-Za-z_$#][\w$]*/;
+const CALL_OR_INDEX = /\(|\[[\w.]*(?:$|[\]:])|<[A-Za-z]|\?\./;
+/** A call, an index, a generic type, a member or an operator: code that gets a secret, and is not one itself. */
+const EXPRESSION = anyOf([
+  regex`^[!&*(@-]*${CODE_NAME}(?:(?:\??\.|->|::)${MEMBER_NAME})*!?${CALL_OR_INDEX}`,
+  regex`^[!&*]*${CODE_NAME}(?:(?:\.|->|::)${MEMBER_NAME})+!?$`,
+  /^(?:[[({/|>?]|![a-zA-Z!(]+(?:\.|$))/,
+]);
+const NAME_WITH_NUMBER = /[A-Za-z_$]+\d{1,3}[A-Z_][A-Za-z_]+|[a-z]+(?:[A-Z_][A-Za-z]+)+\$?\d{1,3}/;
+const IDENTIFIER = regex`^[!&*]*(?:[A-Za-z_$]+|${NAME_WITH_NUMBER})[!?]?$`;
 
 /** What follows a flag in a sentence about it. */
 const PROSE = wordSet(`
   and or to is are was flag flags option options argument arguments parameter switch with without for if in on but
   when that which instead will can should must may from as at so then prompt only also does takes requires specifies`);
 
-/** What a password may be said to be: `incorrect`, `required`, `missing`. */
+/** The endings of words that describe a password, as in "the password is incorrect". */
 const DESCRIPTION = /(?:ed|ing|ble|[ae]nt|ly|ive|[ao]ry|al|ct|ure|less|ous|ic|en|wn|text|id|ate)$/;
 
 const isVariable = (name: string) => /^[A-Z][A-Z\d_]+$/.test(name);
-/** A flag or an environment variable that is named a token is never a parser's. */
+/** A flag or an environment variable named "token" holds a credential, never a parser's token. */
 const asSetting = (name: string, kind: NameKind) =>
   /(?:^--|[A-Z]_)token$/i.test(name) && (isVariable(name) || name[0] === "-") ? "secret" : kind;
 const atLeastToken = (kind: NameKind) => (kind === "hint" ? kind : "token");
 
-/** How much the value must look like a secret, given how it is written. Nothing, when it is code or prose. */
+/** The `NameKind` to judge the value by, given how the assignment is written. Undefined when it is code or prose. */
 export function neededKind(assignment: Assignment): NameKind | undefined {
   const { text, start, name, kind, form, link, value } = assignment;
-  const before = text.slice(Math.max(0, start - 48), start);
+  const before = textBefore(text, start, 48);
   if (!value.isQuoted && form !== "element" && isCode(value.text)) return undefined;
   // In `public key = "…"`, the first word says who may read a class's field.
   if (kind === "hint" && /public $/i.test(before) && !(value.isQuoted && link.includes("="))) return undefined;
@@ -130,12 +136,12 @@ function asBareValue({ text, name, kind, link, value, isDefault }: Assignment, b
 }
 
 function isCode(value: string): boolean {
-  if (!EXPRESSION.test(value) && !MEMBER.test(value)) return false;
+  if (!EXPRESSION.test(value)) return false;
   // A key may have dots or start with a slash, and a generated password may hold a bracket.
-  return !value.split(/[^A-Za-z\d+]/).some(isDrawn);
+  return !value.split(/[^A-Za-z\d+]/).some(isRandomPart);
 }
 
-function isDrawn(part: string): boolean {
+function isRandomPart(part: string): boolean {
   const isMixed = /[a-z]/.test(part) && /\d[A-Za-z]+\d|[a-z][A-Z].*[a-z][A-Z]/.test(part);
   return part.length >= 10 && isMixed && looksRandom(part);
 }

@@ -1,6 +1,7 @@
 /** A value that is given to a name such as `password` or `API_KEY`: in code, configuration, a URL, a flag or prose. */
 
 import { matchAt } from "../../base/regex.ts";
+import { anyOf, regex, sticky } from "../regex-parts.ts";
 import { endOf, isAlphanumeric, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
 import { KEY_KINDS } from "../secret-words.ts";
 import { looksGenerated } from "../words.ts";
@@ -12,30 +13,51 @@ const MAX_NAME = 64;
 /** In the order of the groups of `LINK`. */
 const FORMS = ["field", "field", "operator", "call", "element", "spaced"] as const;
 
+const NAME_END = /["']?(?:,|:? ?\{|:?(?=\s))\s{0,40}/;
+const LINE_NUMBER = /\d{1,6}[→\t]\s{0,40}/;
+const OTHER_FIELD = /"?(?:[Tt]ype|[Dd]escription|sensitive|NoEcho)"? {0,16}[:=][^\n{}]{1,200}\n\s{0,40}/;
+const VALUE_KEY = /["']?(?:(?:Parameter|android:)?[Vv]alue|[Dd]efault)["']? {0,16}[:=] ?/;
+/** A few fields about the name, and then `value:`, as in Kubernetes, AWS, Terraform and .NET. */
+const VALUE_FIELD = regex`${NAME_END}(?:${LINE_NUMBER}?${OTHER_FIELD}){0,3}${LINE_NUMBER}?${VALUE_KEY}`;
+
+const TYPE_BEFORE_LITERAL = anyOf([
+  /\??: ?&?[A-Za-z][\w[\]| ]{0,24} = /, // `password: str = "x"`
+  / ?(?::=?|=) ?(?:Some|String::from|\[\]byte|Secret(?:Str|::new)?|Buffer\.from|new String)\(/,
+  /"\]=>\s{1,40}string\(\d{1,4}\) /, // PHP's `var_dump`
+]);
+
+/** A quote, a bracket or Markdown's `**` that closes around the name, or a default that a prompt shows. */
+const NAME_CLOSER = /["'`]\]?|\](?= =>)|\*\*| \[[\w*]{1,40}\](?=:)/;
+const OPERATOR = /[ \t]{0,40}(:=|=>|\?=|[:=](?![=:]))(?:\*\*(?= ))?[ \t]{0,40}/;
+const VALUE_LEAD = anyOf([
+  /(?:(?<=: )&[\w-]{1,40} |[|>]-?\r?\n +)(?=\S{1,512}(?:$|[\r\n]))/, // a YAML anchor or block scalar
+  /\r?\n[ \t]{1,40}(?=["'][^"'\n]{1,512}["'](?!\s?[:=]))/, // a quoted value on the next line
+]);
+
+const SPACING = anyOf([
+  / (?:is generated for \S{1,40}|provided|\d): /,
+  / (?:is|was|to|for [\w@.-]{1,40}(?: [\w@.-]{1,40}){0,3} is):? /,
+  /\r?\n {0,40}- (?<=- --[\w-]{1,64}\s{1,42}- )/, // a flag and its value as two items of a YAML list
+  /[ \t]{1,40}(?:[│|][ \t]{1,40})?/, // blanks, or the border between a table's cells
+]);
+
 /** What may stand between a name and its value. The group that matches says which form it is. */
-const LINK = new RegExp(
-  [
-    // A name, perhaps a few lines about it, and then `value: Y`, as in Kubernetes, AWS, Terraform and .NET.
-    /(["']?(?:,|:? ?\{|:?(?=\s))\s{0,40}(?:(?:\d{1,6}[→\t]\s{0,40})?"?(?:[Tt]ype|[Dd]escription|sensitive|NoEcho)"? {0,16}[:=][^\n{}]{1,200}\n\s{0,40}){0,3}(?:\d{1,6}[→\t]\s{0,40})?["']?(?:(?:Parameter|android:)?[Vv]alue|[Dd]efault)["']? {0,16}[:=] ?)/,
-    // A literal behind its type: `password: str = "x"`, `password: Some("x")`, PHP's `var_dump`.
-    /((?:\??: ?&?[A-Za-z][\w[\]| ]{0,24} = | ?(?::=?|=) ?(?:Some|String::from|\[\]byte|Secret(?:Str|::new)?|Buffer\.from|new String)\(|"\]=>\s{1,40}string\(\d{1,4}\) )(?=["'`]))/,
-    // The operator of an assignment. Markdown may close around the name, and the value may be on the next line.
-    /(?:["'`]\]?|\](?= =>)|\*\*| \[[\w*]{1,40}\](?=:))?[ \t]{0,40}(:=|=>|\?=|[:=](?![=:]))(?:\*\*(?= ))?[ \t]{0,40}(?:(?<=: )&[\w-]{1,40} (?=\S{1,512}(?:$|[\r\n]))|[|>]-?\r?\n +(?=\S{1,512}(?:$|[\r\n]))|\r?\n[ \t]{1,40}(?=["'][^"'\n]{1,512}["'](?!\s?[:=])))?/,
-    // `set("password", "x")`, `setPassword("x")`, `env.PASSWORD || "x"`, `password === "x"`, `${PASSWORD:-x}`
+const LINK = sticky(
+  anyOf([
+    regex`(${VALUE_FIELD})`,
+    regex`(${TYPE_BEFORE_LITERAL})(?=["'\x60])`,
+    regex`${NAME_CLOSER}?${OPERATOR}${VALUE_LEAD}?`,
+    // `set("password", "x")`, `setPassword("x")`, `env.PASSWORD || "x"`, `password === "x"`
     /(["'],\s{0,40}|\(|["']?[\])]? (?:\|\||\?\?|or|[!=]==?) )(?=["'])/,
     /(>)(?=[^<\s]{1,256}<\/)/,
-    // A sentence, a table, or a flag and its value as two items of a YAML list.
-    /( (?:is generated for \S{1,40}|provided|\d): | (?:is|was|to|for [\w@.-]{1,40}(?: [\w@.-]{1,40}){0,3} is):? |\r?\n {0,40}- (?<=- --[\w-]{1,64}\s{1,42}- )|[ \t]{1,40}(?:[│|][ \t]{1,40})?)/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "y",
+    regex`(${SPACING})`,
+  ]),
 );
 
 /** As in `"input_tokens": 412`, which fills transcripts and logs. */
 const COUNT = /"?: ?\d{1,9}[,}\r\n]/y;
 
-/** In prose, a name is several words. */
+/** In prose, a name may be two words, as in "API key". This matches after the first. */
 const KIND_OF_KEY = new RegExp(String.raw`(?<=\b(?:${KEY_KINDS.join("|")}|secret|my|signing) )`, "iy");
 
 export const assignments: RedactionRule = {
@@ -69,12 +91,12 @@ export const assignments: RedactionRule = {
     if (value.isQuoted && /^[\s,;)\]}+.]/.test(value.text) && !/^\S{8,}$/.test(value.text)) return end;
 
     const needed = neededKind({ text, start, name, kind, form, link: link[0], value, isDefault });
-    // A plan shows a change as `"old" -> "new"`.
+    // A Terraform plan shows a change as `"old" -> "new"`.
     const next = value.isQuoted && text.startsWith('" -> "', value.end) && readValue(text, value.end + 5);
     if (needed && next && isSecret(next.text, needed)) hideValue(sink, next.start, next.text, rule);
     if (!needed || !isSecret(value.text, needed)) return end;
     const secret = extend(text, value);
-    // A bare word in YAML may be a variable in some other language, so it is not hunted through the whole trace.
+    // What looks like a bare word in YAML may be a variable in another language, so it is hidden here but not learnt.
     const isDoubtful = !value.isQuoted && link[0] !== "=" && /^[A-Z]?[a-z]+$/.test(secret) && !/^[A-Z_-]{2}/.test(name);
     if (isDoubtful) sink.hide(value.start, value.start + secret.length, rule);
     else hideValue(sink, value.start, secret, rule);
@@ -82,7 +104,7 @@ export const assignments: RedactionRule = {
   },
 };
 
-/** Judges the whole of `text`, which a structure holds under `name`. */
+/** Hides all of `text` if it is a secret. `name` is the key under which a structure holds it. */
 export function checkNamedValue(name: string, text: string, sink: Sink): void {
   const kind = nameKind(name);
   const value = kind && text.trimEnd();

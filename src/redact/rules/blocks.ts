@@ -2,15 +2,19 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { base64End } from "../base64.ts";
+import { regex, sticky } from "../regex-parts.ts";
 import { endOf, lineBefore, lineEnd, type RedactionRule, type Sink } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
 const LABEL = "[A-Z0-9 ]{0,40}(?:PRIVATE KEY(?: BLOCK)?|Static key V1) ?-{4,5}";
 const BEGIN = new RegExp(`BEGIN ${LABEL}`, "y");
 const END = new RegExp(`END ${LABEL}`, "y");
-/** What may part two lines of a key: line ends plain or escaped, line numbers, diff signs, quotes, comment marks. */
-const GAP =
-  /(?:\\{1,8}[nr]|[\s"'`,+#>*|│\\-]|\/\/ |(?<=\s)\d{1,7}[→\t:|-]|(?<=\n)[\w./-]{1,200}[:-]\d{1,7}[:-]){0,120}/y;
+/** A line end, plain or escaped, a quote, a diff's sign or a comment mark. */
+const PUNCTUATION = /\\{1,8}[nr]|[\s"'`,+#>*|│\\-]|\/\/ /;
+/** A line number, or the file name and line number that `grep` prints. */
+const LINE_NUMBER = /(?<=\s)\d{1,7}[→\t:|-]|(?<=\n)[\w./-]{1,200}[:-]\d{1,7}[:-]/;
+/** What may separate two lines of a key. */
+const GAP = sticky(regex`(?:${PUNCTUATION}|${LINE_NUMBER}){0,120}`);
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,200}/y;
 const DATA = /(?:[A-Za-z0-9+/=]|\\\/){1,16384}/y;
 const LINE_OF_DATA = /(?:^|[^A-Za-z0-9+/])([A-Za-z0-9+/]+={0,2})["',\s]*$/;
@@ -33,7 +37,6 @@ const pem: RedactionRule = {
       const after = endOf(GAP, text, next);
       const isLast = start >= 0 && (endOf(END, text, after) > after || next === text.length || /^=|=$/.test(data));
       if (data === "" || !(isLast || isKeyData(data) || (data.length >= 8 && endOf(END, text, after) > after))) break;
-      // A line may start with a plus sign of its own.
       if (start < 0) start = from;
       end = next;
       sink.learn(data.length >= 24 ? data : "", "private-key");
@@ -45,7 +48,7 @@ const pem: RedactionRule = {
 
 const isKeyData = (data: string) => data.length >= 40 || (data.length >= 12 && looksRandom(data));
 
-/** Back from an END line whose BEGIN line was cut off. */
+/** Reads upward from an END line, for a key whose BEGIN line was cut off. */
 const pemTail: RedactionRule = {
   anchors: ["-END "],
   check(text, at, _anchor, sink) {
@@ -57,12 +60,8 @@ const pemTail: RedactionRule = {
       const line = lineBefore(text, end, 200);
       const found = LINE_OF_DATA.exec(line);
       const data = found?.[1] ?? "";
-      if (
-        data === "" ||
-        line.includes("KEY-") ||
-        !(isKeyData(data) || (isLast && /^\W*\d*\W*\S+$/.test(line) && looksRandom(data)))
-      )
-        break;
+      const isShortLastLine = isLast && /^\W*\d*\W*\S+$/.test(line) && looksRandom(data);
+      if (data === "" || line.includes("KEY-") || !(isKeyData(data) || isShortLastLine)) break;
       const start = end - line.length + line.lastIndexOf(data);
       hideData(sink, start, start + data.length);
       end -= line.length + 1;
@@ -77,8 +76,8 @@ function hideData(sink: Sink, start: number, end: number): void {
 }
 
 /** How OpenSSH, PKCS #1 and #8, SEC 1 and Ed25519 private keys start in base64. Certificates start otherwise. */
-const BARE_KEY =
-  /(?<![A-Za-z0-9/])(?:b3BlbnNzaC1rZXktdjE|MII[A-Za-z0-9+/]{2}[AQgw]IBA[AD]|MHcCAQEE|MIGHAgEAMB|MC4CAQAwBQYDK2V)/y;
+const KEY_START = /b3BlbnNzaC1rZXktdjE|MII[A-Za-z0-9+/]{2}[AQgw]IBA[AD]|MHcCAQEE|MIGHAgEAMB|MC4CAQAwBQYDK2V/;
+const BARE_KEY = sticky(regex`(?<![A-Za-z0-9/])${KEY_START}`);
 
 const bareKeys: RedactionRule = {
   anchors: ["b3BlbnNz", "MII", "MHcCAQEE", "MIGHAgEAMB", "MC4CAQAw"],

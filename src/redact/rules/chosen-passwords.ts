@@ -1,6 +1,7 @@
-/** Passwords in any wording or syntax: a word that looks like one, near a sign that one is coming. */
+/** Finds a word that looks like a password shortly after a sign of one, whatever the wording or syntax between. */
 
 import { matchAt } from "../../base/regex.ts";
+import { anyOf, regex, sticky } from "../regex-parts.ts";
 import { endOf, lineBefore, lineEnd, type RedactionRule } from "../rule.ts";
 import { ASCII_TRANSLATIONS, PASS_ENDINGS, PASSWORD_TRANSLATIONS } from "../secret-words.ts";
 import { looksChosen } from "../words.ts";
@@ -8,10 +9,10 @@ import { nameKind } from "./names.ts";
 import { hideValue, isSecret, isStandIn } from "./values.ts";
 
 const WORD = /[^\s"'`,;:=|<>()[\]{}\\/\0\x1b\u3000-\uffff]{8,}/g;
-/** What gives a value: a quote or a sign, a verb, a flag, or the mention itself. */
+/** What may come just before a value: a quote or an operator, a verb, a flag, or the end of the anchor's own word. */
 const GIVES = /(?:["'`=>*→：是为は\n]|[:/] ?|= | (?:is|was|to|be|-\w{1,12}|\d) |^\w{0,8} )\s*$/;
 
-/** Each pattern starts at an anchor, and matches as far as a password may be. */
+/** `reach` is matched at the anchor, and covers the text in which a password may be. */
 function nearRule(anchors: string[], reach: RegExp): RedactionRule {
   return {
     anchors,
@@ -20,7 +21,7 @@ function nearRule(anchors: string[], reach: RegExp): RedactionRule {
       const from = at + anchor.length;
       const reached = endOf(reach, text, at);
       if (reached <= from) return at;
-      // Past an escaped line end, the decoded view reads on.
+      // Text after an escaped line end is left to the scan of the unescaped text.
       const [stretch = ""] = text.slice(from, reached).split("\\n", 1);
       const end = from + stretch.length;
       if (!/\d/.test(stretch)) return end;
@@ -28,7 +29,7 @@ function nearRule(anchors: string[], reach: RegExp): RedactionRule {
         const word = found.replace(/^\*\*|\*\*$|[.?]$/g, "");
         const start = from + index + found.indexOf(word);
         const before = text.slice(Math.max(from, start - 48), start);
-        // A folder, a call, a name that is given a value, or a word that goes on.
+        // Skip a folder, a function call, a name that is assigned to, and a part of a longer word.
         if (/[\w/([=]/.test(text[from + index + found.length] ?? "") || /[^ `]\/$/.test(before)) continue;
         if (!looksChosen(word) || !(before === "" || GIVES.test(before)) || isStandIn(word)) continue;
         hideValue(sink, start, word, "password");
@@ -54,16 +55,24 @@ const mentions = nearRule(
   new RegExp(`(?:${MENTION})${REST_OF_LINE}(?:${ANSWER_BELOW})?`, "iy"),
 );
 
-/** A later argument of a call that signs in, or `user:password` after such a word. */
+/** A call up to a quoted argument: a later one, or the first of `bcrypt.hash(` and the like. */
+const CALL = /(?:[a-z_ .]|\(\)){4,24}\((?:[^\n()]{1,120}, ?|(?<=crypt\.\w{4,8}\())b?["'][^"'\n]{8,64}(?=["'])/;
+/** As in `login: user / password` and `credentials are user:password`. */
+const USER_AND_PASSWORD = /[a-z]{4,11}["':= *]{1,4}(?:are )?[\w.@-]{2,64}(?::| \/ )\S{8,64}/;
+
 const signIns = nearRule(
   ["auth", "cred", "login", "connect", "crypt."],
-  /(?!author\b)(?:(?:[a-z_ .]|\(\)){4,24}\((?:[^\n()]{1,120}, ?|(?<=crypt\.\w{4,8}\())b?["'][^"'\n]{8,64}(?=["'])|[a-z]{4,11}["':= *]{1,4}(?:are )?[\w.@-]{2,64}(?::| \/ )\S{8,64})/iy,
+  sticky(regex`(?!author\b)${anyOf([CALL, USER_AND_PASSWORD])}`, "i"),
 );
+
+const ACCOUNT = /(?<![\w/.-])(?:admin|root)|(?<=@[\w.-]{1,64})\.com/;
+const SLASH_OR_COMMA = /["'`]? ?\/ ?["'`]?|["'], ?["']/;
+const NOT_AN_EMAIL = /(?![\w.]+@\w+\.)[^\s"'`]{8,64}/;
 
 /** What follows a usual account or an email address, as in `admin / …` and `("root", "…")`. */
 const pairs = nearRule(
   ["admin", "root", '.com"', ".com'", ".com "],
-  /(?:(?<![\w/.-])(?:admin|root)|(?<=@[\w.-]{1,64})\.com)(?:["'`]? ?\/ ?["'`]?|["'], ?["'])(?![\w.]+@\w+\.)[^\s"'`]{8,64}/iy,
+  sticky(regex`${ACCOUNT}${SLASH_OR_COMMA}${NOT_AN_EMAIL}`, "i"),
 );
 
 /** Most commands take a password by `-p`, after the user. */

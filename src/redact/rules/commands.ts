@@ -1,6 +1,6 @@
-/** Passwords that well-known commands take by position or by a short flag. Long flags are assignments. */
+/** Passwords that well-known commands take by position or by a short flag. assignments.ts handles long flags. */
 
-import { endOf, hasEscapedLineEnd, isAlphanumeric, lineBefore, type RedactionRule } from "../rule.ts";
+import { endOf, followsWord, hasEscapedLineEnd, isAlphanumeric, lineBefore, type RedactionRule } from "../rule.ts";
 import { hidePasswordAt, hideValue, isStandIn } from "./values.ts";
 
 /** The arguments of one command, over continued lines. */
@@ -42,8 +42,7 @@ function leadRule([anchors, source]: (typeof LEADS)[number]): RedactionRule {
     anchors,
     check(text, at, anchor, sink) {
       const from = at + anchor.length;
-      const isAfterWord = isAlphanumeric(text.charCodeAt(at - 1)) && text[at - 2] !== "\\";
-      const isInWord = isAfterWord && isAlphanumeric(anchor.charCodeAt(0));
+      const isInWord = followsWord(text, at) && isAlphanumeric(anchor.charCodeAt(0));
       const start = isInWord ? from : endOf(lead, text, from);
       // In `docker run --name mysql -p3306:3306`, that is a port.
       const isOther = /^(?:-|\d+:\d)/.test(text.slice(start, start + 8));

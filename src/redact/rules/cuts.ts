@@ -1,8 +1,9 @@
-/** Harnesses cut long output in the middle, at any character. What is left of a key there has lost its shape. */
+/** Coding agents cut the middle out of long output. A key at the cut loses its format, so hide random words there. */
 
 import { matchAt } from "../../base/regex.ts";
 import type { RedactionRule } from "../rule.ts";
-import { looksGenerated, looksRandom } from "../words.ts";
+import { textBefore } from "../rule.ts";
+import { looksJumbled } from "../words.ts";
 
 /** `... [N characters truncated] ...`, `…N tokens truncated…` and `... command output truncated for persistence ...` */
 const NOTE_START = /(?:\.\.\.|…) ?\[?(?:\d+ \w+|command output) $/;
@@ -13,7 +14,7 @@ export const cutHalves: RedactionRule = {
   anchors: ["truncated"],
   check(text, at, _anchor, sink) {
     const after = matchAt(NOTE_END, text, at);
-    const before = after && text.slice(Math.max(0, at - 300), at);
+    const before = after && textBefore(text, at, 300);
     const note = before && NOTE_START.exec(before);
     if (!after || !before || !note) return at;
     const end = at + after[0].length;
@@ -28,7 +29,5 @@ export const cutHalves: RedactionRule = {
 };
 
 function isHalf(word: string): boolean {
-  return word
-    .split(/[/_-]/)
-    .some((part) => part.length >= MIN_LENGTH && /[a-z]/i.test(part) && (looksRandom(part) || looksGenerated(part)));
+  return word.split(/[/_-]/).some((part) => part.length >= MIN_LENGTH && /[a-z]/i.test(part) && looksJumbled(part));
 }

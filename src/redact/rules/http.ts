@@ -1,14 +1,17 @@
 /** Credentials in URLs and in HTTP headers. */
 
 import { matchAt } from "../../base/regex.ts";
-import { endOf, type RedactionRule } from "../rule.ts";
+import { regex, sticky } from "../regex-parts.ts";
+import { endOf, type RedactionRule, textBefore } from "../rule.ts";
 import { looksRandom } from "../words.ts";
-import type { NameKind } from "./names.ts";
-import { hideValue, isSecret, isStandIn } from "./values.ts";
 
-/** The last `@` ends the password, since people do not escape the ones in it. A port and a path are not a password. */
-const USER_INFO =
-  /:\/\/((?:\[REDACTED:[a-z-]+\]|[^\s/:"'`<>[\]\\]|\\(?![nr"])){0,128})(?::(?!\d{1,5}\/|(?<=(?:\.\w{1,20}|localhost):)\d{1,5}\W)([^\s/"`<>\0]{1,512}|[^\s"'`<>@\0]{1,64}))?@(?=[\w[$%{<])/y;
+import { hideValue, isSecret, isStandIn, patternRule } from "./values.ts";
+
+const URL_USER = /(?:\[REDACTED:[a-z-]+\]|[^\s/:"'`<>[\]\\]|\\(?![nr"])){0,128}/;
+const PORT = /\d{1,5}\/|(?<=(?:\.\w{1,20}|localhost):)\d{1,5}\W/;
+/** The last `@` ends the password, since people do not escape the ones in it. */
+const URL_PASSWORD = /[^\s/"`<>\0]{1,512}|[^\s"'`<>@\0]{1,64}/;
+const USER_INFO = sticky(regex`://(${URL_USER})(?::(?!${PORT})(${URL_PASSWORD}))?@(?=[\w[$%{<])`);
 
 const urls: RedactionRule = {
   anchors: ["://"],
@@ -26,7 +29,7 @@ const urls: RedactionRule = {
 const dataSources: RedactionRule = {
   anchors: ["@tcp("],
   check(text, at, _anchor, sink) {
-    const password = /:([^\s:"'`]+)$/.exec(text.slice(Math.max(0, at - 128), at))?.[1];
+    const password = /:([^\s:"'`]+)$/.exec(textBefore(text, at, 128))?.[1];
     if (password && !isStandIn(password)) hideValue(sink, at - password.length, password, "url-password");
     return at;
   },
@@ -34,18 +37,6 @@ const dataSources: RedactionRule = {
 
 const ORACLE_LOGIN = /(?::thin:|sqlplus (?:-\w{1,8} ){0,3})\w{1,64}\/([^\s@"'`]{1,128})(?=@|\s|$)/y;
 const KEY_IN_ADDRESS = /(?:[?&]code=|alchemy\.com\/v2\/|infura\.io\/(?:ws\/)?v3\/)([\w%=+/-]{20,512})/y;
-
-/** Addresses that hold a credential with no name to tell it by. */
-function addressRule(anchors: string[], pattern: RegExp, kind: NameKind, rule: string): RedactionRule {
-  return {
-    anchors,
-    check(text, at, _anchor, sink) {
-      const [whole = "", value = ""] = matchAt(pattern, text, at) ?? [];
-      if (isSecret(value, kind)) hideValue(sink, at + whole.length - value.length, value, rule);
-      return at + whole.length;
-    },
-  };
-}
 
 const AUTHORIZATION = /authorization["'`]?\]?[ \t]{0,4}(?:=>|[:=,])[ \t]{0,4}(["'`]?)(?:([a-z][\w-]{1,20}) +)?/iy;
 const BEARER = /bearer[ \t]{1,4}/iy;
@@ -95,8 +86,10 @@ const cookies: RedactionRule = {
 export const httpRules = [
   urls,
   dataSources,
-  addressRule([":thin:", "sqlplus "], ORACLE_LOGIN, "password", "url-password"),
-  addressRule(["?code=", "&code=", "alchemy.com/", "infura.io/"], KEY_IN_ADDRESS, "token", "secret"),
+  patternRule([":thin:", "sqlplus "], ORACLE_LOGIN, "url-password", (value) => isSecret(value, "password")),
+  patternRule(["?code=", "&code=", "alchemy.com/", "infura.io/"], KEY_IN_ADDRESS, "secret", (value) =>
+    isSecret(value, "token"),
+  ),
   authHeaders,
   cookies,
 ];

@@ -2,9 +2,10 @@
 
 import { type Base64Run, startsAsText } from "../base64.ts";
 import type { Sink } from "../rule.ts";
+import { textBefore } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
-/** Of a line of PEM, and of OpenSSH's format. */
+/** The line widths of PEM and of OpenSSH's key format. */
 const WIDTHS = [64, 70];
 /** A line end, or the comma between two rows in JSON; then a frame, a margin or a line number. */
 const GAP = String.raw` *(?:\r?\n|",\s*")[ \t│]*(?:\d+[ \t→]+)?`;
@@ -26,7 +27,7 @@ export function hideKeyLines(text: string, runs: readonly Base64Run[], sink: Sin
       lines.push(run);
       end = run.end;
     }
-    if (lines.length < 2 || PUBLIC_START.test(text.slice(Math.max(0, first.start - 80), first.start))) continue;
+    if (lines.length < 2 || PUBLIC_START.test(textBefore(text, first.start, 80))) continue;
     // Encoded text is decoded and scanned instead.
     if (lines.every(({ start }) => startsAsText(text, start))) continue;
     // Hashes in hex, and sequences of capitals, may have this width too.

@@ -1,24 +1,28 @@
 /** The values of a Kubernetes Secret, whatever their names. */
 
 import { matchAt } from "../../base/regex.ts";
-import { lineBefore, type RedactionRule, type Sink } from "../rule.ts";
+import { regex } from "../regex-parts.ts";
+import { lineBefore, type RedactionRule, type Sink, textBefore } from "../rule.ts";
 import { hidePasswordAt, hideValue, isCommon, isStandIn } from "./values.ts";
 
 const MANIFEST_REACH = 32 * 1024;
 const SECRET_KIND = /kind"?: ?"?Secret(?![\w-])/y;
-const DATA_BLOCK =
-  /^(?:[ \t]{0,8}\d{1,6}[→\t])?[+-]?( {0,40})"?(?:data|stringData)"?: ?\{?\r?\n((?:(?:[ \t]{0,8}\d{1,6}[→\t])?[+-]?\1 +\S.*\r?\n?){1,500})/dgm;
+/** A line number and a diff's sign, both optional. */
+const MARGIN = /(?:[ \t]{0,8}\d{1,6}[→\t])?[+-]?/;
+const DATA_KEY = /"?(?:data|stringData)"?: ?\{?\r?\n/;
+/** The key, and the lines that are indented under it. */
+const DATA_BLOCK = new RegExp(regex`^${MARGIN}( {0,40})${DATA_KEY}((?:${MARGIN}\1 +\S.*\r?\n?){1,500})`, "dgm");
 const DATA_ENTRY = /^[^:\n]{1,200}: +["']?([^\n]*[^\s"',])/gm;
 /** JSON on one line, as the API gives it and as `kubectl apply` keeps it in an annotation. */
 const FLAT_BLOCK = /("(?:data|stringData)": ?\{)((?:"[^"\n]{1,253}": ?"(?:[^"\\\n]|\\.)*",? ?){1,500})/dg;
 const FLAT_ENTRY = /"[^"]+": ?"((?:[^"\\]|\\.)*)(?=")/g;
 
-/** In base64 and decoded. `kubectl` prints `data` before `kind`. */
+/** Hides each value, and learns its base64-decoded form too. It also reads back, as `kubectl` prints `data` first. */
 const manifests: RedactionRule = {
   anchors: ["kind: Secret", 'kind": "Secret', 'kind":"Secret'],
   check(text, at, _anchor, sink) {
     if (!matchAt(SECRET_KIND, text, at)) return at;
-    const before = text.slice(Math.max(0, at - MANIFEST_REACH), at);
+    const before = textBefore(text, at, MANIFEST_REACH);
     const after = text.slice(at, at + MANIFEST_REACH);
     const start = at - before.length + before.lastIndexOf("\n---") + 1;
     const end = at + (after.includes("\n---") ? after.indexOf("\n---") : after.length);
@@ -48,7 +52,7 @@ const literals: RedactionRule = {
   check(text, at, _anchor, sink) {
     const flag = matchAt(LITERAL, text, at)?.[0];
     if (!flag) return at;
-    const joined = text.slice(Math.max(0, at - 1000), at).replaceAll("\\\n", "");
+    const joined = textBefore(text, at, 1000).replaceAll("\\\n", "");
     const isSecret = /create +secret(?!.*create +configmap)/.test(lineBefore(joined, joined.length, 1000));
     return isSecret ? hidePasswordAt(text, at + flag.length, sink, "secret") : at;
   },

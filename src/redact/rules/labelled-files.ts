@@ -1,4 +1,4 @@
-/** A secret file's contents that a text itself labels: lines of `grep`, a patch, a here-document, `echo … >> FILE`. */
+/** A secret file's contents next to its name in a text: `grep` output, a patch, a here-document, `echo … >> FILE`. */
 
 import { matchAt } from "../../base/regex.ts";
 import { endOf, hasEscapedLineEnd, lineBefore, lineEnd, type RedactionRule } from "../rule.ts";
@@ -37,11 +37,9 @@ export const labelledContents: RedactionRule = {
       return hide(pathStart + path.length + grepped[0].length, to);
     }
     if (/^(?:\+\+\+|---) $|\*\*\* (?:Add|Update) File: $/.test(lead)) {
-      return text.startsWith("\n+++ ", lineEnd(text, end)) &&
-        lead === "--- " &&
-        !text.startsWith("\n+++ /dev/null", lineEnd(text, end))
-        ? end
-        : section(/\n(?![-+ @\\\n])|\n--- [ab/]/g, true);
+      // The `+++` line names the file again, unless the patch deletes it.
+      const isNamedAgain = lead === "--- " && matchAt(/\n\+\+\+ (?!\/dev\/null)/y, text, lineEnd(text, end));
+      return isNamedAgain ? end : section(/\n(?![-+ @\\\n])|\n--- [ab/]/g, true);
     }
     if (lead === "==> ") return section(/\n==> |\0/g, false);
     if (!/(?:>|tee(?: -a)?) ?["']?$/.test(lead)) return end;

@@ -4,14 +4,14 @@ import { ASCII_TRANSLATIONS, KEY_KINDS, PASSWORD_NAMES } from "../secret-words.t
 import { wordSet, wordsOf } from "../words.ts";
 
 /**
- * How much a value must look like a secret, given its name:
- * - `password`, `secret`: not at all, as people choose these.
- * - `token`: more than words, as parsers have tokens too.
- * - `hint`: long and random.
+ * How much a value must look like a secret to be hidden, given its name:
+ * - `password`, `secret`: any value counts, as people choose these.
+ * - `token`: ordinary words do not count, as parsers have tokens too.
+ * - `hint`: only a long, random value counts.
  */
 export type NameKind = "password" | "secret" | "token" | "hint";
 
-/** Each name that `nameKind` knows holds one of these. */
+/** Every name that `nameKind` recognises contains one of these anchors. */
 export const NAME_ANCHORS = [
   ...["pass", "pwd", "_pw", "psk", "secret", "token", "key", "auth", "credential", "creds", "salt", "pepper"],
   ...["sig=", "signature", "session", "sessid", "mnemonic", "_pat", "jwt", "cookie", "bearer", "hmac"],
@@ -30,7 +30,7 @@ const SECRET_KEYS = wordSet(`
 export const NOT_SECRET = wordSet(`
   public pub publishable cache idempotency page next prev continuation pagination sync cursor partition sort row foreign
   dedupe dedup gpg host fingerprint site storage object s bucket i translation cancel cancellation lock map group`);
-/** Words after the telling one that make the value something else. */
+/** Last words that make a name describe a secret and not hold one, as in `token_url`. */
 const ABOUT = wordSet(`
   id ids name names file path dir url uri type kind count length len size arn ref hash sha digest fingerprint version
   header field label prefix pattern regex endpoint address at time expiry expires code codes usage algorithm`);

@@ -1,23 +1,20 @@
-/** Secrets with no telling name, known by what stands near them. */
+/** Secrets that have no name or prefix of their own, and are recognised by the text near them. */
 
 import { matchAt } from "../../base/regex.ts";
-import { lineBefore, type RedactionRule } from "../rule.ts";
+import { lineBefore, type RedactionRule, textBefore } from "../rule.ts";
 import { PASS_ENDINGS } from "../secret-words.ts";
 import { looksRandom } from "../words.ts";
-import { hideValue, isSecret } from "./values.ts";
+import { hideValue, isSecret, patternRule } from "./values.ts";
 
 const AWS_PAIR = /A[KS]IA[A-Z\d]{16}\b[^\0]{1,120}?(?<![\w+/])([A-Za-z\d+/]{40})(?![\w+/=])/y;
 
-/** The secret half of an AWS key has no prefix, but follows the half that has. */
-const awsPairs: RedactionRule = {
-  anchors: ["AKIA", "ASIA"],
-  check(text, at, _anchor, sink) {
-    const [whole = "", key = ""] = matchAt(AWS_PAIR, text, at) ?? [];
-    const isKey = /[A-Z]/.test(key) && /[a-z]/.test(key) && looksRandom(key);
-    if (isKey) hideValue(sink, at + whole.length - key.length, key, "aws-access-key");
-    return at;
-  },
-};
+/** An AWS secret access key has no prefix, but usually follows its access key id, which has one. */
+const awsPairs = patternRule(
+  ["AKIA", "ASIA"],
+  AWS_PAIR,
+  "aws-access-key",
+  (key) => /[A-Z]/.test(key) && /[a-z]/.test(key) && looksRandom(key),
+);
 
 const JWK_PART = /"(?:d|p|q|dp|dq|qi|k)": ?"([\w-]{22,})"/g;
 const JWK_REACH = 4096;
@@ -26,7 +23,7 @@ const JWK_REACH = 4096;
 const webKeys: RedactionRule = {
   anchors: ['"kty"'],
   check(text, at, _anchor, sink) {
-    const before = text.slice(Math.max(0, at - JWK_REACH), at);
+    const before = textBefore(text, at, JWK_REACH);
     const own = before.slice(before.lastIndexOf("{") + 1);
     const rest = text.slice(at, at + JWK_REACH).split("}", 1)[0] ?? "";
     for (const { 0: part, 1: value = "", index } of (own + rest).matchAll(JWK_PART)) {

@@ -1,27 +1,29 @@
 /** Files that exist to hold secrets. Nothing of their contents is kept but the names of variables. */
 
+import { anyOf, regex } from "../regex-parts.ts";
 import { lineEnd, type Sink } from "../rule.ts";
-import { looksRandom } from "../words.ts";
+import { looksRandom, wordSet } from "../words.ts";
 import { isCommon, isStandIn } from "./values.ts";
 
-const SECRET_FILE = new RegExp(
-  `(?:^|/)(?:${[
-    /\.env(?:[.*_-][\w.*-]*)?|\.envrc|[\w*][\w.-]*\.env|\.dev\.vars|\.flaskenv/,
-    /id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|\.ssh\/id_[\w*-]+|[\w.*-]+\.(?:key|p8|p12|pfx|ppk|jks|keystore)/,
-    /[\w.-]*(?:key|priv)[\w.-]*\.pem/,
-    /[._]netrc|\.pgpass|\.my\.cnf|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd|\.vault-token|\.s3cfg/,
-    /\.(?:aws|gem|cargo)\/credentials(?:\.toml)?|\.kube\/config|kubeconfig|\.docker\/config\.json|gh\/hosts\.yml/,
-    /\.?credentials\.json|application_default_credentials\.json|\.codex\/auth\.json|\.trec\/config\.toml/,
-    /(?:service[-_]?account|client_secret)[\w.-]*\.json|\.?secrets?\.(?:json|ya?ml|toml|txt|(?:auto\.)?tfvars)/,
-    /etc\/shadow|run\/secrets\/[\w.-]+/,
-  ]
-    .map(({ source }) => source)
-    .join("|")})$`,
+const SECRET_FILE_NAME = anyOf([
+  /\.env(?:[.*_-][\w.*-]*)?|\.envrc|[\w*][\w.-]*\.env|\.dev\.vars|\.flaskenv/,
+  /id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*|\.ssh\/id_[\w*-]+|[\w.*-]+\.(?:key|p8|p12|pfx|ppk|jks|keystore)/,
+  /[\w.-]*(?:key|priv)[\w.-]*\.pem/,
+  /[._]netrc|\.pgpass|\.my\.cnf|\.npmrc|\.pypirc|\.git-credentials|\.htpasswd|\.vault-token|\.s3cfg/,
+  /\.(?:aws|gem|cargo)\/credentials(?:\.toml)?|\.kube\/config|kubeconfig|\.docker\/config\.json/,
+  /\.?credentials\.json|application_default_credentials\.json|\.codex\/auth\.json|\.trec\/config\.toml/,
+  /(?:service[-_]?account|client_secret)[\w.-]*\.json|gh\/hosts\.yml/,
+  /\.?secrets?\.(?:json|ya?ml|toml|txt|(?:auto\.)?tfvars)|etc\/shadow|run\/secrets\/[\w.-]+/,
+]);
+const SECRET_FILE = new RegExp(regex`(?:^|/)${SECRET_FILE_NAME}$`, "i");
+const HARMLESS = anyOf(
+  [
+    /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema|[cm]?[jt]s|py|md)$/, // templates and source files
+    /pub(?:lic)?[\w.-]*\.(?:pem|key)$/,
+    /(?:^|\/)(?:process|meta|deno|bun|os|this|self|ctx|c)\.env$/, // code
+  ],
   "i",
 );
-/** Templates that are meant to be committed, source files, public keys, and code such as `process.env`. */
-const HARMLESS =
-  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults|schema|[cm]?[jt]s|py|md)$|pub(?:lic)?[\w.-]*\.(?:pem|key)$|(?:^|\/)(?:process|meta|deno|bun|os|this|self|ctx|c)\.env$/i;
 
 export function isSecretFile(path: string): boolean {
   const tail = path.slice(-200).replaceAll("\\", "/");
@@ -29,12 +31,16 @@ export function isSecretFile(path: string): boolean {
 }
 
 /** Lines that a tool put around the contents, or in their place. */
-const NOT_CONTENTS =
-  /^(?:\w+: [^\s=]+: (?:No such file or directory|Permission denied)|Exit code \d+|File does not exist\.|@@(?: [-+\d, ]+ @@)?)$/;
+const NOT_CONTENTS = anyOf([
+  /^\w+: [^\s=]+: (?:No such file or directory|Permission denied)$/,
+  /^(?:Exit code \d+|File does not exist\.|@@(?: [-+\d, ]+ @@)?)$/,
+]);
+/** The groups are the indent with any line number, then `NAME=`, and the name alone. */
 const LINE = /^((?:\s{0,8}\d{1,7}[→\t:])?\s*)((?:export )?([A-Za-z_][\w.]{0,63}) ?= ?(?=[^=\s]|$))?/;
-/** Names of settings that a trace is likely to mention in their own right. */
-const PLAIN_SETTING =
-  /(?:^|_)(?:HOST|HOSTNAME|PORT|REGION|ZONE|ENV|MODEL|NAME|PATH|DIR|LEVEL|VERSION|USER|USERNAME|DB|DATABASE|BUCKET|DOMAIN|TZ|LANG|LOCALE|MODE|IMAGE|BRANCH|PROJECT)$/i;
+/** Last words of the names of settings whose values a trace is likely to use openly. Such values are not learnt. */
+const PLAIN_SETTINGS = wordSet(`
+  host hostname port region zone env model name path dir level version user username db database bucket domain tz lang
+  locale mode image branch project`);
 
 /** Hides the lines from `from` to `to`. In a diff, each line keeps its sign. */
 export function hideContents(text: string, from: number, to: number, isDiff: boolean, sink: Sink): void {
@@ -48,7 +54,8 @@ export function hideContents(text: string, from: number, to: number, isDiff: boo
     const kept = margin.length + (isName ? assignment.length : 0);
     if (kept >= line.length || NOT_CONTENTS.test(line)) continue;
     sink.hide(start + kept, start + line.length, "secret-file");
-    if (!PLAIN_SETTING.test(name)) learnValues(line.slice(kept), isName ? name : "", sink);
+    const lastWord = name.slice(name.lastIndexOf("_") + 1).toLowerCase();
+    if (!PLAIN_SETTINGS.has(lastWord)) learnValues(line.slice(kept), isName ? name : "", sink);
   }
 }
 
@@ -57,8 +64,8 @@ const ENV_SETTING = /^(?:\s*\d+\t)?\s*(?:export\s+)?(?:[A-Za-z_][\w.-]*\s*=|[A-Z
 const ENV_OTHER = /^(?:\s*\d+\t)?\s*(?:[#;]|\/\/|\S*\s*$)/;
 
 /**
- * Hides what may be a `.env` file in output that holds other things too: all from its first setting to the end of its
- * last, and each line elsewhere that such a file could have. With no setting to go by, it hides everything.
+ * Hides a `.env` file that is mixed with other output: everything from the first setting to the end of the last, and
+ * any other line that such a file could hold. With no setting, it hides all the text, unless the file was missing.
  */
 export function hideEnvLines(text: string, sink: Sink): void {
   let from = -1;
@@ -87,7 +94,9 @@ function closingQuote(text: string, from: number, quote: string): number {
   return at < 0 ? text.length : at;
 }
 
-/** A command may have printed other things too, so beyond an environment variable's value only random words count. */
+/**
+ * Learns an environment variable's value. The line may be other output, so of the rest only random words are learnt.
+ */
 function learnValues(text: string, name: string, sink: Sink): void {
   const value = /^(["'])(.*?)\1/.exec(text)?.[2] ?? text.split(" #")[0] ?? "";
   const isPlain = value.length < 8 || /^[\d.:]+$|^[A-Z]?[a-z]{1,11}$|^localhost/.test(value);

@@ -1,10 +1,11 @@
 /** Home folders and user names. */
 
 import { escapeRegex, matchAt } from "../../base/regex.ts";
-import { endOf, isAlphanumeric, type RedactionRule } from "../rule.ts";
+import { regex, sticky } from "../regex-parts.ts";
+import { endOf, isAlphanumeric, type RedactionRule, textBefore } from "../rule.ts";
 import { wordSet } from "../words.ts";
 
-/** Accounts and folders that name no one. */
+/** Generic account and folder names, which identify no person. */
 const NOBODY = wordSet(`
   root user users username admin administrator dev developer test guest shared public default ubuntu debian node runner
   vscode codespace ec2-user pi vagrant docker app www www-data git ci build deploy jenkins circleci linuxbrew jovyan me
@@ -19,12 +20,14 @@ const ALSO_WORDS = wordSet(`
   java rust linux apple macbook mac laptop desktop hello world info mail model client worker builder postgres oracle
   temp tester operator manager engineer example project shell terminal light dash echo link zero max min`);
 
-const FOLDER =
-  /(?:[/\\]|\\\\)(?:Users|home)(?:[/\\]|\\\\)([\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}(?: \p{Lu}\p{L}{1,30}(?=\\))?)(?<!\.)/uy;
+const SEPARATOR = /[/\\]|\\\\/;
+/** On Windows it may be two words. */
+const ACCOUNT_NAME = /[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}(?: \p{Lu}\p{L}{1,30}(?=\\))?/u;
+const FOLDER = sticky(regex`${SEPARATOR}(?:Users|home)${SEPARATOR}(${ACCOUNT_NAME})(?<!\.)`, "u");
 const DASHED = /(?<![A-Za-z0-9])-(?:Users|(?<!--)home)-([A-Za-z0-9]{1,64})(?=-)/y;
-/** A home folder is at the top of a disk. Elsewhere, `/home/` is more likely a route or a source folder. */
-const TOP =
-  /(?:^|[^\w./\\)}\]~-]|\\[nrt]|\/\/|-[A-Za-z]|\b[ab]|\/(?:mnt\/[a-z]|[a-z]|var|usr|export|Data|host|cygdrive\/[a-z]))$/;
+const MOUNT_POINT = /\/(?:mnt\/[a-z]|[a-z]|var|usr|export|Data|host|cygdrive\/[a-z])/;
+/** What comes before `/home/` at the top of a disk. Deeper in a path, it is more likely a route or a source folder. */
+const TOP = regex`(?:^|[^\w./\\)}\]~-]|\\[nrt]|//|-[A-Za-z]|\b[ab]|${MOUNT_POINT})$`;
 
 /** Anyone's name in a home folder's path, or in the dashed form that Claude Code names its project folders with. */
 export const homeFolders: RedactionRule = {
@@ -34,7 +37,7 @@ export const homeFolders: RedactionRule = {
     const [whole, name] = matchAt(isDashed ? DASHED : FOLDER, text, at) ?? [];
     if (!whole || !name || NOBODY.has(name.toLowerCase()) || /\.(?:[jt]sx?|html|css|vue|md|py)$/.test(name)) return at;
     const end = at + whole.length;
-    const isTop = anchor[0] !== "/" || TOP.test(text.slice(Math.max(0, at - 12), at));
+    const isTop = anchor[0] !== "/" || TOP.test(textBefore(text, at, 12));
     if (isTop) sink.hide(end - name.length, end, "user-name");
     return at;
   },
@@ -47,9 +50,9 @@ export function homeFolderOf(path: string): string | undefined {
   )?.[0];
 }
 
-/** Where a name stands for an account: a path, `name@host`, `USER=name`, `ls -l`, `id`, `whoami`. */
-const ACCOUNT_BEFORE =
-  /(?:(?:Users|home)[/\\-]{1,2}|~|(?:USER(?:NAME)?|LOGNAME)=|[ug]id=\d+\(|[-r][-w][-xtT][@+.]? +\d+ +(?:\S+ +)?)$/;
+const LS_COLUMNS = /[-r][-w][-xtT][@+.]? +\d+ +(?:\S+ +)?/;
+/** What comes before an account's name: a home folder's path, `USER=`, or the output of `id` or `ls -l`. */
+const ACCOUNT_BEFORE = regex`(?:(?:Users|home)[/\\-]{1,2}|~|(?:USER(?:NAME)?|LOGNAME)=|[ug]id=\d+\(|${LS_COLUMNS})$`;
 
 /** The person's own home folders, which become `~`, and their user names. */
 export function ownIdentity(
@@ -76,17 +79,12 @@ function ownHome(home: string): RedactionRule {
 
 function ownName(name: string): RedactionRule {
   // In a dashed folder name, each of a name's dots and spaces is a dash.
-  const spelling = new RegExp(
-    name
-      .split(/[._ -]/)
-      .map(escapeRegex)
-      .join("[._ -]"),
-    "iy",
-  );
+  const parts = name.split(/[._ -]/).map(escapeRegex);
+  const spelling = new RegExp(parts.join("[._ -]"), "iy");
   const isWord = name.length <= 3 || ALSO_WORDS.has(name.toLowerCase()) || /^\d+$/.test(name);
   const head = /^(?:[A-Za-z\d]+|.)/.exec(name)?.[0] ?? name;
   return {
-    // Only ASCII letters are matched in any case.
+    // `anyCase` covers only ASCII letters, so both cases are listed.
     anchors: [...new Set([head.toLowerCase(), head.toUpperCase()])],
     anyCase: true,
     check(text, at, _anchor, sink) {
@@ -98,7 +96,7 @@ function ownName(name: string): RedactionRule {
       const isAccount = () =>
         /^@[A-Za-z]/.test(text.slice(end, end + 2)) ||
         (text.length <= name.length + 1 && text.trim().length === name.length) ||
-        ACCOUNT_BEFORE.test(text.slice(Math.max(0, at - 48), at));
+        ACCOUNT_BEFORE.test(textBefore(text, at, 48));
       if (!isWord || isHost || isAccount()) sink.hide(at, end, "user-name");
       return end;
     },

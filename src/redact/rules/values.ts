@@ -1,25 +1,23 @@
-/** Judges a value that stands where a secret would: is it one, or only a stand-in for one? */
+/** Decides whether a value is a secret or a stand-in: a placeholder, a reference or a mask written in place of one. */
 
 import { matchAt } from "../../base/regex.ts";
 import { ANY_MARK } from "../marks.ts";
-import { endOf, type Sink } from "../rule.ts";
+import { anyOf } from "../regex-parts.ts";
+import { endOf, type RedactionRule, type Sink } from "../rule.ts";
 import { looksGenerated, looksRandom, wordSet, wordsOf } from "../words.ts";
 import type { NameKind } from "./names.ts";
 
-const REFERENCE = new RegExp(
-  [
-    /^\\?\$(?:[({]|\d$|[A-Z_][A-Z\d_]*(?![a-z\w!#%^*])|[a-z][A-Za-z_]*\d?(?:$|[-.:[/]))/, // $VAR, $(command)
-    /[$#]\{[\w.]{2,64}(?:\}|:[-?=]|[([].{0,64}[)\]]\})|\$\{\w\}|\{\{[\w .|-]{1,64}\}\}|^\{\{|^\{[\w.[\]'"()]*\}$|^<.*>$|^<[\w-]+$|^<%|^\[[A-Za-z _-]+\]$/, // templates
-    /^%(?:\w+%|\(\w+\)s|[a-z])$|^[:@][a-z_]+$|^__\w+__$/, // format strings and bound parameters
-    /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/[a-z_.]{2,}[\w.-]*(?:\/[\w.@-]*)*$|^\/Users\//, // paths
-    /^(?:[a-z]+:\/\/|arn:aws|env:|file:|secretref:|vault:|npm:|workspace:)/, // places where the secret is kept
-    /^[^A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]*$|^[xX]{3,}$|[xX]{6}|\*{3}|•{3}|^.{0,12}(?:\.\.\.|…)$/, // already masked
-    /^[~^<>=]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?$/, // the version of a package with a telling name
-    /^0x[\dA-Fa-f]{1,16}[UL]*$|^\d+<<\d+$|^%[sd]\W|^&(?:lt|#x3C);/, // constants, formats and markup
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-);
+const REFERENCE = anyOf([
+  /^\\?\$(?:[({]|\d$|[A-Z_][A-Z\d_]*(?![a-z\w!#%^*])|[a-z][A-Za-z_]*\d?(?:$|[-.:[/]))/, // $VAR, $(command)
+  /[$#]\{[\w.]{2,64}(?:\}|:[-?=]|[([].{0,64}[)\]]\})|\$\{\w\}|\{\{[\w .|-]{1,64}\}\}/, // templates
+  /^\{\{|^\{[\w.[\]'"()]*\}$|^<.*>$|^<[\w-]+$|^<%|^\[[A-Za-z _-]+\]$/, // placeholders in brackets
+  /^%(?:\w+%|\(\w+\)s|[a-z])$|^[:@][a-z_]+$|^__\w+__$/, // format strings and bound parameters
+  /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/[a-z_.]{2,}[\w.-]*(?:\/[\w.@-]*)*$|^\/Users\//, // paths
+  /^(?:[a-z]+:\/\/|arn:aws|env:|file:|secretref:|vault:|npm:|workspace:)/, // places where the secret is kept
+  /^[^A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]*$|^[xX]{3,}$|[xX]{6}|\*{3}|•{3}|^.{0,12}(?:\.\.\.|…)$/, // already masked
+  /^[~^<>=]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?$/, // the version of a package with a telling name
+  /^0x[\dA-Fa-f]{1,16}[UL]*$|^\d+<<\d+$|^%[sd]\W|^&(?:lt|#x3C);/, // constants, formats and markup
+]);
 
 /** Whole values that say there is no secret, or name a type. */
 const NON_VALUES = wordSet(`
@@ -28,11 +26,11 @@ const NON_VALUES = wordSet(`
   enabled disabled missing invalid present set ok failed error read write auto never always void self this value`);
 /** Any one of these makes a phrase a stand-in. */
 const STAND_INS = wordSet("your here placeholder redacted insert replace enter todo");
-/** A value made only of these names the thing, in place of being it. */
+/** A value made only of these words is a label, such as "New password". A word added here makes redaction hide less. */
 const LABELS = wordSet(`
   password passwd pass pwd passphrase secret token key api apikey access auth client refresh private session bearer
   user username current new old confirm x the a id name field credentials`);
-/** Values too common to be hidden everywhere without wrecking prose, though they are hidden where they are set. */
+/** Values that are hidden where they are assigned, but are too common in prose to be hidden everywhere. */
 const COMMON = wordSet(`
   postgres postgresql mysql mariadb mongo mongodb redis rabbitmq guest elastic minio minioadmin admin administrator root
   test testing example sample default dev development production staging local localhost docker database changeme
@@ -50,6 +48,11 @@ export function isStandIn(value: string): boolean {
   return isLabel || words.some((word) => STAND_INS.has(word));
 }
 
+/** Signs that a value with spaces is a message or an expression, and not a passphrase. */
+const SENTENCE = anyOf(
+  [/pass(?:word|phrase)|secret|\b(?:key|token|is|the|must|not|to|for|of|be)\b/, /^\s|[.:?]\s*$|\s[+|&]+\s|[^ -~]/],
+  "i",
+);
 const MIN_LENGTHS = { password: 3, secret: 6, token: 8, hint: 20 };
 
 /** Whether a literal value is a secret, given what its name says. */
@@ -59,7 +62,7 @@ export function isSecret(value: string, kind: NameKind): boolean {
 
 function looksSecret(value: string, kind: NameKind): boolean {
   if (/\s/.test(value))
-    return (kind === "password" || (kind === "secret" && /\s.+\s/.test(value))) && !isSentence(value);
+    return (kind === "password" || (kind === "secret" && /\s.+\s/.test(value))) && !SENTENCE.test(value);
   if (kind === "password" || kind === "secret") return true;
   if (/[^!-~]|[(){}[\]<>|\\]/.test(value)) return false;
   if (kind === "hint") {
@@ -72,13 +75,6 @@ function looksSecret(value: string, kind: NameKind): boolean {
   return (
     parts.some((part) => part.length >= 6 && /[a-z]/i.test(part) && /\d\d$|\d[a-z].*\d|\d{3}/i.test(part)) ||
     parts.some((part) => part.length >= 12 && looksRandom(part))
-  );
-}
-
-/** A message about a password, as against a passphrase. */
-function isSentence(value: string): boolean {
-  return /pass(?:word|phrase)|secret|\b(?:key|token|is|the|must|not|to|for|of|be)\b|^\s|[.:?]\s*$|\s[+|&]+\s|[^ -~]/i.test(
-    value,
   );
 }
 
@@ -95,6 +91,23 @@ export function hideValue(sink: Sink, start: number, value: string, rule: string
   else sink.hideEverywhere(start, start + value.length, rule);
 }
 
+/** A rule whose sticky `pattern` is matched at the anchor, and ends with its first group: the value to test. */
+export function patternRule(
+  anchors: string[],
+  pattern: RegExp,
+  rule: string,
+  test: (value: string) => boolean,
+): RedactionRule {
+  return {
+    anchors,
+    check(text, at, _anchor, sink) {
+      const [whole = "", value] = matchAt(pattern, text, at) ?? [];
+      if (value && test(value)) hideValue(sink, at + whole.length - value.length, value, rule);
+      return at;
+    },
+  };
+}
+
 export interface AssignedValue {
   start: number;
   end: number;
@@ -108,11 +121,11 @@ const QUOTED: Record<string, RegExp> = {
   "'": /(?:[^'\\\r\n\0]|\\.){0,8192}/y,
   "`": /[^`\r\n\0]{0,8192}/y,
 };
-/** A bare value stops at an escaped line end or quote: the decoded view reads on from there. */
+/** An unquoted value stops at an escaped line end or quote. The scan of the unescaped text handles what follows. */
 const BARE = /(?:\[REDACTED:[a-z\d-]{1,40}\]|[^\s"'`\\\0\x1b]|\\(?![nr"']|u001b)){0,256}/y;
 const BARE_REST = /[^\s"'`\\\0\x1b]*/y;
 
-/** The quoted string or bare word at `at`. A bare word is read only so far: `extend` it once it is judged. */
+/** The quoted string or bare word at `at`. A bare word is cut at 256 characters: `extend` it if it is a secret. */
 export function readValue(text: string, at: number): AssignedValue {
   const quote = matchAt(OPENING_QUOTE, text, at);
   const start = at + (quote?.[0].length ?? 0);
@@ -137,7 +150,7 @@ export function hidePasswordAt(text: string, at: number, sink: Sink, rule = "pas
 
 const LONE_WORD = /^([ \t]*"?)(\S+?)"?[ \t\r]*$/gm;
 
-/** Hides an output that is one word. Among other lines, which may be file names, a word must look drawn. */
+/** Hides an output that is a single word. A word among other lines may be a file name, so it must look random. */
 export function hideLoneWords(text: string, sink: Sink): void {
   const whole = text.trim();
   for (const { 0: line, 1: margin = "", 2: word = "", index } of text.matchAll(LONE_WORD)) {

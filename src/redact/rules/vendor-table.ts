@@ -1,6 +1,6 @@
 /**
- * Keys that announce themselves by a prefix. The formats are those that the gitleaks, Betterleaks and OSV-SCALIBR
- * projects list. Keys with no prefix are left to the rules that read context.
+ * Keys that are recognised by a prefix. The formats are those that the gitleaks, Betterleaks and OSV-SCALIBR projects
+ * list. Keys with no prefix are left to the rules that read context.
  */
 
 const ALNUM = "A-Za-z0-9";
@@ -12,8 +12,8 @@ const DOTTED = "\\w.-";
 const BASE64 = "\\w+/=-";
 
 /**
- * `length` is the least that usually follows the prefix. A prefix is `plain` when other things start with it too, and
- * then only a key of full length counts. So it is for any prefix under four characters, or not ending in punctuation.
+ * `length` is the usual minimum after the prefix. `plain` marks a prefix that other things start with too, so that only
+ * a key of full length counts.
  */
 export type VendorRow = [rule: string, prefixes: string, alphabet: string, length: number, plain?: "plain"];
 
@@ -105,7 +105,7 @@ export const VENDORS: readonly VendorRow[] = [
   ["sentry-token", "sntrys_ sntryu_", BASE64, 64],
   ["supabase-key", "sbp_ sb_secret_", URL64, 31],
 
-  // Keepers of secrets
+  // Secret managers
   ["1password-token", "ops_eyJ", BASE64, 250],
   ["1password-secret-key", "A3-", `${UPPER}-`, 36],
   ["age-key", "AGE-SECRET-KEY-1", UPPER, 58],

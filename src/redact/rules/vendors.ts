@@ -1,12 +1,12 @@
 /** Turns the tables of key formats into rules. */
 
-import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "../rule.ts";
-import { looksGenerated, looksRandom } from "../words.ts";
+import { endOf, isAlphanumeric, type RedactionRule, type Sink, textBefore } from "../rule.ts";
+import { looksJumbled, looksRandom } from "../words.ts";
 import { SHAPED_KEYS, VENDORS, type VendorRow } from "./vendor-table.ts";
 
-/** After a telling prefix, this much is a key though the vendor's are longer: formats change. */
+/** After a distinctive prefix, this many characters count as a key even if the table says more, as formats change. */
 const SHORT_KEY = 16;
-/** A key that breaks off may show its prefix and four characters. */
+/** A key that is cut short is hidden once it has this many characters after its prefix. */
 const KEY_HEAD = 5;
 const BREAKS_OFF = /[ \t]*(?:$|[\r\n…"]|\.\.\.)/y;
 const LINE_BREAK = /[ \t]{0,8}[│|\\]?\r?\n[ \t]{0,16}(?:[│|] ?)?/y;
@@ -15,7 +15,7 @@ const FILLER = /^(?:[\W_]|[xX0])*$|[xX]{12}/;
 function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): RedactionRule {
   const body = new RegExp(`[${alphabet}]+(?<!\\.)`, "y");
 
-  /** Follows a key that a terminal or a mail program wrapped. */
+  /** Hides the rest of a key that a terminal or a mail program wrapped onto later lines. */
   function hideWrapped(text: string, from: number, missing: number, sink: Sink): void {
     for (let end = from, left = missing; left > 0; ) {
       const start = endOf(LINE_BREAK, text, end);
@@ -31,9 +31,9 @@ function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): Redac
   return {
     anchors: prefixes.split(" "),
     check(text, at, prefix, sink) {
-      const isTelling = !plain && prefix.length > 3 && /[\W_]/.test(prefix);
+      const isDistinctive = !plain && prefix.length > 3 && /[\W_]/.test(prefix);
       const isInWord = isAlphanumeric(text.charCodeAt(at - 1)) && prefix[0] !== ".";
-      if (isInWord && !isTelling) return at;
+      if (isInWord && !isDistinctive) return at;
       const start = at + prefix.length;
       const end = endOf(body, text, start);
       if (end - start < KEY_HEAD) return at;
@@ -46,8 +46,8 @@ function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): Redac
         const isBlob = (isInWord || /^[A-Za-z0-9]+$/.test(prefix)) && key.length > length * 3;
         if (!hasWords && !isBlob && (!isInWord || looksRandom(key))) sink.hideEverywhere(first, end, rule);
       } else if (!isInWord && !plain && /\d|[a-z][A-Z]/.test(key)) {
-        const breaksOff = (isTelling || /^[A-Z]{2}/.test(prefix)) && endOf(LINE_BREAK, text, end) > end;
-        const isShortKey = isTelling && key.length >= SHORT_KEY && hasRandomPart(key);
+        const breaksOff = (isDistinctive || /^[A-Z]{2}/.test(prefix)) && endOf(LINE_BREAK, text, end) > end;
+        const isShortKey = isDistinctive && key.length >= SHORT_KEY && hasRandomPart(key);
         BREAKS_OFF.lastIndex = end;
         const isHead = (breaksOff || (prefix.length > 3 && BREAKS_OFF.test(text))) && startsRandom(key);
         if (isShortKey) sink.hideEverywhere(first, end, rule);
@@ -59,9 +59,9 @@ function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): Redac
   };
 }
 
-/** Whether there is more to it than words, versions and dates, as in `sk-learn-0.24-notes`. */
+/** Whether the key has more in it than words, versions and dates, unlike `sk-learn-0.24-notes`. */
 function hasRandomPart(key: string): boolean {
-  if (/[a-z]/.test(key) && /[A-Z]/.test(key) && (looksRandom(key) || looksGenerated(key))) return true;
+  if (/[a-z]/.test(key) && /[A-Z]/.test(key) && looksJumbled(key)) return true;
   const parts = key.split(/[-_./]/);
   return parts.some((part) => part.length >= 20 || (part.length >= 9 && (looksRandom(part) || /\d\D/.test(part))));
 }
@@ -79,7 +79,7 @@ function shapeRule({ rule, anchors, before, rest }: (typeof SHAPED_KEYS)[number]
     check(text, at, _anchor, sink) {
       const end = endOf(rest, text, at);
       if (end === at) return at;
-      const lead = before ? before.exec(text.slice(Math.max(0, at - 32), at))?.[0] : "";
+      const lead = before ? before.exec(textBefore(text, at, 32))?.[0] : "";
       if (lead !== undefined) sink.hideEverywhere(at - lead.length, end, rule);
       return end;
     },

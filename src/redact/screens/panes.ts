@@ -1,6 +1,5 @@
 /** Reads a screen as its panes: the columns between vertical borders, without their line numbers. */
 
-import type { ScreenPassage } from "./passages.ts";
 import { offsetAt, type Row } from "./row.ts";
 
 /** What a row shows of a pane. */
@@ -9,9 +8,9 @@ export interface Strip {
   text: string;
   /** The offset of `text` in the row's. */
   skipped: number;
-  /** It reaches the pane's right edge. */
+  /** The text reaches the pane's right edge. */
   isFull: boolean;
-  /** It starts a line, as its number shows. */
+  /** A line number came before the text, so the strip starts a line. */
   isNumbered: boolean;
 }
 
@@ -56,23 +55,4 @@ export function panesOf(rows: readonly Row[]): Strip[][] {
     });
   });
   return [...panes.values()].map(withoutNumbers);
-}
-
-/** The lines of each pane. Undefined for one pane in which no numbered line is wrapped or could be part of a key. */
-export function paneReading(rows: readonly Row[]): ScreenPassage[] | undefined {
-  const panes = panesOf(rows);
-  const isLong = ({ isNumbered, isFull, text }: Strip) => isNumbered && (isFull || /^\S{40}/.test(text));
-  if (panes.length < 2 && !panes[0]?.some(isLong)) return undefined;
-  const passages: ScreenPassage[] = [];
-  for (const strips of panes) {
-    strips.forEach(({ y, text, skipped, isNumbered }, i) => {
-      const above = strips[i - 1];
-      const isWrapped = above?.isFull && above.y === y - 1 && !(isNumbered && above.skipped >= skipped);
-      if (!isWrapped) passages.push({ text: "", parts: [] });
-      const passage = passages.at(-1) as ScreenPassage;
-      passage.parts.push({ y, at: passage.text.length, skipped, length: text.length });
-      passage.text += text;
-    });
-  }
-  return passages;
 }

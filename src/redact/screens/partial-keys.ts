@@ -1,7 +1,8 @@
-/** Learns keys that no screen shows whole: those that an edge cuts. */
+/** Learns keys that no screen shows whole, because the edge of the screen or of a pane cuts them. */
 
 import type { Redactor } from "../redactor.ts";
-import { looksGenerated, looksRandom } from "../words.ts";
+import { regex } from "../regex-parts.ts";
+import { looksJumbled, looksRandom } from "../words.ts";
 import { type Fragments, MIN_FRAGMENT } from "./fragments.ts";
 import { panesOf } from "./panes.ts";
 import type { Row } from "./row.ts";
@@ -12,15 +13,16 @@ const CUT_MARK = /[>$…»→]$/;
 const LEFT_CUT_MARK = /^[<$…«←]/;
 const REST = /[\w+/=-]+/y;
 const KEY_END = /^(?=\w*[a-z])(?=\w*[A-Z])\w{8,}/;
-/** What could be the end of a key: mixed case and a digit, or hex that is not as long as a hash. */
-const DRAWN_END =
-  /^(?:(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?=[\w+/-]*[A-Z])[\w+/-]{8,}|(?!(?:\w{32}|\w{40}|\w{64})\b)[\da-f]{13,})(?![\w(]|\.\w)/;
+const MIXED_WORD = /(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?=[\w+/-]*[A-Z])[\w+/-]{8,}/;
+const HEX_BUT_NO_HASH = /(?!(?:\w{32}|\w{40}|\w{64})\b)[\da-f]{13,}/;
+/** A line's first word that could be the end of a key. */
+const RANDOM_END = regex`^(?:${MIXED_WORD}|${HEX_BUT_NO_HASH})(?![\w(]|\.\w)`;
 const MAX_CUT = 200;
 
 export class PartialKeys {
   readonly #strings: Redactor;
   readonly #fragments: Fragments;
-  /** What was cut, by its last characters. */
+  /** Secrets that ran into a right edge, by their last visible characters. */
   readonly #cut = new Map<string, Suspect>();
   readonly #seen = new WeakSet<Row>();
 
@@ -37,14 +39,14 @@ export class PartialKeys {
     const panes = panesOf(rows);
     const isPublic = rows.some(({ text }) => text.includes("BEGIN CERTIFICATE-"));
     for (const { y, text, isFull } of panes.flat()) {
-      // A multiplexer never draws what scrolled out of a pane at once.
+      // A pane's top row may continue a line that scrolled out before the multiplexer drew it.
       const isHeadless = (y === 0 && panes.length > 1) || LEFT_CUT_MARK.test(text);
       const end = isHeadless && KEY_END.exec(text.replace(LEFT_CUT_MARK, ""))?.[0];
       if (end) this.#learn(end, "secret");
       // An editor or a pager may be scrolled sideways with no mark.
-      const drawn = isAlternate && !isPublic && DRAWN_END.exec(text)?.[0];
-      if (drawn && looksRandom(drawn)) this.#learn(drawn, "secret");
-      // An editor scrolls just before the cursor gets to the edge.
+      const random = isAlternate && !isPublic && RANDOM_END.exec(text)?.[0];
+      if (random && looksRandom(random)) this.#learn(random, "secret");
+      // An editor scrolls just before the cursor gets to the edge, so a line that nearly fills the row counts as cut.
       const line = (isFull || (rows[y] as Row).blanks <= 2) && isNew[y] ? text.replace(CUT_MARK, "") : "";
       if (!/\w[\w+/=-]$/.test(line.slice(-2))) continue;
       for (const [value, rule] of suspectsIn(`${line}\n`, undefined, this.#strings))
@@ -52,13 +54,13 @@ export class PartialKeys {
     }
   }
 
-  /** Learns how a cut secret goes on when it is scrolled sideways. */
+  /** Learns the rest of a cut secret, when scrolling sideways brings it into view. */
   read(text: string): void {
     for (const [tail, [value, rule]] of [...this.#cut]) {
       for (let at = text.indexOf(tail); at >= 0; at = text.indexOf(tail, at + 1)) {
         REST.lastIndex = at + tail.length;
         const rest = REST.exec(text)?.[0];
-        // A line that is not cut here has only the same end by chance.
+        // The word before the tail must be part of the secret too, or the tail matched by chance.
         const shown = /[\w+/=-]*$/.exec(text.slice(Math.max(0, at + tail.length - value.length), at + tail.length));
         if (rest && value.endsWith(shown?.[0] ?? "")) this.#add(value + rest, rule, (tail + rest).slice(-MIN_FRAGMENT));
       }
@@ -73,6 +75,6 @@ export class PartialKeys {
   }
 
   #learn(value: string, rule: string): void {
-    if ((looksRandom(value) || looksGenerated(value)) && !this.#strings.allows(value)) this.#fragments.add(value, rule);
+    if (looksJumbled(value) && !this.#strings.allows(value)) this.#fragments.add(value, rule);
   }
 }

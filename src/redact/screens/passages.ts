@@ -1,12 +1,12 @@
-/** A screen as text for the rules: rows that continue one another are one passage. */
+/** Turns a screen into text for the rules. A passage is one logical line: a row, joined with the rows it wraps onto. */
 
 import type { Match } from "../rule.ts";
-import { paneReading } from "./panes.ts";
+import { panesOf, type Strip } from "./panes.ts";
 import type { Row } from "./row.ts";
 
 export interface ScreenPassage {
   text: string;
-  /** Where each of its rows starts in `text`, less the row's `skipped` leading blanks. */
+  /** For each row `y`: `length` characters, from offset `skipped` of the row, stand at offset `at` of `text`. */
   parts: { y: number; at: number; skipped: number; length: number }[];
 }
 
@@ -15,12 +15,12 @@ export interface RowMatch extends Match {
   y: number;
 }
 
-/** Its last cell may hold the space between two words. */
+/** One blank is allowed, because the last cell may hold the space between two words. */
 export const reachesEdge = (row: Row | undefined) => row !== undefined && row.blanks <= 1;
 
 const hasMargin = (row: Row) => row.text.startsWith("  ");
 
-/** Such a row goes on in its own pane, not in the one to the left. */
+/** Whether both rows have a pane border at one offset. The row then does not continue the whole row above. */
 const sharesBorder = ({ text }: Row, above: Row | undefined) => above?.text[text.indexOf("│")] === "│";
 
 function join(rows: readonly Row[], guesses: boolean): ScreenPassage[] {
@@ -41,6 +41,25 @@ function join(rows: readonly Row[], guesses: boolean): ScreenPassage[] {
   return passages;
 }
 
+/** The lines of each pane. Undefined for one pane in which no numbered line is wrapped or could be part of a key. */
+function paneReading(rows: readonly Row[]): ScreenPassage[] | undefined {
+  const panes = panesOf(rows);
+  const isLong = ({ isNumbered, isFull, text }: Strip) => isNumbered && (isFull || /^\S{40}/.test(text));
+  if (panes.length < 2 && !panes[0]?.some(isLong)) return undefined;
+  const passages: ScreenPassage[] = [];
+  for (const strips of panes) {
+    strips.forEach(({ y, text, skipped, isNumbered }, i) => {
+      const above = strips[i - 1];
+      const isWrapped = above?.isFull && above.y === y - 1 && !(isNumbered && above.skipped >= skipped);
+      if (!isWrapped) passages.push({ text: "", parts: [] });
+      const passage = passages.at(-1) as ScreenPassage;
+      passage.parts.push({ y, at: passage.text.length, skipped, length: text.length });
+      passage.text += text;
+    });
+  }
+  return passages;
+}
+
 /**
  * The ways to read a screen. The first joins the rows that the terminal wrapped. A program that wraps text itself
  * leaves no such sign, so a second also joins each row that reaches the right edge to the next, past its margin.
@@ -51,7 +70,7 @@ export function readings(rows: readonly Row[]): ScreenPassage[][] {
   return [join(rows, false), rows.some(isUnsure) && join(rows, true), paneReading(rows)].filter((one) => !!one);
 }
 
-/** A whole reading as one passage, with a line break between its own. */
+/** Joins passages into one, with a line break after each. */
 export function asOne(passages: readonly ScreenPassage[]): ScreenPassage {
   const whole: ScreenPassage = { text: "", parts: [] };
   for (const { text, parts } of passages) {
@@ -61,7 +80,7 @@ export function asOne(passages: readonly ScreenPassage[]): ScreenPassage {
   return whole;
 }
 
-/** Ranges of a passage's text as ranges of its rows'. */
+/** Converts ranges of a passage's text to ranges of its rows. */
 export function toMasks({ parts }: ScreenPassage, matches: readonly Match[]): RowMatch[] {
   return matches.flatMap(({ start, end, rule }) =>
     parts.flatMap(({ y, at, skipped, length }) => {
@@ -71,7 +90,7 @@ export function toMasks({ parts }: ScreenPassage, matches: readonly Match[]): Ro
   );
 }
 
-/** The place in the passage of an offset in row `y`. */
+/** Converts an offset in row `y` to an offset in the passage. */
 export function placeOf({ parts }: ScreenPassage, y: number, offset: number): number | undefined {
   const part = parts.findLast((part) => part.y === y && part.skipped <= offset) ?? parts.find((part) => part.y === y);
   return part && part.at + Math.max(0, offset - part.skipped);

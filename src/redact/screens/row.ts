@@ -1,4 +1,4 @@
-/** A row of a screen in the form that is held until redaction is done: small, and without what cannot be read or scanned. */
+/** A screen row in the compact form that is held until redaction is done. Links and images are taken out. */
 
 import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE, type Style } from "../../screen/frame.ts";
 import { type PackedLines, packLines, unpackLines } from "../../screen/pack.ts";
@@ -7,21 +7,21 @@ import type { Theme } from "../../screen/theme.ts";
 import { redactionMark } from "../marks.ts";
 import type { Match } from "../rule.ts";
 
-/** The rule of a mask that covers no secret, but what a person did. */
+/** The rule name for covering what a person typed or saw in an agent's terminal, secret or not. */
 export const PERSON_RULE = "person";
 
 const SECRET_STYLE: Style = { ...PLAIN_STYLE, foreground: 0, background: 3 };
 const QUIET_STYLE: Style = { ...PLAIN_STYLE, faint: true };
 
-/** It is not redacted: never store or send it. */
+/** A row is not redacted: never store or send it. */
 export interface Row {
-  /** Concealed characters too, and no trailing blanks. */
+  /** Includes concealed characters. Has no trailing blanks. */
   text: string;
   cols: number;
-  /** The column of each unit of `text`, and then of its end. Absent when those are the offsets themselves. */
+  /** The column of each code unit of `text`, and then of its end. Undefined when columns equal offsets. */
   columns: number[] | undefined;
   wrapped: boolean;
-  /** Blanks after the text. */
+  /** The number of blank cells after the text. */
   blanks: number;
   /** The `PackedLines` of what may be shown, before masks. */
   json: string;

@@ -16,7 +16,7 @@ export interface ScreenText {
   /** From the top. A line that has partly scrolled off starts above the screen. */
   rows: readonly Row[];
   cursor: Position | null;
-  /** A full-screen program draws it, and may show any part of a line. */
+  /** The alternate screen is on. A full-screen program may show any part of a line, such as the middle of a key. */
   isAlternate: boolean;
 }
 
@@ -28,12 +28,12 @@ export interface Area {
   right: number;
 }
 
-/** Rows of which something is known from outside them. `to` is exclusive. */
+/** Rows with a known context, such as the output of `cat .env`. `to` is exclusive. */
 export interface Section {
   from: number;
   to: number;
   setting: TextContext;
-  /** Parts of which it is not so. */
+  /** Areas in those rows to which the context does not apply. */
   spared?: Area[];
 }
 
@@ -41,7 +41,7 @@ export interface Section {
 const STRING_BOUNDS = /\x1b\]\d*;|\x07|\x1b\\/g;
 const MAX_CACHED = 50_000;
 
-/** The start of `process.env.TOKEN` passes for a password, so what may be unfinished is learnt only if it is no word. */
+/** An unfinished value is learnt only if it passes this test. The start of `process.env.TOKEN` would otherwise be. */
 const isSurelySecret = (value: string, rule: string) =>
   VENDOR_RULE_NAMES.includes(rule) || (/^[\w+/=-]{8,}$/.test(value) && looksRandom(value));
 
@@ -54,14 +54,14 @@ function cursorWordEnd(whole: ScreenPassage, { rows, cursor }: ScreenText): numb
   return /\S/.test(whole.text[end - 1] ?? "") ? end : undefined;
 }
 
-/** A rule that reads across panes takes their border for a part of the secret. */
+/** Splits a match at pane borders, which a rule may have taken for part of the secret. */
 function aroundBorders(text: string, { start, end, rule }: Match): Match[] {
   return [...text.slice(start, end).matchAll(/[^│┃║]+/g)].map(({ 0: { length }, index }) => {
     return { start: start + index, end: start + index + length, rule };
   });
 }
 
-/** The rows with blanks in these areas. A row that has one goes on from no other. */
+/** The rows with these areas blanked. A changed row is not treated as a continuation of the row above. */
 function blanked(rows: readonly Row[], areas: readonly Area[]): Row[] {
   return rows.map((row, y) => {
     let { text, wrapped } = row;
@@ -82,7 +82,7 @@ export class ScreenRedactor {
   #cache = new Map<string, Match[]>();
   #cachedAt = -1;
 
-  /** `fragments` must hear all that `strings` learns, from whatever text. */
+  /** The caller must add every value that `strings` learns to `fragments`, whichever text it came from. */
   constructor(strings: Redactor, fragments: Fragments) {
     this.strings = strings;
     this.#fragments = fragments;
@@ -94,7 +94,7 @@ export class ScreenRedactor {
     return this.strings.learnt + this.#fragments.count;
   }
 
-  /** Learns from raw output, which holds what no sampled screen may: titles, link targets and lines that flew by. */
+  /** Learns from raw output, which has what sampled screens miss: titles, link targets and lines that scrolled by. */
   scanOutput(output: string, cols: number): void {
     const lines = output.replace(STRING_BOUNDS, "\r\n").replace(STYLE, "").split("\r\n");
     const texts = [lines.join("\r\n")];

@@ -1,21 +1,22 @@
-/** What could still turn out to be a secret, on a screen that is still being written. */
+/** Finds suspects: words on a screen that is still being written, which could become secrets as more is printed. */
 
 import type { Match, Redactor } from "../redactor.ts";
+import { textBefore } from "../rule.ts";
 import { VENDORS } from "../rules/vendor-table.ts";
-import { looksGenerated, looksRandom } from "../words.ts";
+import { looksJumbled } from "../words.ts";
 import { MIN_FRAGMENT } from "./fragments.ts";
 
 export type Suspect = [value: string, rule: string];
 
-/** How a word might go on, if it were a key, a quoted value or the password of a URL. */
+/** Made-up endings that would complete a word as a key, a quoted value or the password of a URL. */
 const REST = ["7Qx2Lm9Z", "t4Rv8Kp3", "Wn6Hd5Jc", "1Bg0Fs7Y", "u2Ea4Xo8"].join("");
 const ENDINGS = ["", '"', "'", "@db.internal/"].map((end) => `${REST}${end}\n`);
-/** A server that says where it listens is not giving a user and a password. */
+/** `//localhost:8080` is a host and a port, though it could grow into `//user:password@`. */
 const HOST_AND_PORT = /\/\/(?:localhost|[\d.]+):\d{1,5}$/;
 /** How much of the text before a word can make it a secret. */
 const CONTEXT = 2000;
 
-/** Fewer letters start too many other words. */
+/** The start of a user's name is hidden from this length. A shorter start matches too many other words. */
 const MIN_NAME_START = 3;
 
 const KEY_STARTS = VENDORS.flatMap(([rule, prefixes, alphabet]) =>
@@ -23,9 +24,7 @@ const KEY_STARTS = VENDORS.flatMap(([rule, prefixes, alphabet]) =>
 ).sort((a, b) => b.prefix.length - a.prefix.length);
 const ANY_PREFIX = new RegExp(KEY_STARTS.map(({ prefix }) => prefix.replace(/\./g, "\\.")).join("|"), "g");
 
-const isJumbled = (text: string) => looksRandom(text) || looksGenerated(text);
-
-/** Each word that starts as a vendor's key does and ends at one of `ends`, or that has a jumble after the prefix. */
+/** Each word with a vendor's prefix that ends at one of the offsets `ends`, or that looks random after the prefix. */
 export function keyStarts(text: string, ends: readonly number[] = []): Suspect[] {
   return [...text.matchAll(ANY_PREFIX)].flatMap(({ 0: found, index }) => {
     const isInWord = /[A-Za-z0-9]/.test(text[index - 1] ?? "");
@@ -35,18 +34,18 @@ export function keyStarts(text: string, ends: readonly number[] = []): Suspect[]
       const rest = body.exec(text)?.[0];
       if (rest === undefined) return [];
       const isGrowing = ends.includes(body.lastIndex);
-      const isKey = !isInWord && /\d|[a-z][A-Z]|^[A-Z]+$/.test(rest) && /^[\w+/=]+$/.test(rest) && isJumbled(rest);
+      const isKey = !isInWord && /\d|[a-z][A-Z]|^[A-Z]+$/.test(rest) && /^[\w+/=]+$/.test(rest) && looksJumbled(rest);
       return isGrowing || (isKey && found.length > 3) ? [[found + rest, rule]] : [];
     });
   });
 }
 
-/** The start of the person's name, where it is being typed: at the cursor, or without one at the end of a line. */
+/** Finds a partly typed user name at the cursor or, when there is no cursor, at the end of a line. */
 export function nameStarts(text: string, cursorEnd: number | undefined, redactor: Redactor): Match[] {
   if (redactor.userNames.length === 0) return [];
   const ends = cursorEnd === undefined ? lineEnds(text) : [cursorEnd];
   return ends.flatMap((end) => {
-    const before = text.slice(Math.max(0, end - 200), end);
+    const before = textBefore(text, end, 200);
     return redactor.userNames.flatMap((name) => {
       let typed = name.length - 1;
       while (typed >= MIN_NAME_START && before.slice(-typed).toLowerCase() !== name.slice(0, typed).toLowerCase())
@@ -70,7 +69,7 @@ export function suspectsIn(text: string, cursorEnd: number | undefined, redactor
   const ends = [...new Set([cursorEnd ?? [], lineEnds(text)].flat())];
   const suspects = keyStarts(text, ends);
   for (const end of ends) {
-    const before = text.slice(Math.max(0, end - CONTEXT), end);
+    const before = textBefore(text, end, CONTEXT);
     if (HOST_AND_PORT.test(before.slice(-100))) continue;
     for (const ending of ENDINGS) {
       for (const { start, end, rule } of redactor.scan(before + ending, { learns: () => false })) {
@@ -80,8 +79,8 @@ export function suspectsIn(text: string, cursorEnd: number | undefined, redactor
     }
   }
   // Some keys are known only by how they end.
-  const typed = cursorEnd && /[\w+/-]*$/.exec(text.slice(Math.max(0, cursorEnd - 256), cursorEnd))?.[0];
-  if (typed && isJumbled(typed) && !HOST_AND_PORT.test(text.slice(0, cursorEnd).slice(-100)))
+  const typed = cursorEnd && /[\w+/-]*$/.exec(textBefore(text, cursorEnd, 256))?.[0];
+  if (typed && looksJumbled(typed) && !HOST_AND_PORT.test(text.slice(0, cursorEnd).slice(-100)))
     suspects.push([typed, "secret"]);
   return suspects;
 }

@@ -1,3 +1,3 @@
-/** The emulator in a file of its own. It is most of `record`'s code, and is not needed to start the program. */
+/** Bundles the emulator separately, so that `record` can start the program before it loads this much code. */
 
 export { Terminal } from "../../terminal/terminal.ts";

@@ -1,4 +1,4 @@
-/** Types piped input into a terminal, and tells the program of its end. A terminal has no end, only the Ctrl-D key. */
+/** Types piped input into a PTY. A PTY has no end of file, so the end of the input is signalled with Ctrl-D. */
 
 import { setTimeout } from "node:timers/promises";
 import type { Pty } from "../../pty/pty.ts";
@@ -7,10 +7,10 @@ import { currentSleeps } from "../../pty/waiting-reader.ts";
 const POLL_MS = 50;
 /** A program that has printed nothing for this long is taken to be waiting for input. */
 const QUIET_POLLS = 3;
-/** To a program in raw mode it is a key like any other, so it is not pressed for ever. A shell may ask for two. */
+/** In raw mode Ctrl-D is an ordinary key, so it is sent only this many times. A shell may ask for a second press. */
 const MAX_RAW_PRESSES = 2;
 
-/** Presses Ctrl-D whenever the program has read all else. `outputCount` rises with output. Returns how to stop. */
+/** Presses Ctrl-D whenever the program has read all its input. `outputCount` rises with output. Returns a canceller. */
 export function signalEndOfInput(pty: Pty, outputCount: () => number, type: (bytes: Buffer) => void): () => void {
   let seen = { output: -1, reader: "" };
   let quietPolls = 0;
@@ -34,19 +34,19 @@ const PACED_LINES = 100;
 const PACE_POLL_MS = 2;
 /** How long a program in raw mode gets to act on a line, which may be a command that asks for a password. */
 const SETTLE_MS = 30;
-/** Where a waiting program cannot be told from a busy one, it gets its line after this long. */
+/** If trec cannot detect whether the program is waiting for input, it types the line after this long. */
 const PATIENCE_MS = 3000;
-/** A program that has gone to sleep this often may be looking for input in between, which leaves no sign. */
+/** A program that has started this many sleeps may be polling for input between them, which cannot be detected. */
 const POLLING_SLEEPS = 3;
 
-/** No event tells of any of this. A long wait is checked less often. */
+/** Polls, because the kernel has no event for these conditions. The interval grows as the wait goes on. */
 async function until(isDone: () => boolean): Promise<void> {
   for (let checks = 0; !isDone(); checks++) {
     await setTimeout(Math.min(PACE_POLL_MS + (checks >> 3), POLL_MS), undefined, { ref: false });
   }
 }
 
-/** `patienceMs` is how long to wait while it cannot be told. Gives whether it could. */
+/** Resolves to true once the program is waiting for input, or to false if that cannot be detected in `patienceMs`. */
 async function programWaits(pty: Pty, outputCount: () => number, patienceMs: number): Promise<boolean> {
   await until(() => !pty.hasUnreadInput);
   let busyMs = performance.now();
@@ -93,7 +93,7 @@ export async function typePiped(
       rest = rest.subarray(length);
       if (!isWanted) {
         await setTimeout(SETTLE_MS);
-        // It was waiting after all, so it will be for the next line too.
+        // The program read the line at once, so its waiting cannot be detected. Wait less before the next line.
         if (!pty.hasUnreadInput) patienceMs = SETTLE_MS * 3;
       }
       await until(() => pty.pendingInput === 0);

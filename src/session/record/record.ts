@@ -17,7 +17,7 @@ import { TailScreen } from "./tail-screen.ts";
 
 const QUERY = /\x1b(?:\[[?>=]?[\d;]*\$?[cnpqtu]|\][\d;]+\?|P[+$]q)/;
 
-export interface RecordRequest {
+interface RecordRequest {
   path: string;
   /** Empty for the user's shell. */
   command: string[];
@@ -112,7 +112,7 @@ export async function record(request: RecordRequest): Promise<ExitStatus> {
   if (stdin.isTTY) stdin.on("data", type).once("end", stop).once("error", stop);
   else void typePiped(stdin, pty, () => outputCount, type).then(endInput, endInput);
 
-  // Made now, while the program starts, the emulator does not delay the first key.
+  // Load the emulator while the program starts, so that it does not delay the first key.
   if (stdin.isTTY) screen.current();
 
   const status = await ended;

@@ -1,4 +1,4 @@
-/** What to start for a recording: the same for making one and for every new run of it. */
+/** The command and environment of a recording. Recording and every later rerun use the same ones. */
 
 import { basename } from "node:path";
 import type { RecordingHeader } from "../../recording/events.ts";

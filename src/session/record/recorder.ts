@@ -31,7 +31,7 @@ export class FileRecorder implements Recorder {
   readonly #writer: TrecWriter;
   readonly #filter: SecretFilter;
   readonly #startedAt = performance.now();
-  /** Withdraws the flush that is due if this process ends first. Undefined once the program has. */
+  /** Cancels the flush that runs if this process ends early. Undefined once the program has ended. */
   #withdrawFlush: (() => void) | undefined;
 
   /** Adds the start time, user, home and host to `header`. */

@@ -6,7 +6,7 @@
 import { cellWidth } from "../../terminal/widths.ts";
 import { StreamMatcher } from "./stream-matcher.ts";
 
-/** Masking a short or ordinary word wherever it shows would spoil the output, and give the word away. */
+/** Matches secrets that are worth masking. Masking a short or ordinary word would spoil the output and reveal it. */
 export const DISTINCTIVE = /^(?![a-z]{1,11}$).{6,}$/su;
 
 /**
@@ -16,11 +16,11 @@ export const DISTINCTIVE = /^(?![a-z]{1,11}$).{6,}$/su;
 const PIECE_LENGTH = 10;
 const ODD_PIECE_LENGTH = 5;
 const WORDLIKE = /^([A-Z]?[a-z]+|[A-Z]+|\d+)$/;
-/** While it is being typed, shorter parts count too: until Enter, and for at most ECHO_WINDOW_MS. */
+/** While a secret is being typed, shorter parts count too: until Enter, and for at most ECHO_WINDOW_MS. */
 const PREFIX_LENGTH = 4;
 const BRIEF_PIECE_LENGTH = 3;
 const ECHO_WINDOW_MS = 1000;
-/** A power of two. */
+/** The longest pattern. It is a power of two, because it is also the size of the ring buffers. */
 export const MAX_WHOLE_LENGTH = 256;
 /** Output that may be the start of an echo is held back for the rest, within these bounds. */
 const HOLD_MS = 100;
@@ -48,12 +48,12 @@ export class EchoMask {
   #briefUntil = 0;
   #key = "";
   #inside: number = Inside.text;
-  /** Output that has not gone on yet. Offsets count from the start of the stream, and this starts at `#released`. */
+  /** Output that is not yet emitted. It starts at offset `#released`. Offsets count from the start of the stream. */
   #held = NOTHING;
   #released = 0;
-  /** Short of the end only by a character that has not all come. */
+  /** The offset up to which output is scanned. Only an incomplete UTF-8 character can lie past it. */
   #scanned = 0;
-  /** The offset and code point of the latest visible characters, in a ring by their count. */
+  /** Ring buffers of the offsets and code points of the latest visible characters. `#count` is the next slot. */
   readonly #offsets = new Float64Array(MAX_WHOLE_LENGTH);
   readonly #codes = new Int32Array(MAX_WHOLE_LENGTH);
   #count = 0;
@@ -72,7 +72,7 @@ export class EchoMask {
     this.#patterns.add(visibleCharacters(value).slice(0, MAX_WHOLE_LENGTH));
   }
 
-  /** Masks its parts too. `mayEcho` says that it is being typed now, to a program that could show it as it goes. */
+  /** Masks `value` and its parts. `mayEcho` says that it is being typed now, to a program that could echo each key. */
   addSecret(value: string, mayEcho: boolean): void {
     this.#patterns ??= new StreamMatcher();
     const patterns = this.#patterns;
@@ -105,7 +105,7 @@ export class EchoMask {
     if (this.#scanned > this.#released) this.#timer ??= setTimeout(() => this.#release(this.#scanned), this.#holdMs);
   }
 
-  /** Lets go of all that is held. What follows is still masked if it completes a secret. */
+  /** Emits all that is held. Later output is still masked if it completes a secret. */
   flush(): void {
     this.#scanned = this.#released + this.#held.length;
     this.#release(this.#scanned);

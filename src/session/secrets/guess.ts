@@ -1,4 +1,7 @@
-/** Input to a program in raw mode, held back with all that follows it until the answer tells whether it was a secret. */
+/**
+ * In raw mode, trec can only guess whether typed text is a secret. A `SecretGuess` holds that input and all later
+ * events back from the recording, until the program's response shows whether the guess was right.
+ */
 
 import { stripVTControlCharacters } from "node:util";
 import type { Meaning } from "../../input/decode-token.ts";
@@ -9,9 +12,9 @@ import type { Frame } from "../../screen/frame.ts";
 import { isEchoed, isMotion, isShownAsMasks, squeeze, type Typing, wasSubmittedAsMasks } from "./key-answer.ts";
 import { asksSomething } from "./secret-prompt.ts";
 
-/** How long events are held back for an echo. With the writer's own delay it stays under 100 ms. */
+/** How long events are held back to wait for an echo. With the writer's own delay, the total stays under 100 ms. */
 export const ECHO_WAIT_MS = 70;
-/** Fewer unanswered keys than this are a choice from a menu. */
+/** Unechoed input shorter than this is taken for a choice from a menu, and not for a secret. */
 const MIN_UNANSWERED_LENGTH = 4;
 const MAX_HELD_EVENTS = 1024;
 const MAX_ANSWER_BYTES = 16 * 1024;
@@ -21,7 +24,7 @@ export interface TypedInput {
   tokens: { meaning: Meaning; bytes: Buffer }[];
 }
 
-/** An input, and the events that stand for it if the guess was right. Or any other event. */
+/** `events` are recorded if the guess was right. `input` is what they came from, if they came from typed input. */
 export type HeldEvents = { input?: TypedInput; events: RecordingEvent[] };
 
 const isEnter = (meaning: Meaning) => meaning.kind === "key" && ["enter", "ctrl-j"].includes(formatKey(meaning));
@@ -30,12 +33,12 @@ const textOf = ({ tokens }: TypedInput) =>
 
 export class SecretGuess {
   readonly held: HeldEvents[];
-  /** Whether the guess is that it is a secret. */
+  /** Whether the guess is that the input is a secret. */
   readonly hides: boolean;
   readonly typing: Typing;
   readonly frame: () => Frame;
-  /** Text in the open after a question is held for as long as the screen stays as it was. */
-  readonly #isPatient: boolean;
+  /** The input looked harmless but answers a question, so it is held for as long as the screen does not change. */
+  readonly #answersQuestion: boolean;
   readonly #timer: NodeJS.Timeout;
   #sinceMs: number;
   #isAnswered = false;
@@ -48,7 +51,7 @@ export class SecretGuess {
     this.typing = typing;
     this.hides = hides;
     this.frame = frame;
-    this.#isPatient = !hides && asksSomething(typing.before);
+    this.#answersQuestion = !hides && asksSomething(typing.before);
     this.#isSubmitted = first.input.tokens.some(({ meaning }) => isEnter(meaning));
     this.#sinceMs = first.input.event.timeMs;
     this.#timer = setTimeout(() => {
@@ -58,7 +61,7 @@ export class SecretGuess {
   }
 
   get #waits(): boolean {
-    if (!this.#isPatient || this.#isAnswered) return false;
+    if (!this.#answersQuestion || this.#isAnswered) return false;
     this.#isAnswered = !sameScreen(this.typing.before, this.frame());
     return !this.#isAnswered && this.held.length < MAX_HELD_EVENTS;
   }
@@ -91,14 +94,14 @@ export class SecretGuess {
     this.held.push(next);
   }
 
-  /** Ends the guess. It goes by the screen as it is now. */
+  /** Ends the guess, and checks it against the current screen. */
   wasWrong(): boolean {
     clearTimeout(this.#timer);
     const [typing, now] = [this.typing, this.frame()];
     const isOneKey = this.held[0]?.input?.event.bytes.length === 1;
     const answer = this.#answer();
     const [line = "", below] = answer.toUpperCase().split("\n", 2).map(squeeze);
-    // A prompt for a secret ends its line before it says more, so what stands below is no echo.
+    // A prompt for a secret prints a line end before anything else, so text on later lines is not an echo.
     const isShown = !(this.#isSubmitted && line === "" && below !== undefined) && isEchoed(typing, now);
     if (this.hides) return isShown || (isOneKey && isMotion(typing, now));
     if (isShownAsMasks(typing, now) || (this.#isSubmitted && wasSubmittedAsMasks(typing, now))) return true;
@@ -107,11 +110,11 @@ export class SecretGuess {
     const typed = squeeze(typing.text).toUpperCase();
     // The echo may have scrolled away, be only half there, or be in capitals.
     const hasBegun = line !== "" && (typed.startsWith(line) || line.includes(typed.slice(0, MIN_UNANSWERED_LENGTH)));
-    const wasUnanswered = this.#isPatient && (this.#wasLeftWaiting || this.#isSubmitted);
+    const wasUnanswered = this.#answersQuestion && (this.#wasLeftWaiting || this.#isSubmitted);
     return wasUnanswered && typed.length >= MIN_UNANSWERED_LENGTH && !isShown && !hasBegun;
   }
 
-  /** The start of the output since, without its sequences. */
+  /** The start of the output since the input, without escape sequences. */
   #answer(): string {
     const output = this.held.flatMap(({ events }) => events.flatMap((e) => (e.kind === "output" ? e.bytes : [])));
     return stripVTControlCharacters(Buffer.concat(output).toString("utf8", 0, MAX_ANSWER_BYTES));

@@ -9,7 +9,7 @@ export interface Typing {
   before: Frame;
 }
 
-/** An echo of these may be a mask. */
+/** These characters are also used as masks, so seeing them on the screen does not prove an echo. */
 const MASKS = /^[*x•●·#.]+$/i;
 const MASK_GLYPHS = /[*•●▪∙]/g;
 /** Fewer masks than this may come by chance. */
@@ -33,7 +33,7 @@ export function isEchoed({ text, before }: Typing, now: Frame): boolean {
   return !MASKS.test(text) && count(now) > count(before);
 }
 
-/** Whether one row gained a mask for each character at its end, and no words came anywhere. A message may go. */
+/** Whether one row gained a mask for each typed character, and no row gained words. A message below may vanish. */
 export function isShownAsMasks({ text, before }: Typing, now: Frame): boolean {
   if (!/[\p{L}\p{N}]/u.test(text) && /[\s*•●▪∙]/.test(text)) return false;
   let hasMasks = false;
@@ -51,7 +51,7 @@ export function isShownAsMasks({ text, before }: Typing, now: Frame): boolean {
   return hasMasks;
 }
 
-/** The same, once Enter has followed: the cursor's row may have moved up, and anything may stand below it. */
+/** Like `isShownAsMasks`, but after Enter: the field's row may have moved up, and anything may stand below it. */
 export function wasSubmittedAsMasks({ text, before }: Typing, now: Frame): boolean {
   const field = before.cursor && before.lines[before.cursor.y];
   const { length } = [...text];

@@ -1,8 +1,8 @@
 /**
  * Keeps typed passwords out of a recording: each becomes one `secret` event, from its first key until Enter.
- * A classic prompt is known by the terminal's settings. One in raw mode is guessed from the screen, and the guess is
- * taken back if the program then shows what was typed, as an editor does on a line that says "password:".
- * Whatever the prompt says, text that the program shows as masks is a secret, and so is an answer that it never shows.
+ * A classic prompt is recognised by the terminal's settings: line editing on and echo off. A prompt in raw mode is
+ * guessed from the screen, and the guess is undone if the program then shows the text, as an editor does on a line that
+ * says "password:". Whatever the prompt says, text that is shown as `*` is a secret, and so is an unechoed answer.
  */
 
 import { StringDecoder } from "node:string_decoder";
@@ -17,24 +17,25 @@ import { asksForSecret, possiblePrompt } from "./secret-prompt.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
 
 const ENDING_KEYS = ["enter", "ctrl-j", "ctrl-m", "ctrl-c", "ctrl-d"];
-/** These leave a field without being part of it. */
+/** Keys that move out of a password field, and are not part of the password. */
 const LEAVING_KEYS = ["escape", "tab", "shift-tab"];
 const TYPED_TAIL_LENGTH = 3;
 
-type Situation = { asks: boolean; prompt: string; canonical: boolean; hasLeft: boolean };
+/** `asks`: the program seems to want a secret. `hasLeft`: the prompt at which the current secret began is gone. */
+type PromptState = { asks: boolean; prompt: string; canonical: boolean; hasLeft: boolean };
 
-const IN_THE_OPEN: Situation = { asks: false, prompt: "", canonical: false, hasLeft: false };
+const NO_PROMPT: PromptState = { asks: false, prompt: "", canonical: false, hasLeft: false };
 
 export class SecretFilter {
   readonly #secrets: TypedSecrets;
   /** Joins a character that has come in two reads. */
   readonly #parts = new StringDecoder();
-  /** While a secret is being typed, its prompt. Empty for a classic one. */
+  /** The prompt of the secret that is being typed, if any. It is empty for a classic prompt. */
   #prompt: string | undefined;
   #guess: SecretGuess | undefined;
-  /** The end of what was typed in the open on this line. Text that the user typed is no prompt. */
+  /** The last characters typed visibly on this line, so that the user's own text is not taken for a prompt. */
   #typed = "";
-  /** From a secret's first key until the next key in the open. The release of a key names that key. */
+  /** True from a secret's first key until the next visible key, because a key-release report names its key. */
   #hidesReleases = false;
   #followsSecret = false;
 
@@ -49,7 +50,7 @@ export class SecretFilter {
     else this.#secrets.pass(event);
   }
 
-  /** Takes input before the program does. */
+  /** Call this before the input is written to the program. */
   input(event: TypedInput["event"], context: InputContext): void {
     const input = event.bytes.toString("latin1");
     // Under `record`, asking for the modes or the screen costs emulation.
@@ -66,7 +67,7 @@ export class SecretFilter {
     else this.#filter({ event, tokens }, context);
   }
 
-  /** Lets go of all that is held back. */
+  /** Emits every event that is held back. */
   settle(): void {
     this.#decide();
     this.#secrets.flush();
@@ -75,7 +76,7 @@ export class SecretFilter {
   #filter(input: TypedInput, context: InputContext): void {
     const { echo, canonical } = context.lineSettings();
     if (this.#guess?.takes(input, !echo && !canonical)) {
-      this.#guess.addInput({ input, events: this.#sort(input, IN_THE_OPEN).events });
+      this.#guess.addInput({ input, events: this.#split(input, NO_PROMPT).events });
       return;
     }
     this.#decide();
@@ -88,7 +89,7 @@ export class SecretFilter {
     if (echo || (hasLeft && asks && !canonical)) this.#prompt = undefined;
 
     const isUnasked = !asks && this.#prompt === undefined;
-    const { events, guessed } = this.#sort(input, { asks, prompt, canonical, hasLeft });
+    const { events, guessed } = this.#split(input, { asks, prompt, canonical, hasLeft });
     const [text] = isUnasked
       ? input.tokens.flatMap(({ meaning }) => ("text" in meaning ? meaning.text : []))
       : [guessed];
@@ -103,18 +104,18 @@ export class SecretFilter {
     const guess = this.#guess;
     if (!guess) return;
     this.#guess = undefined;
-    const revise = guess.wasWrong() ? this.#takeBack(guess) : undefined;
+    const revise = guess.wasWrong() ? this.#undoGuess(guess) : undefined;
     for (const { input, events } of guess.held) {
       for (const event of input && revise ? revise(input) : events) this.#secrets.pass(event);
     }
   }
 
-  /** Returns what gives the right events for each input of a wrong guess. */
-  #takeBack({ hides, typing, frame }: SecretGuess): (input: TypedInput) => RecordingEvent[] {
+  /** Undoes a wrong guess. Returns a function that gives the correct events for each of its inputs. */
+  #undoGuess({ hides, typing, frame }: SecretGuess): (input: TypedInput) => RecordingEvent[] {
     if (!hides) {
       const field = isShownAsMasks(typing, frame()) ? frame() : typing.before;
       const prompt = possiblePrompt(field).replace(/[^\p{L}\p{N}]+$/u, "");
-      return (input) => this.#sort(input, { ...IN_THE_OPEN, asks: true, prompt }).events;
+      return (input) => this.#split(input, { ...NO_PROMPT, asks: true, prompt }).events;
     }
     this.#prompt = undefined;
     this.#hidesReleases = false;
@@ -123,8 +124,8 @@ export class SecretFilter {
     return ({ event }) => [event];
   }
 
-  /** Splits input into secrets and the rest. `guessed` is the first text that was hidden on the screen's word alone. */
-  #sort({ event: { timeMs, source }, tokens }: TypedInput, { asks, prompt, canonical, hasLeft }: Situation) {
+  /** Splits input into secrets and the rest. `guessed` is the first text that was hidden only because of the screen. */
+  #split({ event: { timeMs, source }, tokens }: TypedInput, { asks, prompt, canonical, hasLeft }: PromptState) {
     const events: RecordingEvent[] = [];
     let open: Buffer[] = [];
     let guessed: string | undefined;
@@ -152,7 +153,7 @@ export class SecretFilter {
     return [...meaning.key].length === 1 ? !meaning.ctrl : canonical && meaning.key === "tab";
   }
 
-  /** Whether this is part of a secret. Follows the line being typed. */
+  /** Whether a token is part of a secret. It also updates the state of the line that is being typed. */
   #hides(meaning: Meaning, canonical: boolean): boolean {
     if (meaning.kind === "release") return this.#hidesReleases;
     if (meaning.kind === "reply" || "x" in meaning) return false;

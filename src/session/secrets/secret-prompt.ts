@@ -14,8 +14,8 @@ const REPEAT = /\b(?:confirm|repeat|again|re-?type|re-?enter|verif|once more)/i;
 const CHOICE = /\b(?:y|yes)\s*[/|,]\s*(?:n|no)\b/i;
 /** As in `(E)dit anyway, (Q)uit`. */
 const HOTKEY = /[[(]\p{L}[\])]\p{L}/u;
-const YES_OR_NO =
-  /^\P{L}*(?:do|should|would|shall|save|store|keep|remember|delete|remove|overwrite|show|generate|change|reset|use)\b[^:]*\?$/iu;
+const OFFER = "do|should|would|shall|save|store|keep|remember|delete|remove|overwrite|show|generate|change|reset|use";
+const YES_OR_NO = new RegExp(String.raw`^\P{L}*(?:${OFFER})\b[^:]*\?$`, "iu");
 /** What may follow the word in a bare label. */
 const LABEL_END = /^(?: for \S+)?\s*(?:\([^)]*\)|\[[^\]]*\])?[^\p{L}\p{N}]*$/u;
 /** A shell's prompt may show a folder called `secrets`. */
@@ -41,8 +41,8 @@ export function promptText({ lines, cursor }: Frame): string {
 }
 
 /**
- * Also takes the last row when the cursor is on a fresh one below it. That may be a prompt that has had its answer,
- * so it is reason enough to hide keys, but not to type a secret.
+ * Like `promptText`, but if the cursor is on an empty last row, gives the row above. That prompt may have been answered
+ * already, so it is reason enough to hide keys, but not to type a secret.
  */
 export function possiblePrompt(frame: Frame): string {
   const { lines, cursor } = frame;

@@ -6,13 +6,13 @@
  * stream ends in the start of a pattern, so as to hold back those bytes and no others.
  */
 
-/** The longest end of the stream that some pattern starts with. */
+/** A state stands for the longest suffix of the stream that is a prefix of some pattern. */
 export interface MatcherState {
-  /** One code unit a character: its number in the alphabet. */
+  /** That suffix, with each character replaced by its number in the patterns' alphabet. */
   readonly key: string;
   /** The length of the longest pattern that has just ended, or 0. */
   readonly matched: number;
-  /** By the next character's number. Each is worked out when first needed. */
+  /** The next state, by the next character's number. Each is computed when first needed. */
   readonly next: MatcherState[];
 }
 
@@ -21,11 +21,11 @@ export class StreamMatcher {
   readonly #ascii = new Uint16Array(128);
   readonly #others = new Map<number, number>();
   #alphabetSize = 0;
-  /** Each holds the starts of its patterns, and whether that start is a whole one. */
+  /** Every prefix of the permanent and of the temporary patterns, and whether that prefix is a whole pattern. */
   readonly #lasting = new Map<string, boolean>();
   readonly #brief = new Map<string, boolean>();
   readonly #states = new Map<string, MatcherState>();
-  /** By two bytes: whether the first needs a closer look, being an escape, not ASCII, or perhaps a pattern's start. */
+  /** Indexed by two bytes: 1 if `skip` must stop at the first, which is ESC, is not ASCII or may start a pattern. */
   readonly #pairs = new Uint8Array(0x10000).fill(1, 0x8000).fill(1, 0x1b00, 0x1c00);
 
   add(characters: readonly string[], isBrief = false): void {
@@ -56,7 +56,7 @@ export class StreamMatcher {
     this.#brief.clear();
   }
 
-  /** The state of a stream that ends in `end`, a key. A state is good only until the patterns change. */
+  /** The state of a stream that ends in `end`, the `key` of a state. A state is valid until the patterns change. */
   stateAt(end: string): MatcherState {
     let [key, matched] = ["", 0];
     for (let length = 1; length <= end.length; length++) {

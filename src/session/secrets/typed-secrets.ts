@@ -6,7 +6,7 @@ import type { RecordingEvent } from "../../recording/events.ts";
 import { DISTINCTIVE, EchoMask, MAX_WHOLE_LENGTH } from "./echo-mask.ts";
 import { ECHO_WAIT_MS } from "./guess.ts";
 
-/** Past this many, the lines are data that a program reads with echo off. */
+/** Past this many, the lines are taken for data that a program reads with echo off, and are not remembered. */
 const MAX_REMEMBERED = 256;
 
 export class TypedSecrets {
@@ -14,7 +14,7 @@ export class TypedSecrets {
   readonly #mask: EchoMask;
   #outputMs = 0;
   #current = "";
-  /** Secrets that may yet be taken back. */
+  /** Secrets that `forget` can still remove. They go to the mask with the next output. */
   #fresh: string[] = [];
   #remembered = 0;
 

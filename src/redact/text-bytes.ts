@@ -1,8 +1,8 @@
-/** Gives the hot loops bytes to read four at a time, which is several times quicker than `charCodeAt`. */
+/** Gives the hot loops a text as bytes. Reading four at a time is several times quicker than `charCodeAt`. */
 
 import { isAscii } from "node:buffer";
 
-/** How far past the end a loop may read. */
+/** How many bytes past the end of the text a loop may read. */
 const PADDING = 32;
 const SHARED_SIZE = 1 << 20;
 const shared = Buffer.allocUnsafeSlow(SHARED_SIZE + PADDING);
@@ -10,8 +10,8 @@ const sharedView = new DataView(shared.buffer);
 let sharedText = "";
 
 /**
- * The low byte of each code unit, then zeros. Other scripts may look like ASCII here, so confirm a hit in the text.
- * Valid until the next call.
+ * The low byte of each UTF-16 code unit, followed by zeros. A non-ASCII character may look like ASCII here, so confirm
+ * each hit in the text. The buffer is shared, and is valid only until the next call.
  */
 export function lowBytes(text: string): DataView {
   if (text === sharedText) return sharedView;
@@ -25,7 +25,7 @@ export function lowBytes(text: string): DataView {
   return view;
 }
 
-/** Many times quicker than one search: V8 knows without reading a Latin-1 string that it has no higher character. */
+/** Much quicker than a search for non-ASCII: V8 knows without reading a one-byte string that the first test fails. */
 export function isAsciiText(text: string): boolean {
   return !/[^\0-\xff]/.test(text) && isAscii(new Uint8Array(lowBytes(text).buffer, 0, text.length));
 }
