@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { readCatalog } from "../../src/cli/catalog.ts";
 import { parseCommandLine } from "../../src/cli/parse.ts";
@@ -22,8 +22,10 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-test("the README leads to every page", () => {
-  expect(MANUAL.filter((page) => !read("README.md").includes(`(${page}`))).toEqual([]);
+test("the README or the reference's index leads to every page", () => {
+  const isLinkedFrom = (index, page) => read(index).includes(`(${relative(dirname(index), page)}`);
+  const isListed = (page) => isLinkedFrom("README.md", page) || isLinkedFrom("docs/reference/README.md", page);
+  expect(MANUAL.filter((page) => !isListed(page))).toEqual([]);
 });
 
 test.each(PAGES)("the commands of %s are well formed", (page) => {

@@ -1,24 +1,10 @@
-/** Runs the manual's examples: the shell blocks of a page in order, each example of `--help` alone, and each program. */
+/** Runs the examples outside the guides: the shell blocks of a page in order, each example of `--help` alone, and each program. */
 
 import { resolve } from "node:path";
 import { beforeAll, describe, test } from "vitest";
 import { lacks } from "../support/programs.ts";
-import { blocks, PAGES, shellLines } from "./pages.ts";
+import { blocks, GUIDES, isRunnable, PAGES, shellLines } from "./pages.ts";
 import { AGENT_SESSION, makeTemplate, newWorld, startAgent, startServer } from "./world.ts";
-
-/** Lines that are only checked for their form, by docs.test.ts. */
-const NOT_RUN = [
-  // They install things, or are the project's own long checks.
-  /^(sudo|npm|npx|pip|claude|codex) /,
-  // They need another machine, or a database server.
-  /--ssh|example\.com|postgres:|^(pg_dump|sqlite3) /,
-  // They need a person, or another shell.
-  /^trec (attach|record .*vim|doctor .*codex)|completions zsh|my-tui/,
-  // It takes the usual port. The world has its own server.
-  /^trec serve\b/,
-  // test/sdk runs it in the folder that it is meant for.
-  /-ltrec/,
-];
 
 /** What must have happened before such an example. */
 const PREPARATIONS: [RegExp, string][] = [
@@ -71,14 +57,16 @@ async function runLines(lines: string[]): Promise<void> {
   await world.shell(script.replace(/\S*\b(ID|SESSION|SPOOL)\.jsonl/g, spool).replaceAll("1:30", "0"));
 }
 
-const runnable = (page) => shellLines(page).filter((line) => !NOT_RUN.some((pattern) => pattern.test(line)));
+const runnable = (page) => shellLines(page).filter(isRunnable);
 
 describe.skipIf(lacks("vim", "htop", "mc", "less", "chafa", "jq", "curl", "git", "cc", "pytest"))("examples", () => {
   beforeAll(async () => {
     template = await makeTemplate();
   });
 
-  const pages = PAGES.filter((page) => page !== "docs/reference/cli.md" && runnable(page).length > 0);
+  const pages = PAGES.filter(
+    (page) => ![...GUIDES, "docs/reference/cli.md"].includes(page) && runnable(page).length > 0,
+  );
   test.each(pages)("the commands of %s run", (page) => runLines(runnable(page)));
 
   test.each(runnable("docs/reference/cli.md"))("%s", (line) => runLines([line]));

@@ -73,19 +73,25 @@ const transcript = (cwd: string) => {
   return jsonLines([records.user("Fix the build."), records.reply("It is fixed.")]);
 };
 
-/** Makes the files once. Each world starts as a copy of the folder that this gives. */
-export async function makeTemplate(): Promise<string> {
+/** An empty project, with trec on `PATH` and with the packages that `npm install` would have added. */
+export function emptyWorld(): World {
   const world = worldAt(scratch());
-  const codex = codexRecords();
-  world.write("session.jsonl", transcript(world.cwd));
-  world.write("rollout.jsonl", jsonLines([codex.meta(), ...codex.turn("t1", "Hello"), ...codex.reply("Hi")]));
-  world.write("photo.jpg", jpeg.encode({ width: 32, height: 32, data: Buffer.alloc(32 * 32 * 4, 200) }).data);
   for (const folder of ["bin", "home/.config/fish/completions", "project/node_modules"]) {
     mkdirSync(join(world.root, folder), { recursive: true });
   }
   symlinkSync(TREC, join(world.root, "bin/trec"));
   symlinkSync(resolve("."), join(world.cwd, "node_modules/trec"));
   symlinkSync(resolve("node_modules/vitest"), join(world.cwd, "node_modules/vitest"));
+  return world;
+}
+
+/** Makes the files once. Each world starts as a copy of the folder that this gives. */
+export async function makeTemplate(): Promise<string> {
+  const world = emptyWorld();
+  const codex = codexRecords();
+  world.write("session.jsonl", transcript(world.cwd));
+  world.write("rollout.jsonl", jsonLines([codex.meta(), ...codex.turn("t1", "Hello"), ...codex.reply("Hi")]));
+  world.write("photo.jpg", jpeg.encode({ width: 32, height: 32, data: Buffer.alloc(32 * 32 * 4, 200) }).data);
   await world.shell(MAKE_FILES);
   return world.root;
 }
