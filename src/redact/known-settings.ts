@@ -15,7 +15,7 @@ const LINE_END = /[ \r]{0,200}(?:\n|$)/y;
 export class KnownSettings {
   count = 0;
   /** By a name, the values that it has had. A value that is hidden alone on a line is also its own entry. */
-  readonly #values = new LiteralIndex<Set<string>>();
+  readonly #values = new LiteralIndex<Set<string>>([MIN_LONE_LENGTH, 3]);
 
   add(name: string, value: string): void {
     if (this.#values.get(name)?.has(value) || this.count >= MAX_SETTINGS) return;

@@ -5,9 +5,8 @@
 
 import { lowBytes } from "./text-bytes.ts";
 
-/** Keys are grouped by the first of these lengths that they reach. A group of longer keys is searched in longer steps. */
-const MIN_LENGTHS = [12, 6, 4, 2] as const;
-const [PREFIX_LENGTH] = MIN_LENGTHS;
+/** A longer key is looked up by this many of its first characters, and then whole. */
+const PREFIX_LENGTH = 12;
 /** In 32-bit words. Short keys are fewer and are tested for more often, so their filters fit the processor's cache. */
 const FILTER_SIZES = { long: 1 << 17, short: 1 << 12 };
 
@@ -28,6 +27,16 @@ export class LiteralIndex<T> {
   readonly #longLengths = new Map<string, Set<number>>();
   readonly #groups: (KeyGroup | undefined)[] = [];
 
+  readonly #minLengths: readonly number[];
+
+  /**
+   * Keys are grouped by the first of `minLengths` that they reach. Each group costs a pass over the text, which is
+   * quicker for longer keys. A key that is too short for any group is never found.
+   */
+  constructor(minLengths = [PREFIX_LENGTH, 6, 4, 2]) {
+    this.#minLengths = minLengths;
+  }
+
   get size(): number {
     return this.#entries.size;
   }
@@ -36,12 +45,11 @@ export class LiteralIndex<T> {
     return this.#entries.get(key);
   }
 
-  /** A key of under two characters is never found in a text. */
   set(key: string, entry: T): void {
     this.#entries.set(key, entry);
-    const rank = MIN_LENGTHS.findIndex((length) => length <= key.length);
+    const rank = this.#minLengths.findIndex((length) => length <= key.length);
     if (rank < 0) return;
-    this.#groups[rank] ??= newGroup(MIN_LENGTHS[rank] as number);
+    this.#groups[rank] ??= newGroup(this.#minLengths[rank] as number);
     const { filter, step, gramMask, lengths } = this.#groups[rank];
     lengths.add(Math.min(key.length, PREFIX_LENGTH));
     if (key.length > PREFIX_LENGTH) {
