@@ -40,9 +40,9 @@ export class Playback {
 
   constructor(
     { cols, rows, profile }: Pick<RecordingHeader, "cols" | "rows" | "profile">,
-    options: Pick<TerminalOptions, "scrollback" | "theme" | "onReply"> = {},
+    options: Pick<TerminalOptions, "scrollback" | "theme" | "onReply"> & { neverResizes?: boolean } = {},
   ) {
-    const scrollback = Math.max(options.scrollback ?? 0, MIN_SCROLLBACK);
+    const scrollback = Math.max(options.scrollback ?? 0, options.neverResizes ? 0 : MIN_SCROLLBACK);
     this.terminal = new Terminal({ ...options, cols, rows, scrollback, profile: profileNamed(profile) });
   }
 

@@ -112,13 +112,17 @@ export function* readActionScreens(
   }
   let sinceMs = 0;
   let state!: TerminalState;
-  const screenAt = ({ frame, timeMs }: Action | Ending, eventIndex: number): ActionScreen => {
-    state = collector.take(eventIndex) ?? { ...state, above: [], isCut: true, draws: [] };
-    return { ...state, frame, sinceMs, timeMs };
+  const screenAt = ({ frame, timeMs }: Action | Ending, action?: Action, exit?: RecordedExit): ActionScreen => {
+    const taken = collector.take(action?.eventIndex ?? Infinity);
+    state = taken ?? state;
+    const { above = [], isCut = true, draws = [] } = taken ?? {};
+    // Pasted input makes an action for each line, and object spread would take most of the time.
+    const { isAlternate, isMidUpdate } = state;
+    return { frame, above, isCut, isAlternate, isMidUpdate, draws, sinceMs, timeMs, action, exit };
   };
   for (const action of joinGestures(actions())) {
-    yield { ...screenAt(action, action.eventIndex), action };
+    yield screenAt(action, action);
     sinceMs = action.endMs;
   }
-  yield { ...screenAt(ending, Infinity), exit: ending.exit };
+  yield screenAt(ending, undefined, ending.exit);
 }

@@ -145,7 +145,7 @@ export class MotionSurvey {
         isMonitor = rows.some((row) => leftovers.has(row));
       }
       monitor = isMonitor ? screen : undefined;
-      yield { ...screen, ...this.#motionOf(screen, isMonitor) };
+      yield Object.assign(screen, this.#motionOf(screen, isMonitor));
     }
   }
 

@@ -20,7 +20,7 @@ export interface ScannedScreen {
 }
 
 /** Rows read above the screen, to find the start of a line or of a command that has scrolled off. */
-const ROWS_ABOVE = 48;
+export const ROWS_ABOVE = 48;
 const SCAN_LENGTH = 256 * 1024;
 /** Each scan of output repeats this much of the last, which is more than any private key. */
 const SCAN_OVERLAP = 16 * 1024;

@@ -12,7 +12,7 @@ import type { TerminalEvent } from "../../trace/terminal-events.ts";
 import { EarlierLines } from "./earlier-lines.ts";
 import type { KeptScreen, KeptScreens } from "./kept-screens.ts";
 import { PersonsText } from "./person.ts";
-import { commandLine, type ScannedScreen, ScreenScanner, themeOf } from "./screen-scanner.ts";
+import { commandLine, ROWS_ABOVE, type ScannedScreen, ScreenScanner, themeOf } from "./screen-scanner.ts";
 
 /** A draw that goes on for longer is scanned before it ends. */
 const MAX_DRAW_MS = 100;
@@ -31,6 +31,19 @@ export interface CallAnswer {
 
 function exitEvent(timeMs: number, status: number | undefined): RecordingEvent {
   return { timeMs, kind: "exit", ...(status === undefined ? { status: 0, stopped: true } : { status }) };
+}
+
+/** Worth a pass over the file, because a long scrollback makes each scanned row stay in memory. */
+function endsWithoutResize(recording: Recording, isAgents: boolean): boolean {
+  try {
+    for (const event of recording.events({ borrow: true })) {
+      if (event.kind === "resize") return false;
+      if (isAgents && event.kind === "marker" && readNote(event.name)?.note === "exit") return true;
+    }
+  } catch {
+    // `read` reports the damage.
+  }
+  return !isAgents;
 }
 
 export class TerminalReader {
@@ -62,8 +75,10 @@ export class TerminalReader {
   #answered: ScannedScreen | undefined;
 
   /** Without `sessionId` the recording is a person's own, and all of it is shown. */
-  constructor({ header }: Recording, redactor: ScreenRedactor, kept: KeptScreens, sessionId: string | undefined) {
-    this.#playback = new Playback(header, { theme: themeOf(header) });
+  constructor(recording: Recording, redactor: ScreenRedactor, kept: KeptScreens, sessionId: string | undefined) {
+    const { header } = recording;
+    const neverResizes = endsWithoutResize(recording, sessionId !== undefined);
+    this.#playback = new Playback(header, { theme: themeOf(header), scrollback: ROWS_ABOVE, neverResizes });
     this.scanner = new ScreenScanner(this.#playback.terminal, header, redactor);
     this.earlier = new EarlierLines(commandLine(header), redactor.strings);
     this.#kept = kept;
