@@ -1,7 +1,7 @@
 /** Writes the constants that the C and Python SDKs share with the engine. They are committed, and CI checks them. */
 
 import { fileURLToPath } from "node:url";
-import { KEY_CONSTANTS } from "../../src/codegen/key-constants.ts";
+import { KEY_CONSTANTS } from "../../src/codegen/sdk-calls.ts";
 import { PROTOCOL } from "../../src/control/rpc/messages.ts";
 import { writeFile } from "../../src/files/write.ts";
 import { RESET_MODES } from "../../src/session/display/user-terminal.ts";

@@ -1,12 +1,12 @@
-/** Scripts in C, for sdk/c. */
+/** Writes scripts in C, for sdk/c. */
 
 import { parse } from "node:path";
 import { shellPath } from "../base/shell-word.ts";
 import { formatStep, type Step } from "../input/steps.ts";
 import type { Cue } from "../plan/infer/cues.ts";
 import { DEFAULTS } from "../session/contract.ts";
-import { KEY_CONSTANTS } from "./key-constants.ts";
 import type { Script, ScriptWriter, Statement } from "./script.ts";
+import { sdkCall } from "./sdk-calls.ts";
 import { bytePieces, commentText, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 const UNIT = "    ";
@@ -17,12 +17,13 @@ function octal(code: number): string {
   return bytes.map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
 }
 
-/** Two question marks may start a trigraph. */
+/** A string literal, escaped so that two question marks cannot start a trigraph. */
 const literal = (text: string) =>
   pieces(text)
     .map((piece) => quote(piece, octal, false).replace(/(?<=\?)\?(?=[=(/)'<!>-])/g, "\\?"))
     .join("\n");
 
+/** Text that can neither open nor close a comment, nor form the trigraph for a backslash. */
 const safe = (text: string) => commentText(text).replace(/\*(?=\/)|\/(?=\*)|\?\?(?=\/)/g, "$& ");
 
 function call(name: string, ...args: (string | number)[]): string {
@@ -43,45 +44,22 @@ function waitFor({ text, ...flags }: Cue, timeoutMs: number): string {
 
 function statement(step: Statement): string {
   if (isModifiedMouse(step)) return call("send_step", literal(formatStep(step as Step)));
-  const button = "button" in step ? `TREC_MOUSE_${step.button.toUpperCase()}` : "";
+  const button = "button" in step ? [`TREC_MOUSE_${step.button.toUpperCase()}`] : [];
   switch (step.kind) {
     case "blank":
       return "";
     case "comment":
       return `/* ${safe(step.text)} */`;
-    case "text":
-      return call("send_text", literal(step.text));
-    case "paste":
-      return call("paste", literal(step.text));
     case "bytes":
       return call("send_bytes", `"${bytePieces(step.bytes).join('"\n"')}"`, step.bytes.length);
-    case "key": {
-      const name = KEY_CONSTANTS.get(formatStep(step));
-      return call("send_key", name ? `TREC_KEY_${name}` : literal(formatStep(step)));
-    }
-    case "click":
-      return call("click_at", step.x, step.y, button);
-    case "mouse-down":
-    case "mouse-up":
-      return call(step.kind.replace("-", "_"), step.x, step.y, button);
-    case "move":
-      return call("mouse_move", step.x, step.y);
-    case "drag":
-      return call("drag", step.from.x, step.from.y, step.to.x, step.to.y, button);
     case "scroll":
       return call("mouse_scroll", step.x, step.y, `TREC_SCROLL_${step.direction.toUpperCase()}`, step.count);
-    case "click-text":
-      return call("click_text", literal(step.text));
     case "wait":
       return waitFor(step.cue, step.timeoutMs ?? DEFAULTS.timeoutMs);
-    case "sleep":
-      return call("sleep_ms", step.ms);
     case "resize":
       return call("resize", step.rows, step.cols);
-    case "mark":
-      return call("mark", literal(step.name));
-    case "secret":
-      return call("send_secret", literal(step.name));
+    default:
+      return call(...sdkCall(step, literal, "TREC_KEY_", button));
   }
 }
 

@@ -9,7 +9,6 @@ const NOTE = "trec codegen replaces this file only while it is unedited. Checksu
 /** Line endings and trailing blank lines do not count, since Git and editors change them unasked. */
 const checksumOf = (script: string) => crc32(script.replaceAll("\r\n", "\n").trimEnd()).toString(16).padStart(8, "0");
 
-/** `commentStart` begins a comment of one line. */
 export function withChecksum(script: string, commentStart: string): string {
   const signed = `${script}\n${commentStart} ${NOTE}`;
   return `${signed} ${checksumOf(signed)}\n`;

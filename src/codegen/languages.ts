@@ -1,4 +1,4 @@
-/** The languages that `codegen` writes. To add one, write its Generator and name it here. */
+/** The languages that `codegen` writes. To add one, write its `ScriptWriter` and list it here. */
 
 import { c } from "./c.ts";
 import { pytest } from "./pytest.ts";
@@ -13,7 +13,7 @@ export type Language = keyof typeof GENERATORS;
 
 export const LANGUAGES = Object.keys(GENERATORS) as Language[];
 
-/** The first language that claims the file's ending, else C. */
+/** The first language with the file's extension, else C. */
 export function languageOf(path: string): Language {
   const claims = (language: Language) =>
     GENERATORS[language].extensions.some((end) => path.toLowerCase().endsWith(end));

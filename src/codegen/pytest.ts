@@ -4,7 +4,7 @@ import { shellPath } from "../base/shell-word.ts";
 import type { Assertion } from "../plan/infer/assertions.ts";
 import { unpackRgb } from "../screen/color.ts";
 import { DEFAULT_THEME, styleColors, withOverrides } from "../screen/theme.ts";
-import { call, docstring, literal, namesUsed, sessionOptions, sought, start, statement, UNIT } from "./python.ts";
+import { call, docstring, literal, namesUsed, pattern, sessionOptions, start, statement, UNIT } from "./python.ts";
 import type { ScriptWriter } from "./script.ts";
 import { indent, list } from "./syntax.ts";
 
@@ -12,7 +12,7 @@ function assertionCode(assertion: Assertion): string {
   if (assertion.kind === "cursor")
     return `assert (at := s.snapshot().cursor) and (at.x, at.y) == (${assertion.x}, ${assertion.y})`;
   if (assertion.kind === "shows") {
-    const args = [sought(assertion.text, assertion.regex), ...(assertion.regex ? ["regex=True"] : [])];
+    const args = [pattern(assertion.text, assertion.regex), ...(assertion.regex ? ["regex=True"] : [])];
     return list("assert s.expect_text(", args, "), s.snapshot_text()", UNIT);
   }
   if (assertion.kind === "printed") {
@@ -50,7 +50,7 @@ export const pytest: ScriptWriter = {
       start(launch),
       "",
       ...test.body.map((step) => (step.kind === "assert" ? assertionCode(step.assertion) : statement(step))),
-      // Stopping closes the session, screen and all.
+      // `stop` closes the session, so the screen must be asserted first.
       ...(exitTimeoutMs === undefined ? [...results, status] : [status, ...results]),
     ];
     const parameters = ["trec_sessions: Callable[..., Session]", ...(fixture ? ["tmp_path: Path"] : [])];

@@ -3,8 +3,8 @@
 import { shellPath } from "../base/shell-word.ts";
 import { formatStep, type Step } from "../input/steps.ts";
 import type { Cue } from "../plan/infer/cues.ts";
-import { KEY_CONSTANTS } from "./key-constants.ts";
 import type { Script, ScriptWriter, Statement } from "./script.ts";
+import { sdkCall } from "./sdk-calls.ts";
 import { bytePieces, commentText, hex, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
 
 export const UNIT = "    ";
@@ -19,13 +19,13 @@ export const literal = (text: string) =>
 
 export const call = (name: string, ...args: (string | number)[]) => list(`s.${name}(`, args.map(String), ")", UNIT);
 
-export const sought = (text: string, regex = false) =>
+export const pattern = (text: string, regex = false) =>
   regex && /^[ !#-~]{0,70}$(?<!\\)/.test(text) ? `r"${text}"` : literal(text);
 
 function waitFor({ text, regex, gone, change, idle }: Cue, timeoutMs: number | undefined): string {
   const name = text === undefined ? (change ? "change" : "idle") : gone ? "gone" : regex ? "regex" : "text";
   const args = [
-    text !== undefined && sought(text, regex),
+    text !== undefined && pattern(text, regex),
     timeoutMs && `timeout_ms=${timeoutMs}`,
     idle && name !== "idle" && "idle=True",
   ];
@@ -40,41 +40,18 @@ export function statement(step: Statement): string {
       return "";
     case "comment":
       return `# ${commentText(step.text)}`;
-    case "text":
-      return call("send_text", literal(step.text));
-    case "paste":
-      return call("paste", literal(step.text));
     case "bytes":
       return call("send_bytes", `b"${bytePieces(step.bytes).join('"\nb"')}"`);
-    case "key": {
-      const name = KEY_CONSTANTS.get(formatStep(step));
-      return call("send_key", name ? `Key.${name}` : literal(formatStep(step)));
-    }
-    case "click":
-      return call("click_at", step.x, step.y, ...button);
-    case "mouse-down":
-    case "mouse-up":
-      return call(step.kind.replace("-", "_"), step.x, step.y, ...button);
-    case "move":
-      return call("mouse_move", step.x, step.y);
-    case "drag":
-      return call("drag", step.from.x, step.from.y, step.to.x, step.to.y, ...button);
     case "scroll": {
       const count = step.count > 1 ? [step.count] : [];
       return call("mouse_scroll", step.x, step.y, `ScrollDirection.${step.direction.toUpperCase()}`, ...count);
     }
-    case "click-text":
-      return call("click_text", literal(step.text));
     case "wait":
       return waitFor(step.cue, step.timeoutMs);
-    case "sleep":
-      return call("sleep_ms", step.ms);
     case "resize":
       return call("resize", `rows=${step.rows}`, `cols=${step.cols}`);
-    case "mark":
-      return call("mark", literal(step.name));
-    case "secret":
-      return call("send_secret", literal(step.name));
+    default:
+      return call(...sdkCall(step, literal, "Key.", button));
   }
 }
 
@@ -99,7 +76,7 @@ export function docstring(lines: readonly string[]): string {
   return `"""${lines.map((line) => commentText(line).replace(/\\|"(?=")/g, "\\$&")).join("\n")}\n"""`;
 }
 
-/** The names that the statements use, leaving their strings and comments aside. */
+/** The enums that `statements` need imported. Statements with strings are skipped, as text could match. */
 export function namesUsed(statements: string[]): string[] {
   const uses = (name: string) => statements.some((line) => /^s\.[^"']*$/.test(line) && line.includes(`${name}.`));
   return ["Key", "MouseButton", "ScrollDirection"].filter(uses);

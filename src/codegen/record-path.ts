@@ -1,7 +1,7 @@
 import { isAbsolute, normalize, resolve, sep } from "node:path";
 import { badInput } from "../base/errors.ts";
 
-/** The path that a script should record to: absolute where, run from another folder, it would name the source. */
+/** The path for a script to record to. It is made absolute if, from another folder, it could overwrite `source`. */
 export function recordPath(source: string, recordFile: string | undefined): string | undefined {
   if (recordFile === undefined) return undefined;
   if (recordFile === "") throw badInput("usage", "--record-file is empty.", "Name a file, such as rerun.trec.");

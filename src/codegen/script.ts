@@ -1,11 +1,12 @@
-/** A plan laid out as a script, in no language yet. All that the languages would do alike is decided here. */
+/** Lays a plan out as a `Script`, which is the same for every language. A `ScriptWriter` then prints it. */
 
 import { basename, dirname, parse, relative } from "node:path";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
 import type { Step } from "../input/steps.ts";
 import type { Assertion } from "../plan/infer/assertions.ts";
+import { isEnter } from "../plan/infer/cued-input.ts";
 import type { Cue } from "../plan/infer/cues.ts";
-import type { Lead, Plan } from "../plan/plan.ts";
+import type { BeforeStep, Plan } from "../plan/plan.ts";
 import { endsItself } from "../recording/events.ts";
 import type { Size } from "../screen/frame.ts";
 import { profileNamed } from "../terminal/profiles.ts";
@@ -14,13 +15,13 @@ import { copyName, fixtureOf } from "../verify/fixture.ts";
 export type Statement =
   | Exclude<Step, { text: string }>
   | { kind: "text" | "paste" | "click-text"; text: string }
-  /** Fails, with the screen, when the time runs out. With no `timeoutMs`, the library's default will do. */
+  /** With no `timeoutMs`, the library's default applies. */
   | { kind: "wait"; cue: Cue; timeoutMs?: number }
-  /** One line of any text at all. */
+  /** Writers must escape `text`. */
   | { kind: "comment"; text: string }
   | { kind: "blank" };
 
-/** Each field but `command` and the size is the launch option of that name, and is absent when not needed. */
+/** The SDKs' launch options. Those that the script does not need are absent. */
 export interface ScriptLaunch extends Size {
   /** Absent for the user's shell. */
   command?: string[];
@@ -34,7 +35,7 @@ export interface ScriptLaunch extends Size {
 export interface Script {
   /** The name of the script's own file, without its folder. */
   fileName: string;
-  /** Lines for the top of the file. Any text at all may be in them. */
+  /** Lines for the opening comment. Writers must escape them. */
   about: string[];
   launch: ScriptLaunch;
   usesMouse: boolean;
@@ -43,14 +44,13 @@ export interface Script {
   exitTimeoutMs?: number;
   test: {
     name: string;
-    /** The recording's fixture, from the script's folder, and what to call its copy. */
+    /** The path of the recording's fixture from the script's folder, and the name for its copy. */
     fixture?: { path: string; copyName: string };
-    /** The script's, with the checks among them. */
+    /** The script's body, with assertions added. */
     body: (Statement | { kind: "assert"; assertion: Assertion })[];
-    /** The recorded status, and the checks of the last screen. */
+    /** The recorded exit status. */
     status?: number;
     lastAssertions: Assertion[];
-    /** For the whole test. */
     timeoutMs: number;
   };
 }
@@ -58,9 +58,9 @@ export interface Script {
 export interface ScriptWriter {
   /** The endings of a file's name that choose this language. The first is the usual one. */
   extensions: readonly [string, ...string[]];
-  /** It writes a test: with assertions, and by default in the `screen` mode. */
+  /** The output is a test: it has assertions, and its default timing mode is `screen`. */
   isTest?: true;
-  /** What starts a comment of one line. */
+  /** What starts a line comment. */
   commentStart: string;
   write(script: Script): string;
 }
@@ -77,8 +77,8 @@ export interface ScriptOptions {
 }
 
 /** How much later than recorded a prompt or the exit may come. */
-const PATIENCE_MS = 30_000;
-/** A test's wait gets a time of its own if the recorded program took longer. */
+const SPARE_MS = 30_000;
+/** In a test, a wait gets its own timeout only if the recorded program took at least this long. */
 const SLOW_MS = 1000;
 const MOUSE_STEPS = ["click", "click-text", "mouse-down", "mouse-up", "move", "drag", "scroll"];
 
@@ -102,7 +102,7 @@ function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLa
     ...(host && host !== "trec" && { host }),
     ...(record !== undefined && { record }),
     ...(clean && { clean }),
-    // It also spares the program a resize at its start, which could wipe a cue from the screen.
+    // `lenient` skips such steps, and also the resize at the start, which could wipe a cue from the screen.
     ...((mayBeNeedless || steps.some(({ wait }) => wait?.cue)) && { lenient: true }),
     ...(prompts.length > 0 && { prompts: Object.fromEntries(prompts) }),
   };
@@ -116,17 +116,17 @@ function aboutOf({ header, secrets }: Plan, { source, isTest }: ScriptOptions): 
   ];
 }
 
-/** A delay with time to spare, in round tens of seconds. */
-const roomFor = (ms: number) => Math.min(MAX_DELAY_MS, PATIENCE_MS + Math.round(ms / 10_000) * 10_000);
+/** A timeout for something that took `ms`, in round tens of seconds. */
+const timeoutFor = (ms: number) => Math.min(MAX_DELAY_MS, SPARE_MS + Math.round(ms / 10_000) * 10_000);
 
-function testOf({ header, ending }: Plan, options: ScriptOptions): Omit<Script["test"], "body"> {
+function testFields({ header, ending }: Plan, options: ScriptOptions): Omit<Script["test"], "body"> {
   const fixture = fixtureOf(options.source);
   return {
     name: parse(options.source).name,
     fixture: fixture ? { path: relative(dirname(options.output), fixture), copyName: copyName(header.cwd) } : undefined,
     status: ending.exit?.status,
     lastAssertions: ending.wait?.assertions ?? [],
-    timeoutMs: roomFor(PATIENCE_MS + 2 * ending.timeMs),
+    timeoutMs: timeoutFor(SPARE_MS + 2 * ending.timeMs),
   };
 }
 
@@ -134,35 +134,35 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
   const body: Script["test"]["body"] = [];
   const comment = (text: string) => body.push({ kind: "comment", text });
   let sleptMs = 0;
-  const lead = ({ sleepMs, output, wait }: Lead) => {
+  const addBefore = ({ sleepMs, output, wait }: BeforeStep) => {
     if (wait?.cue) {
-      const timeoutMs = options.isTest && wait.tookMs < SLOW_MS ? undefined : roomFor(2 * wait.tookMs);
+      const timeoutMs = options.isTest && wait.tookMs < SLOW_MS ? undefined : timeoutFor(2 * wait.tookMs);
       body.push({ kind: "wait", cue: wait.cue, timeoutMs });
     }
     if (sleepMs > 0) body.push({ kind: "sleep", ms: sleepMs });
     sleptMs += sleepMs;
     if (options.includeOutputComments) for (const row of output) comment(`Output: ${row}`);
   };
-  // Without its sleeps, a script gets ahead of the program, and a wait has that time to make up.
-  const timeoutFor = (timeMs: number) => roomFor(Math.max(0, timeMs - sleptMs));
+  // A script that sleeps less than the user paused reaches a wait early, so the timeout adds the difference.
+  const timeoutAt = (timeMs: number) => timeoutFor(Math.max(0, timeMs - sleptMs));
 
   let isAfterEnter = false;
   for (const { step, note, timeMs, ...before } of plan.steps) {
-    lead(before);
+    addBefore(before);
     for (const assertion of before.wait?.assertions ?? []) body.push({ kind: "assert", assertion });
-    // A paragraph is a command, and what came of it.
+    // A blank line separates each command, with its results, from the next.
     if (isAfterEnter) body.push({ kind: "blank" });
-    isAfterEnter = step.kind === "key" && step.key === "enter";
+    isAfterEnter = isEnter(step);
     if (note && options.includeRawComments) comment(note);
     body.push(
       step.kind === "wait"
-        ? { kind: "wait", cue: { text: step.text }, timeoutMs: timeoutFor(timeMs) }
+        ? { kind: "wait", cue: { text: step.text }, timeoutMs: timeoutAt(timeMs) }
         : (step as Statement),
     );
   }
-  const { exit, timeMs, sleepMs, output, wait } = plan.ending;
+  const { exit, timeMs, sleepMs } = plan.ending;
   const exits = endsItself(exit);
-  lead({ sleepMs: exits ? 0 : sleepMs, output, wait });
+  addBefore({ ...plan.ending, sleepMs: exits ? 0 : sleepMs });
   if (body.length > 0) body.push({ kind: "blank" });
   if (!exits) comment("The recorded program did not exit by itself, so this one need not either.");
 
@@ -172,7 +172,7 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
     launch: launchOf(plan, options.recordFile),
     usesMouse: plan.steps.some(({ step }) => MOUSE_STEPS.includes(step.kind)),
     body: body.filter((statement) => statement.kind !== "assert"),
-    ...(exits && { exitTimeoutMs: timeoutFor(timeMs) }),
-    test: { ...testOf(plan, options), body },
+    ...(exits && { exitTimeoutMs: timeoutAt(timeMs) }),
+    test: { ...testFields(plan, options), body },
   };
 }

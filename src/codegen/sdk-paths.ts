@@ -30,7 +30,7 @@ function packageWord(): string {
   return link;
 }
 
-/** They name the sources, so that installing trec compiles nothing. */
+/** The flags list the library's source files, so that installing trec compiles nothing. */
 export function compilerFlags(): string[] {
   const folder = join(packageWord(), "sdk", "c");
   const sources = readdirSync(join(folder, "src")).filter((file) => file.endsWith(".c"));

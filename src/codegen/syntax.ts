@@ -1,9 +1,9 @@
-/** Pieces of source text that the languages share. Recorded text stays text in all of them. */
+/** Quoting and layout that the languages share. They keep recorded text from being read as code. */
 
 import { modifierPrefix } from "../input/keys.ts";
 import type { Statement } from "./script.ts";
 
-/** What cannot be seen, ends a line, or reorders the text around it. */
+/** Control, format and line-separator characters, which are invisible or disturb the text around them. */
 const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu;
 const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 /** A line of the text, or as much of it as reads well in one literal. */
@@ -14,7 +14,7 @@ const MAX_LINE_LENGTH = 100;
 
 export const hex = (value: number, digits: number) => value.toString(16).padStart(digits, "0");
 
-/** Between the quotes that need the fewest escapes. `escapeUnseen` writes a character that has no short escape. */
+/** A string literal, in the quotes that need fewer escapes. `escapeUnseen` escapes an UNSEEN character. */
 export function quote(text: string, escapeUnseen: (code: number) => string, allowsSingle = true): string {
   const mark = allowsSingle && text.split('"').length > text.split("'").length ? "'" : '"';
   const inside = text
@@ -29,7 +29,7 @@ export function pieces(text: string): string[] {
   return text.length <= MAX_SHORT_LENGTH ? [text] : (text.match(PIECE) ?? []).filter((piece) => piece !== "");
 }
 
-/** Bytes as the insides of literals, in `\xff` escapes. */
+/** `\xff` escapes for `bytes`, split into pieces of one line each. */
 export function bytePieces(bytes: Uint8Array): string[] {
   return (
     Buffer.from(bytes)
@@ -53,7 +53,7 @@ export function list(open: string, items: readonly string[], close: string, unit
   return `${open.trimEnd()}\n${items.map((item) => indent(`${item},\n`, unit)).join("")}${close.trimStart()}`;
 }
 
-/** The SDKs' mouse calls take no modifiers, so such a step is sent in its written form. */
+/** The SDKs' mouse calls take no modifier keys, so such a step is sent as text, like `ctrl-click:1,2`. */
 export function isModifiedMouse(statement: Statement): boolean {
   return ("x" in statement || "from" in statement) && modifierPrefix(statement) !== "";
 }

@@ -1,4 +1,4 @@
-/** Scripts in TypeScript. They are also JavaScript, with no `await` at the top, so that any Node 20 set-up runs them. */
+/** Scripts in TypeScript. They use no types and no top-level `await`, so any Node 20 set-up runs them. */
 
 import { shellPath } from "../base/shell-word.ts";
 import { formatStep } from "../input/steps.ts";
@@ -18,7 +18,7 @@ export const literal = (text: string) =>
 const call = (name: string, ...args: (string | number)[]) =>
   list(`await session.${name}(`, args.map(String), ");", UNIT);
 
-export function sought(text: string, regex = false): string {
+export function pattern(text: string, regex = false): string {
   if (!regex) return literal(text);
   return /^(?:[ -~]*|[ -~\n]{0,70})$/.test(text) ? String(new RegExp(text)) : `new RegExp(${literal(text)})`;
 }
@@ -26,7 +26,7 @@ export function sought(text: string, regex = false): string {
 function waitFor({ text, regex, gone, change, idle }: Cue, timeoutMs: number | undefined): string {
   const name = text === undefined ? (change ? "Change" : "Idle") : gone ? "Gone" : "Text";
   const options = [idle && name !== "Idle" && "idle: true", timeoutMs && `timeoutMs: ${timeoutMs}`].filter(Boolean);
-  const about = text === undefined ? [] : [sought(text, regex)];
+  const about = text === undefined ? [] : [pattern(text, regex)];
   return call(`waitFor${name}`, ...about, ...(options.length > 0 ? [`{ ${options.join(", ")} }`] : []));
 }
 
@@ -52,7 +52,7 @@ export function statement(step: Statement): string {
   }
 }
 
-/** `more` is further fields, as source. */
+/** The call of `launch`. `more` holds further options, as source code. */
 export function start({ command, prompts, ...rest }: Script["launch"], more: string[]): string {
   const field = ([name, value]: [string, unknown]) => `${name}: ${typeof value === "string" ? literal(value) : value}`;
   const fields = Object.entries({ ...(!command && { userShell: true }), ...rest })
@@ -62,6 +62,8 @@ export function start({ command, prompts, ...rest }: Script["launch"], more: str
   const words = command && `${list("const command = [", command.map(literal), "];", UNIT)}\n`;
   return (words ?? "") + list(`const session = await launch(${command ? "command, " : ""}{ `, fields, " });", UNIT);
 }
+
+export const headerComment = (lines: string[]) => lines.map((line) => `// ${commentText(line)}`.trimEnd()).join("\n");
 
 function waysToRun(fileName: string): string[] {
   const file = shellPath(fileName);
@@ -79,7 +81,7 @@ export const typescript: ScriptWriter = {
       exitTimeoutMs === undefined
         ? ["const { exit } = await session.snapshot();", "return exit ? shellStatus(exit) : 0;"]
         : [`return shellStatus(await session.waitForExit({ timeoutMs: ${exitTimeoutMs} }));`];
-    return `${header.map((line) => `// ${commentText(line)}`.trimEnd()).join("\n")}
+    return `${headerComment(header)}
 
 import { launch, shellStatus, TrecError } from "trec";
 

@@ -5,8 +5,8 @@ import type { Assertion } from "../plan/infer/assertions.ts";
 import { DEFAULT_COLOR } from "../screen/color.ts";
 import { colorWord } from "../screen/style-words.ts";
 import type { Script, ScriptWriter } from "./script.ts";
-import { commentText, indent, list } from "./syntax.ts";
-import { literal, sought, start, statement, UNIT } from "./typescript.ts";
+import { indent, list } from "./syntax.ts";
+import { headerComment, literal, pattern, start, statement, UNIT } from "./typescript.ts";
 
 const FIXTURE_IMPORTS = `import { mkdtempSync, rmSync } from "node:fs";
 import { cp } from "node:fs/promises";
@@ -29,7 +29,7 @@ function copyFixture({ path, copyName }: NonNullable<Script["test"]["fixture"]>)
 const matcher = (name: string, ...args: string[]) => list(`await expect(session).${name}(`, args, ");", UNIT);
 
 function assertionCode(assertion: Assertion): string {
-  if (assertion.kind === "shows") return matcher("toShowText", sought(assertion.text, assertion.regex));
+  if (assertion.kind === "shows") return matcher("toShowText", pattern(assertion.text, assertion.regex));
   if (assertion.kind === "cursor") return matcher("toHaveCursor", `{ x: ${assertion.x}, y: ${assertion.y} }`);
   if (assertion.kind === "printed") {
     const all = "expect(await session.text({ scrollback: true, deadlineMs: 0 })).toContain(";
@@ -50,7 +50,6 @@ export const vitest: ScriptWriter = {
   commentStart: "//",
   isTest: true,
   write({ fileName, about, launch, exitTimeoutMs, test }) {
-    const header = [...about, "", `    npx vitest run ${shellPath(fileName)}`];
     const end =
       exitTimeoutMs === undefined
         ? "expect((await session.status()).exit).toBeNull();"
@@ -62,7 +61,7 @@ export const vitest: ScriptWriter = {
       ...(test.status === undefined ? [] : [end]),
       ...test.lastAssertions.map(assertionCode),
     ];
-    return `${header.map((line) => `// ${commentText(line)}`.trimEnd()).join("\n")}
+    return `${headerComment([...about, "", `    npx vitest run ${shellPath(fileName)}`])}
 
 ${test.fixture ? FIXTURE_IMPORTS : ""}import { launch } from "trec/vitest";
 import { expect, ${test.fixture ? "onTestFinished, " : ""}test } from "vitest";

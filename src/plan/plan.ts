@@ -1,4 +1,7 @@
-/** A recording as the steps and pauses that would repeat it. Every generator of scripts works from this. */
+/**
+ * Turns a recording into a plan, from which `codegen` writes scripts: the steps that repeat it, each with a pause or a
+ * wait before it. `actions.ts` decodes the input. In the `screen` timing mode, `infer/` finds what to wait for.
+ */
 
 import { badInput } from "../base/errors.ts";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
@@ -24,37 +27,36 @@ export interface PlanOptions {
   timing?: (typeof TIMING_MODES)[number];
   mergeThresholdMs?: number;
   intervalMs?: number;
-  /** Fails on input that cannot be decoded, which is otherwise a `bytes` step with a note. */
+  /** Throws on input that cannot be decoded, instead of making it a `bytes` step with a note. */
   strict?: boolean;
-  /** In the `screen` mode, adds what to check after each wait. */
+  /** In the `screen` mode, adds assertions to each wait. */
   isTest?: boolean;
 }
 
-/** What comes before a step, or before the end. */
-export interface Lead {
-  /** The pause, in whole milliseconds. 0 for none. */
+/** What comes before a step, or before the recording's end. */
+export interface BeforeStep {
   sleepMs: number;
-  /** The last rows that appeared since the step before, less the echo of typing. Any text at all may be in them. */
+  /** The last few rows that appeared since the previous step, for comments. Empty after typing. */
   output: string[];
   /** In the `screen` mode, what to wait for in place of a pause. */
   wait?: Omit<CuedInput, "actions" | "frame">;
 }
 
-export interface PlannedStep extends Omit<Action, "frame">, Lead {
+export interface PlannedStep extends Omit<Action, "frame">, BeforeStep {
   /** Says why a step is raw bytes. */
   note?: string;
 }
 
 export interface Plan {
   header: RecordingHeader;
-  /** Never a `sleep`: see `sleepMs`. A `wait` for the prompt stands before a secret in every timing mode. */
+  /** Pauses are in `sleepMs`, never `sleep` steps. In every mode, a `wait` for its prompt precedes a secret. */
   steps: PlannedStep[];
   /** The environment variables that the `secret` steps read. */
   secrets: string[];
-  ending: Omit<Ending, "frame"> & Lead;
+  ending: Omit<Ending, "frame"> & BeforeStep;
 }
 
-/** Under what gap neighbours join, and what pause stands for the gap before an action. */
+/** Actions under `joinUnderMs` apart become one. `sleep` turns a gap into a pause; an edge is the first or last gap. */
 function timingRules(options: PlanOptions): { joinUnderMs: number; sleep(gapMs: number, isEdge: boolean): number } {
   const { mergeThresholdMs = DEFAULT_MERGE_THRESHOLD_MS, intervalMs = DEFAULT_INTERVAL_MS } = options;
   switch (options.timing ?? "merge") {
@@ -91,7 +93,7 @@ function undecodedNote({ step, timeMs }: Action, path: string, strict = false): 
   throw badInput("undecoded_input", message, "Leave out --strict to send it as raw bytes.", { timeMs });
 }
 
-type Cued<T> = T & Pick<Lead, "wait">;
+type WithWait<T> = T & Pick<BeforeStep, "wait">;
 
 function* timedActions(recording: Recording, joinUnderMs: number): Generator<Action, Ending> {
   let ending!: Ending;
@@ -102,11 +104,12 @@ function* timedActions(recording: Recording, joinUnderMs: number): Generator<Act
   return ending;
 }
 
-function* cuedActions(recording: Recording, withAssertions?: boolean): Generator<Cued<Action>, Cued<Ending>> {
+/** Attaches each cue to the action that follows it. */
+function* cuedActions(recording: Recording, isTest?: boolean): Generator<WithWait<Action>, WithWait<Ending>> {
   const analysis = analyze(recording);
-  let wait: Lead["wait"];
+  let wait: BeforeStep["wait"];
   let last!: Frame;
-  for (const { actions, frame, ...after } of cuedInputs(analysis, withAssertions)) {
+  for (const { actions, frame, ...after } of cuedInputs(analysis, isTest)) {
     last = frame;
     for (const [i, action] of actions.entries()) yield i === 0 && wait ? { ...action, wait } : action;
     wait = actions.length > 0 || after.cue || after.assertions.length > 0 ? after : wait;
@@ -117,40 +120,37 @@ function* cuedActions(recording: Recording, withAssertions?: boolean): Generator
 export function makePlan(recording: Recording, options: PlanOptions = {}): Plan {
   const { header, path } = recording;
   const { joinUnderMs, sleep } = timingRules(options);
-  let ending!: Cued<Ending>;
-  function* actions(): Generator<Cued<Action>> {
-    ending = yield* options.timing === "screen"
-      ? cuedActions(recording, options.isTest)
-      : timedActions(recording, joinUnderMs);
-  }
-
+  const actions: ReturnType<typeof cuedActions> =
+    options.timing === "screen" ? cuedActions(recording, options.isTest) : timedActions(recording, joinUnderMs);
   const steps: PlannedStep[] = [];
   let previous: Action | undefined;
-  const lead = (timeMs: number, frame: Frame, isEdge: boolean): Lead => {
-    // A gesture is sent at once, so `recorded` makes up its duration afterwards.
+  const before = (timeMs: number, frame: Frame, isEdge: boolean): BeforeStep => {
+    // A script sends a click or a drag at once, so `recorded` adds its duration to the next pause.
     const sinceMs = (options.timing === "recorded" ? previous?.timeMs : previous?.endMs) ?? 0;
     // Rounding the times, not their difference, keeps the sum of the pauses from drifting.
     const gapMs = Math.max(0, Math.round(timeMs) - Math.round(sinceMs));
     return { sleepMs: Math.min(MAX_DELAY_MS, sleep(gapMs, isEdge)), output: newRows(previous, frame) };
   };
 
-  for (const action of actions()) {
-    const { frame, ...place } = action;
-    const planned: PlannedStep = { ...place, ...lead(action.timeMs, frame, previous === undefined) };
+  let next = actions.next();
+  for (; !next.done; next = actions.next()) {
+    const action = next.value;
+    const { frame, ...rest } = action;
+    const planned: PlannedStep = { ...rest, ...before(action.timeMs, frame, previous === undefined) };
     if (action.step.kind === "bytes") planned.note = undecodedNote(action, path, options.strict);
     // A secret that came early would be echoed, thrown away by the prompt, or run as a command.
     const prompt = action.step.kind === "secret" ? stablePrompt(frame, header) : "";
     if (prompt === "") steps.push(planned);
     else {
       const { wait, ...bare } = planned;
-      // At a second try the first prompt is still there, and only the cue tells the new one from it.
+      // When a password is asked for again, the old prompt is still shown. Only the cue waits for the new one.
       const isAskedAgain = textRows(frame.lines).filter((row) => row.includes(prompt)).length > 1;
       const kept = wait && (isAskedAgain || wait.assertions.length > 0) && { wait };
       steps.push({ ...bare, ...kept, step: { kind: "wait", text: prompt }, sleepMs: 0 }, { ...bare, output: [] });
     }
     previous = action;
   }
-  const { frame, ...end } = ending;
+  const { frame, ...end } = next.value;
   const secrets = steps.flatMap(({ step }) => (step.kind === "secret" ? [step.name] : []));
-  return { header, steps, secrets, ending: { ...end, ...lead(end.timeMs, frame, true) } };
+  return { header, steps, secrets, ending: { ...end, ...before(end.timeMs, frame, true) } };
 }

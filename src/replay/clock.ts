@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
 
-/** A replay that is behind still stops this often, to notice keys and signals. */
+/** A replay that is behind still yields to the event loop this often, to notice keys and signals. */
 const MAX_BUSY_MS = 20;
 
 /** Waits for times counted from one start, so that the lateness of timers does not add up. */
@@ -18,7 +18,7 @@ export class ReplayClock {
     return Math.min(this.#startedAt + timeMs - performance.now(), MAX_DELAY_MS);
   }
 
-  /** Undefined when there is no need to wait, which spares a flood a promise an event. */
+  /** Returns undefined when there is no need to wait, which saves a promise for each event of a flood. */
   until(timeMs: number): Promise<void> | undefined {
     this.#signal.throwIfAborted();
     const remainingMs = this.remainingMs(timeMs);
@@ -31,7 +31,7 @@ export class ReplayClock {
     );
   }
 
-  /** Makes now stand for `timeMs`, after a wait that what follows should not hurry to make up. */
+  /** Sets the clock to `timeMs`, so that the time lost in a wait is not made up. */
   resumeAt(timeMs: number): void {
     this.#startedAt = performance.now() - timeMs;
   }

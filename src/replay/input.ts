@@ -1,4 +1,4 @@
-/** Starts a recording's program again, and does in it what was done then, at the same times or on the same cues. */
+/** Starts a recording's program again and sends it the recorded input, at the recorded times or on cues. */
 
 import { type Action, type ActionOptions, type Ending, readActions } from "../plan/actions.ts";
 import { type Analysis, analyzeAsync } from "../plan/infer/checkpoints.ts";
@@ -18,10 +18,10 @@ import { Guard } from "../verify/guard/guard.ts";
 import { relaunch, repeat } from "../verify/relaunch.ts";
 import { ReplayClock } from "./clock.ts";
 
-/** A first screen that never rests is taken as drawn after this long. */
+/** A first screen that keeps changing counts as drawn after this long. */
 const MAX_FIRST_DRAW_MS = 1000;
 
-/** After a longer wait for a prompt, the input that follows keeps its pace and does not make up the time. */
+/** If the guard holds input for longer, the clock restarts, so that later input does not rush to catch up. */
 const MAX_CATCH_UP_MS = 100;
 
 export interface InputReplay {
@@ -31,13 +31,13 @@ export interface InputReplay {
   secrets: Record<string, string>;
   /** How much later than recorded the first screen, a prompt for a secret, or the program's exit, may come. */
   timeoutMs: number;
-  /** Types on even when the program has gone another way. */
+  /** Turns the guard off. */
   keepGoing: boolean;
   show(output: Buffer): void;
   signal: AbortSignal;
 }
 
-/** Returns the program's status, or 0 when the recorded one did not end by itself either. */
+/** Returns the program's status, or 0 if it is still running, as the recorded one was. */
 async function awaitEnd(session: LiveSession, ending: Pick<Ending, "exit">, remainingMs: number, replay: InputReplay) {
   const { program } = session;
   const exits = endsItself(ending.exit);
@@ -58,7 +58,7 @@ function gateFor({ program }: LiveSession, analysis: Analysis, replay: InputRepl
   const checkpoints = analysis.checkpoints();
   let checkpoint = checkpoints.next();
   return async (action) => {
-    // Passes each look whose input has all been sent.
+    // Tells the guard of each checkpoint whose input has all been sent.
     while (!checkpoint.done && (checkpoint.value.actions.at(-1)?.eventIndex ?? -1) < action.eventIndex) {
       guard.reached(checkpoint.value);
       checkpoint = checkpoints.next();
@@ -85,7 +85,7 @@ async function followCues(session: LiveSession, analysis: Analysis, replay: Inpu
   return awaitEnd(session, analysis, remainingMs, replay);
 }
 
-/** A program that drew before the first input does so again, however slowly it starts. Only then are its modes set. */
+/** Waits for the first screen, however slow the start. Input sent sooner would be encoded for the wrong modes. */
 async function awaitDrawing(
   { program }: LiveSession,
   recorded: Frame,
@@ -100,7 +100,7 @@ async function awaitDrawing(
 async function keepTime(session: LiveSession, recording: Recording, gate: Gate, replay: InputReplay): Promise<number> {
   const { pace, signal } = replay;
   const clock = new ReplayClock(signal);
-  let firstOutput = Number.POSITIVE_INFINITY;
+  let firstOutput = Infinity;
   const observe: ActionOptions["observe"] = (_, index, event) => {
     if (event?.kind === "output") firstOutput = Math.min(firstOutput, index);
   };

@@ -1,4 +1,4 @@
-/** Prints a recording's output in time, and starts nothing. */
+/** Prints a recording's output at its recorded times. It starts no program. */
 
 import type { Recording } from "../recording/events.ts";
 import { type Pace, retime } from "../recording/retime.ts";

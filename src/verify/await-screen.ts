@@ -1,13 +1,14 @@
-/** Waits for a new run to come to a recorded screen, and to stay there. */
+/** Waits for a new run to show a checkpoint's screen, and to keep showing it. */
 
 import { answerMs, type Checkpoint } from "../plan/infer/checkpoints.ts";
 import { activityOf } from "../pty/activity.ts";
 import { DEFAULTS } from "../session/contract.ts";
 import type { HostedProgram } from "../session/program/hosted-program.ts";
+import type { WaitCheck } from "../session/waits/watcher.ts";
 import { SYNCHRONIZED_TIMEOUT_MS } from "../terminal/terminal.ts";
 import { type MatchOptions, matches } from "./match.ts";
 
-export interface Patience {
+export interface ScreenWaitOptions extends MatchOptions {
   /** How much longer than recorded a screen may take. */
   timeoutMs: number;
   /** How long a screen must stay as recorded. */
@@ -15,28 +16,32 @@ export interface Patience {
   signal: AbortSignal;
 }
 
-/** The longest that a matching screen is watched because the program is still at work. */
-const MAX_HOLD_MS = 1000;
-/** No event tells when a program goes to sleep. */
-const POLL_MS = 2;
-/** A program that still wants the processor when its time is up gets this many times as long: the machine is busy. */
+/** The longest wait for a busy program to become idle. */
+export const MAX_HOLD_MS = 1000;
+/** No event tells when a process becomes idle, so it is polled. */
+export const POLL_MS = 2;
+/** A timeout is extended up to this many times while the program is runnable, since the machine may be busy. */
 const BUSY_FACTOR = 6;
-/** So does one that wrote this much meanwhile: it waits for trec to read. */
+/** It is also extended if the program wrote this much during it, since trec's reading may be the limit. */
 const FLOOD_BYTES = 256 * 1024;
 
-function isAtWork({ pty }: HostedProgram, checkpoint: Checkpoint): boolean {
+/** The time that a checkpoint's screen may take, on top of the user's timeout. */
+export const allowanceMs = (checkpoint: Checkpoint) => 2 * answerMs(checkpoint) + checkpoint.aheadMs;
+
+function isBusy({ pty }: HostedProgram, checkpoint: Checkpoint): boolean {
   const activity = activityOf(pty.pid);
-  // What moves by itself always has a timer set.
+  // A program that animates always has a timer set, so its timer is no sign of work.
   return (
     activity === "running" || pty.hasUnreadInput || (activity === "timed" && !Number.isFinite(checkpoint.periodMs))
   );
 }
 
-/** A check that holds once the screen has matched for long enough to be the program's whole answer. */
-function restsOn(program: HostedProgram, checkpoint: Checkpoint, matching: MatchOptions, settleMs: number) {
-  // The user went on after `quietMs`, and the program may have too.
+/** Makes a wait's check: true once the screen matches and the program is idle, or it has matched for long enough. */
+function staysMatched(program: HostedProgram, checkpoint: Checkpoint, options: ScreenWaitOptions) {
+  const { settleMs } = options;
+  // The recorded screen lasted only `quietMs`, so the program may rightly change it after that.
   const longestMs =
-    checkpoint.isSettled && !checkpoint.isFleeting
+    checkpoint.isSettled && !checkpoint.isTransient
       ? Math.min(checkpoint.quietMs / 2, Math.max(MAX_HOLD_MS, settleMs))
       : 0;
   const shortestMs = Math.min(longestMs, settleMs);
@@ -47,16 +52,16 @@ function restsOn(program: HostedProgram, checkpoint: Checkpoint, matching: Match
     if (program.revision !== revision) {
       revision = program.revision;
       idleAt = undefined;
-      matchedAt = matches(checkpoint, program.terminal, matching) ? (matchedAt ?? performance.now()) : undefined;
+      matchedAt = matches(checkpoint, program.terminal, options) ? (matchedAt ?? performance.now()) : undefined;
     }
     if (matchedAt === undefined) return false;
     // An open synchronized update hides what the program drew last.
     if (longestMs > 0 && !checkpoint.isMidUpdate && program.terminal.synchronizedUpdate !== undefined) return false;
     const now = performance.now();
     if (program.exit || now - matchedAt >= longestMs) return true;
-    // Seen idle twice, with a turn between in which to read what it wrote last.
+    // It must be idle at two polls, so that its last output has been read in between.
     const wasIdle = idleAt !== undefined && now - idleAt >= POLL_MS / 2;
-    idleAt = isAtWork(program, checkpoint) ? undefined : (idleAt ?? now);
+    idleAt = isBusy(program, checkpoint) ? undefined : (idleAt ?? now);
     if (wasIdle && idleAt !== undefined && now - matchedAt >= shortestMs) return true;
     recheckIn(POLL_MS);
     return false;
@@ -64,35 +69,32 @@ function restsOn(program: HostedProgram, checkpoint: Checkpoint, matching: Match
 }
 
 /**
- * Whether the screen came. With `isRequired` false, the wait also ends when the program has finished with
- * the input and shows something else.
+ * Returns whether the screen came. Unless `isRequired`, it also gives up once the program is idle on another screen.
  */
 export async function awaitScreen(
   program: HostedProgram,
   checkpoint: Checkpoint,
-  matching: MatchOptions,
-  { timeoutMs, settleMs, signal }: Patience,
+  options: ScreenWaitOptions,
   isRequired: boolean,
 ): Promise<boolean> {
-  const rests = restsOn(program, checkpoint, matching, settleMs);
-  const recordedMs = answerMs(checkpoint);
+  const hasStayed = staysMatched(program, checkpoint, options);
   const startedAt = performance.now();
-  const check = (recheckIn: (ms: number) => void) => {
-    if (rests(recheckIn)) return true;
+  const check: WaitCheck<boolean> = (recheckIn) => {
+    if (hasStayed(recheckIn)) return true;
     if (program.exit) return false;
     if (isRequired) return undefined;
     const quietMs =
       performance.now() - Math.max(startedAt, Number.isFinite(checkpoint.periodMs) ? 0 : (program.lastOutputAt ?? 0));
     recheckIn(DEFAULTS.settleMs / 10);
-    return quietMs >= DEFAULTS.settleMs + recordedMs && !isAtWork(program, checkpoint) ? false : undefined;
+    return quietMs >= DEFAULTS.settleMs + answerMs(checkpoint) && !isBusy(program, checkpoint) ? false : undefined;
   };
-  return (await patiently(program, check, timeoutMs + 2 * recordedMs + checkpoint.aheadMs, signal)) ?? false;
+  return (await patiently(program, check, options.timeoutMs + allowanceMs(checkpoint), options.signal)) ?? false;
 }
 
-/** `program.until`, which a busy machine does not make fail. */
+/** `program.until`, with the timeout extended on a busy machine. */
 export async function patiently<T>(
   program: HostedProgram,
-  check: (recheckIn: (ms: number) => void) => T | undefined,
+  check: WaitCheck<T>,
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<T | undefined> {

@@ -1,4 +1,4 @@
-/** `NAME.fixture/` beside a recording: the files that each run starts with, in a folder of its own. */
+/** A fixture is the folder `NAME.fixture/` beside a recording. Each run starts in a fresh copy of it. */
 
 import {
   chmodSync,
@@ -26,7 +26,9 @@ export function fixtureOf(recordingPath: string): string | undefined {
     .find((path) => existsSync(path + sep));
 }
 
-/** A link is repointed at the copy if it leads into the fixture, so that no write through it gets there. */
+/**
+ * Repairs the copy's symbolic links: those into the fixture must lead into the copy, and others to their old target.
+ */
 function relink(copy: string, source: string, inside = ""): void {
   for (const entry of readdirSync(join(copy, inside), { withFileTypes: true })) {
     const name = join(inside, entry.name);
@@ -42,7 +44,7 @@ function relink(copy: string, source: string, inside = ""): void {
   }
 }
 
-/** A program may leave folders that cannot be written, and so not emptied. */
+/** Makes every folder writable, so that it can be removed. */
 function unlock(folder: string): void {
   chmodSync(folder, lstatSync(folder).mode | 0o700);
   for (const entry of readdirSync(folder, { withFileTypes: true }))

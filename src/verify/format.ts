@@ -1,5 +1,6 @@
 /** Outcomes as text for a terminal or a log, as JSON, and as JUnit XML. */
 
+import { plural } from "../base/plural.ts";
 import { printable } from "../base/printable.ts";
 import { shellPath } from "../base/shell-word.ts";
 import { formatTime } from "../recording/time.ts";
@@ -22,7 +23,6 @@ const MAX_WHOLE_ROWS = 60;
 const MAX_PRINTED_LINES = 150;
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
-const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Such as `Step 3 of 9, after "text:ls" enter, at 2.100 s in the recording`. */
 export function stepWords({ step, steps, input, marker, timeMs }: Failure): string {
@@ -37,11 +37,12 @@ export function stepWords({ step, steps, input, marker, timeMs }: Failure): stri
 }
 
 function advice({ file }: Outcome, { code, diff }: Failure): string {
-  const remedy = /\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${shellPath(file)}`;
-  const accept = `If the change is intended: ${remedy}`;
+  const update = `trec verify --update ${shellPath(file)}`;
+  const accept = `If the change is intended: ${/\.cast$/i.test(file) ? "record the session again" : update}`;
   if (code === "status_differs") return accept;
   if (code === "cue_missing")
-    return `The recording is unchanged. If the program now needs other input, record the session again.\nIf the same input still fits, run this at a terminal, where it asks, or with --keep-going: trec verify --update ${shellPath(file)}`;
+    return `The recording is unchanged. If the program now needs other input, record the session again.
+If the same input still fits, run this at a terminal, where it asks, or with --keep-going: ${update}`;
   if (code === "no_exit")
     return "If it is only slow, raise --timeout-ms. If it now needs other input, record the session again.";
   if (code !== "screen_differs")
@@ -66,15 +67,9 @@ function details(outcome: Outcome, color = false): string {
   const { failure, error, status } = outcome;
   if (!failure) return printable(error?.report() ?? "");
   const step = printable(stepWords(failure));
-  if (status === "updated") return [`${step}, was the first to change:`, ...screens(failure, color)].join("\n");
-  return [
-    `${step}:`,
-    printable(failure.message),
-    "",
-    ...screens(failure, color),
-    "",
-    printable(advice(outcome, failure)),
-  ].join("\n");
+  const diff = screens(failure, color).join("\n");
+  if (status === "updated") return `${step}, was the first to change:\n${diff}`;
+  return `${step}:\n${printable(failure.message)}\n\n${diff}\n\n${printable(advice(outcome, failure))}`;
 }
 
 export function outcomeText(outcome: Outcome, color: boolean): string {
@@ -103,15 +98,8 @@ export function summary(outcomes: readonly Outcome[]): string {
 export function outcomeJson({ failure, lastScreen: _screen, ...outcome }: Outcome) {
   if (!failure) return outcome;
   const { diff, at: _, ...rest } = failure;
-  return {
-    ...outcome,
-    failure: {
-      ...rest,
-      expected: textRows(diff.expected.lines),
-      actual: textRows(diff.actual.lines),
-      diff: diffJson(diff),
-    },
-  };
+  const [expected, actual] = [diff.expected, diff.actual].map(({ lines }) => textRows(lines));
+  return { ...outcome, failure: { ...rest, expected, actual, diff: diffJson(diff) } };
 }
 
 /** XML 1.0 has no way to write control characters, lone surrogates, U+FFFE or U+FFFF. */
@@ -133,7 +121,8 @@ export function junit(outcomes: readonly Outcome[]): string {
     return `    ${open}>\n      ${fault}\n    </testcase>`;
   });
   const { failed, error } = tally(outcomes);
-  const totals = `tests="${outcomes.length}" failures="${failed}" errors="${error}" time="${time(outcomes.reduce((sum, { durationMs }) => sum + durationMs, 0))}"`;
+  const totalMs = outcomes.reduce((sum, { durationMs }) => sum + durationMs, 0);
+  const totals = `tests="${outcomes.length}" failures="${failed}" errors="${error}" time="${time(totalMs)}"`;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <testsuites ${totals}>
   <testsuite name="trec verify" ${totals}>

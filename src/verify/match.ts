@@ -1,8 +1,8 @@
-/** Compares a new run's screen with a recorded one: what scrolled off is included, and what is volatile is left out. */
+/** Compares a new run's screen with a checkpoint's, including the rows that scrolled off and ignoring volatile text. */
 
 import type { Checkpoint } from "../plan/infer/checkpoints.ts";
 import { lastUsedRow } from "../plan/infer/cursor-line.ts";
-import { hasFigure, isBlank, movingCells } from "../plan/infer/motion.ts";
+import { hasNumber, isBlank, movingCells } from "../plan/infer/motion.ts";
 import { FILE_MODE, type Masker } from "../plan/infer/volatile.ts";
 import { isDirectColor, unpackRgb } from "../screen/color.ts";
 import { sameLine } from "../screen/compare.ts";
@@ -16,38 +16,41 @@ export interface MatchOptions {
   ignoreStyle: boolean;
 }
 
-/** A screen below some of the rows that scrolled off it. `top` is where the screen starts, and may be negative. */
-type Sheet = Frame & { top: number };
-type Sheets = Record<Side, Sheet>;
+/** A screen with rows of scrollback added above it. The screen starts at row `top`, negative if its top is cut off. */
+type TallFrame = Frame & { top: number };
+type Pair = Record<Side, TallFrame>;
 
-/** How many lines more or fewer than recorded are tried, to show a failure in the fewest cells. */
+/** To show a failure in the fewest cells, the two sides are shifted against each other by up to this many lines. */
 const MAX_SHIFT = 8;
 
 const blankRow = (cols: number): Line => ({ cells: Array(cols).fill(BLANK_CELL), wrapped: false });
 const lineStarts = (rows: readonly Line[]) => rows.flatMap((row, y) => (row.wrapped ? [] : [y]));
 
-const onBoth = ({ expected, actual }: Sheets, change: (sheet: Sheet) => Sheet): Sheets => ({
+const onBoth = ({ expected, actual }: Pair, change: (frame: TallFrame) => TallFrame): Pair => ({
   expected: change(expected),
   actual: change(actual),
 });
 
-function sheetOf(frame: Frame, above: readonly Line[], from: number): Sheet {
+function tallFrame(frame: Frame, above: readonly Line[], from: number): TallFrame {
   const top = above.length - from;
   const lines = [...above, ...frame.lines].slice(from);
   const cursor = frame.cursor && { ...frame.cursor, y: frame.cursor.y + top };
   return { ...frame, lines, rows: lines.length, cursor, top };
 }
 
-function padded(sheet: Sheet, rows: number): Sheet {
-  return { ...sheet, rows, lines: [...sheet.lines, ...Array(rows - sheet.rows).fill(blankRow(sheet.cols))] };
+function padded(frame: TallFrame, rows: number): TallFrame {
+  return { ...frame, rows, lines: [...frame.lines, ...Array(rows - frame.rows).fill(blankRow(frame.cols))] };
 }
 
-/** Both screens from the same line on. Longer text wraps more and scrolls further, so lines count from the bottom. */
-function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Terminal, shift: number): Sheets {
+/** Cuts both sides to start at the same line. Lines count from the bottom, as longer volatile text scrolls further. */
+function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Terminal, shift: number): Pair {
   const frame = terminal.frame();
   const historyOf = (rows: number) => (checkpoint.isAlternate ? [] : terminal.scrollback(rows + frame.rows));
   if (!checkpoint.isCut && above === checkpoint.above) {
-    return { expected: sheetOf(checkpoint.frame, above, 0), actual: sheetOf(frame, historyOf(2 * above.length), 0) };
+    return {
+      expected: tallFrame(checkpoint.frame, above, 0),
+      actual: tallFrame(frame, historyOf(2 * above.length), 0),
+    };
   }
   const starts = lineStarts([...above, ...checkpoint.frame.lines.slice(0, lastUsedRow(checkpoint.frame) + 1)]);
   const startIn = (history: Line[]) =>
@@ -60,35 +63,35 @@ function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Termina
     !checkpoint.frame.lines[0]?.wrapped &&
     lastUsedRow(checkpoint.frame) < checkpoint.frame.rows - 1;
   return {
-    expected: sheetOf(checkpoint.frame, above, starts[0] ?? 0),
-    actual: sheetOf(frame, history, Math.min(startIn(history) ?? 0, wasCleared ? history.length : Infinity)),
+    expected: tallFrame(checkpoint.frame, above, starts[0] ?? 0),
+    actual: tallFrame(frame, history, Math.min(startIn(history) ?? 0, wasCleared ? history.length : Infinity)),
   };
 }
 
-/** A row of figures may hold anything, and the table may be longer or shorter. */
-function withoutFigures({ expected, actual }: Sheets): Sheets {
+/** For a monitor: accepts any row with a number in place of another, and a table of any length. */
+function withoutNumberRows({ expected, actual }: Pair): Pair {
   const lines = expected.lines.map((row, y) => {
     const now = actual.lines[y] ?? row;
-    return (hasFigure(row) && (hasFigure(now) || isBlank(now))) || (isBlank(row) && hasFigure(now)) ? now : row;
+    return (hasNumber(row) && (hasNumber(now) || isBlank(now))) || (isBlank(row) && hasNumber(now)) ? now : row;
   });
   return { expected: { ...expected, lines }, actual };
 }
 
-/** Full-screen programs wrap rows by chance, according to what they had drawn before. */
-const unwrapped = (sheet: Sheet): Sheet => ({
-  ...sheet,
-  lines: sheet.lines.map((row) => ({ ...row, wrapped: false })),
+/** Clears the wrap flags, which in a full-screen program depend on what was drawn before. */
+const unwrapped = (frame: TallFrame): TallFrame => ({
+  ...frame,
+  lines: frame.lines.map((row) => ({ ...row, wrapped: false })),
 });
 
 const LISTED_FILE = new RegExp(`^${FILE_MODE} `);
 
-/** `ls -l` pads every row to suit the widest, which may be one that is masked. */
-function unpadded(sheet: Sheet): Sheet {
+/** Removes the padding of `ls -l`, which depends on its widest row, and that row may be volatile. */
+function unpadded(frame: TallFrame): TallFrame {
   const squeezed = (row: Line) => {
     const cells = row.cells.filter(({ text }, x) => text !== " " || row.cells[x - 1]?.text !== " ");
-    return { ...row, cells: blankRow(sheet.cols).cells.map((blank, x) => cells[x] ?? blank) };
+    return { ...row, cells: blankRow(frame.cols).cells.map((blank, x) => cells[x] ?? blank) };
   };
-  return { ...sheet, lines: sheet.lines.map((row) => (LISTED_FILE.test(lineText(row)) ? squeezed(row) : row)) };
+  return { ...frame, lines: frame.lines.map((row) => (LISTED_FILE.test(lineText(row)) ? squeezed(row) : row)) };
 }
 
 function isGrey({ faint, foreground }: Style): boolean {
@@ -97,29 +100,29 @@ function isGrey({ faint, foreground }: Style): boolean {
   return r === g && g === b;
 }
 
-/** fish and its kind offer the rest of a command in grey after the cursor. It comes from history, which each run adds to. */
-function withoutSuggestion(sheet: Sheet): Sheet {
-  const { cursor, lines } = sheet;
+/** Erases the grey completion that shells such as fish show after the cursor. It comes from history, so it varies. */
+function withoutSuggestion(frame: TallFrame): TallFrame {
+  const { cursor, lines } = frame;
   const row = cursor && lines[cursor.y];
-  if (!cursor || !row) return sheet;
+  if (!cursor || !row) return frame;
   const end = row.cells.findIndex(({ style }, x) => x >= cursor.x && !isGrey(style));
   const cells = row.cells.slice().fill(BLANK_CELL, cursor.x, end < 0 ? undefined : end);
-  return { ...sheet, lines: lines.with(cursor.y, { ...row, cells }) };
+  return { ...frame, lines: lines.with(cursor.y, { ...row, cells }) };
 }
 
-function compare(checkpoint: Checkpoint, sheets: Sheets, { masker, ignoreStyle }: MatchOptions): FrameDiff {
-  const rows = Math.max(sheets.expected.rows, sheets.actual.rows);
+function compare(checkpoint: Checkpoint, pair: Pair, { masker, ignoreStyle }: MatchOptions): FrameDiff {
+  const rows = Math.max(pair.expected.rows, pair.actual.rows);
   const isTyping = !checkpoint.isAlternate && checkpoint.actions.at(-1)?.step.kind === "text";
-  const even = onBoth(sheets, (sheet) => padded(isTyping ? withoutSuggestion(sheet) : sheet, rows));
-  const attempt = ({ expected, actual }: Sheets) => {
-    const masked = (sheet: Sheet, side: Side) => [
-      ...masker(sheet, side),
-      ...movingCells(sheet, checkpoint.moving, sheet.top),
+  const even = onBoth(pair, (frame) => padded(isTyping ? withoutSuggestion(frame) : frame, rows));
+  const attempt = ({ expected, actual }: Pair) => {
+    const masked = (frame: TallFrame, side: Side) => [
+      ...masker(frame, side),
+      ...movingCells(frame, checkpoint.moving, frame.top),
     ];
     const maskedCells = { expected: masked(expected, "expected"), actual: masked(actual, "actual") };
     return diffFrames(expected, actual, { maskedCells, ignoreStyle, ignoreLinks: true });
   };
-  if (checkpoint.isMonitor) return attempt(withoutFigures(onBoth(even, unwrapped)));
+  if (checkpoint.isMonitor) return attempt(withoutNumberRows(onBoth(even, unwrapped)));
   const diff = attempt(even);
   if (diff.same) return diff;
   const hasListing = even.expected.lines.some((row) => LISTED_FILE.test(lineText(row)));
@@ -128,29 +131,29 @@ function compare(checkpoint: Checkpoint, sheets: Sheets, { masker, ignoreStyle }
   return second && second.counts.text <= diff.counts.text ? second : diff;
 }
 
-function isIdentical({ expected, actual }: Sheets): boolean {
+function isIdentical({ expected, actual }: Pair): boolean {
   const sameCursor = JSON.stringify(expected.cursor) === JSON.stringify(actual.cursor);
   return (
     sameCursor && expected.rows === actual.rows && expected.lines.every((row, y) => sameLine(row, actual.lines[y]))
   );
 }
 
-/** The screen alone is tried first: while a flood runs, that is all that needs reading. */
-export function matches(checkpoint: Checkpoint, terminal: Terminal, matching: MatchOptions): boolean {
+/** The screen is compared without scrollback first, which is much cheaper while output is still pouring in. */
+export function matches(checkpoint: Checkpoint, terminal: Terminal, options: MatchOptions): boolean {
   return (checkpoint.above.length > 0 ? [[], checkpoint.above] : [checkpoint.above]).every((above) => {
-    const sheets = align(checkpoint, above, terminal, 0);
-    return isIdentical(sheets) || compare(checkpoint, sheets, matching).same;
+    const pair = align(checkpoint, above, terminal, 0);
+    return isIdentical(pair) || compare(checkpoint, pair, options).same;
   });
 }
 
-/** Why `matches` is false. */
-export function difference(checkpoint: Checkpoint, terminal: Terminal, matching: MatchOptions): FrameDiff {
+/** The diff to report when `matches` is false. */
+export function difference(checkpoint: Checkpoint, terminal: Terminal, options: MatchOptions): FrameDiff {
   const shifts = Array.from({ length: checkpoint.isCut ? MAX_SHIFT : 0 }, (_, i) => [i + 1, -i - 1]).flat();
   const size = ({ counts }: FrameDiff) => counts.text + counts.style;
-  let best = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, 0), matching);
+  let best = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, 0), options);
   for (const shift of shifts) {
     if (size(best) < checkpoint.frame.cols) break;
-    const diff = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, shift), matching);
+    const diff = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, shift), options);
     if (!diff.same && size(diff) < size(best)) best = diff;
   }
   return best;

@@ -1,4 +1,4 @@
-/** What has to be settled with the user for a recording to run: consent to a cast or another folder, and secrets. */
+/** The questions that `verify` and `replay` ask the user: consent to run or to go on, and secrets. */
 
 import { resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
@@ -7,7 +7,7 @@ import { badInput } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
 import { type Recording, secretVariable } from "../recording/events.ts";
 import { recordedLaunch } from "../session/record/recorded-launch.ts";
-import { ownFolder } from "./own-folder.ts";
+import { ownFolder } from "./run-folder.ts";
 
 const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
 
@@ -31,7 +31,7 @@ async function agrees(question: string, signal: AbortSignal): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${printable(question)} [y/N] `, false, signal)).trim());
 }
 
-/** People expect a cast only to play, so running one takes a yes. A `.trec` passes. */
+/** People expect a cast only to play, so running one needs consent. A `.trec` needs none. */
 export async function confirmCast(
   { path, format, header }: Recording,
   folder: string,
@@ -45,7 +45,7 @@ export async function confirmCast(
   if (!(await agrees(`${warning}\nRun it?`, signal))) throw badInput("needs_consent", "Nothing was run.", hint);
 }
 
-/** A replay runs in the current folder. If that is not the recording's, asks. With nobody to ask, returns a sentence that says so. */
+/** Asks before a replay outside the recording's own folder. With no terminal to ask on, returns a notice. */
 export async function confirmFolder(recording: Recording, signal: AbortSignal): Promise<string | undefined> {
   const here = process.cwd();
   const own = ownFolder(recording) ?? recording.header.cwd;
@@ -56,10 +56,10 @@ export async function confirmFolder(recording: Recording, signal: AbortSignal): 
   throw badInput("needs_consent", "Nothing was run.", "Change to its folder, or add --yes to run it here unasked.");
 }
 
-/** Runs go in parallel, and their questions one after another. */
+/** Parallel runs queue their questions on this promise. */
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
-/** Whether to type on into a program that has gone another way. With nobody to ask, no. */
+/** Asks whether to keep typing into a run that has diverged. False if there is no terminal. */
 export async function confirmDivergence(path: string, reason: string, screen: string[], signal: AbortSignal) {
   if (!canAsk()) return false;
   const lines = [`${path} shows:`, ...screen.map((row) => `  │ ${row}`), reason, "Go on with the recorded input?"];
@@ -71,7 +71,7 @@ export async function confirmDivergence(path: string, reason: string, screen: st
   return isAgreed;
 }
 
-/** Each secret's value, from its variable or else from the user. Reads the whole file, so damage shows now too. */
+/** Each secret's value, from its variable or from the user. This reads the whole file, so a damaged one fails here. */
 export async function gatherSecrets(recording: Recording, signal: AbortSignal): Promise<Record<string, string>> {
   const names: string[] = [];
   for (const event of recording.events({ borrow: true }))
@@ -79,11 +79,8 @@ export async function gatherSecrets(recording: Recording, signal: AbortSignal): 
   const missing = names.filter((name) => !process.env[name]);
   if (missing.length > 0 && !canAsk()) {
     const message = `${recording.path} needs a secret in ${missing.join(", ")}, which ${missing.length > 1 ? "are" : "is"} not set.`;
-    throw badInput(
-      "missing_secret",
-      message,
-      'Set it, or run from a terminal to be asked. "trec dump" shows each prompt.',
-    );
+    const hint = 'Set it, or run from a terminal to be asked. "trec dump" shows each prompt.';
+    throw badInput("missing_secret", message, hint);
   }
   const secrets: Record<string, string> = {};
   for (const name of names)

@@ -1,4 +1,4 @@
-/** Starts a recording's program again, and sends it recorded actions. `verify` and `replay` both do. */
+/** Starts a recording's program again and sends it recorded actions, for both `verify` and `replay`. */
 
 import type { Action } from "../plan/actions.ts";
 import { stablePrompt } from "../plan/plan.ts";
@@ -16,7 +16,7 @@ export function relaunch(header: RecordingHeader, secrets: object, request: Part
   return LiveSession.launch({ ...recorded, maxBytes: 0, ...request, env });
 }
 
-/** Does one recorded action, unless the program has no more use for it. */
+/** Sends one recorded action, unless it is needless. A secret first waits for its prompt. */
 export async function repeat(
   session: LiveSession,
   { step, frame }: Action,

@@ -1,4 +1,4 @@
-/** Outcomes as one page. */
+/** Outcomes as the HTML page of `--report`. */
 
 import { type ReportEntry, reportHtml } from "../viewer/report-html.ts";
 import { stepWords, summary } from "./format.ts";

@@ -1,4 +1,4 @@
-/** One new run of a recording: each burst of input, then the comparison of the screen that it leads to. */
+/** Runs a recording again. For each checkpoint it sends the input, then waits for the recorded screen. */
 
 import { TrecError } from "../base/errors.ts";
 import type { Analysis, Checkpoint } from "../plan/infer/checkpoints.ts";
@@ -10,30 +10,28 @@ import type { FrameDiff } from "../screen/diff.ts";
 import type { DiffMask } from "../screen/diff-masks.ts";
 import { textRows } from "../screen/text.ts";
 import type { LiveRequest, LiveSession } from "../session/live-session.ts";
-import type { HostedProgram } from "../session/program/hosted-program.ts";
 import { identity } from "../session/record/recorder.ts";
 import { sleep } from "../session/waits/waits.ts";
-import { awaitScreen, type Patience, patiently } from "./await-screen.ts";
+import { awaitScreen, patiently, type ScreenWaitOptions } from "./await-screen.ts";
 import { Guard } from "./guard/guard.ts";
-import { difference, type MatchOptions, matches } from "./match.ts";
+import { difference, matches } from "./match.ts";
 import { relaunch, repeat } from "./relaunch.ts";
 
-export interface RunOptions extends Patience, Pick<LiveRequest, "keepFolderOf"> {
+export interface RunOptions extends Omit<ScreenWaitOptions, "masker">, Pick<LiveRequest, "keepFolderOf"> {
   cwd: string;
   env: Record<string, string | null>;
   secrets: Record<string, string>;
   masks: readonly DiffMask[];
-  ignoreStyle: boolean;
   /** Records the run to this file, at the recorded pace, and goes on past screens that merely differ. */
   recordTo?: string;
-  /** In a run that is recorded, types on when the program has gone another way, and asks nothing. */
+  /** With `recordTo`, turns the guard off. */
   keepGoing: boolean;
-  /** Otherwise asks whether to. It gets the reason and the rows of the screen. */
-  confirm?(reason: string, screen: string[]): Promise<boolean>;
+  /** With `recordTo`, asks the user whether to go on after the guard objects. `screen` holds the rows. */
+  confirm(reason: string, screen: string[]): Promise<boolean>;
 }
 
 export interface Mismatch {
-  /** The index of the look. */
+  /** The index of the checkpoint. */
   at: number;
   code: "screen_differs" | "cue_missing" | "program_exited" | "no_exit" | "status_differs" | "step_failed";
   message: string;
@@ -41,11 +39,11 @@ export interface Mismatch {
 }
 
 export interface RunResult {
-  /** The screens that were required, and came. */
+  /** How many required screens matched. */
   checks: number;
-  /** The first one. */
+  /** The first mismatch. */
   mismatch?: Mismatch;
-  /** Why a run that was being recorded could not be taken to its end. */
+  /** With `recordTo`, the mismatch that stopped the run before its end. */
   obstacle?: Mismatch;
 }
 
@@ -54,28 +52,24 @@ const MAX_SCROLLED_ROWS = 10_000;
 
 type Fault = Pick<Mismatch, "code" | "message"> & { isBeforeInput?: boolean };
 
-/** Whether an update can store a run with this fault. */
+/** Whether `--update` may store a run with this fault. */
 const isAcceptable = (fault?: Fault) => fault?.code === "screen_differs" || fault?.code === "status_differs";
 
 class Rerun {
   readonly #session: LiveSession;
-  readonly #program: HostedProgram;
   readonly #analysis: Analysis;
-  readonly #options: RunOptions;
-  readonly #matching: MatchOptions;
-  readonly #isPaced: boolean;
+  readonly #options: RunOptions & ScreenWaitOptions;
+  readonly #isUpdate: boolean;
   readonly #guard: Guard;
 
   constructor(session: LiveSession, analysis: Analysis, options: RunOptions) {
-    const { cwd, env, masks, ignoreStyle, recordTo } = options;
+    const { cwd, env, masks, recordTo } = options;
     const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }), hasOwnZone: "TZ" in env };
     this.#session = session;
-    this.#program = session.program;
     this.#analysis = analysis;
-    this.#options = options;
-    this.#matching = { masker: volatileCells(analysis, today, masks), ignoreStyle };
-    this.#isPaced = recordTo !== undefined;
-    this.#guard = new Guard(this.#program, analysis, { ...options, masker: this.#matching.masker, isStrict: true });
+    this.#options = { ...options, masker: volatileCells(analysis, today, masks) };
+    this.#isUpdate = recordTo !== undefined;
+    this.#guard = new Guard(session.program, analysis, { ...this.#options, isStrict: true });
   }
 
   async play(): Promise<RunResult> {
@@ -87,26 +81,27 @@ class Rerun {
       let fault =
         (await this.#send(checkpoint)) ?? (await (checkpoint.isLast ? this.#end(checkpoint) : this.#reach(checkpoint)));
       if (checkpoint.isLast && isAcceptable(fault)) fault = (await this.#swappedAnswers(checkpoint)) ?? fault;
-      // Input that was held back is a fault of the screen before it.
+      // If the guard held back the first action, the screen at fault is the previous checkpoint's.
       const blamed = fault?.isBeforeInput && previous ? { checkpoint: previous, at: at - 1 } : { checkpoint, at };
       previous = checkpoint;
       if (!fault && checkpoint.isSettled) result.checks++;
       if (!fault) continue;
-      const diff = difference(blamed.checkpoint, this.#program.terminal, this.#matching);
+      const diff = difference(blamed.checkpoint, this.#session.program.terminal, this.#options);
       const mismatch = { at: blamed.at, code: fault.code, message: fault.message, diff };
       result.mismatch ??= mismatch;
-      if (!this.#isPaced) break;
+      if (!this.#isUpdate) break;
       if (!isAcceptable(fault)) return { ...result, obstacle: mismatch };
     }
     return result;
   }
 
   async #send({ actions }: Checkpoint): Promise<Fault | undefined> {
+    const { keepGoing, signal } = this.#options;
     let lastMs: number | undefined;
     try {
-      for (const action of this.#isPaced ? actions : joinRuns(actions, Number.POSITIVE_INFINITY)) {
-        if (this.#isPaced) await sleep(this.#program, action.timeMs - (lastMs ?? action.timeMs), this.#options.signal);
-        const reason = this.#isGuarded ? await this.#guard.before(action) : undefined;
+      for (const action of this.#isUpdate ? actions : joinRuns(actions, Infinity)) {
+        if (this.#isUpdate) await sleep(this.#session.program, action.timeMs - (lastMs ?? action.timeMs), signal);
+        const reason = this.#isUpdate && keepGoing ? undefined : await this.#guard.before(action);
         if (reason && !(await this.#mayGoOn(reason))) {
           const message = `${reason} The rest of the input was not typed.`;
           return { code: "cue_missing", message, isBeforeInput: lastMs === undefined };
@@ -121,49 +116,38 @@ class Rerun {
     }
   }
 
-  get #isGuarded(): boolean {
-    return !(this.#isPaced && this.#options.keepGoing);
-  }
-
   async #mayGoOn(reason: string): Promise<boolean> {
-    const screen = textRows(this.#program.terminal.frame().lines);
-    return this.#isPaced && ((await this.#options.confirm?.(reason, screen)) ?? false);
+    const screen = textRows(this.#session.program.terminal.frame().lines);
+    return this.#isUpdate && this.#options.confirm(reason, screen);
   }
 
-  /** A run that is recorded must not store answers under the wrong questions, even those that it saw too late. */
+  /** An update must not store answers under the wrong questions, even if that shows only at the end. */
   async #swappedAnswers(checkpoint: Checkpoint): Promise<Fault | undefined> {
-    const reason = this.#isPaced ? this.#guard.atEnd(checkpoint) : undefined;
+    const reason = this.#isUpdate ? this.#guard.atEnd(checkpoint) : undefined;
     return reason && !(await this.#mayGoOn(reason)) ? { code: "cue_missing", message: reason } : undefined;
   }
 
   #earlyExit(): Fault | undefined {
-    const { exit } = this.#program;
-    return exit
-      ? { code: "program_exited", message: `The program ${describeExit(exit)}. In the recording it went on.` }
-      : undefined;
+    const { exit } = this.#session.program;
+    if (!exit) return undefined;
+    return { code: "program_exited", message: `The program ${describeExit(exit)}. In the recording it went on.` };
   }
 
   async #reach(checkpoint: Checkpoint): Promise<Fault | undefined> {
-    const program = this.#program;
+    const { program } = this.#session;
     const { signal } = this.#options;
     const startedAt = performance.now();
-    let hasCome = await awaitScreen(
-      program,
-      checkpoint,
-      this.#matching,
-      this.#options,
-      checkpoint.isSettled && !this.#isPaced,
-    );
+    let hasCome = await awaitScreen(program, checkpoint, this.#options, checkpoint.isSettled && !this.#isUpdate);
     this.#session.markStarted();
-    if (this.#isPaced) {
+    if (this.#isUpdate) {
       const restMs = Math.max(
         checkpoint.quietMs,
         checkpoint.timeMs - checkpoint.sinceMs - (performance.now() - startedAt),
       );
       await sleep(program, restMs, signal);
-      hasCome ||= matches(checkpoint, program.terminal, this.#matching);
+      hasCome ||= matches(checkpoint, program.terminal, this.#options);
     }
-    this.#guard.reached(checkpoint, hasCome && !this.#isPaced);
+    this.#guard.reached(checkpoint, hasCome && !this.#isUpdate);
     if (hasCome || !checkpoint.isSettled) return undefined;
     const waitedMs = Math.round(performance.now() - startedAt);
     return (
@@ -172,28 +156,21 @@ class Rerun {
   }
 
   async #end(checkpoint: Checkpoint): Promise<Fault | undefined> {
-    const program = this.#program;
+    const { program } = this.#session;
     const recorded = this.#analysis.exit;
     if (!endsItself(recorded)) return (await this.#reach(checkpoint)) ?? (recorded && this.#earlyExit());
     const { timeoutMs, signal } = this.#options;
-    const exit = await patiently(
-      program,
-      () => program.exit ?? undefined,
-      timeoutMs + 2 * (checkpoint.timeMs - checkpoint.sinceMs) + checkpoint.aheadMs,
-      signal,
-    );
-    if (!exit)
-      return {
-        code: "no_exit",
-        message: `The program is still running. In the recording it exited with status ${recorded.status}.`,
-      };
-    if (shellStatus(exit) !== recorded.status) {
-      return {
-        code: "status_differs",
-        message: `The program ${describeExit(exit)}. The recorded status is ${recorded.status}.`,
-      };
+    const limitMs = timeoutMs + 2 * (checkpoint.timeMs - checkpoint.sinceMs) + checkpoint.aheadMs;
+    const exit = await patiently(program, () => program.exit ?? undefined, limitMs, signal);
+    if (!exit) {
+      const message = `The program is still running. In the recording it exited with status ${recorded.status}.`;
+      return { code: "no_exit", message };
     }
-    if (matches(checkpoint, program.terminal, this.#matching)) return undefined;
+    if (shellStatus(exit) !== recorded.status) {
+      const message = `The program ${describeExit(exit)}. The recorded status is ${recorded.status}.`;
+      return { code: "status_differs", message };
+    }
+    if (matches(checkpoint, program.terminal, this.#options)) return undefined;
     return { code: "screen_differs", message: "The program's last screen is not as recorded." };
   }
 }

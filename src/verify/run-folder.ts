@@ -1,27 +1,70 @@
-/** Chooses where `verify` runs a recording. */
+/**
+ * Finds a recording's own folder, the one that it was made in, on this machine. Then chooses where `verify` runs it.
+ */
 
+import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, resolve, sep } from "node:path";
 import { badInput } from "../base/errors.ts";
 import { onFile } from "../files/errors.ts";
 import type { Recording } from "../recording/events.ts";
+import { describeFolder, isSameFolder, realPath } from "../recording/folder.ts";
 import { fixtureOf } from "./fixture.ts";
-import { namedFolder, ownFolder } from "./own-folder.ts";
+
+function isInGit(file: string): boolean {
+  const args = ["--literal-pathspecs", "ls-files", "--error-unmatch", "--", basename(file)];
+  return spawnSync("git", args, { cwd: dirname(file), stdio: "ignore" }).status === 0;
+}
+
+/** Where the header's relative path leads today. Undefined if the header has none. */
+function namedFolder({ path, header }: Recording): string | undefined {
+  return header.folder && resolve(dirname(realPath(path)), header.folder.path);
+}
+
+/** Whether `folder` is the one that was recorded, or holds what that one held. */
+function fitsFolder(recording: Recording, folder: string): boolean {
+  const { path, header } = recording;
+  if (!existsSync(folder + sep)) return false;
+  if (header.cwd !== undefined && realPath(header.cwd) === realPath(folder)) return true;
+  const today = describeFolder(path, folder);
+  if (!header.folder || !today) return false;
+  const isNamed = folder === namedFolder(recording);
+  // Being empty does not identify a folder.
+  if (!isNamed && Object.keys(today.entries).length === 0) return false;
+  return isSameFolder(header.folder, today, () => isNamed && isInGit(realPath(path)));
+}
+
+/**
+ * The folder that the header names, else the current one, provided that it fits the recording.
+ * The header's absolute path alone is not followed: from a copy of a project, it leads to the original.
+ */
+export function ownFolder(recording: Recording): string | undefined {
+  const { path, header } = recording;
+  const [named, here] = [namedFolder(recording), process.cwd()];
+  if (named !== undefined) return [named, here].find((folder) => fitsFolder(recording, folder));
+  // With no relative path, the folder is known only if the file is still inside it, or inside a clone of its name.
+  if (header.cwd === undefined) return undefined;
+  const holdsFile = (folder: string) => realPath(path).startsWith(folder + sep);
+  const recorded = realPath(header.cwd);
+  if (recorded === here || holdsFile(recorded)) return recorded;
+  return basename(here) === basename(recorded) && holdsFile(here) ? here : undefined;
+}
 
 /** With no `cwd`, each run gets a temporary folder: a copy of `fixture`, or an empty one. */
 export interface RunFolder {
   cwd?: string;
   fixture?: string;
-  /** The run is away from the recording's folder, which an update must therefore leave as it is in the header. */
+  /** The run is not in the recording's own folder, so an update must keep the folder that the header names. */
   isAway: boolean;
 }
 
 function unknownFolder(recording: Recording) {
   const { path, header } = recording;
   const named = namedFolder(recording);
-  const cause =
-    named === undefined
-      ? `${path} does not say where its folder is from here.`
-      : `The folder of ${path} would be ${named}, which ${existsSync(named) ? "holds other files than it did" : "does not exist"}.`;
+  const state = named && existsSync(named) ? "holds other files than it did" : "does not exist";
+  const cause = named
+    ? `The folder of ${path} would be ${named}, which ${state}.`
+    : `${path} does not say where its folder is from here.`;
   const origin = header.cwd === undefined ? "" : ` It was recorded in ${header.cwd}.`;
   const hint = "Nothing was run. If the recording was moved, move it back, or name its folder with --cwd.";
   return badInput("unknown_folder", cause + origin, hint);
@@ -31,13 +74,13 @@ export function runFolderOf(recording: Recording, { cwd, update }: { cwd?: strin
   const fixture = fixtureOf(recording.path);
   if (fixture) return { fixture, isAway: true };
   const own = ownFolder(recording);
-  // A cast names no folder. Its question has named this one.
+  // A cast names no folder. The user has agreed to run it in the current one.
   const chosen = cwd ?? (recording.format === "trec" ? own : ".");
   if (chosen !== undefined) {
     const real = onFile("read", chosen, () => realpathSync(chosen));
     return { cwd: real, isAway: own !== undefined && realpathSync(own) !== real };
   }
-  // An empty folder has nothing to lose, but what a program shows there is not worth storing.
+  // Only an old recording, with no relative path, may run in an empty folder. An update must not store such a run.
   if (recording.header.folder || update) throw unknownFolder(recording);
   return { isAway: true };
 }

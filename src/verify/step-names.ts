@@ -1,4 +1,4 @@
-/** Says which step of a recording a screen belongs to, in terms that its author will know again. */
+/** Describes a checkpoint for a failure message: its number, and the input that led to it. */
 
 import { formatStep } from "../input/steps.ts";
 import type { Action } from "../plan/actions.ts";
@@ -6,7 +6,7 @@ import type { Checkpoint } from "../plan/infer/checkpoints.ts";
 import { joinRuns } from "../plan/joins.ts";
 
 export interface StepName {
-  /** Counts the screens that are compared, from 1. */
+  /** Counts settled checkpoints, from 1. */
   step: number;
   steps: number;
   /** The input that led to the screen, with the typing before an Enter. */
@@ -22,7 +22,7 @@ const TYPING: unknown[] = ["text", "secret", "paste"];
 export function nameStep(checkpoints: Iterable<Checkpoint>, at: number): StepName {
   let name!: Omit<StepName, "steps">;
   let [index, steps] = [0, 0];
-  /** What was done since the last screen that is compared, and before it if that was the typing of a line. */
+  /** `done` is the input since the last settled checkpoint. `typed` is the text that led to that one, if any. */
   let [done, typed]: [Action[], Action[]] = [[], []];
   for (const { actions, isSettled, marker, timeMs } of checkpoints) {
     if (done.length > 0) typed = [];

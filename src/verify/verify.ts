@@ -1,4 +1,4 @@
-/** Verifies recordings, and rewrites those that differ if asked to. */
+/** The top of `trec verify`: chooses each recording's folder, runs it again (rerun.ts), and rewrites it if asked. */
 
 import { badInput, type TrecError, toTrecError } from "../base/errors.ts";
 import { DraftFile } from "../files/write.ts";
@@ -11,7 +11,7 @@ import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.t
 import { type RunFolder, runFolderOf } from "./run-folder.ts";
 import { nameStep, type StepName } from "./step-names.ts";
 
-export interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo" | "cwd"> {
+export interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo" | "cwd" | "confirm"> {
   /** Where recordings with no fixture run, in place of their own folders. */
   cwd?: string;
   update: boolean;
@@ -29,11 +29,11 @@ export interface Outcome {
   checks: number;
   durationMs: number;
   recordedMs: number;
-  /** What the user should know about how far the run can be trusted. */
+  /** Limits of this run that the user should know of. */
   notes: string[];
   /** For `updated`, the first difference that was accepted. */
   failure?: Mismatch & StepName;
-  /** The last recorded screen with anything on it, by which a reader knows the session. */
+  /** The last recorded screen that is not blank, for the report. */
   lastScreen?: Frame;
   /** Why the recording could not be run. */
   error?: TrecError;
@@ -55,13 +55,10 @@ async function run(
   };
   if (!options.update) return once();
   if (format !== "trec") {
-    throw badInput(
-      "usage",
-      `${path} is a cast, and --update rewrites only .trec files.`,
-      'Record it again with "trec record".',
-    );
+    const message = `${path} is a cast, and --update rewrites only .trec files.`;
+    throw badInput("usage", message, 'Record it again with "trec record".');
   }
-  // Without a fixture, a first run would leave its files behind for the second.
+  // An update runs at the recorded pace, so try a fast run first. Only a fixture's copy is safe to run twice.
   const quick = fixture && (await once());
   if (quick && !quick.mismatch) return quick;
   const draft = new DraftFile(path, 0o600);

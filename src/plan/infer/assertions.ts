@@ -1,13 +1,12 @@
-/** What a generated test asserts about a screen: all that the last input brought to it. */
+/** Chooses what a generated test asserts at a checkpoint: the text and styles that the last input produced. */
 
 import { sameStyle } from "../../screen/compare.ts";
 import { searchFor } from "../../screen/find.ts";
 import { type Frame, type Line, PLAIN_STYLE, type Position, type Style } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
-import { type Cue, type CueContext, testOf } from "./cues.ts";
+import { type Cue, type CueContext, endsInPrompt, NOTHING_FOLLOWS, promptOf, sourceOf, testOf } from "./cues.ts";
 import { lastUsedRow } from "./cursor-line.ts";
 import { GAP, joinWrapped, phrasesOf, tailOf } from "./phrases.ts";
-import { endsInPrompt, NOTHING_FOLLOWS, promptOf, sourceOf } from "./prompt-cues.ts";
 
 export type Assertion =
   | { kind: "shows"; text: string; regex?: boolean }
@@ -16,8 +15,8 @@ export type Assertion =
   | { kind: "styled"; text: string; style: Style; colors: Frame["colors"] }
   | ({ kind: "cursor" } & Position);
 
-/** `rowsBefore` and `before` are of the last screen that was checked. */
-export interface AssertionContext extends CueContext {
+/** Here `rowsBefore` and `before` are of the last screen that got assertions. */
+interface AssertionContext extends CueContext {
   before?: Frame;
   /** The stable rows that scrolled off. */
   above: readonly string[];
@@ -25,30 +24,30 @@ export interface AssertionContext extends CueContext {
 
 /** Output within this many rows of filling the screen may scroll off it in a new run, where a path is longer. */
 const SPARE_ROWS = 4;
-/** Of such output, this many lines are looked for on the screen. */
+/** Of output that may scroll, this many last lines are expected on the screen. */
 const TAIL_LINES = 3;
 const MAX_STYLES = 3;
-const FRAMES = /[\u2500-\u259f]+/;
+const BOX_DRAWING = /[\u2500-\u259f]+/;
 
-/** Lines as one piece of text, so that one more among them fails. The first starts a line, unless it is an echo. */
+/** Asserts `lines` as one text, so that an added line fails. If `isEcho`, the first follows a prompt. */
 function shownLines(lines: string[], isEcho: boolean, context: CueContext): Assertion {
   const sign = endsInPrompt(context.checkpoint) ? promptOf(context).sign : undefined;
   const text = lines.join("\n").slice(0, sign ? -1 : undefined);
   if (isEcho && sign === "" && !text.includes(GAP)) return { kind: "shows", text };
-  // Volatile text of another length moves the columns.
+  // Volatile text of another length shifts columns, so any run of blanks may vary.
   const source = (line: string) =>
     sourceOf(line)
       .replace(text.includes(GAP) ? / +/g : / {2,}/g, " +")
       .replace(/(?<=\.\*)(?=\d)|(?<=\d)(?=\.\*)/g, "\\b");
-  // A line that can match in several ways goes in a lookahead, or a failure would try every way of every line.
-  const once = (line: string, i: number, all: string[]) =>
+  // A line with several `.*` goes in a lookahead, which stops exponential backtracking on a mismatch.
+  const atomic = (line: string, i: number, all: string[]) =>
     i + 1 < all.length && line.split(".*").length > 2 ? `(?=${line}$).*` : line;
   const end = sign ?? (context.checkpoint.isLast ? NOTHING_FOLLOWS : "$");
-  const whole = (isEcho ? "" : "^") + text.split("\n").map(source).map(once).join("\n") + end;
+  const whole = (isEcho ? "" : "^") + text.split("\n").map(source).map(atomic).join("\n") + end;
   return { kind: "shows", text: whole.replace(/^\^?\.\*/, ""), regex: true };
 }
 
-/** On a screen that scrolls: from the echo of the command, or else the first new line, to the end. */
+/** For a scrolling screen: asserts everything from the command's echo, or else the first new line, to the end. */
 function outputAssertions(context: AssertionContext): Assertion[] {
   const { checkpoint, rowsBefore } = context;
   const typed = context.typed.trim();
@@ -70,7 +69,7 @@ function outputAssertions(context: AssertionContext): Assertion[] {
   if (echo >= above.length) texts[0] = tailOf(typed);
   if (fits) return [shownLines(texts, echo >= 0, context)];
 
-  // The scrollback is searched as plain text, so only lines with nothing volatile are looked for. Nor is the prompt.
+  // The scrollback is searched as plain text, so volatile lines and the final prompt are left out.
   const isVolatile = (y: number) => rows[y]?.includes(GAP) || lines[y]?.wrapped || lines[y + 1]?.wrapped;
   const stable = rows.map((row, y) => (y === echo ? tailOf(typed) : isVolatile(y) ? GAP : row)).slice(from, -1);
   const printed = `${stable.join("\n")}\n`.split(GAP).filter((text) => text.trim() !== "");
@@ -78,10 +77,10 @@ function outputAssertions(context: AssertionContext): Assertion[] {
   return [tail, ...printed.map((text) => ({ kind: "printed", text }) as const)];
 }
 
-/** Of a full-screen program: each piece of text that is new, or else where its cursor went. */
+/** For a full-screen program: asserts each new piece of text, or else where the cursor moved. */
 function fullScreenAssertions({ checkpoint, before, rows, rowsBefore }: AssertionContext): Assertion[] {
-  // Columns stay together, unless volatile text may move them.
-  const piecesOf = (row: string) => phrasesOf(row, row.includes(GAP) ? undefined : FRAMES);
+  // A row is split at box drawing only, unless volatile text may shift its columns.
+  const piecesOf = (row: string) => phrasesOf(row, row.includes(GAP) ? undefined : BOX_DRAWING);
   const old = new Set(rowsBefore.flatMap(piecesOf));
   const texts = new Set(rows.flatMap(piecesOf).filter((piece) => !old.has(piece)));
   if (texts.size > 0) return Array.from(texts, (text) => ({ kind: "shows", text }));
@@ -90,7 +89,7 @@ function fullScreenAssertions({ checkpoint, before, rows, rowsBefore }: Assertio
   return hasMoved && !rows[cursor.y]?.includes(GAP) ? [{ kind: "cursor", x: cursor.x, y: cursor.y }] : [];
 }
 
-/** The stretches of one style in a row, leaving out those that `old` has too. */
+/** Yields each run of cells in one style, with its first phrase, unless `old` had that style there too. */
 function* newRuns({ cells }: Line, old: Line | undefined): Generator<{ text: string; style: Style }> {
   let start = 0;
   for (const [x, { style }] of cells.entries()) {
@@ -107,7 +106,7 @@ const isPortable = ({ foreground, background, bold, inverse }: Style) =>
   Math.max(foreground, background) < 16 &&
   (bold || inverse || foreground !== PLAIN_STYLE.foreground || background !== PLAIN_STYLE.background);
 
-/** One phrase for each new style, the rarest first: a selection, or an error. */
+/** Asserts one phrase in each new style. The rarest come first, as they tend to mark a selection or an error. */
 function styleAssertions({ checkpoint: { frame, periodMs }, before, rows }: AssertionContext): Assertion[] {
   if (Number.isFinite(periodMs)) return [];
   const old = new Map(before?.lines.map((line) => [lineText(line), line]));
@@ -126,7 +125,7 @@ function styleAssertions({ checkpoint: { frame, periodMs }, before, rows }: Asse
   return assertions;
 }
 
-/** `cue` has been waited for already. */
+/** Leaves out the text of `cue`, which the test has already waited for. */
 export function assertionsOf(context: AssertionContext, cue?: Cue): Assertion[] {
   const { isAlternate, isMonitor, frame } = context.checkpoint;
   const isFullScreen = isAlternate || isMonitor || frame.cursor?.y !== lastUsedRow(frame);

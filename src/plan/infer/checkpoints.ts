@@ -1,6 +1,6 @@
 /**
- * Divides a recording into looks: bursts of input, each with the screen that it led to.
- * `verify` compares those screens; `replay` and the generators wait for a cue taken from each.
+ * Divides a recording into checkpoints. A checkpoint is a burst of input, with the screen that it led to. `verify`
+ * compares those screens with a new run's. `cued-input.ts` turns them into waits for `replay` and `codegen`.
  */
 
 import { setImmediate } from "node:timers/promises";
@@ -13,50 +13,51 @@ import { type ActionScreen, type ActionScreenOptions, readActionScreens } from "
 import { textBeforeCursor } from "./cursor-line.ts";
 import { changedRows, isBlank, type Motion, MotionSurvey } from "./motion.ts";
 
-/** A screen that stood this long was the whole answer. A shorter rest may be a pause between two writes. */
+/** A screen unchanged for this long is complete. A shorter rest may be a pause between two writes. */
 const SETTLED_MS = 120;
-/** Input with no answer for this long was not going to get one. */
+/** Input that causes no output for this long is assumed to cause none at all. */
 const UNANSWERED_MS = 400;
 
 export interface Checkpoint extends Omit<ActionScreen, "action" | "exit">, Motion {
-  /** The input since the look before, markers included. The first look has none. */
+  /** The input since the previous checkpoint, markers included. Empty in the first. */
   actions: Action[];
-  /** The screens since the look before, oldest first, without this one. */
+  /** The screens drawn on the way to this one, oldest first. */
   passed: Frame[];
-  /** Whether a new run must come to this screen. If not, the user went on while it was still being drawn. */
+  /** The screen was complete, so a new run must show it. Otherwise the user may have typed while it was drawn. */
   isSettled: boolean;
-  /** The program went on from here by itself, so a new run only passes through. */
-  isFleeting: boolean;
+  /** It ends at a marker, not at input, so a new run may draw on without stopping here. */
+  isTransient: boolean;
   /** Nothing changed but the text that was typed. */
   isEcho: boolean;
-  /** For how long a command had already been running when the user typed ahead of it. A new run skips that time. */
+  /**
+   * If the user typed while a command ran, how long it had run. A new run types sooner, so it waits that much longer.
+   */
   aheadMs: number;
   marker?: string;
-  /** The end of the recording. */
   isLast: boolean;
 }
 
+/** A recording's totals, and its checkpoints. */
 export interface Analysis {
   header: RecordingHeader;
   durationMs: number;
   exit?: RecordedExit;
   hasMonitor: boolean;
-  /** The last screen with anything on it. */
+  /** The last screen that is not blank. */
   lastScreen?: Frame;
   /** Each call streams the recording again. */
   checkpoints(options?: ActionScreenOptions): Generator<Checkpoint>;
 }
 
 /** How long the recorded program took to draw the screen. */
-export const answerMs = (checkpoint: Checkpoint) =>
-  Math.max(0, checkpoint.timeMs - checkpoint.quietMs - checkpoint.sinceMs);
+export const answerMs = ({ timeMs, quietMs, sinceMs }: Checkpoint) => Math.max(0, timeMs - quietMs - sinceMs);
 
-const ink = (row: Line) => lineText(row).replace(/\s/g, "");
+const withoutBlanks = (row: Line) => lineText(row).replace(/\s/g, "");
 
-/** For a program that draws its own cursor: some row is as it was, with the text put in. */
-function gains(before: Frame, after: Frame, text: string): boolean {
+/** Whether some row only gained `text`, blanks aside. This detects an echo when the cursor is hidden. */
+function gainsText(before: Frame, after: Frame, text: string): boolean {
   const typed = text.replace(/\s/g, "");
-  const changes = changedRows(before, after).map((rows) => rows.map(ink));
+  const changes = changedRows(before, after).map((rows) => rows.map(withoutBlanks));
   if (typed === "") return changes.every(([old, now]) => old === now);
   return changes.some(([old, now = ""]) => {
     const at = now.lastIndexOf(typed);
@@ -64,9 +65,10 @@ function gains(before: Frame, after: Frame, text: string): boolean {
   });
 }
 
+/** Whether `after` shows the echo of the text that was typed on `before`. */
 function echoes({ action, frame: before }: ActionScreen, after: Frame): boolean {
   if (action?.step.kind !== "text") return false;
-  if (!after.cursor) return gains(before, after, action.step.text);
+  if (!after.cursor) return gainsText(before, after, action.step.text);
   const [was, now] = [textBeforeCursor(before), textBeforeCursor(after)];
   // The first key may replace what a field held.
   return (
@@ -79,21 +81,21 @@ function differsOnlyAtCursor(before: Frame, after: Frame): boolean {
   return after.cursor ? changed.every((y) => y === after.cursor?.y || y === before.cursor?.y) : changed.length <= 1;
 }
 
-/** A script types the moment that a prompt shows. The echo that follows, alone, proves that the screen was done. */
+/** Whether the next draw is only an echo. That proves the screen complete even if a script typed with no pause. */
 function isAtPrompt(screen: ActionScreen, next: ActionScreen | undefined): boolean {
   const echo = next?.draws[0]?.frame;
   if (!echo || textBeforeCursor(screen.frame).trim() === "") return false;
   return echoes(screen, echo) && differsOnlyAtCursor(screen.frame, echo);
 }
 
-/** The user was typing ahead when the command ended, and the shell drew the text again after its prompt. */
+/** Whether a command ended while the user typed, so that the shell drew a prompt and the typed text again. */
 function gainsPrompt({ action, frame: before }: ActionScreen, after: Frame): boolean {
   if (action?.step.kind !== "text" || !before.cursor) return false;
   const [echo, now] = [textBeforeCursor(before) + action.step.text, textBeforeCursor(after)];
   return now !== echo && now.endsWith(echo);
 }
 
-/** Whether the action before this scene and the one after it are one burst. */
+/** Whether the actions before and after `screen` belong to one burst, with no checkpoint between them. */
 function isMidBurst(before: ActionScreen, screen: ActionScreen, isSettled: boolean): boolean {
   const [last, next] = [before.action?.step.kind, screen.action?.step.kind];
   if (last === "move" && next === "move") return true;
@@ -111,12 +113,12 @@ function* withNeighbours<T>(items: Iterable<T>): Generator<[before: T | undefine
 }
 
 function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Checkpoint> {
-  /** The screen of the look before. */
+  /** The screen of the previous checkpoint. */
   let start: Frame | undefined;
   let burst: Pick<Checkpoint, "actions" | "passed" | "marker"> = { actions: [], passed: [] };
-  /** The scene that markers were put on, for as long as nothing more is drawn. */
+  /** The screen at a marker, kept until more is drawn: the next action is on that screen too. */
   let marked: ActionScreen | undefined;
-  /** When the command began that has yet to give a prompt back. */
+  /** When the running command was entered. Undefined at a prompt. */
   let busySinceMs: number | undefined;
 
   for (const [before, current, next] of withNeighbours(screens)) {
@@ -136,8 +138,9 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
 
     burst.passed.push(...current.draws.map(({ frame }) => frame));
     marked = isMark && next?.draws.length === 0 ? screen : undefined;
-    const goesOn = marked || (before && action && burst.marker === undefined && isMidBurst(before, screen, isSettled));
-    if (!goesOn) {
+    const continues =
+      marked || (before && action && burst.marker === undefined && isMidBurst(before, screen, isSettled));
+    if (!continues) {
       const isTyping = burst.actions.at(-1)?.step.kind === "text";
       const isEcho =
         isTyping &&
@@ -148,7 +151,17 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
       const passed = burst.passed.filter((frame) => frame !== screen.frame);
       const aheadMs = screen.sinceMs - (busySinceMs ?? screen.sinceMs);
       const motion = { moving, isMonitor, periodMs, quietMs };
-      yield { ...screen, ...motion, ...burst, passed, isSettled, isFleeting: isMark, isEcho, aheadMs, isLast: !action };
+      yield {
+        ...screen,
+        ...motion,
+        ...burst,
+        passed,
+        isSettled,
+        isTransient: isMark,
+        isEcho,
+        aheadMs,
+        isLast: !action,
+      };
       start = screen.frame;
       const isBusy = !screen.isAlternate && screen.frame.cursor?.x === 0;
       if (!isEcho) busySinceMs = isBusy ? (busySinceMs ?? screen.sinceMs) : undefined;
@@ -158,8 +171,8 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
   }
 }
 
-/** Reads the recording once, for what the looks must know beforehand. Pauses at each scene. */
-function* survey(recording: Recording): Generator<void, Analysis> {
+/** The first pass over the recording, which learns what moves by itself. It yields after each screen. */
+function* firstPass(recording: Recording): Generator<void, Analysis> {
   const motion = new MotionSurvey();
   let last!: ActionScreen;
   let lastScreen: Frame | undefined;
@@ -175,15 +188,15 @@ function* survey(recording: Recording): Generator<void, Analysis> {
 }
 
 export function analyze(recording: Recording): Analysis {
-  const steps = survey(recording);
-  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+  const pass = firstPass(recording);
+  for (let next = pass.next(); ; next = pass.next()) if (next.done) return next.value;
 }
 
-/** The same, for a process that must hear signals and tend other runs meanwhile. */
+/** `analyze`, yielding to the event loop so that signals and parallel runs are served. */
 export async function analyzeAsync(recording: Recording, signal: AbortSignal): Promise<Analysis> {
-  const steps = survey(recording);
-  for (let step = steps.next(); ; step = steps.next()) {
-    if (step.done) return step.value;
+  const pass = firstPass(recording);
+  for (let next = pass.next(); ; next = pass.next()) {
+    if (next.done) return next.value;
     await setImmediate(undefined, { signal });
   }
 }

@@ -1,14 +1,14 @@
-/** Tells a time that a run produced from one that is data, as in a timetable. */
+/** Tells a time of day or an elapsed time, which differs in each run, from a time that is data, as in a timetable. */
 
 const MINUTE_MS = 60_000;
-/** A clock may have no more than 12 hours, and every time zone is a number of quarter hours from UTC. */
+/** A clock may show 12-hour time, and every time zone is a multiple of 15 minutes from UTC. */
 const HALF_DAY_MS = 720 * MINUTE_MS;
 const QUARTER_HOUR_MS = 15 * MINUTE_MS;
 const SLACK_MS = 10_000;
 
 /**
- * Whether a stopwatch or a clock could have shown `text`, such as `9:41` or `09:41:07`, in a run.
- * `local` is this process's time zone, or UTC. With a start of NaN, any time could be the clock's.
+ * Whether a stopwatch or a clock could have shown `text`, such as `9:41` or `09:41:07`, during a run. `local` allows
+ * this process's time zone and UTC. Always true if `startMs` is NaN, for unknown.
  */
 export function couldShow(text: string, startMs: number, durationMs: number, zone: "local" | "any"): boolean {
   const [first = 0, second = 0, third] = text.split(":").map((part) => Number.parseInt(part, 10));

@@ -1,4 +1,4 @@
-/** A recording as a script would tell it: input, then the cue to wait for and the results to check. */
+/** The last stage of inference: turns checkpoints into input, each with a cue to wait for and results to assert. */
 
 import type { Step } from "../../input/steps.ts";
 import { endsItself } from "../../recording/events.ts";
@@ -9,31 +9,30 @@ import type { Action } from "../actions.ts";
 import { joinRuns } from "../joins.ts";
 import { type Assertion, assertionsOf } from "./assertions.ts";
 import { type Analysis, answerMs, type Checkpoint } from "./checkpoints.ts";
-import { type Cue, type Found, findCue, testOf } from "./cues.ts";
+import { type Cue, findCue, testOf } from "./cues.ts";
 import { changedRows } from "./motion.ts";
 import { GAP, stableRows } from "./phrases.ts";
 import { volatileCells } from "./volatile.ts";
 
 export interface CuedInput {
   actions: Action[];
-  /** Absent in the last passage, if the program's exit is what to wait for. */
+  /** What to wait for after the actions. Absent at the end, if the program exits or draws nothing. */
   cue?: Cue;
-  /** What the actions brought to the screen. Empty unless asked for. */
+  /** Empty without `withAssertions`. */
   assertions: Assertion[];
-  /** How long the recorded program took to get there. */
+  /** How long the recorded program took to respond. */
   tookMs: number;
-  /** The screen at its end. */
   frame: Frame;
 }
 
-/** A cue is tried on this many of the screens before it. */
+/** A cue must be false on up to this many earlier screens. */
 const MAX_EARLIER = 300;
 /** A test checks this many of the rows that scroll off after one step. */
 const MAX_CHECKED_ROWS = 100;
 
-const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
+export const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
 
-/** A key that moves something a little, while the user is already at the next, needs no wait: keys keep their order. */
+/** No cue is needed after a small change that the user typed straight past, since keys keep their order. */
 function needsCue(checkpoint: Checkpoint, before: Checkpoint | undefined): boolean {
   if (checkpoint.draws.length === 0 || checkpoint.isEcho) return false;
   if (checkpoint.isSettled || !before || isEnter(checkpoint.actions.at(-1)?.step)) return true;
@@ -43,7 +42,7 @@ function needsCue(checkpoint: Checkpoint, before: Checkpoint | undefined): boole
   );
 }
 
-/** A click on a word that shows once. Not where it places the cursor, as in an editor: there the very cell counts. */
+/** Turns a click on a unique word into `click-text`, unless it placed the cursor, where the exact cell matters. */
 function byText(action: Action, rows: readonly string[], after: Frame): Action {
   const { step, frame } = action;
   if (step.kind !== "click" || step.button !== "left" || step.ctrl || step.alt || step.shift) return action;
@@ -63,7 +62,7 @@ function byText(action: Action, rows: readonly string[], after: Frame): Action {
   return [...searchFor(text)(frame)].length === 1 ? { ...action, step: { kind: "click-text", text } } : action;
 }
 
-const joined = (actions: Action[]) => [...joinRuns(actions, Number.POSITIVE_INFINITY)];
+const joined = (actions: Action[]) => [...joinRuns(actions, Infinity)];
 
 export function* cuedInputs(analysis: Analysis, withAssertions = false): Generator<CuedInput> {
   const { header, exit } = analysis;
@@ -75,25 +74,25 @@ export function* cuedInputs(analysis: Analysis, withAssertions = false): Generat
   let checked: { before?: Frame; rowsBefore: string[] } = { rowsBefore };
 
   for (const checkpoint of analysis.checkpoints({ rowsAbove: withAssertions ? MAX_CHECKED_ROWS : 0 })) {
-    const { isLast, frame } = checkpoint;
-    const rows = stableRows(checkpoint.frame, checkpoint, masker);
+    const { isLast, frame, draws } = checkpoint;
+    const rows = stableRows(frame, checkpoint, masker);
     const isOnCue = pending.length === 0;
     for (const [n, action] of checkpoint.actions.entries())
-      pending.push(n === 0 && isOnCue ? byText(action, rowsBefore, checkpoint.frame) : action);
-    const answer = new Set(checkpoint.draws.map(({ frame }) => frame));
+      pending.push(n === 0 && isOnCue ? byText(action, rowsBefore, frame) : action);
+    const answer = new Set(draws.map(({ frame }) => frame));
     earlier = [...earlier, ...checkpoint.passed.filter((frame) => !answer.has(frame))].slice(-MAX_EARLIER);
 
     const waitsForExit = isLast && endsItself(exit);
-    const isWanted = !waitsForExit && (needsCue(checkpoint, before) || (isLast && checkpoint.draws.length > 0));
+    const isWanted = !waitsForExit && (needsCue(checkpoint, before) || (isLast && draws.length > 0));
     if (isWanted || isLast) {
       const step = pending.findLast((action) => action.step.kind !== "mark")?.step;
       const typing = joined(pending).at(-2)?.step;
       const typed = typing?.kind === "text" ? typing.text : "";
       const context = { header, checkpoint, earlier, rows, rowsBefore, step, typed };
-      const { cue, echo }: Partial<Found> = isWanted ? findCue(context) : {};
+      const { cue, echo } = isWanted ? findCue(context) : {};
       if (echo)
         yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, assertions: [], tookMs: 0, frame };
-      // While a command is typed, a shell may suggest the rest from its history.
+      // Nothing is asserted while a command is typed, as a shell may suggest the rest from its history.
       const isAtShell = step?.kind === "text" && !checkpoint.isAlternate && frame.cursor !== null;
       let assertions: Assertion[] = [];
       if (withAssertions && checkpoint.isSettled && (isLast || checkpoint.marker !== undefined || !isAtShell)) {
@@ -103,10 +102,10 @@ export function* cuedInputs(analysis: Analysis, withAssertions = false): Generat
       }
       yield { actions: joined(pending), cue, assertions, tookMs: answerMs(checkpoint) + checkpoint.aheadMs, frame };
       pending = [];
-      // The rest of the drawing may still come after the cue has passed.
+      // These screens may still come after the cue has passed, so the next cue must be false on them.
       earlier = cue?.text !== undefined && !cue.idle ? [...answer].filter(testOf(cue)) : [];
     } else earlier.push(...answer);
-    earlier.push(checkpoint.frame);
+    earlier.push(frame);
     [before, rowsBefore] = [checkpoint, rows];
   }
 }

@@ -1,27 +1,28 @@
 /**
- * Finds what the user was waiting for at each look. A cue is true on the screen of its look, and false on every
- * screen since the cue before it, so it cannot pass before the program has answered.
+ * Finds a checkpoint's cue: the condition that a script waits for in place of the user's pause. A cue is true on the
+ * checkpoint's screen and false on every screen since the previous cue, so it cannot pass too early.
  */
 
+import { escapeRegex } from "../../base/regex.ts";
 import type { Step } from "../../input/steps.ts";
 import type { RecordingHeader } from "../../recording/events.ts";
 import { sameScreen } from "../../screen/compare.ts";
 import { searchFor } from "../../screen/find.ts";
-import type { Frame } from "../../screen/frame.ts";
+import type { Frame, Line } from "../../screen/frame.ts";
+import { lineText } from "../../screen/text.ts";
 import { DEFAULTS, type WaitRequest } from "../../session/contract.ts";
 import type { Checkpoint } from "./checkpoints.ts";
-import { costOf, headOf, phrasesOf, tailOf } from "./phrases.ts";
-import { atEnd, endsInPrompt, promptCues } from "./prompt-cues.ts";
+import { lastUsedRow, textBeforeCursor } from "./cursor-line.ts";
+import { costOf, GAP, headOf, joinWrapped, phrasesOf, tailOf } from "./phrases.ts";
 
 export type Cue = Pick<WaitRequest, "text" | "regex" | "gone" | "change" | "idle">;
 
-/** What a search for a cue has to go on. */
 export interface CueContext {
   header: RecordingHeader;
   checkpoint: Checkpoint;
-  /** The screens that a new run may show before the program answers the look's last action. */
+  /** The screens that a new run may show before it responds to the last action. The cue must be false on them. */
   earlier: readonly Frame[];
-  /** The stable rows of this look, and of the one before. */
+  /** The stable text of this checkpoint, and of the previous one. */
   rows: readonly string[];
   rowsBefore: readonly string[];
   /** The last action's step, and the text typed just before it. */
@@ -29,7 +30,7 @@ export interface CueContext {
   typed: string;
 }
 
-/** A cue that shows this near the end of the drawing will do for all of it: keys sent then are read afterwards. */
+/** A cue may pass this long before the drawing ends, since the program reads keys sent then only afterwards. */
 const NEAR_END_MS = 20;
 
 export function testOf({ text = "", regex, gone = false }: Cue): (frame: Frame) => boolean {
@@ -40,14 +41,15 @@ export function testOf({ text = "", regex, gone = false }: Cue): (frame: Frame) 
   };
 }
 
-/** How long the drawing went on after the cue first held. Undefined if it is no cue. */
-function leadOf(cue: Cue, { checkpoint, earlier }: CueContext): number | undefined {
+/** How long the drawing went on after `cue` first held. Infinity if it is not a valid cue. */
+function earlinessOf(cue: Cue, { checkpoint, earlier }: CueContext): number {
   const holds = testOf(cue);
-  if (!holds(checkpoint.frame) || earlier.findLast(holds)) return undefined;
+  if (!holds(checkpoint.frame) || earlier.findLast(holds)) return Infinity;
   const first = checkpoint.draws.find(({ frame }) => holds(frame));
-  return Math.max(0, checkpoint.timeMs - checkpoint.quietMs - (first?.endMs ?? Number.POSITIVE_INFINITY));
+  return Math.max(0, checkpoint.timeMs - checkpoint.quietMs - (first?.endMs ?? Infinity));
 }
 
+/** The phrases of the rows that differ from `others`, best first. */
 function shortPhrases(rows: readonly string[], others: readonly string[]): string[] {
   const phrases = rows.flatMap((row, y) => (row === others[y] ? [] : phrasesOf(row)));
   const forms = new Set(phrases.reverse().flatMap((phrase) => [headOf(phrase), tailOf(phrase)]));
@@ -68,19 +70,74 @@ function textCues({ rows, rowsBefore, step, checkpoint }: CueContext): Cue[] {
   ];
 }
 
-export interface Found {
+/** The most lines above a prompt that its cue includes. */
+const MAX_CONTEXT_LINES = 3;
+export const NOTHING_FOLLOWS = String.raw`(?!\s*\S)`;
+
+/** Whether the cursor stands after the last text of a scrolling screen. */
+export function endsInPrompt({ frame, isAlternate }: Checkpoint): boolean {
+  const { cursor } = frame;
+  if (isAlternate || !cursor || cursor.y !== lastUsedRow(frame)) return false;
+  const prompt = textBeforeCursor(frame).trim();
+  return prompt !== "" && prompt.endsWith(lineText(frame.lines[cursor.y] as Line).trim());
+}
+
+/** A regular expression for stable text, in which a GAP matches anything. */
+export const sourceOf = (stable: string) =>
+  escapeRegex(stable)
+    .replace(/ *\0[\0 ]*/g, ".*")
+    .replace(/(?<=\.\*)(?:\\\$|[#%])(?= )/g, () => "[#$%]")
+    .replaceAll("\n", String.raw`\n`);
+
+/** A cue that `text` is the last text on the screen. */
+const atEnd = (text: string): Cue => ({ text: sourceOf(text) + NOTHING_FOLLOWS, regex: true });
+
+/** The prompt and the stable lines above it. A final `$`, `#` or `%` is split off, as the pattern `sign`. */
+export function promptOf({ header, checkpoint: { frame }, rows }: CueContext) {
+  const lines = joinWrapped(rows.slice(0, lastUsedRow(frame) + 1), frame.lines);
+  const shown = lines.pop() ?? "";
+  // The sign may differ in a new run, as root's is `#`, unless the prompt is a fixed one.
+  const hasSign = /[#$%]$/.test(shown) && (shown.length > 1 || (header.shell && !header.clean));
+  return { lines, prompt: hasSign ? shown.slice(0, -1) : shown, sign: hasSign ? "[#$%]" : "" };
+}
+
+/**
+ * The previous prompt usually looks the same and is still shown. So `inContext`, best first, adds the text above the
+ * prompt, and `bare` requires that nothing follows it.
+ */
+function promptCues(context: CueContext): { inContext: Cue[]; bare: Cue } {
+  const typed = context.typed.trim();
+  const { lines, prompt, sign } = promptOf(context);
+  const cueFor = (text: string): Cue => {
+    if (!sign && !text.includes(GAP)) return { text };
+    return { text: `${sourceOf(text).replace(/^\.\*/, "")}${sign}$`, regex: true };
+  };
+  // A word with a digit may be a hash or a random number that no rule masks, unless the user typed it.
+  const withoutNumbers = (line: string) =>
+    typed !== "" && line.endsWith(typed) ? line : line.replace(/\S+/g, (word) => (/\d/.test(word) ? GAP : word));
+  const inContext = sign || prompt.includes(GAP) ? [] : [cueFor(tailOf(prompt.trim()))];
+  for (let count = 1; count <= Math.min(MAX_CONTEXT_LINES, lines.length); count++) {
+    const [first = "", ...rest] = lines.slice(-count).map(withoutNumbers);
+    const lastColumn = first.split(/\s\s+(?=\p{L})/u).at(-1) ?? "";
+    const [, words = "", gap = ""] = /([^\0]*?)(\0[^\p{L}]*)?$/u.exec(lastColumn) ?? [];
+    const lead =
+      typed !== "" && first.endsWith(typed) ? tailOf(typed) : /\p{L}/u.test(words) && tailOf(words.trim()) + gap;
+    if (lead) inContext.push(cueFor([lead, ...rest, prompt].join("\n")));
+  }
+  return { inContext, bare: { text: `^${sourceOf(prompt)}${sign}${NOTHING_FOLLOWS}`, regex: true } };
+}
+
+interface FoundCue {
   cue: Cue;
-  /** Goes before the look's last action. Without it, the prompt that is still there would pass for the new one. */
+  /** A wait for the typed text, before the Enter. Without it, the old prompt would satisfy `cue`. */
   echo?: Cue;
 }
 
-function promptCue(context: CueContext): Found | undefined {
+function promptCue(context: CueContext): FoundCue | undefined {
   const { checkpoint, step, typed } = context;
   if (step?.kind === "text" || !endsInPrompt(checkpoint)) return undefined;
   const { inContext, bare } = promptCues(context);
-  const cue = [...inContext, bare].find(
-    (candidate) => (leadOf(candidate, context) ?? Number.POSITIVE_INFINITY) <= NEAR_END_MS,
-  );
+  const cue = [...inContext, bare].find((candidate) => earlinessOf(candidate, context) <= NEAR_END_MS);
   if (cue) return { cue };
   const text = tailOf(typed.trim());
   const wasEchoed = text !== "" && [...context.earlier, ...checkpoint.passed, checkpoint.frame].some(testOf({ text }));
@@ -91,20 +148,21 @@ function promptCue(context: CueContext): Found | undefined {
   return { cue: bare, echo: context.earlier.slice(0, 1).some(testOf({ text })) ? atEnd(text) : { text } };
 }
 
-export function findCue(context: CueContext): Found {
+/** Tries a prompt, then a phrase that appeared or went, then any change, then idleness. */
+export function findCue(context: CueContext): FoundCue {
   const found = promptCue(context);
   if (found) return found;
-  // A screen that keeps moving is never quiet.
+  // A wait for idleness would never end on a screen that ticks quickly.
   const idle = context.checkpoint.periodMs > 1.5 * DEFAULTS.settleMs && { idle: true };
   let early: Cue | undefined;
   for (const cue of textCues(context)) {
-    const leadMs = leadOf(cue, context);
-    if (leadMs !== undefined && leadMs <= NEAR_END_MS) return { cue };
-    if (leadMs !== undefined) early ??= cue;
+    const earlyMs = earlinessOf(cue, context);
+    if (earlyMs <= NEAR_END_MS) return { cue };
+    if (earlyMs < Infinity) early ??= cue;
   }
   if (early) return { cue: { ...early, ...idle } };
   const { checkpoint, earlier } = context;
-  // A screen that is drawn again as it was, or only a mode switched on, leaves no change to see.
+  // Output that redraws the same screen, or only sets a mode, gives no change to wait for.
   const isNew = earlier.length > 0 && !earlier.some((frame) => sameScreen(frame, checkpoint.frame));
   return { cue: isNew ? { change: true, ...idle } : { idle: true } };
 }

@@ -1,7 +1,7 @@
 import type { Frame, Line } from "../../screen/frame.ts";
-import { lineText, visibleText } from "../../screen/text.ts";
+import { lineText, textRows, visibleText } from "../../screen/text.ts";
 
-/** From the start of the cursor's line, back over wrapped rows. Empty while the cursor is hidden. */
+/** The text from the start of the cursor's line, which may wrap. Empty while the cursor is hidden. */
 export function textBeforeCursor({ lines, cursor }: Frame): string {
   if (!cursor) return "";
   let text = (lines[cursor.y]?.cells.slice(0, cursor.x) ?? []).map(visibleText).join("");
@@ -10,9 +10,6 @@ export function textBeforeCursor({ lines, cursor }: Frame): string {
 }
 
 /** The last row with text or the cursor. */
-export function lastUsedRow({ lines, cursor }: Pick<Frame, "lines" | "cursor">): number {
-  return Math.max(
-    cursor?.y ?? 0,
-    lines.findLastIndex((line) => lineText(line).trim() !== ""),
-  );
+export function lastUsedRow({ lines, cursor }: Frame): number {
+  return Math.max(cursor?.y ?? 0, textRows(lines).length - 1);
 }

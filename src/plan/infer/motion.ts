@@ -1,4 +1,7 @@
-/** Finds what a recording shows to move by itself, such as a counter, a spinner or a table of processes. */
+/**
+ * Finds text that changes with no input, such as a counter or a spinner, so that cues and comparisons ignore it. A tick
+ * is one such change to a row. A monitor is a program, such as top, that keeps refreshing a table of numbers.
+ */
 
 import { sameScreen } from "../../screen/compare.ts";
 import type { CellRange } from "../../screen/diff-masks.ts";
@@ -6,36 +9,36 @@ import type { Cell, Frame, Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
 import type { ActionScreen, Draw } from "./action-screens.ts";
 
-/** Columns of a row. `end` is not part of it. */
+/** `end` is exclusive. */
 interface Columns {
   start: number;
   end: number;
 }
 
 export interface Motion {
-  /** By row, the text that was still changing. What changed and then came to rest, as a progress bar does, is not here. */
+  /** By row, the columns that were still ticking. A progress bar that has finished is not included. */
   moving: Map<number, Columns>;
-  /** The screen is a table of figures that refreshes itself, so no row with a figure will come again. */
+  /** The screen is a monitor's, so a row with a number will differ in a new run. */
   isMonitor: boolean;
-  /** How long the rest of the screen had stood still. */
+  /** How long the screen had been unchanged, ticks aside. */
   quietMs: number;
-  /** The shortest time between changes of what moves. Infinity when nothing does. */
+  /** The shortest time between ticks. Infinity when nothing ticks. */
   periodMs: number;
 }
 
-/** A draw that follows another this closely is part of the same answer. */
+/** A draw that follows another more closely than this is its continuation, not a tick. */
 const MIN_TICK_GAP_MS = 30;
-/** Two ticks this far apart make a rhythm. Quicker ones take three. */
+/** Two ticks this far apart count as periodic. Quicker ticks need three. */
 const SLOW_TICK_MS = 400;
 const MAX_REFRESH_GAP_MS = 100;
 
-const FIGURE = /(?<![\p{L}\d.:])\d+/gu;
+const NUMBER = /(?<![\p{L}\d.:])\d+/gu;
 const ANIMATION = /[\s|/\\#=>*.·•\-\u2580-\u25ff\u2722-\u273f\u2800-\u28ff]+/g;
 
-const figures = (row: Line) => lineText(row).match(FIGURE)?.length ?? 0;
-export const hasFigure = (row: Line) => figures(row) > 0;
+const countNumbers = (row: Line) => lineText(row).match(NUMBER)?.length ?? 0;
+export const hasNumber = (row: Line) => countNumbers(row) > 0;
 export const isBlank = (row: Line) => lineText(row).trim() === "";
-/** What is left of a row without its numbers, spinners and bars. */
+/** A row's shape is its text without numbers, spinners and bars. Ticks leave it unchanged. */
 const shapeOf = (row: Line) =>
   lineText(row)
     .replace(/\d+([.,:]\d+)*/g, "0")
@@ -50,78 +53,77 @@ export function changedRows(before: Frame, after: Frame): RowChange[] {
 
 function isTable(frame: Frame): boolean {
   const rows = frame.lines.filter((row) => !isBlank(row));
-  return rows.filter((row) => figures(row) >= 3).length >= Math.max(3, rows.length / 4);
+  return rows.filter((row) => countNumbers(row) >= 3).length >= Math.max(3, rows.length / 4);
 }
 
-/** The changes in place to rows of one shape. */
-interface Rhythm extends Columns {
+/** When the rows of one shape ticked, and in which columns. */
+interface Ticks extends Columns {
   times: number[];
+  periodMs?: number;
 }
 
-/** The usual time between ticks. Undefined if there are too few to call it a rhythm. */
-function periodOf({ times }: Rhythm): number | undefined {
+/** The median time between ticks. Undefined if there are too few to be periodic. */
+function periodOf({ times }: Ticks): number | undefined {
   const gaps = times.slice(1).map((time, i) => time - (times[i] ?? 0));
   const median = gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 0;
   return gaps.length > 1 || median >= SLOW_TICK_MS ? median : undefined;
 }
 
-function ticksBetween({ times }: Rhythm, fromMs: number, toMs: number): boolean {
+function ticksBetween({ times }: Ticks, fromMs: number, toMs: number): boolean {
   let [low, high] = [0, times.length];
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((times[middle] as number) < fromMs) low = middle + 1;
     else high = middle;
   }
-  return (times[low] ?? Number.POSITIVE_INFINITY) <= toMs;
+  return (times[low] ?? Infinity) <= toMs;
 }
 
-function noteTick(rhythms: Map<string, Rhythm>, [old, now]: RowChange, timeMs: number): void {
+function noteTick(byShape: Map<string, Ticks>, [old, now]: RowChange, timeMs: number): void {
   const differs = (cell: Cell, x: number) => cell.text !== old.cells[x]?.text;
   const [start, end] = [now.cells.findIndex(differs), now.cells.findLastIndex(differs) + 1];
-  const rhythm = rhythms.get(shapeOf(now)) ?? { start, end, times: [] };
-  rhythms.set(shapeOf(now), rhythm);
-  if (rhythm.times.at(-1) !== timeMs) rhythm.times.push(timeMs);
-  Object.assign(rhythm, { start: Math.min(start, rhythm.start), end: Math.max(end, rhythm.end) });
+  const series = byShape.get(shapeOf(now)) ?? { start, end, times: [] };
+  byShape.set(shapeOf(now), series);
+  if (series.times.at(-1) !== timeMs) series.times.push(timeMs);
+  Object.assign(series, { start: Math.min(start, series.start), end: Math.max(end, series.end) });
 }
 
-/** The changes of a draw that came unasked and only changed rows in place. Any other has none. */
+/** The rows that `draw` changed, if it came after a pause and kept their shapes. Otherwise none. */
 function ticksOf(draw: Draw, before: Draw | undefined): RowChange[] {
   if (!before || draw.startMs - before.endMs < MIN_TICK_GAP_MS) return [];
   const changes = changedRows(before.frame, draw.frame);
   return changes.some(([old, now]) => isBlank(old) || shapeOf(old) !== shapeOf(now)) ? [] : changes;
 }
 
-/** On a busy machine one refresh comes as several draws. */
+/** Whether a draw redrew a table's numbers after a pause. On a busy machine one refresh takes several draws. */
 function isRefresh(draws: readonly Draw[], index: number): boolean {
   const gapBefore = (i: number) => (draws[i] as Draw).startMs - (draws[i - 1]?.endMs ?? Number.NaN);
   let first = index;
   while (gapBefore(first) < MAX_REFRESH_GAP_MS) first--;
   const [before, draw] = [draws[first - 1], draws[index] as Draw];
   if (!before || gapBefore(first) < SLOW_TICK_MS || !isTable(before.frame)) return false;
-  return isTable(draw.frame) && changedRows(before.frame, draw.frame).filter((row) => row.every(hasFigure)).length > 1;
+  return isTable(draw.frame) && changedRows(before.frame, draw.frame).filter((row) => row.every(hasNumber)).length > 1;
 }
 
-const isFullScreen = (screen: ActionScreen | undefined) =>
-  screen && (screen.isAlternate || screen.frame.cursor === null);
+export const isFullScreen = (screen?: Pick<ActionScreen, "frame" | "isAlternate">) =>
+  screen !== undefined && (screen.isAlternate || screen.frame.cursor === null);
 
-/** What only the whole recording can tell of a scene's motion. */
+/** Works in two passes, since later ticks show that an earlier screen was moving: `add`, then `withMotion`. */
 export class MotionSurvey {
-  /** By the shape of the row. */
-  readonly #rhythms = new Map<string, Rhythm & { periodMs?: number }>();
-  /** The full-screen programs that refreshed a table, each by the index of its first scene. */
+  readonly #byShape = new Map<string, Ticks>();
+  /** The index of each monitor's first screen. */
   readonly #monitors = new Set<number>();
   #count = 0;
-  /** Where the full-screen program started that the last scene is of. */
+  /** The index of the current full-screen program's first screen. */
   #start = 0;
 
-  /** Takes each scene in order. */
   add(screen: ActionScreen): void {
     const isInProgram = isFullScreen(screen);
     this.#count++;
     if (!isInProgram) this.#start = this.#count;
     screen.draws.forEach((draw, i) => {
       const before = screen.draws[i - 1];
-      for (const change of ticksOf(draw, before)) noteTick(this.#rhythms, change, draw.startMs);
+      for (const change of ticksOf(draw, before)) noteTick(this.#byShape, change, draw.startMs);
       if (isInProgram && !this.#monitors.has(this.#start) && isRefresh(screen.draws, i))
         this.#monitors.add(this.#start);
     });
@@ -131,18 +133,18 @@ export class MotionSurvey {
     return this.#monitors.size > 0;
   }
 
-  /** Takes the same scenes again. One refresh marks all those of its program, and those that its last table is left on. */
+  /** All of a monitor's screens get `isMonitor`, and so do later ones that still show rows of its last table. */
   *withMotion(screens: Iterable<ActionScreen>): Generator<ActionScreen & Motion> {
-    for (const rhythm of this.#rhythms.values()) rhythm.periodMs = periodOf(rhythm);
+    for (const series of this.#byShape.values()) series.periodMs = periodOf(series);
     let index = 0;
     let monitor: ActionScreen | undefined;
-    let leftovers = new Set<string>();
+    let lastTable = new Set<string>();
     for (const screen of screens) {
-      let isMonitor = this.#monitors.has(index++) || Boolean(isFullScreen(monitor) && isFullScreen(screen));
+      let isMonitor = this.#monitors.has(index++) || (isFullScreen(monitor) && isFullScreen(screen));
       if (monitor && !isMonitor) {
-        const rows = screen.frame.lines.filter(hasFigure).map(lineText);
-        if (monitor.frame.cursor === null && !monitor.isAlternate && isTable(screen.frame)) leftovers = new Set(rows);
-        isMonitor = rows.some((row) => leftovers.has(row));
+        const rows = screen.frame.lines.filter(hasNumber).map(lineText);
+        if (monitor.frame.cursor === null && !monitor.isAlternate && isTable(screen.frame)) lastTable = new Set(rows);
+        isMonitor = rows.some((row) => lastTable.has(row));
       }
       monitor = isMonitor ? screen : undefined;
       yield Object.assign(screen, this.#motionOf(screen, isMonitor));
@@ -150,32 +152,32 @@ export class MotionSurvey {
   }
 
   #motionOf({ draws, timeMs, sinceMs, frame }: ActionScreen, isMonitor: boolean): Motion {
-    const rhythmOf = (row: Line) => (isBlank(row) ? undefined : this.#rhythms.get(shapeOf(row)));
-    const news = draws.findLast((draw, i) => {
+    const seriesOf = (row: Line) => (isBlank(row) ? undefined : this.#byShape.get(shapeOf(row)));
+    const lastOther = draws.findLast((draw, i) => {
       const before = draws[i - 1];
       if (before && sameScreen(before.frame, draw.frame)) return false;
       const ticks = ticksOf(draw, before);
-      const isTick = ticks.length > 0 && ticks.every(([, now]) => rhythmOf(now)?.periodMs);
+      const isTick = ticks.length > 0 && ticks.every(([, now]) => seriesOf(now)?.periodMs);
       return !(isTick || (isMonitor && isRefresh(draws, i)));
     });
     const moving = new Map<number, Columns>();
-    let shortestMs = isMonitor ? SLOW_TICK_MS : Number.POSITIVE_INFINITY;
-    for (const [y, row] of this.#rhythms.size > 0 ? frame.lines.entries() : []) {
-      const rhythm = rhythmOf(row);
-      if (!rhythm?.periodMs) continue;
-      const reachMs = 2 * rhythm.periodMs;
-      // A rhythm that was followed by something else, such as a prompt, has ended.
-      const fromMs = Math.max(timeMs - reachMs, news && news !== draws[0] ? news.startMs : 0);
-      if (!ticksBetween(rhythm, fromMs, timeMs + reachMs)) continue;
-      moving.set(y, { start: rhythm.start, end: rhythm.end });
-      shortestMs = Math.min(shortestMs, rhythm.periodMs);
+    let shortestMs = isMonitor ? SLOW_TICK_MS : Infinity;
+    for (const [y, row] of this.#byShape.size > 0 ? frame.lines.entries() : []) {
+      const series = seriesOf(row);
+      if (!series?.periodMs) continue;
+      const reachMs = 2 * series.periodMs;
+      // Ticks do not count if other output, such as a prompt, followed them.
+      const fromMs = Math.max(timeMs - reachMs, lastOther && lastOther !== draws[0] ? lastOther.startMs : 0);
+      if (!ticksBetween(series, fromMs, timeMs + reachMs)) continue;
+      moving.set(y, { start: series.start, end: series.end });
+      shortestMs = Math.min(shortestMs, series.periodMs);
     }
-    const restedAt = (moving.size > 0 || isMonitor ? news : draws.at(-1))?.endMs ?? sinceMs;
+    const restedAt = (moving.size > 0 || isMonitor ? lastOther : draws.at(-1))?.endMs ?? sinceMs;
     return { moving, isMonitor, quietMs: timeMs - restedAt, periodMs: shortestMs };
   }
 }
 
-/** The cells that move, on the recorded screen or a new run's: whole words, since a number grows and shrinks. */
+/** The cells of `moving` on any screen, widened to whole words because a number grows and shrinks. */
 export function movingCells({ lines }: Frame, moving: Motion["moving"], firstRow = 0): CellRange[] {
   return Array.from(moving, ([row, span]) => {
     const y = row + firstRow;

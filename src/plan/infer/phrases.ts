@@ -1,18 +1,17 @@
-/** The pieces of a recorded screen that a script can look for: short, readable, and the same on every run. */
+/** Stable text is the part of a screen that every run shows. A phrase is a piece of it that a script can search for. */
 
 import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
-import { hasFigure, type Motion, movingCells } from "./motion.ts";
+import { hasNumber, type Motion, movingCells } from "./motion.ts";
 import type { Masker } from "./volatile.ts";
 
-/** Stands for each volatile cell in stable text. */
+/** In stable text, replaces each cell that may differ between runs. */
 export const GAP = "\0";
 
 const MAX_PHRASE_LENGTH = 32;
-/** Volatile text, columns and frames part one phrase from the next. */
+/** A GAP, box drawing, or the blanks between columns. */
 const BETWEEN_PHRASES = /[\0\u2500-\u259f]+|\s{2,}/;
 
-/** The rows' text, with GAP for all that may differ. */
 export function stableRows(
   frame: Frame,
   { moving, isMonitor }: Pick<Motion, "moving" | "isMonitor">,
@@ -20,7 +19,7 @@ export function stableRows(
 ): string[] {
   const ranges = [...masker(frame, "expected"), ...movingCells(frame, moving)];
   return frame.lines.map((line, y) => {
-    if (isMonitor && hasFigure(line)) return GAP;
+    if (isMonitor && hasNumber(line)) return GAP;
     const own = ranges.filter((range) => range.y === y);
     if (own.length === 0) return lineText(line);
     return line.cells
@@ -29,7 +28,7 @@ export function stableRows(
   });
 }
 
-/** `rows` are the text of `lines`. Gives the right-trimmed lines that they make, as a search sees them. */
+/** Joins `rows`, the text of `lines`, where the terminal wrapped them, and trims the ends, as a search does. */
 export function joinWrapped(rows: readonly string[], lines: readonly Line[]): string[] {
   const text = rows.map((row, y) => (y === 0 || lines[y]?.wrapped ? row : `\n${row}`)).join("");
   return text.split("\n").map((line) => line.trimEnd());
@@ -42,7 +41,7 @@ export function phrasesOf(row: string, between = BETWEEN_PHRASES): string[] {
     .filter((phrase) => /[\p{L}\p{N}]/u.test(phrase));
 }
 
-/** The start of a phrase, in whole words if any fit. */
+/** Shortens a phrase from its end, at a word boundary if there is one. */
 export function headOf(phrase: string): string {
   const characters = [...phrase];
   if (characters.length <= MAX_PHRASE_LENGTH) return phrase;
@@ -57,7 +56,7 @@ export function tailOf(phrase: string): string {
   return backwards(headOf(backwards(phrase)));
 }
 
-/** Lower is better. Digits are the likeliest to change without a rule knowing, and a scrap says little to a reader. */
+/** Lower makes a better cue. Digits may change between runs, and a very short phrase tells a reader little. */
 export function costOf(phrase: string): number {
   const letters = phrase.match(/\p{L}/gu)?.length ?? 0;
   const signs = phrase.match(/[^\p{L}\p{N} ]/gu)?.length ?? 0;

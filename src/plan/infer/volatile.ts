@@ -1,4 +1,7 @@
-/** The text that may differ between two runs of a program that has not changed. Each rule is as narrow as it can be. */
+/**
+ * Finds volatile text: times, ids, paths and names that differ between two runs of an unchanged program. Cues and
+ * comparisons ignore it, so each rule is as narrow as it can be.
+ */
 
 import { basename } from "node:path";
 import { escapeRegex } from "../../base/regex.ts";
@@ -9,62 +12,66 @@ import { searchFor } from "../../screen/find.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { couldShow } from "./clock.ts";
 
-interface Rule {
-  /** Finds the text on a recorded screen. */
+interface VolatileRule {
   finds: RegExp;
-  /** What may stand in its place. Besides what `finds` finds, that is. */
+  /** Other text that a new run may show instead. */
   accepts?: RegExp;
-  /** Turns down a match. */
+  /** True for a match that is not volatile after all. */
   unless?(text: string, side: Side): boolean;
 }
 
 type Recorded = { header: RecordingHeader; durationMs: number };
 type Identity = Pick<RecordingHeader, "cwd" | "home" | "user" | "host">;
-/** Of a new run. `hasOwnZone` says that the program's time zone may not be this process's. */
-type Today = Identity & { hasOwnZone?: boolean };
+/** Describes the new run. `hasOwnZone` means that its time zone may differ from this process's. */
+type NewRun = Identity & { hasOwnZone?: boolean };
 
 const DAY_MS = 86_400_000;
-/** The most of a folder's path that is looked for on each side of a cut. */
+/** In a path shortened with `...`, the most characters that are matched on each side. */
 const MAX_CUT_LENGTH = 200;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}";
 const WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?";
 const TIME = String.raw`\d{1,2}:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?: ?[AP]M\b)?`;
 const ZONE = String.raw`(?: ?(?:Z\b|[+-]\d\d:?\d\d)| (?:UTC|[A-Z]{1,3}[SDEM]T)\b)?`;
 const TEMP_FOLDER = String.raw`(?:(?:/private)?/var/folders/[^/\s]+/[^/\s]+/T|(?:/var)?/tmp)/`;
-/** The blank in `5 ms`, and the words for time. `2.5 m` is a length. */
+/** A unit of time. `m` allows no blank before it, because `2.5 m` is a length. */
 const UNIT = "(?: ?(?:[nµμum]s|s|secs?|seconds?|mins?|minutes?)|m)";
 /** How a line of `ls -l` starts. */
 export const FILE_MODE = "[-dlbcps][-rwxsStT]{9}[.+@]?";
 const NOT_A_SETTING = `(?<!(?:[Tt]imeout|[Ii]nterval|[Dd]elay|[Ll]imit)"?[ :=]{1,3})`;
 
-/** A title in a frame takes its room from the line around it, which may shrink to nothing. */
-const FRAME_LINE = / ?[─━═]+| (?=[^\w\s]*[┐╮╗])/;
+/** A box's border, whose length changes with a volatile title inside it, down to nothing. */
+const BORDER = / ?[─━═]+| (?=[^\w\s]*[┐╮╗])/;
 
-const rule = (source: string, accepts?: string): Rule => ({
+const rule = (source: string, accepts?: string): VolatileRule => ({
   finds: new RegExp(source),
-  ...(accepts && { accepts: new RegExp(accepts) }),
+  accepts: accepts ? new RegExp(accepts) : undefined,
 });
 
-const BUILT_IN: Rule[] = [
-  // A measured time has a fraction, a small unit, or a word that says so. A setting such as `timeout 30s` has none.
-  rule(
-    String.raw`(?<![\w.])${NOT_A_SETTING}(?:(?:\d+m ?)?\d+\.\d+${UNIT}|\d+ ?[nµμum]s|(?<=\b(?:in|took|after|elapsed:?) )(?:\d+m ?)?\d+${UNIT})\b`,
-    String.raw`(?:\d+m ?)?\d+(?:\.\d+)?${UNIT}\b`,
-  ),
+const MINUTES = String.raw`(?:\d+m ?)?`;
+/** A measured time has a fraction, a small unit, or a word that says so. A setting such as `timeout 30s` has none. */
+const MEASURED = [
+  String.raw`${MINUTES}\d+\.\d+${UNIT}`,
+  String.raw`\d+ ?[nµμum]s`,
+  String.raw`(?<=\b(?:in|took|after|elapsed:?) )${MINUTES}\d+${UNIT}`,
+].join("|");
+
+const BUILT_IN: VolatileRule[] = [
+  rule(String.raw`(?<![\w.])${NOT_A_SETTING}(?:${MEASURED})\b`, String.raw`${MINUTES}\d+(?:\.\d+)?${UNIT}\b`),
   rule(String.raw`\b(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s?(?= ago\b)`),
   rule(String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess I[Dd])[ :=#]{1,3}|^\[\d+\][+-]? +)\d+\b`),
-  // Not the count in `Process 3 files`.
+  // A process id, but not the count in `Process 3 files`.
   rule(String.raw`(?<=\b[Pp]rocess[ :=#]{1,3})(?:\d{3,}\b|\d+\b(?! [a-z]{3,}s\b))`),
   rule(String.raw`(?<=\b[Uu]p(?:time)?:? +(?:\d+ days?, +)?)${TIME}`),
   rule(String.raw`\b0x[\da-f]{9,16}\b`),
   rule(String.raw`\b[\da-f]{8}-[\da-f]{4}-[147][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}\b`),
+  // A spinner: one braille character alone.
   rule(String.raw`(?<![\u2800-\u28ff])[\u2801-\u28ff](?![\u2800-\u28ff])`),
-  // Only the made-up name, as `mktemp` and its kind write it.
+  // The random name that `mktemp` and the like choose, without the rest of the path.
   rule(
     String.raw`${TEMP_FOLDER}(?:tmp\.?\w{6,}|[\w.-]*(?=\w*[A-Z\d])\w{6,}(?![\w-]))`,
     String.raw`${TEMP_FOLDER}[\w.-]+`,
   ),
-  // In `ls -l`: the size of a folder, and all about the folder above, which the total includes.
+  // In `ls -l`: a folder's size; then the line for `..`, and the total, which includes it.
   rule(String.raw`\d(?<=^(?=d)${FILE_MODE}(?: +\S+){3} +\d)[\d.]*[KM]?`),
   rule(String.raw`^(?=d)${FILE_MODE} .* \.\./?$|^total \S+(?=\nd.* \./?$)`),
   // Midnight Commander's tip of the day, which stands over its command line and key bar, and its free disk space.
@@ -72,7 +79,7 @@ const BUILT_IN: Rule[] = [
   rule(String.raw`\b\d+[KMGT] ?/ ?\d+[KMGT] \(\d+%\)`),
 ];
 
-/** As `date`, `ls -l` and logs write one. The last is a time alone, but not the line and column in `main.c:12:34`. */
+/** A time as `date`, `ls -l` and logs write it. The last form is a time alone, but not as in `main.c:12:34`. */
 const MOMENT = new RegExp(
   [
     String.raw`\b${WEEKDAY}${MONTH} +\d{1,2} +(?:${TIME}${ZONE}(?: \d{4}\b${ZONE})?| \d{4}\b)`,
@@ -87,10 +94,10 @@ const DATE = new RegExp(
 );
 
 /**
- * A date, or a time with its year, is data unless it is near the day of the recording.
- * A time alone is data unless a clock or a stopwatch could have shown it during that run.
+ * A date is volatile only within two days of the recording. A time alone is volatile only if a clock or a stopwatch
+ * could have shown it during the run.
  */
-function calendarRules({ header, durationMs }: Recorded, { hasOwnZone }: Today): Rule[] {
+function calendarRules({ header, durationMs }: Recorded, { hasOwnZone }: NewRun): VolatileRule[] {
   const [thenMs, todayMs] = [Date.parse(header.startedAt ?? ""), Date.now()];
   const daysAway = (text: string) => Math.abs(Date.parse(text) - thenMs) / DAY_MS;
   const isNear = (text: string) => daysAway(text) < 2;
@@ -109,7 +116,7 @@ function calendarRules({ header, durationMs }: Recorded, { hasOwnZone }: Today):
   ];
 }
 
-/** The ways in which programs show a folder: whole, under `~`, with its start or middle cut, or as fish shortens it. */
+/** Patterns for a folder as programs show it: whole, under `~`, cut with `...`, or in initials as fish does. */
 function folderForms({ cwd = "", home }: Identity): string[] {
   const whole = [cwd, ...(home && `${cwd}/`.startsWith(`${home}/`) ? [`~${cwd.slice(home.length)}`] : [])];
   const initials = whole.map((path) => path.replace(/(?<=\/\.?[^/.])[^/]+(?=\/)/g, ""));
@@ -123,8 +130,8 @@ function folderForms({ cwd = "", home }: Identity): string[] {
   return [...[...new Set([...whole, ...initials])].filter((form) => form.length > 1).map(escapeRegex), ...cut];
 }
 
-/** The recorded name may be today's instead, and nothing else. */
-function renaming(recorded: (string | undefined)[], today: (string | undefined)[]): Rule[] {
+/** A rule that lets a recorded name, such as the user's, be replaced only by the new run's. */
+function renaming(recorded: (string | undefined)[], today: (string | undefined)[]): VolatileRule[] {
   const [finds, accepts] = [recorded, today].map((forms) => forms.filter(Boolean).join("|"));
   if (!finds) return [];
   const whole = (forms = "") => String.raw`(?<![\w-])(?:${forms})(?![\w-])`;
@@ -133,7 +140,7 @@ function renaming(recorded: (string | undefined)[], today: (string | undefined)[
 
 const names = (...all: (string | undefined)[]) => all.map((name) => (name && name !== "/" ? escapeRegex(name) : ""));
 
-function identityRules(then: RecordingHeader, today: Identity): Rule[] {
+function identityRules(then: RecordingHeader, today: Identity): VolatileRule[] {
   const both = (forms: (identity: Identity) => string[]) => renaming(forms(then), forms(today));
   const isAtHome = ({ cwd, home }: Identity) => (cwd !== undefined && cwd === home ? ["~"] : []);
   const folder = (identity: Identity) => [...folderForms(identity), ...isAtHome(identity)];
@@ -155,10 +162,10 @@ function identityRules(then: RecordingHeader, today: Identity): Rule[] {
 /** Gives the cells of a screen that hold volatile text. */
 export type Masker = (frame: Frame, side: Side) => CellRange[];
 
-/** `today` matters only on the actual side. Make it as the new run starts. */
+/** `today` applies only to the `actual` side. Call this as the new run starts, since it notes the time. */
 export function volatileCells(
   recorded: Recorded,
-  today: Today = recorded.header,
+  today: NewRun = recorded.header,
   masks: readonly DiffMask[] = [],
 ): Masker {
   const rules = [...identityRules(recorded.header, today), ...BUILT_IN, ...calendarRules(recorded, today)];
@@ -172,6 +179,6 @@ export function volatileCells(
   return (frame, side) => {
     const ranges = maskedRanges(frame, searches[side]);
     const rows = new Set(ranges.map(({ y }) => y));
-    return rows.size === 0 ? ranges : [...ranges, ...maskedRanges(frame, [FRAME_LINE]).filter(({ y }) => rows.has(y))];
+    return rows.size === 0 ? ranges : [...ranges, ...maskedRanges(frame, [BORDER]).filter(({ y }) => rows.has(y))];
   };
 }

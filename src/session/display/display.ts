@@ -1,6 +1,6 @@
 /**
- * Shows a script's session on the script's stdout. Only what draws gets through, so the user's terminal answers no
- * query. Its line settings are left alone: Ctrl-C still reaches the script, and a crash cannot leave it raw.
+ * Shows a program's output on trec's own stdout, through a DrawingFilter. The terminal's line settings are left alone,
+ * so Ctrl-C still reaches the script, and a crash cannot leave the terminal in raw mode.
  */
 
 import { beforeProcessEnds } from "../../pty/exit-cleanup.ts";
@@ -8,19 +8,19 @@ import { DrawingFilter } from "./drawing-filter.ts";
 import { TerminalReset } from "./terminal-reset.ts";
 
 export interface DisplayOutput {
-  /** Must finish before it returns, since it may be the process's last act. */
+  /** Must be synchronous, since the process may exit right after it. */
   write(bytes: Uint8Array): unknown;
   isTerminal: boolean;
 }
 
-/** A line feed that keeps its column. The terminal would add a carriage return to it, but adds none to IND. */
+/** The terminal would add a carriage return to a bare line feed. IND moves down and keeps the column. */
 const BARE_LINE_FEED = /(?<!\r)\n/g;
 const IND = "\x1bD";
 
 const ignore = () => {};
 
 export function standardOutput(): DisplayOutput {
-  // A reader that has gone is no reason to end the session.
+  // A closed pipe must not end the session.
   const stdout = process.stdout.off("error", ignore).on("error", ignore);
   return { write: (bytes) => stdout.write(bytes), isTerminal: stdout.isTTY === true };
 }
@@ -30,7 +30,7 @@ export class Display {
   readonly #filter = new DrawingFilter();
   readonly #reset = new TerminalReset();
   #isMidLine = false;
-  /** Undefined once the display has ended. */
+  /** Cancels the call of `end` at exit. Undefined once the display has ended. */
   #withdrawEnd: (() => void) | undefined;
 
   constructor(output: DisplayOutput) {
@@ -47,12 +47,16 @@ export class Display {
     write(isTerminal ? Buffer.from(shown.toString("latin1").replace(BARE_LINE_FEED, IND), "latin1") : shown);
   };
 
-  /** Puts the terminal back, with the cursor on a line of its own. */
+  /** Restores the terminal, and leaves the cursor on a line of its own. */
+  resetSequence(): string {
+    return this.#reset.sequence() + (this.#isMidLine ? "\r\n" : "");
+  }
+
   end(): void {
     if (!this.#withdrawEnd) return;
     this.#withdrawEnd();
     this.#withdrawEnd = undefined;
     const { write, isTerminal } = this.#output;
-    if (isTerminal) write(Buffer.from(this.#reset.sequence() + (this.#isMidLine ? "\r\n" : "")));
+    if (isTerminal) write(Buffer.from(this.resetSequence()));
   }
 }

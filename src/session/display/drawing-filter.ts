@@ -1,12 +1,12 @@
 /**
- * Lets through only output that draws, for showing a program on a terminal that is not the program's own.
- * Queries would be answered into the user's prompt; clipboard writes, titles, notifications and input modes would act
- * on the user's side. Sequences are let through by a list, so an unknown one is dropped.
+ * Passes only output that draws, for showing a program on a terminal that is not its own. That terminal would answer
+ * queries into the user's prompt, and obey clipboard writes, titles and input modes. Unknown sequences are dropped.
  */
 
-/** Output is handled as Latin-1. A sequence that is broken off matches without its end, and so is dropped. */
-const SPECIAL =
-  /\x1b(?:\[[0-?]*[ -/]*[@-~]?|[\]P_^Xk][^\x07\x18\x1a\x1b]*(?:\x07|\x1b\\|\x1b$)?|[ -/]*[0-~]?)|\xc2[\x80-\xbf]?|\x05/g;
+/** OSC, DCS, APC, PM, SOS, or the title sequence of screen(1). */
+const STRING = String.raw`[\]P_^Xk][^\x07\x18\x1a\x1b]*(?:\x07|\x1b\\|\x1b$)?`;
+/** In output read as Latin-1: an escape sequence, whole or broken off; UTF-8 that may be a C1 control; or ENQ. */
+const SPECIAL = new RegExp(String.raw`\x1b(?:\[[0-?]*[ -/]*[@-~]?|${STRING}|[ -/]*[0-~]?)|\xc2[\x80-\xbf]?|\x05`, "g");
 const UNFINISHED = /^(?:\x1b(?:\[[0-?]*[ -/]*|[\]P_^Xk][^\x07\x1b]*\x1b?|[ -/]*)|\xc2)$/;
 const STRING_START = /^\x1b[\]P_^Xk]/;
 const STRING_END = /[\x07\x18\x1a\x1b]/;
@@ -22,7 +22,7 @@ const DRAWS = new RegExp(
 const DRAWING_STRING = /^\x1b(?:\](?:8;|(?:4|1[012]|104|11[012])(?:;[^?]*)?$|1337;File=[^:]*inline=1)|P[\d;]*q)/;
 const PRIVATE_MODES = /^\x1b\[\?([\d;]+)([hl])$/;
 const DRAWING_MODES = ["5", "7", "12", "25", "47", "1047", "1048", "1049", "2026"];
-/** A full reset would also wipe the user's scrollback and settings. */
+/** Replaces a full reset, which would also wipe the user's scrollback and settings. */
 const CLEAR = "\x1b[0m\x1b[r\x1b[H\x1b[2J";
 /** The longest image that is shown. */
 const MAX_HELD_BYTES = 16 * 1024 * 1024;
@@ -49,7 +49,7 @@ export class DrawingFilter {
   write(output: Buffer): Buffer {
     const fresh = output.toString("latin1");
     if (this.#isInString && !STRING_END.test(fresh)) {
-      // Past the limit, it becomes a string that is dropped.
+      // Past the limit, the held text is replaced by the start of a PM string, which is always dropped.
       this.#held = this.#held.length < MAX_HELD_BYTES ? this.#held + fresh : "\x1b^";
       return Buffer.alloc(0);
     }

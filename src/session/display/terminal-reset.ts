@@ -1,11 +1,11 @@
-/** Watches output on its way to the user's terminal, for the modes and colours that will have to be put back. */
+/** Tracks the modes and colours that output sets on the user's terminal, so that they can be reset afterwards. */
 
 import { RESET_MODES } from "./user-terminal.ts";
 
 const ALTERNATE_SCREEN = /\x1b\[\?(?:\d+;){0,16}(?:1049|1047|47)(?:;\d+){0,16}([hl])/g;
 const REVERSE_VIDEO = /\x1b\[\?5h/;
 const SETS_COLOR = /\x1b\](?:4;\d+|1[012]);[^?]/;
-/** Any sequence but a style, an erasure or a move. Most output has none, and one search then does for all. */
+/** Any escape sequence but a style, an erasure or a move. Most output has none, and skips the other searches. */
 const NOTABLE = /\x1b(?!\[[\d;]*[mA-K])/;
 const RESET_COLORS = "\x1b]104\x1b\\\x1b]110\x1b\\\x1b]111\x1b\\\x1b]112\x1b\\";
 /** Longer than any of the sequences above, which may be split over writes. */
@@ -18,7 +18,7 @@ export class TerminalReset {
   #hasColors = false;
   #hasReversed = false;
 
-  /** Returns the output as Latin-1, behind the end of the output before it. Empty when neither has a notable sequence. */
+  /** Returns the text searched: the previous output's end, then this output, as Latin-1. Empty if none is NOTABLE. */
   watch(output: Buffer): string {
     if (!output.includes(0x1b) && !this.#end.includes("\x1b")) return "";
     const text = this.#end + output.toString("latin1");
@@ -31,7 +31,7 @@ export class TerminalReset {
     return text;
   }
 
-  /** What to print last. CAN ends an open sequence, and each screen has keyboard modes of its own. */
+  /** CAN (0x18) aborts an unfinished sequence. Modes are reset on both screens, as each has its own keyboard flags. */
   sequence(): string {
     if (!this.#hasSequences) return "";
     const screen = this.#isOnAlternateScreen ? `${RESET_MODES}\x1b[?1049l` : "";

@@ -47,8 +47,8 @@ function suspend(): void {
 }
 
 /**
- * Passes every key through untouched, and every byte of output too. Returns the function that gives the terminal back,
- * which also runs if the process ends first. `resetSequence` gives what to print then, such as RESET_MODES.
+ * Enters raw mode, so that keys and output pass unchanged. Returns the function that prints `resetSequence()` and
+ * leaves raw mode, which also runs if the process exits first.
  */
 export function takeTerminal(resetSequence: () => string): () => void {
   const release = () => {

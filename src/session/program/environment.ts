@@ -11,13 +11,13 @@ const DROPPED = new RegExp(
     "TERM_.*|TERMCAP|TERMINAL_EMULATOR|WINDOWID|TMUX|TMUX_PANE|STY|WINDOW|ZELLIJ(_.*)?|INSIDE_EMACS|VIM_TERMINAL",
     "(KITTY|GHOSTTY|WEZTERM|ITERM|KONSOLE|ALACRITTY|XTERM|VTE|WT|GNOME_TERMINAL|TERMINATOR|TILIX|WARP)_.*",
     "VSCODE_(INJECTION|SHELL_INTEGRATION|PID)",
-    // Programs take any of these to mean that nobody is watching.
+    // These make programs act as in CI, without colours or prompts.
     "CI|CI_NAME|CONTINUOUS_INTEGRATION|BUILD_NUMBER|GITHUB_ACTIONS|GITLAB_CI|BUILDKITE|CIRCLECI|TRAVIS|TF_BUILD",
     "TEAMCITY_VERSION",
   ].join("|")})$`,
 );
 
-/** In `changes`, null removes a variable. They win over all else. */
+/** `changes` override everything else, and null removes a variable. */
 export function hostedEnvironment(
   profile: ProfileName,
   cwd: string,

@@ -13,10 +13,7 @@ export class FirstDraw {
   #hasEverDrawn = false;
   #hasDrawnAlternate = false;
 
-  /**
-   * Call it after each piece of output. A full-screen program starts afresh on the alternate screen, whatever its
-   * shell drew before.
-   */
+  /** Whether the program has drawn. Call it after each write. Entering the alternate screen starts again from false. */
   check(terminal: Terminal): boolean {
     if (terminal.onAlternateScreen) this.#hasDrawnAlternate ||= showsAnything(terminal.frame());
     else {

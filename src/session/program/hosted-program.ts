@@ -14,7 +14,7 @@ import { FirstDraw } from "./first-draw.ts";
 import { OutputPacer } from "./output-pacer.ts";
 import { RetainedOutput } from "./retained-output.ts";
 
-/** A program that asks questions and reads no answers gets no more once this many bytes are waiting. */
+/** Replies to terminal queries are dropped while this many bytes of input are unread. */
 const MAX_PENDING_REPLIES = 1024 * 1024;
 
 export type ProgramSettings = Required<Omit<LaunchRequest, "record" | "force">>;
@@ -24,7 +24,7 @@ export class HostedProgram {
   readonly pty: Pty;
   readonly retained: RetainedOutput;
   readonly recorder: Recorder | undefined;
-  /** Each hears the output as it comes, with secrets masked. */
+  /** Called with each chunk of output, secrets masked. */
   readonly outputListeners = new Set<(chunk: Buffer) => void>();
   /** Times are those of `performance.now()`. */
   readonly startedAt = performance.now();
@@ -101,7 +101,7 @@ export class HostedProgram {
     return this.#watcher.until(unlessClosed, timeoutMs, signal);
   }
 
-  /** Marks the start of one input, which may take several writes. `--change` compares with the screen of now. */
+  /** Call before each input, which may take several writes. A wait for a change compares with the screen saved here. */
   beginInput(): void {
     this.frameBeforeInput = this.terminal.frame();
     this.lastInputAt = performance.now();
@@ -118,14 +118,14 @@ export class HostedProgram {
     this.pty.write(bytes);
   }
 
-  /** Masks a secret that is yet to be typed, unless it is a word that the prompt for it might hold. */
+  /** Masks a secret before it is typed, unless it is so plain a word that its prompt might contain it. */
   expectSecret(secret: string): void {
     if (DISTINCTIVE.test(secret)) this.#mask.addSecret(secret, false);
   }
 
-  /** Types `bytes`, the encoding of `secret`, unrecorded. */
+  /** Types `bytes`, the encoding of `secret`. The recording gets only a placeholder. */
   writeSecret(secret: string, bytes: Uint8Array): void {
-    // The kernel echoes a line whole or not at all.
+    // Only a program in raw mode can echo part of a secret: the kernel echoes a whole line or none.
     this.#mask.addSecret(secret, !this.pty.lineSettings.canonical);
     this.recorder?.secret();
     this.pty.write(bytes);

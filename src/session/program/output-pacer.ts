@@ -5,11 +5,11 @@
 
 import type { Size } from "../../screen/frame.ts";
 
-/** Bounds a slice's bytes times the screen's cells. On a usual screen a whole read is one slice. */
+/** The limit on a slice's bytes times the screen's cells. On a usual screen a whole read is one slice. */
 const SLICE_COST = 2 ** 24;
 const TURN_MS = 20;
 
-export interface PacedSource {
+interface PacedSource {
   size(): Size;
   take(slice: Buffer): void;
   pause(): void;
@@ -39,7 +39,7 @@ export class OutputPacer {
     this.#backlog = [];
   }
 
-  /** Whether it finished in this turn. */
+  /** Returns whether the backlog was emptied in this turn. If not, it goes on in the next. */
   #work(): boolean {
     const end = performance.now() + TURN_MS;
     for (let chunk = this.#backlog[0]; chunk; chunk = this.#backlog[0]) {

@@ -1,4 +1,4 @@
-/** The start of a program's raw output, up to a limit, in one buffer that grows fourfold. Unused pages cost nothing. */
+/** Keeps a program's raw output, up to a limit. The buffer grows fourfold, since untouched pages use no memory. */
 export class RetainedOutput {
   readonly #limit: number;
   #buffer = Buffer.alloc(0);

@@ -1,6 +1,6 @@
 /**
- * Spaces input so that a program reads it as a person's. Programs guess from timing: keys that arrive in one read
- * may be taken for one, Escape and a key for Alt, and text with Enter on its heels for a paste.
+ * Puts pauses between inputs, because programs guess from timing: keys in one read may be taken for one key, Escape and
+ * a key for Alt, and text followed at once by Enter for a paste.
  */
 
 import type { HostedProgram } from "../program/hosted-program.ts";
@@ -14,13 +14,13 @@ interface Gaps {
 /** Readline, Node and tmux wait 500 ms for the rest of an escape sequence. Paste detectors watch for up to 120 ms. */
 const CAUTIOUS: Gaps = { afterEscapeMs: 550, beforeEnterMs: 150 };
 
-/** Programs that are known to act on each key before they read the next, by the name of the foreground process. */
+/** Shorter gaps for programs known to need no more, by the name of the foreground process. */
 const KNOWN: [RegExp, Gaps][] = [
   [/^(n?vim?|view|vim\.\w+)$/, { afterEscapeMs: 120, beforeEnterMs: 0 }],
   [/^(sh|bash|dash|zsh|fish|ksh|less|nano)$/, { ...CAUTIOUS, beforeEnterMs: 0 }],
 ];
 
-/** A program that leaves input unread this long is busy, and the rest is typed ahead. */
+/** If input stays unread this long, the program is busy, and further input is sent without waiting for reads. */
 const MAX_READ_WAIT_MS = 500;
 
 export class InputSpacing {
@@ -33,17 +33,17 @@ export class InputSpacing {
     this.#program = program;
   }
 
-  /** Waits until the next input can be told from the last. */
+  /** Waits until the program will see the next input as separate from the last. */
   async before(isEnter: boolean, signal?: AbortSignal): Promise<void> {
     const program = this.#program;
     const { pty } = program;
-    // The kernel hands over whole lines, so their timing is lost anyway.
+    // In canonical mode the program gets whole lines, so the timing of keys does not matter.
     if (pty.lineSettings.canonical && !(await this.#turnsRaw(signal))) return;
     this.#staysCanonical = false;
     let readAt = program.lastInputAt ?? 0;
     if (!pty.hasUnreadInput) this.#isTypingAhead = false;
     else if (!this.#isTypingAhead) {
-      // No event tells of a read.
+      // No event tells when the program reads, so this polls.
       const wasRead = (recheckIn: (ms: number) => void) => (pty.hasUnreadInput ? void recheckIn(1) : true);
       this.#isTypingAhead = !(await program.until(wasRead, MAX_READ_WAIT_MS, signal));
       readAt = performance.now();
@@ -56,8 +56,8 @@ export class InputSpacing {
   }
 
   /**
-   * A full-screen program may draw before it takes the keyboard, as Ink does. Keys sent in between would be echoed
-   * and altered, so one that has just hidden the cursor or switched screens gets a moment.
+   * A full-screen program may draw before it enters raw mode, as Ink does, and keys sent in between would be echoed and
+   * altered. So this waits briefly for raw mode if the screen looks like such a program's.
    */
   async #turnsRaw(signal?: AbortSignal): Promise<boolean> {
     const program = this.#program;

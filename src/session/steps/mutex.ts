@@ -1,8 +1,8 @@
-/** Lets callers take turns, in the order that they asked. */
+/** An asynchronous lock, granted in the order of asking. */
 export class Mutex {
   #last: Promise<unknown> = Promise.resolve();
 
-  /** Resolves when it is the caller's turn, with the function that ends it. */
+  /** Resolves, once the lock is held, with the function that releases it. */
   async acquire(): Promise<() => void> {
     const before = this.#last;
     let end = () => {};

@@ -1,4 +1,4 @@
-/** What a session does for steps that come from a recording, and so cannot look at the screen for themselves. */
+/** Makes steps that come from a recording safe to repeat, although the program's timing differs on each run. */
 
 import { badInput } from "../../base/errors.ts";
 import type { Step } from "../../input/steps.ts";
@@ -10,10 +10,10 @@ import { failure } from "../waits/failures.ts";
 
 /** The least time that a program gets to ask for a secret. */
 const PROMPT_TIMEOUT_MS = 30_000;
-/** A prompt that has just read its answer needs a moment to stop looking like one. */
+/** After input, the previous prompt may still look active for this long. */
 const ANSWER_MS = 50;
 
-/** Applies `clean` and `prompts` to the command and its environment. */
+/** Applies `clean` to the command and its environment, and hides the variables that hold secrets. */
 export function settingsToRun(settings: ProgramSettings): ProgramSettings {
   const names = Object.keys(settings.prompts);
   const missing = names.filter((name) => process.env[name] === undefined);
@@ -28,13 +28,15 @@ export function settingsToRun(settings: ProgramSettings): ProgramSettings {
   return { ...settings, command, env: { ...env, ...hidden, ...settings.env } };
 }
 
-/** The tail of a gesture, or the end of input, that the program no longer needs. */
+/**
+ * Whether a step can be skipped: a mouse release or move with the mouse off, or those, Ctrl-D or a resize after exit.
+ */
 export function isNeedless(step: Step, { exit, terminal }: HostedProgram): boolean {
   if (step.kind === "mouse-up" || step.kind === "move") return exit !== null || terminal.modes.mouseTracking === "none";
   return exit !== null && (step.kind === "resize" || (step.kind === "key" && step.ctrl && step.key === "d"));
 }
 
-/** A secret that is typed anywhere but at its prompt would be shown, or run as a command. */
+/** Waits until the program asks for a secret. Typed any earlier, it would be shown, or run as a command. */
 export async function awaitPrompt(program: HostedProgram, prompt: string, givenMs: number, signal?: AbortSignal) {
   const timeoutMs = Math.max(givenMs, PROMPT_TIMEOUT_MS);
   const { pty, terminal } = program;
@@ -47,7 +49,7 @@ export async function awaitPrompt(program: HostedProgram, prompt: string, givenM
     const { echo, canonical } = pty.lineSettings;
     const frame = terminal.frame();
     if (!echo && (canonical || asksForSecret(frame))) return true;
-    // The same words may be left from an earlier prompt, with a shell's after them.
+    // The text may be an earlier prompt's, with a shell's prompt after it on the same line.
     const shown = promptText(frame);
     const isStale = /[$#%]$/.test(shown) && !shown.endsWith(prompt);
     const isSame = prompt === "" ? shown === "" && !echo : shown.includes(prompt) && !isStale;

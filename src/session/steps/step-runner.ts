@@ -16,7 +16,7 @@ const MOUSE_WAIT_MS = 1000;
 
 const MAX_LINE_BYTES = process.platform === "darwin" ? 1023 : 4095;
 
-interface Performance {
+interface StepOptions {
   secrets: Record<string, string>;
   paceMs: number;
   timeoutMs: number;
@@ -36,8 +36,8 @@ export class StepRunner {
     this.#spacing = new InputSpacing(program);
   }
 
-  /** May give a promise, which settles once the step is done. */
-  perform(step: Step, how: Performance): unknown {
+  /** Await the result: it may be a promise that settles when the step is done. */
+  perform(step: Step, how: StepOptions): unknown {
     const program = this.#program;
     switch (step.kind) {
       case "wait":
@@ -73,13 +73,13 @@ export class StepRunner {
     }
   }
 
-  async #send(step: Step, parts: Encoder[], how: Performance): Promise<void> {
+  async #send(step: Step, parts: Encoder[], how: StepOptions): Promise<void> {
     const program = this.#program;
     const isEnter = step.kind === "key" && step.key === "enter";
     const isText = ["text", "paste", "secret"].includes(step.kind) || (step.kind === "key" && step.key.length === 1);
     for (const [index, encode] of parts.entries()) {
       await this.#spacing.before(isEnter, how.signal);
-      // A program may exit on a press, and need no release.
+      // A program may exit on a mouse press, and then needs no release.
       if (index > 0 && program.exit && !isText) return;
       this.#requireRunning(step);
       const encoded = encode(program.terminal.modes);
@@ -95,7 +95,7 @@ export class StepRunner {
     }
   }
 
-  /** While the kernel collects whole lines, it drops what does not fit in one. */
+  /** In canonical mode the kernel silently drops the end of a long line, so such a line is refused. */
   #checkLineLength(bytes: Uint8Array): void {
     const program = this.#program;
     let [length, longest] = [this.#lineLength, 0];
@@ -111,8 +111,8 @@ export class StepRunner {
     this.#lineLength = isTooLong ? 0 : length;
   }
 
-  /** Waits for room in the terminal, for as long as the program keeps reading. */
-  async #deliver({ timeoutMs, signal }: Performance): Promise<void> {
+  /** Waits until all pending input is written. Fails if the program stops reading. */
+  async #deliver({ timeoutMs, signal }: StepOptions): Promise<void> {
     const program = this.#program;
     for (let pending = program.pty.pendingInput; pending > 0; pending = program.pty.pendingInput) {
       if (program.exit) {
@@ -125,7 +125,7 @@ export class StepRunner {
     }
   }
 
-  async #clickText(text: string, how: Performance): Promise<void> {
+  async #clickText(text: string, how: StepOptions): Promise<void> {
     const program = this.#program;
     await waitFor(program, { text, timeoutMs: how.timeoutMs }, how.signal);
     await this.#requireMouse({ kind: "click-text", text }, how);
@@ -139,14 +139,14 @@ export class StepRunner {
     throw failure(program, "ambiguous_text", message, "Give longer text, or use click:X,Y.");
   }
 
-  async #mouse(step: MouseStep, how: Performance): Promise<void> {
+  async #mouse(step: MouseStep, how: StepOptions): Promise<void> {
     await this.#requireMouse(step, how);
     const parts = mouseEvents(step, this.#heldButton).map((event) => (modes: InputModes) => encodeMouse(event, modes));
     await this.#send(step, parts, how);
     if ("button" in step) this.#heldButton = step.kind === "mouse-down" ? step.button : undefined;
   }
 
-  async #requireMouse(step: Step, { timeoutMs, signal }: Performance): Promise<void> {
+  async #requireMouse(step: Step, { timeoutMs, signal }: StepOptions): Promise<void> {
     const program = this.#program;
     const isOn = () => {
       this.#requireRunning(step);

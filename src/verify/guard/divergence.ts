@@ -1,78 +1,79 @@
 /**
- * Tells a program that has gone another way from one whose output has merely changed. Each rule compares the
- * screen at which the recorded user went on with the screen of the new run.
+ * The guard's rules. A new run has diverged when the recorded input no longer fits it, as opposed to merely printing
+ * other output. Each rule compares the screen at which the user typed (`expected`) with the new run's (`actual`).
  */
 
+import { isFullScreen } from "../../plan/infer/motion.ts";
 import type { Side } from "../../screen/diff.ts";
-import { type GuardState, isAtPrompt, isShellPrompt, isUpperPromptLine, type Screens } from "./comparison.ts";
-import { endsLine } from "./line-end.ts";
-import type { Outline } from "./outline.ts";
-import { errorsIn, type GuardScreen, linesSince, withoutNumbers } from "./screen-text.ts";
+import { endsLine, type RecordingFacts } from "./facts.ts";
+import { errorsIn, type GuardScreen, linesSince, withoutNumbers } from "./guard-screen.ts";
+import { type GuardState, isAtPrompt, isShellPrompt, isUpperPromptLine, type ScreenPair } from "./state.ts";
 
 export interface Divergence {
-  /** A sentence. */
+  /** A sentence for the user. */
   reason: string;
-  /** The program has answered, so more time will not change it. */
+  /** The program has responded, so the guard need not wait out the timeout for another screen. */
   isFinal: boolean;
 }
 
 const MAX_QUOTED_LENGTH = 100;
-/** Of the phrases that a step drew on a full screen, a strict comparison lets this share be missing. */
+/** The share of a full screen's new phrases that may be missing in a strict run. */
 const MAX_MISSING_SHARE = 0.25;
 
 const quote = (text: string) => JSON.stringify(text.replaceAll("\0", "…").slice(0, MAX_QUOTED_LENGTH));
 const alike = (a: string, b: string) => withoutNumbers(a) === withoutNumbers(b);
 const final = (reason: string): Divergence => ({ reason, isFinal: true });
+/** A divergence that later output may still undo. */
+const pending = (reason: string): Divergence => ({ reason, isFinal: false });
+const printed = (error?: { line: string }) =>
+  error && final(`The program printed ${quote(error.line)}, which it did not in the recording.`);
 
 /** The first of `lines` that reads as an error message, and that the recording never shows. */
-export function unknownError(lines: string[], outline: () => Outline): Divergence | undefined {
-  const error = errorsIn(lines).find(({ key }) => !outline().errors.has(key));
-  return error && final(`The program printed ${quote(error.line)}, which it did not in the recording.`);
+export function unknownError(lines: string[], facts: () => RecordingFacts): Divergence | undefined {
+  return printed(errorsIn(lines).find(({ key }) => !facts().errors.has(key)));
 }
 
-function newError(comparison: GuardState): Divergence | undefined {
-  const { now, before, isLeaving, outline } = comparison;
-  if (!before || isLeaving() || now.actual.isAlternate) return undefined;
+function newError(state: GuardState): Divergence | undefined {
+  const { now, before, isExiting, facts } = state;
+  if (!before || isExiting() || now.actual.isAlternate) return undefined;
   const linesOf = (side: Side) => linesSince(before[side].frame, now[side].frame);
-  if (!isAtPrompt(comparison)) return unknownError(linesOf("actual"), outline);
-  // An error that was recorded here too may have other words today.
-  const error = errorsIn(linesOf("actual"))[errorsIn(linesOf("expected")).length];
-  return error && final(`The program printed ${quote(error.line)}, which it did not in the recording.`);
+  if (!isAtPrompt(state)) return unknownError(linesOf("actual"), facts);
+  // Errors are counted rather than compared, since a recorded one may be worded differently in this run.
+  return printed(errorsIn(linesOf("actual"))[errorsIn(linesOf("expected")).length]);
 }
 
-/** The line that was just entered may itself look like a prompt. */
-function noAnswer(comparison: GuardState): Divergence | undefined {
-  const { checkpoint, sent, isUnchanged } = comparison;
-  if (!endsLine(sent.at(-1)) || checkpoint.draws.length === 0 || !isAtPrompt(comparison) || !isUnchanged())
-    return undefined;
-  return { reason: "The program did not answer the last line.", isFinal: false };
+/** Catches an unchanged screen after Enter, where the line just entered could pass for the prompt. */
+function noAnswer(state: GuardState): Divergence | undefined {
+  const { checkpoint, sent, isUnchanged } = state;
+  if (!endsLine(sent.at(-1)) || checkpoint.draws.length === 0 || !isAtPrompt(state) || !isUnchanged()) return undefined;
+  return pending("The program did not answer the last line.");
 }
 
-function noFullScreen(comparison: GuardState): Divergence | undefined {
-  const { checkpoint, now, before } = comparison;
+function noFullScreen(state: GuardState): Divergence | undefined {
+  const { checkpoint, now, before } = state;
   if (!now.expected.isAlternate || now.actual.isAlternate) return undefined;
   if (!checkpoint.isSettled && before?.expected.isAlternate) return undefined;
-  return { reason: "The recording shows a full-screen program here, and this run does not.", isFinal: false };
+  return pending("The recording shows a full-screen program here, and this run does not.");
 }
 
-function otherPrompt(comparison: GuardState): Divergence | undefined {
-  if (!isAtPrompt(comparison)) return undefined;
-  const { checkpoint, now, lineStart, outline } = comparison;
+function otherPrompt(state: GuardState): Divergence | undefined {
+  if (!isAtPrompt(state)) return undefined;
+  const { checkpoint, now, lineStart, facts } = state;
   const [expected, actual] = [now.expected.prompt, now.actual.prompt];
   const shown = actual === "" ? "none" : quote(actual);
   const reason = `The recording has the prompt ${quote(expected)} here, and this run has ${shown}.`;
   if (expected === actual) return undefined;
-  const isAtShell = isShellPrompt(comparison, "actual");
-  if (isAtShell && isShellPrompt(comparison, "expected")) {
-    // As after a `cd` or an `ssh` that failed: the two prompts were one, and only the recorded one has changed.
+  const isAtShell = isShellPrompt(state, "actual");
+  if (isAtShell && isShellPrompt(state, "expected")) {
+    // Both runs had one prompt before the command, and only the recorded one changed, as when `cd` fails.
     const [was, wasToo] = [lineStart?.expected.prompt, lineStart?.actual.prompt];
     return was === actual && wasToo === actual && !alike(expected, actual) ? final(reason) : undefined;
   }
-  if ((outline().firstShownMs.get(actual) ?? 0) > checkpoint.timeMs && actual !== "") return final(reason);
+  if ((facts().firstShownMs.get(actual) ?? 0) > checkpoint.timeMs && actual !== "") return final(reason);
   return alike(expected, actual) ? undefined : { reason, isFinal: isAtShell };
 }
 
-/** Completion or history may have put another command on the line. */
+/** Before Enter: completion or history may have put another command on the line. */
 function otherLine({ checkpoint, now, lineStart, sent, next }: GuardState): Divergence | undefined {
   if (!lineStart || !checkpoint.isSettled || !endsLine(next) || now.expected.isAlternate) return undefined;
   if (sent.some((step) => endsLine(step) || step.kind === "secret")) return undefined;
@@ -81,28 +82,28 @@ function otherLine({ checkpoint, now, lineStart, sent, next }: GuardState): Dive
     return line.startsWith(start) ? line.slice(start.length).trim() : undefined;
   });
   if (expected === undefined || actual === undefined || alike(expected, actual)) return undefined;
-  return { reason: `The recorded line is ${quote(expected)}, and this run's is ${quote(actual)}.`, isFinal: false };
+  return pending(`The recorded line is ${quote(expected)}, and this run's is ${quote(actual)}.`);
 }
 
 const wordsOf = (lines: string[]) => withoutNumbers(lines.join(" ")).split(/\s+/);
 
-/** The same last line, or as many lines with at least half of the words. */
+/** Whether both have the same last line, or as many lines and at least half of the words. */
 function resembles(expected: string[], actual: string[]): boolean {
   if (alike(expected.at(-1) ?? "", actual.at(-1) ?? "")) return true;
   const [words, kept] = [wordsOf(expected), new Set(wordsOf(actual))];
   return expected.length === actual.length && 2 * words.filter((word) => kept.has(word)).length >= words.length;
 }
 
-/** A prompt that comes back after every command says nothing about how the command went. Its output does. */
-function otherOutput(comparison: GuardState): Divergence | undefined {
-  const { checkpoint, now, before, lineStart, sent, isLeaving, isStrict } = comparison;
-  if (!before || !lineStart || isLeaving() || !isAtPrompt(comparison)) return undefined;
+/** The same prompt returns whether a command worked or not, so this rule compares the command's output. */
+function otherOutput(state: GuardState): Divergence | undefined {
+  const { checkpoint, now, before, lineStart, sent, isExiting, isStrict } = state;
+  if (!before || !lineStart || isExiting() || !isAtPrompt(state)) return undefined;
   const isOneCommand = sent.findIndex(endsLine) === sent.length - 1 && checkpoint.aheadMs === 0;
-  const comesBack = isShellPrompt(comparison, "expected") || alike(lineStart.expected.prompt, now.expected.prompt);
+  const comesBack = isShellPrompt(state, "expected") || alike(lineStart.expected.prompt, now.expected.prompt);
   if (!isOneCommand || !comesBack || before.expected.isAlternate) return undefined;
   const outputOf = (side: Side) => {
     const lines = linesSince(before[side].frame, now[side].frame).slice(1, -1);
-    const isPrompt = comparison.shell && isUpperPromptLine(lines.at(-1) ?? "", comparison.shell[side].frame);
+    const isPrompt = state.shell && isUpperPromptLine(lines.at(-1) ?? "", state.shell[side].frame);
     return (isPrompt ? lines.slice(0, -1) : lines).filter((line) => line !== "");
   };
   const [expected, actual] = [outputOf("expected"), outputOf("actual")];
@@ -115,12 +116,12 @@ function otherOutput(comparison: GuardState): Divergence | undefined {
   return final(`The command's output ends with ${quote(is)}, and in the recording with ${quote(was)}.`);
 }
 
-/** For questions that are not at the cursor: on a line above it, in a menu or in a dialog. */
-function otherQuestion(comparison: GuardState): Divergence | undefined {
-  const { checkpoint, now, before, isLeaving, isStrict, outline } = comparison;
-  const atPrompt = isAtPrompt(comparison);
-  const isDrawn = now.expected.isAlternate || now.expected.frame.cursor === null;
-  if (isShellPrompt(comparison, "expected") || (isDrawn && !checkpoint.isSettled)) return undefined;
+/** Compares questions that are not at the cursor: on a line above it, in a menu or in a dialog. */
+function otherQuestion(state: GuardState): Divergence | undefined {
+  const { checkpoint, now, before, isExiting, isStrict, facts } = state;
+  const atPrompt = isAtPrompt(state);
+  const isDrawn = isFullScreen(now.expected);
+  if (isShellPrompt(state, "expected") || (isDrawn && !checkpoint.isSettled)) return undefined;
   if (checkpoint.isEcho || (!isDrawn && !atPrompt && !checkpoint.isSettled && now.expected.prompt !== ""))
     return undefined;
   const gained = (side: Side) => now[side].phrases.filter((phrase) => !before?.[side].phrases.includes(phrase));
@@ -130,22 +131,21 @@ function otherQuestion(comparison: GuardState): Divergence | undefined {
   const lacks = (phrase: string) => `The recording shows ${quote(phrase)} here, and this run does not.`;
 
   const gone = drawn.find((phrase) => !now.actual.phrases.includes(phrase));
-  const early = gained("actual").find((phrase) => (outline().firstShownMs.get(phrase) ?? 0) > checkpoint.timeMs);
+  const early = gained("actual").find((phrase) => (facts().firstShownMs.get(phrase) ?? 0) > checkpoint.timeMs);
   if (gone && early && (checkpoint.isSettled || atPrompt))
     return final(`The recording shows ${quote(gone)} here. This run shows ${quote(early)}, which comes later in it.`);
 
   const asked = isDrawn ? missing : missing.filter((phrase) => drawn.slice(atPrompt ? -2 : -1).includes(phrase));
   const question = asked.find((phrase) => /^\? |[?:]$/.test(phrase));
-  if (question) return { reason: lacks(question), isFinal: false };
-  if (!isStrict || isLeaving() || !checkpoint.isSettled) return undefined;
-  // A program that waits for a line may ask for it in any words.
+  if (question) return pending(lacks(question));
+  if (!isStrict || isExiting() || !checkpoint.isSettled) return undefined;
+  // A request for input need not end in `?` or `:`, so a strict run also minds other missing phrases.
   const [lost] = isDrawn ? missing : atPrompt ? [] : asked;
-  if (lost && (!isDrawn || missing.length > MAX_MISSING_SHARE * drawn.length))
-    return { reason: lacks(lost), isFinal: false };
+  if (lost && (!isDrawn || missing.length > MAX_MISSING_SHARE * drawn.length)) return pending(lacks(lost));
   return isDrawn ? otherOrder(drawn, now.actual.phrases) : undefined;
 }
 
-/** Among the phrases that each side has once. */
+/** Compares the order of the phrases that each side has exactly once. */
 function otherOrder(expected: string[], actual: string[]): Divergence | undefined {
   const hasOnce = (all: string[], phrase: string) => all.filter((other) => other === phrase).length === 1;
   const isShared = (phrase: string) => hasOnce(expected, phrase) && hasOnce(actual, phrase);
@@ -155,17 +155,19 @@ function otherOrder(expected: string[], actual: string[]): Divergence | undefine
   return final(`The recording shows ${quote(was[at] ?? "")} before ${quote(is[at] ?? "")}, and this run after it.`);
 }
 
-/** Answers that were typed ahead meet their questions only afterwards. Each question is known by its last word. */
-export function swappedQuestions({ expected, actual }: Screens): Divergence | undefined {
+/**
+ * Compares the order of the questions, each known by its last word. For answers typed before their questions showed.
+ */
+export function swappedQuestions({ expected, actual }: ScreenPair): Divergence | undefined {
   const questions = ({ phrases }: GuardScreen) => phrases.join(" ").match(/\p{L}+[?:](?= |$)/gu) ?? [];
   return otherOrder(questions(expected), questions(actual));
 }
 
 const RULES = [newError, noAnswer, noFullScreen, otherPrompt, otherLine, otherOutput, otherQuestion];
 
-export function divergenceOf(comparison: GuardState): Divergence | undefined {
+export function divergenceOf(state: GuardState): Divergence | undefined {
   for (const rule of RULES) {
-    const divergence = rule(comparison);
+    const divergence = rule(state);
     if (divergence) return divergence;
   }
   return undefined;

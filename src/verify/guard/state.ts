@@ -1,42 +1,44 @@
-/** A recorded screen beside a new run's, with what led to them, and whether each stands at a prompt. */
+/** What the guard's rules are given: the recorded screen and the new run's at one checkpoint, and what led to them. */
 
 import type { Step } from "../../input/steps.ts";
 import type { Checkpoint } from "../../plan/infer/checkpoints.ts";
 import type { Side } from "../../screen/diff.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { textRows } from "../../screen/text.ts";
-import { endsLine } from "./line-end.ts";
-import type { Outline } from "./outline.ts";
-import type { GuardScreen } from "./screen-text.ts";
+import { endsLine, type RecordingFacts } from "./facts.ts";
+import type { GuardScreen } from "./guard-screen.ts";
 
-export type Screens = Record<Side, GuardScreen>;
+export type ScreenPair = Record<Side, GuardScreen>;
 
 export interface GuardState {
   checkpoint: Checkpoint;
-  now: Screens;
-  /** At the comparison before. Absent in the first. */
-  before?: Screens;
-  /** When the line that is being typed began. */
-  lineStart?: Screens;
-  /** At the first comparison, if the program is the user's shell: its prompts, which may be quite unlike. */
-  shell?: Screens;
-  /** The input since `before`, and the step that is to come. */
+  now: ScreenPair;
+  /** At the previous checkpoint. Absent at the first. */
+  before?: ScreenPair;
+  /** At the last prompt, before the current line was typed. */
+  lineStart?: ScreenPair;
+  /** At the first checkpoint, if the program is the user's shell. Its prompt may differ from the recorded one. */
+  shell?: ScreenPair;
+  /** The input since `before`. */
   sent: Step[];
   next: Step;
-  /** The new run has shown nothing since the last input. */
+  /** The new run's screen has not changed since the last input. */
   isUnchanged(): boolean;
   /** All the input that is left only ends the session, so it does not depend on the output. */
-  isLeaving(): boolean;
-  /** Changed output counts too, where nothing else shows that the program is at the same point. */
+  isExiting(): boolean;
+  /** Changed output is also a divergence. `verify` is strict, and `replay` is not. */
   isStrict: boolean;
-  outline(): Outline;
+  facts(): RecordingFacts;
 }
 
 const PROMPT_END = /(?:[$#>:?\])❯»›]|(?<!\d)%)$/;
 const SHELL_PROMPT_END = /(?:[$#]|(?<!\d)%)$/;
 const SYMBOL = /[^\p{L}\p{N}\0]/u;
 
-/** A prompt may show the folder or the branch, so it is known by its sign, or by a symbol of the shell's first. */
+/**
+ * A shell's prompt may show a folder or a branch, so it is known by its final `$`, `#` or `%`, or by starting or ending
+ * with the same symbol as the shell's first prompt.
+ */
 export function isShellPrompt({ now, shell }: GuardState, side: Side): boolean {
   const { prompt, isAlternate } = now[side];
   if (isAlternate || prompt === "") return false;
@@ -47,17 +49,17 @@ export function isShellPrompt({ now, shell }: GuardState, side: Side): boolean {
 }
 
 /** Whether the recorded user typed at a prompt, and not ahead of one or in the middle of a line. */
-export function isAtPrompt(comparison: GuardState): boolean {
-  const { now, sent, lineStart } = comparison;
+export function isAtPrompt(state: GuardState): boolean {
+  const { now, sent, lineStart } = state;
   const { prompt, isAlternate } = now.expected;
   const last = sent.at(-1);
   if (isAlternate || (last?.kind === "text" && prompt.endsWith(last.text.trim()))) return false;
   const start = lineStart?.expected.prompt;
   if (start && prompt !== start && prompt.startsWith(start) && !sent.some(endsLine)) return false;
-  return PROMPT_END.test(prompt) || isShellPrompt(comparison, "expected");
+  return PROMPT_END.test(prompt) || isShellPrompt(state, "expected");
 }
 
-/** Whether `line` is the top of a prompt of two lines: it starts or ends as the row above the shell's first did. */
+/** Whether `line` is the top of a two-line prompt: it starts or ends like the row above the prompt in `first`. */
 export function isUpperPromptLine(line: string, first: Frame): boolean {
   const upper = textRows(first.lines)[(first.cursor?.y ?? 0) - 1] ?? "";
   const [was, is] = [upper.match(/\S+/g), line.match(/\S+/g)];

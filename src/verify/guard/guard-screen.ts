@@ -1,28 +1,26 @@
-/** A screen reduced to what tells one course of a program from another: its lines, and the prompt at its cursor. */
+/** Reads from a screen the text that the guard's rules compare: its prompt, phrases, new lines and errors. */
 
-import { textBeforeCursor } from "../../plan/infer/cursor-line.ts";
+import { lastUsedRow, textBeforeCursor } from "../../plan/infer/cursor-line.ts";
 import type { Motion } from "../../plan/infer/motion.ts";
 import { joinWrapped, phrasesOf, stableRows } from "../../plan/infer/phrases.ts";
 import type { Masker } from "../../plan/infer/volatile.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
-import { textRows } from "../../screen/text.ts";
+import { lineText, textRows } from "../../screen/text.ts";
 
-export interface Screen {
+export interface GuardScreen {
   frame: Frame;
   isAlternate: boolean;
-}
-
-export interface GuardScreen extends Screen {
-  /** The pieces of its lines, without volatile text. */
   phrases: string[];
   /** The cursor's line up to the cursor, with one GAP for each volatile piece. Empty if the cursor is hidden. */
   prompt: string;
 }
 
-/** Both screens are masked as today's, so that a name which only one of them should hold is left out of both. */
-export function screenText(screen: Screen, motion: Pick<Motion, "moving" | "isMonitor">, masker: Masker): GuardScreen {
-  const { frame, isAlternate } = screen;
-  const linesOf = (lines: readonly Line[]) => {
+/**
+ * `prompt` and `phrases` are computed when first read. Recorded screens are masked as `actual` too, so that both
+ * sides leave out the same names.
+ */
+export function guardScreen(frame: Frame, isAlternate: boolean, motion: Motion, masker: Masker): GuardScreen {
+  const stableLines = (lines: readonly Line[]) => {
     const rows = stableRows({ ...frame, lines }, motion, (masked) => masker(masked, "actual"));
     return joinWrapped(rows, lines);
   };
@@ -30,8 +28,20 @@ export function screenText(screen: Screen, motion: Pick<Motion, "moving" | "isMo
   const upToCursor = frame.lines
     .slice(0, y + 1)
     .map((row, at) => (at === y ? { ...row, cells: row.cells.slice(0, x) } : row));
-  const prompt = (linesOf(upToCursor).at(-1) ?? "").replace(/\0+/g, "\0").trim();
-  return { frame, isAlternate, prompt, phrases: linesOf(frame.lines).flatMap((line) => phrasesOf(line)) };
+  let prompt: string | undefined;
+  let phrases: string[] | undefined;
+  return {
+    frame,
+    isAlternate,
+    get prompt() {
+      prompt ??= (stableLines(upToCursor).at(-1) ?? "").replace(/\0+/g, "\0").trim();
+      return prompt;
+    },
+    get phrases() {
+      phrases ??= stableLines(frame.lines).flatMap((line) => phrasesOf(line));
+      return phrases;
+    },
+  };
 }
 
 /** Counters, sizes and ids differ between runs that are otherwise alike. */
@@ -43,11 +53,11 @@ export const withoutNumbers = (text: string) => text.replace(/[\d\0]+/g, "0");
  */
 export function linesSince(before: Frame, after: Frame): string[] {
   const old = textRows(before.lines);
-  const now = after.lines.map((_, y) => textRows(after.lines.slice(y, y + 1))[0] ?? "");
+  const now = after.lines.map((line) => lineText(line).trimEnd());
   const y = before.cursor?.y ?? old.length;
   const typed = textBeforeCursor(before).slice(0, before.cursor?.x).trimEnd();
   const start = before.lines[y]?.wrapped ? "" : typed;
-  const end = Math.max(textRows(after.lines).length, (after.cursor?.y ?? 0) + 1);
+  const end = lastUsedRow(after) + 1;
   for (let scrolled = 0; scrolled <= y; scrolled++) {
     const kept = y - scrolled;
     const isAligned = now.slice(0, kept).every((row, at) => row === (old[scrolled + at] ?? ""));
@@ -72,7 +82,7 @@ const ERROR_FORMS = [
 ];
 const ERROR_LINE = new RegExp(ERROR_FORMS.join("|"), "iu");
 
-/** The lines that read as error messages, each from its first telling word, since echoed keys may precede it. */
+/** The lines that look like error messages. `key` starts where the pattern matches, as echoed keys may come before. */
 export function errorsIn(lines: readonly string[]): { line: string; key: string }[] {
   return lines.flatMap((line) => {
     const at = line.search(ERROR_LINE);
