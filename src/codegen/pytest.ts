@@ -42,7 +42,7 @@ export const pytest: ScriptWriter = {
     const status =
       exitTimeoutMs === undefined
         ? "assert s.stop() == 0"
-        : `assert ${call("wait_for_exit", `timeout_ms=${exitTimeoutMs}`)} == ${test.status}`;
+        : `assert ${call("wait_for_exit", `timeout_ms=${exitTimeoutMs}`)} == ${test.exitStatus}`;
     const results = test.lastAssertions.map(assertionCode);
     const statements = [
       ...(copy ?? []),

@@ -17,12 +17,12 @@ export type Statement =
   | { kind: "text" | "paste" | "click-text"; text: string }
   /** With no `timeoutMs`, the library's default applies. */
   | { kind: "wait"; cue: Cue; timeoutMs?: number }
-  /** Writers must escape `text`. */
+  /** Recorded text, which a writer must escape. */
   | { kind: "comment"; text: string }
   | { kind: "blank" };
 
 /** The SDKs' launch options. Those that the script does not need are absent. */
-export interface ScriptLaunch extends Size {
+interface ScriptLaunch extends Size {
   /** Absent for the user's shell. */
   command?: string[];
   host?: string;
@@ -33,7 +33,7 @@ export interface ScriptLaunch extends Size {
 }
 
 export interface Script {
-  /** The name of the script's own file, without its folder. */
+  /** Without its folder. */
   fileName: string;
   /** Lines for the opening comment. Writers must escape them. */
   about: string[];
@@ -48,8 +48,7 @@ export interface Script {
     fixture?: { path: string; copyName: string };
     /** The script's body, with assertions added. */
     body: (Statement | { kind: "assert"; assertion: Assertion })[];
-    /** The recorded exit status. */
-    status?: number;
+    exitStatus?: number;
     lastAssertions: Assertion[];
     timeoutMs: number;
   };
@@ -60,12 +59,11 @@ export interface ScriptWriter {
   extensions: readonly [string, ...string[]];
   /** The output is a test: it has assertions, and its default timing mode is `screen`. */
   isTest?: true;
-  /** What starts a line comment. */
   commentStart: string;
   write(script: Script): string;
 }
 
-export interface ScriptOptions {
+interface ScriptOptions {
   source: string;
   fileName: string;
   /** Where the script will be. */
@@ -80,7 +78,6 @@ export interface ScriptOptions {
 const SPARE_MS = 30_000;
 /** In a test, a wait gets its own timeout only if the recorded program took at least this long. */
 const SLOW_MS = 1000;
-const MOUSE_STEPS = ["click", "click-text", "mouse-down", "mouse-up", "move", "drag", "scroll"];
 
 function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLaunch {
   const { cols, rows, shell, command, clean, profile } = header;
@@ -108,40 +105,22 @@ function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLa
   };
 }
 
-function aboutOf({ header, secrets }: Plan, { source, isTest }: ScriptOptions): string[] {
-  const needs = [...header.envNames, ...secrets];
-  return [
-    `Repeats the terminal session in ${basename(source)}, and ${isTest ? "checks its results" : "exits with its status"}.`,
-    ...(needs.length > 0 ? [`Set these environment variables first: ${needs.join(", ")}.`] : []),
-  ];
-}
-
 /** A timeout for something that took `ms`, in round tens of seconds. */
 const timeoutFor = (ms: number) => Math.min(MAX_DELAY_MS, SPARE_MS + Math.round(ms / 10_000) * 10_000);
 
-function testFields({ header, ending }: Plan, options: ScriptOptions): Omit<Script["test"], "body"> {
-  const fixture = fixtureOf(options.source);
-  return {
-    name: parse(options.source).name,
-    fixture: fixture ? { path: relative(dirname(options.output), fixture), copyName: copyName(header.cwd) } : undefined,
-    status: ending.exit?.status,
-    lastAssertions: ending.wait?.assertions ?? [],
-    timeoutMs: timeoutFor(SPARE_MS + 2 * ending.timeMs),
-  };
-}
-
 export function layOut(plan: Plan, options: ScriptOptions): Script {
   const body: Script["test"]["body"] = [];
+  const { fileName, source, output, isTest } = options;
   const comment = (text: string) => body.push({ kind: "comment", text });
   let sleptMs = 0;
-  const addBefore = ({ sleepMs, output, wait }: BeforeStep) => {
+  const addBefore = ({ sleepMs, output: rows, wait }: BeforeStep) => {
     if (wait?.cue) {
-      const timeoutMs = options.isTest && wait.tookMs < SLOW_MS ? undefined : timeoutFor(2 * wait.tookMs);
+      const timeoutMs = isTest && wait.tookMs < SLOW_MS ? undefined : timeoutFor(2 * wait.tookMs);
       body.push({ kind: "wait", cue: wait.cue, timeoutMs });
     }
     if (sleepMs > 0) body.push({ kind: "sleep", ms: sleepMs });
     sleptMs += sleepMs;
-    if (options.includeOutputComments) for (const row of output) comment(`Output: ${row}`);
+    if (options.includeOutputComments) for (const row of rows) comment(`Output: ${row}`);
   };
   // A script that sleeps less than the user paused reaches a wait early, so the timeout adds the difference.
   const timeoutAt = (timeMs: number) => timeoutFor(Math.max(0, timeMs - sleptMs));
@@ -160,19 +139,32 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
         : (step as Statement),
     );
   }
-  const { exit, timeMs, sleepMs } = plan.ending;
+  const { exit, timeMs, sleepMs, wait } = plan.ending;
   const exits = endsItself(exit);
   addBefore({ ...plan.ending, sleepMs: exits ? 0 : sleepMs });
   if (body.length > 0) body.push({ kind: "blank" });
   if (!exits) comment("The recorded program did not exit by itself, so this one need not either.");
 
+  const { header, secrets } = plan;
+  const needs = [...header.envNames, ...secrets];
+  const fixture = fixtureOf(source);
   return {
-    fileName: options.fileName,
-    about: aboutOf(plan, options),
+    fileName,
+    about: [
+      `Repeats the terminal session in ${basename(source)}, and ${isTest ? "checks its results" : "exits with its status"}.`,
+      ...(needs.length > 0 ? [`Set these environment variables first: ${needs.join(", ")}.`] : []),
+    ],
     launch: launchOf(plan, options.recordFile),
-    usesMouse: plan.steps.some(({ step }) => MOUSE_STEPS.includes(step.kind)),
+    usesMouse: plan.steps.some(({ step }) => "x" in step || step.kind === "drag" || step.kind === "click-text"),
     body: body.filter((statement) => statement.kind !== "assert"),
     ...(exits && { exitTimeoutMs: timeoutAt(timeMs) }),
-    test: { ...testFields(plan, options), body },
+    test: {
+      name: parse(source).name,
+      fixture: fixture ? { path: relative(dirname(output), fixture), copyName: copyName(header.cwd) } : undefined,
+      body,
+      exitStatus: exit?.status,
+      lastAssertions: wait?.assertions ?? [],
+      timeoutMs: timeoutFor(SPARE_MS + 2 * timeMs),
+    },
   };
 }

@@ -53,12 +53,12 @@ export const vitest: ScriptWriter = {
     const end =
       exitTimeoutMs === undefined
         ? "expect((await session.status()).exit).toBeNull();"
-        : `await expect(session).toExitWith(${test.status}, { timeoutMs: ${exitTimeoutMs} });`;
+        : `await expect(session).toExitWith(${test.exitStatus}, { timeoutMs: ${exitTimeoutMs} });`;
     const statements = [
       ...(test.fixture ? copyFixture(test.fixture) : []),
       start(launch, test.fixture ? ["cwd"] : []),
       ...test.body.map((step) => (step.kind === "assert" ? assertionCode(step.assertion) : statement(step))),
-      ...(test.status === undefined ? [] : [end]),
+      ...(test.exitStatus === undefined ? [] : [end]),
       ...test.lastAssertions.map(assertionCode),
     ];
     return `${headerComment([...about, "", `    npx vitest run ${shellPath(fileName)}`])}

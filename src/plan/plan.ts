@@ -42,8 +42,8 @@ export interface BeforeStep {
   wait?: Omit<CuedInput, "actions" | "frame">;
 }
 
-export interface PlannedStep extends Omit<Action, "frame">, BeforeStep {
-  /** Says why a step is raw bytes. */
+interface PlannedStep extends Omit<Action, "frame">, BeforeStep {
+  /** Why a step is raw bytes. */
   note?: string;
 }
 
@@ -51,7 +51,7 @@ export interface Plan {
   header: RecordingHeader;
   /** Pauses are in `sleepMs`, never `sleep` steps. In every mode, a `wait` for its prompt precedes a secret. */
   steps: PlannedStep[];
-  /** The environment variables that the `secret` steps read. */
+  /** The variables that the `secret` steps read. */
   secrets: string[];
   ending: Omit<Ending, "frame"> & BeforeStep;
 }

@@ -24,11 +24,10 @@ export class ReplayClock {
     const remainingMs = this.remainingMs(timeMs);
     if (remainingMs < 1 && performance.now() - this.#restedAt < MAX_BUSY_MS) return undefined;
     const options = { signal: this.#signal };
-    return (remainingMs < 1 ? setImmediate(undefined, options) : setTimeout(remainingMs, undefined, options)).then(
-      () => {
-        this.#restedAt = performance.now();
-      },
-    );
+    const wait = remainingMs < 1 ? setImmediate(undefined, options) : setTimeout(remainingMs, undefined, options);
+    return wait.then(() => {
+      this.#restedAt = performance.now();
+    });
   }
 
   /** Sets the clock to `timeMs`, so that the time lost in a wait is not made up. */

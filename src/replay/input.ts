@@ -24,10 +24,9 @@ const MAX_FIRST_DRAW_MS = 1000;
 /** If the guard holds input for longer, the clock restarts, so that later input does not rush to catch up. */
 const MAX_CATCH_UP_MS = 100;
 
-export interface InputReplay {
+interface InputReplay {
   pace: Pace;
   timingMode: "recorded" | "screen";
-  /** By the name of the variable. */
   secrets: Record<string, string>;
   /** How much later than recorded the first screen, a prompt for a secret, or the program's exit, may come. */
   timeoutMs: number;
@@ -56,12 +55,12 @@ function gateFor({ program }: LiveSession, analysis: Analysis, replay: InputRepl
   const masker = volatileCells(analysis, { ...identity(), cwd: process.cwd() });
   const guard = new Guard(program, analysis, { ...replay, masker, isStrict: false });
   const checkpoints = analysis.checkpoints();
-  let checkpoint = checkpoints.next();
+  let next = checkpoints.next();
   return async (action) => {
     // Tells the guard of each checkpoint whose input has all been sent.
-    while (!checkpoint.done && (checkpoint.value.actions.at(-1)?.eventIndex ?? -1) < action.eventIndex) {
-      guard.reached(checkpoint.value);
-      checkpoint = checkpoints.next();
+    while (!next.done && (next.value.actions.at(-1)?.eventIndex ?? -1) < action.eventIndex) {
+      guard.reached(next.value);
+      next = checkpoints.next();
     }
     const reason = await guard.before(action);
     if (reason === undefined) return;
@@ -86,11 +85,7 @@ async function followCues(session: LiveSession, analysis: Analysis, replay: Inpu
 }
 
 /** Waits for the first screen, however slow the start. Input sent sooner would be encoded for the wrong modes. */
-async function awaitDrawing(
-  { program }: LiveSession,
-  recorded: Frame,
-  { timeoutMs, signal }: InputReplay,
-): Promise<void> {
+async function awaitDrawing({ program }: LiveSession, recorded: Frame, { timeoutMs, signal }: InputReplay) {
   const needsDraw = showsAnything(recorded);
   const hasBegun = () => (needsDraw ? program.hasDrawn : program.lastOutputAt !== undefined);
   await program.until(() => hasBegun() || program.exit !== null || undefined, timeoutMs, signal);
@@ -107,15 +102,16 @@ async function keepTime(session: LiveSession, recording: Recording, gate: Gate, 
   const actions = readActions(recording, { retiming: pace, observe });
   let next = actions.next();
   for (let isFirst = true; !next.done; next = actions.next()) {
-    const { step, timeMs, eventIndex } = next.value;
+    const action = next.value;
+    const { step, timeMs, eventIndex, frame } = action;
     if (step.kind === "mark") continue;
     const { program } = session;
     await program.until(() => program.exit ?? undefined, Math.max(0, clock.remainingMs(timeMs)), signal);
-    if (isFirst && firstOutput < eventIndex) await awaitDrawing(session, next.value.frame, replay);
+    if (isFirst && firstOutput < eventIndex) await awaitDrawing(session, frame, replay);
     const heldAt = performance.now();
-    await gate(next.value);
+    await gate(action);
     const wasHeld = performance.now() - heldAt > MAX_CATCH_UP_MS;
-    await repeat(session, next.value, recording.header, replay);
+    await repeat(session, action, recording.header, replay);
     if (isFirst || wasHeld || step.kind === "secret") clock.resumeAt(timeMs);
     isFirst &&= step.kind === "resize";
   }

@@ -3,7 +3,6 @@
 import { Display } from "../session/display/display.ts";
 import { takeTerminal } from "../session/display/user-terminal.ts";
 
-/** Runs `play`, and puts the terminal back however that ends. */
 export async function withReplayView<T>(
   write: (output: Buffer) => void,
   play: (show: (output: Buffer) => void) => Promise<T>,

@@ -20,30 +20,26 @@ export interface ScreenWaitOptions extends MatchOptions {
 export const MAX_HOLD_MS = 1000;
 /** No event tells when a process becomes idle, so it is polled. */
 export const POLL_MS = 2;
-/** A timeout is extended up to this many times while the program is runnable, since the machine may be busy. */
+/** A wait gets up to this many timeouts while the program is runnable, since the machine may be busy. */
 const BUSY_FACTOR = 6;
-/** It is also extended if the program wrote this much during it, since trec's reading may be the limit. */
+/** The same holds while the program writes this much in each, since trec may be slow to read it. */
 const FLOOD_BYTES = 256 * 1024;
 
 /** The time that a checkpoint's screen may take, on top of the user's timeout. */
 export const allowanceMs = (checkpoint: Checkpoint) => 2 * answerMs(checkpoint) + checkpoint.aheadMs;
 
-function isBusy({ pty }: HostedProgram, checkpoint: Checkpoint): boolean {
+function isBusy({ pty }: HostedProgram, { periodMs }: Checkpoint): boolean {
   const activity = activityOf(pty.pid);
   // A program that animates always has a timer set, so its timer is no sign of work.
-  return (
-    activity === "running" || pty.hasUnreadInput || (activity === "timed" && !Number.isFinite(checkpoint.periodMs))
-  );
+  return activity === "running" || pty.hasUnreadInput || (activity === "timed" && periodMs === Infinity);
 }
 
 /** Makes a wait's check: true once the screen matches and the program is idle, or it has matched for long enough. */
 function staysMatched(program: HostedProgram, checkpoint: Checkpoint, options: ScreenWaitOptions) {
   const { settleMs } = options;
+  const { isSettled, isTransient, isMidUpdate, quietMs } = checkpoint;
   // The recorded screen lasted only `quietMs`, so the program may rightly change it after that.
-  const longestMs =
-    checkpoint.isSettled && !checkpoint.isTransient
-      ? Math.min(checkpoint.quietMs / 2, Math.max(MAX_HOLD_MS, settleMs))
-      : 0;
+  const longestMs = isSettled && !isTransient ? Math.min(quietMs / 2, Math.max(MAX_HOLD_MS, settleMs)) : 0;
   const shortestMs = Math.min(longestMs, settleMs);
   let revision = -1;
   let matchedAt: number | undefined;
@@ -56,7 +52,7 @@ function staysMatched(program: HostedProgram, checkpoint: Checkpoint, options: S
     }
     if (matchedAt === undefined) return false;
     // An open synchronized update hides what the program drew last.
-    if (longestMs > 0 && !checkpoint.isMidUpdate && program.terminal.synchronizedUpdate !== undefined) return false;
+    if (longestMs > 0 && !isMidUpdate && program.terminal.synchronizedUpdate !== undefined) return false;
     const now = performance.now();
     if (program.exit || now - matchedAt >= longestMs) return true;
     // It must be idle at two polls, so that its last output has been read in between.
@@ -68,9 +64,7 @@ function staysMatched(program: HostedProgram, checkpoint: Checkpoint, options: S
   };
 }
 
-/**
- * Returns whether the screen came. Unless `isRequired`, it also gives up once the program is idle on another screen.
- */
+/** Whether the screen came. Unless `isRequired`, it also gives up once the program is idle on another screen. */
 export async function awaitScreen(
   program: HostedProgram,
   checkpoint: Checkpoint,
@@ -84,7 +78,7 @@ export async function awaitScreen(
     if (program.exit) return false;
     if (isRequired) return undefined;
     const quietMs =
-      performance.now() - Math.max(startedAt, Number.isFinite(checkpoint.periodMs) ? 0 : (program.lastOutputAt ?? 0));
+      performance.now() - Math.max(startedAt, checkpoint.periodMs < Infinity ? 0 : (program.lastOutputAt ?? 0));
     recheckIn(DEFAULTS.settleMs / 10);
     return quietMs >= DEFAULTS.settleMs + answerMs(checkpoint) && !isBusy(program, checkpoint) ? false : undefined;
   };

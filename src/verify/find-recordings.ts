@@ -22,11 +22,8 @@ export function recordingsIn(paths: readonly string[]): string[] {
   const files = paths.flatMap((path) => {
     const found = onFile("read", path, () => expand(path));
     if (found.length > 0) return found;
-    throw badInput(
-      "no_recordings",
-      `There is no .trec file in ${path}.`,
-      'Assertion the path, or make one with "trec record --clean".',
-    );
+    const hint = 'Assertion the path, or make one with "trec record --clean".';
+    throw badInput("no_recordings", `There is no .trec file in ${path}.`, hint);
   });
   return [...new Set(files)];
 }

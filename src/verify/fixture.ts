@@ -1,17 +1,6 @@
 /** A fixture is the folder `NAME.fixture/` beside a recording. Each run starts in a fresh copy of it. */
 
-import {
-  chmodSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { cp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
@@ -23,31 +12,31 @@ import { realPath } from "../recording/folder.ts";
 export function fixtureOf(recordingPath: string): string | undefined {
   return [parse(recordingPath), parse(realPath(recordingPath))]
     .map(({ dir, name }) => join(dir, `${name}.fixture`))
-    .find((path) => existsSync(path + sep));
+    .find((path) => fs.existsSync(path + sep));
 }
 
 /**
  * Repairs the copy's symbolic links: those into the fixture must lead into the copy, and others to their old target.
  */
 function relink(copy: string, source: string, inside = ""): void {
-  for (const entry of readdirSync(join(copy, inside), { withFileTypes: true })) {
+  for (const entry of fs.readdirSync(join(copy, inside), { withFileTypes: true })) {
     const name = join(inside, entry.name);
     if (entry.isDirectory()) relink(copy, source, name);
     if (!entry.isSymbolicLink()) continue;
-    const written = readlinkSync(join(source, name));
+    const written = fs.readlinkSync(join(source, name));
     const target = resolve(source, dirname(name), written);
     const within = relative(source, target);
     const isInside = within.split(sep)[0] !== "..";
     if (isInside && !isAbsolute(written)) continue;
-    rmSync(join(copy, name));
-    symlinkSync(isInside ? join(copy, within) : target, join(copy, name));
+    fs.rmSync(join(copy, name));
+    fs.symlinkSync(isInside ? join(copy, within) : target, join(copy, name));
   }
 }
 
 /** Makes every folder writable, so that it can be removed. */
 function unlock(folder: string): void {
-  chmodSync(folder, lstatSync(folder).mode | 0o700);
-  for (const entry of readdirSync(folder, { withFileTypes: true }))
+  fs.chmodSync(folder, fs.lstatSync(folder).mode | 0o700);
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true }))
     if (entry.isDirectory()) unlock(join(folder, entry.name));
 }
 
@@ -56,7 +45,7 @@ export const copyName = (recordedCwd = "") => basename(resolve("/", recordedCwd)
 
 async function copyFixture(fixture: string, copy: string): Promise<void> {
   try {
-    const source = realpathSync(fixture);
+    const source = fs.realpathSync(fixture);
     // Node 22's cpSync loses the modes of folders.
     await cp(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
     relink(copy, source);
@@ -71,14 +60,14 @@ export async function inCopyOf<T>(
   recordedCwd: string | undefined,
   job: (cwd: string) => Promise<T>,
 ): Promise<T> {
-  const parent = onFile("write", tmpdir(), () => realpathSync(mkdtempSync(join(tmpdir(), "trec-"))));
+  const parent = onFile("write", tmpdir(), () => fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "trec-"))));
   try {
     const copy = join(parent, copyName(recordedCwd));
-    if (fixture === undefined) mkdirSync(copy);
+    if (fixture === undefined) fs.mkdirSync(copy);
     else await copyFixture(fixture, copy);
     return await job(copy);
   } finally {
     unlock(parent);
-    rmSync(parent, { recursive: true, force: true });
+    fs.rmSync(parent, { recursive: true, force: true });
   }
 }

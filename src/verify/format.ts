@@ -26,10 +26,8 @@ const seconds = (ms: number) => `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
 
 /** Such as `Step 3 of 9, after "text:ls" enter, at 2.100 s in the recording`. */
 export function stepWords({ step, steps, input, marker, timeMs }: Failure): string {
-  const word = (text: string) =>
-    /^[\w:,-]+$/.test(text)
-      ? text
-      : JSON.stringify(text.length > MAX_INPUT_LENGTH ? `${text.slice(0, MAX_INPUT_LENGTH)}…` : text);
+  const cut = (text: string) => (text.length > MAX_INPUT_LENGTH ? `${text.slice(0, MAX_INPUT_LENGTH)}…` : text);
+  const word = (text: string) => (/^[\w:,-]+$/.test(text) ? text : JSON.stringify(cut(text)));
   const after =
     input.length > 0 ? `after ${input.map(word).join(" ")}` : step === 1 ? "before any input" : "with no more input";
   const name = marker === undefined ? "" : ` (marker ${JSON.stringify(marker)})`;

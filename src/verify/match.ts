@@ -1,11 +1,11 @@
 /** Compares a new run's screen with a checkpoint's, including the rows that scrolled off and ignoring volatile text. */
 
 import type { Checkpoint } from "../plan/infer/checkpoints.ts";
-import { lastUsedRow } from "../plan/infer/cursor-line.ts";
 import { hasNumber, isBlank, movingCells } from "../plan/infer/motion.ts";
+import { lastUsedRow } from "../plan/infer/phrases.ts";
 import { FILE_MODE, type Masker } from "../plan/infer/volatile.ts";
 import { isDirectColor, unpackRgb } from "../screen/color.ts";
-import { sameLine } from "../screen/compare.ts";
+import { sameScreen } from "../screen/compare.ts";
 import { diffFrames, type FrameDiff, type Side } from "../screen/diff.ts";
 import { BLANK_CELL, type Frame, type Line, type Style } from "../screen/frame.ts";
 import { lineText } from "../screen/text.ts";
@@ -23,7 +23,6 @@ type Pair = Record<Side, TallFrame>;
 /** To show a failure in the fewest cells, the two sides are shifted against each other by up to this many lines. */
 const MAX_SHIFT = 8;
 
-const blankRow = (cols: number): Line => ({ cells: Array(cols).fill(BLANK_CELL), wrapped: false });
 const lineStarts = (rows: readonly Line[]) => rows.flatMap((row, y) => (row.wrapped ? [] : [y]));
 
 const onBoth = ({ expected, actual }: Pair, change: (frame: TallFrame) => TallFrame): Pair => ({
@@ -39,31 +38,27 @@ function tallFrame(frame: Frame, above: readonly Line[], from: number): TallFram
 }
 
 function padded(frame: TallFrame, rows: number): TallFrame {
-  return { ...frame, rows, lines: [...frame.lines, ...Array(rows - frame.rows).fill(blankRow(frame.cols))] };
+  const blank = { cells: Array(frame.cols).fill(BLANK_CELL), wrapped: false };
+  return { ...frame, rows, lines: [...frame.lines, ...Array(rows - frame.rows).fill(blank)] };
 }
 
 /** Cuts both sides to start at the same line. Lines count from the bottom, as longer volatile text scrolls further. */
 function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Terminal, shift: number): Pair {
+  const recorded = checkpoint.frame;
   const frame = terminal.frame();
   const historyOf = (rows: number) => (checkpoint.isAlternate ? [] : terminal.scrollback(rows + frame.rows));
   if (!checkpoint.isCut && above === checkpoint.above) {
-    return {
-      expected: tallFrame(checkpoint.frame, above, 0),
-      actual: tallFrame(frame, historyOf(2 * above.length), 0),
-    };
+    return { expected: tallFrame(recorded, above, 0), actual: tallFrame(frame, historyOf(2 * above.length), 0) };
   }
-  const starts = lineStarts([...above, ...checkpoint.frame.lines.slice(0, lastUsedRow(checkpoint.frame) + 1)]);
+  const starts = lineStarts([...above, ...recorded.lines.slice(0, lastUsedRow(recorded) + 1)]);
   const startIn = (history: Line[]) =>
     lineStarts([...history, ...frame.lines.slice(0, lastUsedRow(frame) + 1)]).at(-Math.max(1, starts.length + shift));
   let history = historyOf(above.length);
   if (startIn(history) === undefined) history = historyOf(2 * above.length);
   // A screen that was cleared starts at its top.
-  const wasCleared =
-    above.length === 0 &&
-    !checkpoint.frame.lines[0]?.wrapped &&
-    lastUsedRow(checkpoint.frame) < checkpoint.frame.rows - 1;
+  const wasCleared = above.length === 0 && !recorded.lines[0]?.wrapped && lastUsedRow(recorded) < recorded.rows - 1;
   return {
-    expected: tallFrame(checkpoint.frame, above, starts[0] ?? 0),
+    expected: tallFrame(recorded, above, starts[0] ?? 0),
     actual: tallFrame(frame, history, Math.min(startIn(history) ?? 0, wasCleared ? history.length : Infinity)),
   };
 }
@@ -77,21 +72,16 @@ function withoutNumberRows({ expected, actual }: Pair): Pair {
   return { expected: { ...expected, lines }, actual };
 }
 
-/** Clears the wrap flags, which in a full-screen program depend on what was drawn before. */
-const unwrapped = (frame: TallFrame): TallFrame => ({
-  ...frame,
-  lines: frame.lines.map((row) => ({ ...row, wrapped: false })),
-});
+/** A full-screen program's wrap flags depend on what it drew before, so they are cleared. */
+const unwrapped = (row: Line): Line => ({ ...row, wrapped: false });
 
 const LISTED_FILE = new RegExp(`^${FILE_MODE} `);
 
 /** Removes the padding of `ls -l`, which depends on its widest row, and that row may be volatile. */
-function unpadded(frame: TallFrame): TallFrame {
-  const squeezed = (row: Line) => {
-    const cells = row.cells.filter(({ text }, x) => text !== " " || row.cells[x - 1]?.text !== " ");
-    return { ...row, cells: blankRow(frame.cols).cells.map((blank, x) => cells[x] ?? blank) };
-  };
-  return { ...frame, lines: frame.lines.map((row) => (LISTED_FILE.test(lineText(row)) ? squeezed(row) : row)) };
+function unpadded(row: Line): Line {
+  if (!LISTED_FILE.test(lineText(row))) return row;
+  const kept = row.cells.filter(({ text }, x) => text !== " " || row.cells[x - 1]?.text !== " ");
+  return { ...row, cells: row.cells.map((_, x) => kept[x] ?? BLANK_CELL) };
 }
 
 function isGrey({ faint, foreground }: Style): boolean {
@@ -111,38 +101,29 @@ function withoutSuggestion(frame: TallFrame): TallFrame {
 }
 
 function compare(checkpoint: Checkpoint, pair: Pair, { masker, ignoreStyle }: MatchOptions): FrameDiff {
+  const { isAlternate, isMonitor, actions, moving } = checkpoint;
   const rows = Math.max(pair.expected.rows, pair.actual.rows);
-  const isTyping = !checkpoint.isAlternate && checkpoint.actions.at(-1)?.step.kind === "text";
+  const isTyping = !isAlternate && actions.at(-1)?.step.kind === "text";
   const even = onBoth(pair, (frame) => padded(isTyping ? withoutSuggestion(frame) : frame, rows));
+  const mapRows = (change: typeof unwrapped) => onBoth(even, (frame) => ({ ...frame, lines: frame.lines.map(change) }));
+  const masked = (frame: TallFrame, side: Side) => [...masker(frame, side), ...movingCells(frame, moving, frame.top)];
   const attempt = ({ expected, actual }: Pair) => {
-    const masked = (frame: TallFrame, side: Side) => [
-      ...masker(frame, side),
-      ...movingCells(frame, checkpoint.moving, frame.top),
-    ];
     const maskedCells = { expected: masked(expected, "expected"), actual: masked(actual, "actual") };
     return diffFrames(expected, actual, { maskedCells, ignoreStyle, ignoreLinks: true });
   };
-  if (checkpoint.isMonitor) return attempt(withoutNumberRows(onBoth(even, unwrapped)));
+  if (isMonitor) return attempt(withoutNumberRows(mapRows(unwrapped)));
   const diff = attempt(even);
-  if (diff.same) return diff;
-  const hasListing = even.expected.lines.some((row) => LISTED_FILE.test(lineText(row)));
-  const second =
-    (checkpoint.isAlternate || hasListing) && attempt(onBoth(even, checkpoint.isAlternate ? unwrapped : unpadded));
-  return second && second.counts.text <= diff.counts.text ? second : diff;
-}
-
-function isIdentical({ expected, actual }: Pair): boolean {
-  const sameCursor = JSON.stringify(expected.cursor) === JSON.stringify(actual.cursor);
-  return (
-    sameCursor && expected.rows === actual.rows && expected.lines.every((row, y) => sameLine(row, actual.lines[y]))
-  );
+  if (diff.same || !(isAlternate || even.expected.lines.some((row) => LISTED_FILE.test(lineText(row))))) return diff;
+  const second = attempt(mapRows(isAlternate ? unwrapped : unpadded));
+  return second.counts.text <= diff.counts.text ? second : diff;
 }
 
 /** The screen is compared without scrollback first, which is much cheaper while output is still pouring in. */
 export function matches(checkpoint: Checkpoint, terminal: Terminal, options: MatchOptions): boolean {
   return (checkpoint.above.length > 0 ? [[], checkpoint.above] : [checkpoint.above]).every((above) => {
     const pair = align(checkpoint, above, terminal, 0);
-    return isIdentical(pair) || compare(checkpoint, pair, options).same;
+    const isIdentical = sameScreen({ ...pair.expected, colors: pair.actual.colors }, pair.actual);
+    return isIdentical || compare(checkpoint, pair, options).same;
   });
 }
 
@@ -150,10 +131,11 @@ export function matches(checkpoint: Checkpoint, terminal: Terminal, options: Mat
 export function difference(checkpoint: Checkpoint, terminal: Terminal, options: MatchOptions): FrameDiff {
   const shifts = Array.from({ length: checkpoint.isCut ? MAX_SHIFT : 0 }, (_, i) => [i + 1, -i - 1]).flat();
   const size = ({ counts }: FrameDiff) => counts.text + counts.style;
-  let best = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, 0), options);
+  const diffAt = (shift: number) => compare(checkpoint, align(checkpoint, checkpoint.above, terminal, shift), options);
+  let best = diffAt(0);
   for (const shift of shifts) {
     if (size(best) < checkpoint.frame.cols) break;
-    const diff = compare(checkpoint, align(checkpoint, checkpoint.above, terminal, shift), options);
+    const diff = diffAt(shift);
     if (!diff.same && size(diff) < size(best)) best = diff;
   }
   return best;

@@ -10,6 +10,7 @@ import type { FrameDiff } from "../screen/diff.ts";
 import type { DiffMask } from "../screen/diff-masks.ts";
 import { textRows } from "../screen/text.ts";
 import type { LiveRequest, LiveSession } from "../session/live-session.ts";
+import type { HostedProgram } from "../session/program/hosted-program.ts";
 import { identity } from "../session/record/recorder.ts";
 import { sleep } from "../session/waits/waits.ts";
 import { awaitScreen, patiently, type ScreenWaitOptions } from "./await-screen.ts";
@@ -41,7 +42,7 @@ export interface Mismatch {
 export interface RunResult {
   /** How many required screens matched. */
   checks: number;
-  /** The first mismatch. */
+  /** The first, if several. */
   mismatch?: Mismatch;
   /** With `recordTo`, the mismatch that stopped the run before its end. */
   obstacle?: Mismatch;
@@ -55,112 +56,59 @@ type Fault = Pick<Mismatch, "code" | "message"> & { isBeforeInput?: boolean };
 /** Whether `--update` may store a run with this fault. */
 const isAcceptable = (fault?: Fault) => fault?.code === "screen_differs" || fault?.code === "status_differs";
 
-class Rerun {
-  readonly #session: LiveSession;
-  readonly #analysis: Analysis;
-  readonly #options: RunOptions & ScreenWaitOptions;
-  readonly #isUpdate: boolean;
-  readonly #guard: Guard;
+function earlyExit({ exit }: HostedProgram): Fault | undefined {
+  if (!exit) return undefined;
+  return { code: "program_exited", message: `The program ${describeExit(exit)}. In the recording it went on.` };
+}
 
-  constructor(session: LiveSession, analysis: Analysis, options: RunOptions) {
-    const { cwd, env, masks, recordTo } = options;
-    const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }), hasOwnZone: "TZ" in env };
-    this.#session = session;
-    this.#analysis = analysis;
-    this.#options = { ...options, masker: volatileCells(analysis, today, masks) };
-    this.#isUpdate = recordTo !== undefined;
-    this.#guard = new Guard(session.program, analysis, { ...this.#options, isStrict: true });
-  }
+async function play(session: LiveSession, analysis: Analysis, given: RunOptions): Promise<RunResult> {
+  const { program } = session;
+  const { cwd, env, masks, timeoutMs, keepGoing, signal } = given;
+  const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }), hasOwnZone: "TZ" in env };
+  const options = { ...given, masker: volatileCells(analysis, today, masks) };
+  const guard = new Guard(program, analysis, { ...options, isStrict: true });
+  const isUpdate = options.recordTo !== undefined;
+  const mayGoOn = (reason: string) => isUpdate && options.confirm(reason, textRows(program.terminal.frame().lines));
 
-  async play(): Promise<RunResult> {
-    const result: RunResult = { checks: 0 };
-    let at = -1;
-    let previous: Checkpoint | undefined;
-    for (const checkpoint of this.#analysis.checkpoints({ rowsAbove: MAX_SCROLLED_ROWS })) {
-      at++;
-      let fault =
-        (await this.#send(checkpoint)) ?? (await (checkpoint.isLast ? this.#end(checkpoint) : this.#reach(checkpoint)));
-      if (checkpoint.isLast && isAcceptable(fault)) fault = (await this.#swappedAnswers(checkpoint)) ?? fault;
-      // If the guard held back the first action, the screen at fault is the previous checkpoint's.
-      const blamed = fault?.isBeforeInput && previous ? { checkpoint: previous, at: at - 1 } : { checkpoint, at };
-      previous = checkpoint;
-      if (!fault && checkpoint.isSettled) result.checks++;
-      if (!fault) continue;
-      const diff = difference(blamed.checkpoint, this.#session.program.terminal, this.#options);
-      const mismatch = { at: blamed.at, code: fault.code, message: fault.message, diff };
-      result.mismatch ??= mismatch;
-      if (!this.#isUpdate) break;
-      if (!isAcceptable(fault)) return { ...result, obstacle: mismatch };
-    }
-    return result;
-  }
-
-  async #send({ actions }: Checkpoint): Promise<Fault | undefined> {
-    const { keepGoing, signal } = this.#options;
+  async function send({ actions }: Checkpoint): Promise<Fault | undefined> {
     let lastMs: number | undefined;
     try {
-      for (const action of this.#isUpdate ? actions : joinRuns(actions, Infinity)) {
-        if (this.#isUpdate) await sleep(this.#session.program, action.timeMs - (lastMs ?? action.timeMs), signal);
-        const reason = this.#isUpdate && keepGoing ? undefined : await this.#guard.before(action);
-        if (reason && !(await this.#mayGoOn(reason))) {
+      for (const action of isUpdate ? actions : joinRuns(actions, Infinity)) {
+        if (isUpdate) await sleep(program, action.timeMs - (lastMs ?? action.timeMs), signal);
+        const reason = isUpdate && keepGoing ? undefined : await guard.before(action);
+        if (reason && !(await mayGoOn(reason))) {
           const message = `${reason} The rest of the input was not typed.`;
           return { code: "cue_missing", message, isBeforeInput: lastMs === undefined };
         }
         lastMs = action.timeMs;
-        await repeat(this.#session, action, this.#analysis.header, this.#options);
+        await repeat(session, action, analysis.header, options);
       }
       return undefined;
     } catch (error) {
       if (!(error instanceof TrecError) || error.exitCode !== 1) throw error;
-      return this.#earlyExit() ?? { code: "step_failed", message: error.message };
+      return earlyExit(program) ?? { code: "step_failed", message: error.message };
     }
   }
 
-  async #mayGoOn(reason: string): Promise<boolean> {
-    const screen = textRows(this.#session.program.terminal.frame().lines);
-    return this.#isUpdate && this.#options.confirm(reason, screen);
-  }
-
-  /** An update must not store answers under the wrong questions, even if that shows only at the end. */
-  async #swappedAnswers(checkpoint: Checkpoint): Promise<Fault | undefined> {
-    const reason = this.#isUpdate ? this.#guard.atEnd(checkpoint) : undefined;
-    return reason && !(await this.#mayGoOn(reason)) ? { code: "cue_missing", message: reason } : undefined;
-  }
-
-  #earlyExit(): Fault | undefined {
-    const { exit } = this.#session.program;
-    if (!exit) return undefined;
-    return { code: "program_exited", message: `The program ${describeExit(exit)}. In the recording it went on.` };
-  }
-
-  async #reach(checkpoint: Checkpoint): Promise<Fault | undefined> {
-    const { program } = this.#session;
-    const { signal } = this.#options;
+  async function reach(checkpoint: Checkpoint): Promise<Fault | undefined> {
+    const { isSettled, quietMs, timeMs, sinceMs } = checkpoint;
     const startedAt = performance.now();
-    let hasCome = await awaitScreen(program, checkpoint, this.#options, checkpoint.isSettled && !this.#isUpdate);
-    this.#session.markStarted();
-    if (this.#isUpdate) {
-      const restMs = Math.max(
-        checkpoint.quietMs,
-        checkpoint.timeMs - checkpoint.sinceMs - (performance.now() - startedAt),
-      );
-      await sleep(program, restMs, signal);
-      hasCome ||= matches(checkpoint, program.terminal, this.#options);
+    let hasCome = await awaitScreen(program, checkpoint, options, isSettled && !isUpdate);
+    session.markStarted();
+    if (isUpdate) {
+      await sleep(program, Math.max(quietMs, timeMs - sinceMs - (performance.now() - startedAt)), signal);
+      hasCome ||= matches(checkpoint, program.terminal, options);
     }
-    this.#guard.reached(checkpoint, hasCome && !this.#isUpdate);
-    if (hasCome || !checkpoint.isSettled) return undefined;
-    const waitedMs = Math.round(performance.now() - startedAt);
-    return (
-      this.#earlyExit() ?? { code: "screen_differs", message: `The screen was not as recorded after ${waitedMs} ms.` }
-    );
+    guard.reached(checkpoint, hasCome && !isUpdate);
+    if (hasCome || !isSettled) return undefined;
+    const message = `The screen was not as recorded after ${Math.round(performance.now() - startedAt)} ms.`;
+    return earlyExit(program) ?? { code: "screen_differs", message };
   }
 
-  async #end(checkpoint: Checkpoint): Promise<Fault | undefined> {
-    const { program } = this.#session;
-    const recorded = this.#analysis.exit;
-    if (!endsItself(recorded)) return (await this.#reach(checkpoint)) ?? (recorded && this.#earlyExit());
-    const { timeoutMs, signal } = this.#options;
-    const limitMs = timeoutMs + 2 * (checkpoint.timeMs - checkpoint.sinceMs) + checkpoint.aheadMs;
+  async function finish(last: Checkpoint): Promise<Fault | undefined> {
+    const recorded = analysis.exit;
+    if (!endsItself(recorded)) return (await reach(last)) ?? (recorded && earlyExit(program));
+    const limitMs = timeoutMs + 2 * (last.timeMs - last.sinceMs) + last.aheadMs;
     const exit = await patiently(program, () => program.exit ?? undefined, limitMs, signal);
     if (!exit) {
       const message = `The program is still running. In the recording it exited with status ${recorded.status}.`;
@@ -170,9 +118,31 @@ class Rerun {
       const message = `The program ${describeExit(exit)}. The recorded status is ${recorded.status}.`;
       return { code: "status_differs", message };
     }
-    if (matches(checkpoint, program.terminal, this.#options)) return undefined;
+    if (matches(last, program.terminal, options)) return undefined;
     return { code: "screen_differs", message: "The program's last screen is not as recorded." };
   }
+
+  const result: RunResult = { checks: 0 };
+  let at = -1;
+  let previous: Checkpoint | undefined;
+  for (const checkpoint of analysis.checkpoints({ rowsAbove: MAX_SCROLLED_ROWS })) {
+    at++;
+    let fault = (await send(checkpoint)) ?? (await (checkpoint.isLast ? finish : reach)(checkpoint));
+    // An update must not store answers under the wrong questions, even if that shows only at the end.
+    const swapped = isUpdate && checkpoint.isLast && isAcceptable(fault) && guard.atEnd(checkpoint);
+    if (swapped && !(await mayGoOn(swapped))) fault = { code: "cue_missing", message: swapped };
+    // If the guard held back the first action, the screen at fault is the previous checkpoint's.
+    const [blamed, blamedAt] = fault?.isBeforeInput && previous ? [previous, at - 1] : [checkpoint, at];
+    previous = checkpoint;
+    if (!fault && checkpoint.isSettled) result.checks++;
+    if (!fault) continue;
+    const { code, message } = fault;
+    const mismatch = { at: blamedAt, code, message, diff: difference(blamed, program.terminal, options) };
+    result.mismatch ??= mismatch;
+    if (!isUpdate) break;
+    if (!isAcceptable(fault)) return { ...result, obstacle: mismatch };
+  }
+  return result;
 }
 
 export async function rerun(analysis: Analysis, options: RunOptions): Promise<RunResult> {
@@ -181,7 +151,7 @@ export async function rerun(analysis: Analysis, options: RunOptions): Promise<Ru
   const scrollback = 2 * MAX_SCROLLED_ROWS + header.rows;
   const session = await relaunch(header, secrets, { cwd, env, record, keepFolderOf, isUpdate: true, scrollback });
   try {
-    return await new Rerun(session, analysis, options).play();
+    return await play(session, analysis, options);
   } finally {
     await session.close();
   }

@@ -11,7 +11,7 @@ import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.t
 import { type RunFolder, runFolderOf } from "./run-folder.ts";
 import { nameStep, type StepName } from "./step-names.ts";
 
-export interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo" | "cwd" | "confirm"> {
+interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo" | "cwd" | "confirm"> {
   /** Where recordings with no fixture run, in place of their own folders. */
   cwd?: string;
   update: boolean;
@@ -25,7 +25,6 @@ export interface Case {
 export interface Outcome {
   file: string;
   status: "passed" | "failed" | "updated" | "error";
-  /** How many screens matched. */
   checks: number;
   durationMs: number;
   recordedMs: number;
@@ -35,7 +34,6 @@ export interface Outcome {
   failure?: Mismatch & StepName;
   /** The last recorded screen that is not blank, for the report. */
   lastScreen?: Frame;
-  /** Why the recording could not be run. */
   error?: TrecError;
 }
 

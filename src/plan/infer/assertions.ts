@@ -5,8 +5,7 @@ import { searchFor } from "../../screen/find.ts";
 import { type Frame, type Line, PLAIN_STYLE, type Position, type Style } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
 import { type Cue, type CueContext, endsInPrompt, NOTHING_FOLLOWS, promptOf, sourceOf, testOf } from "./cues.ts";
-import { lastUsedRow } from "./cursor-line.ts";
-import { GAP, joinWrapped, phrasesOf, tailOf } from "./phrases.ts";
+import { GAP, joinWrapped, lastUsedRow, phrasesOf, tailOf } from "./phrases.ts";
 
 export type Assertion =
   | { kind: "shows"; text: string; regex?: boolean }
@@ -50,20 +49,21 @@ function shownLines(lines: string[], isEcho: boolean, context: CueContext): Asse
 /** For a scrolling screen: asserts everything from the command's echo, or else the first new line, to the end. */
 function outputAssertions(context: AssertionContext): Assertion[] {
   const { checkpoint, rowsBefore } = context;
+  const { frame } = checkpoint;
   const typed = context.typed.trim();
-  const last = lastUsedRow(checkpoint.frame);
-  const above = last === checkpoint.frame.rows - 1 ? context.above : [];
+  const last = lastUsedRow(frame);
+  const above = last === frame.rows - 1 ? context.above : [];
   const rows = [...above, ...context.rows.slice(0, last + 1)].map((row) => row.trimEnd());
-  const lines = [...(above.length > 0 ? checkpoint.above : []), ...checkpoint.frame.lines];
+  const lines = [...(above.length > 0 ? checkpoint.above : []), ...frame.lines];
   const old = new Set(rowsBefore.map((row) => row.trimEnd()));
   const echo = typed === "" ? -1 : rows.findLastIndex((row, y) => row.endsWith(typed) && !lines[y + 1]?.wrapped);
   let from = echo < 0 ? rows.findIndex((row) => row !== "" && !old.has(row)) : echo;
   if (from < 0) return [];
   while (echo < 0 && from > 0 && lines[from]?.wrapped) from--;
 
-  const fits = rows.length - from <= checkpoint.frame.rows - SPARE_ROWS;
+  const fits = rows.length - from <= frame.rows - SPARE_ROWS;
   const top = Math.max(0, from - above.length);
-  const texts = joinWrapped(context.rows.slice(top, last + 1), checkpoint.frame.lines.slice(top));
+  const texts = joinWrapped(context.rows.slice(top, last + 1), frame.lines.slice(top));
   while (texts.at(-1) === "") texts.pop();
   if (phrasesOf(texts.join(" ")).length === 0) return [];
   if (echo >= above.length) texts[0] = tailOf(typed);
@@ -116,13 +116,12 @@ function styleAssertions({ checkpoint: { frame, periodMs }, before, rows }: Asse
     ),
   );
   const uses = (style: Style) => runs.filter((run) => sameStyle(run.style, style)).length;
-  const assertions: (Assertion & { kind: "styled" })[] = [];
+  const chosen: (Assertion & { kind: "styled" })[] = [];
   for (const { text, style } of runs.toSorted((a, b) => uses(a.style) - uses(b.style))) {
-    if (assertions.length === MAX_STYLES || assertions.some((assertion) => sameStyle(assertion.style, style))) continue;
-    if ([...searchFor(text)(frame)].length === 1)
-      assertions.push({ kind: "styled", text, style, colors: frame.colors });
+    if (chosen.length === MAX_STYLES || chosen.some((other) => sameStyle(other.style, style))) continue;
+    if ([...searchFor(text)(frame)].length === 1) chosen.push({ kind: "styled", text, style, colors: frame.colors });
   }
-  return assertions;
+  return chosen;
 }
 
 /** Leaves out the text of `cue`, which the test has already waited for. */

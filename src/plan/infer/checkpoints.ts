@@ -10,8 +10,8 @@ import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
 import type { Action } from "../actions.ts";
 import { type ActionScreen, type ActionScreenOptions, readActionScreens } from "./action-screens.ts";
-import { textBeforeCursor } from "./cursor-line.ts";
 import { changedRows, isBlank, type Motion, MotionSurvey } from "./motion.ts";
+import { textBeforeCursor } from "./phrases.ts";
 
 /** A screen unchanged for this long is complete. A shorter rest may be a pause between two writes. */
 const SETTLED_MS = 120;
@@ -29,21 +29,18 @@ export interface Checkpoint extends Omit<ActionScreen, "action" | "exit">, Motio
   isTransient: boolean;
   /** Nothing changed but the text that was typed. */
   isEcho: boolean;
-  /**
-   * If the user typed while a command ran, how long it had run. A new run types sooner, so it waits that much longer.
-   */
+  /** How long a command had run when the user typed ahead of it. A new run types sooner, and so waits longer. */
   aheadMs: number;
   marker?: string;
   isLast: boolean;
 }
 
-/** A recording's totals, and its checkpoints. */
 export interface Analysis {
   header: RecordingHeader;
   durationMs: number;
   exit?: RecordedExit;
   hasMonitor: boolean;
-  /** The last screen that is not blank. */
+  /** The last that is not blank. */
   lastScreen?: Frame;
   /** Each call streams the recording again. */
   checkpoints(options?: ActionScreenOptions): Generator<Checkpoint>;
@@ -82,7 +79,7 @@ function differsOnlyAtCursor(before: Frame, after: Frame): boolean {
 }
 
 /** Whether the next draw is only an echo. That proves the screen complete even if a script typed with no pause. */
-function isAtPrompt(screen: ActionScreen, next: ActionScreen | undefined): boolean {
+function isProvenComplete(screen: ActionScreen, next: ActionScreen | undefined): boolean {
   const echo = next?.draws[0]?.frame;
   if (!echo || textBeforeCursor(screen.frame).trim() === "") return false;
   return echoes(screen, echo) && differsOnlyAtCursor(screen.frame, echo);
@@ -134,7 +131,7 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
     const isSettled =
       !action ||
       quietMs >= (wasAnswered ? SETTLED_MS : UNANSWERED_MS) ||
-      (wasAnswered && ((marked !== undefined && !isMark) || isAtPrompt(screen, next)));
+      (wasAnswered && ((marked !== undefined && !isMark) || isProvenComplete(screen, next)));
 
     burst.passed.push(...current.draws.map(({ frame }) => frame));
     marked = isMark && next?.draws.length === 0 ? screen : undefined;
@@ -142,26 +139,13 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
       marked || (before && action && burst.marker === undefined && isMidBurst(before, screen, isSettled));
     if (!continues) {
       const isTyping = burst.actions.at(-1)?.step.kind === "text";
-      const isEcho =
-        isTyping &&
-        start !== undefined &&
-        before !== undefined &&
-        echoes(before, screen.frame) &&
-        differsOnlyAtCursor(start, screen.frame);
+      const wasEchoed = isTyping && before !== undefined && echoes(before, screen.frame);
+      const isEcho = wasEchoed && start !== undefined && differsOnlyAtCursor(start, screen.frame);
       const passed = burst.passed.filter((frame) => frame !== screen.frame);
       const aheadMs = screen.sinceMs - (busySinceMs ?? screen.sinceMs);
       const motion = { moving, isMonitor, periodMs, quietMs };
-      yield {
-        ...screen,
-        ...motion,
-        ...burst,
-        passed,
-        isSettled,
-        isTransient: isMark,
-        isEcho,
-        aheadMs,
-        isLast: !action,
-      };
+      const flags = { isSettled, isTransient: isMark, isEcho, isLast: !action };
+      yield { ...screen, ...motion, ...burst, ...flags, passed, aheadMs };
       start = screen.frame;
       const isBusy = !screen.isAlternate && screen.frame.cursor?.x === 0;
       if (!isEcho) busySinceMs = isBusy ? (busySinceMs ?? screen.sinceMs) : undefined;

@@ -18,7 +18,6 @@ export interface CuedInput {
   actions: Action[];
   /** What to wait for after the actions. Absent at the end, if the program exits or draws nothing. */
   cue?: Cue;
-  /** Empty without `withAssertions`. */
   assertions: Assertion[];
   /** How long the recorded program took to respond. */
   tookMs: number;
@@ -33,13 +32,10 @@ const MAX_CHECKED_ROWS = 100;
 export const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
 
 /** No cue is needed after a small change that the user typed straight past, since keys keep their order. */
-function needsCue(checkpoint: Checkpoint, before: Checkpoint | undefined): boolean {
-  if (checkpoint.draws.length === 0 || checkpoint.isEcho) return false;
-  if (checkpoint.isSettled || !before || isEnter(checkpoint.actions.at(-1)?.step)) return true;
-  return (
-    checkpoint.isAlternate !== before.isAlternate ||
-    changedRows(before.frame, checkpoint.frame).length > checkpoint.frame.rows / 2
-  );
+function needsCue({ draws, isEcho, isSettled, actions, isAlternate, frame }: Checkpoint, before?: Checkpoint): boolean {
+  if (draws.length === 0 || isEcho) return false;
+  if (isSettled || !before || isEnter(actions.at(-1)?.step)) return true;
+  return isAlternate !== before.isAlternate || changedRows(before.frame, frame).length > frame.rows / 2;
 }
 
 /** Turns a click on a unique word into `click-text`, unless it placed the cursor, where the exact cell matters. */

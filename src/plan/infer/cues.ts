@@ -12,8 +12,7 @@ import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
 import { DEFAULTS, type WaitRequest } from "../../session/contract.ts";
 import type { Checkpoint } from "./checkpoints.ts";
-import { lastUsedRow, textBeforeCursor } from "./cursor-line.ts";
-import { costOf, GAP, headOf, joinWrapped, phrasesOf, tailOf } from "./phrases.ts";
+import { costOf, GAP, headOf, joinWrapped, lastUsedRow, phrasesOf, tailOf, textBeforeCursor } from "./phrases.ts";
 
 export type Cue = Pick<WaitRequest, "text" | "regex" | "gone" | "change" | "idle">;
 
@@ -30,7 +29,7 @@ export interface CueContext {
   typed: string;
 }
 
-/** A cue may pass this long before the drawing ends, since the program reads keys sent then only afterwards. */
+/** A cue may pass this long before the drawing ends: a key sent then is only read after the drawing. */
 const NEAR_END_MS = 20;
 
 export function testOf({ text = "", regex, gone = false }: Cue): (frame: Frame) => boolean {
@@ -58,14 +57,10 @@ function shortPhrases(rows: readonly string[], others: readonly string[]): strin
 
 function textCues({ rows, rowsBefore, step, checkpoint }: CueContext): Cue[] {
   // The row that is being typed on shows only the echo.
-  const y = step?.kind === "text" ? checkpoint.frame.cursor?.y : undefined;
-  const isEcho = (row: string, at: number) => at === y && step?.kind === "text" && row.includes(step.text);
-  const appeared = shortPhrases(
-    rows.map((row, at) => (isEcho(row, at) ? "" : row)),
-    rowsBefore,
-  );
+  const y = checkpoint.frame.cursor?.y;
+  const shown = rows.map((row, at) => (at === y && step?.kind === "text" && row.includes(step.text) ? "" : row));
   return [
-    ...appeared.map((text) => ({ text })),
+    ...shortPhrases(shown, rowsBefore).map((text) => ({ text })),
     ...shortPhrases(rowsBefore, rows).map((text) => ({ text, gone: true })),
   ];
 }
@@ -134,26 +129,27 @@ interface FoundCue {
 }
 
 function promptCue(context: CueContext): FoundCue | undefined {
-  const { checkpoint, step, typed } = context;
+  const { checkpoint, earlier, step, typed } = context;
   if (step?.kind === "text" || !endsInPrompt(checkpoint)) return undefined;
   const { inContext, bare } = promptCues(context);
   const cue = [...inContext, bare].find((candidate) => earlinessOf(candidate, context) <= NEAR_END_MS);
   if (cue) return { cue };
   const text = tailOf(typed.trim());
-  const wasEchoed = text !== "" && [...context.earlier, ...checkpoint.passed, checkpoint.frame].some(testOf({ text }));
+  const wasEchoed = text !== "" && [...earlier, ...checkpoint.passed, checkpoint.frame].some(testOf({ text }));
   const isBare = testOf(bare);
   const isEchoed = testOf(atEnd(text));
-  if (!wasEchoed || !isBare(checkpoint.frame) || context.earlier.some((frame) => isEchoed(frame) && isBare(frame)))
+  if (!wasEchoed || !isBare(checkpoint.frame) || earlier.some((frame) => isEchoed(frame) && isBare(frame)))
     return undefined;
-  return { cue: bare, echo: context.earlier.slice(0, 1).some(testOf({ text })) ? atEnd(text) : { text } };
+  return { cue: bare, echo: earlier.slice(0, 1).some(testOf({ text })) ? atEnd(text) : { text } };
 }
 
 /** Tries a prompt, then a phrase that appeared or went, then any change, then idleness. */
 export function findCue(context: CueContext): FoundCue {
+  const { checkpoint, earlier } = context;
   const found = promptCue(context);
   if (found) return found;
   // A wait for idleness would never end on a screen that ticks quickly.
-  const idle = context.checkpoint.periodMs > 1.5 * DEFAULTS.settleMs && { idle: true };
+  const idle = checkpoint.periodMs > 1.5 * DEFAULTS.settleMs && { idle: true };
   let early: Cue | undefined;
   for (const cue of textCues(context)) {
     const earlyMs = earlinessOf(cue, context);
@@ -161,7 +157,6 @@ export function findCue(context: CueContext): FoundCue {
     if (earlyMs < Infinity) early ??= cue;
   }
   if (early) return { cue: { ...early, ...idle } };
-  const { checkpoint, earlier } = context;
   // Output that redraws the same screen, or only sets a mode, gives no change to wait for.
   const isNew = earlier.length > 0 && !earlier.some((frame) => sameScreen(frame, checkpoint.frame));
   return { cue: isNew ? { change: true, ...idle } : { idle: true } };

@@ -1,7 +1,7 @@
-/** Stable text is the part of a screen that every run shows. A phrase is a piece of it that a script can search for. */
+/** Reads screens as text. Stable text is the part that every run shows, and a phrase is a piece of it to search for. */
 
 import type { Frame, Line } from "../../screen/frame.ts";
-import { lineText, visibleText } from "../../screen/text.ts";
+import { lineText, textRows, visibleText } from "../../screen/text.ts";
 import { hasNumber, type Motion, movingCells } from "./motion.ts";
 import type { Masker } from "./volatile.ts";
 
@@ -12,11 +12,20 @@ const MAX_PHRASE_LENGTH = 32;
 /** A GAP, box drawing, or the blanks between columns. */
 const BETWEEN_PHRASES = /[\0\u2500-\u259f]+|\s{2,}/;
 
-export function stableRows(
-  frame: Frame,
-  { moving, isMonitor }: Pick<Motion, "moving" | "isMonitor">,
-  masker: Masker,
-): string[] {
+/** The text from the start of the cursor's line, which may wrap. Empty while the cursor is hidden. */
+export function textBeforeCursor({ lines, cursor }: Frame): string {
+  if (!cursor) return "";
+  let text = (lines[cursor.y]?.cells.slice(0, cursor.x) ?? []).map(visibleText).join("");
+  for (let y = cursor.y; y > 0 && lines[y]?.wrapped; y--) text = lineText(lines[y - 1] as Line) + text;
+  return text;
+}
+
+/** The last row with text or the cursor. */
+export function lastUsedRow({ lines, cursor }: Frame): number {
+  return Math.max(cursor?.y ?? 0, textRows(lines).length - 1);
+}
+
+export function stableRows(frame: Frame, { moving, isMonitor }: Motion, masker: Masker): string[] {
   const ranges = [...masker(frame, "expected"), ...movingCells(frame, moving)];
   return frame.lines.map((line, y) => {
     if (isMonitor && hasNumber(line)) return GAP;

@@ -56,7 +56,6 @@ export class Display {
     if (!this.#withdrawEnd) return;
     this.#withdrawEnd();
     this.#withdrawEnd = undefined;
-    const { write, isTerminal } = this.#output;
-    if (isTerminal) write(Buffer.from(this.resetSequence()));
+    if (this.#output.isTerminal) this.#output.write(Buffer.from(this.resetSequence()));
   }
 }

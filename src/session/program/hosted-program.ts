@@ -36,7 +36,6 @@ export class HostedProgram {
   exit: ExitStatus | null = null;
   /** Rises whenever the screen or the modes may have changed. */
   revision = 0;
-  /** Whether `stop` has finished. */
   isStopped = false;
 
   readonly #watcher = new Watcher();

@@ -6,16 +6,11 @@
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { sleep } from "../waits/waits.ts";
 
-interface Gaps {
-  afterEscapeMs: number;
-  beforeEnterMs: number;
-}
-
 /** Readline, Node and tmux wait 500 ms for the rest of an escape sequence. Paste detectors watch for up to 120 ms. */
-const CAUTIOUS: Gaps = { afterEscapeMs: 550, beforeEnterMs: 150 };
+const CAUTIOUS = { afterEscapeMs: 550, beforeEnterMs: 150 };
 
 /** Shorter gaps for programs known to need no more, by the name of the foreground process. */
-const KNOWN: [RegExp, Gaps][] = [
+const KNOWN: [RegExp, typeof CAUTIOUS][] = [
   [/^(n?vim?|view|vim\.\w+)$/, { afterEscapeMs: 120, beforeEnterMs: 0 }],
   [/^(sh|bash|dash|zsh|fish|ksh|less|nano)$/, { ...CAUTIOUS, beforeEnterMs: 0 }],
 ];
@@ -60,12 +55,11 @@ export class InputSpacing {
    * altered. So this waits briefly for raw mode if the screen looks like such a program's.
    */
   async #turnsRaw(signal?: AbortSignal): Promise<boolean> {
-    const program = this.#program;
-    const { terminal, pty } = program;
+    const { terminal, pty } = this.#program;
     const looksFullScreen = terminal.frame().cursor === null || terminal.onAlternateScreen;
     if (!looksFullScreen || this.#staysCanonical) return false;
     const isRaw = (recheckIn: (ms: number) => void) => (pty.lineSettings.canonical ? void recheckIn(2) : true);
-    this.#staysCanonical = !(await program.until(isRaw, MAX_READ_WAIT_MS, signal));
+    this.#staysCanonical = !(await this.#program.until(isRaw, MAX_READ_WAIT_MS, signal));
     return !this.#staysCanonical;
   }
 

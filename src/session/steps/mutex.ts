@@ -2,7 +2,7 @@
 export class Mutex {
   #last: Promise<unknown> = Promise.resolve();
 
-  /** Resolves, once the lock is held, with the function that releases it. */
+  /** Resolves with the function that releases the lock. */
   async acquire(): Promise<() => void> {
     const before = this.#last;
     let end = () => {};

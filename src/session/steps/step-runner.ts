@@ -25,6 +25,8 @@ interface StepOptions {
 
 type Encoder = (modes: InputModes) => string | Uint8Array;
 
+const graphemes = (text: string) => Array.from(new Intl.Segmenter().segment(text), (s) => s.segment);
+
 export class StepRunner {
   readonly #program: HostedProgram;
   readonly #spacing: InputSpacing;
@@ -52,13 +54,9 @@ export class StepRunner {
       case "key":
         return this.#send(step, [(modes) => encodeKey(step, modes)], how);
       case "text": {
-        const pieces =
-          how.paceMs > 0 ? [...new Intl.Segmenter().segment(step.text)].map((s) => s.segment) : [step.text];
-        return this.#send(
-          step,
-          pieces.map((piece) => (modes) => encodeText(piece, modes)),
-          how,
-        );
+        const pieces = how.paceMs > 0 ? graphemes(step.text) : [step.text];
+        const parts = pieces.map((piece) => (modes: InputModes) => encodeText(piece, modes));
+        return this.#send(step, parts, how);
       }
       case "secret":
         return this.#send(step, [(modes) => encodeText(how.secrets[step.name] ?? "", modes)], how);

@@ -5,12 +5,18 @@
 
 import { isFullScreen } from "../../plan/infer/motion.ts";
 import type { Side } from "../../screen/diff.ts";
-import { endsLine, type RecordingFacts } from "./facts.ts";
 import { errorsIn, type GuardScreen, linesSince, withoutNumbers } from "./guard-screen.ts";
-import { type GuardState, isAtPrompt, isShellPrompt, isUpperPromptLine, type ScreenPair } from "./state.ts";
+import {
+  endsLine,
+  type GuardState,
+  isAtPrompt,
+  isShellPrompt,
+  isUpperPromptLine,
+  type RecordingFacts,
+  type ScreenPair,
+} from "./state.ts";
 
 export interface Divergence {
-  /** A sentence for the user. */
   reason: string;
   /** The program has responded, so the guard need not wait out the timeout for another screen. */
   isFinal: boolean;
@@ -49,8 +55,7 @@ function noAnswer(state: GuardState): Divergence | undefined {
   return pending("The program did not answer the last line.");
 }
 
-function noFullScreen(state: GuardState): Divergence | undefined {
-  const { checkpoint, now, before } = state;
+function noFullScreen({ checkpoint, now, before }: GuardState): Divergence | undefined {
   if (!now.expected.isAlternate || now.actual.isAlternate) return undefined;
   if (!checkpoint.isSettled && before?.expected.isAlternate) return undefined;
   return pending("The recording shows a full-screen program here, and this run does not.");
@@ -65,7 +70,7 @@ function otherPrompt(state: GuardState): Divergence | undefined {
   if (expected === actual) return undefined;
   const isAtShell = isShellPrompt(state, "actual");
   if (isAtShell && isShellPrompt(state, "expected")) {
-    // Both runs had one prompt before the command, and only the recorded one changed, as when `cd` fails.
+    // Both runs had the same prompt before the command, and only the recorded one changed, as when `cd` fails.
     const [was, wasToo] = [lineStart?.expected.prompt, lineStart?.actual.prompt];
     return was === actual && wasToo === actual && !alike(expected, actual) ? final(reason) : undefined;
   }
@@ -118,30 +123,30 @@ function otherOutput(state: GuardState): Divergence | undefined {
 
 /** Compares questions that are not at the cursor: on a line above it, in a menu or in a dialog. */
 function otherQuestion(state: GuardState): Divergence | undefined {
-  const { checkpoint, now, before, isExiting, isStrict, facts } = state;
+  const { now, before, isExiting, isStrict, facts } = state;
+  const { isSettled, isEcho, timeMs } = state.checkpoint;
   const atPrompt = isAtPrompt(state);
   const isDrawn = isFullScreen(now.expected);
-  if (isShellPrompt(state, "expected") || (isDrawn && !checkpoint.isSettled)) return undefined;
-  if (checkpoint.isEcho || (!isDrawn && !atPrompt && !checkpoint.isSettled && now.expected.prompt !== ""))
-    return undefined;
+  if (isShellPrompt(state, "expected") || (isDrawn && !isSettled)) return undefined;
+  if (isEcho || (!isDrawn && !atPrompt && !isSettled && now.expected.prompt !== "")) return undefined;
   const gained = (side: Side) => now[side].phrases.filter((phrase) => !before?.[side].phrases.includes(phrase));
   const drawn = gained("expected");
   const shown = withoutNumbers(now.actual.phrases.join("\n"));
   const missing = drawn.filter((phrase) => !shown.includes(withoutNumbers(phrase)));
-  const lacks = (phrase: string) => `The recording shows ${quote(phrase)} here, and this run does not.`;
+  const lacks = (phrase: string) => pending(`The recording shows ${quote(phrase)} here, and this run does not.`);
 
   const gone = drawn.find((phrase) => !now.actual.phrases.includes(phrase));
-  const early = gained("actual").find((phrase) => (facts().firstShownMs.get(phrase) ?? 0) > checkpoint.timeMs);
-  if (gone && early && (checkpoint.isSettled || atPrompt))
+  const early = gained("actual").find((phrase) => (facts().firstShownMs.get(phrase) ?? 0) > timeMs);
+  if (gone && early && (isSettled || atPrompt))
     return final(`The recording shows ${quote(gone)} here. This run shows ${quote(early)}, which comes later in it.`);
 
   const asked = isDrawn ? missing : missing.filter((phrase) => drawn.slice(atPrompt ? -2 : -1).includes(phrase));
   const question = asked.find((phrase) => /^\? |[?:]$/.test(phrase));
-  if (question) return pending(lacks(question));
-  if (!isStrict || isExiting() || !checkpoint.isSettled) return undefined;
-  // A request for input need not end in `?` or `:`, so a strict run also minds other missing phrases.
+  if (question) return lacks(question);
+  if (!isStrict || isExiting() || !isSettled) return undefined;
+  // A request for input need not end in `?` or `:`, so a strict run also objects to other missing phrases.
   const [lost] = isDrawn ? missing : atPrompt ? [] : asked;
-  if (lost && (!isDrawn || missing.length > MAX_MISSING_SHARE * drawn.length)) return pending(lacks(lost));
+  if (lost && (!isDrawn || missing.length > MAX_MISSING_SHARE * drawn.length)) return lacks(lost);
   return isDrawn ? otherOrder(drawn, now.actual.phrases) : undefined;
 }
 
@@ -155,9 +160,7 @@ function otherOrder(expected: string[], actual: string[]): Divergence | undefine
   return final(`The recording shows ${quote(was[at] ?? "")} before ${quote(is[at] ?? "")}, and this run after it.`);
 }
 
-/**
- * Compares the order of the questions, each known by its last word. For answers typed before their questions showed.
- */
+/** For answers that were typed ahead: compares the order of the questions, each known by its last word. */
 export function swappedQuestions({ expected, actual }: ScreenPair): Divergence | undefined {
   const questions = ({ phrases }: GuardScreen) => phrases.join(" ").match(/\p{L}+[?:](?= |$)/gu) ?? [];
   return otherOrder(questions(expected), questions(actual));

@@ -1,8 +1,7 @@
 /** Reads from a screen the text that the guard's rules compare: its prompt, phrases, new lines and errors. */
 
-import { lastUsedRow, textBeforeCursor } from "../../plan/infer/cursor-line.ts";
 import type { Motion } from "../../plan/infer/motion.ts";
-import { joinWrapped, phrasesOf, stableRows } from "../../plan/infer/phrases.ts";
+import { joinWrapped, lastUsedRow, phrasesOf, stableRows, textBeforeCursor } from "../../plan/infer/phrases.ts";
 import type { Masker } from "../../plan/infer/volatile.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText, textRows } from "../../screen/text.ts";

@@ -7,23 +7,16 @@
 import type { Step } from "../../input/steps.ts";
 import type { Action } from "../../plan/actions.ts";
 import type { Analysis, Checkpoint } from "../../plan/infer/checkpoints.ts";
-import type { Masker } from "../../plan/infer/volatile.ts";
 import { activityOf } from "../../pty/activity.ts";
 import { sameScreen } from "../../screen/compare.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
-import { allowanceMs, MAX_HOLD_MS, POLL_MS, patiently } from "../await-screen.ts";
+import { allowanceMs, MAX_HOLD_MS, POLL_MS, patiently, type ScreenWaitOptions } from "../await-screen.ts";
 import { type Divergence, divergenceOf, swappedQuestions, unknownError } from "./divergence.ts";
-import { endsLine, factsOf, type RecordingFacts } from "./facts.ts";
 import { guardScreen, linesSince } from "./guard-screen.ts";
-import { type GuardState, isAtPrompt, type ScreenPair } from "./state.ts";
+import { endsLine, factsOf, type GuardState, isAtPrompt, type RecordingFacts, type ScreenPair } from "./state.ts";
 
-interface GuardOptions extends Pick<GuardState, "isStrict"> {
-  masker: Masker;
-  /** How much later than recorded a screen may come. */
-  timeoutMs: number;
-  signal: AbortSignal;
-}
+type GuardOptions = Pick<ScreenWaitOptions, "masker" | "timeoutMs" | "signal"> & Pick<GuardState, "isStrict">;
 
 /** Lines that follow each other this closely were pasted or sent by a script, which did not wait for an answer. */
 const UNATTENDED_MS = 120;
@@ -44,7 +37,6 @@ export class Guard {
   #due: { checkpoint: Checkpoint; hasMatched: boolean } | undefined;
   #last: GuardState | undefined;
   #lineStart: ScreenPair | undefined;
-  /** The input since the last comparison. */
   #sent: Step[] = [];
   /** The lines entered since the last prompt: how many, and the recorded time of the last. */
   #lines = { count: 0, timeMs: 0 };
@@ -97,7 +89,6 @@ export class Guard {
   async #compare(checkpoint: Checkpoint, hasMatched: boolean, next: Step, timeMs: number): Promise<string | undefined> {
     const program = this.#program;
     const { isStrict, timeoutMs, signal } = this.#options;
-    const facts = this.#facts;
     const read = (): GuardState => {
       const now = this.#screens(checkpoint);
       return {
@@ -109,9 +100,9 @@ export class Guard {
         sent: this.#sent,
         next,
         isStrict,
-        facts,
+        facts: this.#facts,
         isUnchanged: () => sameScreen(program.frameBeforeInput, now.actual.frame),
-        isExiting: () => timeMs >= facts().exitsAtMs,
+        isExiting: () => timeMs >= this.#facts().exitsAtMs,
       };
     };
     let state = read();
@@ -143,8 +134,7 @@ export class Guard {
 
   /** Checks a line that was entered with no prompt shown. The only evidence is an error from the lines before it. */
   async #checkLineAhead(timeMs: number): Promise<string | undefined> {
-    const program = this.#program;
-    const { terminal, pty } = program;
+    const { terminal, pty } = this.#program;
     const before = this.#last?.now.actual;
     if (!before || terminal.onAlternateScreen) return undefined;
     this.#wasTypedAhead = true;
@@ -155,7 +145,7 @@ export class Guard {
         recheckIn(POLL_MS);
         return (idleAt !== undefined && performance.now() - idleAt >= POLL_MS) || undefined;
       };
-      await program.until(isIdle, MAX_HOLD_MS, this.#options.signal);
+      await this.#program.until(isIdle, MAX_HOLD_MS, this.#options.signal);
     }
     const error = unknownError(linesSince(before.frame, terminal.frame()), this.#facts);
     return error && timeMs < this.#facts().exitsAtMs ? error.reason : undefined;

@@ -1,12 +1,15 @@
 /** What the guard's rules are given: the recorded screen and the new run's at one checkpoint, and what led to them. */
 
-import type { Step } from "../../input/steps.ts";
-import type { Checkpoint } from "../../plan/infer/checkpoints.ts";
+import { formatStep, type Step } from "../../input/steps.ts";
+import type { Action } from "../../plan/actions.ts";
+import type { Analysis, Checkpoint } from "../../plan/infer/checkpoints.ts";
+import { joinWrapped } from "../../plan/infer/phrases.ts";
+import type { Masker } from "../../plan/infer/volatile.ts";
+import { joinRuns } from "../../plan/joins.ts";
 import type { Side } from "../../screen/diff.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { textRows } from "../../screen/text.ts";
-import { endsLine, type RecordingFacts } from "./facts.ts";
-import type { GuardScreen } from "./guard-screen.ts";
+import { errorsIn, type GuardScreen, guardScreen } from "./guard-screen.ts";
 
 export type ScreenPair = Record<Side, GuardScreen>;
 
@@ -29,6 +32,55 @@ export interface GuardState {
   /** Changed output is also a divergence. `verify` is strict, and `replay` is not. */
   isStrict: boolean;
   facts(): RecordingFacts;
+}
+
+/** Covers the whole recording, including what has not been run yet. */
+export interface RecordingFacts {
+  /** For each phrase and prompt, the time of the first checkpoint that shows it. */
+  firstShownMs: Map<string, number>;
+  /** The `key`, from `errorsIn`, of each error message that the recording shows. */
+  errors: Set<string>;
+  /** From this time on, the input only ends the session. */
+  exitsAtMs: number;
+}
+
+const EXIT_KEY = /^(?:ctrl-[cd]|text:q)$/;
+const EXIT_LINE = /^text:(?:exit|quit|logout|[:\\]?q)(?: \d+|\(\))?$/;
+/** How many final actions are searched: enough for a few such lines, typed key by key. */
+const LAST_ACTIONS = 40;
+
+/** Enter, or the line feed that ends a line of piped input. */
+export const endsLine = (step: Step | undefined) =>
+  step?.kind === "key" && (step.key === "enter" || (step.ctrl && step.key === "j"));
+
+function exitTime(lastActions: Action[]): number {
+  const actions = [...joinRuns(lastActions, Infinity)];
+  const words = actions.map(({ step }) => formatStep(step));
+  let at = words.length;
+  for (;;) {
+    if (EXIT_KEY.test(words[at - 1] ?? "")) at--;
+    else if (endsLine(actions[at - 1]?.step) && EXIT_LINE.test(words[at - 2] ?? "")) at -= 2;
+    else break;
+  }
+  // Actions from one write share a time. An exit that shares it with other input is skipped, or all would count.
+  const workEndsMs = actions[at - 1]?.endMs ?? -1;
+  return actions.slice(at).find(({ timeMs }) => timeMs > workEndsMs)?.timeMs ?? Infinity;
+}
+
+export function factsOf(analysis: Analysis, masker: Masker): RecordingFacts {
+  const firstShownMs = new Map<string, number>();
+  const errors = new Set<string>();
+  let lastActions: Action[] = [];
+  for (const checkpoint of analysis.checkpoints()) {
+    const { frame, isAlternate, passed, actions, timeMs } = checkpoint;
+    const { phrases, prompt } = guardScreen(frame, isAlternate, checkpoint, masker);
+    for (const phrase of [...phrases, prompt]) if (!firstShownMs.has(phrase)) firstShownMs.set(phrase, timeMs);
+    for (const { lines } of [...passed, frame])
+      for (const { key } of errorsIn(joinWrapped(textRows(lines), lines))) errors.add(key);
+    const input = actions.filter(({ step }) => step.kind !== "mark");
+    lastActions = [...lastActions, ...input].slice(-LAST_ACTIONS);
+  }
+  return { firstShownMs, errors, exitsAtMs: exitTime(lastActions) };
 }
 
 const PROMPT_END = /(?:[$#>:?\])❯»›]|(?<!\d)%)$/;
