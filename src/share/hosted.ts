@@ -2,9 +2,8 @@
 
 import { sessionFileName } from "../agents/spool/paths.ts";
 import { isObject } from "../base/json.ts";
-import { union, updateChoices } from "../publish/content/choices.ts";
 import { type EarlierTrace, type EntryLine, readSavedTrace } from "../publish/content/earlier-trace.ts";
-import { filePrefixOf, isTerminalId, MAIN_PREFIX, mergeById } from "../publish/content/event-ids.ts";
+import { filePrefixOf, MAIN_PREFIX, mergeById } from "../publish/content/event-ids.ts";
 import { nothingSkipped } from "../trace/file.ts";
 import { compareIds } from "../trace/order.ts";
 import type { Skipped, TraceHeader } from "../trace/schema.ts";
@@ -12,6 +11,13 @@ import { HEADER_SHAPE, shapeProblem } from "../trace/shapes.ts";
 import type { ShareClient } from "./client.ts";
 import { eventLine } from "./mirror.ts";
 import { digestOf, META_ID, type ShareInfo, type ShareKind } from "./protocol.ts";
+
+/** What is known of a session's earlier shares. */
+export interface ShareHistory {
+  earlier: EarlierTrace | undefined;
+  /** Absent if the server was not asked. */
+  server?: { hasShare: boolean; removedIds: string[] };
+}
 
 /** The share that this token has of a session. */
 export async function findShareOf(
@@ -26,10 +32,13 @@ export async function findShareOf(
  * The session as it was last shared: the saved trace, with the server's events wherever the two differ. They do after
  * a live upload, and after `prune`.
  */
-export async function readEarlierTrace(client: ShareClient, share: ShareInfo | undefined, sessionId: string) {
+export async function readHistory(
+  client: ShareClient,
+  share: ShareInfo | undefined,
+  sessionId: string,
+): Promise<ShareHistory> {
   const digests = share ? await client.digests(share) : new Map<string, string | null>();
   const removed = new Set([...digests].flatMap(([id, digest]) => (digest === null ? id : [])));
-  adoptRemovals(sessionId, removed);
 
   let saved = readSavedTrace(sessionId);
   const differing = new Set([...digests.keys()].filter((id) => id !== META_ID && !removed.has(id)));
@@ -49,21 +58,7 @@ export async function readEarlierTrace(client: ShareClient, share: ShareInfo | u
   function* lines() {
     for (const line of mergeById(hosted?.lines ?? [], saved?.lines() ?? [])) if (!removed.has(line.id)) yield line;
   }
-  return base && ({ ...base, lines } satisfies EarlierTrace);
-}
-
-/**
- * What was removed from the share while this machine kept no choices for it stays out: the user took it down with
- * trec 0.2.0 or on another machine, or has deleted `TREC_HOME` since.
- */
-function adoptRemovals(sessionId: string, removed: Set<string>): void {
-  // A terminal's screens move between its events, so only the removal of a whole terminal says anything.
-  const ids = [...removed].filter((id) => !isTerminalId(id) || id === filePrefixOf(id));
-  updateChoices(sessionId, (choices) =>
-    choices.hasServerRemovals
-      ? choices
-      : { ...choices, omittedIds: union(choices.omittedIds, ids), hasServerRemovals: true },
-  );
+  return { earlier: base && { ...base, lines }, server: { hasShare: digests.size > 0, removedIds: [...removed] } };
 }
 
 async function download(client: ShareClient, share: ShareInfo, isWanted: (id: string) => boolean) {

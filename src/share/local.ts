@@ -5,7 +5,7 @@ import { sessionFileName } from "../agents/spool/paths.ts";
 import { DraftFile } from "../files/write.ts";
 import { homeFolder } from "../home/paths.ts";
 import type { ShareContent } from "../publish/content/content.ts";
-import { type EntryLine, eventLines } from "../publish/content/earlier-trace.ts";
+import { type EntryLine, eventLines, savedReportPath, savedTracePath } from "../publish/content/earlier-trace.ts";
 import { reportText } from "../publish/redact/report.ts";
 import { encodePieces } from "../trace/encode.ts";
 import { traceBytes } from "../trace/file.ts";
@@ -22,8 +22,8 @@ export async function writeLocalShare(content: ShareContent, signal: AbortSignal
   const { header, report, skipped, choices, hasMissingFiles } = content;
   const dir = homeFolder("shares", sessionFileName(header.sessionId));
   const files = {
-    trace: join(dir, "trace.json"),
-    report: join(dir, "redaction-report.json"),
+    trace: savedTracePath(header.sessionId),
+    report: savedReportPath(header.sessionId),
     preview: join(dir, "preview.html"),
   };
   const drafts: DraftFile[] = [];

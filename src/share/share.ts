@@ -1,13 +1,13 @@
 /** The steps of `trec share`: store the user's choices, redact, write the local files, and upload them. */
 
 import { TrecError } from "../base/errors.ts";
-import { readChoices, resetChoices, updateChoices, withPatterns } from "../publish/content/choices.ts";
-import { type EarlierTrace, readSavedTrace } from "../publish/content/earlier-trace.ts";
+import { readSavedTrace } from "../publish/content/earlier-trace.ts";
 import { localRedaction } from "../publish/redact/trace.ts";
 import { requirePrivateRoute } from "./address.ts";
 import { ShareClient } from "./client.ts";
-import { findShareOf, readEarlierTrace } from "./hosted.ts";
+import { findShareOf, readHistory, type ShareHistory } from "./hosted.ts";
 import { type LocalShare, writeLocalShare } from "./local.ts";
+import { prepareContent } from "./prepare.ts";
 import { UploadProgress } from "./progress.ts";
 import type { ShareInfo } from "./protocol.ts";
 import { changeExpiry, type Published, publish } from "./publish.ts";
@@ -34,18 +34,19 @@ export interface UploadRequest extends ShareRequest {
   expiresInMs: number | null | undefined;
 }
 
-export function shareLocally(request: ShareRequest): Promise<LocalShare> {
-  const settings = localRedaction(request.token);
-  if (request.reset) resetChoices(request.source.sessionId);
-  return writeLocal(request, settings, readSavedTrace(request.source.sessionId));
+export async function shareLocally(request: ShareRequest, history?: ShareHistory) {
+  const { source, noTerminals, reset, token, interruption, notice } = request;
+  const settings = localRedaction(token);
+  const known = history ?? { earlier: readSavedTrace(source.sessionId) };
+  const content = prepareContent(source, { ...known, settings, noTerminals, reset });
+  const local = await writeLocalShare(content, interruption());
+  notice?.(describeLocal(local, settings.patterns?.length ?? 0));
+  return { ...local, hasNewChoices: content.hasNewChoices };
 }
 
 /** `local` is absent when only the expiry was changed. */
 export async function shareAndUpload(request: UploadRequest): Promise<{ published: Published; local?: LocalShare }> {
   const { source, isNew, isLive, isFromFile, noTerminals, reset, expiresInMs, interruption } = request;
-  const settings = localRedaction(request.token);
-  if (reset) resetChoices(source.sessionId);
-  const knownPatterns = readChoices(source.sessionId).patterns.length;
   const progress = new UploadProgress(request.notice);
   const connect = (signal?: AbortSignal) => {
     requirePrivateRoute(chooseServer(request));
@@ -53,7 +54,7 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
   };
 
   let existing: ShareInfo | undefined;
-  let earlier: EarlierTrace | undefined;
+  let history: ShareHistory;
   try {
     const client = connect();
     existing = await findShareOf(client, source.sessionId, source.kind);
@@ -61,18 +62,17 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
     if (existing?.cursor && expiresInMs !== undefined && !changesContent) {
       return { published: await changeExpiry(client, existing, source.sessionId, expiresInMs) };
     }
-    earlier = await readEarlierTrace(client, existing, source.sessionId);
+    history = await readHistory(client, existing, source.sessionId);
   } catch (error) {
-    // The choices and the preview are worth having even when the server cannot be reached.
-    throw withPreview(error, await writeLocal(request, settings, readSavedTrace(source.sessionId)));
+    // New choices and a preview are worth having without the server. A reset would be published later, unannounced.
+    throw reset ? error : withPreview(error, await shareLocally(request));
   }
 
-  const local = await writeLocal(request, settings, earlier);
-  const hasNewPatterns = local.choices.patterns.length > knownPatterns;
-  const hasNewChoices = reset || isFromFile || noTerminals || hasNewPatterns;
+  const local = await shareLocally(request, history);
   try {
     const onProgress = (events: number) => progress.show(events, local.report.events);
     const supersedes = isNew ? existing?.id : undefined;
+    const hasNewChoices = local.hasNewChoices || isFromFile || noTerminals;
     const options = { kind: source.kind, supersedes, isLive, hasNewChoices, expiresInMs, onProgress };
     return { published: await publish(connect(interruption()), local, options), local };
   } catch (error) {
@@ -81,20 +81,6 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
   } finally {
     progress.clear();
   }
-}
-
-async function writeLocal(
-  { source, noTerminals, interruption, notice }: ShareRequest,
-  settings: ReturnType<typeof localRedaction>,
-  earlier: EarlierTrace | undefined,
-): Promise<LocalShare> {
-  const choices = updateChoices(source.sessionId, (stored) =>
-    withPatterns({ ...stored, noTerminals: stored.noTerminals || noTerminals }, settings),
-  );
-  const content = source.content({ choices, settings, earlier });
-  const local = await writeLocalShare(content, interruption());
-  notice?.(describeLocal(local, settings.patterns?.length ?? 0));
-  return local;
 }
 
 function withPreview(error: unknown, { files: { preview } }: LocalShare, advice?: string): unknown {

@@ -5,14 +5,10 @@ import { openTrace } from "../agents/open-trace.ts";
 import { type AgentSession, chooseSession, type SessionChoice } from "../agents/sessions/choose.ts";
 import { findSessions } from "../agents/sessions/find.ts";
 import { errnoOf } from "../base/errors.ts";
-import {
-  type ContentOptions,
-  emptyTrace,
-  fileContent,
-  type ShareContent,
-  sessionContent,
-} from "../publish/content/content.ts";
+import type { ChoicesChange } from "../publish/content/choices.ts";
+import { type ContentOptions, emptyTrace, type ShareContent, sessionContent } from "../publish/content/content.ts";
 import { readSavedTrace } from "../publish/content/earlier-trace.ts";
+import { readEditedFile } from "../publish/content/edited-trace.ts";
 import { openRecording } from "../recording/open.ts";
 import type { TraceHeader, TraceStream } from "../trace/schema.ts";
 import { LONE_RECORDING } from "../trace/terminal-events.ts";
@@ -24,37 +20,40 @@ export interface ShareSource {
   sessionId: string;
   /** Absent for a file, and for a session whose files are all gone. */
   session?: AgentSession;
-  /** Reads and redacts all of it. */
-  content(options: ContentOptions): ShareContent;
+  /** Reads and redacts all of it. A trace file also tells what the user has taken out. */
+  read(options: ContentOptions): { content: ShareContent; addEdits?: ChoicesChange };
+}
+
+export function sessionSource(session: AgentSession): ShareSource {
+  const read = (options: ContentOptions) => ({ content: sessionContent(openTrace({ session }), options) });
+  return { kind: "trace", sessionId: session.id, session, read };
 }
 
 /** A session that has been shared can be named by its id even when its files are gone. */
-export function sessionSource(choice: SessionChoice): ShareSource {
+export function chooseSessionSource(choice: SessionChoice): ShareSource {
   try {
-    const session = chooseSession(choice);
-    const content = (options: ContentOptions) => sessionContent(openTrace({ session }), options);
-    return { kind: "trace", sessionId: session.id, session, content };
+    return sessionSource(chooseSession(choice));
   } catch (error) {
     const sessionId = choice.nativeSessionId;
     if (errnoOf(error) !== "no_such_session" || sessionId === undefined) throw error;
     if (!readSavedTrace(sessionId) && !listReceipts().some((receipt) => receipt.sessionId === sessionId)) throw error;
-    const content = (options: ContentOptions) => {
+    const read = (options: ContentOptions) => {
       if (!options.earlier) throw error;
-      return sessionContent(emptyTrace({ ...options.earlier.header, sessionId }), options);
+      return { content: sessionContent(emptyTrace({ ...options.earlier.header, sessionId }), options) };
     };
-    return { kind: "trace", sessionId, content };
+    return { kind: "trace", sessionId, read };
   }
 }
 
 export function traceFileSource(path: string): ShareSource {
   const file = openTrace({ trace: path });
   const { harness, sessionId } = file.header;
-  const content = (options: ContentOptions) => fileContent(path, file, openOwnFiles(file.header), options);
-  return { kind: harness === LONE_RECORDING ? "recording" : "trace", sessionId, content };
+  const read = (options: ContentOptions) => readEditedFile(path, file, openSessionOf(file.header), options);
+  return { kind: harness === LONE_RECORDING ? "recording" : "trace", sessionId, read };
 }
 
-/** The session that a trace was made from, as this machine has it. */
-function openOwnFiles(header: TraceHeader): TraceStream {
+/** The session that a trace was made from. It has no events if this machine lacks its files. */
+export function openSessionOf(header: TraceHeader): TraceStream {
   const [session] = findSessions({ id: header.sessionId });
   return session?.title === undefined ? emptyTrace(header) : openTrace({ session });
 }
@@ -72,6 +71,8 @@ export function recordingSource(path: string, onNotice: (message: string) => voi
   }
   const sessionId = `recording-${hash.digest("hex").slice(0, 16)}`;
   const trace = emptyTrace({ harness: LONE_RECORDING, sessionId });
-  const content = (options: ContentOptions) => sessionContent(trace, { ...options, earlier: undefined }, recording);
-  return { kind: "recording", sessionId, content };
+  const read = (options: ContentOptions) => ({
+    content: sessionContent(trace, { ...options, earlier: undefined }, recording),
+  });
+  return { kind: "recording", sessionId, read };
 }

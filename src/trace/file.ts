@@ -2,7 +2,8 @@
 
 import { writeChunks } from "../files/write.ts";
 import { encodePieces } from "./encode.ts";
-import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type TraceStream } from "./schema.ts";
+import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type TraceHeader, type TraceStream } from "./schema.ts";
+import { laterOf } from "./time.ts";
 
 /** Ends the first line. */
 export const EVENTS_OPEN = ',"events":[';
@@ -11,17 +12,25 @@ export function nothingSkipped(): Skipped {
   return { malformed: 0, unknown: 0, unfinished: 0 };
 }
 
+export function traceOpening(session: TraceHeader): string {
+  return JSON.stringify({ format: TRACE_FORMAT, version: TRACE_VERSION, session }).slice(0, -1) + EVENTS_OPEN;
+}
+
+export const traceClosing = (skipped: Skipped, until: string | undefined) =>
+  `\n],${JSON.stringify({ skipped, until }).slice(1)}\n`;
+
 /** The file's text, in small pieces. */
 export function* traceText(trace: TraceStream): Generator<string> {
-  const head = JSON.stringify({ format: TRACE_FORMAT, version: TRACE_VERSION, session: trace.header });
-  yield head.slice(0, -1) + EVENTS_OPEN;
+  yield traceOpening(trace.header);
   let separator = "\n";
+  let until: string | undefined;
   for (const event of trace.events) {
     yield separator;
     yield JSON.stringify(event);
     separator = ",\n";
+    until = laterOf(until, event.time);
   }
-  yield `\n],"skipped":${JSON.stringify(trace.skipped)}}\n`;
+  yield traceClosing(trace.skipped, until);
 }
 
 /** The file's bytes, in chunks that are each valid only until the next is asked for. */

@@ -6,7 +6,7 @@ import { sizeOf } from "../files/folders.ts";
 import { readLines } from "../files/lines.ts";
 import { readText } from "../files/read.ts";
 import { EVENTS_OPEN, nothingSkipped } from "./file.ts";
-import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type Trace, type TraceEvent, type TraceStream } from "./schema.ts";
+import { TRACE_FORMAT, TRACE_VERSION, type Trace, type TraceEvent, type TraceStream } from "./schema.ts";
 import { DOCUMENT_SHAPE, eventProblem, shapeProblem } from "./shapes.ts";
 import { isoTime } from "./time.ts";
 
@@ -22,11 +22,12 @@ export function readTraceFile(path: string): TraceStream {
   const isStreamed = head?.session !== undefined && head.format !== undefined && head.version !== undefined;
   const document = checkDocument(path, isStreamed ? head : readDocument(path));
   const skipped = { ...nothingSkipped(), ...document.skipped };
-  const values = isStreamed ? streamValues(path, opening, skipped) : document.events;
-  return { header: document.session, events: checkEvents(path, values), skipped };
+  const trace: TraceStream = { header: document.session, events: [], skipped, until: isoTime(document.until) };
+  trace.events = checkEvents(path, isStreamed ? streamValues(path, opening, trace) : document.events);
+  return trace;
 }
 
-function* streamValues(path: string, opening: string, skipped: Skipped): Generator<unknown> {
+function* streamValues(path: string, opening: string, trace: TraceStream): Generator<unknown> {
   let count = -1;
   let closing: unknown;
   let isEdited = false;
@@ -49,7 +50,8 @@ function* streamValues(path: string, opening: string, skipped: Skipped): Generat
   if (!closing && !isEdited) throw badInput("bad_json", `${path} is cut short.`, "Copy or import it again.");
   // A file edited by hand can stop having one event a line part of the way through. It is then parsed whole.
   const rest = checkDocument(path, closing ?? readDocument(path));
-  Object.assign(skipped, rest.skipped);
+  Object.assign(trace.skipped, rest.skipped);
+  trace.until = isoTime(rest.until);
   yield* closing ? rest.events : rest.events.slice(count);
 }
 

@@ -41,6 +41,8 @@ export interface Trace {
   session: TraceHeader;
   events: TraceEvent[];
   skipped?: Skipped;
+  /** The time of the latest event when trec wrote the file. It tells deleted events from those that came later. */
+  until?: string;
 }
 
 /** A trace whose events are read as they are iterated, so memory does not grow with its size. */
@@ -50,6 +52,8 @@ export interface TraceStream {
   events: Iterable<TraceEvent>;
   /** Final once `events` has been iterated to its end. */
   readonly skipped: Skipped;
+  /** A trace file's `until`. It too is known once `events` is used up. */
+  until?: string;
 }
 
 /** Stands for an image or a document. The data itself is never in a trace. */
@@ -115,6 +119,8 @@ export interface ToolResultEvent extends EventBase {
   callId: string;
   /** May hold colour codes. */
   output: string;
+  /** `output` is only the start. The harness kept the whole in another file, which could not be read. */
+  partial?: true;
   failed?: true;
   exitCode?: number;
   durationMs?: number;

@@ -43,6 +43,7 @@ export const KIND_SHAPES: { [K in EventKind]: z.ZodMiniType<Omit<KindFields<K>, 
   tool_result: z.object({
     callId: text,
     output: text,
+    partial: flag,
     failed: flag,
     exitCode: z.optional(z.number()),
     durationMs: z.optional(count),
@@ -106,6 +107,7 @@ export const DOCUMENT_SHAPE = z.object({
   session: HEADER_SHAPE,
   events: z.array(z.unknown()),
   skipped: z.optional(SKIPPED_SHAPE),
+  until: maybeText,
 });
 
 /** Says what is wrong with `value`, or nothing when it fits. */

@@ -78,9 +78,51 @@ test("a second edit of the original does not undo the first", async () => {
   expect(await hostedTrace(url)).not.toContain('"No."');
 });
 
-test("what happened after the file was saved was not taken out of it, unless it had been shared", async () => {
+test("a second edit of the original undoes no short word of the first", async () => {
   const session = playSession();
-  const path = editedCopy(await imported(session.transcript), () => {});
+  session.say("Ask Bob about door 481, and ask about lunch.");
+  session.say("Regretted.");
+  const original = await imported(session.transcript);
+  const { url } = await shareFile(editedCopy(original, replacing("Bob about door 481", "X door N")));
+  await shareFile(editedCopy(original, without("Regretted.")));
+  expect(await hostedTrace(url)).toContain("Ask X door N, and ask about lunch.");
+  await shareFile(editedCopy(original, replacing("lunch", "food")));
+  expect(await hostedTrace(url)).toMatch(/food/);
+  expect(await hostedTrace(url)).not.toMatch(/Bob|481,|Regretted/);
+});
+
+test.each(["saved trace", "download", "import"])(
+  "what happened after a %s was written was not taken out of it",
+  async (kind) => {
+    const session = playSession();
+    session.say("Initech has signed.");
+    session.say("The last words are regretted.");
+    const { url, files } = await session.share([]);
+    const text = {
+      "saved trace": read(files.trace),
+      download: await hostedTrace(url),
+      import: await imported(session.transcript),
+    }[kind];
+    session.say("Shared meanwhile, for Initech.");
+    await session.share([]);
+    session.say("Not shared yet.");
+    const edit = (trace) => [replacing("Initech", "A client"), without("regretted")].map((change) => change(trace));
+    await shareFile(editedCopy(text, edit));
+    const replies = async () =>
+      JSON.parse(await hostedTrace(url)).events.flatMap(({ kind, text }) => (kind === "reply" ? text : []));
+    expect(await replies()).toEqual(["A client has signed.", "Shared meanwhile, for [REDACTED:taken-out]."]);
+    await session.share([]);
+    expect(await replies()).toEqual([
+      "A client has signed.",
+      "Shared meanwhile, for [REDACTED:taken-out].",
+      "Not shared yet.",
+    ]);
+  },
+);
+
+test("a file with no `until` is taken to have held all that was shared, or that happened before it was saved", async () => {
+  const session = playSession();
+  const path = editedCopy(await imported(session.transcript), (trace) => delete trace.until);
   utimesSync(path, new Date("2026-03-01T10:00:01.500Z"), new Date("2026-03-01T10:00:01.500Z"));
   session.say("Shared once.");
   const { url } = await session.share([]);
@@ -89,6 +131,60 @@ test("what happened after the file was saved was not taken out of it, unless it 
   await session.share([]);
   expect(await hostedTrace(url)).toContain("Never shared.");
   expect(await hostedTrace(url)).not.toContain("Shared once.");
+});
+
+test("the saved trace can be edited where it is", async () => {
+  const session = playSession();
+  session.say("Initech has signed.");
+  const { files } = await session.share(["--local"]);
+  writeFileSync(files.trace, read(editedCopy(read(files.trace), replacing("Initech", "A client"))));
+  session.say("Later.");
+  expect(await hostedTrace((await session.share([])).url)).toMatch(/A client has signed.*Later\./s);
+});
+
+test("a deleted file's lines are hidden when they come again without their numbers, and blanked words are not", async () => {
+  const session = playSession();
+  const { call, result } = session.records;
+  session.write(call("c1", "Read", { file_path: "a.csv" }), result("c1", "     1\tMaria Keller,184000,on leave"));
+  session.write(call("c2", "Bash", { command: "make" }), result("c2", "error"));
+  const blank = (trace) => trace.events.map((event) => event.output && Object.assign(event, { output: "(removed)" }));
+  const { url } = await shareFile(editedCopy(await imported(session.transcript), blank));
+  session.say("The error is in:\nMaria Keller,184000,on leave");
+  await session.share([]);
+  expect(await hostedTrace(url)).toContain("The error is in:\\n[REDACTED:taken-out]");
+});
+
+test("a --reset that fails forgets nothing", async () => {
+  const session = playSession();
+  session.say("Regretted.");
+  const original = await imported(session.transcript);
+  const { dir } = await shareFile(editedCopy(original, without("Regretted.")));
+  const choices = read(join(dir, "choices.json"));
+  const broken = join(scratch(), "broken.json");
+  writeFileSync(broken, original.replace('"Regretted."', '"Regretted.'));
+  expect(await shareFile(broken, ["--reset"])).toMatchObject({ status: 2 });
+  expect(await session.share(["--reset", "--server", "http://127.0.0.1:1", "--token", "x"])).toMatchObject({
+    status: 3,
+  });
+  expect(read(join(dir, "choices.json"))).toBe(choices);
+});
+
+test("a running terminal that has grown since the file was written is not taken for an edited one", async () => {
+  const agent = playAgent();
+  agent.say("Regretted.");
+  await agent.trec("launch", "--name", "grows", "--", "cat");
+  await agent.trec("send", "grows", "text:First line of the checklist", "enter", "--show");
+  const { url, files } = await agent.share([]);
+  const edited = editedCopy(read(files.trace), without("Regretted."));
+  for (const line of ["Second line of the checklist", "Third line of the checklist"]) {
+    await agent.trec("send", "grows", `text:${line}`, "enter", "--show");
+    if (line.startsWith("Second")) await shareFile(edited);
+  }
+  await agent.share([]);
+  await agent.trec("close", "grows");
+  const { events } = JSON.parse(await hostedTrace(url));
+  expect(JSON.stringify(events.filter(({ kind }) => kind === "terminal_screens"))).toMatch(/First.*Second.*Third/);
+  expect(JSON.stringify(events)).not.toMatch(/Regretted|taken-out/);
 });
 
 test("a choice follows its event when the transcript's lines move, and an added note stays", async () => {
@@ -176,14 +272,19 @@ test("--expires changes only the expiry of a link", async () => {
   expect(await hostedTrace(url)).not.toContain("Not yet");
 });
 
-test("an event that was taken down stays down when the choices are lost", async () => {
+test("what was taken out of a link stays out when the choices are lost", async () => {
   const session = playSession();
-  session.say("Regretted.");
-  const { url, files, dir } = await session.share([]);
+  for (const text of ["Never uploaded.", "Initech has signed.", "Regretted."]) session.say(text);
+  const first = (trace) =>
+    [without("Never uploaded."), replacing("Initech", "A client")].map((change) => change(trace));
+  const { url, files, dir } = await shareFile(editedCopy(await imported(session.transcript), first));
   await shareFile(editedCopy(read(files.trace), without("Regretted.")));
   rmSync(dir, { recursive: true });
-  expect(await session.share([])).toMatchObject({ url, added: 0 });
-  expect(await session.share(["--reset"])).toMatchObject({ url, added: 1 });
+  session.say("Initech is new here.");
+  expect(await session.share([])).toMatchObject({ url, added: 1, changed: 0 });
+  expect(await hostedTrace(url)).not.toMatch(/Never|Initech|Regretted/);
+  await session.share(["--reset"]);
+  expect(await hostedTrace(url)).toMatch(/Never.*Initech.*Regretted/s);
 });
 
 test.each([
@@ -221,5 +322,19 @@ test("opens the share folder that 0.2.0 wrote, with its --no-terminals", async (
   const status = await trec(["statusline", "--native-session-id", "s1"]);
   expect(status.stdout).toMatch(/^trec: shared http/);
   const { url } = JSON.parse((await trec(["share", "--native-session-id", "s1", "--json"])).stdout);
-  expect(await hostedTrace(url)).toBe(read(join(FIXTURES, "0.2.0/trace.json")));
+  expect(JSON.parse(await hostedTrace(url))).toMatchObject(JSON.parse(read(join(FIXTURES, "0.2.0/trace.json"))));
+});
+
+test("keeps the edits in a trace that 0.2.0 saved", async () => {
+  const env = { TREC_HOME: scratch(), CLAUDE_CONFIG_DIR: scratch() };
+  cpSync(join(FIXTURES, "session.jsonl"), join(env.CLAUDE_CONFIG_DIR, "projects/-work-app/s1.jsonl"));
+  cpSync(join(FIXTURES, "0.2.0-edited-trace.json"), join(env.TREC_HOME, "shares/s1/trace.json"));
+  const { stdout } = await trec(["share", "--local", "--native-session-id", "s1", "--json"], { env });
+  const { events } = JSON.parse(read(JSON.parse(stdout).files.trace));
+  expect(events.flatMap(({ text }) => text ?? [])).toEqual([
+    "Fix the build of Falcon.",
+    "Ask a firm.",
+    "Removed elsewhere.",
+    "[REDACTED:taken-out] has answered.",
+  ]);
 });

@@ -1,15 +1,18 @@
 /** A session's file that is gone takes nothing out of its share, and puts nothing back. */
 
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { spoolPath } from "../../src/agents/spool/paths.ts";
+import { callKeeper } from "../../src/control/keeper/call.ts";
 import { configPath } from "../../src/home/config.ts";
+import { homePath } from "../../src/home/paths.ts";
 import { stopUploader } from "../../src/share/live/uploader.ts";
+import { writeRecords } from "../agents/native.ts";
 import { playAgent } from "../publish/terminals/agent.ts";
 import { hostedTrace, serve, stopServers } from "../server/serve.ts";
 import { trec } from "../support/cli.ts";
-import { editedCopy, shareFile, without } from "./edit.ts";
+import { editedCopy, imported, shareFile, without } from "./edit.ts";
 import { giveAway, plainSecret, playSession } from "./session.ts";
 
 const read = (path: string) => readFileSync(path, "utf8");
@@ -95,4 +98,44 @@ test("the hooks alone are not shared in place of a transcript that was edited", 
   await trec(["unshare", url]);
   for (const path of [agent.transcript, files.trace]) rmSync(path);
   expect(await agent.share([])).toMatchObject({ status: 3, error: { code: "no_transcript" } });
+});
+
+test("a large output stays whole when the file that held it is gone", async () => {
+  const session = playSession();
+  const path = join(dirname(session.transcript), session.id, "tool-results/big.txt");
+  writeRecords(path, ["The whole of the output."]);
+  const { call, result } = session.records;
+  session.write(call("c1", "Bash", { command: "make" }), result("c1", `<persisted-output>\nSaved to: ${path}\n\nThe`));
+  const { url } = await session.share([]);
+  rmSync(path);
+  expect(await session.share([])).toMatchObject({ changed: 0 });
+  expect(await hostedTrace(url)).toContain("The whole of the output.");
+});
+
+test("what a terminal hid in a result stays hidden after prune, in a first share and in a trace file", async () => {
+  const agent = playAgent();
+  await agent.trec("launch", "--name", "typed", "--", "cat");
+  await callKeeper("typed", "input", { session: "typed", bytes: Buffer.from("private\r").toString("base64") });
+  await trec(["wait", "typed", "--regex", "private\\s+private"]);
+  await agent.trec("show", "typed");
+  await agent.trec("close", "typed");
+  const original = await imported(agent.transcript);
+  expect(original).toContain("private");
+  await prune();
+  const { url, dir } = await agent.share([]);
+  expect(await hostedTrace(url)).not.toContain("private");
+  await shareFile(editedCopy(original, () => {}));
+  expect(await hostedTrace(url)).not.toContain("private");
+  expect(read(join(dir, "covered-results.json"))).not.toContain("private");
+});
+
+test("applies version 1 of what pruned terminals hid", async () => {
+  const session = playSession();
+  const { call, result } = session.records;
+  session.write(call("c1", "Bash", { command: "trec show a" }), result("c1", "ready\nprivate\n"));
+  cpSync(
+    join(import.meta.dirname, "../fixtures/shares/covered-results-v1.json"),
+    homePath("shares", session.id, "covered-results.json"),
+  );
+  expect(await session.expected()).toContain('"ready\\n[REDACTED:secret]\\n"');
 });

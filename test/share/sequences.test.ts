@@ -8,7 +8,7 @@ import { shareFolder, spoolPath } from "../../src/agents/spool/paths.ts";
 import { configPath } from "../../src/home/config.ts";
 import { runningUploader, stopUploader } from "../../src/share/live/uploader.ts";
 import { shareAndUpload } from "../../src/share/share.ts";
-import { sessionSource, traceFileSource } from "../../src/share/source.ts";
+import { chooseSessionSource, traceFileSource } from "../../src/share/source.ts";
 import { hostedTrace, type Server, serve, stopServers } from "../server/serve.ts";
 import { editedCopy, replacing, without } from "./edit.ts";
 import { startProxy } from "./proxy.ts";
@@ -40,7 +40,7 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
   let [url, count, shown] = ["", 0, [] as string[]];
 
   async function share(options = {}, path?: string) {
-    const source = path ? traceFileSource(path) : sessionSource({ nativeSessionId: session.id });
+    const source = path ? traceFileSource(path) : chooseSessionSource({ nativeSessionId: session.id });
     const request = {
       source,
       server: proxy.url,
@@ -87,13 +87,11 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
       }
       if (word && /^(delete an|edit an|hide)/.test(step)) removed.add(word);
       if (word && /^(edit an|hide)/.test(step)) hiddenEverywhere.push(word);
-      if (step === "share the first trace again") {
+      if (step === "share the first trace again")
         await share(
           {},
           editedCopy(first, () => {}),
         );
-        for (const other of shown) if (other !== "word0x") removed.add(other);
-      }
       if (step === "delete the transcript") rmSync(session.transcript, { force: true });
       if (step === "delete the subagent")
         rmSync(join(dirname(session.transcript), session.id), { recursive: true, force: true });

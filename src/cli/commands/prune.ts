@@ -1,4 +1,6 @@
+import { basename } from "node:path";
 import { describeStored, planPrune, removeStored, totalBytes } from "../../agents/spool/prune.ts";
+import { terminalUsage } from "../../agents/terminals/store.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({
@@ -13,9 +15,18 @@ Drafts that a killed command left, in TREC_HOME or in this folder, go whatever t
     dryRun: { type: "boolean", help: "List what would go, and delete nothing" },
   },
   examples: ["trec prune", "trec prune --older-than-days 7 --dry-run"],
-  run({ olderThanDays, all, dryRun }, context) {
+  async run({ olderThanDays, all, dryRun }, context) {
     const { stale, kept } = planPrune(all ? 0 : olderThanDays);
-    if (!dryRun) removeStored(stale);
+    if (!dryRun) {
+      // The spool ties a terminal to its calls, so this is also done before a spool goes.
+      const sessionIds = stale.flatMap(({ noun, folder }) =>
+        noun === "terminal" || noun === "spool" ? basename(folder) : [],
+      );
+      for (const id of new Set(sessionIds)) {
+        if (terminalUsage(id).count > 0) (await import("../../publish/before-prune.ts")).keepCoveredResults(id);
+      }
+      removeStored(stale);
+    }
     const removed = stale.flatMap(({ paths }) => paths);
     const summary = dryRun
       ? [...removed, `Would delete ${describeStored(stale)} and keep ${describeStored(kept)}.`]

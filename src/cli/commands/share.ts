@@ -8,7 +8,7 @@ import { parseExpiry } from "../../share/expiry.ts";
 import type { LocalShare } from "../../share/local.ts";
 import { explainSandbox } from "../../share/sandbox.ts";
 import { shareAndUpload, shareLocally } from "../../share/share.ts";
-import { recordingSource, sessionSource, traceFileSource } from "../../share/source.ts";
+import { chooseSessionSource, recordingSource, traceFileSource } from "../../share/source.ts";
 import { SERVER_FLAG, TOKEN_FLAG } from "../../share/target.ts";
 import { describeExpiryChange, describePublished } from "../../share/wording.ts";
 import { defineCommand, type FlagValues, kebabCase } from "../command.ts";
@@ -78,7 +78,7 @@ export default defineCommand({
         ? recordingSource(recording, (message) => notice?.(message))
         : trace !== undefined
           ? traceFileSource(trace)
-          : sessionSource({ nativeSessionId, harness });
+          : chooseSessionSource({ nativeSessionId, harness });
     if (live && !source.session?.spool) {
       const hint = 'Share it once without --live. To record later sessions, run "trec init".';
       throw badInput("not_recorded", `Session ${source.sessionId} is not recorded, so its end cannot be seen.`, hint);

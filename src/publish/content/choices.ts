@@ -23,7 +23,7 @@ const VERSION = 1;
 export interface Edit<T> {
   /** Shared in place of the original. */
   replacement: T;
-  /** Text that the original has and the replacement lacks. A later edit cannot put it back. */
+  /** The runs of words that the edit took out of the original. A later edit cannot put it back. */
   removedText: string[];
 }
 
@@ -48,9 +48,11 @@ export interface Choices {
   omittedIds: string[];
   events: EventChoice[];
   header?: Edit<TraceHeader>;
-  /** False until the server has been asked what was removed from the share before this file existed. */
-  hasServerRemovals: boolean;
+  /** False until the hosted share has been searched for edits that this file lacks, such as those made with trec 0.2.0. */
+  hasSeenServer: boolean;
 }
+
+export type ChoicesChange = (choices: Choices) => Choices;
 
 const strings = z.array(z.string());
 const editOf = <T>(isValid: (value: unknown) => boolean) =>
@@ -71,7 +73,7 @@ const SHAPE: z.ZodMiniType<Choices> = z.strictObject({
     }),
   ),
   header: editOf<TraceHeader>((header) => !shapeProblem(HEADER_SHAPE, header)),
-  hasServerRemovals: z.boolean(),
+  hasSeenServer: z.boolean(),
 });
 
 function compiles({ source, flags }: Choices["patterns"][number]): boolean {
@@ -87,7 +89,7 @@ export const choicesPath = (sessionId: string) => join(shareFolder(sessionId), "
 const markerPath = (sessionId: string) => join(shareFolder(sessionId), "no-terminals");
 
 function noChoices(): Choices {
-  return { noTerminals: false, patterns: [], texts: [], omittedIds: [], events: [], hasServerRemovals: false };
+  return { noTerminals: false, patterns: [], texts: [], omittedIds: [], events: [], hasSeenServer: false };
 }
 
 /** Refuses a file that it cannot read whole. */
@@ -108,23 +110,18 @@ function parseChoices(path: string): Choices {
   throw badInput("bad_choices", message, "Restore the file, or add --reset to share the whole session again.");
 }
 
-/** Stores what `change` makes of the choices, if it differs, and returns it. */
-export function updateChoices(sessionId: string, change: (choices: Choices) => Choices): Choices {
-  const current = readChoices(sessionId);
-  if (JSON.stringify(change(current)) === JSON.stringify(current)) return current;
-  return store(sessionId, () => change(readChoices(sessionId)));
-}
+/** What `--reset` starts from. */
+export const resetChoices = (): Choices => ({ ...noChoices(), hasSeenServer: true });
 
-export function resetChoices(sessionId: string): void {
-  store(sessionId, () => ({ ...noChoices(), hasServerRemovals: true }));
-  rmSync(markerPath(sessionId), { force: true });
-}
-
-function store(sessionId: string, make: () => Choices): Choices {
+/** Stores what `change` makes of the stored choices, or with `reset` of none, and returns it. */
+export function updateChoices(sessionId: string, change: ChoicesChange, { reset = false } = {}): Choices {
+  const current = reset ? undefined : readChoices(sessionId);
+  if (current && JSON.stringify(change(current)) === JSON.stringify(current)) return current;
   homeFolder("shares", sessionFileName(sessionId));
   return withLock(choicesPath(sessionId), () => {
-    const choices = make();
+    const choices = change(reset ? resetChoices() : readChoices(sessionId));
     writeFile(choicesPath(sessionId), `${JSON.stringify({ version: VERSION, ...choices }, null, 2)}\n`, 0o600);
+    if (reset) rmSync(markerPath(sessionId), { force: true });
     return choices;
   });
 }

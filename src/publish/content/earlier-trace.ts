@@ -3,11 +3,12 @@
 import { join } from "node:path";
 import { shareFolder } from "../../agents/spool/paths.ts";
 import { parseObject } from "../../base/json.ts";
-import { sizeOf } from "../../files/folders.ts";
-import { readLines } from "../../files/lines.ts";
+import { sizeOf, statFile } from "../../files/folders.ts";
+import { readChunks, readLines } from "../../files/lines.ts";
 import { EVENTS_OPEN, nothingSkipped } from "../../trace/file.ts";
 import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
+import { EVENT_JSON_START } from "../../trace/time.ts";
 
 /** An event, or a share's other entry, as it is stored and sent: redacted JSON with no line break. */
 export interface EntryLine {
@@ -23,11 +24,24 @@ export interface EarlierTrace {
 }
 
 const [OPEN_BRACE, CLOSE_BRACKET, COMMA] = Buffer.from("{],");
-/** How trec starts an event's JSON. Reading only this is many times faster than parsing the line. */
-const EVENT_START = /^\{"id":"([\w.-]+)"(?:,"kind":"\w+","time":"([^"]+)")?/;
-const startOf = (bytes: Buffer) => EVENT_START.exec(bytes.toString("latin1", 0, 128));
+const startOf = (bytes: Buffer) => EVENT_JSON_START.exec(bytes.toString("latin1", 0, 128));
 
 export const savedTracePath = (sessionId: string) => join(shareFolder(sessionId), "trace.json");
+
+export const savedReportPath = (sessionId: string) => join(shareFolder(sessionId), "redaction-report.json");
+
+/** trec writes the report after the trace, so a trace that is newer than its report has been changed by the user. */
+export function isSavedTraceEdited(sessionId: string): boolean {
+  const [trace, report] = [savedTracePath(sessionId), savedReportPath(sessionId)].map(statFile);
+  return trace !== undefined && report !== undefined && trace.mtimeMs > report.mtimeMs;
+}
+
+/** Such a trace has no `until` at its end. It may hold edits, which that release stored nowhere else. */
+export function isSavedTraceFrom020(sessionId: string): boolean {
+  const path = savedTracePath(sessionId);
+  const [end] = sizeOf(path) ? readChunks(path, Math.max(0, (sizeOf(path) ?? 0) - 200)) : [];
+  return end !== undefined && !end.includes('"until":');
+}
 
 /** Gives nothing if the file is missing, or has lost the layout that trec writes. */
 export function readSavedTrace(sessionId: string): EarlierTrace | undefined {

@@ -1,104 +1,136 @@
 /** Compares a trace file with what the session's share would hold, and turns the differences into choices. */
 
-import { isDeepStrictEqual } from "node:util";
+import { compareIds } from "../../trace/order.ts";
 import type { TraceEvent, TraceHeader } from "../../trace/schema.ts";
-import { type Choices, type Edit, type EventChoice, union } from "./choices.ts";
+import type { TraceRedactor } from "../redact/events.ts";
+import { type ChoicesChange, type Edit, type EventChoice, union } from "./choices.ts";
 import { keyOf } from "./event-choices.ts";
 import { filePrefixOf, isTerminalId, pairById } from "./event-ids.ts";
-import { deletedText, hideText, notIn, removedText } from "./removed-text.ts";
+import { asWhenWritten, type EventPair, isSame } from "./event-pairs.ts";
+import { deletedText, hideReturned, notIn, removedText } from "./removed-text.ts";
 import type { Selection } from "./selection.ts";
 
 /** Both traces are redacted alike, so they differ only where the user has changed the file. */
-export interface Comparison {
+export interface TraceComparison {
   share: { header: TraceHeader; events: Iterable<TraceEvent> };
   file: { header: TraceHeader; events(): Iterable<TraceEvent> };
-  /** What made `share`. */
+  /** The selection and the redactor that make `share`. */
   selection: Selection;
+  redactor: TraceRedactor;
   /** The `eventDigest` of each of the session's events, by id. */
   digests: Map<string, string>;
-  /** Whether an event with this id and time happened after the file was saved, so that its absence is no choice. */
-  isNewerThanFile(id: string, time: string | undefined): boolean;
+  /** Whether an event happened after the file was written, so that its absence is no choice. */
+  isNewer(id: string, time: string): boolean;
+  /** The file may be from another release, so a difference counts only if it takes something out. */
+  onlyRemovals: boolean;
 }
 
-type Pair = [before: TraceEvent, after: TraceEvent | undefined] | [before: undefined, after: TraceEvent];
+/** `newerEvents` are the share's events that happened or grew after the file was written, sorted by id. */
+export function findEdits(comparison: TraceComparison): { addEdits: ChoicesChange; newerEvents: TraceEvent[] } {
+  const { share, file, selection, onlyRemovals } = comparison;
+  const found = new FoundEdits(comparison);
+  const newerEvents: TraceEvent[] = [];
+  const terminals = new Map<string, EventPair[]>();
+  for (const pair of pairEvents(comparison, newerEvents)) {
+    const { id } = pair[0] ?? pair[1];
+    const prefix = filePrefixOf(id);
+    if (!isTerminalId(id)) found.compare(pair);
+    else if (terminals.has(prefix)) terminals.get(prefix)?.push(pair);
+    else terminals.set(prefix, [pair]);
+  }
 
-/** Gives the function that adds the file's edits to a session's choices. */
-export function findEdits(comparison: Comparison): (choices: Choices) => Choices {
-  const { share, file, selection, digests } = comparison;
-  const events = new Map<string, EventChoice>();
-  const texts = new Set<string>();
   const editedTerminals: string[] = [];
+  for (const [id, pairs] of terminals) {
+    const [sharedHead, fileHead] = pairs[0] ?? [];
+    if (!sharedHead || (fileHead && onlyRemovals)) continue;
+    const written = asWhenWritten(pairs);
+    if (written.every(([before, after]) => isSame(before, after))) {
+      newerEvents.push(...pairs.flatMap(([before]) => before ?? []));
+      continue;
+    }
+    // Screens are packed into events afresh each time, so an edited terminal is stored whole, as the file has it.
+    editedTerminals.push(id);
+    for (const pair of written) if (pair[1] || selection.eventChoices.choiceFor(pair[0] as TraceEvent)) found.add(pair);
+  }
 
-  function choose([before, after]: Pair): void {
-    const { id, time } = before ?? after;
-    const choice = selection.eventChoices.choiceFor({ id, time }) ?? { id, time, digest: digests.get(id) };
+  const headerText = removedText(share.header, file.header);
+  const isHeaderEdited = onlyRemovals ? headerText.runs.length > 0 : !isSame(share.header, file.header);
+  function* stillShared() {
+    yield file.header;
+    for (const { edit } of found.events.values()) if (edit) yield edit.replacement;
+    for (const event of file.events())
+      if (!found.events.has(keyOf(event)) && selection.eventChoices.apply(event)) yield event;
+  }
+  const texts = notIn(stillShared(), [...found.texts, ...headerText.distinctive]);
+  const addEdits: ChoicesChange = (choices) => ({
+    ...choices,
+    texts: union(choices.texts, texts),
+    omittedIds: union(choices.omittedIds, editedTerminals),
+    events: [...choices.events.filter((choice) => !found.events.has(keyOf(choice))), ...found.events.values()],
+    header: isHeaderEdited ? editOf(share.header, file.header, choices.header).edit : choices.header,
+  });
+  return { addEdits, newerEvents: newerEvents.sort((a, b) => compareIds(a.id, b.id)) };
+}
+
+/** Collects the choices about events. */
+class FoundEdits {
+  /** By `keyOf`. */
+  readonly events = new Map<string, EventChoice>();
+  /** Removed text that is distinctive enough to hide elsewhere. */
+  readonly texts = new Set<string>();
+  readonly #comparison: TraceComparison;
+
+  constructor(comparison: TraceComparison) {
+    this.#comparison = comparison;
+  }
+
+  /** Adds a choice if the user has deleted, changed or added the event. */
+  compare(pair: EventPair): void {
+    const { selection, redactor, onlyRemovals } = this.#comparison;
+    const [before, after] = pair;
+    if (!before) {
+      // An added event needs storing only where a later share would read a file that lacks it.
+      if (!onlyRemovals && selection.missing.isUsed(filePrefixOf(after.id))) this.add(pair);
+      return;
+    }
+    if (isSame(before, after) || (after && onlyRemovals && removedText(before, after).runs.length === 0)) return;
+    // A file that has the session's own event does not undo what is shared in its place.
+    const original = selection.originals.get(before.id);
+    this.add(original && isSame(redactor.apply(original), after) ? [before, before] : pair);
+  }
+
+  add([before, after]: EventPair): void {
+    const { selection, digests } = this.#comparison;
     // An event that was deleted earlier is not in the share, and a file that has it does not put it back.
     if (!before && !selection.eventChoices.apply(after)) return;
-    const edit = after && editOf(before ?? after, after, choice.edit);
-    events.set(keyOf(choice), { ...choice, edit });
-    const isHarnessText = isTerminalId(id) || before?.kind === "hook";
-    for (const text of edit?.removedText ?? (before && !isHarnessText ? deletedText(before) : [])) texts.add(text);
+    const { id, time } = before ?? after;
+    const choice = selection.eventChoices.choiceFor({ id, time }) ?? { id, time, digest: digests.get(id) };
+    const edited = after && editOf(before ?? after, after, choice.edit);
+    this.events.set(keyOf(choice), { ...choice, edit: edited?.edit });
+    const isWrittenByHarness = isTerminalId(id) || before?.kind === "hook";
+    const removed = edited?.distinctive ?? (before && !isWrittenByHarness ? deletedText(before) : []);
+    for (const text of removed) this.texts.add(text);
   }
-
-  const terminals = new Map<string, Pair[]>();
-  for (const pair of withoutNewerEvents(comparison)) {
-    const [before, after] = pair;
-    const { id } = before ?? after;
-    const prefix = filePrefixOf(id);
-    if (isTerminalId(id)) terminals.get(prefix)?.push(pair) ?? terminals.set(prefix, [pair]);
-    // A file's own events count as added only where a later share would read a file that lacks them.
-    else if (before ? !isSame(before, after) : selection.missing.isUsed(prefix)) choose(pair);
-  }
-  // A terminal's screens are packed into events afresh each time, so one that was changed is kept whole, as the file has it.
-  for (const [id, pairs] of terminals) {
-    if (!pairs[0]?.[0] || pairs.every(([before, after]) => isSame(before, after))) continue;
-    editedTerminals.push(id);
-    if (pairs.some(([before, after]) => after || (before && selection.eventChoices.choiceFor(before))))
-      pairs.forEach(choose);
-  }
-
-  const isHeaderEdited = !isSame(share.header, file.header);
-  if (isHeaderEdited) for (const text of removedText(share.header, file.header)) texts.add(text);
-  const replacements = [...events.values()].flatMap(({ edit }) => edit?.replacement ?? []);
-  function* kept() {
-    yield file.header;
-    yield* replacements;
-    for (const event of file.events())
-      if (!events.has(keyOf(event)) && selection.eventChoices.apply(event)) yield event;
-  }
-  const goneEverywhere = notIn(kept(), [...texts]);
-  return (choices) => ({
-    ...choices,
-    texts: union(choices.texts, goneEverywhere),
-    omittedIds: union(choices.omittedIds, editedTerminals),
-    events: [...new Map([...choices.events.map((choice) => [keyOf(choice), choice] as const), ...events]).values()],
-    header: isHeaderEdited ? editOf(share.header, file.header, choices.header) : choices.header,
-  });
 }
 
-/** Pairs the two traces' events, less those that only the share has because the session went on. */
-function* withoutNewerEvents({ share, file, selection, isNewerThanFile }: Comparison): Generator<Pair> {
+/** Pairs the two traces' events. Those that only the share has because the session went on go to `newer` instead. */
+function* pairEvents({ share, file, selection, isNewer }: TraceComparison, newer: TraceEvent[]): Generator<EventPair> {
   // An event with no time of its own, and any event of a terminal, is as old as the one before it in its file.
   const times = new Map<string, string | undefined>();
   for (const pair of pairById(share.events, file.events())) {
     const [before, after] = pair;
-    if (before) {
-      const prefix = filePrefixOf(before.id);
-      const ownTime = isTerminalId(before.id) && before.id !== prefix ? undefined : before.time;
-      times.set(prefix, ownTime ?? times.get(prefix) ?? selection.missing.firstTimeOf(prefix));
-      if (!after && isNewerThanFile(before.id, times.get(prefix))) continue;
-    }
-    yield pair;
+    const prefix = filePrefixOf(before?.id ?? "");
+    const ownTime = isTerminalId(prefix) && before?.id !== prefix ? undefined : before?.time;
+    if (before) times.set(prefix, ownTime ?? times.get(prefix) ?? selection.missing.firstTimeOf(prefix));
+    if (before && !after && isNewer(before.id, times.get(prefix) ?? "")) newer.push(before);
+    else yield pair;
   }
 }
 
-function editOf<T extends object>(before: T, after: T, earlier: Edit<T> | undefined): Edit<T> {
-  const replacement = hideText(after, earlier?.removedText ?? []);
-  return { replacement, removedText: union(earlier?.removedText ?? [], removedText(before, replacement)) };
-}
-
-/** As JSON, in which the order of keys and `undefined` values do not count. */
-function isSame(first: object | undefined, second: object | undefined): boolean {
-  const [a = "null", b = "null"] = [JSON.stringify(first), JSON.stringify(second)];
-  return a === b || isDeepStrictEqual(JSON.parse(a), JSON.parse(b));
+/** `earlier` is the edit that made `before`, if one did. */
+function editOf<T extends object>(before: T, after: T, earlier: Edit<T> | undefined) {
+  const replacement = hideReturned(before, after, earlier?.removedText ?? []);
+  const { runs, distinctive } = removedText(before, replacement);
+  const edit: Edit<T> = { replacement, removedText: union(earlier?.removedText ?? [], runs) };
+  return { edit, distinctive };
 }

@@ -1,5 +1,6 @@
 /**
- * Keeps a share whole when some of its session's files are gone: the transcript, a subagent's, the spool or a terminal.
+ * Keeps a share whole when some of its session's files are gone: the transcript, a subagent's, the spool, a terminal or a
+ * large output.
  * A file that is there decides what its events are. The events of one that is not come from the earlier trace.
  */
 
@@ -11,7 +12,9 @@ import { filePrefixOf, isTerminalId, MAIN_PREFIX, supersededId } from "./event-i
 
 const TERMINAL_CALL_ID = /^t\.[^.]+\.c\./;
 
-const countMarks = (json: string) => json.split("[REDACTED:").length - 1;
+const MARK_START = "[REDACTED:";
+
+const countMarks = (event: TraceEvent) => JSON.stringify(event).split(MARK_START).length - 1;
 
 /** Files are named here by the prefix of their events' ids. */
 export class MissingFiles {
@@ -25,8 +28,10 @@ export class MissingFiles {
   readonly #terminalCallIds = new Set<string>();
   /** The transcript has been shared, or edited for sharing. */
   readonly #hadTranscript: boolean;
-  /** The earlier events that hide something. It is read when it is first needed. */
-  #redactedEvents: Map<string, { json: string; time: string | undefined }> | undefined;
+  /** The tool results whose whole output was in a file that is gone. */
+  readonly #partialIds = new Set<string>();
+  /** The earlier events that hide something or are partial now. It is read when it is first needed. */
+  #earlierForms: Map<string, TraceEvent | undefined> | undefined;
 
   constructor(earlier: EarlierTrace | undefined, choices: Choices) {
     this.#earlier = earlier;
@@ -42,7 +47,8 @@ export class MissingFiles {
   }
 
   /** Give it each event that the session's files hold, and the id of each terminal. */
-  observe({ id, time }: { id: string; time?: string }): void {
+  observe({ id, time, partial }: { id: string; time?: string; partial?: true }): void {
+    if (partial) this.#partialIds.add(id);
     const file = filePrefixOf(id);
     this.#firstTimes.set(file, this.#firstTimes.get(file) ?? time);
   }
@@ -95,22 +101,28 @@ export class MissingFiles {
     return hasLostTerminals || this.list().some((file) => !this.#hadTranscript || !file.startsWith(HOOK_PREFIX));
   }
 
-  /** The earlier form of a redacted event, if that hides more. */
-  moreHidden(event: TraceEvent): TraceEvent | undefined {
-    this.#redactedEvents ??= this.#readRedactedEvents();
-    const earlier = this.#redactedEvents.get(event.id);
-    if (!earlier || earlier.time !== event.time) return undefined;
-    if (countMarks(earlier.json) <= countMarks(JSON.stringify(event))) return undefined;
-    return parseEvent({ id: event.id, bytes: Buffer.from(earlier.json) });
+  /** The earlier form of an event that is only a preview now. */
+  wholeForm(event: TraceEvent): TraceEvent | undefined {
+    const earlier = this.#partialIds.has(event.id) ? this.#earlierForm(event) : undefined;
+    return earlier?.kind === "tool_result" && !earlier.partial ? earlier : undefined;
   }
 
-  #readRedactedEvents() {
-    const events = new Map<string, { json: string; time: string | undefined }>();
-    for (const line of this.#earlier?.lines() ?? []) {
-      if (isTerminalId(line.id) || !line.bytes.includes("[REDACTED:")) continue;
-      events.set(line.id, { json: line.bytes.toString(), time: timeOf(line) });
+  /** The earlier form of an event, if that hides more than `redact` would. */
+  moreHiddenForm(event: TraceEvent, redact: () => TraceEvent): TraceEvent | undefined {
+    const earlier = this.#earlierForm(event);
+    return earlier && countMarks(earlier) > countMarks(redact()) ? earlier : undefined;
+  }
+
+  #earlierForm({ id, time }: TraceEvent): TraceEvent | undefined {
+    if (!this.#earlierForms) {
+      this.#earlierForms = new Map();
+      for (const { id, bytes } of this.#earlier?.lines() ?? []) {
+        const mayBeNeeded = this.#partialIds.has(id) || (!isTerminalId(id) && bytes.includes(MARK_START));
+        if (mayBeNeeded) this.#earlierForms.set(id, parseEvent({ id, bytes }));
+      }
     }
-    return events;
+    const earlier = this.#earlierForms.get(id);
+    return earlier?.time === time ? earlier : undefined;
   }
 
   /** All that the file holds happened after all that was shared of it. */

@@ -7,8 +7,11 @@ import { replaceMatches, settle } from "../../redact/ranges.ts";
 import { STYLE } from "../../redact/views.ts";
 import { mapStrings } from "../redact/strings.ts";
 
-/** Shorter text would be met again by chance. An edited word was picked out, so less of it is enough. In UTF-8. */
-const MIN_BYTES = { edited: 4, deleted: 12 };
+/**
+ * The fewest bytes of UTF-8 that a text needs to be looked for again. Within its own event almost any will do. Elsewhere
+ * a short one would be met by chance, though less is needed of words that the user picked out of a line.
+ */
+const MIN_BYTES = { inItsEvent: 2, pickedWords: 4, wholeLine: 12 };
 /** Past this many changed words, an edit is taken as the deletion of the lines that it changed. */
 const MAX_CHANGED_WORDS = 1000;
 /** Fields that hold the harness's vocabulary, and nothing that the user or the agent wrote. */
@@ -17,6 +20,8 @@ const VOCABULARY_FIELDS = ["name", "model", "trigger", "attachments", "harnessVe
 const TOKEN = new RegExp(`${ANY_MARK.source}|${WORD.source}|[^]`, "gu");
 /** Redaction has put marks and `~` in place of other text, so a passage that holds one would match nothing. */
 const PASSAGE_BREAK = new RegExp(String.raw`${ANY_MARK.source.replace(/\((?!\?)/g, "(?:")}|[~\r\n]`);
+/** What a tool that reads or searches a file puts before each line: `12<tab>`, `12→` or `path:12:`. */
+const LINE_NUMBER = /^ *(?:[^\s:]+:)?\d+[\t→:](?!\d\d\b)/gm;
 const FIRST_TO_LAST_WORD = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/su;
 
 function linesOf(value: object): string[] {
@@ -25,7 +30,7 @@ function linesOf(value: object): string[] {
     if (role === "text" && !VOCABULARY_FIELDS.includes(field)) lines.push(text.replace(STYLE, ""));
     return text;
   });
-  return lines.join("\n").split("\n");
+  return lines.join("\n").replace(LINE_NUMBER, "").split("\n");
 }
 
 function passagesOf(texts: string[], minBytes: number): string[] {
@@ -35,42 +40,65 @@ function passagesOf(texts: string[], minBytes: number): string[] {
 }
 
 /** The lines of an event. */
-export const deletedText = (event: object) => passagesOf(linesOf(event), MIN_BYTES.deleted);
+export const deletedText = (event: object) => passagesOf(linesOf(event), MIN_BYTES.wholeLine);
 
-/** The runs of words that `before` has and `after` lacks. */
-export function removedText(before: object, after: object): string[] {
+/** The runs of words that `before` has and `after` lacks, and those of them that are worth hiding in other events. */
+export function removedText(before: object, after: object): { runs: string[]; distinctive: string[] } {
   const [oldLines, newLines] = [linesOf(before), linesOf(after)];
   const tokensOnlyIn = (lines: string[], others: Set<string>) =>
     lines.flatMap((line) => (others.has(line) ? [] : (`${line}\n`.match(TOKEN) ?? [])));
   const oldTokens = tokensOnlyIn(oldLines, new Set(newLines));
   const newTokens = tokensOnlyIn(newLines, new Set(oldLines));
-  const changes = diffArrays(oldTokens, newTokens, { maxEditLength: MAX_CHANGED_WORDS });
-  if (!changes) return notIn([after], passagesOf([oldTokens.join("")], MIN_BYTES.deleted));
-  const runs = changes.flatMap(({ added, removed, value }) => {
+  const changes = diffArrays(oldTokens, newTokens, { maxEditLength: MAX_CHANGED_WORDS }) ?? [
+    { removed: true, added: false, value: oldTokens },
+  ];
+  const removedOrBreaks = changes.flatMap(({ added, removed, value }) => {
     if (added) return [];
     // Spaces and punctuation that the edit happens to share do not end a run.
     const text = value.join("");
     return removed || !FIRST_TO_LAST_WORD.test(text) ? text : "\n";
   });
-  return notIn([after], passagesOf([runs.join("")], MIN_BYTES.edited));
+  const runs = passagesOf([removedOrBreaks.join("")], MIN_BYTES.inItsEvent);
+  const wholeLines = new Set(oldLines.map((line) => FIRST_TO_LAST_WORD.exec(line)?.[0]));
+  const isDistinctive = (run: string) =>
+    Buffer.byteLength(run) >= MIN_BYTES[wholeLines.has(run) ? "wholeLine" : "pickedWords"];
+  return { runs, distinctive: runs.filter(isDistinctive) };
+}
+
+/** How often each of `texts` stands in `values`. */
+function countIn(values: Iterable<object>, texts: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  const matcher = new ExactTexts(texts);
+  for (const value of texts.length > 0 ? values : []) {
+    const lines = linesOf(value).join("\n");
+    for (const { start, end } of matcher.find(lines)) {
+      const text = lines.slice(start, end);
+      counts.set(text, (counts.get(text) ?? 0) + 1);
+    }
+  }
+  return counts;
 }
 
 /** Those of `texts` that stand in none of `values`. */
 export function notIn(values: Iterable<object>, texts: string[]): string[] {
-  const absent = new Set(texts);
-  const matcher = new ExactTexts(texts);
-  for (const value of texts.length > 0 ? values : []) {
-    for (const line of linesOf(value))
-      for (const { start, end } of matcher.find(line)) absent.delete(line.slice(start, end));
-  }
-  return [...absent];
+  const counts = countIn(values, texts);
+  return texts.filter((text) => !counts.has(text));
+}
+
+/** Hides those of `removed` that `after` has more often than `before`, from which they were taken. */
+export function hideReturned<T extends object>(before: T, after: T, removed: string[]): T {
+  const [was, is] = [countIn([before], removed), countIn([after], removed)];
+  const returned = removed.filter((text) => (is.get(text) ?? 0) > (was.get(text) ?? 0));
+  return hideText([after], returned)[0] as T;
 }
 
 /** Puts a mark in place of each of `texts`. */
-export function hideText<T extends object>(value: T, texts: string[]): T {
+export function hideText<T extends object>(values: T[], texts: string[]): T[] {
+  if (values.length === 0 || texts.length === 0) return values;
   const matcher = new ExactTexts(texts);
-  return mapStrings(value, (text, { role }) => {
-    const matches = role === "id" ? [] : [...matcher.find(text)].map((range) => ({ ...range, rule: "taken-out" }));
+  const hide = (text: string) => {
+    const matches = matcher.find(text).map((range) => ({ ...range, rule: "taken-out" }));
     return replaceMatches(text, settle(text, matches));
-  });
+  };
+  return values.map((value) => mapStrings(value, (text, { role }) => (role === "id" ? text : hide(text))));
 }

@@ -1,7 +1,7 @@
 /** Decides what a share holds: the session's events, plus those of files that are gone, less what the user took out. */
 
 import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
-import type { TraceRedactor } from "../redact/events.ts";
+import type { Scanned, TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
 import type { Choices } from "./choices.ts";
 import type { EarlierTrace } from "./earlier-trace.ts";
@@ -13,6 +13,8 @@ import { MissingFiles } from "./missing-files.ts";
 export class Selection {
   readonly eventChoices: EventChoices;
   readonly missing: MissingFiles;
+  /** The session's events in whose place `select` has given something else, by id. */
+  readonly originals = new Map<string, Scanned>();
   readonly #choices: Choices;
   readonly #earlier: EarlierTrace | undefined;
   readonly #observedIds = new Set<string>();
@@ -32,26 +34,38 @@ export class Selection {
   }
 
   /** The header and the counts of skipped lines. The hooks alone know less of them than the transcript did. */
-  describe(redactor: TraceRedactor, skipped: Skipped): { header: TraceHeader; skipped: Skipped } {
+  describe(
+    redactor: TraceRedactor,
+    skipped: Skipped,
+    report?: RedactionReport,
+  ): { header: TraceHeader; skipped: Skipped } {
     const earlier = this.missing.hasLostTranscript ? this.#earlier : undefined;
-    const header = redactor.header(undefined, this.#choices.header?.replacement ?? earlier?.header);
+    const header = redactor.header(report, this.#choices.header?.replacement ?? earlier?.header);
     return { header, skipped: earlier?.skipped() ?? skipped };
   }
 
-  /** What is shared of these redacted events of the session. */
-  *select(events: Iterable<TraceEvent>, redactor: TraceRedactor, report?: RedactionReport): Generator<TraceEvent> {
+  /** Redacts those of the session's events that are shared, or what is shared in their place. */
+  *select(events: Iterable<Scanned>, redactor: TraceRedactor, report?: RedactionReport): Generator<TraceEvent> {
     const { missing } = this;
-    const keepsEarlierMarks = missing.mayHaveLostSecrets();
-    for (const event of events) {
-      if (missing.isReplaced(event.id)) continue;
-      const chosen = this.eventChoices.apply((keepsEarlierMarks && missing.moreHidden(event)) || event);
-      if (chosen === event) yield event;
-      else if (chosen) {
-        // The report is to tell what is hidden in the replacement, and not in the event that was just redacted.
-        while (report?.findings.at(-1)?.event === event.id) report.findings.pop();
-        yield redactor.redact(chosen, report);
-      }
+    const mayHaveLostSecrets = missing.mayHaveLostSecrets();
+    for (const scanned of events) {
+      const event = scanned.value;
+      const chosen = this.#choose(event);
+      if (!chosen) continue;
+      const moreHidden = () => mayHaveLostSecrets && missing.moreHiddenForm(event, () => redactor.apply(scanned));
+      const substitute = chosen !== event ? chosen : missing.wholeForm(event) || moreHidden();
+      if (substitute) this.originals.set(event.id, scanned);
+      yield substitute ? redactor.redact(substitute, report) : redactor.apply(scanned, report);
     }
+  }
+
+  /** Those of the terminals' events that are shared. They come redacted. */
+  *selectTerminals(events: Iterable<TraceEvent>): Generator<TraceEvent> {
+    for (const event of events) if (this.#choose(event)) yield event;
+  }
+
+  #choose(event: TraceEvent): TraceEvent | undefined {
+    return this.missing.isReplaced(event.id) ? undefined : this.eventChoices.apply(event);
   }
 
   /** What is shared beside the session's own events, sorted by id. It is redacted again, since patterns may be new. */

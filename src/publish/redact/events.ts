@@ -1,11 +1,11 @@
 /** Redacts the events of one trace in two steps: `scan` each in order, then `apply` to each. */
 
 import { createHash } from "node:crypto";
-import { replaceMatches } from "../../redact/ranges.ts";
+import { replaceMatches, settle } from "../../redact/ranges.ts";
 import { type Match, Redactor, type RedactorOptions, type TextContext } from "../../redact/redactor.ts";
 import { homeFolderOf } from "../../redact/rules/users.ts";
 import { VENDOR_RULE_NAMES } from "../../redact/rules/vendors.ts";
-import type { TraceEvent, TraceHeader } from "../../trace/schema.ts";
+import type { ToolResultEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { cutEvent } from "./cut.ts";
 import { addFindings, type RedactionReport } from "./report.ts";
 import { type ContextReader, SecretCalls } from "./secret-calls.ts";
@@ -68,6 +68,11 @@ export class TraceRedactor {
     if (bytes > 0) report.cuts.push({ event: event.id, bytes });
     if ("attachments" in scanned.value) report.attachmentsLeftOut += scanned.value.attachments?.length ?? 0;
     return event;
+  }
+
+  /** What the session's terminals hide in a result that quotes their screens. */
+  quotedIn({ callId, output }: ToolResultEvent): Match[] {
+    return settle(output, this.#results?.find(callId, output) ?? NOTHING);
   }
 
   /** Both steps at once, for an event that comes after all the others have been scanned. */

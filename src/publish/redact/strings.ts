@@ -20,7 +20,7 @@ const ID_FIELDS = wordSet(`
 /** The schema's own keys, which a user's pattern or name must not break. Any other key is visited. */
 const SCHEMA_KEYS = wordSet(`
   ${[...ID_FIELDS].join(" ")} harnessVersion cwd gitBranch text attachments mediaType bytes midTurn name target input
-  byUser output failed exitCode durationMs path movedTo diff added removed steps description tokens cacheRead
+  byUser output partial failed exitCode durationMs path movedTo diff added removed steps description tokens cacheRead
   cacheWrite reasoning model trigger tokensBefore`);
 const ID_SHAPE = /^[\w.:+-]{1,200}$/;
 const MAX_DEPTH = 100;

@@ -2,13 +2,13 @@
 
 import { homedir, userInfo } from "node:os";
 import type { TraceSource } from "../../agents/open-trace.ts";
-import { terminalUsage } from "../../agents/terminals/store.ts";
 import { listFolder } from "../../files/folders.ts";
 import { readConfig } from "../../home/config.ts";
 import { homePath } from "../../home/paths.ts";
 import type { RedactorOptions } from "../../redact/redactor.ts";
 import type { TraceEvent, TraceStream } from "../../trace/schema.ts";
 import { isTerminalEvent } from "../../trace/terminal-events.ts";
+import { hadTerminals } from "../terminals/covered-results.ts";
 import { type TerminalSource, Terminals } from "../terminals/terminals.ts";
 import { Backlog } from "./backlog.ts";
 import { TraceRedactor } from "./events.ts";
@@ -27,8 +27,6 @@ interface RedactedTrace extends TraceStream {
   readonly report: RedactionReport;
   /** The same events, for a writer that must look ahead. Use it up before `events`. */
   lookAhead(): Iterable<TraceEvent>;
-  /** Knows every secret that was found in the trace. */
-  readonly redactor: TraceRedactor;
 }
 
 /** The user's redaction settings, home folder and name. `givenToken` and the tokens in `config.toml` are secrets. */
@@ -54,18 +52,16 @@ function accountNames(): string[] {
   }
 }
 
-/**
- * Reads the whole of `trace` before it returns, because a secret that is found in the last event must be hidden in the
- * first too. Memory is bounded. Each event that comes out is at most 64 KiB.
- */
-export function redactTrace(
+/** The first step of redaction: reads the whole of `trace` into `backlog`, and learns its secrets. */
+export function scanTrace(
   trace: TraceStream,
-  options = localRedaction(),
-  { terminals: choice, backlog = new Backlog() }: { terminals?: TerminalChoice; backlog?: Backlog } = {},
-): RedactedTrace {
+  options: RedactorOptions,
+  choice: TerminalChoice,
+  backlog = new Backlog(),
+) {
   const added = choice === "none" ? undefined : choice;
   // Terminals that are not added still tell what is secret in the screens that the trace quotes.
-  const source = added ?? (terminalUsage(trace.header.sessionId).count > 0 ? "session" : undefined);
+  const source = added ?? (hadTerminals(trace.header.sessionId) ? "session" : undefined);
   const known = source && new Terminals(trace.header, options, source);
   const terminals = added && known;
   const redactor = known?.redactor ?? new TraceRedactor(trace.header, options);
@@ -77,6 +73,19 @@ export function redactTrace(
     backlog.close();
     throw error;
   }
+  return { redactor, backlog, terminals };
+}
+
+/**
+ * Reads the whole of `trace` before it returns, because a secret that is found in the last event must be hidden in the
+ * first too. Memory is bounded. Each event that comes out is at most 64 KiB.
+ */
+export function redactTrace(
+  trace: TraceStream,
+  options = localRedaction(),
+  { terminals: choice, backlog: given }: { terminals?: TerminalChoice; backlog?: Backlog } = {},
+): RedactedTrace {
+  const { redactor, backlog, terminals } = scanTrace(trace, options, choice, given);
   const report = emptyReport();
   function* events(): Generator<TraceEvent> {
     for (const scanned of backlog.drain()) yield redactor.apply(scanned, report);
@@ -86,5 +95,5 @@ export function redactTrace(
     for (const scanned of backlog.peek()) yield redactor.apply(scanned);
     if (terminals) yield* terminals.events();
   }
-  return { header: redactor.header(report), events: events(), skipped: trace.skipped, report, lookAhead, redactor };
+  return { header: redactor.header(report), events: events(), skipped: trace.skipped, report, lookAhead };
 }

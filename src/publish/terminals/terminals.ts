@@ -18,6 +18,7 @@ import type { TraceHeader } from "../../trace/schema.ts";
 import type { AnyTerminalEvent } from "../../trace/terminal-events.ts";
 import { TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
+import { CoveredResults } from "./covered-results.ts";
 import { AGENT_LIMITS, KeptScreens, LONE_LIMITS } from "./kept-screens.ts";
 import { hiddenInAnswer, hiddenInRows } from "./quotes.ts";
 import { countTerminal } from "./report.ts";
@@ -49,6 +50,7 @@ export class Terminals {
 
   constructor(header: TraceHeader, options: RedactorOptions, source: TerminalSource) {
     const fragments = new Fragments();
+    const covered = new CoveredResults(header.sessionId);
     const spool = spoolPath(header.sessionId);
     const session = { id: header.sessionId, calls: existsSync(spool) ? new OpenCalls(spool) : undefined };
     const onLearn = (value: string, rule: string) => fragments.add(value, rule);
@@ -56,7 +58,7 @@ export class Terminals {
       header,
       { ...options, onLearn },
       {
-        find: (callId, text) => this.#hiddenIn(callId, text, fragments),
+        find: (callId, text) => [...covered.find(callId, text), ...this.#hiddenIn(callId, text, fragments)],
         learnt: () => (this.#terminals.size > 0 ? fragments.count + this.#answerCount : 0),
       },
     );

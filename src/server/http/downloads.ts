@@ -1,10 +1,11 @@
 /** A shared trace as a file. This is the only place where the server looks inside events. */
 
 import { setImmediate } from "node:timers/promises";
-import { nothingSkipped, traceText } from "../../trace/file.ts";
-import type { TraceEvent, TraceStream } from "../../trace/schema.ts";
+import { nothingSkipped, traceClosing, traceOpening } from "../../trace/file.ts";
+import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
 import { isTerminalEvent } from "../../trace/terminal-events.ts";
+import { EVENT_JSON_START, laterOf } from "../../trace/time.ts";
 import { traceMarkdown } from "../../viewer/export/markdown.ts";
 import type { Queries } from "../store/database.ts";
 import { readEvents, readMeta } from "../store/entries.ts";
@@ -23,24 +24,31 @@ interface Download {
 }
 
 /** The trace less its events. */
-async function readHeader(queries: Queries, share: Share): Promise<TraceStream> {
-  const { session, skipped = nothingSkipped() } = await readMeta(queries, share);
+async function readHeader(queries: Queries, share: Share) {
+  const { session, skipped = nothingSkipped(), hasUntil } = await readMeta(queries, share);
   const header = shapeProblem(HEADER_SHAPE, session) ? { harness: "unknown", sessionId: "unknown" } : session;
-  return { header, events: [], skipped } as TraceStream;
+  return { header: header as TraceHeader, skipped: skipped as Skipped, hasUntil };
 }
 
 /** Laid out as a trace file is, so it is byte for byte the one that was shared. */
 async function* jsonPieces(queries: Queries, share: Share): AsyncGenerator<Buffer> {
-  const [head = "", tail = ""] = traceText(await readHeader(queries, share));
-  yield Buffer.from(head);
+  const { header, skipped, hasUntil } = await readHeader(queries, share);
+  yield Buffer.from(traceOpening(header));
+  let until: string | undefined;
   let separator = "\n";
   yield* readEvents(queries, share, (bodies) => {
     if (bodies.length === 0) return Buffer.alloc(0);
+    if (hasUntil) until = bodies.map(timeOf).reduce(laterOf, until);
     const text = separator + bodies.join(",\n");
     separator = ",\n";
     return Buffer.from(text);
   });
-  yield Buffer.from(tail);
+  yield Buffer.from(traceClosing(skipped, until));
+}
+
+function timeOf(body: string): string | undefined {
+  const time: unknown = EVENT_JSON_START.exec(body)?.[2] ?? JSON.parse(body).time;
+  return typeof time === "string" ? time : undefined;
 }
 
 async function openMarkdown(queries: Queries, share: Share) {

@@ -1,15 +1,15 @@
 /** Keeps a share in step with its session until one of them ends. It never makes a share, so none comes back. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { openTrace } from "../../agents/open-trace.ts";
 import { type AgentSession, chooseSession } from "../../agents/sessions/choose.ts";
 import { cannotRun, type TrecError, toTrecError } from "../../base/errors.ts";
-import { sessionContent } from "../../publish/content/content.ts";
 import { backOffMs, type ShareClient } from "../client.ts";
-import { findShareOf, readEarlierTrace } from "../hosted.ts";
+import { findShareOf, readHistory } from "../hosted.ts";
 import { localLines, writeLocalShare } from "../local.ts";
 import { Mirror } from "../mirror.ts";
+import { prepareContent } from "../prepare.ts";
 import { LIVE_LEASE_MS, type ShareInfo } from "../protocol.ts";
+import { sessionSource } from "../source.ts";
 import { LiveSettings } from "./settings.ts";
 import { Tail } from "./tail.ts";
 import { runningUploader } from "./uploader.ts";
@@ -55,8 +55,11 @@ export class Follower {
   /** Does what `share` does for a session that has a link: writes the local files, and uploads what differs. */
   async once(signal: AbortSignal): Promise<void> {
     const mirror = await this.#find();
-    const earlier = await this.#readEarlier(mirror);
-    const content = sessionContent(openTrace({ session: this.#locate() }), { ...this.#settings.read(), earlier });
+    const history = await this.#readHistory(mirror);
+    const content = prepareContent(sessionSource(this.#locate()), {
+      ...history,
+      settings: this.#settings.read().settings,
+    });
     const local = await writeLocalShare(content, signal);
     mirror.forget();
     const isOwn = (runningUploader(this.#session.id) ?? process.pid) === process.pid;
@@ -103,6 +106,8 @@ export class Follower {
       mirror.compare(this.share);
       onShare(this.share, this.#stuck);
     }
+    // A full share also finds the edits that the choices lack.
+    if (!this.#settings.read().choices.hasSeenServer) await this.once(signal);
     await this.#read();
     checkRole();
     signal.throwIfAborted();
@@ -125,7 +130,7 @@ export class Follower {
     const isSame = this.#tail?.settings === this.#settings.read() && !hasTranscriptComeBack;
     if (!isSame) this.#dropTail();
     if (!this.#tail) {
-      const earlier = await this.#readEarlier(await this.#find());
+      const { earlier } = await this.#readHistory(await this.#find());
       this.#tail = new Tail(this.#locate(), this.#settings.read(), earlier);
     }
     try {
@@ -138,8 +143,8 @@ export class Follower {
     }
   }
 
-  async #readEarlier({ id }: Mirror) {
-    return readEarlierTrace(this.#client, await this.#client.get(id), this.#session.id);
+  async #readHistory({ id }: Mirror) {
+    return readHistory(this.#client, await this.#client.get(id), this.#session.id);
   }
 
   #dropTail(): void {

@@ -10,6 +10,7 @@ import {
   type SessionFiles,
   startImport,
 } from "../../agents/import/importer.ts";
+import { mapLazily } from "../../base/iterables.ts";
 import { redactionFor } from "../../publish/content/choices.ts";
 import { observeTerminals } from "../../publish/content/content.ts";
 import type { EarlierTrace, EntryLine } from "../../publish/content/earlier-trace.ts";
@@ -113,15 +114,13 @@ export class Tail {
   }
 
   *#lines(events: Iterable<Scanned>, terminalEvents: Iterable<TraceEvent>): Generator<EntryLine> {
-    const [redactor, openings] = [this.#redactor, this.#openings];
+    const redactor = this.#redactor;
     if (!redactor) return;
     this.#since = { events: new Map(), version: this.#version };
     const { header, skipped } = this.#selection.describe(redactor, this.#cursor.skipped);
     yield metaLine(header, skipped);
-    function* redacted(redactor: TraceRedactor) {
-      for (const scanned of events) yield redactor.apply(openings.get(scanned.value.id) ?? scanned);
-      yield* terminalEvents;
-    }
-    for (const event of this.#selection.select(redacted(redactor), redactor)) yield eventLine(event);
+    const latest = mapLazily(events, (scanned) => this.#openings.get(scanned.value.id) ?? scanned);
+    for (const event of this.#selection.select(latest, redactor)) yield eventLine(event);
+    yield* mapLazily(this.#selection.selectTerminals(terminalEvents), eventLine);
   }
 }

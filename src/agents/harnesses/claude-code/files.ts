@@ -92,7 +92,6 @@ function readSidecar(path: string): Fields {
  * only its file name is used, inside this session's own folder. That also finds the file after the session is moved.
  */
 export function readPersistedOutput(preview: string, sessionFolder: string): string | undefined {
-  if (!preview.startsWith("<persisted-output>")) return undefined;
   const name = /[/\\]tool-results[/\\]([\w.-]+)$/m.exec(preview.slice(0, 4096))?.[1];
   if (!name) return undefined;
   return orUndefined(() => {

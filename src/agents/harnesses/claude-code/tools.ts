@@ -87,11 +87,21 @@ export function resultEvents(block: Fields, details: Fields, state: ClaudeState)
   const callId = text(block.tool_use_id) ?? "";
   const { texts, attachments } = readContent(block.content);
   const shown = ownText(texts);
-  const output = readPersistedOutput(shown, state.sessionFolder) ?? shown;
+  const whole = shown.startsWith("<persisted-output>") ? readPersistedOutput(shown, state.sessionFolder) : shown;
+  const [output, partial] = [whole ?? shown, whole === undefined || undefined];
   const failed = block.is_error === true || undefined;
   const exitCode = failed && count(Number(/^Exit code (\d+)/.exec(shown)?.[1]));
   const durationMs = count(details.totalDurationMs ?? details.durationMs);
-  const result: EventDraft = { kind: "tool_result", callId, output, failed, exitCode, durationMs, attachments };
+  const result: EventDraft = {
+    kind: "tool_result",
+    callId,
+    output,
+    partial,
+    failed,
+    exitCode,
+    durationMs,
+    attachments,
+  };
 
   const launched = text(details.agentId) ?? text(details.runId);
   if (launched && !state.launches.has(launched)) state.launches.set(launched, callId);

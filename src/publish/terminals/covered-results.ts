@@ -1,0 +1,74 @@
+/**
+ * `shares/<session>/covered-results.json`: where a session's tool results quote text that its terminals hide. Only the
+ * terminals can tell that, so `prune` writes it down before it deletes them. It holds offsets, and none of the text.
+ */
+
+import { hash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { sessionFileName, shareFolder } from "../../agents/spool/paths.ts";
+import { terminalUsage } from "../../agents/terminals/store.ts";
+import { badInput } from "../../base/errors.ts";
+import { parseObject } from "../../base/json.ts";
+import { readText } from "../../files/read.ts";
+import { writeFile } from "../../files/write.ts";
+import { homeFolder } from "../../home/paths.ts";
+import type { Match } from "../../redact/rule.ts";
+
+const VERSION = 1;
+const MATCH = z.object({ start: z.int(), end: z.int(), rule: z.string() });
+const RESULT = z.object({ callId: z.string(), digest: z.string(), matches: z.array(MATCH) });
+const SHAPE = z.object({ version: z.literal(VERSION), results: z.array(RESULT) });
+
+type CoveredResult = z.infer<typeof RESULT>;
+
+const pathOf = (sessionId: string) => join(shareFolder(sessionId), "covered-results.json");
+const digestOf = (output: string) => hash("sha256", output, "base64url");
+
+/** Whether the session has terminals, or had some that hid part of a result. */
+export const hadTerminals = (sessionId: string) => terminalUsage(sessionId).count > 0 || existsSync(pathOf(sessionId));
+
+export class CoveredResults {
+  readonly #sessionId: string;
+  readonly #byCall = new Map<string, CoveredResult[]>();
+
+  constructor(sessionId: string) {
+    this.#sessionId = sessionId;
+    const path = pathOf(sessionId);
+    if (!existsSync(path)) return;
+    const stored = SHAPE.safeParse(parseObject(readText(path))).data;
+    if (!stored) {
+      const hint =
+        "Upgrade trec, or restore the file. If you delete it, read the preview before you share the session.";
+      throw badInput("bad_json", `${path} is damaged or from a newer trec, and it says what to hide.`, hint);
+    }
+    for (const result of stored.results) this.#put(result);
+  }
+
+  /** What to hide in a call's result. If the result has been changed or redacted since, the offsets say nothing of it. */
+  find(callId: string, output: string): Match[] {
+    const results = this.#byCall.get(callId);
+    if (!results) return [];
+    const digest = digestOf(output);
+    const same = results.find((result) => result.digest === digest);
+    if (same) return same.matches;
+    return output.includes("[REDACTED:") ? [] : [{ start: 0, end: output.length, rule: "secret" }];
+  }
+
+  add(callId: string, output: string, matches: Match[]): void {
+    if (matches.length > 0) this.#put({ callId, digest: digestOf(output), matches });
+  }
+
+  save(): void {
+    const results = [...this.#byCall.values()].flat();
+    if (results.length === 0) return;
+    homeFolder("shares", sessionFileName(this.#sessionId));
+    writeFile(pathOf(this.#sessionId), `${JSON.stringify({ version: VERSION, results })}\n`, 0o600);
+  }
+
+  #put(result: CoveredResult): void {
+    const others = (this.#byCall.get(result.callId) ?? []).filter(({ digest }) => digest !== result.digest);
+    this.#byCall.set(result.callId, [...others, result]);
+  }
+}
