@@ -3,9 +3,9 @@
 import { sessionFileName } from "../agents/spool/paths.ts";
 import { isObject } from "../base/json.ts";
 import { type EarlierTrace, type EntryLine, readSavedTrace } from "../publish/content/earlier-trace.ts";
-import { filePrefixOf, MAIN_PREFIX, mergeById } from "../publish/content/event-ids.ts";
+import { MAIN_PREFIX, mergeById } from "../publish/content/event-ids.ts";
 import { nothingSkipped } from "../trace/file.ts";
-import { compareIds } from "../trace/order.ts";
+import { compareIds, filePrefixOf } from "../trace/order.ts";
 import type { Skipped, TraceHeader } from "../trace/schema.ts";
 import { HEADER_SHAPE, shapeProblem } from "../trace/shapes.ts";
 import type { ShareClient } from "./client.ts";

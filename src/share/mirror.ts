@@ -14,7 +14,7 @@ const lineOf = (id: string, value: object): EntryLine => ({ id, bytes: Buffer.fr
 export const eventLine = (event: { id: string }) => lineOf(event.id, event);
 
 export function metaLine(session: TraceHeader, skipped: Skipped): EntryLine {
-  const line = lineOf(META_ID, { meta: { session, skipped, hasUntil: true } });
+  const line = lineOf(META_ID, { meta: { session, skipped, listsLastIds: true } });
   if (line.bytes.length <= MAX_EVENT_BYTES) return line;
   const message = `The trace's header has ${line.bytes.length} bytes, and a share's may have ${MAX_EVENT_BYTES}.`;
   throw badInput("header_too_large", message, 'Shorten "session" in the trace file, and share that with --trace.');

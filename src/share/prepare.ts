@@ -11,8 +11,9 @@ import {
 import type { ShareContent } from "../publish/content/content.ts";
 import { isSavedTraceEdited, isSavedTraceFrom020, savedTracePath } from "../publish/content/earlier-trace.ts";
 import { findEarlierEdits } from "../publish/content/edited-trace.ts";
-import { filePrefixOf, isTerminalId } from "../publish/content/event-ids.ts";
+import { isTerminalId } from "../publish/content/event-ids.ts";
 import type { RedactorOptions } from "../redact/redactor.ts";
+import { filePrefixOf } from "../trace/order.ts";
 import type { ShareHistory } from "./hosted.ts";
 import { openSessionOf, type ShareSource, traceFileSource } from "./source.ts";
 

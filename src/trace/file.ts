@@ -2,8 +2,8 @@
 
 import { writeChunks } from "../files/write.ts";
 import { encodePieces } from "./encode.ts";
+import { noteLastId } from "./order.ts";
 import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type TraceHeader, type TraceStream } from "./schema.ts";
-import { laterOf } from "./time.ts";
 
 /** Ends the first line. */
 export const EVENTS_OPEN = ',"events":[';
@@ -16,21 +16,21 @@ export function traceOpening(session: TraceHeader): string {
   return JSON.stringify({ format: TRACE_FORMAT, version: TRACE_VERSION, session }).slice(0, -1) + EVENTS_OPEN;
 }
 
-export const traceClosing = (skipped: Skipped, until: string | undefined) =>
-  `\n],${JSON.stringify({ skipped, until }).slice(1)}\n`;
+export const traceClosing = (skipped: Skipped, lastIds: string[] | undefined) =>
+  `\n],${JSON.stringify({ skipped, lastIds }).slice(1)}\n`;
 
 /** The file's text, in small pieces. */
 export function* traceText(trace: TraceStream): Generator<string> {
   yield traceOpening(trace.header);
   let separator = "\n";
-  let until: string | undefined;
+  const lastIds: string[] = [];
   for (const event of trace.events) {
     yield separator;
     yield JSON.stringify(event);
     separator = ",\n";
-    until = laterOf(until, event.time);
+    noteLastId(lastIds, event.id);
   }
-  yield traceClosing(trace.skipped, until);
+  yield traceClosing(trace.skipped, lastIds);
 }
 
 /** The file's bytes, in chunks that are each valid only until the next is asked for. */
@@ -42,3 +42,6 @@ export function traceBytes(trace: TraceStream): Generator<Uint8Array> {
 export function writeTraceFile(path: string, trace: TraceStream, signal?: AbortSignal): Promise<void> {
   return writeChunks(path, traceBytes(trace), { mode: 0o600, signal });
 }
+
+/** How trec starts an event's JSON: its id, and its time if it has one. Matching is many times faster than parsing. */
+export const EVENT_JSON_START = /^\{"id":"([\w.-]+)"(?:,"kind":"\w+","time":"([^"\\]+)")?/;

@@ -21,6 +21,19 @@ export function sourceId(prefix: string, record: number, part = 0): string {
   return part === 0 ? prefix + sortable(record) : `${prefix}${sortable(record)}.${sortable(part)}`;
 }
 
+/** A terminal, the spool or a chain of subagents. In a share, a number follows if that file was deleted and begun again. */
+export const FILE_PREFIX = /^(t\.[^.]+|r\.|(?:s\.[^.]+\.)*)(\d+\.)?/;
+
+/** The start that the ids of all events from one file have. For a terminal, that is the terminal's own id. */
+export const filePrefixOf = (id: string) => FILE_PREFIX.exec(id)?.[0] ?? "";
+
+/** Takes ids in order. `lastIds` holds the last id from each file so far. */
+export function noteLastId(lastIds: string[], id: string): void {
+  const previous = lastIds.at(-1);
+  if (previous !== undefined && filePrefixOf(previous) === filePrefixOf(id)) lastIds.pop();
+  lastIds.push(id);
+}
+
 export function compareIds(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -22,7 +22,7 @@ export function readTraceFile(path: string): TraceStream {
   const isStreamed = head?.session !== undefined && head.format !== undefined && head.version !== undefined;
   const document = checkDocument(path, isStreamed ? head : readDocument(path));
   const skipped = { ...nothingSkipped(), ...document.skipped };
-  const trace: TraceStream = { header: document.session, events: [], skipped, until: isoTime(document.until) };
+  const trace: TraceStream = { header: document.session, events: [], skipped, lastIds: document.lastIds };
   trace.events = checkEvents(path, isStreamed ? streamValues(path, opening, trace) : document.events);
   return trace;
 }
@@ -51,7 +51,7 @@ function* streamValues(path: string, opening: string, trace: TraceStream): Gener
   // A file edited by hand can stop having one event a line part of the way through. It is then parsed whole.
   const rest = checkDocument(path, closing ?? readDocument(path));
   Object.assign(trace.skipped, rest.skipped);
-  trace.until = isoTime(rest.until);
+  trace.lastIds = rest.lastIds;
   yield* closing ? rest.events : rest.events.slice(count);
 }
 

@@ -41,8 +41,8 @@ export interface Trace {
   session: TraceHeader;
   events: TraceEvent[];
   skipped?: Skipped;
-  /** The time of the latest event when trec wrote the file. It tells deleted events from those that came later. */
-  until?: string;
+  /** The last id from each of the session's files when trec wrote this. It tells a deleted event from a later one. */
+  lastIds?: string[];
 }
 
 /** A trace whose events are read as they are iterated, so memory does not grow with its size. */
@@ -52,8 +52,8 @@ export interface TraceStream {
   events: Iterable<TraceEvent>;
   /** Final once `events` has been iterated to its end. */
   readonly skipped: Skipped;
-  /** A trace file's `until`. It too is known once `events` is used up. */
-  until?: string;
+  /** A trace file's `lastIds`. They too are known once `events` is used up. */
+  lastIds?: string[];
 }
 
 /** Stands for an image or a document. The data itself is never in a trace. */

@@ -107,7 +107,7 @@ export const DOCUMENT_SHAPE = z.object({
   session: HEADER_SHAPE,
   events: z.array(z.unknown()),
   skipped: z.optional(SKIPPED_SHAPE),
-  until: maybeText,
+  lastIds: z.optional(z.array(id)),
 });
 
 /** Says what is wrong with `value`, or nothing when it fits. */

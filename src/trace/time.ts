@@ -7,9 +7,3 @@ export function isoTime(value: unknown): string | undefined {
   // `Date` alone would make a date of any text with a number in it.
   return (/^\s*\d{4}-\d\d-\d\d/.test(value) && new Date(value.trim()).toJSON()) || undefined;
 }
-
-export const laterOf = (time: string | undefined, other: string | undefined) =>
-  other && other > (time ?? "") ? other : time;
-
-/** How trec starts an event's JSON. Reading only this much is many times faster than parsing all of it. */
-export const EVENT_JSON_START = /^\{"id":"([\w.-]+)"(?:,"kind":"\w+","time":"([^"\\]+)")?/;

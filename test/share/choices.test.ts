@@ -120,9 +120,9 @@ test.each(["saved trace", "download", "import"])(
   },
 );
 
-test("a file with no `until` is taken to have held all that was shared, or that happened before it was saved", async () => {
+test("a file with no `lastIds` is taken to have held all that was shared, or that happened before it was saved", async () => {
   const session = playSession();
-  const path = editedCopy(await imported(session.transcript), (trace) => delete trace.until);
+  const path = editedCopy(await imported(session.transcript), (trace) => delete trace.lastIds);
   utimesSync(path, new Date("2026-03-01T10:00:01.500Z"), new Date("2026-03-01T10:00:01.500Z"));
   session.say("Shared once.");
   const { url } = await session.share([]);
@@ -281,7 +281,8 @@ test("what was taken out of a link stays out when the choices are lost", async (
   await shareFile(editedCopy(read(files.trace), without("Regretted.")));
   rmSync(dir, { recursive: true });
   session.say("Initech is new here.");
-  expect(await session.share([])).toMatchObject({ url, added: 1, changed: 0 });
+  expect(await session.share([])).toMatchObject({ url, changed: 0 });
+  expect(await hostedTrace(url)).toContain("is new here.");
   expect(await hostedTrace(url)).not.toMatch(/Never|Initech|Regretted/);
   await session.share(["--reset"]);
   expect(await hostedTrace(url)).toMatch(/Never.*Initech.*Regretted/s);

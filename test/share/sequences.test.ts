@@ -55,6 +55,15 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
     });
     url = `${server.url}/s/${published.id}`;
   }
+  /** A download from before the transcript was begun again is refused, and the user then edits a fresh one. */
+  async function shareEdited(change) {
+    const attempt = async () => share({}, editedCopy(await hostedTrace(url), change));
+    await attempt().catch(async (error) => {
+      expect(error.code).toBe("stale_trace");
+      await share();
+      await attempt();
+    });
+  }
   function say(text: string, inSubagent = false) {
     (inSubagent ? session.sayInSubagent : session.say)(text);
     session.hook("Stop", { last_assistant_message: text });
@@ -65,8 +74,7 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
   const first = await hostedTrace(url);
   try {
     for (const [step, pick] of steps) {
-      const hosted = await hostedTrace(url);
-      shown = wordsIn(hosted);
+      shown = wordsIn(await hostedTrace(url));
       const word = shown[pick % shown.length];
       const removedBefore = [...removed];
       proxy.seen.length = 0;
@@ -78,8 +86,8 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
       if (step === "share --expires") await share({ expiresInMs: 86_400_000 });
       if (step === "share --live" && existsSync(spoolPath(session.id))) await share({ isLive: true });
       if (step === "stop the uploader") await stopUploader(session.id);
-      if (step === "delete an event" && word) await share({}, editedCopy(hosted, without(word)));
-      if (step === "edit an event" && word) await share({}, editedCopy(hosted, replacing(word, "something")));
+      if (step === "delete an event" && word) await shareEdited(without(word));
+      if (step === "edit an event" && word) await shareEdited(replacing(word, "something"));
       if (step === "hide by a pattern" && word) {
         writeFileSync(configPath(), `${config}\n[redaction]\npatterns = ['${word}']\n`);
         await share();
@@ -87,11 +95,13 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
       }
       if (word && /^(delete an|edit an|hide)/.test(step)) removed.add(word);
       if (word && /^(edit an|hide)/.test(step)) hiddenEverywhere.push(word);
-      if (step === "share the first trace again")
+      if (step === "share the first trace again") {
+        // It is refused once the transcript has been begun again.
         await share(
           {},
           editedCopy(first, () => {}),
-        );
+        ).catch((error) => expect(error.code).toBe("stale_trace"));
+      }
       if (step === "delete the transcript") rmSync(session.transcript, { force: true });
       if (step === "delete the subagent")
         rmSync(join(dirname(session.transcript), session.id), { recursive: true, force: true });

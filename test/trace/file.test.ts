@@ -21,14 +21,14 @@ function readAs(text) {
   return read({ trace });
 }
 
-test("the frozen version 1 trace has every kind, fits the JSON Schema, and is written back byte for byte", async () => {
+test("the frozen version 1 trace has every kind, fits the JSON Schema, and is written back byte for byte, with its last ids", async () => {
   const terminals = JSON.parse(readFileSync(new URL("../fixtures/terminals/trace-v1.json", import.meta.url), "utf8"));
   expect(fitsSchema(terminals)).toBe(true);
   expect(new Set([...events, ...terminals.events].map(({ kind }) => kind))).toEqual(new Set(Object.keys(KIND_SHAPES)));
   expect(fitsSchema(JSON.parse(FROZEN))).toBe(true);
   const path = join(scratch(), "trace.json");
   await writeTraceFile(path, readAs(FROZEN));
-  expect(readFileSync(path, "utf8")).toBe(FROZEN);
+  expect(readFileSync(path, "utf8")).toBe(FROZEN.replace(/\}\n$/, ',"lastIds":["b11","r.a1","s.a1.a1"]}\n'));
 });
 
 test("summarizes it", () => {

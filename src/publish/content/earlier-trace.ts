@@ -5,10 +5,9 @@ import { shareFolder } from "../../agents/spool/paths.ts";
 import { parseObject } from "../../base/json.ts";
 import { sizeOf, statFile } from "../../files/folders.ts";
 import { readChunks, readLines } from "../../files/lines.ts";
-import { EVENTS_OPEN, nothingSkipped } from "../../trace/file.ts";
+import { EVENT_JSON_START, EVENTS_OPEN, nothingSkipped } from "../../trace/file.ts";
 import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
-import { EVENT_JSON_START } from "../../trace/time.ts";
 
 /** An event, or a share's other entry, as it is stored and sent: redacted JSON with no line break. */
 export interface EntryLine {
@@ -36,11 +35,11 @@ export function isSavedTraceEdited(sessionId: string): boolean {
   return trace !== undefined && report !== undefined && trace.mtimeMs > report.mtimeMs;
 }
 
-/** Such a trace has no `until` at its end. It may hold edits, which that release stored nowhere else. */
+/** Such a trace ends with `skipped`, and has no `lastIds`. It may hold edits, which that release stored nowhere else. */
 export function isSavedTraceFrom020(sessionId: string): boolean {
   const path = savedTracePath(sessionId);
   const [end] = sizeOf(path) ? readChunks(path, Math.max(0, (sizeOf(path) ?? 0) - 200)) : [];
-  return end !== undefined && !end.includes('"until":');
+  return end !== undefined && /"unfinished":\d+\}\}\n$/.test(end.toString());
 }
 
 /** Gives nothing if the file is missing, or has lost the layout that trec writes. */

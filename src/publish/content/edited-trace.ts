@@ -5,16 +5,16 @@
 
 import { mapLazily } from "../../base/iterables.ts";
 import { statFile } from "../../files/folders.ts";
+import { filePrefixOf, noteLastId } from "../../trace/order.ts";
 import type { TraceStream } from "../../trace/schema.ts";
-import { laterOf } from "../../trace/time.ts";
 import { Backlog } from "../redact/backlog.ts";
 import { emptyReport, reportOnly } from "../redact/report.ts";
 import type { ChoicesChange } from "./choices.ts";
 import { type ContentOptions, readSession, type ShareContent } from "./content.ts";
 import { type EarlierTrace, parseEvent } from "./earlier-trace.ts";
-import { findEdits } from "./edits.ts";
+import { findEdits, type IsNewer } from "./edits.ts";
 import { eventDigest } from "./event-choices.ts";
-import { mergeById } from "./event-ids.ts";
+import { isTerminalId, mergeById } from "./event-ids.ts";
 import { hideText } from "./removed-text.ts";
 import { Selection } from "./selection.ts";
 
@@ -25,13 +25,13 @@ export function readEditedFile(
   session: TraceStream,
   options: ContentOptions,
 ): { addEdits: ChoicesChange; content: ShareContent } {
-  const { comparison, redactor, backlog, latestTime } = readBoth(file, session, options);
+  const { comparison, redactor, backlog } = readBoth(file, session, options);
   const sharedIds = new Set(mapLazily(options.earlier?.lines() ?? [], ({ id }) => id));
   const [savedAt, now] = [(statFile(path)?.mtime ?? new Date()).toISOString(), new Date().toISOString()];
-  // A file with no `until` cannot say what it once held, so it is taken to have held all that it could have.
-  const couldNotHold = (id: string, time: string) =>
-    file.until ? time > file.until : time > savedAt && time <= now && !sharedIds.has(id);
-  const isNewer = (id: string, time: string) => time > latestTime && couldNotHold(id, time);
+  // A file with no `lastIds` cannot say what it once held, so it is taken to have held all that it could have.
+  const isNewerByClock: IsNewer = ({ id, time }, latestTime) =>
+    time > latestTime && time > savedAt && time <= now && !sharedIds.has(id);
+  const isNewer = file.lastIds ? isNewerByIds(file.lastIds, isTerminalId) : isNewerByClock;
   const { addEdits, newerEvents } = findEdits({ ...comparison, isNewer, onlyRemovals: false });
 
   const choices = addEdits(options.choices);
@@ -56,14 +56,31 @@ export function readEditedFile(
  * `TREC_HOME` has been deleted since.
  */
 export function findEarlierEdits(earlier: EarlierTrace, session: TraceStream, options: ContentOptions): ChoicesChange {
+  const lastIds: string[] = [];
   function* events() {
-    for (const line of earlier.lines()) yield* [parseEvent(line) ?? []].flat();
+    for (const line of earlier.lines()) {
+      noteLastId(lastIds, line.id);
+      yield* [parseEvent(line) ?? []].flat();
+    }
   }
   const file = { header: earlier.header, events: events(), skipped: earlier.skipped() };
-  const { comparison, backlog, latestTime } = readBoth(file, session, options);
-  const { addEdits } = findEdits({ ...comparison, isNewer: (_, time) => time > latestTime, onlyRemovals: true });
+  const { comparison, backlog } = readBoth(file, session, options);
+  const { addEdits } = findEdits({ ...comparison, isNewer: isNewerByIds(lastIds, () => true), onlyRemovals: true });
   backlog.close();
   return addEdits;
+}
+
+/**
+ * An event is newer than a trace if it follows the trace's last id from the same file. A file that the trace has nothing
+ * of is newer too, unless `mayBeLeftOut` says that it may have existed: an imported trace has no terminals, for one.
+ */
+function isNewerByIds(lastIds: string[], mayBeLeftOut: (id: string) => boolean): IsNewer {
+  const lastByFile = new Map(lastIds.map((id) => [filePrefixOf(id), id]));
+  return ({ id, time }, latestTime) => {
+    const lastId = lastByFile.get(filePrefixOf(id));
+    if (lastId !== undefined) return !isTerminalId(id) && id > lastId;
+    return !mayBeLeftOut(id) || time > latestTime;
+  };
 }
 
 function readBoth(file: TraceStream, session: TraceStream, options: ContentOptions) {
@@ -74,17 +91,12 @@ function readBoth(file: TraceStream, session: TraceStream, options: ContentOptio
   });
   const { content: share, selection, redactor } = readSession({ ...session, events }, options);
   const backlog = new Backlog();
-  let latestTime: string | undefined;
-  for (const event of file.events) {
-    backlog.add(redactor.scan(event));
-    latestTime = laterOf(latestTime, event.time);
-  }
+  for (const event of file.events) backlog.add(redactor.scan(event));
   const header = redactor.header(undefined, file.header);
   const redactedFile = { header, events: () => mapLazily(backlog.peek(), (scanned) => redactor.apply(scanned)) };
   return {
     comparison: { share, file: redactedFile, selection, redactor, digests },
     redactor,
     backlog,
-    latestTime: latestTime ?? "",
   };
 }

@@ -1,14 +1,21 @@
 /** Compares a trace file with what the session's share would hold, and turns the differences into choices. */
 
-import { compareIds } from "../../trace/order.ts";
+import { badInput } from "../../base/errors.ts";
+import { compareIds, filePrefixOf } from "../../trace/order.ts";
 import type { TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import type { TraceRedactor } from "../redact/events.ts";
 import { type ChoicesChange, type Edit, type EventChoice, union } from "./choices.ts";
 import { keyOf } from "./event-choices.ts";
-import { filePrefixOf, isTerminalId, pairById } from "./event-ids.ts";
+import { isTerminalId, pairById } from "./event-ids.ts";
 import { asWhenWritten, type EventPair, isSame } from "./event-pairs.ts";
 import { deletedText, hideReturned, notIn, removedText } from "./removed-text.ts";
 import type { Selection } from "./selection.ts";
+
+/**
+ * Whether an event that the file lacks happened after the file was written, so that its absence is no choice.
+ * `latestTime` is that of the latest event so far that the file holds, or once held.
+ */
+export type IsNewer = (event: { id: string; time: string }, latestTime: string) => boolean;
 
 /** Both traces are redacted alike, so they differ only where the user has changed the file. */
 export interface TraceComparison {
@@ -19,8 +26,7 @@ export interface TraceComparison {
   redactor: TraceRedactor;
   /** The `eventDigest` of each of the session's events, by id. */
   digests: Map<string, string>;
-  /** Whether an event happened after the file was written, so that its absence is no choice. */
-  isNewer(id: string, time: string): boolean;
+  isNewer: IsNewer;
   /** The file may be from another release, so a difference counts only if it takes something out. */
   onlyRemovals: boolean;
 }
@@ -114,16 +120,29 @@ class FoundEdits {
 }
 
 /** Pairs the two traces' events. Those that only the share has because the session went on go to `newer` instead. */
-function* pairEvents({ share, file, selection, isNewer }: TraceComparison, newer: TraceEvent[]): Generator<EventPair> {
-  // An event with no time of its own, and any event of a terminal, is as old as the one before it in its file.
-  const times = new Map<string, string | undefined>();
+function* pairEvents(comparison: TraceComparison, newer: TraceEvent[]): Generator<EventPair> {
+  const { share, file, selection, isNewer, onlyRemovals } = comparison;
+  let [previous, latestTime] = [{ prefix: "", time: "" }, ""];
   for (const pair of pairById(share.events, file.events())) {
     const [before, after] = pair;
-    const prefix = filePrefixOf(before?.id ?? "");
-    const ownTime = isTerminalId(prefix) && before?.id !== prefix ? undefined : before?.time;
-    if (before) times.set(prefix, ownTime ?? times.get(prefix) ?? selection.missing.firstTimeOf(prefix));
-    if (before && !after && isNewer(before.id, times.get(prefix) ?? "")) newer.push(before);
-    else yield pair;
+    if (after && selection.missing.isFromReplacedFile(after)) {
+      if (onlyRemovals) continue;
+      const message = "This trace is older than the session's transcript, which was deleted and begun again.";
+      throw badInput("stale_trace", message, 'Run "trec share --local", and edit the trace that it writes.');
+    }
+    if (before) {
+      // An event with no time of its own, and any event of a terminal, is as old as the one before it in its file.
+      const prefix = filePrefixOf(before.id);
+      const inherited = previous.prefix === prefix ? previous.time : selection.missing.firstTimeOf(prefix);
+      const time = (isTerminalId(prefix) && before.id !== prefix ? inherited : (before.time ?? inherited)) ?? "";
+      previous = { prefix, time };
+      if (!after && isNewer({ id: before.id, time }, latestTime)) {
+        newer.push(before);
+        continue;
+      }
+      if (time > latestTime) latestTime = time;
+    }
+    yield pair;
   }
 }
 

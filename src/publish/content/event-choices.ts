@@ -1,10 +1,10 @@
 /** Finds the choice that applies to each event of a session. */
 
 import { hash } from "node:crypto";
-import { compareIds } from "../../trace/order.ts";
+import { compareIds, filePrefixOf } from "../../trace/order.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 import type { Choices, EventChoice } from "./choices.ts";
-import { filePrefixOf, isTerminalId, originalId } from "./event-ids.ts";
+import { isTerminalId, originalId } from "./event-ids.ts";
 
 type EventKey = Pick<EventChoice, "id" | "time">;
 

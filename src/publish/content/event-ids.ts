@@ -1,13 +1,9 @@
 /** What an event's id says about the file that it came from, and merging by id. */
 
+import { FILE_PREFIX } from "../../trace/order.ts";
+
 /** Of the events of the session's transcript. */
 export const MAIN_PREFIX = "";
-
-/** A terminal, the spool or a chain of subagents; then the number that `supersededId` adds, if it is there. */
-const FILE_PREFIX = /^(t\.[^.]+|r\.|(?:s\.[^.]+\.)*)(\d+\.)?/;
-
-/** The start that the ids of all events from one file have. For a terminal, that is the terminal's own id. */
-export const filePrefixOf = (id: string) => FILE_PREFIX.exec(id)?.[0] ?? MAIN_PREFIX;
 
 export const isTerminalId = (id: string) => id.startsWith("t.");
 

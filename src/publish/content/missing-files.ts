@@ -4,11 +4,11 @@
  * A file that is there decides what its events are. The events of one that is not come from the earlier trace.
  */
 
-import { HOOK_PREFIX } from "../../trace/order.ts";
+import { filePrefixOf, HOOK_PREFIX } from "../../trace/order.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 import type { Choices } from "./choices.ts";
 import { type EarlierTrace, parseEvent, timeOf } from "./earlier-trace.ts";
-import { filePrefixOf, isTerminalId, MAIN_PREFIX, supersededId } from "./event-ids.ts";
+import { isTerminalId, MAIN_PREFIX, originalId, supersededId } from "./event-ids.ts";
 
 const TERMINAL_CALL_ID = /^t\.[^.]+\.c\./;
 
@@ -66,6 +66,15 @@ export class MissingFiles {
   isReplaced(id: string): boolean {
     if (!isTerminalId(id)) return !this.isUsed(filePrefixOf(id));
     return this.#terminalCallIds.has(id) && this.list().some((file) => file.startsWith(HOOK_PREFIX));
+  }
+
+  /** Whether the event is from a file that has since been deleted and begun again, so that its id is another's now. */
+  isFromReplacedFile({ id, time }: TraceEvent): boolean {
+    const file = filePrefixOf(id);
+    if (time === undefined || time >= (this.#firstTimes.get(file) ?? "")) return false;
+    return (
+      this.#wasBegunAgain(file) || [...this.#lastTimes.keys()].some((old) => old !== file && originalId(old) === file)
+    );
   }
 
   firstTimeOf(file: string): string | undefined {

@@ -1,11 +1,11 @@
 /** A shared trace as a file. This is the only place where the server looks inside events. */
 
 import { setImmediate } from "node:timers/promises";
-import { nothingSkipped, traceClosing, traceOpening } from "../../trace/file.ts";
+import { EVENT_JSON_START, nothingSkipped, traceClosing, traceOpening } from "../../trace/file.ts";
+import { noteLastId } from "../../trace/order.ts";
 import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
 import { isTerminalEvent } from "../../trace/terminal-events.ts";
-import { EVENT_JSON_START, laterOf } from "../../trace/time.ts";
 import { traceMarkdown } from "../../viewer/export/markdown.ts";
 import type { Queries } from "../store/database.ts";
 import { readEvents, readMeta } from "../store/entries.ts";
@@ -25,30 +25,25 @@ interface Download {
 
 /** The trace less its events. */
 async function readHeader(queries: Queries, share: Share) {
-  const { session, skipped = nothingSkipped(), hasUntil } = await readMeta(queries, share);
+  const { session, skipped = nothingSkipped(), listsLastIds } = await readMeta(queries, share);
   const header = shapeProblem(HEADER_SHAPE, session) ? { harness: "unknown", sessionId: "unknown" } : session;
-  return { header: header as TraceHeader, skipped: skipped as Skipped, hasUntil };
+  return { header: header as TraceHeader, skipped: skipped as Skipped, listsLastIds };
 }
 
 /** Laid out as a trace file is, so it is byte for byte the one that was shared. */
 async function* jsonPieces(queries: Queries, share: Share): AsyncGenerator<Buffer> {
-  const { header, skipped, hasUntil } = await readHeader(queries, share);
+  const { header, skipped, listsLastIds } = await readHeader(queries, share);
   yield Buffer.from(traceOpening(header));
-  let until: string | undefined;
+  const lastIds: string[] = [];
   let separator = "\n";
   yield* readEvents(queries, share, (bodies) => {
     if (bodies.length === 0) return Buffer.alloc(0);
-    if (hasUntil) until = bodies.map(timeOf).reduce(laterOf, until);
+    for (const body of bodies) noteLastId(lastIds, EVENT_JSON_START.exec(body)?.[1] ?? JSON.parse(body).id);
     const text = separator + bodies.join(",\n");
     separator = ",\n";
     return Buffer.from(text);
   });
-  yield Buffer.from(traceClosing(skipped, until));
-}
-
-function timeOf(body: string): string | undefined {
-  const time: unknown = EVENT_JSON_START.exec(body)?.[2] ?? JSON.parse(body).time;
-  return typeof time === "string" ? time : undefined;
+  yield Buffer.from(traceClosing(skipped, listsLastIds ? lastIds : undefined));
 }
 
 async function openMarkdown(queries: Queries, share: Share) {
