@@ -1,5 +1,6 @@
 /** The formats of `export`. A new one is a row of FORMATS: the help and the checks of the flags follow from that. */
 
+import { inDraft } from "../files/write.ts";
 import type { RecordingKind } from "../outputs/recordings.ts";
 import { exportCast, withoutStart } from "../recording/export-cast.ts";
 import { retime } from "../recording/retime.ts";
@@ -12,7 +13,7 @@ import { writeMp4, writeWebm } from "../render/animation/video.ts";
 import { type Format as Artifact, writeArtifacts } from "../render/artifacts.ts";
 import { writePlayer } from "../viewer/player-html.ts";
 import { type AnimationOptions, animationOf, type ExportJob, windowTitle } from "./export-job.ts";
-import { inDraft, withProgress } from "./progress.ts";
+import { withProgress } from "./progress.ts";
 
 export interface ExportFormat {
   /** Its line in the help. */

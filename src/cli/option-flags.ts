@@ -11,7 +11,13 @@ type FlagKind<Schema> = Schema extends { enum: infer Choices }
       ? { type: "number"; min: number }
       : { type: "string"; value: string };
 
-type FlagNames<T> = { [Name in keyof T]: T[Name] extends { flag: false } ? never : Name }[keyof T];
+/** A required option is an argument of the command, and no one flag can hold a list or a map. */
+type WithoutFlag = { flag: false } | { required: true } | { schema: { type: "array" | "object" } };
+
+export const hasFlag = ({ flag, required, schema }: Option) =>
+  flag !== false && !required && schema.type !== "array" && schema.type !== "object";
+
+type FlagNames<T> = { [Name in keyof T]: T[Name] extends WithoutFlag ? never : Name }[keyof T];
 
 type OptionFlags<T extends OptionTable> = {
   [Name in FlagNames<T>]: FlagKind<T[Name]["schema"]> & Pick<T[Name], keyof T[Name] & ("help" | "default")>;
@@ -19,7 +25,7 @@ type OptionFlags<T extends OptionTable> = {
 
 /** Rewrites each option that the help names in backticks as the command line spells it: a flag, or an ARGUMENT. */
 function flagHelp(help: string, options: OptionTable): string {
-  const spell = (name: string) => (options[name]?.flag === false ? argumentLabel(name) : `--${kebabCase(name)}`);
+  const spell = (name: string) => (hasFlag(options[name] as Option) ? `--${kebabCase(name)}` : argumentLabel(name));
   return help
     .split("`")
     .map((part, index) => (index % 2 === 1 ? spell(part) : part))
@@ -34,11 +40,10 @@ function flagKind(name: string, { schema }: Option) {
   return { type: "string", value: argumentLabel(name) };
 }
 
-/** A flag for each option that is not marked `flag: false`. */
 export function flagsFor<T extends OptionTable>(options: T): OptionFlags<T> {
   const flags: Record<string, Flag> = {};
   for (const [name, option] of Object.entries(options)) {
-    if (option.flag === false) continue;
+    if (!hasFlag(option)) continue;
     const help = flagHelp(option.help, options);
     flags[name] = { ...flagKind(name, option), ...option.flag, help, default: option.default } as Flag;
   }
@@ -52,7 +57,7 @@ export function flagsFor<T extends OptionTable>(options: T): OptionFlags<T> {
 export function requestFrom<T extends OptionTable>(options: T, values: Record<string, unknown>) {
   const request: Record<string, unknown> = {};
   for (const [name, option] of Object.entries(options)) {
-    if (option.flag !== false && values[name] !== (option.default ?? false)) request[name] = values[name];
+    if (hasFlag(option) && values[name] !== (option.default ?? false)) request[name] = values[name];
   }
   return request as Partial<OptionValues<Pick<T, FlagNames<T>>>>;
 }

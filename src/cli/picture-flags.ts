@@ -4,18 +4,14 @@ import { PICTURE_OPTIONS } from "../control/picture-options.ts";
 import { DEFAULT_LOOK, type PictureStyle } from "../render/look.ts";
 import { loadTheme } from "../render/theme-file.ts";
 import type { Flags, FlagValues } from "./command.ts";
+import { INPUT_FILE } from "./common-flags.ts";
 import { flagsFor } from "./option-flags.ts";
 
 const length = (help: string, value: number) => ({ type: "number", min: 0, default: value, help }) as const;
 
 export const PICTURE_FLAGS = {
   ...flagsFor(PICTURE_OPTIONS),
-  fontFamily: {
-    type: "string",
-    value: "NAME|FILE",
-    path: "input",
-    help: "An installed font, or a font file, to draw text in",
-  },
+  fontFamily: { ...INPUT_FILE, value: "NAME|FILE", help: "An installed font, or a font file, to draw text in" },
   cellWidth: length("The width of a cell", DEFAULT_LOOK.cellWidth),
   cellHeight: length("The height of a cell", DEFAULT_LOOK.cellHeight),
   padding: length("The margin around the screen", DEFAULT_LOOK.padding),

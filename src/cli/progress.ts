@@ -2,7 +2,6 @@
 
 import { setImmediate } from "node:timers/promises";
 import { isatty } from "node:tty";
-import { DraftFile } from "../files/write.ts";
 import { print } from "./context.ts";
 
 const BREATH_MS = 50;
@@ -37,23 +36,5 @@ export async function* withProgress<Item>(items: Iterable<Item | undefined>, wor
     }
   } finally {
     if (isDrawn) print(2, "\r\x1b[K");
-  }
-}
-
-/** Leaves the whole file or none. */
-export async function inDraft<T>(
-  path: string,
-  signal: AbortSignal,
-  write: (file: DraftFile) => Promise<T>,
-): Promise<T> {
-  const file = new DraftFile(path);
-  try {
-    const result = await write(file);
-    await setImmediate();
-    signal.throwIfAborted();
-    file.commit();
-    return result;
-  } finally {
-    file.discard();
   }
 }

@@ -13,8 +13,12 @@ export const SSH_FLAG = {
   help: "Work on that machine's sessions, through ssh and the trec installed there",
 } as const;
 
-export async function withSessions<T>(ssh: string | undefined, use: (call: Caller) => Promise<T>): Promise<T> {
-  if (ssh === undefined) return use(asAgent(namedSessions, callingAgent()));
+type Use<T> = (call: Caller) => Promise<T>;
+
+export async function withCaller<T>(ssh: string | undefined, local: Caller, use: Use<T>): Promise<T> {
+  if (ssh === undefined) return use(asAgent(local, callingAgent()));
   const { call, close } = (await import("../control/ssh.ts")).connectSsh(ssh);
   return use(call).finally(close);
 }
+
+export const withSessions = <T>(ssh: string | undefined, use: Use<T>) => withCaller(ssh, namedSessions, use);

@@ -1,14 +1,10 @@
 /** The flags that set up a program's terminal. */
 
 import { badInput } from "../base/errors.ts";
-import { MAX_DELAY_MS } from "../base/ranges.ts";
 import type { Output } from "../outputs/rule.ts";
 import { LAUNCH_OPTIONS, THEME_OPTION } from "../session/options/launch.ts";
 import type { Flags, FlagValues } from "./command.ts";
 import { flagsFor, requestFrom } from "./option-flags.ts";
-
-export const milliseconds = (help: string, value: number) =>
-  ({ type: "integer", value: "MS", min: 0, max: MAX_DELAY_MS, default: value, help }) as const;
 
 export const TERMINAL_FLAGS = {
   ...flagsFor({ ...LAUNCH_OPTIONS, theme: THEME_OPTION }),

@@ -45,11 +45,7 @@ export const HOST_METHODS = {
         mcp: true,
         flag: false,
       },
-      formats: {
-        schema: { type: "array", items: { type: "string", enum: FORMATS } },
-        help: "Write only these",
-        flag: false,
-      },
+      formats: { schema: { type: "array", items: { type: "string", enum: FORMATS } }, help: "Write only these" },
       ...PICTURE_OPTIONS,
       ...SETTLE_OPTIONS,
     },

@@ -7,22 +7,23 @@ import type { AbsentStatus, Caller, ListedStatus, LiveStatus } from "./caller.ts
 import { callKeeper } from "./keeper/call.ts";
 import { keeperFiles, readRecord, sessionNames } from "./keeper/files.ts";
 
-/** `status` does no waiting, so a keeper that takes longer to answer it has been stopped or is stuck. */
-const PATIENCE_MS = 5000;
+/** `status` never waits, so a keeper that takes longer than this to answer it is suspended or stuck. */
+const STATUS_TIMEOUT_MS = 5000;
 
 const codeIs = (error: unknown, ...codes: string[]) => codes.includes(errnoOf(error) ?? "");
 
-/** A call may rightly wait for long. It is given up only when the keeper does not answer `status` either. */
+/** A call such as `wait` may take any time, so it has no timeout. It fails when a periodic `status` call times out. */
 async function callWhileAlive(session: string, method: string, params: unknown, signal?: AbortSignal) {
   const giveUp = new AbortController();
   const onAbort = () => giveUp.abort(signal?.reason);
-  const check = () => {
-    if (method !== "status") return callWhileAlive(session, "status", { session }).catch(ifUnreachable);
+  const timeOut = () => {
     const hint = `"trec close ${session}" ends it by force.`;
-    return giveUp.abort(cannotRun("session_unreachable", `The session ${session} does not answer.`, hint));
+    giveUp.abort(cannotRun("session_unreachable", `The session ${session} does not answer.`, hint));
   };
   const ifUnreachable = (error: unknown) => codeIs(error, "session_unreachable") && giveUp.abort(error);
-  const timer = setInterval(check, method === "status" ? PATIENCE_MS : PATIENCE_MS / 2);
+  const probe = () => callWhileAlive(session, "status", { session }).catch(ifUnreachable);
+  const timer =
+    method === "status" ? setTimeout(timeOut, STATUS_TIMEOUT_MS) : setInterval(probe, STATUS_TIMEOUT_MS / 2);
   signal?.addEventListener("abort", onAbort);
   try {
     signal?.throwIfAborted();
@@ -55,7 +56,7 @@ export async function listNamed(agent?: AgentCall): Promise<ListedStatus[]> {
   return (await Promise.all(sessionNames().map(listed))).flat();
 }
 
-/** A keeper that cannot be asked is ended by force, with all that its program started. */
+/** If the keeper does not answer, kills it and every process that its program started. */
 async function close(session: string, params: unknown): Promise<unknown> {
   try {
     return await callWhileAlive(session, "close", params);
@@ -68,7 +69,7 @@ async function close(session: string, params: unknown): Promise<unknown> {
 }
 
 export async function launchNamed(name: string, request: LaunchRequest): Promise<LiveStatus> {
-  // A session whose program has ended gives up its name. Whether the name is free is the new keeper's to find.
+  // An old session of this name is closed if its program has ended. If not, the new keeper reports `name_taken`.
   await callWhileAlive(name, "close", { session: name, ifExited: true }).catch((error) => {
     if (!codeIs(error, "no_session", "session_lost")) throw error;
   });
@@ -76,14 +77,17 @@ export async function launchNamed(name: string, request: LaunchRequest): Promise
   return spawnKeeper(name, request);
 }
 
-/** Any of a session's own methods. */
 export function callNamed(session: string, method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
   if (method === "status") return status(session, (params as FromAgent).agent);
   const isForceful = method === "close" && !(params as { ifExited?: boolean }).ifExited;
   return isForceful ? close(session, params) : callWhileAlive(session, method, params, signal);
 }
 
-/** For a process that runs no sessions of its own, and renders what it is given itself. */
+/** Cannot launch, list or kill. It keeps the code for those out of the commands that must start fastest. */
+export const runningSessions = ((method: string, params: { session: string }, signal?: AbortSignal) =>
+  callWhileAlive(params.session, method, params, signal)) as Caller;
+
+/** A caller for processes without a Host. It serves every method but `snapshot`, for named sessions only. */
 export const namedSessions = (async (method: string, params: Record<string, unknown>, signal?: AbortSignal) => {
   if (method === "list") return { sessions: await listNamed((params as FromAgent).agent) };
   if (method !== "launch") return callNamed(String(params.session), method, params, signal);

@@ -9,7 +9,6 @@ export const session = {
   help: "The session, as launch returned it",
   required: true,
   mcp: true,
-  flag: false,
 } as const;
 
 const show = { schema: BOOLEAN, help: "Then show the settled screen as text" } as const;

@@ -6,6 +6,7 @@ import { newDraftPath } from "./drafts.ts";
 import { fileError } from "./errors.ts";
 import { makeFolder } from "./folders.ts";
 
+type Chunks = Iterable<string | Uint8Array>;
 type ReplacementCheck = (paths: readonly string[]) => void;
 
 const replacementChecks = new Set<ReplacementCheck>();
@@ -19,6 +20,12 @@ export function beforeReplacing(check: ReplacementCheck): () => void {
 /** For a writer that moves its drafts itself. */
 export function checkReplacing(paths: readonly string[]): void {
   for (const check of replacementChecks) check(paths);
+}
+
+/** Lets the event loop run, so that a handler of SIGINT can abort `signal`, and throws if it has. */
+async function checkSignal(signal: AbortSignal | undefined): Promise<void> {
+  await new Promise(setImmediate);
+  signal?.throwIfAborted();
 }
 
 /** A file being written beside its destination. Nothing shows at `path` until `commit`. */
@@ -57,12 +64,10 @@ export class DraftFile {
     this.#attempt((fd) => fs.writeSync(fd, data, 0, data.length, 0));
   }
 
-  /** Signals are heard between chunks. */
-  async writeAll(chunks: Iterable<string | Uint8Array>, signal?: AbortSignal): Promise<void> {
+  async writeAll(chunks: Chunks, signal?: AbortSignal): Promise<void> {
     for (const chunk of chunks) {
       this.write(chunk);
-      await new Promise(setImmediate);
-      signal?.throwIfAborted();
+      await checkSignal(signal);
     }
   }
 
@@ -119,22 +124,30 @@ export function writeFile(path: string, data: string | Uint8Array, mode?: number
   writeFiles([{ path, data, mode }]);
 }
 
-/**
- * Writes all of a long file or nothing. Signals are heard between chunks, so with `signal` an interruption leaves no
- * draft behind.
- */
-export async function writeChunks(
+/** Lets `write` fill a draft of `path`, and commits it. After an error or an abort, it removes the draft instead. */
+export async function inDraft<T>(
   path: string,
-  chunks: Iterable<string | Uint8Array>,
-  { mode, signal }: { mode?: number; signal?: AbortSignal } = {},
-): Promise<void> {
+  signal: AbortSignal | undefined,
+  write: (draft: DraftFile) => Promise<T>,
+  mode?: number,
+): Promise<T> {
   const draft = new DraftFile(path, mode);
   try {
-    await draft.writeAll(chunks, signal);
+    const result = await write(draft);
+    await checkSignal(signal);
     draft.commit();
+    return result;
   } finally {
     draft.discard();
   }
+}
+
+export function writeChunks(
+  path: string,
+  chunks: Chunks,
+  { mode, signal }: { mode?: number; signal?: AbortSignal } = {},
+) {
+  return inDraft(path, signal, (draft) => draft.writeAll(chunks, signal), mode);
 }
 
 /** Fails now, before long work, if `path` could not be written afterwards. Creates its folder. */

@@ -3,7 +3,6 @@
 import { readChunks } from "../files/lines.ts";
 import { readStart } from "../files/read.ts";
 import { readTrec } from "../recording/trec-reader.ts";
-import type { Objection } from "./rule.ts";
 
 export type RecordingKind = "trec" | "cast";
 
@@ -36,13 +35,13 @@ function isReplaceable(path: string): boolean {
   }
 }
 
-/** `output` is the kind of recording that would be written at `path`, if it is one at all. */
-export function recordingObjection(path: string, output: RecordingKind | undefined): Objection | undefined {
+/** The reason to keep the file at `path`, if any. `output` is the kind of recording that would replace it, if any. */
+export function recordingObjection(path: string, output: RecordingKind | undefined): string | undefined {
   const existing = kindOf(path);
-  if (output === undefined) return existing || RECORDING_NAME.test(path) ? { reason: "is a recording" } : undefined;
+  if (output === undefined) return existing || RECORDING_NAME.test(path) ? "is a recording" : undefined;
   if (existing === "trec" && isReplaceable(path)) return undefined;
   if (existing === "trec" || (existing === "cast" && output === "trec")) {
-    return { reason: "is a recording that a person may have made" };
+    return "is a recording that a person may have made";
   }
-  return existing || path.toLowerCase().endsWith(`.${output}`) ? undefined : { reason: "is not a recording" };
+  return existing || path.toLowerCase().endsWith(`.${output}`) ? undefined : "is not a recording";
 }

@@ -47,7 +47,8 @@ function objectionTo({ path, recording, objection }: Output, { likelyInputs }: F
   if (!stats?.isFile() || stats.size === 0n) return undefined;
   if (isAmong(path, likelyInputs)) return { reason: "is named in the program's arguments" };
   try {
-    return recordingObjection(path, recording) ?? objection?.();
+    const reason = recordingObjection(path, recording);
+    return reason ? { reason } : objection?.();
   } catch {
     return { reason: "cannot be read to see what it is" };
   }

@@ -7,6 +7,7 @@ import ts from "typescript";
 import { expect, test, vi } from "vitest";
 import { readCatalog } from "../../src/cli/catalog.ts";
 import { kebabCase } from "../../src/cli/command.ts";
+import { hasFlag } from "../../src/cli/option-flags.ts";
 import { parseCommandLine } from "../../src/cli/parse.ts";
 import { METHODS } from "../../src/control/host.ts";
 import { mcpServer } from "../../src/control/mcp.ts";
@@ -17,18 +18,24 @@ import { describeOption } from "../../src/session/options/option.ts";
 
 /** The requests that commands make. Each ends its command before anything is started. */
 const requests = vi.hoisted(() => []);
-vi.mock("../../src/control/named-sessions.ts", () => ({
-  async namedSessions(method, params) {
+vi.mock("../../src/control/named-sessions.ts", () => {
+  async function caller(method, params) {
     requests.push({ method, params });
     throw new Error("sent");
-  },
-}));
+  }
+  return { namedSessions: caller, runningSessions: caller };
+});
 
 const catalog = readCatalog();
 const flagged = Object.entries(METHODS)
   .filter(([method]) => method in catalog)
   .flatMap(([method, { params }]) => Object.entries(params).map(([name, option]) => ({ method, name, option })))
-  .filter(({ option }) => option.flag !== false);
+  .filter(({ option }) => hasFlag(option));
+
+test("wait has a flag for each option but its session, its text and the expression's flags", () => {
+  const names = flagged.filter(({ method }) => method === "wait").map(({ name }) => name);
+  expect(names.join(" ")).toBe("regex gone change idle exit timeoutMs settleMs deadlineMs show");
+});
 
 test.each(flagged)("$method has a flag for $name, with the same bounds and default", ({ method, name, option }) => {
   const { min = 0, max, choices, default: fallback } = catalog[method].flags[name];

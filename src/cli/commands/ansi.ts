@@ -3,6 +3,7 @@ import { badInput, errnoOf } from "../../base/errors.ts";
 import { fileError } from "../../files/errors.ts";
 import { ansiScreen } from "../../session/ansi-screen.ts";
 import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { INPUT_FILE } from "../common-flags.ts";
 import { TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
@@ -10,14 +11,7 @@ export default defineWritingCommand({
   group: "Capture",
   summary: "Save the screen that piped text or an .ansi file draws",
   flags: {
-    input: {
-      type: "string",
-      short: "i",
-      value: "FILE",
-      default: "-",
-      path: "input",
-      help: "The file to read; - is stdin",
-    },
+    input: { ...INPUT_FILE, short: "i", default: "-", help: "The file to read; - is stdin" },
     cols: TERMINAL_FLAGS.cols,
     rows: TERMINAL_FLAGS.rows,
     raw: { type: "boolean", help: "Feed the bytes exactly as they are, so that a line feed only moves down" },

@@ -1,17 +1,18 @@
 import { callingAgent } from "../../agents/terminals/caller.ts";
+import { checkFailed } from "../../base/errors.ts";
 import { remoteControls } from "../../control/remote-controls.ts";
 import { checkPositions, takeSecrets } from "../../input/check-steps.ts";
 import { parseStep } from "../../input/steps.ts";
 import { STEPS_HELP } from "../../input/steps-help.ts";
 import { shellStatus } from "../../pty/exit-status.ts";
-import { captureScreen } from "../../session/capture.ts";
 import { type Controls, DEFAULTS } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
 import { SEND_OPTIONS, SETTLE_OPTIONS } from "../../session/options/calls.ts";
 import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { DURATION } from "../common-flags.ts";
 import { flagsFor } from "../option-flags.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
-import { launchRequest, milliseconds, recordingOutput, TERMINAL_FLAGS } from "../terminal-flags.ts";
+import { launchRequest, recordingOutput, TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 // A capture is of the visible screen, so it keeps no scrollback.
@@ -25,9 +26,13 @@ export default defineWritingCommand({
   flags: {
     waitFor: { type: "string", value: "TEXT", help: "Wait for this text before the steps" },
     send: { type: "list", short: "s", value: "STEP", variadic: true, help: "Steps to perform" },
-    initialDelayMs: milliseconds("Pause this long first", 0),
+    initialDelayMs: { ...DURATION, default: 0, help: "Pause this long first" },
     ...flagsFor({ paceMs: SEND_OPTIONS.paceMs, settleMs: SETTLE_OPTIONS.settleMs }),
-    deadlineMs: milliseconds("The longest for each wait, and for the final quiet", DEFAULTS.timeoutMs),
+    deadlineMs: {
+      ...DURATION,
+      default: DEFAULTS.timeoutMs,
+      help: "The longest for each wait, and for the final quiet",
+    },
     exitCode: { type: "boolean", help: "Exit with the program's status, if it has ended" },
     ...SCREEN_FLAGS,
     ...OUTPUT_FLAGS,
@@ -40,26 +45,32 @@ export default defineWritingCommand({
   ],
   outputs: { out: captureOutputs, record: recordingOutput },
   async run(flags, context) {
-    const steps = flags.send.map(parseStep);
-    const secrets = takeSecrets(steps, process.env);
-    checkPositions(steps, flags);
-    if (flags.waitFor !== undefined) parseStep(`wait:${flags.waitFor}`);
-    const output = new ArtifactOutput(flags, [steps.findLast((step) => step.kind === "resize") ?? flags], context);
+    const { initialDelayMs, waitFor, paceMs, settleMs, deadlineMs, ssh } = flags;
+    const steps = [`sleep:${initialDelayMs}`, ...(waitFor === undefined ? [] : [`wait:${waitFor}`]), ...flags.send];
+    const parsed = steps.map(parseStep);
+    const secrets = takeSecrets(parsed, process.env);
+    checkPositions(parsed, flags);
+    const output = new ArtifactOutput(flags, [parsed.findLast((step) => step.kind === "resize") ?? flags], context);
     const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
 
-    const agent = flags.ssh === undefined ? callingAgent() : undefined;
+    const agent = ssh === undefined ? callingAgent() : undefined;
     const makeRecorder = agent && (await import("../../agents/terminals/recorder.ts")).agentRecorderFor(agent);
 
     const signal = context.interruption();
-    const capture = (session: Controls) => {
-      const run = () => captureScreen(session, { ...flags, steps: flags.send, secrets, agent }, signal);
-      return (session instanceof LiveSession ? session.answer({ agent }, run) : run()).finally(() => session.close({}));
+    const drive = async (session: Controls) => {
+      await session.send({ steps, secrets, paceMs, timeoutMs: deadlineMs }, signal);
+      const screen = await session.screen({ settleMs, deadlineMs, output: true, agent }, signal);
+      if (screen.outputBytes > 0 || screen.exit) return screen;
+      const hint = "It is still running. It may be waiting for input, or need a longer --deadline-ms.";
+      throw checkFailed("no_output", `The program printed nothing within ${deadlineMs} ms.`, hint, { screen: [] });
     };
-    const screen = await (flags.ssh === undefined
-      ? capture(await LiveSession.launch(request, makeRecorder))
-      : withSessions(flags.ssh, async (call) =>
-          capture(remoteControls(call, (await call("launch", request)).session)),
-        ));
+    const here = (live: LiveSession) => live.answer({ agent }, () => drive(live)).finally(() => live.close());
+    const screen = await (ssh === undefined
+      ? here(await LiveSession.launch(request, makeRecorder))
+      : withSessions(ssh, async (call) => {
+          const session = remoteControls(call, (await call("launch", request)).session);
+          return drive(session).finally(() => session.close({}));
+        }));
     await output.deliver(screen, signal);
     if (flags.exitCode && screen.exit) process.exitCode = shellStatus(screen.exit);
   },

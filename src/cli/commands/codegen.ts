@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import { badInput } from "../../base/errors.ts";
-import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { scriptOutput, withChecksum } from "../../codegen/checksum.ts";
 import { GENERATORS, LANGUAGES, languageOf } from "../../codegen/languages.ts";
@@ -9,9 +8,8 @@ import { layOut } from "../../codegen/script.ts";
 import { writeFile } from "../../files/write.ts";
 import { DEFAULT_INTERVAL_MS, DEFAULT_MERGE_THRESHOLD_MS, makePlan, TIMING_MODES } from "../../plan/plan.ts";
 import { openRecording } from "../../recording/open.ts";
+import { DURATION, OUTPUT_FILE, RECORDING_FLAG } from "../common-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
-
-const MILLISECONDS = { type: "integer", min: 0, max: MAX_DELAY_MS } as const;
 
 export default defineWritingCommand({
   group: "Recordings",
@@ -22,42 +20,20 @@ export default defineWritingCommand({
     "Timing: merge drops short pauses and joins text; interval puts one fixed sleep between actions; recorded keeps\n" +
     "every pause; none has no sleeps; screen waits for what the screen showed, and is the default for tests.",
   flags: {
-    file: {
-      type: "string",
-      short: "f",
-      value: "FILE",
-      required: true,
-      path: "input",
-      help: "A .trec file or an asciicast",
-    },
-    output: {
-      type: "string",
-      short: "o",
-      value: "FILE",
-      required: true,
-      path: "output",
-      help: "The script to write, or - for stdout",
-    },
+    file: RECORDING_FLAG,
+    output: { ...OUTPUT_FILE, short: "o", required: true, help: "The script to write, or - for stdout" },
     language: { type: "choice", short: "l", choices: LANGUAGES, help: "By default the output's extension, else c" },
     timingMode: {
       type: "choice",
       choices: TIMING_MODES,
       help: "What becomes of pauses; by default merge, or screen for a test",
     },
-    mergeThresholdMs: { ...MILLISECONDS, default: DEFAULT_MERGE_THRESHOLD_MS, help: "The shortest pause merge keeps" },
-    intervalMs: {
-      ...MILLISECONDS,
-      help: `Chooses the interval mode, and its sleep; by default ${DEFAULT_INTERVAL_MS}`,
-    },
+    mergeThresholdMs: { ...DURATION, default: DEFAULT_MERGE_THRESHOLD_MS, help: "The shortest pause merge keeps" },
+    intervalMs: { ...DURATION, help: `Chooses the interval mode, and its sleep; by default ${DEFAULT_INTERVAL_MS}` },
     noTiming: { type: "boolean", help: "The same as --timing-mode none" },
     includeOutputComments: { type: "boolean", help: "Add snippets of the recorded output" },
     includeRawComments: { type: "boolean", help: "Add a note on each piece of undecoded input" },
-    recordFile: {
-      type: "string",
-      value: "FILE",
-      path: "output",
-      help: "Have the script record each run there, replacing the last",
-    },
+    recordFile: { ...OUTPUT_FILE, help: "Have the script record each run there, replacing the last" },
     strict: { type: "boolean", help: "Fail on input that cannot be decoded, instead of sending raw bytes" },
   },
   examples: [
@@ -81,7 +57,7 @@ export default defineWritingCommand({
     const usual = isTest ? "screen" : "merge";
     const timing = timingMode ?? (noTiming ? "none" : options.intervalMs === undefined ? usual : "interval");
     const recordFile = recordPath(file, options.recordFile);
-    const recording = openRecording(file, (notice) => context.notice(notice));
+    const recording = openRecording(file, context.notice);
     const plan = makePlan(recording, { ...options, timing, isTest });
     const fileName = output === "-" ? `script${generator.extensions[0]}` : basename(output);
     const code = generator.write(layOut(plan, { ...options, source: file, fileName, output, isTest, recordFile }));

@@ -2,6 +2,7 @@ import { writeFiles } from "../../files/write.ts";
 import { compilePattern } from "../../session/waits/pattern.ts";
 import { compareFiles } from "../../viewer/compare-files.ts";
 import { coloredResult } from "../colored-result.ts";
+import { OUTPUT_FILE } from "../common-flags.ts";
 import { comparedJson, comparedText, isSame } from "../diff-output.ts";
 import { diffOutputs, diffPaths, framesAtRisk } from "../diff-paths.ts";
 import { defineWritingCommand } from "../writing-command.ts";
@@ -15,13 +16,7 @@ export default defineWritingCommand({
     b: { path: "input", help: "The actual one" },
   },
   flags: {
-    out: {
-      type: "string",
-      short: "o",
-      value: "STEM",
-      path: "output",
-      help: "Write STEM.png, .html and .json, or the one file named",
-    },
+    out: { ...OUTPUT_FILE, short: "o", value: "STEM", help: "Write STEM.png, .html and .json, or the one file named" },
     ignoreStyle: { type: "boolean", help: "Leave out colours, attributes, links and images" },
     ignoreCursor: { type: "boolean", help: "Leave out the cursor" },
     mask: { type: "list", value: "REGEX", help: "Leave out text that matches on both screens" },

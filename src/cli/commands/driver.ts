@@ -1,12 +1,12 @@
 import { isatty } from "node:tty";
 import { callingAgent } from "../../agents/terminals/caller.ts";
-import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { optimizeEarly } from "../../base/v8-tuning.ts";
 import { asAgentsScript } from "../../control/as-agent.ts";
 import { flatReply } from "../../control/rpc/flat.ts";
 import { RpcServer } from "../../control/rpc/server.ts";
 import { directInput, directOutput } from "../../control/rpc/stdio.ts";
 import { defineCommand } from "../command.ts";
+import { DURATION } from "../common-flags.ts";
 import { print } from "../context.ts";
 import { serveHost } from "../serve-host.ts";
 import { SSH_FLAG } from "../session-access.ts";
@@ -19,13 +19,7 @@ export default defineCommand({
     ssh: SSH_FLAG,
     flat: { type: "boolean", help: "Reply in path=value lines, which need no JSON parser" },
     displayFd: { type: "integer", min: 2, help: "The open descriptor to show sessions on, when launch asks for it" },
-    graceMs: {
-      type: "integer",
-      min: 0,
-      max: MAX_DELAY_MS,
-      default: 2000,
-      help: "How long calls may go on once stdin has ended",
-    },
+    graceMs: { ...DURATION, default: 2000, help: "How long calls may go on once stdin has ended" },
   },
   examples: [`echo '{"jsonrpc":"2.0","id":1,"method":"list"}' | trec driver`],
   run: ({ ssh, flat, displayFd, graceMs }, context) =>

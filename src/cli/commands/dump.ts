@@ -3,12 +3,13 @@ import { inBatches } from "../../recording/batches.ts";
 import { DUMP_FORMATS, dumpRecording } from "../../recording/dump.ts";
 import { openRecording } from "../../recording/open.ts";
 import { defineCommand } from "../command.ts";
+import { RECORDING_ARGUMENT } from "../common-flags.ts";
 import { print } from "../context.ts";
 
 export default defineCommand({
   group: "Recordings",
   summary: "List a recording's header and events",
-  args: { file: { path: "input", help: "A .trec file or an asciicast" } },
+  args: { file: RECORDING_ARGUMENT },
   flags: {
     format: { type: "choice", choices: DUMP_FORMATS, default: "text", help: "How to write the list" },
     payloadLimit: { type: "integer", min: 0, help: "The most bytes to show of one event" },

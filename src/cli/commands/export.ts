@@ -5,6 +5,7 @@ import { resolveTime } from "../../recording/time.ts";
 import { sequenceOutputs, writeSequence } from "../../render/animation/sequence.ts";
 import { checkRenderable } from "../../render/artifacts.ts";
 import { parseTheme } from "../../render/theme-file.ts";
+import { RECORDING_ARGUMENT } from "../common-flags.ts";
 import { EXPORT_FLAGS, type ExportFlags } from "../export-flags.ts";
 import { FORMATS } from "../export-formats.ts";
 import { animationOf } from "../export-job.ts";
@@ -39,7 +40,7 @@ export default defineWritingCommand({
     "The extension of --out picks the format. One screen is that at --at, or else the last.\n",
     ...Object.entries(FORMATS).map(([extension, { gives }]) => `  ${extension.padEnd(6)} ${gives}`),
   ].join("\n"),
-  args: { file: { path: "input", help: "A .trec file or an asciicast" } },
+  args: { file: RECORDING_ARGUMENT },
   flags: EXPORT_FLAGS,
   examples: [
     "trec export session.trec --out demo.gif --idle-limit-ms 1000 --title demo --show-keys",

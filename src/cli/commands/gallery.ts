@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path";
 import { badInput } from "../../base/errors.ts";
+import { inDraft } from "../../files/write.ts";
 import { filesIn, statOf } from "../../viewer/captures.ts";
 import { writeGallery } from "../../viewer/gallery-html.ts";
-import { inDraft } from "../progress.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 export default defineWritingCommand({

@@ -2,6 +2,7 @@ import type { TrecError } from "../../base/errors.ts";
 import { printable } from "../../base/printable.ts";
 import { shellStatus } from "../../pty/exit-status.ts";
 import { record } from "../../session/record/record.ts";
+import { OUTPUT_FILE } from "../common-flags.ts";
 import { print } from "../context.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
@@ -12,14 +13,7 @@ export default defineWritingCommand({
     "Stores input, output, resizes and the exit status, and exits with that status. The default program is $SHELL.\n" +
     "What you type at a password prompt is left out of the file.",
   flags: {
-    file: {
-      type: "string",
-      short: "f",
-      value: "FILE",
-      default: "session.trec",
-      path: "output",
-      help: "Where to record",
-    },
+    file: { ...OUTPUT_FILE, short: "f", default: "session.trec", help: "Where to record" },
     force: { type: "boolean", help: "Replace the file if it exists" },
     clean: { type: "boolean", help: "Give the shell a fixed prompt and no rc files, for a recording meant as a test" },
   },

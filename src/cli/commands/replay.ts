@@ -1,13 +1,12 @@
 import { badInput } from "../../base/errors.ts";
-import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { openRecording } from "../../recording/open.ts";
 import { replayOutput } from "../../replay/output.ts";
 import { withReplayView } from "../../replay/view.ts";
 import { userTerminalSize } from "../../session/display/user-terminal.ts";
 import { defineCommand } from "../command.ts";
+import { DURATION, PACE_FLAGS, RECORDING_FLAG } from "../common-flags.ts";
 import { print } from "../context.ts";
-import { PACE_FLAGS } from "../pace-flags.ts";
 
 export default defineCommand({
   group: "Recordings",
@@ -17,14 +16,7 @@ export default defineCommand({
     "status. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on, or are asked for. Ctrl-C or q stops.\n\n" +
     "Asks first if the recording belongs in another folder. Stops when the program visibly goes another way.",
   flags: {
-    file: {
-      type: "string",
-      short: "f",
-      value: "FILE",
-      required: true,
-      path: "input",
-      help: "A .trec file or an asciicast",
-    },
+    file: RECORDING_FLAG,
     outputReplay: { type: "boolean", help: "Start nothing: print the recorded output in time" },
     ...PACE_FLAGS,
     timingMode: {
@@ -36,9 +28,8 @@ export default defineCommand({
     yes: { type: "boolean", help: "Run a cast, or a recording of another folder, without asking" },
     keepGoing: { type: "boolean", help: "Type on even when the program has gone another way" },
     timeoutMs: {
-      type: "integer",
+      ...DURATION,
       min: 1,
-      max: MAX_DELAY_MS,
       default: 30_000,
       help: "How much later than recorded a prompt, a screen or the exit may come",
     },
@@ -49,7 +40,7 @@ export default defineCommand({
     "trec replay -f demo.cast --output-replay --speed 2 --idle-limit-ms 500",
   ],
   async run({ file, outputReplay, speed, idleLimitMs, yes, keepGoing, timeoutMs, timingMode }, context) {
-    if (timingMode === "screen" && (outputReplay || idleLimitMs !== undefined || (speed ?? 1) !== 1)) {
+    if (timingMode === "screen" && (outputReplay || idleLimitMs !== undefined || speed !== 1)) {
       const message =
         "--timing-mode screen has no pauses, so it goes with none of --output-replay, --speed and --idle-limit-ms.";
       throw badInput("usage", message, "Leave one of them out.");

@@ -1,11 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { badInput } from "../../base/errors.ts";
-import { SESSION_METHODS } from "../../control/session-methods.ts";
 import { withSecrets } from "../../input/check-steps.ts";
 import { STEPS_HELP } from "../../input/steps-help.ts";
 import { defineCommand } from "../command.ts";
-import { flagsFor, requestFrom } from "../option-flags.ts";
-import { NAME_ARGUMENT, SSH_FLAG, withSessions } from "../session-access.ts";
+import { methodCall } from "../method-call.ts";
+import { NAME_ARGUMENT } from "../session-access.ts";
 
 const MAX_STDIN_BYTES = 8 * 1024 * 1024;
 
@@ -21,29 +20,24 @@ async function stdinStep(): Promise<string> {
   return isUtf8(bytes) ? `text:${bytes}` : `bytes:${bytes.toString("hex")}`;
 }
 
-const { params } = SESSION_METHODS.send;
+const method = methodCall("send");
 
 export default defineCommand({
   group: "Named sessions",
   summary: "Type, press keys, click and wait in a session",
   description: STEPS_HELP,
   args: { name: NAME_ARGUMENT, step: { help: "Performed in order", optional: true, variadic: true } },
-  flags: {
-    ...flagsFor(params),
-    stdin: { type: "boolean", help: "Type stdin, exactly, before the steps" },
-    ssh: SSH_FLAG,
-  },
+  flags: { stdin: { type: "boolean", help: "Type stdin, exactly, before the steps" }, ...method.flags },
   examples: [
     "trec send ed 'text:iHello' escape text::w enter wait:written --show",
     "trec send db secret:PGPASSWORD enter",
   ],
-  async run({ name, step, stdin, ssh, ...flags }, context) {
+  async run({ step, stdin, ...flags }, context) {
     if (step.length === 0 && !stdin)
       throw badInput("usage", "There is nothing to send.", "Give some steps, or --stdin.");
     const { steps, secrets } = withSecrets(step);
     if (stdin) steps.unshift(await stdinStep());
-    const request = { session: name, steps, secrets, ...requestFrom(params, flags) };
-    const result = await withSessions(ssh, (call) => call("send", request));
+    const result = await method.call(flags, { steps, secrets });
     context.result(result, result.text?.trimEnd() ?? "");
   },
 });

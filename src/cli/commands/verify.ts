@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
-import { MAX_DELAY_MS } from "../../base/ranges.ts";
 import { checkWritable, writeFile } from "../../files/write.ts";
 import { pageOutput } from "../../outputs/stems.ts";
 import { openRecording } from "../../recording/open.ts";
@@ -12,7 +11,8 @@ import { junit, outcomeJson, outcomeText, summary, tally } from "../../verify/fo
 import { confirmCast, gatherSecrets } from "../../verify/questions.ts";
 import { type Case, notRun, type Outcome, verifyAll } from "../../verify/verify.ts";
 import { coloredResult } from "../colored-result.ts";
-import { environmentChanges, milliseconds, TERMINAL_FLAGS } from "../terminal-flags.ts";
+import { DURATION, INPUT_FILE, OUTPUT_FILE } from "../common-flags.ts";
+import { environmentChanges, TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 const reportPage = (folder: string) => resolve(folder, "index.html");
@@ -33,24 +33,18 @@ export default defineWritingCommand({
     mask: { type: "list", value: "REGEX", help: "More text that may differ" },
     ignoreStyle: { type: "boolean", help: "Leave out colours and attributes" },
     report: { type: "string", value: "DIR", path: "output", help: "Write an HTML report to DIR/index.html" },
-    junit: { type: "string", value: "FILE", path: "output", help: "Write JUnit XML" },
+    junit: { ...OUTPUT_FILE, help: "Write JUnit XML" },
     jobs: { type: "integer", min: 1, max: 256, help: "How many run at once; by default one for each core" },
-    cwd: {
-      type: "string",
-      value: "DIR",
-      path: "input",
-      help: "Where recordings with no fixture run, in place of their own folders",
-    },
+    cwd: { ...INPUT_FILE, value: "DIR", help: "Where recordings with no fixture run, in place of their own folders" },
     env: TERMINAL_FLAGS.env,
     unsetEnv: TERMINAL_FLAGS.unsetEnv,
     timeoutMs: {
-      type: "integer",
+      ...DURATION,
       min: 1,
-      max: MAX_DELAY_MS,
       default: DEFAULTS.timeoutMs,
       help: "How much longer than recorded a screen may take",
     },
-    settleMs: milliseconds("How long a screen must stay as recorded", 10),
+    settleMs: { ...DURATION, default: 10, help: "How long a screen must stay as recorded" },
     yes: { type: "boolean", help: "Run casts without asking" },
   },
   examples: [
@@ -81,7 +75,7 @@ export default defineWritingCommand({
     const cases: Case[] = [];
     for (const path of files) {
       try {
-        const recording = openRecording(path, (notice) => context.notice(notice));
+        const recording = openRecording(path, context.notice);
         if (!yes) await confirmCast(recording, fixtureOf(path) ?? flags.cwd ?? ".", signal);
         cases.push({ recording, secrets: await gatherSecrets(recording, signal) });
       } catch (error) {

@@ -14,8 +14,8 @@ import {
   withShortPath,
 } from "./files.ts";
 
-/** Why nothing answers under this name. */
-function absence(name: string, files: KeeperFiles): TrecError {
+/** The error for a name on whose socket no keeper listens. */
+function noKeeperError(name: string, files: KeeperFiles): TrecError {
   if (readRecord(files)) {
     const hint = `Close it, or launch it again. If a sandbox ends background processes here, that will recur. ${SANDBOX_HINT}`;
     return cannotRun(
@@ -37,25 +37,21 @@ export async function callKeeper(
   signal?: AbortSignal,
 ): Promise<unknown> {
   const files = keeperFiles(name);
-  signal?.throwIfAborted();
   let socket: ReturnType<typeof connect>;
   try {
     socket = withShortPath(files.socket, (path) => connect(path));
   } catch (error) {
-    throw readRecord(files) ? error : absence(name, files);
+    throw readRecord(files) ? error : noKeeperError(name, files);
   }
   const client = new RpcClient(socket, socket);
-  const onAbort = () => client.fail(signal?.reason);
-  const onClose = () => client.fail(absence(name, files));
-  signal?.addEventListener("abort", onAbort);
+  const onClose = () => client.fail(noKeeperError(name, files));
   socket.on("close", onClose).on("error", (error) => {
     const isGone = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE"].includes(errnoOf(error) ?? "");
     if (!isGone) client.fail(socketDenied(error, files.socket));
   });
   try {
-    return await client.call(method, params);
+    return await client.call(method, params, signal);
   } finally {
-    signal?.removeEventListener("abort", onAbort);
     socket.off("close", onClose).destroy();
   }
 }

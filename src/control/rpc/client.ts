@@ -23,11 +23,23 @@ export class RpcClient {
     });
   }
 
-  call(method: string, params: unknown): Promise<unknown> {
-    if (this.#failure) return Promise.reject(this.#failure);
+  get hasFailed(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  /** Aborting `signal` rejects the call here. The server goes on with it until the connection ends. */
+  async call(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
+    signal?.throwIfAborted();
+    if (this.#failure) throw this.#failure;
     const id = ++this.#lastId;
     this.#output.write(`${JSON.stringify({ jsonrpc: "2.0", protocol: PROTOCOL, id, method, params })}\n`);
-    return new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+    const onAbort = () => this.#pending.get(id)?.reject(signal?.reason);
+    signal?.addEventListener("abort", onAbort);
+    try {
+      return await new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
+    } finally {
+      signal?.removeEventListener("abort", onAbort);
+    }
   }
 
   /** Rejects the pending calls, and all later ones. */

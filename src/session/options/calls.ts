@@ -14,24 +14,14 @@ export const SETTLE_OPTIONS = {
 } as const satisfies OptionTable;
 
 export const SEND_OPTIONS = {
-  steps: {
-    schema: STRINGS,
-    help: 'Steps, such as ["text:ls", "enter", "wait:README"]',
-    required: true,
-    mcp: true,
-    flag: false,
-  },
-  secrets: {
-    schema: STRING_MAP,
-    help: "Values for secret: steps, by name. Others come from the caller's environment",
-    flag: false,
-  },
+  steps: { schema: STRINGS, help: 'Steps, such as ["text:ls", "enter", "wait:README"]', required: true, mcp: true },
+  secrets: { schema: STRING_MAP, help: "Values for secret: steps, by name. Others come from the caller's environment" },
   paceMs: { schema: MILLISECONDS, help: "Pause this long after each character and key", default: 0 },
   timeoutMs,
 } as const satisfies OptionTable;
 
 export const PATTERN_OPTIONS = {
-  text: { schema: STRING, help: "The text to look for", required: true, mcp: true, flag: false },
+  text: { schema: STRING, help: "The text to look for", required: true, mcp: true },
   regex: { schema: BOOLEAN, help: "Read `text` as a JavaScript regular expression", mcp: true },
   flags: { schema: STRING, help: "That expression's flags, such as i", flag: false },
 } as const satisfies OptionTable;

@@ -14,7 +14,6 @@ export const LAUNCH_OPTIONS = {
     help: 'The program and its arguments, such as ["vim", "notes.txt"]. No shell reads them',
     required: true,
     mcp: true,
-    flag: false,
   },
   cols: { schema: integer(2, MAX_SCREEN_SIDE), help: "Columns", default: 80, mcp: true },
   rows: { schema: integer(1, MAX_SCREEN_SIDE), help: "Rows", default: 24, mcp: true },
@@ -23,7 +22,6 @@ export const LAUNCH_OPTIONS = {
     schema: { type: "object", additionalProperties: { anyOf: [STRING, { type: "null" }] } },
     help: "Variables to set. Null removes one",
     mcp: true,
-    flag: false,
   },
   host: { schema: { type: "string", enum: PROFILE_NAMES }, help: "The terminal to answer as", default: "trec" },
   scrollback: { schema: integer(0, 100_000), help: "Rows to keep above the screen", default: 1000 },
@@ -51,7 +49,6 @@ export const LAUNCH_OPTIONS = {
     help:
       "Variables that secret: steps will read, each with a part of its prompt, which may be empty. They must be set, " +
       "the program does not inherit them, and each is typed only once the program asks for it",
-    flag: false,
   },
 } as const satisfies OptionTable;
 

@@ -28,7 +28,7 @@ export interface Option {
   default?: number | string;
   /** The MCP tool offers the option. Most do not, because a model reads the list of tools in every conversation. */
   mcp?: true;
-  /** Details of the option's flag (see cli/command.ts), or false if the command has no flag or declares its own. */
+  /** Details of the option's flag (see cli/command.ts), or false if the command declares its own flag or has none. */
   flag?: false | { value?: string; path?: "input" | "output"; remote?: true };
 }
 
