@@ -8,10 +8,13 @@ import { RESET_MODES } from "../../src/session/display/user-terminal.ts";
 
 const NOTICE = "Written by scripts/build/20-sdk-constants.ts. Do not edit.";
 
-/** For when the engine has died and cannot say what the program left on. It is harmless on the main screen. */
+/**
+ * What an SDK prints to restore the user's terminal if the driver is killed while it displays a session. It is harmless
+ * on the main screen.
+ */
 const RESET = `\x18${RESET_MODES}\x1b[?1049l\r\n`;
 
-/** String literals that both languages read alike, one a line. */
+/** Splits text into string literals, one a line, that are valid in both C and Python. */
 function literalLines(text: string): string[] {
   const octal = (c: string) => `\\${c.charCodeAt(0).toString(8).padStart(3, "0")}`;
   return (text.match(/.{1,60}/gs) ?? []).map((part) => `    "${part.replace(/[\x00-\x1f\\]/g, octal)}"`);

@@ -15,13 +15,16 @@ const stems = (folder: string, suffix: string) =>
     .filter((file) => file.endsWith(suffix))
     .map((file) => basename(file, suffix));
 
-/** Any `src/FOLDER/NAME.entry.ts` is loaded by its path, as a process or a worker is, and becomes `dist/NAME.cjs`. */
+/**
+ * Each `NAME.entry.ts` under src/ becomes `dist/NAME.cjs`, for code that is loaded by path, such as a process or a
+ * worker.
+ */
 function extraEntries(): Record<string, string> {
   const files = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((f) => f.endsWith(".entry.ts"));
   return Object.fromEntries(files.map((file) => [basename(file, ".entry.ts"), `src/${file}`]));
 }
 
-/** Makes up the entry point `command:NAME`. */
+/** Generates the entry point `command:NAME`, which joins that command with execute.ts. */
 const commandEntries: Plugin = {
   name: "command-entries",
   setup({ onResolve, onLoad }) {
@@ -44,7 +47,9 @@ const inlineUnicodeData: Plugin = {
   },
 };
 
-/** The plug-in imports the library's bundle, so that a test has one engine. */
+/**
+ * The vitest plug-in imports the library's bundle instead of copying it, so that both use the same classes and state.
+ */
 const sharedLibrary: Plugin = {
   name: "shared-library",
   setup({ onResolve }) {
@@ -69,7 +74,7 @@ async function bundleNode(commands: string[]): Promise<Metafile> {
     platform: "node",
     target: "node20.19",
     supported: { "dynamic-import": false },
-    // Names stay, for stack traces.
+    // Identifiers are not minified, so that stack traces can be read.
     minifySyntax: true,
     minifyWhitespace: true,
     lineLimit: 500,
@@ -81,7 +86,7 @@ async function bundleNode(commands: string[]): Promise<Metafile> {
     logOverride: { "commonjs-variable-in-esm": "silent" },
     metafile: true,
   } satisfies BuildOptions;
-  // vitest can only be imported, so its plug-in is the one ES module.
+  // vitest cannot be loaded with `require`, so the plug-in is built as an ES module.
   const plugin = build({
     ...options,
     entryPoints: { vitest: "src/api/vitest.ts" },

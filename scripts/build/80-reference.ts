@@ -7,7 +7,7 @@ import { type Declaration, GROUPS } from "../../src/cli/command.ts";
 import { argumentRows, optionRows, usageLine } from "../../src/cli/help.ts";
 import { describeOption, type OptionTable, type ValueSchema } from "../../src/session/options/option.ts";
 
-// These find the package's files as CommonJS does, which is how they ship.
+// These modules use `__dirname`, so they must be loaded as CommonJS.
 const { readCatalog } = require("../../src/cli/catalog.ts", import.meta
   .url) as typeof import("../../src/cli/catalog.ts");
 const { METHODS } = require("../../src/control/host.ts", import.meta.url) as typeof import("../../src/control/host.ts");

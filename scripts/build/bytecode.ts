@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { bytecodePath, compileBundle } from "../../src/cli/load-bundle.ts";
 
-/** Bytecode is three times the size of its source, so only commands whose start is most of their time get it. */
+/** Bytecode is three times the size of its source, so only commands whose run time is mostly start-up get it. */
 const COMMANDS =
   "capture ansi snapshot launch send wait show find driver record render diff spool statusline import".split(" ");
 

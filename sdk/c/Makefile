@@ -28,7 +28,7 @@ libtrec.so: $(OBJECTS)
 build/%.o: src/%.c $(HEADERS) build/place
 	$(CC) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -fPIC -c -o $@ "$(CURDIR)/$<"
 
-# Changes when this folder has moved, so that all is built again.
+# Holds this folder's path, so that everything is rebuilt when the folder moves.
 build/place: FORCE
 	@mkdir -p build
 	@echo "$(CURDIR) $(SONAME)" | cmp -s - $@ || echo "$(CURDIR) $(SONAME)" > $@

@@ -10,7 +10,7 @@ export interface ConnectOptions {
   ssh?: string;
 }
 
-/** Joins a named session. Disposing of the result lets go of it and leaves it running; `close` ends it. */
+/** Connects to a named session. Disposing of the result disconnects and leaves it running; `close` ends it. */
 export async function connect(name: string, { ssh }: ConnectOptions = {}): Promise<Session> {
   const connection = ssh === undefined ? undefined : connectSsh(ssh);
   const controls = remoteControls(connection?.call ?? asAgent(namedSessions, callingAgent()), name);

@@ -12,9 +12,9 @@ import { Session } from "./session.ts";
 export interface LaunchOptions extends Omit<LaunchRequest, "command" | "theme"> {
   /** A built-in theme's name, a theme file's path, or the colours. */
   theme?: string | Theme;
-  /** With a name, the session runs in a keeper, where other processes can reach it, until it is closed. */
+  /** With a name, the session runs in a background process, where others can reach it, until it is closed. */
   name?: string;
-  /** Shows the session on stdout as it runs. Not for a named one. */
+  /** Shows the session on stdout as it runs. It cannot be combined with `name`. */
   display?: boolean;
 }
 

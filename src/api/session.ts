@@ -45,7 +45,7 @@ export class Session implements AsyncDisposable {
     this.#release = release;
   }
 
-  /** Performs steps in order, such as `send("text:hello", "enter", "wait:Saved")`. All are checked first. */
+  /** Performs steps in order, such as `send("text:hello", "enter", "wait:Saved")`. If one is invalid, none is sent. */
   send(...steps: string[]): Promise<void>;
   send(steps: readonly string[], options?: SendOptions): Promise<void>;
   async send(...args: string[] | [readonly string[], SendOptions?]): Promise<void> {
@@ -74,7 +74,7 @@ export class Session implements AsyncDisposable {
     return this.send(`resize:${cols}x${rows}`);
   }
 
-  /** Waits until the text is visible, and gives its first place. Fails at once if the program ends without it. */
+  /** Waits until the text is visible, and returns its first match. Fails at once if the program ends without it. */
   async waitForText(text: string | RegExp, options?: WaitOptions): Promise<Match> {
     return (await this.#wait(patternOf(text), options)).match as Match;
   }
@@ -134,7 +134,7 @@ export class Session implements AsyncDisposable {
     return this.#controls.status();
   }
 
-  /** Stops the program and all that it started, and gives how it ended. */
+  /** Stops the program and every process that it started, and returns how it ended. */
   close(options: CloseRequest = {}): Promise<ExitStatus> {
     this.#closed ??= this.#controls.close(options);
     return this.#closed;

@@ -5,7 +5,7 @@ import { relative, resolve } from "node:path";
 import type { RunnerTask, RunnerTestCase } from "vitest";
 import type { Session } from "./session.ts";
 
-/** Safe on every file system. Where more than spaces is lost, a hash keeps names apart. */
+/** A name that is safe on every file system. If more than spaces had to change, a hash keeps names distinct. */
 export function fileName(name: string): string {
   const safe = name.replace(/[^\p{L}\p{N}_]+/gu, "-").replace(/^-|-$/g, "");
   if (safe !== "" && safe === name.replaceAll(" ", "-") && Buffer.byteLength(safe) <= 120) return safe;
@@ -18,7 +18,9 @@ function titles(task: RunnerTask): string[] {
 
 const counts = new WeakMap<RunnerTask, Map<string, number>>();
 
-/** The test's name, then the same with `.2`, `.3` and so on. Each purpose, retry and repeat counts afresh. */
+/**
+ * The test's name, with `.2`, `.3` and so on added on later calls. Each purpose, retry and repeat has its own count.
+ */
 export function nextName(test: Readonly<RunnerTestCase>, purpose: string): string {
   const own = counts.get(test) ?? new Map<string, number>();
   const key = [purpose, test.result?.retryCount, test.result?.repeatCount].join();
@@ -31,7 +33,7 @@ const saved = new WeakSet<Session>();
 
 export const wasSaved = (session: Session) => saved.has(session);
 
-/** Returns a sentence that says where the files are. It never throws, which would hide the test's own failure. */
+/** Saves the screen, and returns a sentence that says where. It never throws, which would hide the test's failure. */
 export async function saveArtifacts(session: Session, test: Readonly<RunnerTestCase> | undefined): Promise<string> {
   const names = test ? [test.file.name.replaceAll("../", ""), nextName(test, "artifacts")] : ["session"];
   const stem = resolve(process.env.TREC_ARTIFACTS_DIR || "trec-artifacts", ...names, "screen");

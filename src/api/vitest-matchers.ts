@@ -23,10 +23,10 @@ export interface MatcherOptions {
   timeoutMs?: number;
 }
 
-/** Only what is given is checked. A hidden cursor has no place or style. */
+/** Only the given fields are checked. A hidden cursor has no position or style. */
 export type CursorQuery = Partial<Cursor> & { visible?: boolean };
 
-/** Kept back from the test's own timeout, for saving the artifacts. */
+/** The part of the test's timeout that is reserved for saving the screen after a failure. */
 const REPORT_MS = 750;
 
 export function checkSession(session: Session): void {
@@ -41,10 +41,10 @@ export function timeoutOf(state: MatcherState, session: Session, { timeoutMs }: 
   if (timeoutMs !== undefined) return inRange("timeoutMs", timeoutMs, 0, MAX_DELAY_MS);
   const test = testOf(state, session);
   const { startTime, retryCount, repeatCount } = test?.result ?? {};
-  // The start is that of the first attempt.
+  // `startTime` is that of the first attempt, so it says nothing about a retry or a repeat.
   const spentMs = startTime && !retryCount && !repeatCount ? Date.now() - startTime : 0;
   const leftMs = (test?.timeout || Number.POSITIVE_INFINITY) - spentMs;
-  // With none left the test would have ended, so hooks or a fake clock took that time.
+  // The test is still running, so that time went on hooks or the clock is faked. Use the default.
   if (leftMs <= 0) return DEFAULTS.timeoutMs;
   return Math.round(Math.min(DEFAULTS.timeoutMs, Math.max(leftMs - REPORT_MS, leftMs / 2)));
 }
@@ -53,7 +53,7 @@ interface Expectation {
   /** These make the sentence "Expected SUBJECT to WANTED". */
   subject: string;
   wanted: string;
-  /** Undefined while it cannot be told, which fails with `.not` too. */
+  /** Undefined means that there is nothing to judge yet. It satisfies neither the matcher nor its `.not`. */
   holds(moment: View): boolean | undefined;
   seen?(moment: View): string;
 }
@@ -92,7 +92,7 @@ export const matchers = {
     const holds = ({ frame }: View) => !search(frame)[Symbol.iterator]().next().done;
     const expectation = { subject: "the screen", wanted: `show ${show(text)}`, holds };
     const result = await expectEventually(this, session, expectation, options);
-    // A wait of its own tells the session that the program has started, so the first input is not held back.
+    // A successful wait tells the session that the program has started, so the first input is not delayed.
     if (result.pass && !this.isNot) await session.waitForText(text, { timeoutMs: 0 }).catch(() => {});
     return result;
   },

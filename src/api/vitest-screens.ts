@@ -13,7 +13,7 @@ import { checkSession, expectEventually, type MatcherOptions, testOf, timeoutOf 
 import { watch } from "./vitest-sessions.ts";
 
 export interface ScreenOptions extends MatcherOptions {
-  /** Text that differs from run to run. */
+  /** Patterns for text that differs from run to run, and is left out of the comparison. */
   masks?: readonly RegExp[];
   ignoreStyle?: boolean;
   ignoreCursor?: boolean;

@@ -1,4 +1,4 @@
-/** Sessions that belong to a test: they close with it, and leave their screens behind when it fails. */
+/** Sessions that belong to a test. They close when it ends, and their screens are saved if it fails. */
 
 import { type RunnerTestCase, type TestContext, TestRunner } from "vitest";
 import { badInput } from "../base/errors.ts";
@@ -40,7 +40,7 @@ export async function launch(
 /** The test that launched a session. */
 export const ownerOf = (session: Session) => owners.get(session);
 
-/** Waits until the check holds, the program ends or the time is up, and gives the screen of that moment. */
+/** Waits until the check holds, the program ends or the time is up, and returns the screen at that moment. */
 export async function watch(session: Session, check: (view: View) => boolean, timeoutMs: number) {
   let last: (View & { holds: boolean }) | undefined;
   for await (const view of session.screens({ timeoutMs })) {

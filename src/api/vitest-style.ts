@@ -9,7 +9,7 @@ import { type Cell, type Frame, type Position, type Style, UNDERLINES, type Unde
 import { COLOR_NAMES, type ColorName, colorWord, STYLE_FLAGS } from "../screen/style-words.ts";
 import { styleColors, type Theme } from "../screen/theme.ts";
 
-/** A name or a palette index is the colour that the program asked for. `#rrggbb` is that colour under the theme. */
+/** A name or an index matches the palette entry that the program chose. `#rrggbb` matches its colour in the theme. */
 type ColorQuery = ColorName | number | `#${string}`;
 
 /** Only what is given is checked. Colours are those before `inverse` swaps them. */
@@ -20,7 +20,7 @@ export interface StyleQuery extends Partial<Record<(typeof STYLE_FLAGS)[number],
   link?: string | null;
 }
 
-/** Refuses what could never hold, since `.not` would then always pass. */
+/** Refuses an empty query or an unknown field, because a matcher would then pass or fail whatever the screen shows. */
 export function checkQuery(query: object, known: readonly string[]): void {
   const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined);
   const choices = `The choices are ${known.join(", ")}.`;
@@ -56,7 +56,10 @@ export function hasStyle(style: Style, query: StyleQuery, theme: Theme): boolean
   });
 }
 
-/** The cells of each place that is meant. Blanks inside text are left out: programs often skip over them. */
+/**
+ * The cell at a position, or the cells of each match. A match's blanks are left out: programs often leave them
+ * unstyled.
+ */
 export function cellsAt(frame: Frame, where: string | RegExp | Position): Cell[][] {
   if (typeof where !== "string" && !(where instanceof RegExp)) {
     const cell = frame.lines[where.y]?.cells[where.x];
@@ -66,7 +69,7 @@ export function cellsAt(frame: Frame, where: string | RegExp | Position): Cell[]
     const cells = rangesOfMatch(frame, match).flatMap(
       ({ x, y, width }) => frame.lines[y]?.cells.slice(x, x + width) ?? [],
     );
-    const inked = cells.filter((cell) => cell.text.trim() !== "");
-    return inked.length > 0 ? inked : cells;
+    const nonBlank = cells.filter((cell) => cell.text.trim() !== "");
+    return nonBlank.length > 0 ? nonBlank : cells;
   });
 }

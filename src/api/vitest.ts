@@ -10,7 +10,7 @@ export { type Session, TrecError } from "./index.ts";
 export { launch, type TestLaunchOptions } from "./vitest-sessions.ts";
 export type { CursorQuery, MatcherOptions, ScreenOptions, StyleQuery };
 
-/** Each takes a session, and checks again at each output until it holds, the program ends or the time is up. */
+/** Each matcher takes a session, and checks after each output until it passes, the program ends or the time is up. */
 export interface SessionMatchers {
   /** The text is on the screen. It may wrap over rows. */
   toShowText(text: string | RegExp, options?: MatcherOptions): Promise<void>;

@@ -1,4 +1,4 @@
-/** The one error type. Its code survives the socket, the driver, C and Python. */
+/** The one error type. Its `code` is the same through the socket, the driver, C and Python. */
 
 /** 1: a check failed. 2: bad usage or a bad input file. 3: could not run. */
 export type FailureExitCode = 1 | 2 | 3;
@@ -31,7 +31,7 @@ export class TrecError extends Error {
     this.code = code;
     this.hint = hint;
     this.details = details;
-    // Test runners print the stack, so the evidence goes there too.
+    // Test runners print the stack, so the hint and the screen are put there too.
     this.stack = this.stack?.replace(message, () => this.report());
   }
 
@@ -54,10 +54,10 @@ const failure = (exitCode: FailureExitCode) => (code: string, message: string, h
 export const checkFailed = failure(1);
 /** The caller's arguments or input file are wrong. */
 export const badInput = failure(2);
-/** The request is sound, but the program, session, disk or server is not there for it. */
+/** The request is valid, but the program, session, disk or server failed or is missing. */
 export const cannotRun = failure(3);
 
-/** Gives anything thrown the shape that callers are promised. */
+/** Wraps any other thrown value in a TrecError. */
 export function toTrecError(error: unknown): TrecError {
   if (error instanceof TrecError) return error;
   if ((error as { syscall?: string } | undefined)?.syscall === "uv_cwd") {

@@ -1,4 +1,4 @@
-/** The output flags that `capture`, `ansi` and `snapshot` share, and the delivery of what they ask for. */
+/** The output flags that `capture`, `ansi` and `snapshot` share, and the writing of the files that they ask for. */
 
 import { badInput } from "../base/errors.ts";
 import { optimizeLate } from "../base/v8-tuning.ts";
@@ -54,7 +54,7 @@ export class ArtifactOutput {
   readonly #hasOwnTheme: boolean;
   readonly #context: Context;
 
-  /** Finds now, before anything starts, whatever would stop the output of screens of these sizes. */
+  /** Throws, before any program starts, if a path cannot be written or a screen of these sizes cannot be drawn. */
   constructor(flags: OutputFlags, sizes: readonly Size[], context: Context) {
     const toStdout = flags.out === "-";
     const formats = chosenFormats(flags);

@@ -13,18 +13,18 @@ interface PathUse {
    * - `state`: settings or data that are edited in place, by code that checks what it finds there.
    */
   path?: "input" | "output" | "state";
-  /** Under `--ssh` the path is on the other machine, which checks it. */
+  /** Under `--ssh` the path is on the other machine, so it is checked there and not here. */
   remote?: true;
 }
 
 interface FlagBase extends PathUse {
   help: string;
-  /** One letter. */
+  /** The letter of the short form, such as o for -o. */
   short?: string;
   required?: true;
 }
 
-/** `value` names the value in help. */
+/** `value` is the placeholder that help shows, such as FILE. */
 export type Flag = FlagBase &
   (
     | { type: "boolean" }
@@ -90,9 +90,9 @@ export interface Declaration<F extends Flags = Flags, A extends Arguments = Argu
 export interface Context {
   /** Whether `--json` was given. */
   readonly json: boolean;
-  /** Prints the command's one result on stdout: `value` under `--json`, else `text` with its control characters shown. */
+  /** Prints the command's result on stdout: `value` under `--json`, else `text` with control characters escaped. */
   result(value: unknown, text: string): void;
-  /** Prints a message on stderr, with its control characters shown. */
+  /** Prints a message on stderr, with control characters escaped. */
   notice(message: string): void;
   /**
    * Takes over SIGINT and the other fatal signals, which then abort the returned signal so that `run` can clean up.
@@ -104,7 +104,7 @@ export interface Context {
 export interface Command<F extends Flags = Flags, A extends Arguments = Arguments> extends Declaration<F, A> {
   /** Sets `process.exitCode` to end with another status than 0. */
   run(input: FlagValues<F> & ArgumentValues<A> & { program: string[] }, context: Context): void | Promise<void>;
-  /** Sees any failure first, bad usage included. Returns true when it has dealt with it, and trec exits 0 in silence. */
+  /** Called with any error, bad usage included. If it returns true, trec prints nothing and exits with 0. */
   absorb?(error: unknown, context: Context): boolean | Promise<boolean>;
 }
 

@@ -4,7 +4,6 @@ import { shellWord } from "../base/shell-word.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Declaration, type Flag, flagsByName } from "./command.ts";
 
-/** Prints the names of the sessions, one a line. */
 const LIST_SESSIONS = "trec list --names 2>/dev/null";
 
 const takesPath = (flag: Flag) => flag.path !== undefined;

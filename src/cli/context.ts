@@ -1,4 +1,4 @@
-/** The process's side of a command: its output streams, its signals and its failure report. */
+/** Implements a command's `Context` for the real process: its output, its signals and its error report. */
 
 import { writeSync } from "node:fs";
 import { blockFor } from "../base/block.ts";
@@ -8,10 +8,7 @@ import { FATAL_SIGNALS } from "../base/signals.ts";
 import { fileError } from "../files/errors.ts";
 import type { Context } from "./command.ts";
 
-/**
- * Writes to a descriptor, such as stdout (1) or stderr (2), at once, and without the start-up cost of Node's stream for it.
- * Returns false when the reader has gone, which is no error.
- */
+/** Writes synchronously, which avoids the start-up cost of `process.stdout`. Returns false if the reader has gone. */
 export function print(fd: number, data: string | Uint8Array): boolean {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   for (let sent = 0; sent < bytes.length; ) {
@@ -74,14 +71,14 @@ class ProcessContext implements Context {
 
 /** Runs the process's one job, and turns any failure into a report and an exit status. */
 export function inProcess(words: string[], job: (context: ProcessContext) => Promise<void>): void {
-  // Parsing may fail, and the report must still be in the form that was asked for.
+  // --json is detected before parsing, so that a usage error is printed as JSON too.
   const options = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
   const context = new ProcessContext(options.includes("--json"));
   const exitWith = (error: unknown) => {
     try {
       process.exitCode = context.fail(error);
     } catch (unreported) {
-      // Stdout cannot be written. Stderr may not be either.
+      // Stdout cannot be written, so report that on stderr.
       process.exitCode = 3;
       new ProcessContext(false).fail(unreported);
     } finally {
@@ -89,7 +86,7 @@ export function inProcess(words: string[], job: (context: ProcessContext) => Pro
     }
   };
   process.on("uncaughtException", exitWith);
-  // With all work done, this skips only Node's freeing of its heap.
+  // Exiting explicitly once all work is done saves the time that Node takes to free its heap.
   process.once("beforeExit", () => process.exit());
   job(context).catch(exitWith);
 }

@@ -34,7 +34,9 @@ export function diffOutputs(stem: string): Output[] {
   });
 }
 
-/** The JSON files in the compared folders, if `--out` would replace a frame. Other JSON there is not compared. */
+/**
+ * If `--out` would replace a frame, every JSON file in the compared folders counts as an input. Otherwise none does.
+ */
 export function framesAtRisk(compared: string[], stem: string): string[] {
   const replacesFrame = Object.values(diffPaths(stem)).some(holdsFrame);
   return replacesFrame ? compared.flatMap(filesIn).filter((path) => /\.json$/i.test(path)) : [];

@@ -8,7 +8,7 @@ import { inProcess } from "./context.ts";
 import { commandHelp } from "./help.ts";
 import { parseCommandLine } from "./parse.ts";
 
-/** Node turns bytes that are not UTF-8 into U+FFFD, and a name changed so would be another file's. */
+/** Node replaces bytes that are not UTF-8 with U+FFFD, so such an argument would name a different file. */
 function checkEncoding(words: string[]): void {
   const altered = words.find((word) => word.includes("\ufffd"));
   if (altered === undefined || process.platform !== "linux" || isUtf8(readFileSync("/proc/self/cmdline"))) return;

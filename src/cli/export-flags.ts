@@ -1,5 +1,3 @@
-/** The flags of `export`. */
-
 import type { Flags, FlagValues } from "./command.ts";
 import { DURATION, OUTPUT_FILE, PACE_FLAGS } from "./common-flags.ts";
 import { PICTURE_FLAGS } from "./picture-flags.ts";

@@ -3,9 +3,9 @@
 import type { Catalog } from "./catalog.ts";
 import { argumentLabel, type Declaration, type Flag, flagsByName, GROUPS } from "./command.ts";
 
-type Row = [term: string, meaning: string];
+type HelpRow = [term: string, meaning: string];
 
-function table(title: string, rows: Row[], width = Math.max(...rows.map(([term]) => term.length))): string[] {
+function table(title: string, rows: HelpRow[], width = Math.max(...rows.map(([term]) => term.length))): string[] {
   if (rows.length === 0) return [];
   return ["", `${title}:`, ...rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${meaning}`)];
 }
@@ -25,7 +25,7 @@ function valueLabel(flag: Flag, long: string): string {
   return ` ${flag.value ?? "N"}${flag.type === "list" && flag.variadic ? "..." : ""}`;
 }
 
-export function optionRows(declaration: Declaration): Row[] {
+export function optionRows(declaration: Declaration): HelpRow[] {
   return [...flagsByName(declaration)].map(([long, flag]) => {
     const notes = [
       flag.type === "choice" && flag.choices.join(", "),
@@ -38,7 +38,7 @@ export function optionRows(declaration: Declaration): Row[] {
   });
 }
 
-export function argumentRows({ args = {} }: Declaration): Row[] {
+export function argumentRows({ args = {} }: Declaration): HelpRow[] {
   return Object.entries(args).map(([key, { help }]) => [argumentLabel(key), help]);
 }
 
@@ -60,7 +60,7 @@ export function overview(catalog: Catalog): string {
   const commands = Object.entries(catalog);
   const width = Math.max(...commands.map(([name]) => name.length));
   const rows = (group: string) =>
-    commands.filter(([, command]) => command.group === group).map(([name, { summary }]): Row => [name, summary]);
+    commands.filter(([, command]) => command.group === group).map(([name, { summary }]): HelpRow => [name, summary]);
   return [
     "Usage: trec COMMAND [options]",
     "",

@@ -1,4 +1,4 @@
-/** Loads a bundle, from the bytecode that the build left beside it if that was made by this very Node. */
+/** Loads a bundle. Uses the bytecode that the build left beside it, if that is for this Node version and platform. */
 
 import { existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";

@@ -1,4 +1,4 @@
-/** The flags that say how a screen is pictured. */
+/** The flags that set how a screen is drawn as a picture. */
 
 import { PICTURE_OPTIONS } from "../control/picture-options.ts";
 import { DEFAULT_LOOK, type PictureStyle } from "../render/look.ts";

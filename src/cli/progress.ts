@@ -1,36 +1,39 @@
-/** Long work in a loop: lets signals through, shows a bar on a terminal, and leaves no half-written file. */
+/** Wraps a long synchronous loop, so that signals are handled during it and a terminal shows a progress bar. */
 
 import { setImmediate } from "node:timers/promises";
 import { isatty } from "node:tty";
 import { print } from "./context.ts";
 
-const BREATH_MS = 50;
-const QUIET_MS = 700;
+const YIELD_INTERVAL_MS = 50;
+const BAR_DELAY_MS = 700;
 const BAR_CELLS = 24;
 
-interface Work<Item> {
+interface ProgressOptions<Item> {
   signal: AbortSignal;
   /** From 0 to 1. Without it there is no bar. */
   shareDone?(item: Item): number;
 }
 
-/** An undefined item is not passed on. It is only a moment at which the work may pause. */
-export async function* withProgress<Item>(items: Iterable<Item | undefined>, work: Work<Item>): AsyncGenerator<Item> {
+/** Yields the items, except undefined ones, which a slow source emits only to let signals be handled. */
+export async function* withProgress<Item>(
+  items: Iterable<Item | undefined>,
+  options: ProgressOptions<Item>,
+): AsyncGenerator<Item> {
   const startMs = performance.now();
-  let breathMs = startMs;
+  let yieldedAtMs = startMs;
   let share: number | undefined;
   let isDrawn = false;
   try {
     for (const item of items) {
       if (item !== undefined) {
         yield item;
-        share = work.shareDone?.(item);
+        share = options.shareDone?.(item);
       }
-      if (performance.now() - breathMs < BREATH_MS) continue;
+      if (performance.now() - yieldedAtMs < YIELD_INTERVAL_MS) continue;
       await setImmediate();
-      work.signal.throwIfAborted();
-      breathMs = performance.now();
-      if (share === undefined || breathMs - startMs < QUIET_MS || !isatty(2)) continue;
+      options.signal.throwIfAborted();
+      yieldedAtMs = performance.now();
+      if (share === undefined || yieldedAtMs - startMs < BAR_DELAY_MS || !isatty(2)) continue;
       const bar = "█".repeat(Math.round(Math.min(1, share) * BAR_CELLS)).padEnd(BAR_CELLS, "░");
       isDrawn = print(2, `\rExporting ${bar} ${Math.floor(Math.min(1, share) * 100)}%`);
     }

@@ -1,16 +1,20 @@
-/** Declares a command that writes files. Its declared paths pass the rule of outputs/rule.ts before it runs. */
+/**
+ * Declares a command that writes files. Before it runs, outputs/rule.ts checks the paths in its flags and arguments.
+ */
 
 import { programFiles } from "../outputs/program-files.ts";
 import { type Output, withOutputs } from "../outputs/rule.ts";
 import type { Arguments, Command, Flags, None } from "./command.ts";
 
-type Values<F extends Flags, A extends Arguments> = Parameters<Command<F, A>["run"]>[0];
+type CommandValues<F extends Flags, A extends Arguments> = Parameters<Command<F, A>["run"]>[0];
 
 interface WritingCommand<F extends Flags, A extends Arguments> extends Command<F, A> {
-  /** The files that an output's value stands for, by its key. Without an entry, it is one file that is no recording. */
-  outputs?: { [K in keyof (F & A)]?: (value: string, values: Values<F, A>) => Output[] };
+  /**
+   * Maps an output flag's value to the files that it writes. Without an entry, the value is one file, not a recording.
+   */
+  outputs?: { [K in keyof (F & A)]?: (value: string, values: CommandValues<F, A>) => Output[] };
   /** What the command reads besides the declared paths, such as the files in a folder. */
-  moreInputs?(values: Values<F, A>): string[];
+  moreInputs?(values: CommandValues<F, A>): string[];
 }
 
 const FORCE_FLAG = { type: "boolean", help: "Replace files that would be kept, but never an input" } as const;
@@ -26,7 +30,7 @@ export function defineWritingCommand<const F extends Flags = None, const A exten
     ...command,
     flags: { ...command.flags, force: command.flags?.force ?? FORCE_FLAG },
     run(given, context) {
-      const values = given as Values<F, A>;
+      const values = given as CommandValues<F, A>;
       const { force, ssh, cwd, program } = given as { force?: boolean; ssh?: string; cwd?: string; program: string[] };
       const paths = (role: "input" | "output") =>
         declared

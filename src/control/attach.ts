@@ -13,10 +13,10 @@ import { takeTerminal, userTerminalSize } from "../session/display/user-terminal
 import type { Caller } from "./caller.ts";
 import { Viewport } from "./viewport.ts";
 
-/** Ctrl-] as a byte, in the kitty protocol (with any lock keys on), and under modifyOtherKeys. */
+/** Ctrl-] in three encodings: a byte, the kitty protocol (with Caps or Num Lock too), and modifyOtherKeys. */
 const DETACH_KEY = /\x1d|\x1b\[93(:\d*)*;(5|69|133|197)(:1)?u|\x1b\[27;5;93~/;
 const CTRL_C = "\x03";
-/** The least time between two draws, which bounds what a flood costs the keeper. */
+/** The least time between two draws. It limits the keeper's work when the program prints without pause. */
 const FRAME_INTERVAL_MS = 8;
 
 export type AttachEnd = { reason: "detached" | "closed" } | { reason: "exited"; exit: ExitStatus };
@@ -36,7 +36,7 @@ export async function attach(
   const draw = () =>
     process.stdout.write(viewport.draw(unpackFrame(state.frame), readOnly ? INITIAL_MODES : state.modes));
 
-  // Calls may travel separately, so each waits for the last. A failure shows in the watch as well.
+  // Calls may use separate connections, so they are chained to keep their order. The watch loop reports failures.
   let sent: Promise<unknown> = Promise.resolve();
   const inOrder = (request: () => Promise<unknown>) => {
     sent = sent.then(request).catch(() => {});
@@ -78,7 +78,7 @@ export async function attach(
     process.stdin.off("data", onKeys).pause();
     process.stdout.off("resize", onResize);
     release();
-    // Whoever else drives the session counts on its size, unless they have changed it meanwhile.
+    // Restore the size that other clients expect, unless one of them has resized the session meanwhile.
     const { cols, rows } = userTerminalSize();
     if (cols === state.frame.cols && rows === state.frame.rows) resizeSession(original);
     await sent;

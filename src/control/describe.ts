@@ -1,4 +1,4 @@
-/** Sessions in words, for people and for agents that read text. */
+/** Formats sessions and matches as text, for the command line and for MCP. */
 
 import { shellWord } from "../base/shell-word.ts";
 import { INITIAL_MODES } from "../input/modes.ts";
@@ -6,7 +6,6 @@ import { describeExit } from "../pty/exit-status.ts";
 import type { Match } from "../screen/find.ts";
 import type { ListedStatus, LiveStatus } from "./caller.ts";
 
-/** As it could be typed in a shell, on one line. */
 function commandLine(command: readonly string[] = []): string {
   return command.map(shellWord).join(" ").replaceAll("\n", "\\n");
 }

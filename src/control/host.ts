@@ -54,7 +54,7 @@ export class Host {
     }
     if (this.#remote) return (this.#remote.call as Dispatch)(name, params, signal);
     const { session } = params as Params<"status">;
-    // "1" for "#1" is a likely slip, and gets the hint below.
+    // "1" is probably a mistake for "#1", so it gets the hint below.
     const meansUnnamed = session.startsWith(UNNAMED_PREFIX) || this.#unnamed.has(UNNAMED_PREFIX + session);
     if (!meansUnnamed) return callNamed(session, name, params, signal);
     const live = this.#unnamed.get(session);

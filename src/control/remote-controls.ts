@@ -4,9 +4,9 @@ import { unpackFrame, unpackLines } from "../screen/pack.ts";
 import type { Controls } from "../session/contract.ts";
 import type { Caller } from "./caller.ts";
 
-/** A session behind a Caller, with the same face as one in this process. */
+/** The `Controls` of a session that is reached through method calls. */
 export function remoteControls(call: Caller, session: string): Controls {
-  /** Those of the last frame that was watched, so that each is sent once. */
+  /** The images of the last frame that `watch` returned, by id. The session need not send their data again. */
   let images = new Map<string, ImageFile>();
   return {
     async send(request, signal) {
@@ -33,7 +33,7 @@ export function remoteControls(call: Caller, session: string): Controls {
       if ("problem" in status) throw cannotRun(`session_${status.state}`, status.problem, "Launch it again.");
       return status;
     },
-    // A program whose keeper was lost was hung up on.
+    // `exit` is null if the keeper was lost. Its PTY then closed, which sent the program SIGHUP.
     close: async (request) => (await call("close", { session, ...request })).exit ?? { code: null, signal: "SIGHUP" },
   };
 }

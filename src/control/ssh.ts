@@ -46,7 +46,7 @@ export function connectSsh(host: string): Connection {
     close() {
       ssh.stdin.end();
       if (client.hasFailed) ssh.kill();
-      // A shared connection's master keeps these open long after.
+      // With ControlMaster, ssh's background process keeps these pipes open, which would keep Node running.
       ssh.stdout.destroy();
       ssh.stderr.destroy();
       ssh.unref();

@@ -1,4 +1,4 @@
-/** Keeps a person's terminal looking like a session's screen, and sending input as that session's program expects. */
+/** For `attach`: draws a session's screen in the user's terminal, and copies the program's input modes to it. */
 
 import { INITIAL_MODES, type InputModes, MOUSE_ENCODING_MODES, MOUSE_TRACKING_MODES } from "../input/modes.ts";
 import { cellsToAnsi } from "../screen/ansi.ts";
@@ -8,8 +8,8 @@ import { RESET_MODES } from "../session/display/user-terminal.ts";
 
 const privateMode = (mode: number, on: boolean) => `\x1b[?${mode}${on ? "h" : "l"}`;
 
-/** Switches off the mode that stood for `from`, and on the one for `to`. */
-function exchange(modes: Record<string, number>, from: string, to: string): string {
+/** Resets the private mode that `modes` lists for `from`, and sets the one that it lists for `to`. */
+function switchMode(modes: Record<string, number>, from: string, to: string): string {
   return (modes[from] ? privateMode(modes[from], false) : "") + (modes[to] ? privateMode(modes[to], true) : "");
 }
 
@@ -20,12 +20,12 @@ const MODE_SETTERS: { [K in keyof InputModes]: (to: InputModes[K], from: InputMo
   focusReports: (on) => privateMode(1004, on),
   modifyOtherKeys: (level) => `\x1b[>4;${level}m`,
   kittyKeyboard: (flags) => `\x1b[=${flags};1u`,
-  mouseTracking: (to, from) => exchange(MOUSE_TRACKING_MODES, from, to),
-  mouseEncoding: (to, from) => exchange(MOUSE_ENCODING_MODES, from, to),
+  mouseTracking: (to, from) => switchMode(MOUSE_TRACKING_MODES, from, to),
+  mouseEncoding: (to, from) => switchMode(MOUSE_ENCODING_MODES, from, to),
 };
 
 export class Viewport {
-  /** The alternate screen, with no wrapping at the right edge. */
+  /** Switches to the alternate screen, and turns off wrapping at the right edge. */
   static readonly ENTER = "\x1b[?1049h\x1b[?7l";
   static readonly LEAVE = `${RESET_MODES}\x1b[?1049l`;
 
@@ -42,7 +42,7 @@ export class Viewport {
     this.#drawn = undefined;
   }
 
-  /** The output that brings the terminal up to date. A screen too tall for it is scrolled to show the cursor. */
+  /** Returns the output that updates the user's terminal. If the frame is taller, shows the rows up to the cursor. */
   draw(frame: Frame, modes: InputModes): string {
     const { cols, rows } = this.#size;
     const { cursor } = frame;

@@ -1,6 +1,6 @@
 /**
- * Names drafts, the files and folders that hold an output until it is whole, and finds those of killed processes.
- * A draft's name says which process writes it: `.NAME.trec-MACHINE-PID-START-RANDOM.tmp`.
+ * A draft is a temporary file or folder that holds an output until it is complete. Its name identifies the writing
+ * process, `.NAME.trec-MACHINE-PID-START-RANDOM.tmp`, so that drafts left by killed processes can be found and removed.
  */
 
 import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
@@ -9,7 +9,7 @@ import { errnoOf } from "../base/errors.ts";
 
 const DRAFT_NAME = /^\..*\.trec-([\da-z]+)-(\d+)-(\d+)-[\da-z]*\.tmp$/s;
 
-/** The writer of a draft from another machine or container cannot be looked up. Unchanged for this long, it is gone. */
+/** A process on another machine or container cannot be looked up. Its draft counts as abandoned at this age. */
 export const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
 function orUndefined<T>(read: () => T): T | undefined {
@@ -20,7 +20,7 @@ function orUndefined<T>(read: () => T): T | undefined {
   }
 }
 
-/** When a process started, which tells it from a later one with its id. Undefined without `/proc`, or once it has ended. */
+/** A process's start time, which differs if its pid is reused. Undefined without `/proc`, or once it has ended. */
 function startTime(pid: number): string | undefined {
   const stat = orUndefined(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
   // These are fields 3 and up of proc(5). The program's name before them may hold anything.
@@ -31,7 +31,7 @@ function startTime(pid: number): string | undefined {
 
 let machine: string | undefined;
 
-/** The same for all processes that mean the same by a process id. */
+/** Identifies the host and pid namespace, since a pid has a meaning only within those. */
 function thisMachine(): string {
   if (machine !== undefined) return machine;
   const namespace = orUndefined(() => readlinkSync("/proc/self/ns/pid"));
@@ -57,15 +57,15 @@ function isAbandonedDraft(path: string): boolean {
   return owner === thisMachine() ? !isRunning(Number(pid), start) : Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
 }
 
-/** None for a folder that cannot be read. */
+/** Empty if the folder cannot be read. */
 export function abandonedDraftsIn(folder: string): string[] {
   return (orUndefined(() => readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`).filter(isAbandonedDraft);
 }
 
-/** Listing a large folder is slow, so a process does it once. */
+/** Listing a large folder is slow, so a process cleans each folder only once. */
 const sweptFolders = new Set<string>();
 
-/** A failure here must not stop the output that is about to be written. */
+/** Ignores errors, which must not stop the output that is about to be written. */
 function removeAbandonedDrafts(folder: string): void {
   if (sweptFolders.has(folder)) return;
   sweptFolders.add(folder);

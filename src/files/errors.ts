@@ -1,6 +1,6 @@
 import { badInput, cannotRun, errnoOf, TrecError } from "../base/errors.ts";
 
-/** A fault of the path is the caller's to mend. One of the disk or the system is not, and exits 3. */
+/** By errno. A bad path is the caller's to correct, and exits with 2. A failure of the disk or system exits with 3. */
 const CAUSES: Record<string, [failure: typeof badInput, cause: string, hint: string]> = {
   ENOENT: [badInput, "there is no such file or folder", "Check the path."],
   EACCES: [badInput, "permission is denied", "Choose another path, or change its permissions."],
@@ -20,7 +20,7 @@ const CAUSES: Record<string, [failure: typeof badInput, cause: string, hint: str
   EIO: [cannotRun, "the device reported an error", "Check the disk."],
 };
 
-/** Words a failed file operation for the user. */
+/** Turns a system error into a TrecError that names the path, the cause and the next step. */
 export function fileError(error: unknown, action: "read" | "write", path: string): TrecError {
   if (error instanceof TrecError) return error;
   const errno = errnoOf(error) ?? "";
@@ -28,7 +28,7 @@ export function fileError(error: unknown, action: "read" | "write", path: string
   return failure(`cannot_${action}`, `Cannot ${action} ${path}: ${cause}.`, hint, { errno });
 }
 
-/** Runs `operation`, and words its failure as `fileError` does. */
+/** Runs `operation`, and throws its error as `fileError` describes it. */
 export function onFile<T>(action: "read" | "write", path: string, operation: () => T): T {
   try {
     return operation();
@@ -37,7 +37,7 @@ export function onFile<T>(action: "read" | "write", path: string, operation: () 
   }
 }
 
-/** Runs `read`, and gives nothing if `path` leads nowhere. A file that is there and cannot be read is an error. */
+/** Runs `read`, and returns undefined if `path` does not exist. Any other error is thrown. */
 export function ifThere<T>(path: string, read: () => T): T | undefined {
   try {
     return read();

@@ -1,11 +1,11 @@
-/** Makes folders, and looks into those that may not exist and that change while they are read. */
+/** Makes and lists folders. A path that does not exist, or has just been removed, is not an error. */
 
 import { type Dirent, existsSync, mkdirSync, readdirSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { errnoOf } from "../base/errors.ts";
 import { ifThere } from "./errors.ts";
 
-/** Creates a folder and its missing parents. Node's own way never returns where a parent refuses children, as /proc does. */
+/** Creates a folder and its missing parents. Node's `recursive` option loops forever under a folder such as /proc. */
 export function makeFolder(path: string, mode?: number): void {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
   const parent = dirname(path);
@@ -31,7 +31,7 @@ export function filesBelow(folder: string, depth: number): string[] {
   });
 }
 
-/** Nothing for anything but a regular file. */
+/** Undefined unless `path` is a regular file. */
 export function statFile(path: string): Stats | undefined {
   const stats = ifThere(path, () => statSync(path, { throwIfNoEntry: false }));
   return stats?.isFile() ? stats : undefined;

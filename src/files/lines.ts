@@ -1,4 +1,4 @@
-/** The one splitter of files into lines. It splits bytes at 0x0A only, so U+2028 stays inside its JSON string. */
+/** Splits bytes into lines, at line feeds only, so that U+2028 stays inside its JSON string. */
 
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { fileError } from "./errors.ts";
@@ -25,7 +25,7 @@ export const MAX_LINE_BYTES = 256 * 1024 * 1024;
 const CHUNK_BYTES = 256 * 1024;
 const NOTHING = Buffer.alloc(0);
 
-/** A file's bytes from `start` on. Each chunk is valid only until the next is asked for. Pipes work too, from 0. */
+/** A file's bytes from `start` on. Each chunk is valid only until the next is read. For a pipe, `start` must be 0. */
 export function* readChunks(path: string, start = 0, chunkBytes = CHUNK_BYTES): Generator<Buffer> {
   let fd: number | undefined;
   try {
@@ -45,7 +45,7 @@ export function* readChunks(path: string, start = 0, chunkBytes = CHUNK_BYTES): 
   }
 }
 
-/** Takes chunks as they come, and gives every line, blank ones too. Memory is bounded by the longest line. */
+/** Splits a stream of chunks into lines, blank ones included. It holds at most one line in memory. */
 export class LineSplitter {
   readonly #maxBytes: number;
   #offset: number;

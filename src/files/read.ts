@@ -3,7 +3,7 @@ import { badInput } from "../base/errors.ts";
 import { onFile } from "./errors.ts";
 import { readChunks } from "./lines.ts";
 
-/** Reads a whole UTF-8 file, less its byte order mark. */
+/** Reads a whole UTF-8 file, without its byte order mark. */
 export function readText(path: string): string {
   return onFile("read", path, () => new TextDecoder().decode(readFileSync(path)));
 }

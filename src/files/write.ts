@@ -11,13 +11,16 @@ type ReplacementCheck = (paths: readonly string[]) => void;
 
 const replacementChecks = new Set<ReplacementCheck>();
 
-/** Has `check` see the paths that drafts are about to be moved to. It throws to stop that. Returns what removes it. */
+/**
+ * Registers `check`, which is called before drafts replace any paths and may throw. Returns a function to unregister
+ * it.
+ */
 export function beforeReplacing(check: ReplacementCheck): () => void {
   replacementChecks.add(check);
   return () => void replacementChecks.delete(check);
 }
 
-/** For a writer that moves its drafts itself. */
+/** Runs the registered checks. Code that renames its own drafts must call this first. */
 export function checkReplacing(paths: readonly string[]): void {
   for (const check of replacementChecks) check(paths);
 }
@@ -28,7 +31,7 @@ async function checkSignal(signal: AbortSignal | undefined): Promise<void> {
   signal?.throwIfAborted();
 }
 
-/** A file being written beside its destination. Nothing shows at `path` until `commit`. */
+/** A temporary file beside `path`, which `commit` renames to `path`. */
 export class DraftFile {
   readonly path: string;
   /** Where the content is until `commit`, for a writer that needs a path. */
@@ -48,7 +51,7 @@ export class DraftFile {
       this.#target = old?.isFile() ? fs.realpathSync(path) : path;
       this.draftPath = inPlace ? path : newDraftPath(dirname(this.#target), basename(this.#target));
       this.#keptMode = mode === undefined && old?.isFile() ? old.mode & 0o777 : undefined;
-      // Until `commit` its owner can open it again, as ffmpeg does, even if the old file was read-only.
+      // The draft is always writable by its owner, because ffmpeg opens it by path, even if the old file was read-only.
       this.#fd = fs.openSync(this.draftPath, inPlace ? "w" : "wx", mode ?? (this.#keptMode ?? 0o666) | 0o600);
     } catch (error) {
       throw fileError(error, "write", path);
@@ -75,7 +78,7 @@ export class DraftFile {
     this.#attempt((fd) => {
       checkReplacing([this.path]);
       const kept = this.#keptMode;
-      // The umask may have taken bits that the old file had. Disks that keep no modes refuse to be given one.
+      // Restore bits that the umask removed. Skip it when they match, since some file systems refuse chmod.
       if (kept !== undefined && kept !== (fs.fstatSync(fd).mode & 0o777)) fs.fchmodSync(fd, kept);
       fs.renameSync(this.draftPath, this.#target);
     });
@@ -152,6 +155,6 @@ export function writeChunks(
 
 /** Fails now, before long work, if `path` could not be written afterwards. Creates its folder. */
 export function checkWritable(path: string): void {
-  // Closing a named pipe would tell its reader that there is no more.
+  // A named pipe is not tried, because closing it would give its reader an end of file.
   if (!(fs.existsSync(path) && fs.statSync(path).isFIFO())) new DraftFile(path).discard();
 }

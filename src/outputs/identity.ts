@@ -6,7 +6,7 @@ import { basename, dirname } from "node:path";
 /** A path, or an open descriptor such as stdin. */
 export type InputFile = string | number;
 
-/** Undefined for a path that leads nowhere or cannot be followed. Writing to it reports the cause. */
+/** Undefined for any error. A later write to the path reports the cause. */
 export function statOutput(file: InputFile): BigIntStats | undefined {
   try {
     if (typeof file === "number") return fstatSync(file, { bigint: true });
@@ -17,8 +17,8 @@ export function statOutput(file: InputFile): BigIntStats | undefined {
 }
 
 /**
- * The same text for every name of one file, links included. A missing file is known by its folder and its name.
- * Undefined for a device or a pipe, which many may share.
+ * A key that is equal for all paths of one file, links included. A missing file's key is its folder's key and its name.
+ * Undefined for a device or a pipe, which inputs and outputs may share.
  */
 export function fileIdentity(file: InputFile): string | undefined {
   const stats = statOutput(file);

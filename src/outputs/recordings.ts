@@ -6,10 +6,10 @@ import { readTrec } from "../recording/trec-reader.ts";
 
 export type RecordingKind = "trec" | "cast";
 
-/** It also catches what the content does not show: a compressed cast, or a pointer of Git LFS. */
+/** The name also identifies recordings that the content does not: a compressed cast, or a Git LFS pointer. */
 const RECORDING_NAME = /\.(trec|cast)(\.gz|\.zst)?$/i;
 
-/** Version 1 is one JSON document with its events under `stdout`. The later ones start with a line of header. */
+/** Asciicast version 1 is one JSON document with its events under `stdout`. Later versions start with a header line. */
 function startsLikeCast(start: string): boolean {
   if (/"height"\s*:\s*\d/.test(start) && /"stdout"\s*:\s*\[\s*\[\s*\d/.test(start)) return true;
   const header = /^\s*\{.*/m.exec(start)?.[0] ?? "";
@@ -18,12 +18,15 @@ function startsLikeCast(start: string): boolean {
 
 function kindOf(path: string): RecordingKind | undefined {
   const start = readStart(path);
-  // The byte before these letters does not survive a transfer as text, and such a file may still be mended.
+  // The first byte is skipped, because a transfer as text corrupts it, and such a file is still worth keeping.
   if (start.startsWith("TREC", 1)) return "trec";
   return /^\s*[{#]/.test(start) && startsLikeCast(start) ? "cast" : undefined;
 }
 
-/** Only the header can say so. A file that does not, or is too damaged to, may be a person's. */
+/**
+ * Whether the header marks the recording as a script's output. If it does not, or is damaged, a person may have made
+ * it.
+ */
 function isReplaceable(path: string): boolean {
   const chunks = readChunks(path);
   try {

@@ -22,17 +22,17 @@ export interface Output {
   path: string;
   /** Absent for an output that is no recording. */
   recording?: RecordingKind;
-  /** A further reason to keep the file at `path`. It is asked only about a regular file that is not empty. */
+  /** Another reason to keep the file at `path`. It is called only for a regular file that is not empty. */
   objection?(): Objection | undefined;
 }
 
 export interface FileUse {
   outputs: readonly Output[];
   inputs?: readonly (InputFile | undefined)[];
-  /** Paths that may be inputs, going by a guess. Unlike `inputs`, they give way to `force`. */
+  /** Paths that are only guessed to be inputs. Unlike `inputs`, they can be replaced with `force`. */
   likelyInputs?: readonly string[];
   force?: boolean;
-  /** How the caller asks for `force`, for the hint. */
+  /** The spelling of `force` in the hint, such as `--force`. */
   forceName?: string;
 }
 
@@ -70,7 +70,7 @@ function refusal(output: Output, use: FileUse): TrecError | undefined {
 /** Throws if an output would replace a file that must be kept, or if two outputs are one file. Changes nothing. */
 export function checkOutputs(use: FileUse, outputs = use.outputs): void {
   const refusals = outputs.flatMap((output) => refusal(output, use) ?? []);
-  // An input comes first, so that no hint offers a `force` that would not help.
+  // Report a replaced input first, so that the hint does not suggest `force` when that would not be enough.
   if (refusals.length > 0) throw refusals.find(({ code }) => code === "out_is_input") ?? refusals[0];
   const seen = new Set<string>();
   for (const { path } of outputs) {
@@ -81,7 +81,7 @@ export function checkOutputs(use: FileUse, outputs = use.outputs): void {
   }
 }
 
-/** Differs once the file has been made, changed or replaced. */
+/** A value that changes when the file is created, modified or replaced. */
 function versionOf(path: string): string {
   const stats = statOutput(path);
   return `${stats?.ino}:${stats?.size}:${stats?.ctimeNs}`;

@@ -1,4 +1,7 @@
-/** A stem stands for files that the user did not name one by one. These checks tell trec's own from someone else's. */
+/**
+ * A stem is an output path without an extension: `shot` means shot.png, shot.json and so on. The user did not name
+ * those files, so an existing one is replaced only if trec seems to have written it.
+ */
 
 import { readFileSync, utimesSync } from "node:fs";
 import { crc32 } from "node:zlib";
@@ -13,7 +16,7 @@ export function fileStem(stem: string, name: string): string {
   return /(^|\/)\.{0,2}$/.test(stem) ? `${stem.replace(/\/$/, "")}/${name}` : stem;
 }
 
-/** The fields of the JSON object in a file. Anything else, a missing file included, has none. */
+/** The JSON object in a file, or an empty object if the file is missing or holds anything else. */
 export function jsonFields(path: string): JsonFields {
   try {
     return statFile(path) ? fieldsOf(JSON.parse(readText(path))) : {};
@@ -27,23 +30,23 @@ export function holdsFrame(path: string): boolean {
   return typeof cols === "number" && typeof rows === "number" && Array.isArray(cells);
 }
 
-/** The red dot of the icon that heads each of trec's pages. */
+/** Part of the favicon in every page that trec writes. It identifies such a page. */
 const PAGE_ICON_PART = encodeURIComponent('<circle cx="11" cy="8" r="2.2" fill="#f2554a"/>');
 
-/** An HTML file whose name trec chose. */
+/** An HTML output whose name trec chose. It replaces only a page that trec wrote. */
 export function pageOutput(path: string): Output {
   const reason = "is not a page that trec wrote";
   return { path, objection: () => (readStart(path).includes(PAGE_ICON_PART) ? undefined : { reason }) };
 }
 
-/** A signature moves a file's time back by less than this. */
+/** The number of different checksums. Storing one moves a file's time back by less than this many microseconds. */
 const SIGNATURE_RANGE_US = 100_000;
 
 const signatureOf = (path: string) => crc32(readFileSync(path)) % SIGNATURE_RANGE_US;
 
 /**
- * A `.txt` that is written alone has no sibling to show whose it is, and no room for a mark. So the last five digits
- * of its modification time, in microseconds, are set to a checksum of its content. An edit or a copy undoes that.
+ * Marks a `.txt` capture as trec's own when no other format is written beside it. Plain text has no room for a mark, so
+ * the last five digits of the modification time, in microseconds, hold a checksum of the content.
  */
 export function signText(path: string): void {
   try {
@@ -51,10 +54,10 @@ export function signText(path: string): void {
     if (!stats) return;
     const writtenUs = Math.floor(stats.mtimeMs * 1000);
     const signedUs = writtenUs - ((writtenUs - signatureOf(path)) % SIGNATURE_RANGE_US);
-    // The extra part of a microsecond keeps the rounding of a float from changing the last digit.
+    // The added half microsecond keeps floating-point rounding from changing the last digit.
     utimesSync(path, stats.atime, (signedUs + 0.5) / 1e6);
   } catch {
-    // Unsigned, the file counts as someone else's, and the next call says how to replace it.
+    // Without the mark the file counts as the user's, so the next capture asks for `force`.
   }
 }
 

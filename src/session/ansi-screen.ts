@@ -1,18 +1,16 @@
 /** The screen that a stream of output draws, with no program behind it. */
 
-import type { Size } from "../screen/frame.ts";
 import { isPipedText } from "../terminal/line-feeds.ts";
 import { Terminal } from "../terminal/terminal.ts";
-import { DEFAULTS, type SettledScreen } from "./contract.ts";
+import { DEFAULTS, type LaunchRequest, type SettledScreen } from "./contract.ts";
 import { RetainedOutput } from "./program/retained-output.ts";
 
-export interface AnsiOptions extends Partial<Size> {
+export interface AnsiOptions extends Pick<LaunchRequest, "cols" | "rows" | "maxBytes"> {
   /** Feed the bytes as they are. Otherwise, in piped text, a bare line feed starts a new line. */
   raw?: boolean;
-  maxBytes?: number;
 }
 
-/** This much of the stream is read to tell what kind it is. */
+/** This much of the stream is examined to tell piped text from a terminal's raw output. */
 const SAMPLE_BYTES = 4 * 1024 * 1024;
 
 export async function ansiScreen(

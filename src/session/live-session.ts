@@ -29,12 +29,12 @@ import { StepRunner } from "./steps/step-runner.ts";
 import { compilePattern } from "./waits/pattern.ts";
 import { settle, settleFirst, waitFor } from "./waits/waits.ts";
 
-/** The first input waits for the program to draw and go quiet. For a program that is idle, no longer than this. */
+/** The first input waits for the program to draw and go quiet, for at most this long unless the program is busy. */
 const START_WAIT_MS = 1000;
 
-const WAITS: Step["kind"][] = ["wait", "sleep", "click-text"];
+const WAITING_STEPS: Step["kind"][] = ["wait", "sleep", "click-text"];
 
-/** Fills in the defaults. It also checks the ranges, because the library's calls do not pass through the driver's checks. */
+/** Fills in the defaults, and checks the ranges, because calls from the library skip the driver's validation. */
 function settingsOf(request: Contract.LaunchRequest): ProgramSettings {
   const { command, cwd = ".", env = {}, host = LAUNCH_OPTIONS.host.default } = request;
   const checked = (name: "cols" | "rows" | "scrollback" | "maxBytes") => {
@@ -63,9 +63,9 @@ function settingsOf(request: Contract.LaunchRequest): ProgramSettings {
 }
 
 export interface LiveRequest extends Contract.LaunchRequest {
-  /** For a recording that replaces another: the header whose folder it keeps, in place of `cwd`. */
+  /** When re-recording: the old header, whose description of the folder is kept in place of one of `cwd`. */
   keepFolderOf?: RecordingHeader;
-  /** The recording updates one that may be a person's, so no later `record` option may replace it. */
+  /** The recording replaces one that a person may have made, so it is not marked as replaceable. */
   isUpdate?: boolean;
 }
 
@@ -74,7 +74,7 @@ export class LiveSession implements Contract.Controls {
   readonly #settings: ProgramSettings;
   readonly #stepRunner: StepRunner;
   readonly #inputLock = new Mutex();
-  /** When the wait for the program's first screen ends. Undefined once the caller has seen a screen or typed. */
+  /** The deadline of the wait before the first input. Undefined once that wait is over or not needed. */
   #startsBy: number | undefined;
   #display: Display | undefined;
   readonly #agentRecorder: AgentRecorder | undefined;
@@ -89,7 +89,7 @@ export class LiveSession implements Contract.Controls {
 
   static async launch(
     request: LiveRequest,
-    watch?: (settings: ProgramSettings) => AgentRecorder | undefined,
+    makeRecorder?: (settings: ProgramSettings) => AgentRecorder | undefined,
   ): Promise<LiveSession> {
     const settings = settingsOf(request);
     const { record } = request;
@@ -99,7 +99,7 @@ export class LiveSession implements Contract.Controls {
       checkOutputs({ outputs, ...programFiles(settings.command, settings.cwd), force: request.force });
       checkWritable(record);
     }
-    // Before the program can change what the folder holds.
+    // The folder is described before the program starts and can change it.
     const folder =
       record === undefined || request.keepFolderOf
         ? request.keepFolderOf?.folder
@@ -108,7 +108,7 @@ export class LiveSession implements Contract.Controls {
     let agentRecorder: AgentRecorder | undefined;
     const program = new HostedProgram(toRun, () => {
       const file = record === undefined ? undefined : sessionRecorder(record, settings, { folder, replaceable });
-      agentRecorder = watch?.(settings);
+      agentRecorder = makeRecorder?.(settings);
       return joinRecorders(file, agentRecorder);
     });
     return new LiveSession(settings, program, agentRecorder);
@@ -120,14 +120,14 @@ export class LiveSession implements Contract.Controls {
     this.program.outputListeners.add(this.#display.show);
   }
 
-  /** For a caller that has seen the first screen for itself: the first input need not wait for one. */
+  /** Skips the wait before the first input, for a caller that has already waited for the first screen. */
   markStarted(): void {
     this.#startsBy = undefined;
   }
 
   /**
-   * Runs a call that an agent made. All that an agent gets from a session must come through here, results and errors
-   * alike: a share can hide text in a tool's result only if the recording says what the terminal showed just then.
+   * Runs a call, and notes in the agent's recording when it returns. Every result or error that an agent gets must pass
+   * through here: redaction can hide text in a tool's result only if it knows what the terminal showed at that time.
    */
   async answer<T>({ agent }: Contract.FromAgent, run: () => Promise<T>): Promise<T> {
     try {
@@ -156,8 +156,8 @@ export class LiveSession implements Contract.Controls {
     let unlock: (() => void) | undefined;
     try {
       for (const step of steps) {
-        // Calls may come at once. Each keeps the keyboard until it waits, so their typing does not mix.
-        if (WAITS.includes(step.kind)) {
+        // Concurrent calls must not interleave their keys, so each holds the lock, except while it waits.
+        if (WAITING_STEPS.includes(step.kind)) {
           unlock?.();
           unlock = undefined;
         } else unlock ??= await this.#inputLock.acquire();
@@ -177,7 +177,7 @@ export class LiveSession implements Contract.Controls {
   async #awaitStart({ kind }: Step, timeoutMs: number, signal?: AbortSignal): Promise<void> {
     if (kind === "sleep" || kind === "mark" || kind === "resize") return;
     const leftMs = (this.#startsBy ?? 0) - performance.now();
-    if (!WAITS.includes(kind)) await settleFirst(this.program, leftMs, timeoutMs, signal);
+    if (!WAITING_STEPS.includes(kind)) await settleFirst(this.program, leftMs, timeoutMs, signal);
     this.#startsBy = undefined;
   }
 

@@ -6,14 +6,14 @@ import type { Frame, Size } from "../screen/frame.ts";
 /** Who wrote input: a step, a person who is attached, or the terminal in reply to a query. */
 export type InputWriter = "step" | "person" | "reply";
 
-/** The terminal as it is just before some input is written. Each is read only when asked for. */
+/** The state of the terminal just before some input is written. These are functions because few callers need them. */
 export interface InputContext {
   frame(): Frame;
   modes(): InputModes;
   lineSettings(): LineSettings;
 }
 
-/** Hears all that passes through a session, in order. No method may throw. */
+/** Is told of everything that passes through a session, in order. Only `reportFailure` may throw. */
 export interface Recorder {
   /** Echoes of secrets are masked already. */
   output(bytes: Uint8Array): void;
@@ -22,28 +22,28 @@ export interface Recorder {
   secret(): void;
   resize(size: Size): void;
   marker(name: string): void;
-  /** The last call. `stopped` says that trec ended the program, so the status is not its own doing. */
+  /** The last call. `stopped` means that trec ended the program, which did not choose its status. */
   exit(status: ExitStatus, stopped: boolean): void;
-  /** The one that throws, and only once: if the recording has had to stop, as on a full disk. */
+  /** Throws, once, if the recording has had to stop, as on a full disk. */
   reportFailure(): void;
 }
 
-/** A coding agent's tool call, as far as its harness names it. */
+/** Identifies a coding agent's session, and its tool call if the harness provides an id. */
 export interface AgentCall {
   sessionIds: string[];
   callId?: string;
 }
 
-/** A recorder that also hears of agents' calls. Those may come after `exit`, so its last call is `close`. */
+/** A recorder that also notes agents' calls. Those may come after `exit`, so its last call is `close`. */
 export interface AgentRecorder extends Recorder {
-  /** `looks` says that the call is handed the screen as it is now. */
+  /** Notes that a call used the session. `looks` means that the call is given the current screen. */
   visit(agent: AgentCall, looks: boolean): void;
-  /** The call gets its result or error now, which may hold any of the terminal's text so far. */
+  /** Notes that a call is returning. Its result or error may quote any of the terminal's text so far. */
   answer(agent: AgentCall): void;
   close(): void;
 }
 
-/** Tells both, when there are two. */
+/** A recorder that forwards each call to whichever of the two exist. */
 export function joinRecorders(one: Recorder | undefined, other: Recorder | undefined): Recorder | undefined {
   if (!one || !other) return one ?? other;
   const both =

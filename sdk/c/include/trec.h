@@ -41,12 +41,12 @@ struct trec_session {
 /* The session's last failure. It outlasts trec_session_close. Its strings are empty if there was none. */
 const struct trec_error *trec_session_error(const struct trec_session *s);
 
-/* Makes any failure close the session, print its report and exit. A mouse that is off then counts as a failure. */
+/* Makes any failure close the session, print its report and exit. A mouse call fails where it would return 0. */
 void trec_session_set_exit_on_error(struct trec_session *s, bool exit_on_error);
 
-/* Options, to set before the start. If one fails, so does the start. */
+/* Options to set before the session starts. If setting one fails, starting fails too. */
 
-/* Records the session to a .trec file. It replaces an earlier one, but not a person's work. */
+/* Records the session to a .trec file. It may replace a script's recording, but not one that a person made. */
 int trec_session_set_record_file(struct trec_session *s, const char *path);
 /* Shows the session on stdout as it runs. */
 int trec_session_set_display(struct trec_session *s, bool display);
@@ -60,18 +60,21 @@ int trec_session_set_theme(struct trec_session *s, const char *name_or_path);
 int trec_session_set_clean(struct trec_session *s, bool clean);
 /* Skips a mouse release or move, a resize or a Ctrl-D that comes when the program has no more use for it. */
 int trec_session_set_lenient(struct trec_session *s, bool lenient);
-/* The variable must be set, is hidden from the program, and is typed only at its prompt, which may be "". */
+/*
+ * Declares a variable for trec_send_secret. It must be set, the program does not inherit it, and it is typed only
+ * once the program asks for it. `prompt` is a part of that prompt, and may be "".
+ */
 int trec_session_set_prompt(struct trec_session *s, const char *variable, const char *prompt);
 
 /* Options that can change at any time. */
 
-/* Lets the record file and saved snapshots replace files that would be kept. */
+/* Lets the record file and saved snapshots replace files that trec would otherwise refuse to overwrite. */
 int trec_session_set_force(struct trec_session *s, bool force);
-/* The longest for each wait among steps. Default 5000. */
+/* The timeout of each step that waits, such as "wait:Saved". Default 5000. */
 int trec_session_set_timeout(struct trec_session *s, uint32_t timeout_ms);
 /* The pause after each character and key. Default 0. */
 int trec_session_set_pace(struct trec_session *s, uint32_t pace_ms);
-/* How long counts as quiet, and the longest that a snapshot waits for it. Defaults 250 and 5000. */
+/* How long without output counts as quiet (default 250), and the longest that a snapshot waits for that (5000). */
 int trec_session_set_settle(struct trec_session *s, uint32_t settle_ms, uint32_t deadline_ms);
 
 /* Starting and ending. A size of 0 means the default, 24 rows of 80 columns. */
@@ -82,18 +85,18 @@ int trec_session_start_shell(struct trec_session *s, uint16_t rows, uint16_t col
 int trec_session_start(struct trec_session *s, const char *const command[], uint16_t rows, uint16_t cols);
 /*
  * Gives the program 2 s to read its input and exit, then stops it and all that it started. Returns its status:
- * 128 + N after signal N, and 0 if there was no program. The session is then as new.
+ * 128 + N after signal N, and 0 if there was no program. The session can then be started again.
  */
 int trec_session_close(struct trec_session *s);
 int trec_session_close_within(struct trec_session *s, uint32_t grace_ms);
-/* For a program that need not exit: closes once it is quiet. Returns 0 unless it had ended with another status. */
+/* Waits until the program is quiet, and closes. Returns its status if it had already exited, and otherwise 0. */
 int trec_session_stop(struct trec_session *s);
 
 /* Input. */
 
 /* Any step, such as "ctrl-click:3,4" or "wait:Saved". */
 int trec_send_step(struct trec_session *s, const char *step);
-/* Steps that end with NULL, in one round trip. All are checked before the first is sent. */
+/* Sends a NULL-terminated array of steps in one request. If any step is invalid, none is sent. */
 int trec_send_steps(struct trec_session *s, const char *const steps[]);
 int trec_send_text(struct trec_session *s, const char *text);
 /* A TREC_KEY_ constant, or any key by name, such as "ctrl-alt-up". */
@@ -143,7 +146,7 @@ int trec_wait_for_idle(struct trec_session *s, uint32_t timeout_ms);
 /* Returns the program's status. */
 int trec_wait_for_exit(struct trec_session *s, uint32_t timeout_ms);
 
-/* These return 1 if it came about, and 0 if not. After 0, trec_session_error has the screen. */
+/* These wait too, but return 1 if the condition was met and 0 if not. After 0, trec_session_error has the screen. */
 int trec_expect(struct trec_session *s, const struct trec_condition *condition, uint32_t timeout_ms);
 int trec_expect_text(struct trec_session *s, const char *text, uint32_t timeout_ms);
 
@@ -153,9 +156,9 @@ struct trec_position {
     uint16_t x, y;
 };
 
-/* Looks at the screen as it is now. Returns 1 and the first place if the text is there, else 0. x and y may be NULL. */
+/* Does not wait. Returns 1 and stores the first match if the text is on the screen, else 0. x and y may be NULL. */
 int trec_find_text(struct trec_session *s, const char *text, uint16_t *x, uint16_t *y);
-/* Stores the first `capacity` places, in reading order. Returns how many there are in all. */
+/* Stores the first `capacity` matches, in reading order. Returns how many there are in all. */
 int trec_find_all_text(struct trec_session *s, const char *text, struct trec_position *places, size_t capacity);
 int trec_find_all_regex(struct trec_session *s, const char *pattern, struct trec_position *places, size_t capacity);
 

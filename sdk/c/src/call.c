@@ -6,7 +6,7 @@
 
 #include "constants.h"
 
-/* Cuts text that is too long between two characters. */
+/* Copies text. If it does not fit, truncates it at a UTF-8 character boundary. */
 static void copy_text(char *target, size_t size, const char *text) {
     size_t length = strlen(text);
     if (length >= size) {
@@ -71,7 +71,7 @@ struct trec_buffer *trec_begin(struct trec_session *s, const char *method) {
     return request;
 }
 
-/* Turns `path=value` lines into fields, in place. Any other line is dropped. */
+/* Turns `path=value` lines into `path\0value\0` pairs with unescaped values, in place. Drops any other line. */
 static void split_fields(struct trec_buffer *reply) {
     char *to = reply->data, *end = reply->data + reply->length;
     for (char *line = reply->data, *line_end; line < end; line = line_end + 1) {
@@ -83,7 +83,7 @@ static void split_fields(struct trec_buffer *reply) {
         for (char *from = line; from <= line_end; from++) {
             bool is_escape = *from == '\\' && from > equals && from[1];
             if (is_escape) from++;
-            /* A C string cannot hold the NUL that `\0` stands for. */
+            /* The escape `\0` is dropped, because a C string cannot hold a NUL. */
             if (!is_escape || *from != '0') *to++ = is_escape && *from == 'n' ? '\n' : *from;
         }
     }

@@ -1,7 +1,7 @@
 /*
- * The `trec driver` process: finding it, talking to it, and seeing it gone.
- * Requests go over a socket, which can be ended while a forked copy holds it, and raises no SIGPIPE. Replies come over
- * a pipe: a caller asleep on the socket would be woken for nothing each time the engine read a request.
+ * Finds, starts, calls and stops the engine, which is the session's `trec driver` process.
+ * Requests go over a socket, because shutdown() ends it even if a forked child holds a copy, and a send can avoid
+ * SIGPIPE. Replies come over a pipe, because a caller blocked on the socket would wake whenever the engine read it.
  */
 
 #include "internal.h"
@@ -24,15 +24,15 @@ extern char **environ;
 #define STOP_TIMEOUT_MS 10000
 #define READ_SIZE 65536
 
-/* The engine of the package that this file was compiled from, if the compiler was given its absolute path. */
+/* Finds dist/trec.cjs relative to this source file. That works only if the compiler was given an absolute path. */
 static bool find_packaged(char *path, size_t size) {
     int folder_length = (int)(sizeof __FILE__ - sizeof "engine.c");
     snprintf(path, size, "%.*s../../../dist/trec.cjs", folder_length, __FILE__);
     return path[0] == '/' && access(path, R_OK) == 0;
 }
 
-/* Moves a descriptor clear of those that the engine is given, and keeps it from the caller's other children. */
-static bool set_aside(int *fd) {
+/* Renumbers a descriptor above those that the engine is given (0 to 3), and makes it close on exec. */
+static bool move_descriptor(int *fd) {
     int moved = fcntl(*fd, F_DUPFD_CLOEXEC, DISPLAY_FD + 1);
     close(*fd);
     *fd = moved;
@@ -54,7 +54,7 @@ static int spawn(struct trec_state *state, const char *const argv[], int input, 
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    /* In a group of its own, the engine outlives a signal to the caller's, and cleans up after it. */
+    /* In its own process group, the engine survives a Ctrl-C that kills the caller, and then stops the program. */
 #ifdef POSIX_SPAWN_SETSID
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID);
 #else
@@ -83,7 +83,7 @@ int trec_engine_start(struct trec_session *s) {
 
     int requests[2] = {-1, -1}, replies[2] = {-1, -1};
     bool is_open = socketpair(AF_UNIX, SOCK_STREAM, 0, requests) == 0 && pipe(replies) == 0;
-    for (int i = 0; i < 2; i++) is_open = is_open && set_aside(&requests[i]) && set_aside(&replies[i]);
+    for (int i = 0; i < 2; i++) is_open = is_open && move_descriptor(&requests[i]) && move_descriptor(&replies[i]);
     int error = is_open ? spawn(state, argv, requests[1], replies[1]) : errno;
     close_if_open(requests[1]);
     close_if_open(replies[1]);
@@ -96,7 +96,7 @@ int trec_engine_start(struct trec_session *s) {
     return trec_fail(s, TREC_CANNOT_RUN, "no_engine", hint, "Cannot run %s: %s.", argv[0], strerror(error));
 }
 
-/* Ends the engine's input, and waits for it to go. Returns its wait status. */
+/* Ends the engine's input, and waits for it to exit, killing it after a timeout. Returns its wait status. */
 static int reap(struct trec_state *state) {
     char rest[4096];
     struct pollfd watched = {.fd = state->replies, .events = POLLIN};

@@ -1,4 +1,4 @@
-/* Keys, text and the mouse. Each call writes a step, and the engine does the rest. */
+/* Keys, text and the mouse. Each function sends a step as text, and the engine encodes it for the program. */
 
 #include "internal.h"
 
@@ -7,7 +7,7 @@
 
 #define SECRET "secret:"
 
-/* The engine has only the environment of the start, so each value travels with its step. */
+/* The variable may have changed since the engine started, so its current value is sent with the step. */
 static int put_secret(struct trec_session *s, struct trec_buffer *secrets, const char *variable) {
     const char *value = getenv(variable);
     trec_put_string(secrets, variable, value);

@@ -1,4 +1,4 @@
-/* What the library's files share. Include it first, since it chooses the system's features. */
+/* What the library's files share. Include it first, since it defines _GNU_SOURCE. */
 
 #ifndef TREC_INTERNAL_H
 #define TREC_INTERNAL_H
@@ -18,21 +18,21 @@
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 
-/* Text that grows. A failure sticks, so a run of appends is checked once. */
+/* Growable text. After a failure `fault` stays set and appends do nothing, so a series of them is checked once. */
 struct trec_buffer {
     char *data;
     size_t length, capacity;
     enum { BUFFER_SOUND, BUFFER_NO_MEMORY, BUFFER_BAD_TEXT } fault;
 };
 
-/* A reply's fields are `path\0value\0`, up to an empty path. */
 struct trec_state {
-    pid_t engine; /* 0 before the start, and -1 once it has gone. */
+    pid_t engine; /* The `trec driver` process: 0 before it starts, and -1 once it has ended. */
     int requests, replies;
     bool display, force;
     char session[32];
     /* JSON members, each with a comma before it. */
     struct trec_buffer options, env, prompts, timeout, pace, settle;
+    /* Once parsed, `reply` holds a `path\0value\0` pair for each field, and then an empty path. */
     struct trec_buffer request, reply;
 };
 
@@ -41,10 +41,10 @@ bool trec_reserve(struct trec_buffer *buffer, size_t more);
 void trec_put(struct trec_buffer *buffer, const char *text);
 void trec_put_number(struct trec_buffer *buffer, const char *name, unsigned long value);
 void trec_put_flag(struct trec_buffer *buffer, const char *name, bool value);
-/* The inside of a JSON string. */
+/* Appends text escaped for a JSON string, without the quotes. */
 void trec_put_escaped(struct trec_buffer *buffer, const char *text);
 void trec_put_string(struct trec_buffer *buffer, const char *name, const char *value);
-/* Appends `members`, less its first `skip` bytes, and passes on its fault. */
+/* Appends `members`, without its first `skip` bytes (1 drops the leading comma), and copies its fault. */
 void trec_put_buffer(struct trec_buffer *buffer, const struct trec_buffer *members, size_t skip);
 
 /* engine.c */
@@ -53,12 +53,12 @@ int trec_engine_start(struct trec_session *s);
 int trec_engine_exchange(struct trec_session *s);
 void trec_engine_stop(struct trec_state *state);
 
-/* call.c. These only note a failure. A public function passes its result through trec_check. */
+/* call.c. These record a failure but never exit. Public functions pass the result to trec_check, which may. */
 int trec_fail(struct trec_session *s, int failure, const char *code, const char *hint, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 int trec_no_memory(struct trec_session *s);
 int trec_buffer_failure(struct trec_session *s, const struct trec_buffer *buffer);
-/* Starts a request to the running session, and returns where its further members go. NULL after a failure. */
+/* Starts a request to the running session, and returns the buffer to append parameters to. NULL after a failure. */
 struct trec_buffer *trec_begin(struct trec_session *s, const char *method);
 struct trec_buffer *trec_begin_launch(struct trec_state *state);
 int trec_call(struct trec_session *s);
@@ -69,8 +69,9 @@ const char *trec_reply(const struct trec_session *s, const char *path);
 bool trec_failed_with(const struct trec_session *s, int result, const char *code);
 
 /* session.c */
+/* Returns `result`. If it is a failure and exit_on_error is set, closes the session, prints the report and exits. */
 int trec_check(struct trec_session *s, int result);
-/* Makes sure that the session has a state. */
+/* Allocates the session's state if need be. With `needs_no_program`, fails if the session has started. */
 int trec_prepare(struct trec_session *s, bool needs_no_program);
 
 /* screen.c. Calls a method that waits for a settled screen. `out` may be NULL. */

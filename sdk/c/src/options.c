@@ -2,7 +2,7 @@
 
 #include "internal.h"
 
-/* A failure before the start is kept for it, so that a program never runs without an option that was asked for. */
+/* Remembers a failure so that starting fails too. The program must not run without an option that was asked for. */
 static int finish(struct trec_session *s, int result) {
     if (result < 0 && (!s->state || s->state->engine == 0)) s->set_up_failure = result;
     return trec_check(s, result);

@@ -93,7 +93,7 @@ static void read_attribute(struct trec_attributes *attributes, const char *name,
     }
 }
 
-/* Blanks are not listed. A cell's `x` and `y` come before its other fields. */
+/* The reply leaves out blank cells. A cell's `x` and `y` come before its other fields. */
 static void read_cells(struct trec_screen *screen) {
     size_t x = 0, y = 0, index;
     for (const char *field = screen->storage; *field; field = trec_next_field(field)) {
@@ -137,7 +137,7 @@ int trec_snapshot(struct trec_session *s, struct trec_screen *screen) {
     memset(screen, 0, sizeof *screen);
     int result = trec_call_settled(s, "snapshot", NULL);
     if (result < 0) return trec_check(s, result);
-    /* The screen's strings point into the reply, so it takes that over. */
+    /* The screen's strings point into the reply, so the screen takes ownership of that buffer. */
     screen->storage = s->state->reply.data;
     memset(&s->state->reply, 0, sizeof s->state->reply);
     read_head(screen, screen->storage);

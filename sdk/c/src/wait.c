@@ -1,4 +1,4 @@
-/* Waits, in the form that fails and the form that answers. */
+/* Waits. The trec_wait_ functions fail on a timeout, and the trec_expect functions return 0. */
 
 #include "internal.h"
 

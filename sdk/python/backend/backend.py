@@ -1,6 +1,6 @@
 """Builds the wheel (PEP 517), with nothing but the standard library.
 
-The wheel notes where the engine of its npm package is, so an installed copy needs no `trec` on PATH.
+The wheel stores the path of its npm package's `trec` executable, so an installed copy needs no `trec` on PATH.
 """
 
 from __future__ import annotations
@@ -16,12 +16,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT.parent.parent
 WHEEL = b"Wheel-Version: 1.0\nGenerator: trec\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-# Named as its module, so that pytest loads it once even where `-p trec.pytest_plugin` asks for it too.
+# The entry point is named after its module, so that pytest loads it once even with `-p trec.pytest_plugin`.
 ENTRY_POINTS = b"[pytest11]\ntrec.pytest_plugin = trec.pytest_plugin\n"
 
 
 def _version() -> str:
-    """The npm package's. A source archive carries it, and a folder that was copied out alone has none."""
+    """The npm package's version. A source archive has it in PKG-INFO. Outside the package it is 0."""
     if (ROOT / "PKG-INFO").exists():
         return (ROOT / "PKG-INFO").read_text().split("\nVersion: ")[1].split()[0]
     manifest = PACKAGE / "package.json"

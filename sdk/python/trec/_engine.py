@@ -1,7 +1,7 @@
-"""The `trec driver` process: finding it, calling it, and seeing it gone.
+"""Finds, starts, calls and stops the engine, which is the session's `trec driver` process.
 
-Requests go over a socket, which can be ended while a forked copy holds it, and raises no SIGPIPE. Replies come over a
-pipe: a caller asleep on the socket would be woken for nothing each time the engine read a request.
+Requests go over a socket, because shutdown() ends it even if a forked child holds a copy, and a send can avoid
+SIGPIPE. Replies come over a pipe, because a caller blocked on the socket would wake whenever the engine read it.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ def _spawn(channel: socket.socket, display: bool) -> subprocess.Popen[bytes]:
             sys.stdout.flush()
             extra.append(fcntl.fcntl(_STDOUT, fcntl.F_DUPFD_CLOEXEC, 3))
             command.append(f"--display-fd={extra[0]}")
-        # In a session of its own, the engine outlives a signal to the caller's group, and cleans up after it.
+        # In its own process group, the engine survives a Ctrl-C that kills the caller, and then stops the program.
         return subprocess.Popen(
             command, stdin=channel.fileno(), stdout=subprocess.PIPE, bufsize=0, pass_fds=extra, start_new_session=True
         )
@@ -60,12 +60,12 @@ def _spawn(channel: socket.socket, display: bool) -> subprocess.Popen[bytes]:
 
 
 def _stop(process: subprocess.Popen[bytes], channel: socket.socket, display: bool, owner: int) -> None:
-    """Ends the engine's input, which stops its program, and waits for it to go."""
+    """Ends the engine's input, which stops its program, and waits for it to exit."""
     with channel:
-        # A forked copy of the caller must leave the session alone.
+        # A forked child of the caller must not end its parent's session.
         if os.getpid() != owner:
             return
-        with contextlib.suppress(OSError):  # It has gone already.
+        with contextlib.suppress(OSError):  # The engine has exited already.
             channel.shutdown(socket.SHUT_WR)
     with process:
         try:
@@ -79,7 +79,7 @@ def _stop(process: subprocess.Popen[bytes], channel: socket.socket, display: boo
 class Engine:
     def __init__(self, display: bool) -> None:
         self._channel, theirs = socket.socketpair()
-        # The engine bounds each wait, so the caller's default for sockets must not.
+        # The engine times out each wait itself, so socket.setdefaulttimeout() must not apply.
         self._channel.settimeout(None)
         with theirs, contextlib.ExitStack() as on_failure:
             on_failure.enter_context(self._channel)
@@ -88,7 +88,7 @@ class Engine:
         self._replies = cast(BinaryIO, self._process.stdout)
         self._unread = bytearray()
         self._last_id = 0
-        #: Also runs when the engine is forgotten, or the interpreter exits.
+        #: Also runs when this object is garbage-collected, or the interpreter exits.
         self.stop = weakref.finalize(self, _stop, self._process, self._channel, display, os.getpid())
 
     def call(self, method: str, params: dict[str, Any]) -> Any:
@@ -104,7 +104,7 @@ class Engine:
         try:
             self._channel.sendall(line, _NO_SIGPIPE)
             reply = self._receive()
-            # A call that was interrupted, as by Ctrl-C, leaves its reply behind.
+            # Skip replies to earlier calls that were interrupted, as by Ctrl-C.
             while reply["id"] not in (self._last_id, None):
                 reply = self._receive()
         except (ConnectionError, EOFError, ValueError):

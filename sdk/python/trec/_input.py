@@ -1,4 +1,4 @@
-"""Keys, text and the mouse. Each method writes a step, and the engine does the rest."""
+"""Keys, text and the mouse. Each method sends a step as text, and the engine encodes it for the program."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class ScrollDirection(str, Enum):
 
 
 def _secrets(steps: tuple[str, ...]) -> dict[str, str] | None:
-    """The engine has only the environment of the start, so each value travels with its step."""
+    """The current values of the steps' secrets. They may have changed since the engine started, so they are sent."""
     try:
         names = [step[len(_SECRET) :] for step in steps if step[: len(_SECRET)].lower() == _SECRET]
         return {name: os.environ[name] for name in names} if names else None
@@ -39,16 +39,16 @@ def _secrets(steps: tuple[str, ...]) -> dict[str, str] | None:
 
 
 class Input(ABC):
-    #: Whether a mouse that is off raises. Otherwise the mouse methods send nothing, and return False.
+    #: Whether the mouse methods raise, instead of returning False, if the program has not turned the mouse on.
     require_mouse: bool
-    #: The longest for each wait that is given no time of its own. None leaves it to the engine, which takes 5000.
+    #: The timeout of each wait that is not given one. None means 5000.
     timeout_ms: int | None
 
     @abstractmethod
     def _call(self, method: str, **params: object) -> Any: ...
 
     def send(self, *steps: str, pace_ms: int | None = None, timeout_ms: int | None = None) -> None:
-        """Performs any steps, such as `send("text:ls", "enter", "wait:README")`. All are checked first."""
+        """Performs any steps, such as `send("text:ls", "enter", "wait:README")`. If one is invalid, none is sent."""
         timeout_ms = self.timeout_ms if timeout_ms is None else timeout_ms
         self._call("send", steps=steps, secrets=_secrets(steps), paceMs=pace_ms, timeoutMs=timeout_ms)
 

@@ -29,12 +29,12 @@ class Screen(ABC):
     def wait_for_text(
         self, text: str, timeout_ms: int | None = None, *, regex: bool = False, idle: bool = False
     ) -> Position:
-        """Gives the text's first place. With `idle`, here and below, the program must be quiet too."""
+        """Returns the first match. With `idle`, in any wait, the program must also be quiet."""
         match = self._wait(timeout_ms, text=text, regex=regex, idle=idle)["match"]
         return Position(match["x"], match["y"])
 
     def wait_for_regex(self, pattern: str, timeout_ms: int | None = None, *, idle: bool = False) -> Position:
-        """The pattern is JavaScript's kind, as wherever `regex` is set."""
+        """The pattern is a JavaScript regular expression, as it is in every method that takes `regex`."""
         return self.wait_for_text(pattern, timeout_ms, regex=True, idle=idle)
 
     def wait_for_gone(
@@ -50,11 +50,11 @@ class Screen(ABC):
         self._wait(timeout_ms, idle=True, settleMs=settle_ms)
 
     def wait_for_exit(self, timeout_ms: int | None = None) -> int:
-        """Gives the program's status."""
+        """Returns the program's exit status."""
         return shell_status(self._wait(timeout_ms, exit=True)["exit"])
 
     def expect_text(self, text: str, timeout_ms: int | None = None, *, regex: bool = False, gone: bool = False) -> bool:
-        """Whether the text shows in time, or with `gone`, goes."""
+        """Whether the text appears before the timeout, or with `gone`, disappears."""
         try:
             self._wait(timeout_ms, text=text, regex=regex, gone=gone)
         except TrecError as error:
@@ -64,7 +64,7 @@ class Screen(ABC):
         return True
 
     def find_text(self, text: str, *, regex: bool = False) -> Position | None:
-        """The text's first place on the screen as it is now."""
+        """The first match on the screen as it is now."""
         return next(iter(self.find_all_text(text, regex=regex)), None)
 
     def find_all_text(self, text: str, *, regex: bool = False) -> list[Position]:
@@ -73,7 +73,7 @@ class Screen(ABC):
     def snapshot_text(
         self, *, scrollback: bool = False, settle_ms: int | None = None, deadline_ms: int | None = None
     ) -> str:
-        """The settled screen's rows, right-trimmed. `deadline_ms=0`, here and below, takes it as it is now."""
+        """The settled screen's rows, right-trimmed. In any snapshot, `deadline_ms=0` does not wait for it to settle."""
         return str(self._call("show", scrollback=scrollback, settleMs=settle_ms, deadlineMs=deadline_ms)["text"])
 
     def snapshot(self, *, settle_ms: int | None = None, deadline_ms: int | None = None) -> Snapshot:
@@ -87,7 +87,7 @@ class Screen(ABC):
         settle_ms: int | None = None,
         deadline_ms: int | None = None,
     ) -> dict[str, str]:
-        """Writes STEM.svg, .png, .json, .txt and .ansi, or the one that `stem` names. Gives the paths by format.
+        """Writes STEM.svg, .png, .json, .txt and .ansi, or the one that `stem` names. Returns the paths by format.
 
         Files that are not from an earlier capture are replaced only with `force`.
         """

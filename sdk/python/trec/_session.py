@@ -24,8 +24,8 @@ class Session(Input, Screen):
     Leaving a `with` block closes it; an exception stops the program at once.
 
     Args:
-        record_file: A .trec file to record to. It replaces an earlier one, but not a person's work.
-        force: Let `record_file` replace a file that would be kept.
+        record_file: A .trec file to record to. It may replace a script's recording, but not one that a person made.
+        force: Let `record_file` replace a file that trec would otherwise refuse to overwrite.
         display: Show the session on stdout as it runs.
         cwd: The folder to run in.
         env: Changes to the environment. None removes a variable.
@@ -37,7 +37,7 @@ class Session(Input, Screen):
         prompts: Variables that hold secrets, each with a part of its prompt. They must be set, are hidden from
             the program, and are typed only at that prompt.
         require_mouse: Raise where a mouse method would return False.
-        timeout_ms: The longest for each wait that is given no time of its own.
+        timeout_ms: The timeout of each wait that is not given one.
     """
 
     def __init__(
@@ -111,7 +111,7 @@ class Session(Input, Screen):
         return self._status
 
     def stop(self) -> int:
-        """For a program that need not exit: closes once it is quiet. Returns 0 unless it had ended by itself."""
+        """Waits until the program is quiet, and closes. Returns its status if it had already exited, else 0."""
         ending = self._call("show")["exit"]
         status = self.close(grace_ms=0)
         return status if ending else 0

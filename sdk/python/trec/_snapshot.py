@@ -58,7 +58,7 @@ class Cursor:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """One screen, frozen. It outlasts its session."""
+    """An immutable screen. It stays valid after its session has closed."""
 
     rows: int
     cols: int
@@ -91,7 +91,7 @@ def _colors(source: Any) -> tuple[Color, Color]:
     return Color(**source["foreground"]), Color(**source["background"])
 
 
-#: A screen has few different ones, and they are slow to make.
+#: Cached, because a screen has few distinct Attributes and a frozen dataclass is slow to construct.
 _attributes = cache(Attributes)
 _attribute_values = itemgetter(*Attributes.__dataclass_fields__)
 

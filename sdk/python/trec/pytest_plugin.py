@@ -1,4 +1,4 @@
-"""Fixtures for pytest: sessions that close with their test, and leave their screens behind when it fails."""
+"""Fixtures for pytest: sessions that close with their test, and save their screens if it fails."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def trec_session(trec_sessions: Callable[..., Session]) -> Session:
 
 
 def _folder_name(name: str) -> str:
-    """Safe on every file system. Where anything is lost, a hash keeps names apart."""
+    """A name that is safe on every file system. If it had to change, a hash keeps names distinct."""
     safe = re.sub(r"[^\w.]+", "-", name, flags=re.ASCII).strip("-.")[:100]
     return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
 

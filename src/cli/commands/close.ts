@@ -15,7 +15,7 @@ export default defineCommand({
       if (name !== undefined) return close(name);
       const { sessions } = await call("list", {});
       const outcomes = await Promise.allSettled(sessions.map(({ session }) => close(session)));
-      // One that closed by itself meanwhile is no failure.
+      // A session that went away since it was listed is not an error.
       for (const outcome of outcomes)
         if ("reason" in outcome && errnoOf(outcome.reason) !== "no_session") throw outcome.reason;
       return { closed: outcomes.flatMap((outcome) => ("value" in outcome ? [outcome.value] : [])) };

@@ -32,7 +32,7 @@ export default defineWritingCommand({
     const labels = { expected: a, actual: b };
     if (writer && paths) {
       const files = await writer.comparedFiles(paths, compared, labels);
-      // A signal from here on would leave drafts behind.
+      // Take over the signals, so that one cannot end the process while temporary files exist.
       context.interruption();
       writeFiles(files);
     }

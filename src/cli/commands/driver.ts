@@ -30,7 +30,7 @@ export default defineCommand({
       const input = directInput();
       const dispatch = asAgentsScript(host.dispatch, host.isRemote ? undefined : callingAgent());
       const server = new RpcServer(input, directOutput(), dispatch, flat ? flatReply : undefined);
-      // The first request is mostly a launch, whose code runs once and would only be slowed.
+      // Optimize from the second request on. The first is usually `launch`, whose code runs only once.
       input.once("data", () => input.once("data", optimizeEarly));
       await server.inputEnded;
       await server.finish(graceMs);

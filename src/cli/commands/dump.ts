@@ -20,7 +20,7 @@ export default defineCommand({
     keepMemoryFlat();
     const recording = openRecording(file, context.notice);
     const format = context.json ? "json" : flags.format;
-    // Half a list is neither JSON nor YAML, so damage must be found before the first line is printed.
+    // A cut-off list is invalid JSON or YAML, so read the whole file once to find damage before printing.
     if (format !== "text") for (const _ of recording.events({ borrow: true }));
     const pieces = dumpRecording(recording, { format, payloadLimit, hex: !noHex });
     for (const batch of inBatches(pieces)) if (!print(1, batch)) return;

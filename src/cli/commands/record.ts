@@ -22,7 +22,7 @@ export default defineWritingCommand({
   outputs: { file: (path) => [{ path, recording: "trec" }] },
   async run({ file, force, clean, program }, context) {
     const signal = context.interruption();
-    const isWatched = process.stderr.isTTY;
+    const showsNotices = process.stderr.isTTY;
     let failure: TrecError | undefined;
     const status = await record({
       path: file,
@@ -33,14 +33,14 @@ export default defineWritingCommand({
       // Under --json, stdout is for the result alone.
       show: (output) => print(context.json ? 2 : 1, output),
       onStart: () =>
-        isWatched && program.length === 0 && context.notice(`Recording to ${file}. Exit the shell to finish.`),
+        showsNotices && program.length === 0 && context.notice(`Recording to ${file}. Exit the shell to finish.`),
       onFailure(error) {
         failure = error;
-        if (isWatched) print(2, `\r\ntrec: ${printable(error.message)} The session goes on, unrecorded.\r\n`);
+        if (showsNotices) print(2, `\r\ntrec: ${printable(error.message)} The session goes on, unrecorded.\r\n`);
       },
     });
     if (failure) context.notice(`trec: ${failure.message} The recording stops there.\n${failure.hint}`);
-    else if (isWatched) context.notice(`Recorded ${file}`);
+    else if (showsNotices) context.notice(`Recorded ${file}`);
     signal.throwIfAborted();
     process.exitCode = shellStatus(status);
     context.result({ file, status: process.exitCode, signal: status.signal, complete: !failure }, "");

@@ -57,7 +57,7 @@ export default defineCommand({
         `The recording is ${cols}x${rows} and this terminal ${own.cols}x${own.rows}, so it may look garbled.`,
       );
     }
-    // Under --json, stdout is for the result alone. A reader that has gone ends the replay quietly.
+    // Under --json, stdout holds only the result. If the reader closes the pipe, the replay ends quietly.
     const write = (output: Buffer) => print(context.json ? 2 : 1, output) || process.exit(0);
 
     let status = 0;
@@ -80,7 +80,7 @@ export default defineCommand({
       if (elsewhere && !signal.aborted) notices.push(elsewhere);
       throw error;
     } finally {
-      // Any sooner, and the replay would draw over them.
+      // Notices are printed last, because the replay would draw over them.
       for (const notice of notices) context.notice(notice);
     }
     process.exitCode = status;

@@ -1,4 +1,4 @@
-/** Calls a keeper. Each call has a connection of its own, so ending the connection is all it takes to cancel one. */
+/** Calls a keeper. Each call opens its own connection, so closing that connection cancels the call. */
 
 import { connect } from "node:net";
 import { cannotRun, errnoOf, type TrecError } from "../../base/errors.ts";

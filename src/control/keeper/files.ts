@@ -5,14 +5,14 @@ import { basename, dirname, join } from "node:path";
 import { badInput, cannotRun, type TrecError } from "../../base/errors.ts";
 import { runtimeFolder } from "../../home/runtime.ts";
 
-/** What is still known of a session after its keeper was killed. */
+/** The content of the record file. It describes the session even after its keeper was killed. */
 export interface KeeperRecord {
   version: 1;
   keeperPid: number;
   command: readonly string[];
   cwd: string;
   startedAt: string;
-  /** Finds the keeper's and the program's processes: see ProcessTree. */
+  /** The value that identifies the keeper's and the program's processes: see ProcessTree. */
   mark?: string;
 }
 
@@ -42,7 +42,7 @@ export function sessionNames(): string[] {
   try {
     files = readdirSync(folder);
   } catch {
-    // No session has ever been launched.
+    // The folder does not exist until a session is launched.
   }
   return files
     .filter((file) => file.endsWith(RECORD_SUFFIX))
@@ -60,7 +60,7 @@ export function readRecord({ record }: KeeperFiles): KeeperRecord | undefined {
   }
 }
 
-/** Gives `use` a path that is short enough to bind or connect to. Both happen before the call returns. */
+/** Calls `use` with a path short enough to bind or connect to. The path may be relative, so `use` must not defer. */
 export function withShortPath<T>(socket: string, use: (path: string) => T): T {
   if (Buffer.byteLength(socket) <= MAX_SOCKET_PATH_BYTES) return use(socket);
   const before = process.cwd();

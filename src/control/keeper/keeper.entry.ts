@@ -9,7 +9,7 @@ import { errorReply, type Reply } from "../rpc/messages.ts";
 import { liveStatus } from "../session-handlers.ts";
 import { Keeper } from "./keeper.ts";
 
-/** A lock or a pipe that the launcher had open must not stay held for as long as the session lives. */
+/** Closes descriptors inherited from the launcher, whose locks and pipes would otherwise stay open with the session. */
 function closeInherited(): void {
   for (const fd of readdirSync("/dev/fd").map(Number)) if (fd > 2 && native().isInherited(fd)) closeSync(fd);
 }
@@ -21,10 +21,11 @@ async function start(): Promise<Reply> {
   };
   try {
     closeInherited();
-    // The limit that it has inherited may mark it as part of a trec terminal, which it must outlive.
+    // ProcessTree marks processes with a resource limit. Replace an inherited mark, or closing the trec session that
+    // the launcher runs in would kill this keeper too.
     markLimit(0, ownMark() ?? "0");
     const { live } = await Keeper.start(params.name, params);
-    // A process that lives on must not keep its launcher's folder from being unmounted.
+    // A long-lived process must not keep its launcher's folder from being unmounted.
     process.chdir("/");
     return { jsonrpc: "2.0", id, result: await liveStatus(live, { session: params.name }) };
   } catch (error) {
@@ -36,7 +37,7 @@ void start().then((reply) => {
   try {
     writeSync(1, `${JSON.stringify(reply)}\n`);
   } catch {
-    // The launcher has gone. The session is no less there.
+    // The launcher has gone. The session keeps running.
   }
   if ("error" in reply) process.exit(1);
 });

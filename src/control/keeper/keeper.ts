@@ -1,4 +1,4 @@
-/** Keeps one named session: runs its program, and serves the session's methods on its socket until it is closed. */
+/** A keeper is the process of one named session. It runs the program, and serves the methods on a Unix socket. */
 
 import { once } from "node:events";
 import { existsSync } from "node:fs";
@@ -19,16 +19,18 @@ import { NameLock } from "./name-lock.ts";
 
 /** How long the screen and status of a program that has ended are kept. */
 const KEEP_AFTER_EXIT_MS = 60 * 60 * 1000;
-/** How long clients get to take their last replies. */
-const FAREWELL_MS = 1000;
+/** How long an ending keeper waits for clients to read their last replies. */
+const LAST_REPLIES_MS = 1000;
 
-/** A timer, because watching the folder would take one of a user's few inotify instances, and race with `rm -r`. */
+/**
+ * The record file is polled. Watching it would use up one of the user's few inotify instances, and race with `rm -r`.
+ */
 const CHECK_FILES_MS = 1000;
 
 const checkCall = callChecker(SESSION_METHODS);
 
 async function listen(socket: string): Promise<Server> {
-  // A client may shut its side once it has sent a request, and still want the reply.
+  // A client may half-close after its request, and still read the reply.
   const server = createServer({ allowHalfOpen: true });
   const umask = process.umask(0o177);
   try {
@@ -76,9 +78,9 @@ export class Keeper {
     }
     try {
       const server = await listen(files.socket);
-      const watch =
+      const makeRecorder =
         request.agent && (await import("../../agents/terminals/recorder.ts")).agentRecorderFor(request.agent, name);
-      const keeper = new Keeper(await LiveSession.launch(request, watch), files, lock, server);
+      const keeper = new Keeper(await LiveSession.launch(request, makeRecorder), files, lock, server);
       await keeper.#publish();
       keeper.#watchFiles();
       return keeper;
@@ -97,18 +99,20 @@ export class Keeper {
     this.#lock.publish({ version: 1, keeperPid: process.pid, command, cwd, startedAt, mark: ownMark() });
   }
 
-  /** Without its record a session can be neither listed nor closed, so it gets the record back or ends. */
+  /**
+   * If the record file is deleted, the session cannot be listed or closed. So the keeper restores the file, or ends.
+   */
   #watchFiles(): void {
     setTimeout(async () => {
       if (this.#isEnding) return;
-      if (this.#lock.isHeld || (await this.#comeBack().catch(() => false))) return this.#watchFiles();
+      if (this.#lock.isHeld || (await this.#restoreFiles().catch(() => false))) return this.#watchFiles();
       await this.live.close().catch(() => {});
       this.#end();
     }, CHECK_FILES_MS);
   }
 
-  /** False if another session has the name, or the runtime folder went with the folder around it. */
-  async #comeBack(): Promise<boolean> {
+  /** Recreates the record and the socket. False if the name is taken, or the runtime folder's parent is gone too. */
+  async #restoreFiles(): Promise<boolean> {
     const folder = dirname(this.#files.record);
     if (!existsSync(dirname(folder))) return false;
     checkRuntimeFolder(folder, { create: true });
@@ -131,7 +135,7 @@ export class Keeper {
       rpc.cancel();
     });
     void rpc.inputEnded.then(async () => {
-      // Only a write tells a client that has gone from one that has merely finished asking.
+      // A write fails, and so closes the socket, if the client has gone. It succeeds if the client only half-closed.
       if (socket.writable) socket.write("\n");
       await rpc.finish(KEEP_AFTER_EXIT_MS);
       socket.end();
@@ -147,17 +151,17 @@ export class Keeper {
     }
   }
 
-  /** Frees the name at once, so that it works again as soon as `close` has returned. */
+  /** Ends the process. The name is freed first, so that it can be launched again as soon as `close` has returned. */
   #end(): void {
     if (this.#isEnding) return;
     this.#isEnding = true;
     this.#lock.release();
-    const farewells = [...this.#clients].map(async ([socket, rpc]) => {
+    const lastReplies = [...this.#clients].map(async ([socket, rpc]) => {
       await rpc.finish(0);
       await new Promise<void>((resolve) => socket.end(resolve));
     });
-    // Closing the server would remove the socket file, which may by now be the next keeper's.
-    void Promise.all(farewells).then(() => process.exit());
-    setTimeout(() => process.exit(), FAREWELL_MS);
+    // The server is not closed, because that would remove the socket file, which may by now be the next keeper's.
+    void Promise.all(lastReplies).then(() => process.exit());
+    setTimeout(() => process.exit(), LAST_REPLIES_MS);
   }
 }

@@ -1,4 +1,4 @@
-/** The sole right to a session's name. It is a kernel lock, so it cannot outlast a killed holder. */
+/** Lets only one keeper use a name. It is a kernel lock on the record file, so it is freed if its holder is killed. */
 
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { cannotRun } from "../../base/errors.ts";
@@ -10,7 +10,7 @@ import { type KeeperFiles, type KeeperRecord, readRecord, SANDBOX_HINT } from ".
 
 async function stopProcesses(files: KeeperFiles): Promise<void> {
   const { mark, keeperPid } = readRecord(files) ?? {};
-  // A keeper that claims its name again may find a copy of its own record.
+  // A keeper that locks its name again may find a copy of its own record, and must not kill itself.
   if (mark && !(keeperPid === process.pid && mark === ownMark())) await new ProcessTree(mark).stop();
 }
 
@@ -28,7 +28,7 @@ export class NameLock {
     this.#fd = fd;
   }
 
-  /** Undefined when another process holds the name. Clears away whatever a killed keeper left under it. */
+  /** Undefined when another process holds the name. Removes the processes and socket that a killed keeper left. */
   static async take(files: KeeperFiles): Promise<NameLock | undefined> {
     let fd: number;
     try {
@@ -49,7 +49,7 @@ export class NameLock {
     return new NameLock(files, fd);
   }
 
-  /** Frees a name by ending its keeper. False if that is out of reach, as from inside a sandbox. */
+  /** Frees a name by killing its keeper. False if the keeper cannot be killed, as from inside a sandbox. */
   static async revoke(files: KeeperFiles): Promise<boolean> {
     await stopProcesses(files);
     const lock = await NameLock.take(files);
@@ -57,12 +57,12 @@ export class NameLock {
     return lock !== undefined;
   }
 
-  /** False once the record has been removed. The name is then free, or another keeper's. */
+  /** False once the record file has been removed or replaced. The name is then free, or another keeper's. */
   get isHeld(): boolean {
     try {
       return isOpenAs(this.#files.record, this.#fd);
     } catch {
-      // A folder that cannot be read for the moment has not lost the record.
+      // An error other than "not found" does not show that the record is gone.
       return true;
     }
   }

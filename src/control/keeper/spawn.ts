@@ -1,4 +1,4 @@
-/** Starts a keeper, with this process's folder, environment and confinement, and in a session of its own. */
+/** Starts a detached keeper. It inherits this process's folder, environment and sandbox. */
 
 import { spawn } from "node:child_process";
 import { cannotRun } from "../../base/errors.ts";
@@ -9,14 +9,15 @@ import type { LiveStatus } from "../caller.ts";
 import { RpcClient } from "../rpc/client.ts";
 import { SANDBOX_HINT } from "./files.ts";
 
-/** There may be many keepers, and each is idle most of the time. */
+/** Node flags that save memory, since there may be many keepers and each is mostly idle. */
 const SMALL_FOOTPRINT_FLAGS = ["--max-semi-space-size=2", "--v8-pool-size=1"];
 
 export async function spawnKeeper(name: string, request: LaunchRequest): Promise<LiveStatus> {
   const keeper = spawn(process.execPath, [...SMALL_FOOTPRINT_FLAGS, packagePath("dist", "keeper.cjs"), name], {
     detached: true,
     stdio: ["pipe", "pipe", "ignore"],
-    // A mark of its own lets the keeper outlive a trec terminal that its launcher runs in, and be found if it sticks.
+    // A new ProcessTree mark lets `close` find a stuck keeper, and keeps it alive when the launcher's own session
+    // closes.
     env: { ...process.env, ...new ProcessTree().markedEnvironment({}) },
   });
   const client = new RpcClient(keeper.stdout, keeper.stdin);

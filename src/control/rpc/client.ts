@@ -14,7 +14,7 @@ export class RpcClient {
   #lastId = 0;
   #failure: unknown;
 
-  /** The owner of the streams calls `fail` when they end, since only it can say why. */
+  /** The caller must call `fail` when the streams end, with an error that says why they did. */
   constructor(input: Readable, output: Writable) {
     this.#output = output;
     const splitter = new LineSplitter({ maxBytes: MAX_REPLY_BYTES });

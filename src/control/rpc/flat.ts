@@ -10,9 +10,9 @@ function flatten(path: string, value: unknown): string {
   if (value === null || value === undefined) return "";
   if (typeof value === "string") return `${path}=${value.replace(/[\\\n\0]/g, (c) => ESCAPES[c] ?? c)}\n`;
   if (typeof value !== "object") return `${path}=${value}\n`;
-  // Joined, not added up: V8 would keep each of a large screen's million pieces until the end.
+  // An array is joined, because with `+=` V8 would hold a large screen's million pieces in memory until the end.
   const lines = Array.isArray(value) ? [flatten(`${path}.length`, value.length)] : [];
-  // The numbers of signals differ between systems, so the client is spared a table of them.
+  // Add the shell's exit status (128 + N for signal N), so that the client needs no table of signal numbers.
   if (path.endsWith(".exit")) lines.push(flatten(`${path}.status`, shellStatus(value as ExitStatus)));
   for (const key in value) lines.push(flatten(`${path}.${key}`, value[key as keyof typeof value]));
   return lines.join("");

@@ -2,7 +2,7 @@
 
 import { type ErrorJson, type FailureExitCode, TrecError } from "../../base/errors.ts";
 
-/** Rises when a method changes so that the other side would misread it. trec's own clients send it with each request. */
+/** Raise this when a method changes so that another version would misread it. trec's clients send it in requests. */
 export const PROTOCOL = 1;
 
 export const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
@@ -17,7 +17,7 @@ export interface RpcError {
 
 export type Reply = { jsonrpc: "2.0"; id: Id } & ({ result: unknown } | { error: RpcError });
 
-/** JSON-RPC's own numbers. Any other failure has the exit code that the CLI would give. */
+/** The error numbers that JSON-RPC defines. Any other error's number is the exit code that the CLI would give. */
 const STANDARD_CODES: Record<string, number> = {
   bad_message: -32700,
   bad_request: -32600,

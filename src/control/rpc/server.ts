@@ -1,4 +1,4 @@
-/** Answers the requests of one connection. They run side by side, so a pending wait holds up nothing. */
+/** Answers the requests of one connection. They run concurrently, so a pending wait delays no other call. */
 
 import { setMaxListeners } from "node:events";
 import type { Readable } from "node:stream";
@@ -35,7 +35,7 @@ export class RpcServer {
   readonly #dispatch: Dispatch;
   readonly #format: (reply: Reply | Reply[]) => string;
   readonly #cancel = new AbortController();
-  /** trec's own clients keep their side open, so its end means that they have gone. */
+  /** trec's own clients never half-close, so when their input ends they are gone and their calls are cancelled. */
   #isOwnClient = false;
   readonly #pending = new Set<Promise<void>>();
 
@@ -66,7 +66,7 @@ export class RpcServer {
     });
   }
 
-  /** Ends the pending calls, and the steps that they have yet to send. */
+  /** Aborts the pending calls. A `send` skips its remaining steps. */
   cancel(): void {
     this.#cancel.abort(
       cannotRun("cancelled", "The connection ended before the call did.", "Keep it open for the reply."),
@@ -85,7 +85,7 @@ export class RpcServer {
     if (!oversized && text.trim() === "") return;
     const call = Promise.resolve(this.#answerLine(text, oversized)).then((reply) => {
       this.#pending.delete(call);
-      // A client that reads no replies is not read from either.
+      // Backpressure: stop reading requests until the client has read the replies.
       if (reply && this.#output.writable !== false && !this.#output.write(this.#format(reply))) this.#input.pause();
     });
     this.#pending.add(call);
@@ -100,7 +100,7 @@ export class RpcServer {
     try {
       message = JSON.parse(text);
     } catch {
-      // The parser's own words would quote the line, which may hold a secret.
+      // JSON.parse's message is not passed on, because it quotes the line, which may hold a secret.
       return errorReply(null, badInput("bad_message", "The message is not valid JSON.", SHAPE));
     }
     const isBatch = Array.isArray(message) && message.length > 0 && message.length <= MAX_PENDING_CALLS;

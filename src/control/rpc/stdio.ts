@@ -1,11 +1,11 @@
-/** Stdin and stdout for a server whose calls take microseconds. Node's stream layers would cost more than the calls. */
+/** Stdin and stdout for the driver, bypassing Node's streams, which would take longer than most calls do. */
 
 import { fstatSync, writeSync } from "node:fs";
 import { Socket, type SocketConstructorOpts } from "node:net";
 import type { Readable } from "node:stream";
 import type { ReplyOutput } from "./server.ts";
 
-/** Each chunk is valid only during its `data` event. The caller destroys the stream. */
+/** Reads stdin into one reused buffer, so a chunk is valid only during its `data` event. The caller destroys it. */
 export function directInput(): Readable {
   const stats = fstatSync(0);
   if (!stats.isSocket() && !stats.isFIFO()) return process.stdin;
@@ -16,7 +16,7 @@ export function directInput(): Readable {
   return socket;
 }
 
-/** Writes at once. The stream takes only what there is no room for, and reports any failure. */
+/** Writes synchronously. What does not fit in the pipe goes to `process.stdout`, which also reports errors. */
 export function directOutput(): ReplyOutput {
   const { stdout } = process;
   let queued = 0;
@@ -27,7 +27,7 @@ export function directOutput(): ReplyOutput {
       try {
         if (queued === 0) sent = writeSync(1, text);
       } catch {
-        // The stream meets the same error, or waits for room.
+        // `stdout.write` below waits for room after EAGAIN, and emits any other error.
       }
       if (sent === Buffer.byteLength(text)) return true;
       queued++;

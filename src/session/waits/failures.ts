@@ -1,11 +1,11 @@
-/** Failures that bring their evidence: the screen, the program's state, and any question it is waiting on. */
+/** Errors that include the screen, the program's state, and any terminal query that got no answer. */
 
 import { checkFailed, type TrecError } from "../../base/errors.ts";
 import { describeExit } from "../../pty/exit-status.ts";
 import { textRows } from "../../screen/text.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 
-/** Every hint of `failure` says one of these, so a text that does may hold a screen. */
+/** Matches the hint of every error from `failure`. Redaction uses it to find text that may quote a screen. */
 export const FAILURE_WITH_SCREEN = /The program is running and |Its last screen may say why/;
 
 /** `advice` is given only while the program runs. */

@@ -6,13 +6,13 @@ import type { Pattern } from "../contract.ts";
 
 type Search = (frame: Frame) => Iterable<Match>;
 
-/** A sound expression searches the largest screen in milliseconds. One that backtracks may never finish. */
+/** A normal expression searches the largest screen in milliseconds. One that backtracks badly may never finish. */
 const MAX_SEARCH_MS = 2000;
 
 let guard: { script: Script; context: { run?: () => unknown } } | undefined;
 
-/** Only a script with a timeout can be interrupted inside a regular expression. */
-function bounded(search: Search, text: string): Search {
+/** Runs the search inside a vm script, because only its timeout can interrupt a regular expression. */
+function withTimeout(search: Search, text: string): Search {
   return (frame) => {
     guard ??= { script: new Script("run()"), context: createContext() };
     guard.context.run = () => [...search(frame)];
@@ -32,7 +32,7 @@ export function compilePattern({ text, regex, flags }: Pattern): Search {
   // Unicode mode refuses harmless escapes such as `\-`, so it is used only where it matters.
   const needed = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(text) ? "u" : "";
   try {
-    return bounded(searchFor(new RegExp(text, flags ?? needed)), text);
+    return withTimeout(searchFor(new RegExp(text, flags ?? needed)), text);
   } catch (error) {
     throw badInput("bad_regex", `${(error as Error).message}.`, "Correct it, or look for literal text.");
   }

@@ -7,13 +7,12 @@ import { DEFAULTS, type SettledScreen, type WaitRequest, type WaitResult } from 
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "./failures.ts";
 import { compilePattern, describePattern } from "./pattern.ts";
+import type { Recheck } from "./watcher.ts";
 
-/** No event tells when a program reads its input or goes to sleep. */
+/** No event reports that a program has read its input or blocked, so those are polled. */
 const POLL_MS = 50;
 
-type Recheck = (ms: number) => void;
-
-/** `settleMs` have passed since the later of the last output and the last input, and there has been output. */
+/** The program has printed something, and there has been no output or input for `settleMs`. */
 function isSilent({ lastOutputAt, lastInputAt = 0, terminal }: HostedProgram, settleMs: number, recheckIn: Recheck) {
   if (lastOutputAt === undefined || terminal.synchronizedUpdate !== undefined) return false;
   const remainingMs = Math.max(lastOutputAt, lastInputAt) + settleMs - performance.now();
@@ -21,13 +20,15 @@ function isSilent({ lastOutputAt, lastInputAt = 0, terminal }: HostedProgram, se
   return remainingMs <= 0;
 }
 
-/** The program has read its input, and is asleep until there is more. */
+/** The program has read all its input, and is blocked waiting for more. */
 function awaitsInput({ pty }: HostedProgram, recheckIn: Recheck): boolean {
   recheckIn(POLL_MS);
   return !pty.hasUnreadInput && activityOf(pty.pid) === "waiting" && pty.hasWaitingReader !== false;
 }
 
-/** A program yet to draw is not quiet, unless it has answered input with nothing and waits for more. */
+/**
+ * A silent program that has drawn nothing may still be starting. It counts only if it was sent input and awaits more.
+ */
 function isQuiet(program: HostedProgram, settleMs: number, recheckIn: Recheck): boolean {
   if (program.exit) return true;
   if (!isSilent(program, settleMs, recheckIn)) return false;
@@ -50,8 +51,8 @@ export async function settle(
 }
 
 /**
- * The wait before a program's first input: until it has drawn and gone quiet, or is known to be reading keys.
- * Past `limitMs`, it goes on while a busy machine holds up the first draw.
+ * The wait before the first input: until the program has drawn and gone quiet, or is blocked reading keys. After
+ * `limitMs` it goes on, up to `timeoutMs`, while the program is using the CPU and has printed but not yet drawn.
  */
 export async function settleFirst(program: HostedProgram, limitMs: number, timeoutMs: number, signal?: AbortSignal) {
   const { pty } = program;
@@ -77,9 +78,11 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
   const search = pattern && compilePattern(pattern);
   const before = program.frameBeforeInput;
 
-  /** What the last check found lacking. */
+  /**
+   * Describes the condition that failed the last check. It is a function, since the text is needed only for an error.
+   */
   let unmet = () => "";
-  const check = (recheckIn: (ms: number) => void): WaitResult | undefined => {
+  const check = (recheckIn: Recheck): WaitResult | undefined => {
     const frame = program.terminal.frame();
     const [match = null] = search?.(frame) ?? [];
     if (pattern && (match !== null) === (gone === true)) {
@@ -93,7 +96,7 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
     return undefined;
   };
 
-  // The answer to a key has often come already, and the wait then needs no timer and no second check.
+  // The output that follows a key is often in the PTY already. Reading it now saves a timer and a second check.
   program.pty.catchUp();
   const result = await program.until(check, timeoutMs, signal);
   if (result) return result;

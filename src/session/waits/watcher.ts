@@ -1,12 +1,15 @@
-/** Runs the checks of pending waits when something happens. Nothing here polls. */
+/** Runs the checks of pending waits whenever the program prints or its state changes. */
 
 import { badInput } from "../../base/errors.ts";
 import { MAX_DELAY_MS } from "../../base/ranges.ts";
 
-/** Gives the wait's result, or undefined to go on. It calls `recheckIn` when the passing of time may change that. */
-export type WaitCheck<T> = (recheckIn: (ms: number) => void) => T | undefined;
+/** Asks for another check after `ms`, even if nothing happens. */
+export type Recheck = (ms: number) => void;
 
-/** After input or a new wait, this much output is checked chunk by chunk. More is a flood, checked at intervals. */
+/** Returns the wait's result, or undefined to keep waiting. */
+export type WaitCheck<T> = (recheckIn: Recheck) => T | undefined;
+
+/** After input or a new wait, checks run for every chunk up to this much output, and then only at intervals. */
 const EAGER_BYTES = 64 * 1024;
 const FLOOD_INTERVAL_MS = 8;
 
@@ -37,7 +40,7 @@ export class Watcher {
         clearTimeout(timer);
         timerAt = wakeAt;
         const delayMs = Math.min(Math.max(Math.ceil(wakeAt - performance.now()), 0), MAX_DELAY_MS);
-        // A timer runs before the input that came while the process was busy. An immediate runs after it.
+        // Timers run before pending I/O is read. Going through setImmediate lets the check see that output first.
         timer = setTimeout(setImmediate, delayMs, onTime);
       };
       const onTime = () => {
@@ -64,7 +67,7 @@ export class Watcher {
     });
   }
 
-  /** The next output is an answer that somebody is waiting for. */
+  /** Goes back to checking after every chunk, because the next output probably answers an input or a wait. */
   expectOutput(): void {
     this.#eagerBytes = EAGER_BYTES;
   }
