@@ -10,7 +10,7 @@ import { mcpServer } from "../../src/control/mcp.ts";
 import { flatReply } from "../../src/control/rpc/flat.ts";
 import { RpcServer } from "../../src/control/rpc/server.ts";
 import { Snapshot } from "../../src/render/snapshot.ts";
-import { fuzz, mutatedBytes, mutatedJson } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, nearlyValidJson, REFUSED } from "../support/fuzz.ts";
 import { launchScript, ok, runtimePath } from "../support/named.ts";
 
 /** No key ends it. */
@@ -34,8 +34,14 @@ const CALLS = [
   ["list", {}],
 ];
 const REQUESTS = CALLS.map(([method, params], id) => ({ jsonrpc: "2.0", protocol: 1, id, method, params }));
+/** Only the method's own parameters are changed, so that most of these reach a handler. */
+const oddParams = fc.constantFrom(...REQUESTS).chain(({ params: { session, ...own }, ...request }) => {
+  const changed = Object.keys(own).length > 0 ? nearlyValidJson([own]) : fc.constant(own);
+  return changed.map((params) => ({ ...request, params: { session, ...Object(params) } }));
+});
 const lines = fc.oneof(
-  mutatedJson([...REQUESTS, REQUESTS.slice(2, 5)]).map((message) => Buffer.from(JSON.stringify(message))),
+  oddParams.map((request) => Buffer.from(JSON.stringify(request))),
+  nearlyValidJson([...REQUESTS, REQUESTS.slice(2, 5)]).map((message) => Buffer.from(JSON.stringify(message))),
   mutatedBytes(
     REQUESTS.map((request) => JSON.stringify(request)),
     ['"', "\\", "[", "}", '"__proto__":'],
@@ -51,6 +57,7 @@ function checkReplies(text) {
   expect(replies.filter((reply) => reply.error?.data.code === "internal")).toEqual([]);
   expect(replies.find(({ id }) => id === "last").result.state).toBe("running");
   for (const reply of replies) expect(flatReply(reply)).toMatch(/^id=.*\n/s);
+  return replies.some((reply) => reply.id !== "last" && "result" in reply) ? undefined : REFUSED;
 }
 
 const host = new Host();
@@ -73,12 +80,12 @@ fuzz("the driver answers any line, and then the next", lines, async (line) => {
   input.end(Buffer.concat([line, Buffer.from(LAST)]));
   await server.inputEnded;
   await server.finish(0);
-  checkReplies(replies.join(""));
+  return checkReplies(replies.join(""));
 });
 
 fuzz("a keeper answers any line, and then the next", lines, async (line) => {
   const socket = connect(runtimePath("kept.sock")).end(Buffer.concat([line, Buffer.from(LAST)]));
-  checkReplies(Buffer.concat(await socket.toArray()).toString());
+  return checkReplies(Buffer.concat(await socket.toArray()).toString());
 });
 
 const toolCalls = [
@@ -93,7 +100,7 @@ const toolCalls = [
   _meta: { callId: "c", "x-codex-turn-metadata": { session_id: "s" } },
 }));
 
-fuzz("MCP answers any tool call with content or an error of its own", mutatedJson(toolCalls), async (params) => {
+fuzz("MCP answers any tool call with content or an error of its own", nearlyValidJson(toolCalls), async (params) => {
   const [client, transport] = InMemoryTransport.createLinkedPair();
   // Its tools would wait for text, and for quiet after each key.
   const hurried = { send: { ...now, timeoutMs: 0 }, wait: { ...now, timeoutMs: 0 }, screen: now };
@@ -107,4 +114,5 @@ fuzz("MCP answers any tool call with content or an error of its own", mutatedJso
     void client.send({ jsonrpc: "2.0", id: 1, method: "tools/call", params });
   });
   expect(JSON.stringify(reply)).not.toContain("a fault in trec");
+  return reply.result && !reply.result.isError ? undefined : REFUSED;
 });
