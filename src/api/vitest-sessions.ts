@@ -37,7 +37,6 @@ export async function launch(
   return session;
 }
 
-/** The test that launched a session. */
 export const ownerOf = (session: Session) => owners.get(session);
 
 /** Waits until the check holds, the program ends or the time is up, and returns the screen at that moment. */

@@ -49,7 +49,7 @@ type Captured = artifacts.Capture &
 export class ArtifactOutput {
   readonly look: PictureStyle;
   readonly formats: artifacts.Format[];
-  /** Undefined for stdout. */
+  /** Undefined when the output goes to stdout. */
   readonly #paths: artifacts.ArtifactPaths | undefined;
   readonly #hasOwnTheme: boolean;
   readonly #context: Context;

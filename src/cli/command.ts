@@ -83,7 +83,6 @@ export interface Declaration<F extends Flags = Flags, A extends Arguments = Argu
   flags?: F;
   /** Whether the words after `--` are a program to run, given to `run` as `program`. Otherwise `--` ends the options. */
   program?: "required" | "optional";
-  /** Whole command lines. */
   examples: readonly [string, ...string[]];
 }
 

@@ -69,7 +69,7 @@ class ProcessContext implements Context {
   }
 }
 
-/** Runs the process's one job, and turns any failure into a report and an exit status. */
+/** Runs `job` as the whole work of this process. Any failure becomes an error report and an exit status. */
 export function inProcess(words: string[], job: (context: ProcessContext) => Promise<void>): void {
   // --json is detected before parsing, so that a usage error is printed as JSON too.
   const options = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;

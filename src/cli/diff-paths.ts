@@ -12,7 +12,7 @@ export type DiffPaths = Partial<Record<DiffFormat, string>>;
 
 const namedFormat = (stem: string) => FORMATS.find((format) => stem.toLowerCase().endsWith(`.${format}`));
 
-/** A stem that ends in a format's extension is that one file. */
+/** If `stem` ends in a format's extension, only that file is written. */
 export function diffPaths(stem: string): DiffPaths {
   if (stem === "" || stem === "-") throw badInput("usage", "--out needs a name.", "For JSON on stdout, use --json.");
   const named = namedFormat(stem);

@@ -153,7 +153,7 @@ export function writeChunks(
   return inDraft(path, signal, (draft) => draft.writeAll(chunks, signal), mode);
 }
 
-/** Fails now, before long work, if `path` could not be written afterwards. Creates its folder. */
+/** Throws if `path` cannot be written, so that long work does not fail at its end. Creates the missing folders. */
 export function checkWritable(path: string): void {
   // A named pipe is not tried, because closing it would give its reader an end of file.
   if (!(fs.existsSync(path) && fs.statSync(path).isFIFO())) new DraftFile(path).discard();

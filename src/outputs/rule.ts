@@ -14,13 +14,13 @@ export interface Objection {
   reason: string;
   /** What to do about it, other than forcing. By default, to choose another name. */
   remedy?: string;
-  /** By default, `file_exists`. */
+  /** The error code. By default, `file_exists`. */
   code?: string;
 }
 
 export interface Output {
   path: string;
-  /** Absent for an output that is no recording. */
+  /** The kind of recording that is written, if the output is a recording. */
   recording?: RecordingKind;
   /** Another reason to keep the file at `path`. It is called only for a regular file that is not empty. */
   objection?(): Objection | undefined;

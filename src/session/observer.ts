@@ -15,7 +15,7 @@ export interface InputContext {
 
 /** Is told of everything that passes through a session, in order. Only `reportFailure` may throw. */
 export interface Recorder {
-  /** Echoes of secrets are masked already. */
+  /** In `bytes`, any echo of a typed secret is already masked. */
   output(bytes: Uint8Array): void;
   input(bytes: Uint8Array, source: InputWriter, context: InputContext): void;
   /** A `secret:` step was typed. Its value is never given out. */

@@ -32,9 +32,9 @@ const flagged = Object.entries(METHODS)
   .flatMap(([method, { params }]) => Object.entries(params).map(([name, option]) => ({ method, name, option })))
   .filter(({ option }) => hasFlag(option));
 
-test("wait has a flag for each option but its session, its text and the expression's flags", () => {
-  const names = flagged.filter(({ method }) => method === "wait").map(({ name }) => name);
-  expect(names.join(" ")).toBe("regex gone change idle exit timeoutMs settleMs deadlineMs show");
+test("an option has a flag unless it is required, is a collection or opts out", () => {
+  const { cols, host, command, env, clean } = LAUNCH_OPTIONS;
+  expect([cols, host, command, env, clean].map(hasFlag)).toEqual([true, true, false, false, false]);
 });
 
 test.each(flagged)("$method has a flag for $name, with the same bounds and default", ({ method, name, option }) => {

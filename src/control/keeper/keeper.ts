@@ -120,7 +120,7 @@ export class Keeper {
     if (!lock) return false;
     this.#lock.release();
     this.#lock = lock;
-    // Closing removes the file at the socket's path, so it comes before the new socket is made.
+    // Closing a server deletes the file at its socket's path, so the old one is closed before the new one listens.
     this.#server.close();
     this.#server = this.#accept(await listen(this.#files.socket));
     await this.#publish();

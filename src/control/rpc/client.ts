@@ -5,7 +5,7 @@ import { cannotRun } from "../../base/errors.ts";
 import { LineSplitter } from "../../files/lines.ts";
 import { errorFromReply, type Id, PROTOCOL, type Reply } from "./messages.ts";
 
-/** Room for the most raw output that a session keeps, in base64. */
+/** Large enough for the biggest reply: a session's maximum raw output, in base64. */
 const MAX_REPLY_BYTES = 500 * 1024 * 1024;
 
 export class RpcClient {

@@ -8,7 +8,7 @@ import type { HostedProgram } from "../program/hosted-program.ts";
 /** Matches the hint of every error from `failure`. Redaction uses it to find text that may quote a screen. */
 export const FAILURE_WITH_SCREEN = /The program is running and |Its last screen may say why/;
 
-/** `advice` is given only while the program runs. */
+/** `advice` is added to the hint only if the program is still running. */
 export function failure(program: HostedProgram, code: string, message: string, advice: string): TrecError {
   const { exit, lastOutputAt, terminal } = program;
   const unansweredQueries = terminal.unansweredQueries;
