@@ -1,10 +1,10 @@
 /** Appends to a `.trec` file as a session runs, so that a recorder that is killed loses next to nothing. */
 
-import { closeSync, fchmodSync, fstatSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, fchmodSync, fstatSync, openSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { badInput, errnoOf, type TrecError } from "../base/errors.ts";
 import { fileError } from "../files/errors.ts";
-import { makeFolder } from "../files/folders.ts";
+import { makeFolder, statFile } from "../files/folders.ts";
 import type { RecordingEvent, RecordingHeader } from "./events.ts";
 import { TrecEncoder } from "./trec-encoder.ts";
 
@@ -20,7 +20,10 @@ export interface WriterOptions {
 function create(path: string, overwrite: boolean): number {
   try {
     makeFolder(dirname(path));
-    const fd = openSync(path, overwrite ? "w" : "wx", 0o600);
+    // A session that still records to the old file must not write into the new one, so that is not truncated but removed.
+    const target = overwrite && statFile(path) ? realpathSync(path) : undefined;
+    if (target) rmSync(target);
+    const fd = openSync(target ?? path, overwrite ? "w" : "wx", 0o600);
     if (fstatSync(fd).isFile()) fchmodSync(fd, 0o600);
     return fd;
   } catch (error) {

@@ -5,6 +5,7 @@ import { INPUT_SOURCES, type RecordingEvent, type RecordingHeader } from "../../
 import { openRecording } from "../../src/recording/open.ts";
 import { TrecEncoder } from "../../src/recording/trec-encoder.ts";
 import { readTrec } from "../../src/recording/trec-reader.ts";
+import { TrecWriter } from "../../src/recording/trec-writer.ts";
 import { HEADER, input, joined, output, readEvents, scratchFile, writeRecording } from "../support/recordings.ts";
 
 const bytes = fc.uint8Array({ maxLength: 200 }).map((array) => Buffer.from(array));
@@ -163,4 +164,14 @@ test("the frozen version 1 file opens", () => {
     output(3001, Buffer.of(0xff, 0x00, 0xc3, 0xa9)),
     { timeMs: 4000, kind: "exit", status: 129, signal: "SIGHUP", stopped: true },
   ]);
+});
+
+test("a recording that replaces one still being written is not damaged by it", () => {
+  const path = scratchFile("shared.trec", "");
+  const [first, second] = [0, 1].map(() => new TrecWriter(path, HEADER, { overwrite: true, onFailure() {} }));
+  second.write(output(0, "second"));
+  second.close();
+  first.write(output(0, "the first session goes on for longer"));
+  first.close();
+  expect(readEvents(path)).toEqual([output(0, "second")]);
 });

@@ -4,7 +4,10 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import Sqlite from "libsql";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
+import { Disk } from "../../src/server/store/disk.ts";
+import { eraseDeleted } from "../../src/server/store/eraser.ts";
+import { openSqlite } from "../../src/server/store/sqlite.ts";
 import { api, reply, type Server, serve, stopServers } from "./serve.ts";
 
 afterAll(stopServers);
@@ -118,4 +121,25 @@ test.concurrent("the file shrinks once most of it is deleted", async ({ expect }
   await call("DELETE", `/shares/${large}`);
   await expect.poll(() => statSync(server.database).size).toBeLessThan(4e6);
   expect(await events(small)).toHaveLength(4);
+});
+
+test("on a disk that is short of room, the rows of a small deleted share are compacted too", async () => {
+  const server = await serve();
+  const { open, upload, call } = api(server.url, server.token);
+  const [kept, deleted] = [await open(), await open()];
+  const batch = (turn) => Array.from({ length: 1000 }, (_, i) => reply(`e${turn}.${i}`, "x".repeat(1000)));
+  for (let turn = 0; turn < 15; turn++) await upload(kept, 1, batch(turn));
+  for (let turn = 0; turn < 6; turn++) await upload(deleted, 1, batch(turn));
+  await call("DELETE", `/shares/${deleted}`);
+  await erased(server);
+  await server.stop();
+
+  const database = openSqlite(server.database);
+  expect(await database.compact(256)).toBe(false);
+  const before = statSync(server.database).size;
+  // Only the reserve is left.
+  const fits = vi.spyOn(Disk.prototype, "fits").mockImplementation((_, mayUseReserve) => mayUseReserve);
+  await eraseDeleted(database).finally(() => fits.mockRestore());
+  await database.close();
+  expect(before - statSync(server.database).size).toBeGreaterThan(2e6);
 });

@@ -37,9 +37,12 @@ export class SqliteRows {
     await countEmptyRows(transaction, await emptied.where(which).returning("bytes").execute(), 1);
   }
 
-  async needsCompacting(queries: Queries): Promise<boolean> {
-    const allowed = sql<number>`(select total(bytes) from tokens) * ${SLACK_OF_CONTENTS} + ${SLACK_PAGES * this.#pageBytes}`;
-    return (await queries.selectFrom("empty_rows").selectAll().where("bytes", ">", allowed).execute()).length > 0;
+  /** `hasRoomFor` says whether the disk could take so many bytes more. If it is short of room, less waste is allowed. */
+  async needsCompacting(queries: Queries, hasRoomFor: (bytes: number) => boolean): Promise<boolean> {
+    const contents = sql<number>`(select total(bytes) from tokens)`.as("contents");
+    const empty = await queries.selectFrom("empty_rows").select(["bytes", contents]).executeTakeFirstOrThrow();
+    const excess = empty.bytes - SLACK_PAGES * this.#pageBytes;
+    return excess > empty.contents * SLACK_OF_CONTENTS || (excess > 0 && !hasRoomFor(empty.bytes * 2));
   }
 
   /** Moves and deletes up to `maxRows` rows. Gives whether there were any. */

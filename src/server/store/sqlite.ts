@@ -166,7 +166,7 @@ export function openSqlite(path: string): Database {
     },
     discard: (transaction, which) => rows.discard(transaction, which),
     async compact(maxRows) {
-      if (!(await rows.needsCompacting(queries))) return false;
+      if (!(await rows.needsCompacting(queries, (bytes) => disk.fits(bytes, false)))) return false;
       return transaction(async (transaction) => {
         const hasWorked = await rows.compact(transaction, maxRows);
         checkRoom(0, true);
