@@ -32,6 +32,6 @@ export function parseLink(text: string): { id: string; server?: string } {
   if (SHARE_ID.test(given)) return { id: given };
   const [, server, id = ""] = /^(https?:\/\/[^?#]+)\/s\/(\w+)(?:\/[\w.]*)?(?:[?#].*)?$/i.exec(given) ?? [];
   if (server && SHARE_ID.test(id)) return { id, server: serverBase(server) };
-  // Not quoted: what is pasted here by mistake is often a token, or most of a link.
+  // The message does not repeat the text, because what is pasted here by mistake is often a token.
   throw badInput("bad_share", "That is not a share's link or id.", 'Run "trec shares" to list them.');
 }

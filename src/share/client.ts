@@ -1,4 +1,4 @@
-/** The owner's side of the protocol. Every call is safe to repeat, so each is retried while its failure may pass. */
+/** The owner's client of the server. Every call is idempotent, so it is retried after a transient failure. */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
@@ -12,8 +12,8 @@ import {
   type ShareSettings,
   type UploadReply,
 } from "./protocol.ts";
-import { type Call, request } from "./request.ts";
-import type { Target } from "./target.ts";
+import { type ApiCall, request } from "./request.ts";
+import type { ServerTarget } from "./target.ts";
 
 export interface ClientOptions {
   signal?: AbortSignal;
@@ -22,10 +22,10 @@ export interface ClientOptions {
   onRetry?(error: TrecError, waitMs: number): void;
 }
 
-/** A server that has never answered is most likely not there, and the person should hear so soon. */
+/** How long to retry a server that has never answered. It is most likely not running, so this is short. */
 const FIRST_CONTACT_MS = 1000;
 
-/** What the client acts on. An id becomes a file's name, and a link is printed. */
+/** The fields of a reply that the client uses. They are checked because an id names a file, and a link is printed. */
 const SHARE = z.looseObject({
   id: z.string().check(z.regex(SHARE_ID)),
   url: z.optional(z.string().check(z.regex(/^https?:\/\/[!-~]+$/))),
@@ -47,18 +47,18 @@ const CHANGES = z.object({ entries: z.array(z.looseObject({})), cursor: z.int(),
 const UPLOADED = z.object({ stored: z.int(), stale: z.int(), cursor: z.int() });
 const DELETED = z.object({ deleted: z.literal(true) });
 
-/** Doubles from 100 ms to 10 s, with jitter, and is never sooner than the server asked. */
+/** The wait before a retry. It doubles from 100 ms to 10 s, with jitter, and is at least the server's `Retry-After`. */
 export function backOffMs(failures: number, error: TrecError): number {
   const ownMs = Math.min(100 * 2 ** failures, 10_000) * (0.5 + Math.random() / 2);
   return Math.ceil(Math.max(ownMs, Math.min(Number(error.details?.retryAfterMs ?? 0), 3_600_000)));
 }
 
 export class ShareClient {
-  readonly target: Target;
+  readonly target: ServerTarget;
   readonly #options: ClientOptions;
   #hasReached = false;
 
-  constructor(target: Target, options: ClientOptions = {}) {
+  constructor(target: ServerTarget, options: ClientOptions = {}) {
     this.target = target;
     this.#options = options;
   }
@@ -84,7 +84,7 @@ export class ShareClient {
     return this.#call({ method: "PATCH", path: `/shares/${id}`, body }, SHARE);
   }
 
-  /** By entry id. The digest is null for an event that was removed. */
+  /** The digest of each of the share's entries, by id. It is null for an event that was removed. */
   async digests({ id, cursor }: ShareInfo): Promise<Map<string, string | null>> {
     const digests = new Map<string, string | null>();
     for await (const page of cursor > 0 ? this.#pages<DigestPage>(`/shares/${id}/digests`, DIGESTS) : []) {
@@ -104,7 +104,7 @@ export class ShareClient {
   }
 
   async delete(id: string): Promise<void> {
-    // Once the share is known to have been there, its absence can only mean that a reply was lost.
+    // Checking first makes a later `no_such_share` safe to ignore: it means that a retry followed a lost reply.
     await this.get(id);
     try {
       await this.#call({ method: "DELETE", path: `/shares/${id}` }, DELETED);
@@ -122,7 +122,7 @@ export class ShareClient {
     }
   }
 
-  async #call<T>(call: Call, shape: z.ZodMiniType): Promise<T> {
+  async #call<T>(call: ApiCall, shape: z.ZodMiniType): Promise<T> {
     const { signal, patienceMs = 90_000, onRetry } = this.#options;
     const startedAt = performance.now();
     for (let failures = 0; ; failures++) {

@@ -7,7 +7,7 @@ import { isLoopback } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import type { ShareKind } from "./protocol.ts";
 import { listReceipts, type Receipt } from "./receipts.ts";
-import { chooseServer, chooseTarget, keptToken, type Target, type TargetChoice } from "./target.ts";
+import { chooseServer, chooseTarget, keptToken, type ServerChoice, type ServerTarget } from "./target.ts";
 import { forgetShare } from "./unshare.ts";
 
 export interface ListedShare {
@@ -29,7 +29,7 @@ const TIMEOUT_MS = 10_000;
 const CHECKS_AT_ONCE = 8;
 
 /** Newest first. With `choice.server`, only that server's. */
-export async function listPublished(choice: TargetChoice): Promise<{ shares: ListedShare[]; problems: TrecError[] }> {
+export async function listPublished(choice: ServerChoice): Promise<{ shares: ListedShare[]; problems: TrecError[] }> {
   const chosen = chooseServer(choice);
   const receipts = listReceipts();
   const others = [...receipts.map(({ server }) => server), ...readConfig().tokens.keys()];
@@ -42,7 +42,7 @@ export async function listPublished(choice: TargetChoice): Promise<{ shares: Lis
       if (server !== chosen && token === undefined) return known.map(unconfirmed);
       return await askServer(token === undefined ? chooseTarget(choice) : { server, token }, known);
     } catch (error) {
-      // A local server that is off, or an address that was never shared to, is no news.
+      // It is normal that a server is off if nothing was shared to it, unless the user named it or it is remote.
       const isExpected = known.length > 0 || choice.server !== undefined || (server === chosen && !isLoopback(server));
       if (isExpected) problems.push(toTrecError(error));
       return known.map(unconfirmed);
@@ -56,7 +56,7 @@ export async function listPublished(choice: TargetChoice): Promise<{ shares: Lis
   return { shares: [...byId.values()].sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt)), problems };
 }
 
-async function askServer(target: Target, receipts: Receipt[]): Promise<ListedShare[]> {
+async function askServer(target: ServerTarget, receipts: Receipt[]): Promise<ListedShare[]> {
   const client = new ShareClient(target, { patienceMs: 0, signal: AbortSignal.timeout(TIMEOUT_MS) });
   const unlisted = new Map(receipts.map((receipt) => [receipt.id, receipt]));
   const shares = (await client.list()).map((share): ListedShare => {
@@ -68,7 +68,7 @@ async function askServer(target: Target, receipts: Receipt[]): Promise<ListedSha
     const state = stuck ? "stuck" : share.live ? "live" : "shared";
     return { ...place, kind, sessionId, state, stuck, events, updatedAt, expiresAt };
   });
-  // Each of the rest is gone, or was made with another token.
+  // A receipt that the server did not list is of a deleted share, or of one made with another token.
   const rest = unlisted.values();
   const check = async () => {
     for (const receipt of rest) {

@@ -29,7 +29,7 @@ export interface Delta {
 const BATCH_ENTRIES = 100;
 const BATCH_BYTES = 1024 * 1024;
 const MAX_PASSES = 5;
-/** With fewer new lines than this, one pass over the session is enough. */
+/** Up to this many new lines are kept from the first pass over the session. With more, it is read again. */
 const MAX_HELD_LINES = 500;
 const LINE_FEED = Buffer.from("\n");
 
@@ -37,12 +37,12 @@ export class Mirror {
   readonly id: string;
   /** The events that the server has acknowledged from this mirror. */
   readonly delta: Delta = { added: 0, changed: 0, removed: 0 };
-  /** Hears how many events the share has, after each request. */
+  /** Called after each request, with the number of events that the share has. */
   onProgress: (events: number) => void = () => {};
   readonly #client: ShareClient;
   readonly #digests = new Map<string, string>();
   #revision = 0;
-  /** What the share's cursor is if no one else has written. Unknown before `load`, and after any doubt. */
+  /** The cursor that the share has if nobody else has written to it. Undefined when that is not known. */
   #cursor: number | undefined;
 
   constructor(client: ShareClient, id: string) {
@@ -50,12 +50,12 @@ export class Mirror {
     this.id = id;
   }
 
-  /** False until a `replace`, after a failed request, and once the share is seen to have been changed by another. */
+  /** Whether this knows what the share holds. A failed request or a write by someone else makes it false. */
   get isCurrent(): boolean {
     return this.#cursor !== undefined;
   }
 
-  /** Notices another writer, or a server that was restored from a backup. */
+  /** Forgets what it knows if the share's cursor shows another writer, or a restore from a backup. */
   compare(share: ShareInfo): void {
     if (share.cursor !== this.#cursor) this.forget();
   }
@@ -84,7 +84,7 @@ export class Mirror {
   /** Sends the lines that are new or changed, and removes those of `replaces` that they lack. Only while `isCurrent`. */
   async update(read: () => Iterable<EntryLine>, replaces: Iterable<string>): Promise<void> {
     if (this.#digests.size === 0) return this.#send(this.#additions(read()));
-    // Corrections go first and apart: they may take a secret down, and the server takes them even over the quota.
+    // Changes and removals go first, in their own requests: they may hide a secret, and are accepted over the quota.
     const added: EntryLine[] = [];
     await this.#send(this.#corrections(read(), new Set(replaces), added));
     await this.#send(this.#additions(added.length < MAX_HELD_LINES ? added : read()));
@@ -99,8 +99,8 @@ export class Mirror {
     this.#cursor = share.cursor;
   }
 
-  /** The lines whose hosted form differs, then a removal of each id that is left in `unmatched`. Notes some new ones. */
-  *#corrections(lines: Iterable<EntryLine>, unmatched: Set<string>, added: EntryLine[]): Generator<Change> {
+  /** Yields each changed line, then a removal for each id left in `unmatched`. Collects new lines in `added`. */
+  *#corrections(lines: Iterable<EntryLine>, unmatched: Set<string>, added: EntryLine[]): Generator<EntryChange> {
     for (const line of lines) {
       const hosted = this.#digests.get(line.id);
       unmatched.delete(line.id);
@@ -110,11 +110,11 @@ export class Mirror {
     for (const id of unmatched) yield { ...lineOf(id, { remove: id }), type: "removed" };
   }
 
-  *#additions(lines: Iterable<EntryLine>): Generator<Change> {
+  *#additions(lines: Iterable<EntryLine>): Generator<EntryChange> {
     for (const { id, bytes } of lines) if (!this.#digests.has(id)) yield { id, bytes, type: "added" };
   }
 
-  async #send(changes: Iterable<Change>): Promise<void> {
+  async #send(changes: Iterable<EntryChange>): Promise<void> {
     for (const batch of inBatches(changes)) {
       const expected = this.#cursor === undefined ? undefined : this.#cursor + batch.length;
       this.#cursor = undefined;
@@ -131,12 +131,12 @@ export class Mirror {
   }
 }
 
-interface Change extends EntryLine {
+interface EntryChange extends EntryLine {
   type: keyof Delta;
 }
 
-function* inBatches(changes: Iterable<Change>): Generator<Change[]> {
-  let batch: Change[] = [];
+function* inBatches(changes: Iterable<EntryChange>): Generator<EntryChange[]> {
+  let batch: EntryChange[] = [];
   let bytes = 0;
   for (const change of changes) {
     const size = change.bytes.length + 1;

@@ -3,7 +3,7 @@
 import type { TrecError } from "../base/errors.ts";
 import { exact, plural } from "../base/plural.ts";
 
-/** A terminal's line is redrawn. Anything else gets a line each time, so it gets them less often. */
+/** How often progress is shown. A terminal redraws one line, but a log gets a new line each time. */
 const INTERVAL_MS = { terminal: 100, log: 5000 };
 
 export class UploadProgress {

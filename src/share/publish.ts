@@ -13,7 +13,7 @@ import { showLink } from "./status.ts";
 
 export interface PublishOptions {
   kind: ShareKind;
-  /** The id of the session's share, to leave it as it is and make a new link. */
+  /** For `--new`: the id of the session's present share, which stays as it is. */
   supersedes?: string;
   /** Start the session's uploader afterwards. */
   isLive: boolean;
@@ -68,7 +68,7 @@ export async function changeExpiry(
   return { ...describe(client, share, sessionId, pid), added: 0, changed: 0, removed: 0, stoppedEarlier: false };
 }
 
-/** A share whose first upload was refused has a link that nobody was given. */
+/** Deletes a share whose first upload was refused. Nobody has been given its link. */
 async function withdrawIfEmpty(client: ShareClient, id: string): Promise<void> {
   if ((await client.get(id)).cursor > 0) return;
   await client.delete(id);
@@ -82,15 +82,15 @@ async function upload(client: ShareClient, share: ShareInfo, local: LocalShare, 
 
   const hadUploader = runningUploader(sessionId) !== undefined;
   const wasLive = hadUploader && isPresentShare(sessionId, share.id);
-  // With new choices it is stopped and started again, or it could send what this upload has just taken down.
+  // After new choices the uploader is restarted, or it could send again what this upload takes down.
   const keepsUploader = wasLive && !options.hasNewChoices;
   if (hadUploader && !keepsUploader) await stopUploader(sessionId);
   const mirror = new Mirror(client, share.id);
   mirror.onProgress = options.onProgress;
-  // An uploader may be ahead of the local files, and know of secrets that they do not.
+  // A running uploader may have newer events and know more secrets than the local files, so only add to its share.
   await (keepsUploader ? mirror.add(localLines(local)) : mirror.replace(() => localLines(local)));
 
-  // Before an uploader starts, so that another `share` that finds it running knows which link it serves.
+  // Written before the uploader starts, so that another `share` can tell which link that uploader serves.
   showLink(client, share, sessionId, { pid: runningUploader(sessionId) });
   if (options.isLive || (wasLive && !keepsUploader)) {
     await client.change(share.id, { live: true });

@@ -22,7 +22,7 @@ async function readPiped(): Promise<string> {
 }
 
 function ask(prompt: string): Promise<string> {
-  // With no output it edits the line unseen.
+  // readline echoes nothing when it has no output stream.
   const lines = createInterface({ input: process.stdin, terminal: true });
   process.stderr.write(prompt);
   return new Promise<string>((resolve) => lines.on("line", resolve).on("close", () => resolve(""))).finally(() => {

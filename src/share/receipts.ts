@@ -1,4 +1,4 @@
-/** `published/ID.json`: which server each of this device's shares is on. Nothing depends on these being there. */
+/** A receipt, `published/ID.json`, notes which server a share of this device is on. Sharing works without it. */
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -38,7 +38,7 @@ export function removeReceipt(id: string): void {
   onFile("write", pathOf(id), () => rmSync(pathOf(id), { force: true }));
 }
 
-/** A damaged one counts as missing. */
+/** A damaged receipt counts as missing. */
 export function readReceipt(id: string): Receipt | undefined {
   if (!SHARE_ID.test(id) || !existsSync(pathOf(id))) return undefined;
   const { version, ...receipt } = parseObject(readText(pathOf(id))) ?? {};

@@ -1,4 +1,4 @@
-/** Makes one request to a server, and words its failures. A redirect is never followed. */
+/** Makes one request to a server, and turns each failure into an error for the user. It follows no redirect. */
 
 import type { IncomingMessage } from "node:http";
 import { gzipSync } from "node:zlib";
@@ -6,22 +6,26 @@ import { cannotRun, errnoOf, type TrecError } from "../base/errors.ts";
 import { isObject, parseObject } from "../base/json.ts";
 import { isLoopback, requirePrivateRoute } from "./address.ts";
 import { API_PATH } from "./protocol.ts";
-import type { Target } from "./target.ts";
+import type { ServerTarget } from "./target.ts";
 
-export interface Call {
+export interface ApiCall {
   method: "GET" | "POST" | "PATCH" | "DELETE";
-  /** Below the API's root. */
+  /** The path after `/api/v1`. */
   path: string;
-  /** A buffer holds JSON lines. */
+  /** An object is sent as JSON, and a buffer as JSON lines. */
   body?: object | Buffer;
 }
 
-/** Without any traffic. */
+/** A request fails after this long with no traffic. */
 const TIMEOUT_MS = 30_000;
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const COMPRESS_FROM_BYTES = 4096;
 
-export async function request(target: Target, call: Call, signal?: AbortSignal): Promise<Record<string, unknown>> {
+export async function request(
+  target: ServerTarget,
+  call: ApiCall,
+  signal?: AbortSignal,
+): Promise<Record<string, unknown>> {
   const { server } = target;
   requirePrivateRoute(server);
   const chunks: Buffer[] = [];
@@ -35,7 +39,7 @@ export async function request(target: Target, call: Call, signal?: AbortSignal):
       chunks.push(chunk);
     }
   } catch (error) {
-    // A deadline that passes is the server's failure. Any other abort is the caller's wish.
+    // An abort by timeout means that the server did not answer. Any other abort came from the caller.
     if (signal?.reason?.name === "TimeoutError") throw unreachable(server, new Error("no answer in time"));
     signal?.throwIfAborted();
     throw unreachable(server, error);
@@ -60,11 +64,15 @@ export async function request(target: Target, call: Call, signal?: AbortSignal):
   throw cannotRun("bad_reply", `${server} answered with status ${status}, and not as trec does.`, hint, details);
 }
 
-function send({ server, token }: Target, { method, path, body }: Call, signal?: AbortSignal): Promise<IncomingMessage> {
+function send(
+  { server, token }: ServerTarget,
+  { method, path, body }: ApiCall,
+  signal?: AbortSignal,
+): Promise<IncomingMessage> {
   const headers: Record<string, string> = { Authorization: `Bearer ${token}` };
   let data = Buffer.isBuffer(body) ? body : body && Buffer.from(JSON.stringify(body));
   if (data) headers["Content-Type"] = data === body ? "application/x-ndjson" : "application/json";
-  // Plain HTTP is on loopback, where compressing costs more time than it saves.
+  // Plain HTTP is used only on loopback, where compressing costs more time than it saves.
   const isTls = server.startsWith("https:");
   if (data && data.length >= COMPRESS_FROM_BYTES && isTls) {
     data = gzipSync(data, { level: 3 });

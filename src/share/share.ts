@@ -12,17 +12,17 @@ import { UploadProgress } from "./progress.ts";
 import type { ShareInfo } from "./protocol.ts";
 import { changeExpiry, type Published, publish } from "./publish.ts";
 import type { ShareSource } from "./source.ts";
-import { chooseServer, chooseUploadTarget, type TargetChoice } from "./target.ts";
+import { chooseServer, chooseUploadTarget, type ServerChoice } from "./target.ts";
 import { describeLocal } from "./wording.ts";
 
-export interface ShareRequest extends TargetChoice {
+export interface ShareRequest extends ServerChoice {
   source: ShareSource;
   noTerminals: boolean;
   /** Forget what was taken out before. */
   reset: boolean;
-  /** Called before anything is written. Until then there is nothing to clean up, so a signal may end the process. */
+  /** Starts catching signals. Call it before writing: until then a signal may simply end the process. */
   interruption(): AbortSignal;
-  /** Absent when no person is watching. */
+  /** Prints a message for the user. Absent with `--json`. */
   notice?(message: string): void;
 }
 
@@ -64,7 +64,8 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
     }
     history = await readHistory(client, existing, source.sessionId);
   } catch (error) {
-    // New choices and a preview are worth having without the server. A reset would be published later, unannounced.
+    // Without the server, still store new choices and write the preview. Do not store a reset: a running uploader would
+    // publish it later.
     throw reset ? error : withPreview(error, await shareLocally(request));
   }
 

@@ -1,4 +1,4 @@
-/** Lines up lists for a person. */
+/** Lays out rows as text in aligned columns. */
 
 export function table(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_, x) => rows.reduce((most, row) => Math.max(most, row[x]?.length ?? 0), 0));

@@ -7,16 +7,16 @@ import { DEFAULT_LISTEN } from "./protocol.ts";
 
 const DEFAULT_SERVER = `http://${DEFAULT_LISTEN}`;
 
-export interface Target {
+export interface ServerTarget {
   /** As `serverBase` gives it. */
   server: string;
   token: string;
 }
 
-export interface TargetChoice {
+export interface ServerChoice {
   server?: string;
   token?: string;
-  /** The server of a link or of an earlier share. It ranks below `server`, and above the configured one. */
+  /** The server of a link or of an earlier share. `server` overrides it, and it overrides the configured one. */
   implied?: string;
 }
 
@@ -34,11 +34,11 @@ export const TOKEN_FLAG = {
 
 const configuredServer = () => process.env.TREC_SERVER || readConfig().server;
 
-export function chooseServer({ server, implied }: TargetChoice = {}): string {
+export function chooseServer({ server, implied }: ServerChoice = {}): string {
   return serverBase(server ?? implied ?? configuredServer() ?? DEFAULT_SERVER);
 }
 
-export function chooseTarget(choice: TargetChoice): Target {
+export function chooseTarget(choice: ServerChoice): ServerTarget {
   const server = chooseServer(choice);
   // TREC_TOKEN goes with the configured server, so a link that points elsewhere does not get it.
   const configured = choice.server === undefined && configuredServer();
@@ -51,8 +51,10 @@ export function chooseTarget(choice: TargetChoice): Target {
   throw cannotRun("no_token", `This device has no token for ${server}.`, hint);
 }
 
-/** As `chooseTarget`. A first `trec serve &` may not have made the device token yet, and enrols one that it finds. */
-export function chooseUploadTarget(choice: TargetChoice): Target {
+/**
+ * As `chooseTarget`, but creates the device token if a first `trec serve &` has not yet. The server then accepts it.
+ */
+export function chooseUploadTarget(choice: ServerChoice): ServerTarget {
   const isGiven = choice.token !== undefined || process.env.TREC_TOKEN;
   if (!isGiven && chooseServer(choice) === DEFAULT_SERVER) ensureDeviceToken();
   return chooseTarget(choice);
@@ -64,7 +66,7 @@ export function checkToken(text: string): string {
   throw badInput("bad_token", "A token is one word of printable ASCII.", "Check that it was copied whole, and alone.");
 }
 
-/** What `config.toml` holds for the server. The device token goes only where this device's own server has listened. */
+/** The token in `config.toml` for the server. The device token is used only for addresses of this device's server. */
 export function keptToken(server: string): string | undefined {
   const { tokens, deviceToken } = readConfig();
   const origin = serverOrigin(server);

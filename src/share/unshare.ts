@@ -8,7 +8,7 @@ import { isPresentShare, stopUploader } from "./live/uploader.ts";
 import { linkTo } from "./protocol.ts";
 import { type Receipt, readReceipt, removeReceipt } from "./receipts.ts";
 import { dropLink } from "./status.ts";
-import { chooseTarget, type TargetChoice } from "./target.ts";
+import { chooseTarget, type ServerChoice } from "./target.ts";
 
 /** For a share that is gone: stops its uploader, and takes it off the status line and the list. */
 export async function forgetShare(receipt: Receipt): Promise<void> {
@@ -17,15 +17,15 @@ export async function forgetShare(receipt: Receipt): Promise<void> {
     dropLink(receipt.sessionId, receipt.id, wasShown ? undefined : readShareStatus(receipt.sessionId));
     removeReceipt(receipt.id);
   } catch {
-    // The share is gone even if TREC_HOME cannot be written. An uploader hears so from the server.
+    // The share is gone even if TREC_HOME cannot be written. An uploader will learn that from the server.
   }
 }
 
 /** Succeeds only when the server says that it has deleted the share. */
-export async function unshare(link: string, choice: TargetChoice): Promise<{ id: string; url: string; deleted: true }> {
+export async function unshare(link: string, choice: ServerChoice): Promise<{ id: string; url: string; deleted: true }> {
   const { id, server: linked } = parseLink(link);
   const receipt = readReceipt(id);
-  // The receipt comes first: a server's public address need not be the one that this device has a token for.
+  // The receipt's address is preferred to the link's, since the token may be kept for another address of the server.
   const target = chooseTarget({ ...choice, implied: receipt?.server ?? linked });
   try {
     await new ShareClient(target, { patienceMs: 10_000 }).delete(id);

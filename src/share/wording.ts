@@ -1,4 +1,4 @@
-/** What sharing did, in words. */
+/** The messages that `share` and `daemon` print. */
 
 import { describeSkipped } from "../agents/import/report.ts";
 import { exact, plural } from "../base/plural.ts";

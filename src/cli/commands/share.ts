@@ -116,7 +116,7 @@ function summary({ dir, files, header, report, skipped }: LocalShare) {
   return { dir, files, session: header, events, redaction, skipped };
 }
 
-/** This command for another terminal, which has neither the agent's session nor, as a rule, its folder. */
+/** The arguments that repeat this command in another terminal, which lacks the agent's variables and folder. */
 function wordsOutside(input: Input, session: AgentSession | undefined): string[] {
   const { trace, recording, noTerminals, reset, live, local, expires, server = process.env.TREC_SERVER } = input;
   const files = { trace: trace && resolve(trace), recording: recording && resolve(recording) };

@@ -1,4 +1,4 @@
-/** Runs this process as a session's uploader, and keeps the status line and the share's live mark true. */
+/** Runs this process as a session's uploader, and keeps the status line and the share's `live` flag up to date. */
 
 import type { AgentSession } from "../../agents/sessions/choose.ts";
 import { cannotRun, errnoOf } from "../../base/errors.ts";
@@ -7,7 +7,7 @@ import type { Delta } from "../mirror.ts";
 import type { ShareInfo } from "../protocol.ts";
 import { removeReceipt } from "../receipts.ts";
 import { dropLink, showLink } from "../status.ts";
-import type { Target } from "../target.ts";
+import type { ServerTarget } from "../target.ts";
 import { Follower, type FollowOptions } from "./follow.ts";
 import { becomeUploader } from "./uploader.ts";
 
@@ -20,14 +20,18 @@ export interface DaemonOutcome extends Delta {
   url: string | null;
 }
 
-const FAREWELL_MS = 2000;
+const LAST_REQUEST_MS = 2000;
 
 function outcome(reason: StopReason, client: ShareClient, { share, mirror }: Follower): DaemonOutcome {
   const { added = 0, changed = 0, removed = 0 } = mirror?.delta ?? {};
   return { reason, id: share?.id ?? null, url: share ? client.linkOf(share) : null, added, changed, removed };
 }
 
-export async function uploadOnce(target: Target, session: AgentSession, signal: AbortSignal): Promise<DaemonOutcome> {
+export async function uploadOnce(
+  target: ServerTarget,
+  session: AgentSession,
+  signal: AbortSignal,
+): Promise<DaemonOutcome> {
   const client = new ShareClient(target, { signal });
   const follower = new Follower(client, session);
   await follower.once(signal);
@@ -35,42 +39,45 @@ export async function uploadOnce(target: Target, session: AgentSession, signal: 
 }
 
 export async function runDaemon(
-  target: Target,
+  target: ServerTarget,
   session: AgentSession,
-  options: Omit<FollowOptions, "onShare" | "checkRole">,
+  options: Omit<FollowOptions, "onShare" | "checkClaim">,
 ): Promise<DaemonOutcome> {
-  const role = becomeUploader(session.id);
-  if (typeof role === "number") {
-    const message = `Session ${session.id} has an uploader already, process ${role}.`;
+  const claim = becomeUploader(session.id);
+  if (typeof claim === "number") {
+    const message = `Session ${session.id} has an uploader already, process ${claim}.`;
     throw cannotRun("already_live", message, "Leave it running, or end that process first.");
   }
-  const signal = AbortSignal.any([options.signal, role.signal]);
-  // The follower does the retrying: it reads on first, so what it sends again has every secret known by then hidden.
+  const signal = AbortSignal.any([options.signal, claim.signal]);
+  // The client does not retry. The follower reads the session again before it does, so that new secrets are hidden.
   const client = new ShareClient(target, { signal, patienceMs: 0 });
   const follower = new Follower(client, session);
   const writeStatus = (share: ShareInfo, pid?: number, stuck?: string) => {
-    if (role.isHeld()) showLink(client, share, session.id, { pid, stuck });
+    if (claim.isHeld()) showLink(client, share, session.id, { pid, stuck });
   };
 
   let reason: StopReason | undefined;
   try {
     const onShare = (share: ShareInfo, stuck?: string) => writeStatus(share, process.pid, stuck);
-    reason = await follower.follow({ ...options, signal, onShare, checkRole: role.check });
+    reason = await follower.follow({ ...options, signal, onShare, checkClaim: claim.check });
   } catch (error) {
     if (errnoOf(error) !== "no_such_share" && !signal.aborted) throw error;
     reason = signal.aborted ? "stopped" : "deleted";
   } finally {
     const { share } = follower;
     if (share && reason === "deleted") {
-      if (role.isHeld()) dropLink(session.id, share.id);
+      if (claim.isHeld()) dropLink(session.id, share.id);
       removeReceipt(share.id);
     } else if (share) {
       // If this fails, the share stops being live when its lease runs out.
-      const farewell = new ShareClient(target, { signal: AbortSignal.timeout(FAREWELL_MS), patienceMs: FAREWELL_MS });
-      await farewell.change(share.id, { live: false }).catch(() => {});
+      const lastClient = new ShareClient(target, {
+        signal: AbortSignal.timeout(LAST_REQUEST_MS),
+        patienceMs: LAST_REQUEST_MS,
+      });
+      await lastClient.change(share.id, { live: false }).catch(() => {});
       writeStatus(share);
     }
-    role.release();
+    claim.release();
   }
   return outcome(reason, client, follower);
 }

@@ -1,4 +1,4 @@
-/** Keeps a share in step with its session until one of them ends. It never makes a share, so none comes back. */
+/** Keeps a share up to date until its session ends or it is deleted. It never creates a share, so none comes back. */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AgentSession, chooseSession } from "../../agents/sessions/choose.ts";
@@ -11,24 +11,24 @@ import { prepareContent } from "../prepare.ts";
 import { LIVE_LEASE_MS, type ShareInfo } from "../protocol.ts";
 import { sessionSource } from "../source.ts";
 import { LiveSettings } from "./settings.ts";
-import { Tail } from "./tail.ts";
+import { SessionTail } from "./tail.ts";
 import { runningUploader } from "./uploader.ts";
 
 export interface FollowOptions {
   pollMs: number;
-  /** How long an ended session must be still. Its last lines are written after the hook that ends it. */
+  /** How long to wait for more events after the session has ended. Its last lines follow the hook that ends it. */
   quietMs: number;
-  /** How long any session may be still. */
+  /** How long to wait for more events from a session that has not ended. */
   idleMs: number;
   signal: AbortSignal;
   /** Aborts `signal` if this process is no longer the uploader, as when `TREC_HOME` was deleted. */
-  checkRole(): void;
-  /** Hears of the share when it is found, at each sign of life that it is given, and when `stuck` changes. */
+  checkClaim(): void;
+  /** Called each time the share's `live` flag is renewed, and when `stuck` changes. */
   onShare(share: ShareInfo, stuck: string | undefined): void;
   log(message: string): void;
 }
 
-/** No amount of waiting cures these. */
+/** The codes of errors that a retry cannot cure. */
 const FATAL = ["not_shared", "no_such_share", "bad_token", "not_owner", "insecure_server"];
 const RENEW_MS = LIVE_LEASE_MS / 6;
 /** A failure that may pass by itself, such as a dropped connection, is shown only after this many in a row. */
@@ -40,7 +40,7 @@ export class Follower {
   readonly #client: ShareClient;
   readonly #settings: LiveSettings;
   #session: AgentSession;
-  #tail: Tail | undefined;
+  #tail: SessionTail | undefined;
   /** Why nothing is being published. */
   #stuck: string | undefined;
   #activeAt = performance.now();
@@ -97,19 +97,19 @@ export class Follower {
     }
   }
 
-  async #step({ onShare, checkRole, signal }: FollowOptions): Promise<void> {
+  async #step({ onShare, checkClaim, signal }: FollowOptions): Promise<void> {
     const mirror = await this.#find();
-    // This is also how a still session learns that its share was deleted.
+    // This request is also how the uploader of an idle session learns that its share was deleted.
     if (performance.now() - this.#renewedAt >= RENEW_MS) {
       this.share = await this.#client.change(mirror.id, { live: true });
       this.#renewedAt = performance.now();
       mirror.compare(this.share);
       onShare(this.share, this.#stuck);
     }
-    // A full share also finds the edits that the choices lack.
+    // Only `once` compares the hosted share with the session, to find edits that were never stored as choices.
     if (!this.#settings.read().choices.hasSeenServer) await this.once(signal);
     await this.#read();
-    checkRole();
+    checkClaim();
     signal.throwIfAborted();
     const tail = this.#tail;
     if (!tail?.hasStarted) return;
@@ -131,7 +131,7 @@ export class Follower {
     if (!isSame) this.#dropTail();
     if (!this.#tail) {
       const { earlier } = await this.#readHistory(await this.#find());
-      this.#tail = new Tail(this.#locate(), this.#settings.read(), earlier);
+      this.#tail = new SessionTail(this.#locate(), this.#settings.read(), earlier);
     }
     try {
       const hasNews = this.#tail.read();

@@ -1,6 +1,6 @@
 /**
- * A growing session as redacted lines. It reads only what is new. Events are kept as they came, so that a secret
- * which a later one gives away can be taken out of them.
+ * Reads a growing session, only the new part each time, and gives its events as redacted lines. It keeps the unredacted
+ * events, because a later event may reveal that an earlier one holds a secret.
  */
 
 import {
@@ -23,12 +23,12 @@ import type { TraceEvent } from "../../trace/schema.ts";
 import { eventLine, metaLine } from "../mirror.ts";
 import type { UploadSettings } from "./settings.ts";
 
-export class Tail {
+export class SessionTail {
   readonly settings: UploadSettings;
   readonly #selection: Selection;
   readonly #cursor: ImportCursor;
   readonly #backlog = new Backlog();
-  /** The last of each `subagent` event, which is the one kind that comes again. */
+  /** The latest form of each `subagent` event. Only that kind is given again by the importer. */
   readonly #openings = new Map<string, Scanned>();
   #redactor: TraceRedactor | undefined;
   #terminals: Terminals | undefined;
@@ -60,7 +60,7 @@ export class Tail {
     return this.#selection.missing.hasLostTranscript;
   }
 
-  /** Reads on, and says whether there were events. After it has thrown, start a new tail. */
+  /** Reads what is new, and returns whether there were events. If it throws, this object cannot be used again. */
   read(): boolean {
     const header = startImport(this.#cursor, false);
     if (!header) return false;
@@ -76,7 +76,7 @@ export class Tail {
       this.#since?.events.set(event.id, scanned);
       hasNews = true;
     }
-    // A terminal that is left running does not keep a session alive.
+    // A terminal's output does not count as news, or one that is left running would keep the uploader alive.
     this.#terminals.read();
     observeTerminals(this.#selection, header.sessionId);
     return hasNews;

@@ -1,6 +1,6 @@
 /**
- * A session's one uploader. `uploader.pid` names it, and it stops when that file no longer does.
- * So no signal is ever sent to a process id that may have been reused.
+ * Starts and stops a session's uploader, the background process of a live share. `uploader.pid` holds its id, and it
+ * exits when that file no longer does. So no signal is sent to a process id that may have been reused.
  */
 
 import { spawn } from "node:child_process";
@@ -15,10 +15,10 @@ import { writeFile } from "../../files/write.ts";
 import { withLock } from "../../home/lock.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { packagePath } from "../../package.ts";
-import type { Target } from "../target.ts";
+import type { ServerTarget } from "../target.ts";
 
 const CHECK_MS = 500;
-/** The uploader touches its file at each check. A process whose file is older than this is another with the same id. */
+/** The uploader touches `uploader.pid` at each check. If the file is older than this, the id in it is stale. */
 const STALE_MS = 120_000;
 const STOP_WAIT_MS = 5000;
 
@@ -41,7 +41,9 @@ export function runningUploader(sessionId: string): number | undefined {
   return claim && claim.ageMs < STALE_MS && isRunning(claim.pid) ? claim.pid : undefined;
 }
 
-/** Gives the session's uploader: the one that is running, or else the one that `start` gives. */
+/**
+ * Returns the process id of the running uploader. If there is none, calls `start` and records the id that it returns.
+ */
 function claim(sessionId: string, start: () => number | undefined): number | undefined {
   homeFolder("shares", sessionFileName(sessionId));
   return withLock(pidPath(sessionId), () => {
@@ -51,8 +53,8 @@ function claim(sessionId: string, start: () => number | undefined): number | und
   });
 }
 
-/** Starts `trec daemon` apart from this process. The token goes in its environment, which only this user can read. */
-export async function startUploader(options: { sessionId: string; harness: string; target: Target }) {
+/** Starts a detached `trec daemon`. The token goes in its environment, which only this user can read. */
+export async function startUploader(options: { sessionId: string; harness: string; target: ServerTarget }) {
   const { sessionId, harness, target } = options;
   const flags = [`--native-session-id=${sessionId}`, "--harness", harness, "--server", target.server];
   let spawned: Promise<unknown> | undefined;
@@ -80,18 +82,18 @@ export async function stopUploader(sessionId: string): Promise<void> {
   for (const deadline = Date.now() + STOP_WAIT_MS; isRunning(pid) && Date.now() < deadline; ) await sleep(20);
 }
 
-export interface Role {
+export interface UploaderClaim {
   /** Aborts when this process is told to stop. */
   signal: AbortSignal;
-  /** Looks now, and not only at the next interval. */
+  /** Checks `uploader.pid` at once, without waiting for the timer. */
   check(): void;
   isHeld(): boolean;
   release(): void;
 }
 
-/** Makes this process the session's uploader. Gives the other's id if it has one. */
-export function becomeUploader(sessionId: string): Role | number {
-  // One that `startUploader` claimed for may have been told to stop while it was starting, and must not claim again.
+/** Makes this process the session's uploader. If the session has one already, returns that process's id. */
+export function becomeUploader(sessionId: string): UploaderClaim | number {
+  // `startUploader` has already written this process's id. If that is gone, it was told to stop, and must not start.
   const pid = claim(sessionId, () => (process.env.TREC_UPLOADER_CLAIMED ? undefined : process.pid));
   if (pid && pid !== process.pid) return pid;
   const dismissal = new AbortController();
@@ -100,7 +102,7 @@ export function becomeUploader(sessionId: string): Role | number {
     try {
       if (isHeld()) return utimesSync(pidPath(sessionId), new Date(), new Date());
     } catch {
-      // The file went between the two calls.
+      // The file was deleted between the two calls.
     }
     dismissal.abort();
   };
