@@ -2,8 +2,9 @@
 
 import { inDraft } from "../files/write.ts";
 import type { RecordingKind } from "../outputs/recordings.ts";
-import { exportCast, withoutStart } from "../recording/export-cast.ts";
-import { retime } from "../recording/retime.ts";
+import { exportCast } from "../recording/export-cast.ts";
+import { withoutStart } from "../recording/opening-screen.ts";
+import { trim } from "../recording/retime.ts";
 import { frameAt } from "../recording/timeline.ts";
 import type { AnimationWriter } from "../render/animation/animation.ts";
 import { writeApng } from "../render/animation/apng.ts";
@@ -15,14 +16,14 @@ import { writePlayer } from "../viewer/player-html.ts";
 import { type AnimationOptions, animationOf, type ExportJob, windowTitle } from "./export-job.ts";
 import { withProgress } from "./progress.ts";
 
-export interface ExportFormat {
-  /** Its line in the help. */
+interface ExportFormat {
+  /** The format's line in the help. */
   gives: string;
-  /** Which of `--at` and `--show-keys` means something for it. */
+  /** Which of `--at` and `--show-keys` the format accepts. */
   takes?: "at" | "showKeys";
   /** Set for a format that is itself a recording. */
   recording?: RecordingKind;
-  /** Leaves the whole file or none. */
+  /** Writes the whole file or none. */
   write(job: ExportJob, path: string): Promise<void>;
 }
 
@@ -41,9 +42,8 @@ function still(gives: string, artifact: Artifact, { isPicture = false } = {}): E
   const write = (job: ExportJob, path: string) => {
     const { theme } = job.look;
     const screen = frameAt(job.recording, job.atMs ?? job.retiming.toMs, theme);
-    const frame = new Compositor({ size: screen, theme, title: isPicture ? windowTitle(job) : undefined }).compose(
-      screen,
-    );
+    const title = isPicture ? windowTitle(job) : undefined;
+    const frame = new Compositor({ size: screen, theme, title }).compose(screen);
     return writeArtifacts({ [artifact]: path }, { frame, output: new Uint8Array() }, job.look, job.interruption());
   };
   return { gives, takes: "at", write };
@@ -53,13 +53,12 @@ function writeCast(job: ExportJob, path: string): Promise<void> {
   return exportCast({ ...job, signal: job.interruption() }, path, job.flags.castVersion === "3" ? 3 : 2);
 }
 
-/** As in a cast, nothing from before `--from` is in it but the screen of that moment. */
 async function writeOutput({ recording, retiming, atMs, interruption }: ExportJob, path: string): Promise<void> {
   const signal = interruption();
   const { fromMs = 0, toMs } = retiming;
-  const all = fromMs > 0 ? (await withoutStart(recording, fromMs, signal)).events : recording.events({ borrow: true });
-  // This keeps the output from before its start, and refuses a start that the recording does not reach.
-  const events = retime(all, { fromMs: Math.max(fromMs, atMs ?? 0), toMs: atMs ?? toMs });
+  const source = await withoutStart(recording, fromMs, signal);
+  // `trim` keeps all the output before `--at`, and refuses a time that the recording does not reach.
+  const events = trim(source.events({ borrow: true }), { fromMs: Math.max(fromMs, atMs ?? 0), toMs: atMs ?? toMs });
   await inDraft(path, signal, async (file) => {
     for await (const event of withProgress(events, { signal })) if (event.kind === "output") file.write(event.bytes);
   });

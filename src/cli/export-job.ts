@@ -4,8 +4,7 @@ import { keepMemoryFlat } from "../base/v8-tuning.ts";
 import { shownKeys } from "../plan/shown-keys.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Retiming } from "../recording/retime.ts";
-import { timeline } from "../recording/timeline.ts";
-import { summarizeTimeline } from "../recording/timeline-summary.ts";
+import { summarizeTimeline, timeline } from "../recording/timeline.ts";
 import { type Animation, withEndTimes } from "../render/animation/animation.ts";
 import { Compositor } from "../render/animation/compositor.ts";
 import { withPresses } from "../render/animation/key-overlay.ts";
@@ -29,7 +28,7 @@ export interface AnimationOptions {
   isPlayer?: boolean;
 }
 
-/** Never the title that the program set, which often names the user, the host and the folder. */
+/** This is never the title that the program set, which often names the user, the host and the folder. */
 const titleOf = ({ flags, recording }: ExportJob) => flags.title ?? recording.header.title;
 
 /** Undefined for no title bar. */
@@ -45,7 +44,7 @@ export function animationOf(job: ExportJob, { maxFps = Infinity, isPlayer }: Ani
   const { size, durationMs, markers } = summarizeTimeline(recording, retiming);
   const fps = Math.min(flags.fps ?? DEFAULT_FPS, maxFps);
   const compositor = new Compositor({ size, theme, title: windowTitle(job, isPlayer), hasKeys: flags.showKeys });
-  // Read first, as finding the next key can take long with no pause for a signal.
+  // Read before the signal handlers are set: finding a key can take long, and no handler could run meanwhile.
   const presses = flags.showKeys ? [...shownKeys(recording, retiming)] : [];
   const signal = job.interruption();
   const screens = withProgress(timeline(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {

@@ -1,4 +1,4 @@
-/** The first stage of a plan, and all that a replay needs: each thing that was done in a recording, as a step. */
+/** Reads a recording's actions: each key, text, mouse event, resize and marker, as a step that can be sent again. */
 
 import { type Arrival, type Decoded, InputDecoder } from "../input/decode.ts";
 import { CURSOR_REPORT } from "../input/decode-token.ts";
@@ -10,16 +10,15 @@ import type { Frame } from "../screen/frame.ts";
 
 export interface Action {
   step: Step;
-  /** When it began and ended. They differ only for what was joined from several events. */
+  /** The start and the end. They differ only for an action that was joined from several. */
   timeMs: number;
   endMs: number;
-  /** The index of its first event in `recording.events()`. */
+  /** The index of the first event in `recording.events()`. */
   eventIndex: number;
-  /** The screen just before it. */
+  /** The screen just before the action. */
   frame: Frame;
 }
 
-/** How the recording ended. */
 export interface Ending {
   timeMs: number;
   frame: Frame;

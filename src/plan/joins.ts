@@ -5,9 +5,9 @@ import type { MouseStep, Step } from "../input/steps.ts";
 import type { Position } from "../screen/frame.ts";
 import type { Action } from "./actions.ts";
 
-/** A button held in one place for longer is a press and a release, as programs repeat on it. */
+/** A longer press stays a separate press and release, since a program may repeat an action while it is held. */
 const MAX_CLICK_MS = 500;
-/** How far, in cells, a hand may stray from the straight line of a drag. Further, and the path is kept. */
+/** If the pointer strays more cells than this from a straight line, the moves are kept and not joined into a drag. */
 const MAX_DRAG_WOBBLE = 1.5;
 const MAX_SCROLL_COUNT = 1000;
 

@@ -1,7 +1,7 @@
 /**
  * Picks the keys and clicks that an animation may show. A recording can hold a password as plain input, and on a busy
  * screen a silent prompt looks like a program that obeys each key. So characters show only where they cannot have been
- * a secret: they are all keys that move about, and a full-screen program was left with no Enter to submit them.
+ * a secret: they are all navigation keys, and a full-screen program was left with no Enter to submit them.
  */
 
 import type { Step } from "../input/steps.ts";
@@ -20,7 +20,7 @@ const MASKS = "*•●";
 const MAX_COMMAND_LENGTH = 3;
 /** A change to more rows than this is not the echo of a character. */
 const MAX_ECHO_ROWS = 3;
-/** Those that pagers, editors and file managers share for moving and quitting. */
+/** The keys that pagers, editors and file managers share for moving and quitting. */
 const MOVES = /^[hjklgGnNq ]+$/;
 const SUBMITS = /(?:Enter|Ctrl\+[DJM])$/;
 
@@ -34,13 +34,13 @@ function typedText(step: Step): string | undefined {
   return [...step.key].length === 1 ? (step.shift ? step.key.toUpperCase() : step.key) : undefined;
 }
 
-/** Whether the screen answered, and with something other than the text itself or a mask for it. */
+/** Whether the screen changed after `text` in some way other than echoing it, plainly or as mask characters. */
 function isCommand(text: string, before: Frame, after: Frame): boolean {
   if (!MOVES.test(text) || text.length > MAX_COMMAND_LENGTH || asksForSecret(before)) return false;
   const changed = after.lines.flatMap((line, y) => (sameLine(line, before.lines[y]) ? [] : [y]));
   const [dx, dy] = (["x", "y"] as const).map((axis) => (after.cursor?.[axis] ?? 0) - (before.cursor?.[axis] ?? 0));
   const hasAdvanced = dy === 0 && dx === text.length;
-  // Where the cursor moved on as it does for typing, its row decides, however busy the rest of the screen is.
+  // If the cursor advanced as it does for typing, only the cursor's row is searched for an echo.
   const rows = hasAdvanced ? [after.cursor?.y ?? 0] : changed.length > MAX_ECHO_ROWS ? [] : changed;
   const count = ({ lines }: Frame) =>
     rows.flatMap((y) => [...(lines[y] ? lineText(lines[y]) : "")].filter((c) => (text + MASKS).includes(c))).length;

@@ -1,6 +1,6 @@
 const BATCH_LENGTH = 64 * 1024;
 
-/** Joins small pieces of text, so that writing them takes few calls. If the source fails, what it gave still comes. */
+/** Joins small pieces of text, so that writing them takes few calls. If `pieces` throws, its text so far is yielded first. */
 export function* inBatches(pieces: Iterable<string>): Generator<string> {
   let batch = "";
   try {

@@ -14,8 +14,9 @@ import { fieldsOf, type JsonFields, parseJson, SIZE_RULE, toHeader, toSize } fro
 /** How a cast from trec notes that a secret was typed. Players skip the codes that they do not know. */
 export const SECRET_EVENT = ["s", "trec:secret"] as const;
 
-/** Of one line, and of a whole version 1 file. */
+/** The limit for one line, and for a whole version 1 file. */
 const MAX_JSON_BYTES = 128 * 1024 * 1024;
+const SIZE_LIMIT = `one JSON value may have at most ${MAX_JSON_BYTES / 2 ** 20} MiB`;
 
 type NumberedLine = FileLine & { number: number };
 
@@ -23,18 +24,14 @@ function badCast(path: string, place: string, cause: string) {
   return badInput("bad_recording", `${path}, ${place}: ${cause}.`, "Correct it, or use another copy of the file.");
 }
 
-function tooLarge(path: string, place: string) {
-  return badCast(path, place, `one JSON value may have at most ${MAX_JSON_BYTES / 2 ** 20} MiB`);
-}
-
 /** Leaves out blank lines and comments. */
 function* contentLines(path: string, chunks: Iterable<Buffer>): Generator<NumberedLine> {
   let number = 0;
-  for (const { bytes, end, terminated, oversized } of splitLines(chunks, { maxBytes: MAX_JSON_BYTES })) {
+  for (const line of splitLines(chunks, { maxBytes: MAX_JSON_BYTES })) {
     number++;
-    if (oversized) throw tooLarge(path, `line ${number}`);
-    const first = bytes.find((byte) => byte > 0x20);
-    if (first !== undefined && first !== 0x23) yield { bytes, end, terminated, oversized, number };
+    if (line.oversized) throw badCast(path, `line ${number}`, SIZE_LIMIT);
+    const first = line.bytes.find((byte) => byte > 0x20);
+    if (first !== undefined && first !== 0x23) yield Object.assign(line, { number });
   }
 }
 
@@ -47,7 +44,7 @@ function readDocument(path: string, lines: Generator<NumberedLine>): JsonFields 
   const parts = [Buffer.from(first.bytes)];
   const hasBareReturns = first.bytes.includes("}\r");
   for (const { bytes, end, number } of lines) {
-    if (end > MAX_JSON_BYTES) throw tooLarge(path, `line ${number}`);
+    if (end > MAX_JSON_BYTES) throw badCast(path, `line ${number}`, SIZE_LIMIT);
     parts.push(Buffer.from(bytes));
   }
   const document = parseJson(Buffer.concat(parts));
@@ -61,7 +58,7 @@ function toDate(timestamp: number): Date {
   return timestamp >= 1e11 && Number.isFinite(timestamp) ? toDate(timestamp / 1000) : new Date(timestamp * 1000);
 }
 
-/** `clean` acts on the shell that the command names, so plain words are not hidden behind another. */
+/** `clean` adds flags to the program that the command names, so such a command is not wrapped in `sh -c`. */
 function toCommand(line: string, clean: unknown): string[] {
   return clean === true && /^[\w./+-]+( [\w./+-]+)*$/.test(line) ? line.split(" ") : ["/bin/sh", "-c", line];
 }
@@ -104,7 +101,7 @@ function toBody(code: string, data: unknown): EventBody | string | undefined {
   return size ? { kind: "resize", ...size } : `a resize must be COLSxROWS, and ${SIZE_RULE}`;
 }
 
-/** Makes a parser of `[time, code, data]`, which keeps the clock. */
+/** Makes a parser of `[time, code, data]`. With `hasIntervals`, each time counts from the event before. */
 function eventParser(hasIntervals: boolean): (value: unknown) => RecordingEvent | string | undefined {
   let timeUs = 0;
   return (value) => {

@@ -3,7 +3,7 @@
 import { SECRET_EVENT } from "./cast-reader.ts";
 import { endsItself, type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
 
-/** Output with one time joins into one event, up to this length. */
+/** Output events with the same time are joined, up to this length. */
 const MAX_JOINED_LENGTH = 64 * 1024;
 
 type CastEvent = [timeUs: number, code: string, data: string];
@@ -31,7 +31,7 @@ function* castEvents(events: Iterable<RecordingEvent>): Generator<CastEvent> {
     } else if (event.kind === "secret") yield [timeUs, ...SECRET_EVENT];
     else if (event.kind === "resize") yield [timeUs, "r", `${event.cols}x${event.rows}`];
     else if (event.kind === "marker") yield [timeUs, "m", event.name];
-    // A cast cannot say that the program was stopped, and a new run would be held to that status.
+    // A cast cannot say that the program was stopped, so a status would be expected of a new run. Only the time is kept.
     else yield endsItself(event) ? [timeUs, "x", `${event.status}`] : [timeUs, "o", ""];
   }
   const rest = decoders.output.decode();

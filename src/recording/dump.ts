@@ -4,14 +4,14 @@ import { type Recording, secretVariable } from "./events.ts";
 
 export const DUMP_FORMATS = ["text", "json", "yaml"] as const;
 
-export interface DumpOptions {
+interface DumpOptions {
   format: (typeof DUMP_FORMATS)[number];
   /** The most bytes shown of one event. */
   payloadLimit?: number;
   hex: boolean;
 }
 
-/** JSON that is also YAML, and cannot act on a terminal: what JSON leaves bare of the controls is escaped too. */
+/** JSON that is also YAML. The control characters that JSON allows are escaped too, so that none acts on a terminal. */
 function quote(value: unknown): string {
   const unicodeEscape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g, unicodeEscape);

@@ -4,9 +4,9 @@ import type { Size } from "../screen/frame.ts";
 
 /** The folder that the program started in. */
 export interface RecordedFolder {
-  /** From the folder that holds the recording's file. */
+  /** Relative to the folder that holds the recording's file. */
   path: string;
-  /** A sample of what it held. The key is the CRC-32 of a name, and the value a file's size, or else 0. */
+  /** A sample of the folder's entries. The key is the CRC-32 of a name, and the value a file's size, or else 0. */
   entries: Record<string, number>;
 }
 
@@ -29,7 +29,7 @@ export interface RecordingHeader extends Size {
   home?: string;
   user?: string;
   host?: string;
-  /** Where a new run belongs. Never exported. */
+  /** The folder for a new run. Never exported. */
   folder?: RecordedFolder;
   title?: string;
   /** Set by `--record`, whose next run may replace the file. Any other recording may be a person's work. */
@@ -59,7 +59,7 @@ export interface RecordedExit {
   stopped?: true;
 }
 
-/** These come from outside, as when a window is closed, so a new run will not see them. */
+/** These come from outside, as when a window is closed, so a new run will not get them. */
 const OUTSIDE_SIGNALS = ["SIGHUP", "SIGTERM", "SIGKILL"];
 
 export function endsItself(exit: RecordedExit | undefined): exit is RecordedExit {
@@ -79,25 +79,21 @@ export type EventBody =
 /** `timeMs` counts from the start, is exact to a microsecond, and never goes back. */
 export type RecordingEvent = EventBody & { timeMs: number };
 
-export type RecordingFormat = "trec" | "asciicast-v1" | "asciicast-v2" | "asciicast-v3";
-
 export interface Recording {
   path: string;
-  format: RecordingFormat;
+  format: "trec" | "asciicast-v1" | "asciicast-v2" | "asciicast-v3";
   header: RecordingHeader;
   /**
    * Streams from the start; call it again for another pass. Throws on reaching damage.
-   * Events may be kept, unless `borrow` is set: their bytes then last until the next event, and leave no garbage.
+   * Events may be kept, unless `borrow` is set: their bytes are then valid only until the next event.
    */
   events(options?: { borrow?: boolean }): Iterable<RecordingEvent>;
 }
 
 export type EventSource = Pick<Recording, "header" | "events">;
 
-/** One pass over a file. Its events return true when the file was cut short. */
-export interface RecordingPass {
-  format: RecordingFormat;
-  header: RecordingHeader;
+/** One pass over a file. The generator returns true when the file was cut short. */
+export interface RecordingPass extends Pick<Recording, "format" | "header"> {
   events: Generator<RecordingEvent, boolean>;
 }
 

@@ -1,13 +1,13 @@
-/** The folder that a recording was made in: how its header describes it, and how to know it again on any machine. */
+/** The folder that a recording was made in: how its header describes it, and how to recognize it on any machine. */
 
 import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { crc32 } from "node:zlib";
 import type { RecordedFolder } from "./events.ts";
 
-/** Of a larger folder, the entries with the lowest checksums are kept, so that two listings pick the same ones. */
+/** In a larger folder, the entries with the lowest checksums are kept, so that two listings pick the same ones. */
 const MAX_ENTRIES = 32;
-/** What comes with recordings, with their drafts or with a clone says nothing about the folder. */
+/** Recordings, their fixtures and drafts, and `.git` do not help to tell one folder from another. */
 const IGNORED = /^\.git$|\.(trec|fixture)$|^\..*\.tmp$/i;
 
 /** `path` without symbolic links. Its last parts need not exist. */
@@ -16,7 +16,7 @@ export function realPath(path: string): string {
   return existsSync(full) ? realpathSync(full) : join(realPath(dirname(full)), basename(full));
 }
 
-/** Leaves out the entry that leads to the recording, which is there wherever the recording is. */
+/** Leaves out the entry that contains the recording, since it is present wherever the recording is copied. */
 function entriesOf(folder: string, file: string): RecordedFolder["entries"] {
   const [holder] = relative(folder, file).split(sep);
   const entries = readdirSync(folder)
@@ -43,7 +43,7 @@ export function describeFolder(path: string, cwd: string): RecordedFolder | unde
 
 /**
  * Whether `today` is the folder that was recorded, or a copy of it: each listing has most of the other's names.
- * Folders gain and lose entries, so most of the shorter listing will do when something else speaks for it:
+ * Folders gain and lose entries, so most of the shorter listing is enough with other evidence:
  * a file that has kept its name and size, or `isTracked`, which says that the recording is committed at this place.
  */
 export function isSameFolder(recorded: RecordedFolder, today: RecordedFolder, isTracked: () => boolean): boolean {

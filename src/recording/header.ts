@@ -1,4 +1,4 @@
-/** Checks what a file claims about its session. Unknown fields are dropped, so that later releases can add some. */
+/** Validates a recording's header. Unknown fields are dropped, so that later releases can add some. */
 
 import { MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import type { RecordingHeader } from "./events.ts";

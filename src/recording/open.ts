@@ -5,15 +5,12 @@ import { badInput } from "../base/errors.ts";
 import { onFile } from "../files/errors.ts";
 import { readChunks } from "../files/lines.ts";
 import { readCast } from "./cast-reader.ts";
-import type { Recording, RecordingPass } from "./events.ts";
+import type { Recording } from "./events.ts";
 import { MAGIC } from "./trec-format.ts";
 import { readTrec } from "./trec-reader.ts";
 
-type FormatReader = (path: string, chunks: Generator<Buffer>, borrow?: boolean) => RecordingPass;
-type ChunkSource = () => Generator<Buffer>;
-
 /** A pipe can be read only once, so it is held in memory. */
-function chunkSource(path: string): ChunkSource {
+function chunkSource(path: string): () => Generator<Buffer> {
   const stats = onFile("read", path, () => statSync(path));
   if (!stats.isFIFO() && !stats.isSocket()) return () => readChunks(path);
   const chunks = Array.from(readChunks(path), (chunk) => Buffer.from(chunk));
@@ -22,7 +19,7 @@ function chunkSource(path: string): ChunkSource {
   };
 }
 
-function chooseReader(path: string, [start]: Iterable<Buffer>): FormatReader {
+function chooseReader(path: string, [start]: Iterable<Buffer>) {
   if (!start) throw badInput("bad_recording", `${path} is empty.`, "Record the session again.");
   const magic = start.subarray(0, MAGIC.length);
   if (magic.equals(MAGIC.subarray(0, magic.length))) return readTrec;
@@ -31,7 +28,7 @@ function chooseReader(path: string, [start]: Iterable<Buffer>): FormatReader {
   throw badInput("damaged_recording", message, 'Copy it as binary. In Git, add "*.trec binary" to .gitattributes.');
 }
 
-/** Reads the header now. `onNotice` is told, once, when a pass finds the file cut short. */
+/** Reads the header at once. `onNotice` is told, once, when a pass finds the file cut short. */
 export function openRecording(path: string, onNotice: (message: string) => void = () => {}): Recording {
   const source = chunkSource(path);
   const read = chooseReader(path, source());

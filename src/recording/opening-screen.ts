@@ -1,10 +1,11 @@
 /** For `export --from`: replaces all the events before a cut with output that draws the screen of that moment. */
 
+import { setImmediate } from "node:timers/promises";
 import { cellsToAnsi } from "../screen/ansi.ts";
 import { hexColor } from "../screen/color.ts";
-import { BLANK_CELL, type Cell, CURSOR_STYLES, type Frame, type Line, type Size } from "../screen/frame.ts";
+import { BLANK_CELL, type Cell, CURSOR_STYLES, type Frame, type Line } from "../screen/frame.ts";
 import type { Terminal } from "../terminal/terminal.ts";
-import type { RecordingEvent } from "./events.ts";
+import type { EventSource, RecordingEvent } from "./events.ts";
 import { Playback } from "./playback.ts";
 
 /** These match the end of output, read as Latin-1, when it stops inside an escape sequence or a UTF-8 character. */
@@ -12,6 +13,8 @@ const OPEN_SEQUENCE = /\x1b(?:\[[ -?]*|[\]P_^X][^\x07\x18\x1a\x1b]*\x1b?|[ -/]*)
 const OPEN_CHARACTER = /[\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf7][\x80-\xbf]{0,2}/;
 const UNFINISHED = new RegExp(`(?:${OPEN_SEQUENCE.source}|${OPEN_CHARACTER.source})$`);
 const MAX_UNFINISHED_BYTES = 1024 * 1024;
+/** A pause lets a signal stop the export. */
+const EVENTS_BETWEEN_PAUSES = 100;
 
 const concealed = (cell: Cell): Cell[] => (cell.style.invisible ? [{ ...cell, text: " ", width: 1 }] : [cell]);
 
@@ -35,7 +38,6 @@ function drawColors({ colors: { foreground, background, cursor, palette = {} } }
 
 /** The output that puts a blank terminal in the state of `terminal`. Probing that state with `ask` destroys it. */
 function redraw(terminal: Terminal, ask: (queries: string) => string): string {
-  terminal.endSynchronizedUpdate();
   const frame = terminal.frame();
   const { cursor, cols, lines } = frame;
   const setting = (name: string) => `\x1b[${/\$r([\d;:]*[rm])/.exec(ask(`\x1bP$q${name}\x1b\\`))?.[1] ?? name}`;
@@ -72,39 +74,42 @@ function redraw(terminal: Terminal, ask: (queries: string) => string): string {
   ].join("");
 }
 
-/** Takes the events before the cut, and gives the output that replaces them. */
-export class OpeningScreen {
-  readonly #playback: Playback;
-  #replies = "";
+/** The recording from `fromMs` on. Its first event draws the screen of that moment, and its header has that size. */
+export async function withoutStart(source: EventSource, fromMs: number, signal: AbortSignal): Promise<EventSource> {
+  if (fromMs === 0) return source;
+  let replies = "";
+  let lastMs = 0;
   /** Kept from the emulator, which could not answer queries in the middle of a sequence. */
-  #unfinished = "";
-
-  constructor(header: Size & { profile?: string }) {
-    this.#playback = new Playback(header, { onReply: (reply) => (this.#replies += reply) });
+  let unfinished = "";
+  function* beforeCut(): Generator<RecordingEvent> {
+    for (const event of source.events({ borrow: true })) {
+      lastMs = event.timeMs;
+      if (lastMs >= fromMs) return;
+      if (event.kind !== "output") yield event;
+      else {
+        const output = unfinished + event.bytes.toString("latin1");
+        unfinished = UNFINISHED.exec(output.slice(-MAX_UNFINISHED_BYTES))?.[0] ?? "";
+        yield { ...event, bytes: Buffer.from(output.slice(0, output.length - unfinished.length), "latin1") };
+      }
+    }
   }
-
-  add(event: RecordingEvent): void {
-    const whole = event.kind === "output" ? { ...event, bytes: this.#finishedPart(event.bytes) } : event;
-    for (const _ of this.#playback.play([whole], { isGrowing: true })) this.#replies = "";
+  const playback = new Playback(source.header, { onReply: (reply) => (replies += reply) });
+  let count = 0;
+  for (const _ of playback.play(beforeCut())) {
+    replies = "";
+    if (++count % EVENTS_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal });
   }
-
-  /** The size at the cut, and the output that draws on a blank screen of that size. Call it once. */
-  finish(): { size: Size; bytes: Buffer } {
-    const { terminal } = this.#playback;
-    const screen = redraw(terminal, (queries) => {
-      this.#replies = "";
-      terminal.write(queries);
-      return this.#replies;
-    });
-    return {
-      size: terminal.size,
-      bytes: Buffer.concat([Buffer.from(screen), Buffer.from(this.#unfinished, "latin1")]),
-    };
+  const { terminal } = playback;
+  const screen = redraw(terminal, (queries) => {
+    replies = "";
+    terminal.write(queries);
+    return replies;
+  });
+  function* events(): Generator<RecordingEvent> {
+    // If the recording ends before the cut, this time is before it too, and `trim` refuses the cut.
+    const timeMs = Math.min(fromMs, lastMs);
+    yield { timeMs, kind: "output", bytes: Buffer.concat([Buffer.from(screen), Buffer.from(unfinished, "latin1")]) };
+    for (const event of source.events()) if (event.timeMs >= fromMs) yield event;
   }
-
-  #finishedPart(bytes: Buffer): Buffer {
-    const output = this.#unfinished + bytes.toString("latin1");
-    this.#unfinished = UNFINISHED.exec(output.slice(-MAX_UNFINISHED_BYTES))?.[0] ?? "";
-    return Buffer.from(output.slice(0, output.length - this.#unfinished.length), "latin1");
-  }
+  return { header: { ...source.header, ...terminal.size }, events };
 }

@@ -31,6 +31,8 @@ export type PlaybackEvent = RecordingEvent | UpdateEnd;
 export const changesScreen = ({ kind }: PlaybackEvent) =>
   kind === "output" || kind === "resize" || kind === "update-end";
 
+type PlaybackOptions = Pick<TerminalOptions, "scrollback" | "theme" | "onReply"> & { neverResizes?: boolean };
+
 export class Playback {
   readonly terminal: Terminal;
   /** The time of the last event that changed the screen. */
@@ -38,10 +40,7 @@ export class Playback {
   #update: number | undefined;
   #timeoutAtMs = Infinity;
 
-  constructor(
-    { cols, rows, profile }: Pick<RecordingHeader, "cols" | "rows" | "profile">,
-    options: Pick<TerminalOptions, "scrollback" | "theme" | "onReply"> & { neverResizes?: boolean } = {},
-  ) {
+  constructor({ cols, rows, profile }: RecordingHeader, options: PlaybackOptions = {}) {
     const scrollback = Math.max(options.scrollback ?? 0, options.neverResizes ? 0 : MIN_SCROLLBACK);
     this.terminal = new Terminal({ ...options, cols, rows, scrollback, profile: profileNamed(profile) });
   }
@@ -87,7 +86,7 @@ export class Playback {
   }
 }
 
-/** Moves each marker after the other events of the same time. A marker names a time, and all of them count toward it. */
+/** Moves each marker after the other events of the same time, so that its screen is that of `export --at`. */
 export function* withMarkersLast(events: Iterable<PlaybackEvent>): Generator<PlaybackEvent> {
   const markers: PlaybackEvent[] = [];
   for (const event of events) {

@@ -1,11 +1,11 @@
 /** A recording as the screens that it showed. Every picture of a recording comes from here. */
 
 import { sameScreen } from "../screen/compare.ts";
-import type { Frame } from "../screen/frame.ts";
+import type { Frame, Size } from "../screen/frame.ts";
 import type { Theme } from "../screen/theme.ts";
 import type { EventSource } from "./events.ts";
 import { changesScreen, Playback, type PlaybackEvent, withMarkersLast } from "./playback.ts";
-import { pacedClock, type Retiming, trim } from "./retime.ts";
+import { pacedClock, type Retiming, retime, trim } from "./retime.ts";
 
 export interface TimedFrame {
   /** When the frame appears, after trimming and pacing. It lasts until the next. */
@@ -81,4 +81,28 @@ export function frameAt(source: EventSource, timeMs?: number, theme?: Theme): Fr
   const playback = new Playback(source.header, { theme });
   for (const _ of playback.play(trim(source.events({ borrow: true }), { fromMs: timeMs, toMs: timeMs })));
   return playback.terminal.frame();
+}
+
+/** What an animation must know before its first frame. Times are after trimming and pacing. */
+export interface TimelineSummary {
+  /** The most columns and the most rows that any screen has. */
+  size: Size;
+  durationMs: number;
+  markers: { timeMs: number; name: string }[];
+}
+
+/** Needs no emulator. */
+export function summarizeTimeline(source: EventSource, retiming: Retiming = {}): TimelineSummary {
+  let { cols, rows } = source.header;
+  let durationMs = 0;
+  const markers: TimelineSummary["markers"] = [];
+  for (const event of retime(source.events({ borrow: true }), retiming)) {
+    durationMs = event.timeMs;
+    if (event.kind === "marker") markers.push({ timeMs: event.timeMs, name: event.name });
+    if (event.kind !== "resize") continue;
+    // A size that is replaced at time 0 is never seen.
+    if (event.timeMs === 0) ({ cols, rows } = event);
+    else [cols, rows] = [Math.max(cols, event.cols), Math.max(rows, event.rows)];
+  }
+  return { size: { cols, rows }, durationMs, markers };
 }

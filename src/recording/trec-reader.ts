@@ -1,4 +1,4 @@
-/** Reads a `.trec` file a block at a time. A cut ends the events; damage is an error that says where. */
+/** Reads a `.trec` file a block at a time. A truncated file just ends. Damage is an error that says where. */
 
 import { crc32 } from "node:zlib";
 import { badInput, type TrecError } from "../base/errors.ts";
@@ -13,57 +13,48 @@ interface StoredRecord {
   payload: Buffer;
 }
 
-class TrecReader {
-  readonly #path: string;
-  readonly #chunks: Iterator<Buffer>;
-  /** Holds each block in turn. The system backs only the part that is used. */
-  readonly #lent: Buffer | undefined;
-  #chunk: Buffer = Buffer.alloc(0);
-  #offset = 0;
-  #blockOffset = 0;
-  #timeUs = 0;
+/** `chunks` start with the magic, or as much of it as the file has. */
+export function readTrec(path: string, chunks: Iterator<Buffer>, borrow = false): RecordingPass {
+  /** With `borrow`, every block is read into this. Only the pages that are used take memory. */
+  const reused = borrow ? Buffer.allocUnsafe(MAX_BLOCK_BYTES) : undefined;
+  let chunk: Buffer = Buffer.alloc(0);
+  let bytesRead = 0;
+  let blockOffset = 0;
+  let lastUs = 0;
 
-  constructor(path: string, chunks: Iterator<Buffer>, borrow: boolean) {
-    this.#lent = borrow ? Buffer.allocUnsafe(MAX_BLOCK_BYTES) : undefined;
-    this.#path = path;
-    this.#chunks = chunks;
+  const version = take(MAGIC.length + 1)[MAGIC.length] ?? FORMAT_VERSION;
+  if (version > FORMAT_VERSION) {
+    const message = `${path} has format version ${version}, and this trec reads up to ${FORMAT_VERSION}.`;
+    throw badInput("newer_format", message, "Upgrade trec.");
   }
+  if (version === 0) throw damaged("there is no format version 0");
+  const records = readRecords();
+  const first = records.next();
+  if (!first.done && first.value.kind !== RecordKind.header) throw damaged("the header is missing");
+  const fields = first.done ? { ...DEFAULT_SIZE } : fieldsOf(parseJson(first.value.payload));
+  const size = toSize(fields.cols, fields.rows);
+  if (!size) throw damaged(SIZE_RULE);
+  return { format: "trec", header: toHeader(size, fields), events: events(records) };
 
-  read(): RecordingPass {
-    const version = this.#take(MAGIC.length + 1)[MAGIC.length] ?? FORMAT_VERSION;
-    if (version > FORMAT_VERSION) {
-      const message = `${this.#path} has format version ${version}, and this trec reads up to ${FORMAT_VERSION}.`;
-      throw badInput("newer_format", message, "Upgrade trec.");
-    }
-    if (version === 0) throw this.#damaged("there is no format version 0");
-    const records = this.#records();
-    const first = records.next();
-    if (!first.done && first.value.kind !== RecordKind.header) throw this.#damaged("the header is missing");
-    const fields = first.done ? { ...DEFAULT_SIZE } : fieldsOf(parseJson(first.value.payload));
-    const size = toSize(fields.cols, fields.rows);
-    if (!size) throw this.#damaged(SIZE_RULE);
-    return { format: "trec", header: toHeader(size, fields), events: this.#events(records) };
-  }
-
-  *#events(records: Iterable<StoredRecord>): Generator<RecordingEvent, boolean> {
+  function* events(records: Iterable<StoredRecord>): Generator<RecordingEvent, boolean> {
     let hasEnded = false;
     for (const record of records) {
       hasEnded = record.kind === RecordKind.end;
-      const event = this.#toEvent(record);
+      const event = toEvent(record);
       if (event) yield event;
     }
     return !hasEnded;
   }
 
   /** Undefined for a kind that a later release added. */
-  #toEvent({ kind, timeMs, payload }: StoredRecord): RecordingEvent | undefined {
+  function toEvent({ kind, timeMs, payload }: StoredRecord): RecordingEvent | undefined {
     if (kind === RecordKind.output) return { timeMs, kind: "output", bytes: payload };
     if (kind === RecordKind.input || kind === RecordKind.secret) {
       const source = INPUT_SOURCES[payload[0] ?? 0] ?? "user";
       if (kind === RecordKind.secret) return { timeMs, kind: "secret", source };
       return { timeMs, kind: "input", source, bytes: payload.subarray(1) };
     }
-    if (kind === RecordKind.header) throw this.#damaged("there is a second header");
+    if (kind === RecordKind.header) throw damaged("there is a second header");
     if (kind !== RecordKind.resize && kind !== RecordKind.marker && kind !== RecordKind.exit) return undefined;
 
     const { cols, rows, name, status, signal, stopped } = fieldsOf(parseJson(payload));
@@ -79,25 +70,25 @@ class TrecReader {
         ...(stopped === true && { stopped }),
       };
     }
-    throw this.#damaged(kind === RecordKind.resize ? SIZE_RULE : "an event is not well formed");
+    throw damaged(kind === RecordKind.resize ? SIZE_RULE : "an event is not well formed");
   }
 
-  *#records(): Generator<StoredRecord> {
+  function* readRecords(): Generator<StoredRecord> {
     for (;;) {
-      this.#blockOffset = this.#offset;
-      const head = this.#take(BLOCK_HEAD_BYTES);
+      blockOffset = bytesRead;
+      const head = take(BLOCK_HEAD_BYTES);
       if (head.length < BLOCK_HEAD_BYTES) return;
       const length = head.readUInt32LE(0);
-      if (head.readInt32LE(4) !== ~length || length > MAX_BLOCK_BYTES) throw this.#damaged("a block's length is wrong");
-      const block = this.#take(length, this.#lent);
+      if (head.readInt32LE(4) !== ~length || length > MAX_BLOCK_BYTES) throw damaged("a block's length is wrong");
+      const block = take(length, reused);
       const isCut = block.length < length;
-      if (!isCut && crc32(block) !== head.readUInt32LE(8)) throw this.#damaged("a block's checksum is wrong");
-      yield* this.#split(block, isCut);
+      if (!isCut && crc32(block) !== head.readUInt32LE(8)) throw damaged("a block's checksum is wrong");
+      yield* split(block, isCut);
     }
   }
 
-  /** A block that is cut has no checksum to pass. It gives its whole records, and what is left of an output. */
-  *#split(block: Buffer, isCut: boolean): Generator<StoredRecord> {
+  /** A truncated block cannot be checked. It yields its whole records, and the part of an output that is there. */
+  function* split(block: Buffer, isCut: boolean): Generator<StoredRecord> {
     let at = 0;
     const varint = () => {
       let value = 0;
@@ -114,46 +105,41 @@ class TrecReader {
       const length = varint();
       const payload = block.subarray(at, at + length);
       const isWhole = payload.length === length && Number.isSafeInteger(timeUs);
-      if (!isWhole && !isCut) throw this.#damaged("an event is not well formed");
+      if (!isWhole && !isCut) throw damaged("an event is not well formed");
       if (!isWhole && (kind !== RecordKind.output || payload.length === 0 || !Number.isSafeInteger(timeUs))) return;
       at += length;
-      this.#timeUs = Math.max(this.#timeUs, timeUs);
-      yield { kind, timeMs: this.#timeUs / 1000, payload };
+      lastUs = Math.max(lastUs, timeUs);
+      yield { kind, timeMs: lastUs / 1000, payload };
     }
   }
 
   /** A copy of the next bytes: fewer at the end of the file. */
-  #take(count: number, into: Buffer = Buffer.allocUnsafe(count)): Buffer {
+  function take(count: number, into: Buffer = Buffer.allocUnsafe(count)): Buffer {
     const bytes = into.subarray(0, count);
     let filled = 0;
     while (filled < count) {
-      if (this.#chunk.length === 0) {
-        const next = this.#chunks.next();
+      if (chunk.length === 0) {
+        const next = chunks.next();
         if (next.done) break;
-        this.#chunk = next.value;
+        chunk = next.value;
       }
-      const copied = this.#chunk.copy(bytes, filled);
-      this.#chunk = this.#chunk.subarray(copied);
+      const copied = chunk.copy(bytes, filled);
+      chunk = chunk.subarray(copied);
       filled += copied;
     }
-    this.#offset += filled;
+    bytesRead += filled;
     return bytes.subarray(0, filled);
   }
 
-  #damaged(cause: string): TrecError {
-    const [offset, timeMs] = [this.#blockOffset, this.#timeUs / 1000];
+  function damaged(cause: string): TrecError {
+    const [offset, timeMs] = [blockOffset, lastUs / 1000];
     return badInput(
       "damaged_recording",
-      `${this.#path} is damaged from byte ${offset}, ${formatTime(timeMs)} in: ${cause}.`,
+      `${path} is damaged from byte ${offset}, ${formatTime(timeMs)} in: ${cause}.`,
       offset > MAGIC.length + 1
         ? `What comes before is intact. Keep it with: head -c ${offset} FILE > intact.trec`
         : "Use another copy of the file.",
       { offset, timeMs },
     );
   }
-}
-
-/** `chunks` start with the magic, or as much of it as the file has. */
-export function readTrec(path: string, chunks: Iterator<Buffer>, borrow = false): RecordingPass {
-  return new TrecReader(path, chunks, borrow).read();
 }

@@ -10,7 +10,7 @@ export const LONE_RECORDING = "recording";
 
 /** What the shared terminal lacks. Each is a count, and is absent when 0. */
 export interface LeftOut {
-  /** Screens that were passed over, or cut off, to keep within the bounds. */
+  /** Screens that were skipped to keep within the limits on size. */
   thinned?: number;
   /** Screens too large for one event, which lost their colours or their last rows. */
   simplified?: number;
@@ -28,7 +28,7 @@ export interface TerminalEvent extends EventBase, Size {
   /** The session's name, or a recording's title. */
   name?: string;
   command: string;
-  /** On the terminal's own clock, as every `atMs` is. That clock skips long pauses. */
+  /** On the player's clock, as every `atMs` is. That clock shortens long pauses. */
   durationMs: number;
   theme?: Theme;
   markers?: { timeMs: number; name: string }[];
@@ -55,9 +55,9 @@ export interface TerminalCallEvent extends EventBase {
   kind: "terminal_call";
   terminal: string;
   callId?: string;
-  /** The screen that the call was handed, or else the one that it led to. */
+  /** The time of the screen that the call returned, or else of the one that it led to. */
   atMs: number;
-  /** The call was handed the screen. */
+  /** The call returned the screen. */
   snapshot?: true;
 }
 

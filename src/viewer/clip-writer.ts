@@ -1,8 +1,7 @@
 /** Packs timed Frames into the parts of a clip. Concealed text, link targets and titles are left out. */
 
-import { PartEncoder } from "../recording/clip-encoder.ts";
-import type { TimedFrame } from "../recording/timeline.ts";
-import type { TimelineSummary } from "../recording/timeline-summary.ts";
+import { PartEncoder } from "../recording/clip-part.ts";
+import type { TimedFrame, TimelineSummary } from "../recording/timeline.ts";
 import { type Drawable, glyphDrawable } from "../render/drawable.ts";
 import { draw } from "../render/drawing.ts";
 import { findFont } from "../render/fonts/user-font.ts";

@@ -11,7 +11,7 @@ export const CLIP_VERSION = 1;
 /** A glyph's coordinates are whole numbers, in this many parts of a CSS pixel. */
 export const GLYPH_UNITS = 32;
 
-/** Outlines from the top left corner of the cell. Only an emoji's layers have colours of their own. */
+/** Outlines, relative to the top left corner of the cell. Only an emoji's layers have colours of their own. */
 export type ClipGlyph = { path: Path; color?: number; opacity?: number }[];
 
 /** An image in `lines` has no data if an earlier part has it. */
@@ -28,7 +28,7 @@ export interface ClipHead extends Size {
   look: { theme: Theme; cellWidth: number; cellHeight: number; padding: number };
 }
 
-/** To lengthen a clip that is playing, make a new one with more parts. */
+/** It is never changed: to extend a clip that is playing, make a new one with more parts. */
 export interface Clip extends ClipHead {
   parts: readonly ClipPart[];
 }

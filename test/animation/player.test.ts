@@ -160,8 +160,8 @@ describe.skipIf(lacks("chromium"))("the player", () => {
     const clip = JSON.parse(readFileSync("test/fixtures/clip-v1.json", "utf8"));
     expect(await show("Player", { clip, cue: { timeMs: 100 } })).toBe("$ 日");
     expect(await show("Player", { clip, cue: { timeMs: 0 } })).toBe("$");
-    expect(await show("Still", { clip })).toBe("$ 日");
-    expect(await show("Screen", { frame: frameOf(["bare"]) })).toBe("bare");
+    expect(await show("ClipStill", { clip })).toBe("$ 日");
+    expect(await show("ScreenView", { frame: frameOf(["bare"]) })).toBe("bare");
     expect((await canvasOf(page)).pixels()).toContain(0xc9d1d9);
   });
 });

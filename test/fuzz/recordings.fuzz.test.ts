@@ -17,7 +17,7 @@ import { openRecording } from "../../src/recording/open.ts";
 import { BLOCK_HEAD_BYTES, MAGIC } from "../../src/recording/trec-format.ts";
 import { searchFor } from "../../src/screen/find.ts";
 import { textRows } from "../../src/screen/text.ts";
-import { fuzz, mutatedBytes, mutatedJson, orRefused } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, mutatedJson, orRefused, REFUSED } from "../support/fuzz.ts";
 import { scratch } from "../support/isolate.ts";
 import { HEADER } from "../support/recordings.ts";
 
@@ -34,7 +34,7 @@ function read(content: Buffer | string) {
 /** What opens is in order, lists alike as JSON and YAML, exports as a cast that opens, and gives a plan. */
 async function opensOrIsRefused(content: Buffer | string) {
   const { recording, events } = (await orRefused(() => read(content))) ?? {};
-  if (!recording) return;
+  if (!recording) return REFUSED;
   const times = events.map(({ timeMs }) => timeMs);
   expect(times.filter((time) => time >= 0 && Number.isFinite(time)).sort((a, b) => a - b)).toEqual(times);
   const listed = (format) => [...dumpRecording(recording, { format, hex: true })].join("");

@@ -4,13 +4,13 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { exportCast } from "../../src/recording/export-cast.ts";
 import { openRecording } from "../../src/recording/open.ts";
-import { OpeningScreen } from "../../src/recording/opening-screen.ts";
+import { withoutStart } from "../../src/recording/opening-screen.ts";
 import { frameAt } from "../../src/recording/timeline.ts";
 import { screenText } from "../../src/screen/text.ts";
 import { Terminal } from "../../src/terminal/terminal.ts";
 import { trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
-import { input, output, writeRecording } from "../support/recordings.ts";
+import { HEADER, input, output, writeRecording } from "../support/recordings.ts";
 
 test("--from keeps the screen of that moment, and nothing else from before", async () => {
   const file = writeRecording([
@@ -27,15 +27,27 @@ test("--from keeps the screen of that moment, and nothing else from before", asy
   expect(screenText(frameAt(openRecording(out)).lines)).toBe("\nshown later\n");
 });
 
-test("a cursor saved before the cut can be restored after it", () => {
-  const opening = new OpeningScreen({ cols: 8, rows: 3 });
-  opening.add(output(0, "\r\nab\x1b7\x1b[Hc"));
+/** The output that replaces `bytes` when a recording is cut after them. */
+async function opening(size: object, bytes: string | Buffer): Promise<Buffer> {
+  const source = { header: { ...HEADER, ...size }, events: () => [output(0, bytes), output(1, "")] };
+  const [first] = (await withoutStart(source, 1, new AbortController().signal)).events();
+  return first.bytes;
+}
+
+test("the screen at the cut is that of the recorded profile", async () => {
+  const sixel = `\x1bPq${"#0!4~-".repeat(9)}\x1b\\x`;
+  const rowOf = async (profile: string) => (await opening({ profile }, sixel)).toString().match(/(\d+)Hx/)[1];
+  expect([await rowOf("kitty"), await rowOf("xterm")].map((row) => row === "1")).toEqual([true, false]);
+});
+
+test("a cursor saved before the cut can be restored after it", async () => {
+  const bytes = await opening({ cols: 8, rows: 3 }, "\r\nab\x1b7\x1b[Hc");
   const terminal = new Terminal({ cols: 8, rows: 3 });
-  terminal.write(Buffer.concat([opening.finish().bytes, Buffer.from("d\x1b8e")]));
+  terminal.write(Buffer.concat([bytes, Buffer.from("d\x1b8e")]));
   expect(screenText(terminal.frame().lines)).toBe("cd\nabe\n");
 });
 
-test("output cut at any byte goes on to draw the same screen", () => {
+test("output cut at any byte goes on to draw the same screen", async () => {
   const size = { cols: 8, rows: 5 };
   const sequences = ["31m", "44m", "m", "2;4r", "r", "H", "3;2H", "K", "L", "?25l", "?25h", "?7l", "?7h", "4h", "4l"];
   const piece = fc.constantFrom("ab", "12345678", "é", "\r\n", "\x1b(0", "\x1b(B", "\x1b]0;t\x07");
@@ -48,13 +60,11 @@ test("output cut at any byte goes on to draw the same screen", () => {
     const { lines, cursor } = terminal.frame();
     return { cells: lines.map(({ cells }) => cells), cursor };
   };
-  fc.assert(
-    fc.property(pieces, fc.nat(), (parts, place) => {
+  await fc.assert(
+    fc.asyncProperty(pieces, fc.nat(), async (parts, place) => {
       const bytes = Buffer.from(parts.join(""));
       const cut = place % (bytes.length + 1);
-      const opening = new OpeningScreen(size);
-      opening.add({ timeMs: 0, kind: "output", bytes: bytes.subarray(0, cut) });
-      expect(drawn(opening.finish().bytes, bytes.subarray(cut))).toEqual(drawn(bytes));
+      expect(drawn(await opening(size, bytes.subarray(0, cut)), bytes.subarray(cut))).toEqual(drawn(bytes));
     }),
     { numRuns: 200 },
   );

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { frameAt } from "../../src/recording/timeline.ts";
-import { summarizeTimeline } from "../../src/recording/timeline-summary.ts";
+import { frameAt, summarizeTimeline } from "../../src/recording/timeline.ts";
 import { screenText } from "../../src/screen/text.ts";
 import { HEADER, input, output } from "../support/recordings.ts";
 import { timedFrames } from "./timed-frames.ts";

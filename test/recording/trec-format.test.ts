@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { INPUT_SOURCES, type RecordingEvent, type RecordingHeader } from "../../src/recording/events.ts";
 import { openRecording } from "../../src/recording/open.ts";
-import { TrecEncoder } from "../../src/recording/trec-encoder.ts";
 import { readTrec } from "../../src/recording/trec-reader.ts";
 import { TrecWriter } from "../../src/recording/trec-writer.ts";
 import { HEADER, input, joined, output, readEvents, scratchFile, writeRecording } from "../support/recordings.ts";
@@ -32,12 +31,12 @@ const events = fc.array(fc.tuple(fc.oneof(fc.nat(30_000), fc.nat(1e11)), body), 
   });
 });
 
-function encode(write: (encoder: TrecEncoder) => void, header: RecordingHeader = HEADER): Buffer {
-  const parts: Buffer[] = [];
-  const encoder = new TrecEncoder(header, (part) => parts.push(Buffer.from(part)));
-  write(encoder);
-  encoder.end();
-  return Buffer.concat(parts);
+function encode(write: (writer: TrecWriter) => void, header: RecordingHeader = HEADER): Buffer {
+  const path = scratchFile("made.trec", "");
+  const writer = new TrecWriter(path, header, { overwrite: true, onFailure: expect.unreachable });
+  write(writer);
+  writer.close();
+  return readFileSync(path);
 }
 
 function decode(chunks: Buffer[]) {
@@ -105,10 +104,10 @@ test("a flipped bit anywhere is detected, at or just before its place", () => {
 
 test("events and header fields of a later release are skipped, and their time still counts", () => {
   const file = encode(
-    (encoder) => {
-      encoder.add(output(1, "a"));
-      encoder.record(200, 5, Buffer.from("unknown"));
-      encoder.add(output(9, "b"));
+    (writer) => {
+      writer.write(output(1, "a"));
+      writer.record(200, 5, Buffer.from("unknown"));
+      writer.write(output(9, "b"));
     },
     { ...HEADER, flavour: "new" },
   );

@@ -25,9 +25,9 @@ export interface ActionScreen {
   isAlternate: boolean;
   /** A synchronized update is open, so `frame` is the screen from before it. */
   isMidUpdate: boolean;
-  /** Since the action before. */
+  /** The draws since the previous action. */
   draws: Draw[];
-  /** When the action before ended, and when the next came. */
+  /** When the previous action ended, and when the next began. */
   sinceMs: number;
   timeMs: number;
   /** What was done next. Absent for the last screen. */

@@ -1,20 +1,17 @@
-/** What one terminal could have told each tool call, for hiding the same in the call's result. */
+/** The screens of one terminal that each tool call may have been given. What they hide is hidden in its result too. */
 
 import type { Row } from "../../redact/screens/row.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { isNameRule } from "./earlier-lines.ts";
-import type { HiddenRow } from "./quoted-text.ts";
+import { DISTINCTIVE, type HiddenRow } from "./quoted-text.ts";
 import type { AnswerSources } from "./quotes.ts";
 import { RowIndex } from "./row-index.ts";
 import type { ScannedScreen } from "./screen-scanner.ts";
 import type { CallAnswer } from "./terminal-reader.ts";
 
-/** Anyone might write a shorter text, unless it has a number in it. */
-const TELLING = /.{10}|\d{4}/;
-
-function isTelling({ text, matches }: HiddenRow): boolean {
+function isDistinctive({ text, matches }: HiddenRow): boolean {
   const hidden = matches.filter((match) => !isNameRule(match)).map(({ start, end }) => text.slice(start, end));
-  return TELLING.test(hidden.join(""));
+  return DISTINCTIVE.test(hidden.join(""));
 }
 
 export class Answers {
@@ -30,7 +27,7 @@ export class Answers {
     this.earlier = earlier;
   }
 
-  /** Rises when `tellingRows` may give more, other than by a secret that was learnt. */
+  /** The number of rows with a mask. When it rises, results must be redacted again. */
   get count(): number {
     return this.#maskedTexts.size;
   }
@@ -58,9 +55,9 @@ export class Answers {
     return { screens, earlier: this.earlier, earlierCount: call.earlierCount };
   }
 
-  /** Of the rows that any call met, those that hide so much that no other text has them by chance. */
-  tellingRows(): HiddenRow[] {
-    return [...this.#scanned].flatMap((screen) => this.#rowsOf(screen).filter(isTelling));
+  /** The rows, of any answer, whose hidden text is unlikely to occur elsewhere by chance. */
+  distinctiveRows(): HiddenRow[] {
+    return [...this.#scanned].flatMap((screen) => this.#rowsOf(screen).filter(isDistinctive));
   }
 
   #rowsOf(screen: ScannedScreen): HiddenRow[] {

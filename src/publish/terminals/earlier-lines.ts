@@ -1,20 +1,20 @@
-/** Keeps each line of a terminal that hides something. A call may be handed it after it has left the screen. */
+/** Keeps each line of a terminal that has hidden text, as a call's result may quote it after it has left the screen. */
 
 import { StringDecoder } from "node:string_decoder";
 import type { Redactor } from "../../redact/redactor.ts";
 import type { Match } from "../../redact/rule.ts";
 import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import { STYLE } from "../../redact/views.ts";
-import { ESCAPE_SEQUENCE } from "./quoted-text.ts";
+import { ESCAPE_SEQUENCE, LETTER_OR_DIGIT } from "./quoted-text.ts";
 import { RowIndex } from "./row-index.ts";
 import type { ScannedScreen } from "./screen-scanner.ts";
 import { SecretOutput } from "./secret-views.ts";
 
 const LINE_END = new RegExp(String.raw`${ESCAPE_SEQUENCE}|[\r\n\x07\x08]`);
-/** An unfinished line is kept up to this length, and then taken as it is. */
+/** A longer line is scanned without waiting for its end. */
 const MAX_LINE = 16 * 1024;
 
-/** The rules find these in any text, so a screen has nothing to add. */
+/** Home paths and user names are found in a result directly, so rows need not be kept for them. */
 export const isNameRule = ({ rule }: Match) => rule === "home-path" || rule === "user-name";
 
 export class EarlierLines {
@@ -70,7 +70,7 @@ export class EarlierLines {
   }
 
   #addPersons(text: string): void {
-    if (/[\p{L}\p{N}]/u.test(text))
+    if (LETTER_OR_DIGIT.test(text))
       this.index.add({ text, matches: [{ start: 0, end: text.length, rule: PERSON_RULE }] });
   }
 }

@@ -4,10 +4,10 @@ import type { Area } from "../../redact/screens/screen-redactor.ts";
 import type { Cell, Line } from "../../screen/frame.ts";
 
 export interface EditorWindow {
-  /** The first word of its status line. */
+  /** The first word of the window's status line. */
   file: string;
   text: Area;
-  /** Its status line, and the border on its right. */
+  /** The status line, and the border on its right. */
   frame: Area[];
 }
 

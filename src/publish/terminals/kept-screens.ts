@@ -3,7 +3,7 @@
 import type { ScannedScreen } from "./screen-scanner.ts";
 
 /** Sizes count the bytes of changed rows. "Motion" is the screens between those that tool calls saw. */
-export interface ScreenLimits {
+interface ScreenLimits {
   /** The least time between two screens, at first. */
   intervalMs: number;
   /** The interval doubles each time this much is kept, so the share grows with the logarithm of a flood. */
@@ -17,21 +17,16 @@ export interface ScreenLimits {
 }
 
 const MIB = 1024 * 1024;
-export const AGENT_LIMITS: ScreenLimits = {
+const AGENT_LIMITS: ScreenLimits = {
   intervalMs: 100,
   doublingBytes: MIB / 4,
   motionBytes: 2 * MIB,
   maxBytes: 6 * MIB,
   idleLimitMs: 1500,
 };
-export const LONE_LIMITS: ScreenLimits = {
-  intervalMs: 33,
-  doublingBytes: 2 * MIB,
-  motionBytes: 20 * MIB,
-  maxBytes: 24 * MIB,
-  idleLimitMs: Infinity,
-};
-/** Of all the terminals of a session. Motion stops at half of it. */
+/** For a recording that is shared alone. */
+const LONE_LIMITS = { intervalMs: 33, doublingBytes: 2 * MIB, motionBytes: 20 * MIB, maxBytes: 24 * MIB };
+/** The limit for all the terminals of a session together. Motion stops at half of it. */
 const MAX_SHARE_BYTES = 24 * MIB;
 
 /** Estimated sizes in JSON: a step without its rows, one changed row's entry in a step, and a call's event. */
@@ -41,7 +36,7 @@ const CALL_BYTES = 200;
 
 export interface KeptScreen extends ScannedScreen {
   elapsedMs: number;
-  /** On the player's clock. */
+  /** The time on the player's clock, which shortens long pauses. */
   atMs: number;
 }
 
@@ -53,8 +48,8 @@ export class KeptScreens {
   #markerAtMs = -1;
 
   /** `share` holds the total of all the terminals of a session. */
-  constructor(limits: ScreenLimits, share: { bytes: number }) {
-    this.#limits = limits;
+  constructor(share: { bytes: number }, isAgents: boolean, idleLimitMs = Infinity) {
+    this.#limits = isAgents ? AGENT_LIMITS : { ...LONE_LIMITS, idleLimitMs };
     this.#share = share;
   }
 
@@ -70,7 +65,7 @@ export class KeptScreens {
     return this.#limits.intervalMs * 2 ** Math.floor(this.#bytes / this.#limits.doublingBytes);
   }
 
-  /** When the next screen that no call asks for may be kept. */
+  /** The earliest time for the next screen of motion. */
   get dueMs(): number {
     const last = this.screens.at(-1);
     if (!this.#keepsMotion) return Infinity;
@@ -86,9 +81,9 @@ export class KeptScreens {
   next(screen: ScannedScreen, timeMs: number): KeptScreen | undefined {
     const last = this.screens.at(-1);
     if (!last) return { ...screen, elapsedMs: Math.round(timeMs), atMs: 0 };
-    const outline = ({ frame, masks, text }: ScannedScreen) => JSON.stringify([frame, masks, text.rows.length]);
+    const allButRows = ({ frame, masks, text }: ScannedScreen) => JSON.stringify([frame, masks, text.rows.length]);
     const isSame = screen.text.rows.every((row, y) => row.json === last.text.rows[y]?.json);
-    if (isSame && outline(screen) === outline(last)) return undefined;
+    if (isSame && allButRows(screen) === allButRows(last)) return undefined;
     const elapsedMs = Math.max(Math.round(timeMs), last.elapsedMs + 1);
     // Times are rounded, but a screen that follows a marker must not show at that marker.
     return { ...screen, elapsedMs, atMs: Math.max(this.#clockAt(elapsedMs), this.#markerAtMs + 1) };

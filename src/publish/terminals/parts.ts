@@ -1,7 +1,6 @@
 /** Packs redacted screens into the parts of a clip, each of which fits in one event of a trace. */
 
-import { type FrameLayout, PartEncoder } from "../../recording/clip-encoder.ts";
-import type { PackedScreens } from "../../recording/clip-part.ts";
+import { type FrameLayout, type PackedScreens, PartEncoder } from "../../recording/clip-part.ts";
 import type { PackedLines } from "../../screen/pack.ts";
 
 type EventPart = PackedScreens & { elapsedMs: number[] };
@@ -18,10 +17,10 @@ export interface RedactedScreen {
 const MAX_PART_BYTES = 62 * 1024;
 const BLANK_ROW = JSON.stringify({ styles: [], runs: [[]], wrappedRows: [] } satisfies PackedLines);
 
-/** In JSON, with a comma after it. */
+/** The size in JSON, with a comma after it. */
 const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value)) + 1;
 
-/** A new part, and a function that adds a screen to it. That returns false, and the part is done, if it does not fit. */
+/** `add` returns false if the screen does not fit. The part is then unchanged, and must get no more screens. */
 function startPart(frame: FrameLayout): { part: EventPart; add(screen: RedactedScreen): boolean } {
   const encoder = new PartEncoder(frame);
   const part: EventPart = { ...encoder.part, elapsedMs: [] };

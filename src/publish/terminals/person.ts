@@ -1,24 +1,25 @@
-/** Covers what a person's turn at the keyboard left on the screen while it is there, and what they typed for good. */
+/**
+ * Hides the text of a person who types in an agent's terminal. What appeared in their turn is hidden until it leaves the
+ * screen. The lines that they typed are hidden wherever they appear later.
+ */
 
 import type { Match } from "../../redact/rule.ts";
 import { panesOf } from "../../redact/screens/panes.ts";
 import { asOne, type RowMatch, readings, toMasks } from "../../redact/screens/passages.ts";
 import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import type { ScreenText } from "../../redact/screens/screen-redactor.ts";
+import { DISTINCTIVE, LETTER_OR_DIGIT } from "./quoted-text.ts";
 import { COMMAND_LINE } from "./secret-views.ts";
 
 const WORD = /[^\s\u2500-\u259f]+/g;
-/** A shorter word is inside too many others. */
+/** A shorter word must match exactly, as it is a part of too many others. */
 const MIN_OVERLAP = 3;
-/** Anyone might type a shorter line, unless it has a number in it. */
-const TELLING = /.{10}|\d{4}/;
 const MAX_TYPED = 2000;
-/** Room that only commands may take, since a program that redraws itself soon fills the rest. */
+/** Extra room for shell commands, since a program that redraws itself soon reaches MAX_TYPED. */
 const MAX_COMMANDS = 500;
 
-/** Each row that has a letter or digit, and each word. */
 function textsOf(rows: readonly Row[]): Set<string> {
-  const lines = rows.map(({ text }) => text.trim()).filter((text) => /[\p{L}\p{N}]/u.test(text));
+  const lines = rows.map(({ text }) => text.trim()).filter((text) => LETTER_OR_DIGIT.test(text));
   return new Set([...lines, ...rows.flatMap(({ text }) => text.match(WORD) ?? [])]);
 }
 
@@ -31,10 +32,9 @@ export class PersonsText {
   /** The lines that they typed, which the agent can bring back at any time from a file or the shell's history. */
   readonly #typed = new Set<string>();
   #lastTyped: string[] = [];
-  /** The screen as it was last seen. */
   #last: ScreenText | undefined;
 
-  /** Give it each screen in order. */
+  /** Call it for each screen, in order. */
   see(screen: ScreenText, isTheirTurn: boolean): void {
     if (!screen.isAlternate) this.#main = screen.rows;
     if (isTheirTurn) this.#noteTyped(screen);
@@ -45,12 +45,11 @@ export class PersonsText {
     this.#before = new Set([...textsOf([...rows, ...this.#main])].filter((text) => !this.#isOwn(text)));
   }
 
-  /** Takes all that is new since the turn began for the person's. */
+  /** Marks all text that is new since the turn began as the person's. */
   claim(rows: readonly Row[]): void {
     for (const text of textsOf([...rows, ...this.#main])) if (!this.#before.has(text)) this.#own.add(text);
   }
 
-  /** Lets go of what has left the screen. */
   forgetAllBut(rows: readonly Row[]): void {
     if (this.#own.size > 0)
       this.#own = new Set([...textsOf([...rows, ...this.#main])].filter((text) => this.#isOwn(text)));
@@ -58,12 +57,12 @@ export class PersonsText {
 
   masks(rows: readonly Row[]): RowMatch[] {
     return [
-      ...(this.#own.size > 0 ? this.#leftMasks(rows) : []),
+      ...(this.#own.size > 0 ? this.#turnMasks(rows) : []),
       ...(this.#typed.size > 0 ? this.#typedMasks(rows) : []),
     ];
   }
 
-  #leftMasks(rows: readonly Row[]): RowMatch[] {
+  #turnMasks(rows: readonly Row[]): RowMatch[] {
     return rows.flatMap(({ text }, y) => {
       const mask = (start: number, length: number) => ({ y, start, end: start + length, rule: PERSON_RULE });
       const line = text.trim();
@@ -87,17 +86,14 @@ export class PersonsText {
       });
   }
 
-  /** New text is typed if it follows a prompt or is at the cursor, or if in an editor the cursor came down over it. */
+  /** A new line counts as typed if it follows a prompt, is at the cursor, or an editor's cursor moved down past it. */
   #noteTyped({ rows, cursor, isAlternate }: ScreenText): void {
     const linesOf = (rows: readonly Row[]) => panesOf(rows).flat();
     const old = new Set(linesOf(this.#last?.rows ?? []).map(({ text }) => text));
     // A program that hides the cursor may be typed into anywhere.
     const bottom = cursor?.y ?? rows.length;
-    const top = !cursor
-      ? 0
-      : isAlternate && this.#last?.isAlternate
-        ? Math.min(this.#last.cursor?.y ?? 0, bottom)
-        : bottom;
+    const wasEditing = isAlternate && this.#last?.isAlternate;
+    const top = cursor ? Math.min(wasEditing ? (this.#last?.cursor?.y ?? 0) : bottom, bottom) : 0;
     const commands = new Set<string>();
     const typed = linesOf(rows).flatMap(({ y, text }) => {
       if (old.has(text)) return [];
@@ -105,17 +101,17 @@ export class PersonsText {
       const command = isAlternate ? undefined : COMMAND_LINE.exec(`${text}  `)?.[2]?.trim();
       if (command) commands.add(command);
       const line = command ?? (y >= top && y <= bottom ? text : "");
-      return TELLING.test(line) && /[\p{L}\p{N}]/u.test(line) ? line : [];
+      return DISTINCTIVE.test(line) && LETTER_OR_DIGIT.test(line) ? line : [];
     });
     if (typed.length === 0) return;
-    // Only a finished line is kept, so that its first words stay free for others.
+    // Drop a line once it has grown, so that its first words alone are not hidden elsewhere.
     for (const start of this.#lastTyped) if (typed.some((line) => line.startsWith(start))) this.#typed.delete(start);
     this.#lastTyped = typed.filter((line) => !this.#typed.has(line));
     for (const line of typed)
       if (this.#typed.size < MAX_TYPED + (commands.has(line) ? MAX_COMMANDS : 0)) this.#typed.add(line);
   }
 
-  /** A word is still theirs once it has been added to, cut short or wrapped anew. */
+  /** A word is still the person's after it has been extended, shortened or wrapped differently. */
   #isOwn(word: string): boolean {
     if (this.#own.has(word)) return true;
     if (this.#before.has(word) || word.length < MIN_OVERLAP || word.includes(" ")) return false;

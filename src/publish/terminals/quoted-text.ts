@@ -1,6 +1,6 @@
 /**
  * Screen text as it is compared with a tool's result. A result may wrap, indent, frame or quote a row in any way, so
- * only the characters that are left without those count.
+ * both are compared "squeezed": without the gaps that such changes add.
  */
 
 import type { Match } from "../../redact/rule.ts";
@@ -11,17 +11,20 @@ export interface HiddenRow {
   matches: Match[];
 }
 
+/** Text that is unlikely to occur by chance: ten characters, or four digits in a row. */
+export const DISTINCTIVE = /.{10}|\d{4}/;
+export const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
+
 /** An escape sequence, or the start of one that holds a title. */
 export const ESCAPE_SEQUENCE = String.raw`\x1b(?:\[[0-?]*[ -/]*[@-~]|\]\d*;|[ -/]*[0-~])`;
 /** Blanks, control characters, backslashes, the frame around an error's screen, and the comma between two rows in JSON. */
 const GAP = new RegExp(String.raw`(?:${ESCAPE_SEQUENCE}|[\s\0-\x1f\\│]+|",\s{0,40}")+`, "g");
-/** Gaps that only part the words of one row. The redactor reads a cursor movement as three or more spaces. */
+/** Gaps that only separate the words of one row. The redactor reads a cursor movement as three or more spaces. */
 const WORD_GAP = /^\\*(?: {1,2}\\*)?$/;
 
-/** What stands before a character of the squeezed text. */
+/** The kind of gap before a character of the squeezed text. */
 export const BEFORE = { nothing: 0, space: 1, break: 2 } as const;
 
-/** A text without its gaps. */
 export class Squeezed {
   readonly text: string;
   /** For each character, its offset in the source. */
@@ -44,7 +47,7 @@ export class Squeezed {
     this.before[0] = this.before[length] = BEFORE.break;
   }
 
-  /** A range of the squeezed text as ranges of the source, which leave its breaks as they are. */
+  /** Maps a range of the squeezed text to the source. It is split at each break, so that line ends stay visible. */
   toSource({ start, end, rule }: Match): Match[] {
     const ranges: Match[] = [];
     for (let from = start, at = start + 1; at <= end; at++) {
@@ -68,7 +71,7 @@ export function squeezeRow({ text, matches }: HiddenRow): HiddenRow {
 /** A cell of frame JSON, compact or indented. */
 const CELL = /"x": ?(\d+),\s*"y": ?(\d+),\s*"text": ?"((?:[^"\\]|\\.)+|["\\])"/dg;
 
-/** What `find` gives for the rows that `text` spells out cell by cell, as a `.json` capture does, as ranges of `text`. */
+/** Joins the cells of a `.json` capture in `text` into rows, runs `find` on them, and maps its matches back to `text`. */
 export function findInCells(text: string, find: (rows: string) => Match[]): Match[] {
   let rows = "";
   const cells: ([start: number, end: number] | undefined)[] = [];

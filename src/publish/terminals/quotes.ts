@@ -8,24 +8,24 @@ import { scanThrough } from "../../redact/views.ts";
 import { BEFORE, findInCells, type HiddenRow, Squeezed } from "./quoted-text.ts";
 import type { RowIndex } from "./row-index.ts";
 
-/** What one terminal could have told one call. */
+/** The text of one terminal that one call's result may quote. */
 export interface AnswerSources {
-  /** Every row of the screens that the call met, hidden or not. */
+  /** Every row of the screens that the call was given, hidden or not. */
   screens: RowIndex;
   /** The terminal's earlier lines that hide something. The first `earlierCount` came before the call ended. */
   earlier: RowIndex;
   earlierCount: number;
 }
 
-/** A shorter part of a row is met by chance. */
+/** A shorter piece of a row would match by chance. */
 const MIN_PIECE = 3;
 /** Pieces are looked for in this many of the latest rows. */
 const MAX_PIECE_ROWS = 2000;
-/** What sets a value off in JSON, in a program's printout and in SVG. */
+/** The characters around a value in JSON, in a program's printout and in SVG. */
 const DELIMITERS = "\"'<>";
 const RAW_OUTPUT = /\x1b|\\u001b|\\x1b/;
 
-/** What `find` gives for the text in each form that it may have: plain, escaped, coloured, in base64 or cell by cell. */
+/** Runs `find` on each form that the text may have: plain, escaped, coloured, in base64 or cell by cell. */
 function findInAnyForm(text: string, find: (text: string) => Match[]): Match[] {
   return scanThrough(text, {
     find: (form) => [...find(form), ...findInCells(form, find)],
@@ -33,7 +33,7 @@ function findInAnyForm(text: string, find: (text: string) => Match[]): Match[] {
   });
 }
 
-/** For any result: what is hidden in each of `rows` that it holds whole. */
+/** The ranges to hide in any result: the hidden parts of each of `rows` that it quotes whole. */
 export function hiddenInRows(text: string, rows: RowIndex): Match[] {
   return findInAnyForm(text, (form) => {
     const squeezed = new Squeezed(form);
@@ -41,9 +41,9 @@ export function hiddenInRows(text: string, rows: RowIndex): Match[] {
   });
 }
 
-/** For the result of a call that reached a terminal. `findSecrets` knows the pieces of secrets. */
-export function hiddenInAnswer(text: string, told: AnswerSources, findSecrets: (text: string) => Match[]): Match[] {
-  const { screens, earlier, earlierCount } = told;
+/** The ranges to hide in the result of a call to a terminal. `findSecrets` finds fragments of known secrets. */
+export function hiddenInAnswer(text: string, sources: AnswerSources, findSecrets: (text: string) => Match[]): Match[] {
+  const { screens, earlier, earlierCount } = sources;
   // Raw output holds all that was ever drawn.
   const drawn = RAW_OUTPUT.test(text) ? earlier.rows.slice(0, earlierCount) : [];
   const rows = [...drawn, ...screens.rows].slice(-MAX_PIECE_ROWS);
@@ -70,7 +70,7 @@ export function hiddenInAnswer(text: string, told: AnswerSources, findSecrets: (
   });
 }
 
-/** Each line and each quoted value, but for the keys of JSON. */
+/** The range of each line and each quoted value, except the keys of JSON. */
 function* pieces({ text, before }: Squeezed): Generator<[start: number, end: number]> {
   for (let start = 0, at = 0; at <= text.length; at++) {
     const isDelimiter = at < text.length && DELIMITERS.includes(text[at] as string);
@@ -81,8 +81,8 @@ function* pieces({ text, before }: Squeezed): Generator<[start: number, end: num
 }
 
 /**
- * Gives what is hidden in a part of the rows that stands at `at` in a result, such as the text that a search matched.
- * A part that the rows also show in clear hides nothing.
+ * Returns a function that finds what to hide in a piece of the rows, such as a search's match, at offset `at` of a
+ * result. Nothing is hidden in a piece that the rows also show in clear.
  */
 function pieceFinder(rows: readonly HiddenRow[]): (piece: string, at: number) => Match[] {
   const all = rows.map(({ text }) => text).join("");

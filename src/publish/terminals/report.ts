@@ -1,4 +1,4 @@
-/** What sharing did to terminals, for the report and for the page. */
+/** Counts and describes the shared terminals, for the report and for the page. */
 
 import { plural } from "../../base/plural.ts";
 import type { AnyTerminalEvent, LeftOut, TerminalEvent } from "../../trace/terminal-events.ts";
@@ -42,7 +42,6 @@ const PHRASES: [keyof LeftOut, (count: number) => string][] = [
   ["titles", (count) => plural(count, "window title")],
 ];
 
-/** Empty when nothing was. */
 export function describeLeftOut(leftOut: LeftOut): string {
   const phrases = PHRASES.flatMap(([key, phrase]) => (leftOut[key] ? phrase(leftOut[key]) : []));
   return phrases.length > 0 ? `Left out: ${phrases.join(", ")}.` : "";

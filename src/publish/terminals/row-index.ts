@@ -6,8 +6,8 @@ import { BEFORE, type HiddenRow, type Squeezed, squeezeRow } from "./quoted-text
 /** Rows are looked up by this many first characters. A shorter row counts only on a line of its own. */
 const HEAD = 4;
 
-/** Where a row stands in a squeezed text, and what is hidden there. */
-export interface QuotedRow {
+/** A row's range in a squeezed text, and what is hidden there. */
+interface QuotedRow {
   start: number;
   end: number;
   matches: Match[];
@@ -23,7 +23,7 @@ export class RowIndex {
     for (const row of rows) this.add(row);
   }
 
-  /** Of a row that is added twice, all that was hidden either time is hidden. */
+  /** A row that is added twice gets the matches of both. */
   add(row: HiddenRow): void {
     const { text, matches } = squeezeRow(row);
     if (text === "") return;
@@ -38,7 +38,7 @@ export class RowIndex {
     this.#lengths.set(head, (this.#lengths.get(head) ?? new Set()).add(text.length));
   }
 
-  /** Each of the first `count` rows that ends a line or a quoted string. Anything may lead it, as a line number does. */
+  /** Finds the first `count` rows where they end a line or a quoted string. A prefix, such as a line number, is allowed. */
   *quotes({ text, before }: Squeezed, count = this.rows.length): Generator<QuotedRow> {
     if (count === 0) return;
     const isQuoteMark = (at: number) => text[at] === '"' || text[at] === "'";
@@ -48,7 +48,7 @@ export class RowIndex {
       const startsLine = before[start] === BEFORE.break || isQuoteMark(start - 1);
       for (const length of startsLine ? [1, 2, 3, ...lengths] : lengths) {
         const end = start + length;
-        // A key in JSON is no row.
+        // A quote mark before a colon ends a JSON key, not a row.
         if (before[end] !== BEFORE.break && !(isQuoteMark(end) && text[end + 1] !== ":")) continue;
         const place = this.#places.get(text.slice(start, end)) ?? count;
         if (place >= count) continue;

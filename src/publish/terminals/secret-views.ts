@@ -1,4 +1,4 @@
-/** Knows which rows show a secret file or a printed credential. Only the command that led to them says so. */
+/** Finds the rows that show a secret file or a printed credential, from the command or the editor that shows them. */
 
 import type { TextContext } from "../../redact/redactor.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
@@ -19,7 +19,7 @@ function settingOf(command: string): TextContext | undefined {
   return printsCredential(command) ? { hasCredential: true } : undefined;
 }
 
-/** The folder in a prompt may change, but not how it starts and ends. A lone `#` also starts a comment. */
+/** Compares only the first and last characters, as the folder in a prompt changes. A `#` before text may be a comment. */
 function isPrompt(text: string, prompt: string): boolean {
   return prompt === "#"
     ? text === "#"
@@ -32,7 +32,7 @@ function namesSecretFile(texts: readonly string[]): boolean {
   return [...top, ...texts.slice(-2).map((text) => /^"?([^\s"]*)/.exec(text)?.[1] ?? "")].some(isSecretFile);
 }
 
-/** The windows that plainly show some other file. A name that starts with `<` was cut short. */
+/** Beside a secret file, the areas to leave visible: all frames, and windows with a whole, harmless file name. */
 function otherFiles(windows: readonly EditorWindow[]): Area[] {
   if (!windows.some(({ file }) => isSecretFile(file))) return [];
   return windows.flatMap(({ file, text, frame }) =>
@@ -45,7 +45,7 @@ class ShellTracker {
   /** The last command that shows a secret has not ended. */
   isRunning = false;
   lastCommand = "";
-  /** That command, for when it has scrolled far off. */
+  /** That command's prompt and setting, for when it has scrolled out of the rows that are read. */
   #last: { prompt: string; setting: TextContext } | undefined;
 
   /** The first `above` rows have scrolled off. With `hasScrolled`, more may have. */
@@ -74,7 +74,7 @@ class ShellTracker {
   }
 }
 
-/** Follows a terminal's output line by line, for the lines that no screen held. */
+/** Follows a terminal's output line by line, for lines that scroll off between two screens. */
 export class SecretOutput {
   readonly #ofProgram: TextContext | undefined;
   #running: { prompt: string; setting: TextContext } | undefined;
@@ -83,7 +83,7 @@ export class SecretOutput {
     this.#ofProgram = settingOf(command);
   }
 
-  /** Give it each line in order. */
+  /** Call it for each line, in order. */
   settingFor(line: string): TextContext | undefined {
     if (this.#ofProgram) return this.#ofProgram;
     if (this.#running && !isPrompt(line.trimEnd(), this.#running.prompt)) return this.#running.setting;
@@ -98,7 +98,7 @@ export class SecretViews {
   readonly #ofProgram: TextContext | undefined;
   readonly #isMultiplexer: boolean;
   readonly #shell = new ShellTracker();
-  /** A multiplexer's, from the left. */
+  /** One for each pane of a multiplexer, from the left. */
   #panes: ShellTracker[] = [];
   #isEditing = false;
 
@@ -107,7 +107,7 @@ export class SecretViews {
     this.#isMultiplexer = MULTIPLEXER.test(command);
   }
 
-  /** Give it each screen in order. Rows count from the top of `lines`, so those of `above` are below 0. */
+  /** Call it for each screen, in order. Rows count from the top of `lines`, so those of `above` are below 0. */
   sections(above: readonly Line[], lines: readonly Line[], isAlternate: boolean, hasCursor: boolean): Section[] {
     const windows = isAlternate ? editorWindows(lines) : [];
     // An editor hides the cursor while it draws, and until it is done a status line may name the wrong file.

@@ -1,10 +1,11 @@
-/** One terminal as redacted events. */
+/** Turns one recorded terminal into the redacted events of a trace. */
 
 import type { CallNames } from "../../agents/terminals/notes.ts";
 import type { OpenCalls } from "../../agents/terminals/open-calls.ts";
 import type { Recording } from "../../recording/events.ts";
 import { maskRow, PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
+import type { Size } from "../../screen/frame.ts";
 import { sourceId } from "../../trace/order.ts";
 import type {
   AnyTerminalEvent,
@@ -16,7 +17,7 @@ import type {
 import type { Scanned, TraceRedactor } from "../redact/events.ts";
 import { addFindings, type RedactionReport } from "../redact/report.ts";
 import { Answers } from "./answers.ts";
-import type { KeptScreen, KeptScreens } from "./kept-screens.ts";
+import type { KeptScreen } from "./kept-screens.ts";
 import { packParts, type RedactedScreen } from "./parts.ts";
 import { commandLine, themeOf } from "./screen-scanner.ts";
 import { TerminalReader } from "./terminal-reader.ts";
@@ -24,11 +25,13 @@ import { TerminalReader } from "./terminal-reader.ts";
 export interface SharingContext {
   redactor: TraceRedactor;
   screens: ScreenRedactor;
+  /** The size of the kept screens of all the terminals. */
+  share: { bytes: number };
   /** Absent for a recording that is shared alone. */
   session?: { id: string; calls: OpenCalls | undefined };
 }
 
-function unshown(kept: readonly KeptScreen[]): LeftOut {
+function countLeftOut(kept: readonly KeptScreen[]): LeftOut {
   const rows = new Set(kept.flatMap(({ text }) => text.rows.filter((row) => row.leftOut)));
   const distinct = (pick: (row: Row) => string[] | undefined) =>
     new Set([...rows].flatMap((row) => pick(row) ?? [])).size;
@@ -40,32 +43,36 @@ function unshown(kept: readonly KeptScreen[]): LeftOut {
 }
 
 export class SharedTerminal {
-  /** The session had no room for a later one. */
+  /** The session had no room to record a later terminal. */
   isLastRecorded = false;
+  #bytesRead = -1;
+  /** What `Terminals` last returned for this terminal. */
+  given: AnyTerminalEvent[] = [];
   readonly answers: Answers;
   readonly #id: string;
   readonly #recording: Recording;
   readonly #context: SharingContext;
   readonly #reader: TerminalReader;
-  /** Its name and command, and then each marker's name, for the trace's own redaction. */
+  /** The terminal's name, its command, and then each marker's name. They are redacted as the trace's text is. */
   readonly #labels: Scanned[] = [];
   readonly #callIds: (string | undefined)[] = [];
-  #reads = 0;
   #made: { key: string; events: AnyTerminalEvent[]; rules: string[] } | undefined;
 
-  constructor(id: string, recording: Recording, kept: KeptScreens, context: SharingContext) {
+  constructor(id: string, recording: Recording, context: SharingContext) {
     this.#id = id;
     this.#recording = recording;
     this.#context = context;
-    this.#reader = new TerminalReader(recording, context.screens, kept, context.session?.id);
+    this.#reader = new TerminalReader(recording, context.screens, context.share, context.session?.id);
     this.answers = new Answers(context.screens, this.#reader.earlier.index);
     this.#scanLabels([recording.header.title ?? "", commandLine(recording.header)]);
   }
 
-  /** Reads and scans what is new. */
-  read(): void {
+  /** Reads and scans what is new in the file, whose size is `bytes`. */
+  read(bytes: number): void {
+    if (bytes === this.#bytesRead) return;
+    this.#bytesRead = bytes;
     const known = this.#reader.markers.length;
-    this.#reader.read(this.#recording);
+    this.#reader.read();
     this.#scanLabels(this.#reader.markers.slice(known).map(({ name }) => name));
     const { title, command = [] } = this.#recording.header;
     const words = ["trec", title ?? command[0] ?? "capture"];
@@ -73,16 +80,15 @@ export class SharedTerminal {
     const callOf = ({ callId, spoolBytes }: CallNames) => callId ?? calls?.at(spoolBytes, words);
     for (const { note } of this.#reader.calls.slice(this.#callIds.length)) this.#callIds.push(callOf(note));
     for (const answer of this.#reader.answers.splice(0)) {
-      // Which of several running calls it was is a guess, so the result of each is covered.
+      // An answer with no call id may have gone to any call that was running, so all their results are redacted.
       const running = (answer.note.callId === undefined && calls?.allAt(answer.note.spoolBytes)) || [];
       this.answers.add(answer, [callOf(answer.note) ?? [], running].flat());
     }
-    this.#reads++;
   }
 
-  /** In the order of their ids. It is the same array for as long as nothing has changed. */
+  /** Sorted by id. The same array is returned until something changes. */
   events(report?: RedactionReport): AnyTerminalEvent[] {
-    const key = `${this.#reads} ${this.#context.screens.learnt} ${this.isLastRecorded}`;
+    const key = `${this.#bytesRead} ${this.#context.screens.learnt} ${this.isLastRecorded}`;
     if (this.#made?.key !== key) this.#made = { key, ...this.#make() };
     if (report) addFindings(report, this.#id, this.#made.rules);
     return this.#made.events;
@@ -94,7 +100,7 @@ export class SharedTerminal {
 
   #make(): { events: AnyTerminalEvent[]; rules: string[] } {
     const { screens: kept, exit, cut, markers, counts, scanner } = this.#reader;
-    // A session that only asked for its status, as `list` does of every terminal, has not used it.
+    // Leave out a terminal if the session only asked for its status, as `list` does for every terminal.
     if (this.#reader.calls.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
     const { header } = this.#recording;
     const rules = new Map<string, string>();
@@ -104,17 +110,16 @@ export class SharedTerminal {
       const event = this.#context.redactor.apply(label);
       return event.kind === "title" ? event.text.slice(0, label === this.#labels[1] ? 2000 : 60) : "";
     });
-    const leftOut = Object.entries({ ...counts, simplified, titles: scanner.titles, ...unshown(kept) }).filter(
-      ([, count]) => count > 0,
-    );
+    const leftOut = { ...counts, simplified, titles: scanner.titles, ...countLeftOut(kept) };
+    const sizes: Size[] = parts.length > 0 ? parts : [header];
     const head: TerminalEvent = {
       id: this.#id,
       kind: "terminal",
       time: this.#timeAt(0),
       name: name || undefined,
       command,
-      cols: parts.reduce((most, { cols }) => Math.max(most, cols), parts.length > 0 ? 0 : header.cols),
-      rows: parts.reduce((most, { rows }) => Math.max(most, rows), parts.length > 0 ? 0 : header.rows),
+      cols: sizes.reduce((most, { cols }) => Math.max(most, cols), 0),
+      rows: sizes.reduce((most, { rows }) => Math.max(most, rows), 0),
       durationMs: Math.max(kept.at(-1)?.atMs ?? 0, markers.at(-1)?.timeMs ?? 0),
       theme: themeOf(header),
       markers: marks.length > 0 ? markers.map(({ timeMs }, i) => ({ timeMs, name: marks[i] ?? "" })) : undefined,
@@ -122,7 +127,7 @@ export class SharedTerminal {
       exitCode: exit?.status,
       cut,
       lastRecorded: this.isLastRecorded || undefined,
-      leftOut: Object.fromEntries(leftOut),
+      leftOut: Object.fromEntries(Object.entries(leftOut).filter(([, count]) => count > 0)),
     };
     const screens = parts.map((part, i): ScreensEvent => {
       return { id: sourceId(`${this.#id}.s.`, i), kind: "terminal_screens", terminal: this.#id, ...part };

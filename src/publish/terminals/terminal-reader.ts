@@ -10,7 +10,7 @@ import { changesScreen, Playback, type PlaybackEvent, withMarkersLast } from "..
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import type { TerminalEvent } from "../../trace/terminal-events.ts";
 import { EarlierLines } from "./earlier-lines.ts";
-import type { KeptScreen, KeptScreens } from "./kept-screens.ts";
+import { type KeptScreen, KeptScreens } from "./kept-screens.ts";
 import { PersonsText } from "./person.ts";
 import { commandLine, ROWS_ABOVE, type ScannedScreen, ScreenScanner, themeOf } from "./screen-scanner.ts";
 
@@ -33,7 +33,7 @@ function exitEvent(timeMs: number, status: number | undefined): RecordingEvent {
   return { timeMs, kind: "exit", ...(status === undefined ? { status: 0, stopped: true } : { status }) };
 }
 
-/** Worth a pass over the file, because a long scrollback makes each scanned row stay in memory. */
+/** Without a resize the scrollback can be short. A long one keeps every scanned row in memory, which slows a flood. */
 function endsWithoutResize(recording: Recording, isAgents: boolean): boolean {
   try {
     for (const event of recording.events({ borrow: true })) {
@@ -58,6 +58,7 @@ export class TerminalReader {
   cut: TerminalEvent["cut"];
   /** The screen at the end of what has been read. */
   latest: ScannedScreen | undefined;
+  readonly #recording: Recording;
   readonly #playback: Playback;
   readonly #kept: KeptScreens;
   readonly #sessionId: string | undefined;
@@ -75,13 +76,14 @@ export class TerminalReader {
   #answered: ScannedScreen | undefined;
 
   /** Without `sessionId` the recording is a person's own, and all of it is shown. */
-  constructor(recording: Recording, redactor: ScreenRedactor, kept: KeptScreens, sessionId: string | undefined) {
+  constructor(recording: Recording, redactor: ScreenRedactor, share: { bytes: number }, sessionId?: string) {
     const { header } = recording;
+    this.#recording = recording;
     const neverResizes = endsWithoutResize(recording, sessionId !== undefined);
     this.#playback = new Playback(header, { theme: themeOf(header), scrollback: ROWS_ABOVE, neverResizes });
     this.scanner = new ScreenScanner(this.#playback.terminal, header, redactor);
     this.earlier = new EarlierLines(commandLine(header), redactor.strings);
-    this.#kept = kept;
+    this.#kept = new KeptScreens(share, sessionId !== undefined, header.idleLimitMs);
     this.#sessionId = sessionId;
     this.#turn = sessionId === undefined ? "agent" : "other-session";
   }
@@ -95,10 +97,10 @@ export class TerminalReader {
   }
 
   /** Continues from where the last call stopped. */
-  read(recording: Recording): void {
+  read(): void {
     const isAgents = this.#sessionId !== undefined;
     try {
-      const events = this.#playback.play(this.#unread(recording), { isGrowing: isAgents });
+      const events = this.#playback.play(this.#unread(), { isGrowing: isAgents });
       // A note must stay in its place: it decides whether the next output is a person's.
       for (const event of isAgents ? events : withMarkersLast(events)) this.#handle(event);
     } catch (error) {
@@ -110,9 +112,9 @@ export class TerminalReader {
     this.latest = this.#scanWithPersonMasks();
   }
 
-  *#unread(recording: Recording): Generator<RecordingEvent> {
+  *#unread(): Generator<RecordingEvent> {
     let position = 0;
-    for (const event of recording.events({ borrow: true })) {
+    for (const event of this.#recording.events({ borrow: true })) {
       position += event.kind === "output" ? event.bytes.length : 1;
       const unread = position - this.#position;
       if (unread <= 0) continue;

@@ -19,40 +19,32 @@ import type { AnyTerminalEvent } from "../../trace/terminal-events.ts";
 import { TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
 import { CoveredResults } from "./covered-results.ts";
-import { AGENT_LIMITS, KeptScreens, LONE_LIMITS } from "./kept-screens.ts";
 import { hiddenInAnswer, hiddenInRows } from "./quotes.ts";
 import { countTerminal } from "./report.ts";
 import { RowIndex } from "./row-index.ts";
 import { SharedTerminal, type SharingContext } from "./shared-terminal.ts";
 
-/** Those that were recorded in the trace's session, or one recording. */
+/** "session" means the terminals that were recorded in the trace's session. */
 export type TerminalSource = "session" | Recording;
 
-/** Sorts after every other event's. */
+/** With this prefix, terminals' ids sort after those of all other events. */
 const ID_PREFIX = "t.";
 
-interface TrackedTerminal {
-  terminal: SharedTerminal;
-  /** The size of its file when that was last read. */
-  bytes: number;
-  given: AnyTerminalEvent[];
-}
-
 export class Terminals {
-  /** Redact the trace's own events with this, so that each teaches the other. */
+  /** Redact the trace's own events with this, so that a secret found in either is hidden in both. */
   readonly redactor: TraceRedactor;
   readonly #source: TerminalSource;
   readonly #context: SharingContext;
   readonly #folder: string;
-  readonly #share = { bytes: 0 };
-  readonly #terminals = new Map<string, TrackedTerminal>();
-  #telling = { learnt: -1, rows: new RowIndex() };
+  readonly #terminals = new Map<string, SharedTerminal>();
+  #distinctive = { learnt: -1, rows: new RowIndex() };
 
   constructor(header: TraceHeader, options: RedactorOptions, source: TerminalSource) {
     const fragments = new Fragments();
     const covered = new CoveredResults(header.sessionId);
     const spool = spoolPath(header.sessionId);
-    const session = { id: header.sessionId, calls: existsSync(spool) ? new OpenCalls(spool) : undefined };
+    const calls = existsSync(spool) ? new OpenCalls(spool) : undefined;
+    const session = source === "session" ? { id: header.sessionId, calls } : undefined;
     const onLearn = (value: string, rule: string) => fragments.add(value, rule);
     this.redactor = new TraceRedactor(
       header,
@@ -63,93 +55,81 @@ export class Terminals {
       },
     );
     const screens = new ScreenRedactor(this.redactor.strings, fragments);
-    this.#context = { redactor: this.redactor, screens, session: source === "session" ? session : undefined };
+    this.#context = { redactor: this.redactor, screens, share: { bytes: 0 }, session };
     this.#source = source;
     this.#folder = terminalsFolder(header.sessionId);
   }
 
   /** Reads what is new. */
   read(): void {
-    const source = this.#source;
-    if (source !== "session") {
-      const limits = { ...LONE_LIMITS, idleLimitMs: source.header.idleLimitMs ?? LONE_LIMITS.idleLimitMs };
-      this.#add("0", source, new KeptScreens(limits, this.#share)).terminal.read();
+    if (this.#source !== "session") {
+      this.#add("0", this.#source).read(0);
       return;
     }
-    for (const { id, path, bytes } of listTerminals(this.#folder)) {
-      const entry = this.#terminals.get(id) ?? this.#open(id, path);
-      if (!entry || entry.bytes === bytes) continue;
-      entry.bytes = bytes;
-      entry.terminal.read();
-    }
+    for (const { id, path, bytes } of listTerminals(this.#folder))
+      (this.#terminals.get(id) ?? this.#open(id, path))?.read(bytes);
     const last = this.#inOrder().at(-1);
-    if (last) last.terminal.isLastRecorded = existsSync(join(this.#folder, FULL_FILE));
+    if (last) last.isLastRecorded = existsSync(join(this.#folder, FULL_FILE));
   }
 
-  /** In the order of their ids. */
+  /** Sorted by id. */
   *events(report?: RedactionReport): Generator<AnyTerminalEvent> {
-    for (const entry of this.#inOrder()) {
-      entry.given = entry.terminal.events(report);
-      if (report && entry.given.length > 0) countTerminal(report, entry.given);
-      yield* entry.given;
+    for (const terminal of this.#inOrder()) {
+      terminal.given = terminal.events(report);
+      if (report && terminal.given.length > 0) countTerminal(report, terminal.given);
+      yield* terminal.given;
     }
   }
 
-  /** The events of each terminal that has changed since it was last given, and the ids that it had then. */
+  /** All the events of each terminal that has changed since it was last returned, and the ids that it had then. */
   news(): { events: AnyTerminalEvent[]; replaces: string[] } {
-    const changed = this.#inOrder().filter(({ terminal, given }) => terminal.events() !== given);
+    const changed = this.#inOrder().filter((terminal) => terminal.events() !== terminal.given);
     const replaces = changed.flatMap(({ given }) => given.map(({ id }) => id));
-    for (const entry of changed) entry.given = entry.terminal.events();
+    for (const terminal of changed) terminal.given = terminal.events();
     return { events: changed.flatMap(({ given }) => given), replaces };
   }
 
   get #answerCount(): number {
-    let count = 0;
-    for (const { terminal } of this.#terminals.values()) count += terminal.answers.count;
-    return count;
+    return [...this.#terminals.values()].reduce((sum, { answers }) => sum + answers.count, 0);
   }
 
-  /** What the terminals know to be hidden in a call's result. */
+  /** The ranges of a call's result that quote something hidden in a terminal. */
   #hiddenIn(callId: string, text: string, fragments: Fragments): Match[] {
     if (this.#terminals.size === 0) return [];
-    const all = [...this.#terminals.values()].map(({ terminal }) => terminal.answers);
+    const all = [...this.#terminals.values()].map(({ answers }) => answers);
     const isFailure = FAILURE_WITH_SCREEN.test(text);
     const found = all.flatMap((answers) => {
-      const told = answers.sourcesFor(callId);
-      if (told) return hiddenInAnswer(text, told, (form) => fragments.find(form));
-      // The error may come from a call that named no agent or ran in the background, or from a recording with no answers.
+      const sources = answers.sourcesFor(callId);
+      if (sources) return hiddenInAnswer(text, sources, (form) => fragments.find(form));
+      // An error can quote a screen with no answer noted for its call, as when the call ran in the background.
       return isFailure && answers.earlier.rows.length > 0 ? hiddenInRows(text, answers.earlier) : [];
     });
     // A screen may also come back later: from a saved capture, or in the output of a command that ran in the background.
     const { learnt } = this.redactor;
-    if (this.#telling.learnt !== learnt) {
-      this.#telling = { learnt, rows: new RowIndex(all.flatMap((answers) => answers.tellingRows())) };
+    if (this.#distinctive.learnt !== learnt) {
+      this.#distinctive = { learnt, rows: new RowIndex(all.flatMap((answers) => answers.distinctiveRows())) };
     }
-    return this.#telling.rows.rows.length > 0 ? [...found, ...hiddenInRows(text, this.#telling.rows)] : found;
+    return this.#distinctive.rows.rows.length > 0 ? [...found, ...hiddenInRows(text, this.#distinctive.rows)] : found;
   }
 
-  #inOrder(): TrackedTerminal[] {
-    return [...this.#terminals].sort(([a], [b]) => compareIds(`${a}.`, `${b}.`)).map(([, entry]) => entry);
+  #inOrder(): SharedTerminal[] {
+    return [...this.#terminals].sort(([a], [b]) => compareIds(`${a}.`, `${b}.`)).map(([, terminal]) => terminal);
   }
 
-  /** Undefined for a file with no event yet. Its header may be cut, so it is read again once there is one. */
-  #open(id: string, path: string): TrackedTerminal | undefined {
+  /** Undefined for a file with no event yet. Its header may be incomplete, so it is opened again later. */
+  #open(id: string, path: string): SharedTerminal | undefined {
     try {
       const [first] = openRecording(path).events();
-      return first && this.#add(id, openRecording(path), new KeptScreens(AGENT_LIMITS, this.#share));
+      return first && this.#add(id, openRecording(path));
     } catch (error) {
       if (error instanceof TrecError && error.code !== "newer_version") return undefined;
       throw error;
     }
   }
 
-  #add(id: string, recording: Recording, kept: KeptScreens): TrackedTerminal {
-    const entry = {
-      terminal: new SharedTerminal(ID_PREFIX + id, recording, kept, this.#context),
-      bytes: -1,
-      given: [],
-    };
-    this.#terminals.set(id, entry);
-    return entry;
+  #add(id: string, recording: Recording): SharedTerminal {
+    const terminal = new SharedTerminal(ID_PREFIX + id, recording, this.#context);
+    this.#terminals.set(id, terminal);
+    return terminal;
   }
 }

@@ -1,8 +1,7 @@
 /** What every animation format is made from: frames of one size, each with the time that it lasts. */
 
 import type { DraftFile } from "../../files/write.ts";
-import type { TimedFrame } from "../../recording/timeline.ts";
-import type { TimelineSummary } from "../../recording/timeline-summary.ts";
+import type { TimedFrame, TimelineSummary } from "../../recording/timeline.ts";
 import type { PictureStyle } from "../look.ts";
 
 export interface AnimationFrame extends TimedFrame {

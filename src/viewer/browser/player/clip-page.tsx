@@ -19,7 +19,7 @@ export async function startClipPage<Item, About>(page: (clip: Clip, items: Item[
   render(page({ ...last.head, parts }, items, last.about), app);
 }
 
-/** The end of the address, with its `#`. */
+/** The URL's fragment, with its `#`. */
 export function useHash(): string {
   const [hash, setHash] = useState(location.hash);
   useLayoutEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);

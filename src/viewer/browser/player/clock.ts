@@ -4,7 +4,7 @@ import { useEffect, useMemo, useReducer } from "preact/hooks";
 
 export const SPEEDS = [0.25, 0.5, 1, 1.5, 2, 4, 8];
 
-/** A hidden tab gets no animation frames. It should go on from where it was, not leap. */
+/** A hidden tab gets no animation frames. This limit keeps the clock from jumping when the tab returns. */
 const MAX_TICK_MS = 500;
 /** How long a looping clip rests on its last frame. */
 const LOOP_REST_MS = 1000;
@@ -36,7 +36,7 @@ export class PlayerClock {
     this.#onChange();
   }
 
-  /** At the end, it starts again. */
+  /** Restarts a clip that has ended. */
   play(): void {
     this.pause();
     if (this.timeMs >= this.durationMs) this.#clockMs = 0;

@@ -1,4 +1,4 @@
-/** Draws one mark on a canvas: geometry fitted to the pixels, a glyph from the clip, or else the browser's own text. */
+/** Draws one character or underline on a canvas: a shape fitted to the pixels, a glyph from the clip, or else the browser's own text. */
 
 import type { Drawable } from "../../../render/drawable.ts";
 import { Grid } from "../../../render/grid.ts";
@@ -27,23 +27,23 @@ function toPath2D(path: Path): Path2D {
 
 export class MarkPainter {
   readonly #look: PictureStyle;
-  readonly #grid: Grid;
+  readonly grid: Grid;
   readonly #exact: Grid;
   readonly #glyphs: Glyphs;
   readonly #made = new Map<string, GlyphLayers>();
 
   constructor(look: PictureStyle, glyphs: Glyphs) {
     this.#look = look;
-    this.#grid = Grid.ofPixels(look);
+    this.grid = Grid.ofPixels(look);
     this.#exact = Grid.ofVectors(look);
     this.#glyphs = glyphs;
   }
 
   /** Leaves the context's transform changed. */
   draw(context: CanvasRenderingContext2D, { drawable, column, color }: Mark, y: number): void {
-    const grid = this.#grid;
+    const { grid } = this;
     const [width, height] = [grid.left(column + drawable.span) - grid.left(column), grid.top(y + 1) - grid.top(y)];
-    // Geometry must meet its neighbours on whole pixels. Letters put there would be unevenly spaced.
+    // Box drawing starts on a whole pixel, to meet its neighbours. Letters do not, or they would be unevenly spaced.
     const left = this.#glyphs.has(drawable.key) ? this.#exact.left(column) * this.#look.pixelRatio : grid.left(column);
     context.setTransform(1, 0, 0, 1, left, grid.top(y));
     const key = `${width} ${height} ${drawable.key}`;

@@ -1,4 +1,4 @@
-/** Draws inline images on the player's canvas. A browser decodes them in its own time. */
+/** Draws inline images on the player's canvas. The browser decodes them asynchronously. */
 
 import { type ImageArea, wholeBox } from "../../../render/images/areas.ts";
 import type { Line } from "../../../screen/frame.ts";

@@ -1,6 +1,5 @@
 /** Paints Frames on a canvas from the same layout as the PNG, and only the rows that changed. */
 
-import { Grid } from "../../../render/grid.ts";
 import { type Depth, stripAreas } from "../../../render/images/areas.ts";
 import { type Layout, layoutFrame } from "../../../render/layout.ts";
 import { type PictureStyle, pictureSize } from "../../../render/look.ts";
@@ -9,7 +8,7 @@ import type { Frame, Size } from "../../../screen/frame.ts";
 import { type Glyphs, MarkPainter } from "./glyphs.ts";
 import { drawImage, whenDecoded } from "./images.ts";
 
-/** The stretches of rows that differ, as the first and the one after the last. Ink may reach into the rows beside. */
+/** The ranges [first, end) of rows to repaint: those that differ, and their neighbours, which a glyph may reach. */
 function changedBands({ rows }: Layout, earlier: Layout): [number, number][] {
   const bands: [number, number][] = [];
   for (const [y, row] of rows.entries()) {
@@ -26,10 +25,9 @@ const painters = new WeakMap<HTMLCanvasElement, CanvasPainter>();
 export class CanvasPainter {
   readonly #context: CanvasRenderingContext2D;
   readonly #look: PictureStyle;
-  readonly #grid: Grid;
   readonly #marks: MarkPainter;
   #layout: Layout | undefined;
-  /** The frames asked for so far, and the number of the one on the canvas. */
+  /** How many frames were passed to `paint`, and the number of the one on the canvas. */
   #asked = 0;
   #shown = 0;
 
@@ -39,11 +37,10 @@ export class CanvasPainter {
     this.#context = canvas.getContext("2d") as CanvasRenderingContext2D;
     painters.set(canvas, this);
     this.#look = look;
-    this.#grid = Grid.ofPixels(look);
     this.#marks = new MarkPainter(look, glyphs);
   }
 
-  /** The canvas keeps the frame before until this one's images are decoded. */
+  /** The previous frame stays until this frame's images are decoded. */
   paint(frame: Frame): void {
     const number = ++this.#asked;
     const decoded = whenDecoded(frame.lines);
@@ -52,7 +49,7 @@ export class CanvasPainter {
   }
 
   #show(frame: Frame, number: number): void {
-    // One whose canvas has been sized for another painter is stale too.
+    // Skip the frame if a later one is shown, or if a newer painter has resized the canvas.
     if (number < this.#shown || painters.get(this.#context.canvas) !== this) return;
     this.#shown = number;
     const layout = layoutFrame(frame, this.#look);
@@ -64,7 +61,7 @@ export class CanvasPainter {
   }
 
   #paintBand({ background, rows }: Layout, first: number, end: number): void {
-    const [context, grid] = [this.#context, this.#grid];
+    const [context, grid] = [this.#context, this.#marks.grid];
     const top = first < 0 ? 0 : grid.top(first);
     const bottom = end > rows.length ? context.canvas.height : grid.top(end);
     const heightOf = (y: number) => grid.top(y + 1) - grid.top(y);
@@ -86,7 +83,7 @@ export class CanvasPainter {
       }
     }
     drawImages("marks");
-    // The pen leaves the last mark's transform behind.
+    // `draw` changes the context's transform.
     context.save();
     for (let y = first - 1; y <= end; y++) {
       for (const mark of rows[y]?.marks ?? []) this.#marks.draw(context, mark, y);

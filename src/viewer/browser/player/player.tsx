@@ -9,9 +9,9 @@ import { naturalSize, ScreenView } from "./screen.tsx";
 import { shortcuts } from "./shortcuts.ts";
 import "./player.css";
 
-export interface PlayerProps {
+interface PlayerProps {
   clip: Clip;
-  /** Each new object moves the player there. It pauses, unless `play` is set. */
+  /** The player seeks to `timeMs` whenever this is a new object, and pauses unless `play` is set. */
   cue?: { timeMs: number; play?: boolean };
   loop?: boolean;
   /** Takes the keys of the whole page, not only those pressed inside the player. */

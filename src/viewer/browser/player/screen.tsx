@@ -1,4 +1,4 @@
-/** One Frame, as wide as its container: a canvas, under clear text that can be selected, searched and read aloud. */
+/** One Frame, as wide as its container: a canvas, under transparent text that can be selected, searched and read aloud. */
 
 import type { ComponentChild } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
@@ -10,7 +10,7 @@ import type { Glyphs } from "./glyphs.ts";
 import { CanvasPainter } from "./paint.ts";
 import "./screen.css";
 
-export interface ScreenProps {
+interface ScreenProps {
   frame: Frame;
   look?: ClipHead["look"];
   /** Room for this many cells, when that is more than the frame has. */

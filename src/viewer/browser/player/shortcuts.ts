@@ -4,7 +4,7 @@ import type { Clip, ClipReader } from "../../clip.ts";
 import { type PlayerClock, SPEEDS } from "./clock.ts";
 
 const JUMP_MS = 5000;
-/** While playing, going back passes over a marker this close, or it could never get further. */
+/** While playing, `[` skips a marker this close behind. Otherwise it would always return to the same marker. */
 const MARKER_GRACE_MS = 500;
 
 export interface PlayerState {

@@ -21,6 +21,8 @@ export interface ShownTerminal {
 
 export const terminalTitle = ({ name, command }: TerminalEvent) => name ?? (command || "Terminal");
 
+const terminalIdOf = (event: AnyTerminalEvent) => (event.kind === "terminal" ? event.id : event.terminal);
+
 function toClip(head: TerminalEvent, screens: ScreensEvent[], calls: TerminalCallEvent[]): Clip {
   const { cols, rows, durationMs, theme = DEFAULT_LOOK.theme } = head;
   const snapshots = [...new Set(calls.filter(({ snapshot }) => snapshot).map(({ atMs }) => atMs))];
@@ -32,7 +34,7 @@ function toClip(head: TerminalEvent, screens: ScreensEvent[], calls: TerminalCal
 export class TerminalStore {
   /** Oldest first. */
   terminals = new Map<string, ShownTerminal>();
-  /** The terminal in the player, and where the player was last sent. */
+  /** The terminal in the player, and the time that the player last jumped to. */
   playing: { id: string; cue: { timeMs: number; play?: boolean } } | undefined;
 
   readonly #events = new Map<string, AnyTerminalEvent>();
@@ -40,13 +42,13 @@ export class TerminalStore {
   readonly #changed = new Set<string>();
   #byCall = new Map<string, TerminalCallEvent[]>();
 
-  /** Takes the terminals' events, and gives back the rest. They show after `settle`. */
+  /** Stores the terminals' events, which show after `settle`, and returns the other events. */
   add(events: readonly TraceEvent[]): TraceEvent[] {
     return events.filter((event) => {
       if (event.kind === "tool_call") this.#toolCalls.set(event.callId, event);
       if (!isTerminalEvent(event)) return true;
       this.#events.set(event.id, event);
-      this.#touch(event);
+      this.#changed.add(terminalIdOf(event));
       return false;
     });
   }
@@ -54,7 +56,7 @@ export class TerminalStore {
   remove(ids: readonly string[]): void {
     for (const id of ids) {
       const event = this.#events.get(id);
-      if (event) this.#touch(event);
+      if (event) this.#changed.add(terminalIdOf(event));
       this.#events.delete(id);
     }
   }
@@ -63,7 +65,7 @@ export class TerminalStore {
     const groups = new Map<string, { head?: TerminalEvent; screens: ScreensEvent[]; calls: TerminalCallEvent[] }>();
     this.#byCall = new Map();
     for (const event of [...this.#events.values()].sort((a, b) => compareIds(a.id, b.id))) {
-      const id = event.kind === "terminal" ? event.id : event.terminal;
+      const id = terminalIdOf(event);
       const group = groups.get(id) ?? { screens: [], calls: [] };
       groups.set(id, group);
       if (event.kind === "terminal") group.head = event;
@@ -84,10 +86,10 @@ export class TerminalStore {
   }
 
   /** What the row's call did with terminals, in order. */
-  visitsOf(row: TraceRow): TerminalCallEvent[] {
+  callsOf(row: TraceRow): TerminalCallEvent[] {
     const events = [...new Set([row.event, displayedRow(row).event])];
-    const visits = events.flatMap((event) => (event.kind === "tool_call" && this.#byCall.get(event.callId)) || []);
-    return visits
+    const calls = events.flatMap((event) => (event.kind === "tool_call" && this.#byCall.get(event.callId)) || []);
+    return calls
       .filter(({ terminal }) => this.terminals.has(terminal))
       .sort((a, b) => compareIds(a.time ?? "", b.time ?? ""));
   }
@@ -96,10 +98,10 @@ export class TerminalStore {
   follow(row: TraceRow): void {
     const shown = this.playing && this.terminals.get(this.playing.id);
     if (!shown) return;
-    const visits = this.visitsOf(row);
-    const visit = visits.findLast(({ terminal }) => terminal === shown.head.id) ?? visits.at(-1);
+    const calls = this.callsOf(row);
+    const call = calls.findLast(({ terminal }) => terminal === shown.head.id) ?? calls.at(-1);
     const elapsedMs = Date.parse(eventsOf(displayedRow(row)).at(-1)?.time ?? "") - Date.parse(shown.head.time ?? "");
-    if (visit) this.playing = { id: visit.terminal, cue: { timeMs: visit.atMs } };
+    if (call) this.playing = { id: call.terminal, cue: { timeMs: call.atMs } };
     else if (!Number.isNaN(elapsedMs)) {
       const part = shown.screens.findLast((part) => (part.elapsedMs[0] ?? 0) <= elapsedMs);
       const timeMs = part?.steps[part.elapsedMs.findLastIndex((ms) => ms <= elapsedMs)]?.[0] ?? 0;
@@ -107,11 +109,7 @@ export class TerminalStore {
     }
   }
 
-  #touch(event: AnyTerminalEvent): void {
-    this.#changed.add(event.kind === "terminal" ? event.id : event.terminal);
-  }
-
-  /** A harness may leave a call out of its own file. The one that began last before then is the script that made it. */
+  /** A transcript may lack a call that a script made. The event then goes under the last top-level call before it. */
   #callOf({ callId = "", time = "" }: TerminalCallEvent): string {
     if (this.#toolCalls.has(callId)) return callId;
     let last: ToolCallEvent | undefined;

@@ -14,8 +14,8 @@ import type { ViewState } from "../view-state.ts";
 import { type ShownTerminal, terminalTitle } from "./terminal-store.ts";
 import "./terminals.css";
 
-/** A loop may take hundreds. The player has them all. */
-const SNAPSHOTS_A_CALL = 4;
+/** A call that loops may take hundreds of snapshots. The player has them all. */
+const SNAPSHOTS_PER_CALL = 4;
 const TERMINALS_AT_FIRST = 6;
 
 function sizeOf({ clip }: ShownTerminal) {
@@ -23,8 +23,8 @@ function sizeOf({ clip }: ShownTerminal) {
   return { "--width": `${width}px`, "--aspect": width / height, "--paper": hexColor(clip.look.theme.background) };
 }
 
-/** A share is other people's data, and one bad screen must not take the page with it. */
-function Guarded({ children }: { children: ComponentChildren }) {
+/** A share is other people's data, and one bad screen must not break the page. */
+function ErrorBoundary({ children }: { children: ComponentChildren }) {
   const [error] = useErrorBoundary();
   return error ? <p class="terminal-notes">This terminal cannot be drawn.</p> : children;
 }
@@ -51,13 +51,13 @@ function notesOn({ leftOut, cut, lastRecorded }: TerminalEvent): string {
 
 export function Snapshots({ row, view }: RowProps) {
   const { terminalStore } = view;
-  const snapshots = terminalStore.visitsOf(row).filter(({ snapshot }) => snapshot);
+  const snapshots = terminalStore.callsOf(row).filter(({ snapshot }) => snapshot);
   if (snapshots.length === 0) return null;
-  const earlier = snapshots.length - SNAPSHOTS_A_CALL;
+  const earlier = snapshots.length - SNAPSHOTS_PER_CALL;
   return (
     <div class="snapshots">
       {earlier > 0 && <p class="terminal-notes">The player has {plural(earlier, "earlier snapshot")} of this call.</p>}
-      {snapshots.slice(-SNAPSHOTS_A_CALL).map(({ id, terminal, atMs }) => {
+      {snapshots.slice(-SNAPSHOTS_PER_CALL).map(({ id, terminal, atMs }) => {
         const shown = terminalStore.terminals.get(terminal) as ShownTerminal;
         return (
           <figure key={id} class="snapshot" style={sizeOf(shown)}>
@@ -67,9 +67,9 @@ export function Snapshots({ row, view }: RowProps) {
                 Open in player
               </button>
             </figcaption>
-            <Guarded>
+            <ErrorBoundary>
               <ClipStill clip={shown.clip} timeMs={atMs} />
-            </Guarded>
+            </ErrorBoundary>
           </figure>
         );
       })}
@@ -107,7 +107,7 @@ export function TerminalList({ view }: { view: ViewState }) {
   );
 }
 
-/** The player, over a corner of the page. It goes to whichever call the reader goes to. */
+/** The player, over a corner of the page. It follows the selected tool call. */
 export function Dock({ view }: { view: ViewState }) {
   const { playing, terminals } = view.terminalStore;
   const shown = playing && terminals.get(playing.id);
@@ -137,10 +137,10 @@ export function Dock({ view }: { view: ViewState }) {
           ×
         </button>
       </header>
-      <Guarded key={head.id}>
+      <ErrorBoundary key={head.id}>
         <Player clip={clip} cue={playing.cue} />
         <p class="terminal-notes">Choose any tool call to see its moment. {notesOn(head)}</p>
-      </Guarded>
+      </ErrorBoundary>
     </aside>
   );
 }
@@ -158,10 +158,10 @@ export function LoneRecording({ view }: { view: ViewState }) {
       <h1>
         <Text text={terminalTitle(shown.head)} />
       </h1>
-      <Guarded>
+      <ErrorBoundary>
         <Player clip={shown.clip} cue={cue} ownsKeyboard />
         <p class="terminal-notes">{notesOn(shown.head)}</p>
-      </Guarded>
+      </ErrorBoundary>
     </main>
   );
 }
