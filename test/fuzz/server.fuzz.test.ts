@@ -10,7 +10,7 @@ import { startServer } from "../../src/server/server.ts";
 import { openDatabase } from "../../src/server/store/open.ts";
 import { enrolToken } from "../../src/server/store/tokens.ts";
 import { api, lines } from "../server/serve.ts";
-import { fuzz, mutatedBytes, mutatedJson } from "../support/fuzz.ts";
+import { fuzz, mutatedBytes, nearlyValidJson, REFUSED } from "../support/fuzz.ts";
 import { scratch } from "../support/isolate.ts";
 import { DEMO, HEADER } from "../viewer/sessions.ts";
 
@@ -29,11 +29,12 @@ beforeAll(async () => {
 afterAll(() => close());
 
 /** Runs `check` on a share of its own. The server must not fail meanwhile. */
-async function withShare(check: (id: string) => Promise<void>): Promise<void> {
+async function withShare<T>(check: (id: string) => Promise<T>): Promise<T> {
   const id = await owner.open();
-  await check(id);
+  const result = await check(id);
   await owner.call("DELETE", `/shares/${id}`);
   expect(failures.splice(0)).toEqual([]);
+  return result;
 }
 
 const ENTRIES = [{ meta: { session: HEADER, skipped: { malformed: 0 } } }, ...DEMO, { remove: "z9" }];
@@ -41,7 +42,7 @@ const WORDS = ['"id"', '"remove"', '"meta"', "\\u0000", "\\ud800", "[".repeat(90
 const uploads = fc.oneof(
   mutatedBytes([lines(ENTRIES.slice(0, 6))], WORDS).map((body) => ({ body })),
   mutatedBytes([gzipSync(lines(ENTRIES))]).map((body) => ({ body, headers: { "Content-Encoding": "gzip" } })),
-  mutatedJson([ENTRIES]).map((entries) => ({ body: lines([entries].flat()) })),
+  { weight: 3, arbitrary: nearlyValidJson([ENTRIES]).map((entries) => ({ body: lines([entries].flat()) })) },
 );
 
 fuzz(
@@ -55,23 +56,22 @@ fuzz(
       expect(entries).toHaveLength(answer.body.stored ?? 0);
       expect(await owner.events(id)).toHaveLength(entries.filter((entry) => "id" in entry).length);
       expect(await (await fetch(`${url}/s/${id}/trace.md`)).text()).toMatch(/^# /);
+      if (answer.status !== 200) return REFUSED;
     }),
-  20,
+  40,
 );
 
-const settings = mutatedJson([{ kind: "trace", key: "k", supersedes: "x", expiresInMs: 60_000, live: true }]);
+const settings = nearlyValidJson([{ kind: "trace", key: "k", supersedes: "x", expiresInMs: 60_000, live: true }]);
 
 fuzz(
   "a share's settings are taken or refused",
   settings,
   (body) =>
     withShare(async (id) => {
-      for (const [method, path] of [
-        ["POST", "/shares"],
-        ["PATCH", `/shares/${id}`],
-      ]) {
-        expect([200, 400]).toContain((await owner.call(method, path, JSON.stringify(body))).status);
-      }
+      const opened = await owner.call("POST", "/shares", JSON.stringify(body));
+      const changed = await owner.call("PATCH", `/shares/${id}`, JSON.stringify(body));
+      for (const { status } of [opened, changed]) expect([200, 400]).toContain(status);
+      if (opened.status !== 200) return REFUSED;
     }),
   20,
 );
