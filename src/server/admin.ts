@@ -1,4 +1,4 @@
-/** What the operator can do. Access to the database is the authority, so none of this is on the network. */
+/** The actions of `trec admin`. They work on the database directly, and have no HTTP routes. */
 
 import { badInput } from "../base/errors.ts";
 import { plural } from "../base/plural.ts";
@@ -6,7 +6,7 @@ import { newToken } from "../home/config.ts";
 import { parseLink } from "../share/address.ts";
 import { minute, table } from "../share/table.ts";
 import type { Database } from "./store/database.ts";
-import { countErasures, eraseDeleted } from "./store/eraser.ts";
+import { countPendingErasures, eraseDeleted } from "./store/eraser.ts";
 import { describeShare, listShares } from "./store/shares.ts";
 import { Store } from "./store/store.ts";
 import { enrolToken, listTokens, revokeToken } from "./store/tokens.ts";
@@ -62,7 +62,7 @@ export const ADMIN_ACTIONS: Record<string, AdminAction> = {
         return [id, kind, owner, String(events), mebibytes(bytes), minute(updatedAt), minute(expiresAt)];
       });
       const heads = ["ID", "KIND", "TOKEN", "EVENTS", "MIB", "UPDATED", "EXPIRES"];
-      const erasing = await countErasures(queries);
+      const erasing = await countPendingErasures(queries);
       const notice = erasing > 0 ? `Still to be erased from the disk: ${plural(erasing, "deleted share")}.` : undefined;
       return { value: { shares, erasing }, text: table([heads, ...rows]), notice };
     },

@@ -1,4 +1,4 @@
-/** The ways that the server says no. Each is an error like any other, and its code gives the HTTP status. */
+/** The errors that the server answers with. Each code has an HTTP status. */
 
 import { cannotRun, type TrecError } from "../base/errors.ts";
 
@@ -39,6 +39,6 @@ export const badToken = () =>
     'Ask its operator for one ("trec admin token add"), and keep it with "trec login".',
   );
 
-/** The same for a share that never was, so that nothing can be learnt from the answer. */
+/** Unknown, deleted and expired shares get the same answer, so it does not reveal whether a share existed. */
 export const noSuchShare = () =>
   refusal("no_such_share", "The server has no such share.", "Check the link. It may have been deleted, or expired.");

@@ -1,4 +1,4 @@
-/** Starts and stops one replica. */
+/** Starts and stops the server. Several such processes (replicas) may share a PostgreSQL database. */
 
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
@@ -24,13 +24,6 @@ export interface ServerOptions extends Pick<Services, "publicUrl" | "log"> {
   clients?: Clients;
 }
 
-export interface RunningServer {
-  /** How this machine reaches it. */
-  url: string;
-  /** Takes no more requests, and finishes those it has. The database stays open. */
-  close(): Promise<void>;
-}
-
 const SWEEP_MS = 10_000;
 const GRACE_MS = 10_000;
 
@@ -42,7 +35,7 @@ export function parseListen(text: string): { host: string; port: number } {
 }
 
 /** Runs `job` now, and again after each pause, until `signal`. `wake` ends the pause, or skips the next one. */
-function repeat(job: () => Promise<unknown>, signal: AbortSignal): { wake(): void; stopped: Promise<void> } {
+function repeat(job: () => Promise<unknown>, signal: AbortSignal) {
   let pause = new AbortController();
   const wake = () => pause.abort();
   signal.addEventListener("abort", wake);
@@ -51,14 +44,14 @@ function repeat(job: () => Promise<unknown>, signal: AbortSignal): { wake(): voi
       pause = new AbortController();
       await job();
       await sleep(SWEEP_MS, undefined, { signal: pause.signal }).catch(() => {});
-      // The request that woke it is answered first.
+      // Lets the request that called `wake` be answered before the job runs.
       await sleep(0);
     }
   }
   return { wake, stopped: run() };
 }
 
-export async function startServer(database: Database, options: ServerOptions): Promise<RunningServer> {
+export async function startServer(database: Database, options: ServerOptions) {
   const { host, port, publicUrl, log, clients = new Clients() } = options;
   const logError = (error: unknown) => log({ error: (error as Error).message });
   const store = new Store(database, options.quotaBytes);
@@ -68,10 +61,8 @@ export async function startServer(database: Database, options: ServerOptions): P
   await database.listen((share) => streams.wake(share));
 
   const limiter = new Limiter(options.requestsPerMinute, clients);
-  const server = createBoundedServer(
-    createListener({ store, streams, outbox, limiter, clients, publicUrl, log }),
-    clients,
-  );
+  const listener = createListener({ store, streams, outbox, limiter, clients, publicUrl, log });
+  const server = createBoundedServer(listener, clients);
   try {
     await once(server.listen({ host, port, backlog: 2048 }), "listening");
   } catch (error) {
@@ -81,7 +72,7 @@ export async function startServer(database: Database, options: ServerOptions): P
   server.on("error", logError);
   const stopping = new AbortController();
   const { signal } = stopping;
-  const sweeper = repeat(() => store.sweep(signal).catch(logError), signal);
+  const sweeper = repeat(() => store.deleteExpired(signal).catch(logError), signal);
   const eraser = repeat(() => eraseDeleted(database, signal).catch(logError), signal);
   store.onDelete = eraser.wake;
 
@@ -89,6 +80,7 @@ export async function startServer(database: Database, options: ServerOptions): P
   const address = ["0.0.0.0", "::"].includes(bound.address) ? "127.0.0.1" : bound.address;
   return {
     url: `http://${address.includes(":") ? `[${address}]` : address}:${bound.port}`,
+    /** Takes no more requests, and finishes those it has. The database stays open. */
     async close() {
       stopping.abort();
       const closed = once(server.close(), "close");
@@ -98,7 +90,7 @@ export async function startServer(database: Database, options: ServerOptions): P
       await Promise.all([closed, sweeper.stopped, eraser.stopped]);
       clearInterval(idle);
       clearTimeout(deadline);
-      // This also empties SQLite's log, so the one file of a stopped server holds everything.
+      // Empties SQLite's write-ahead log, so the database file of a stopped server holds everything.
       await database.emptyLog().catch(logError);
     },
   };

@@ -10,7 +10,7 @@ export const DEFAULT_LISTEN = "127.0.0.1:7457";
 export const MAX_REQUEST_ENTRIES = 5000;
 export const MAX_REQUEST_BYTES = 10 * 1024 * 1024;
 export const MAX_EXPIRY_MS = 3650 * 24 * 60 * 60 * 1000;
-/** A share stays live this long after its uploader last said so. */
+/** A share stays live this long after its uploader last sent `live: true`. */
 export const LIVE_LEASE_MS = 60_000;
 
 /** A share's kind picks its page and its downloads. The store treats every kind alike. */
@@ -28,20 +28,17 @@ export interface ShareInfo {
   kind: ShareKind;
   /** What the owner shared, such as a session's id. Null once a newer share has taken the key. */
   key: string | null;
-  /** Only from a server that was told its public address. */
+  /** Present if the server has a `--public-url`. */
   url?: string;
   events: number;
-  /** What it takes of the quota. */
+  /** The bytes that count against the owner's quota. */
   bytes: number;
-  /** The highest that any of its entries has. */
+  /** The highest revision of any of its entries. */
   revision: number;
   /** Rises by one for each entry that is stored. */
   cursor: number;
   live: boolean;
-  /**
-   * Why the server refuses its uploads for lack of room, as a short phrase for people. Null again once an upload has
-   * added something. A server older than this field leaves it out.
-   */
+  /** Why uploads are refused for lack of space, as a phrase for people. Absent from servers older than 0.3.0. */
   stuck?: string | null;
   createdAt: string;
   updatedAt: string;
@@ -49,7 +46,7 @@ export interface ShareInfo {
 }
 
 export interface ShareSettings {
-  /** Null: never. */
+  /** Null means that the share never expires. */
   expiresInMs?: number | null;
   live?: boolean;
 }
@@ -57,7 +54,7 @@ export interface ShareSettings {
 export interface OpenRequest extends ShareSettings {
   kind: ShareKind;
   key: string;
-  /** If this share holds the key, it gives the key up to a new one. So a repeated request makes no third. */
+  /** The id of a share to replace: a new share takes its key. Repeating the request returns that new share. */
   supersedes?: string;
 }
 
@@ -65,7 +62,7 @@ export interface UploadReply {
   stored: number;
   /** Entries that lost to another body with the same or a higher revision. Exact repeats are not counted. */
   stale: number;
-  /** The share's, afterwards. */
+  /** The share's cursor after this upload. */
   cursor: number;
 }
 
@@ -76,10 +73,10 @@ export interface DigestPage {
   more: boolean;
 }
 
-/** Names an entry's exact line, so that a client can learn what has changed without keeping any state. */
+/** Hashes an entry's line, so that a client can learn what has changed without keeping any state. */
 export function digestOf(line: Buffer): string {
   return hash("sha256", line, "base64url").slice(0, 22);
 }
 
-/** `base` is a server's URL with no slash at its end. */
+/** `base` is a server's URL with no trailing slash. */
 export const linkTo = (base: string, id: string) => `${base}/s/${id}`;

@@ -45,7 +45,7 @@ export default defineCommand({
     const database = await openDatabase(location);
     try {
       await enrolToken(database.queries, token, "device");
-      // Through the stream, so that a reader of the log who stalls or leaves does not stop the server.
+      // The log is buffered up to 1 MB and then dropped, so a blocked or closed stderr cannot stop the server.
       process.stderr.on("error", () => {});
       const log = (fields: object) => {
         if (process.stderr.writableLength > 1e6) return;

@@ -1,18 +1,18 @@
-/** Joins the routes, and gives every reply its headers, its line in the log and, on failure, one shape. */
+/** Joins the routes, and adds security headers, logging and JSON error replies to all of them. */
 
 import type { RequestListener } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import { routePath } from "hono/route";
-import { errnoOf, TrecError } from "../../base/errors.ts";
+import { TrecError } from "../../base/errors.ts";
 import { API_PATH } from "../../share/protocol.ts";
 import { type RefusalCode, refusal, STATUSES } from "../refusal.ts";
 import type { Env, Exchange, Services } from "./context.ts";
 import { ownerRoutes } from "./owner-routes.ts";
 import { readerRoutes } from "./reader-routes.ts";
 
-/** A link is a secret, and what is behind it can be withdrawn: no one is to pass on, list or keep either. */
+/** A share's link is secret and can be withdrawn, so browsers and crawlers must not leak, index or cache it. */
 const HEADERS = new Map([
   ["Cache-Control", "no-store"],
   ["Referrer-Policy", "no-referrer"],
@@ -32,7 +32,7 @@ export function createListener(services: Services): RequestListener {
     const startedAt = performance.now();
     outgoing.setHeaders(HEADERS);
     await next();
-    // The route's pattern, never the path, which holds the share's id.
+    // Logs the route's pattern, because the path holds the share's secret id.
     const ms = Math.round(performance.now() - startedAt);
     const status = outgoing.headersSent ? outgoing.statusCode : c.res.status;
     log({ method: incoming.method, route: routePath(c), status, ms });
@@ -42,7 +42,7 @@ export function createListener(services: Services): RequestListener {
     return c.json({ status: "ok" });
   });
   app.route(`/${API_PATH}`, ownerRoutes(services));
-  // Only what the routes above have not answered comes here: readers hold up neither uploads nor health checks.
+  // The per-address rate limit covers only the routes below, so readers cannot block uploads or health checks.
   app.use((c, next) => {
     limiter.admitVisitor(c.env.incoming);
     return next();
@@ -54,14 +54,14 @@ export function createListener(services: Services): RequestListener {
   app.notFound((c) => refuse(c, refusal("no_such_route", "The server has nothing at that address.", hint)));
   app.onError((error, c) => {
     if (c.env.outgoing.headersSent || c.env.outgoing.destroyed) return RESPONSE_ALREADY_SENT;
-    if (errnoOf(error) === "disk_full") log({ error: error.message });
-    if (error instanceof TrecError && error.code in STATUSES) return refuse(c, error);
-    log({ error: error.message });
+    const isRefusal = error instanceof TrecError && error.code in STATUSES;
+    if (!isRefusal || error.code === "disk_full") log({ error: error.message });
+    if (isRefusal) return refuse(c, error);
     return refuse(c, refusal("unavailable", "The server failed.", "Try again. Its log has the cause.", 1));
   });
   return getRequestListener(async (request, env) => {
     const response = await app.fetch(request, env);
-    // Hono answers HEAD with a copy of the route's response, which no longer says that it has been sent.
+    // For HEAD, Hono copies the route's response, and the copy loses the "already sent" marker.
     return env.outgoing.headersSent ? RESPONSE_ALREADY_SENT : response;
   });
 }

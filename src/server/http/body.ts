@@ -17,7 +17,7 @@ import { badRequest, refusal } from "../refusal.ts";
 import type { NewEntry } from "../store/entries.ts";
 
 const MAX_JSON_BYTES = 4096;
-/** Blank ones included, of which a few kilobytes of gzip can hold millions. */
+/** Counts blank lines too, since a few kilobytes of gzip can hold millions of them. */
 const MAX_LINES = 4 * MAX_REQUEST_ENTRIES;
 const BOM_AND_CR_BYTES = 4;
 

@@ -1,18 +1,24 @@
-/** Counts how much of something scarce is held, in all and by each holder, so that no one holder can take it all. */
+/** Counts the use of a limited resource, such as connections or memory, by each holder. */
 
 import type { TrecError } from "../../base/errors.ts";
+import { slowDown } from "../refusal.ts";
 
 export interface CapacityLimit {
-  /** Whose use is bounded, such as an address or a share. Holders of different kinds need different names. */
+  /** Whose use is limited, such as "client ADDRESS", "share NUMBER" or "all". */
   holder: string;
   max: number;
   refuse(): TrecError;
 }
 
+/** One client's limit. `what` names the resource in the error message. */
+export function clientLimit(holder: string, max: number, what: string): CapacityLimit {
+  return { holder, max, refuse: () => slowDown(`An address may have ${max} ${what} open.`, 5) };
+}
+
 export class Capacity {
   readonly #held = new Map<string, number>();
 
-  /** Takes `amount` within every bound, or throws the refusal of the first that it would pass. Gives what frees it. */
+  /** Reserves `amount` under every limit, or throws the first exceeded limit's error. Returns a release function. */
   take(limits: CapacityLimit[], amount = 1): () => void {
     const passed = limits.find(({ holder, max }) => (this.#held.get(holder) ?? 0) + amount > max);
     if (passed) throw passed.refuse();

@@ -1,7 +1,7 @@
-/** Tells readers apart by their address, through the proxies in front of the server. */
+/** Finds the address of a request's client, behind any trusted proxies. */
 
 import type { IncomingMessage } from "node:http";
-import { BlockList, isIP } from "node:net";
+import { BlockList, isIP, SocketAddress } from "node:net";
 import { badInput } from "../../base/errors.ts";
 
 const NAMED_RANGES = new Map([
@@ -33,23 +33,20 @@ export class Clients {
     return this.#proxies.check(address, familyOf(address));
   }
 
-  /** What a request's limits are counted against. */
+  /** The network that a request's limits count against. Cached, because a closed socket has no address. */
   of(request: IncomingMessage): string {
     const client = this.#known.get(request) ?? networkOf(this.#addressOf(request));
     this.#known.set(request, client);
     return client;
   }
 
-  /** Each proxy appends the address that it heard from. All before the last one that is no proxy may be forged. */
+  /** Each proxy appends its peer's address. Entries before the last untrusted address may be forged. */
   #addressOf({ socket, headers }: IncomingMessage): string {
     // Node joins several lines of this header with commas.
     const hops = String(headers["x-forwarded-for"] ?? "").split(",");
     let address = socket.remoteAddress ?? "";
-    for (const hop of hops
-      .map((hop) => hop.trim())
-      .filter(Boolean)
-      .reverse()) {
-      const earlier = withoutPort(hop);
+    for (const hop of hops.reverse().filter((hop) => hop.trim())) {
+      const earlier = withoutPort(hop.trim());
       if (!this.isProxy(address) || !isIP(earlier)) break;
       address = earlier;
     }
@@ -60,14 +57,14 @@ export class Clients {
 /** Reads `IPV4:PORT`, `[IPV6]` and `[IPV6]:PORT`. */
 const withoutPort = (hop: string) => hop.replace(/^(?:\[(.*)\]|([\d.]+))(?::\d+)?$/, "$1$2");
 
-/** An IPv4 address, or the first half of an IPv6 one, since a host picks the rest. Each has one spelling. */
+/** An IPv4 address (also one mapped to IPv6), or an IPv6 address's /64 network, since a host picks the rest. */
 export function networkOf(address: string): string {
   if (isIP(address) !== 6) return address;
-  // A URL has no zone, and spells an address in lower-case hexadecimal groups.
-  const canonical = new URL(`http://[${address.replace(/%.*/, "")}]`).hostname.slice(1, -1);
+  // Normalized, with no zone (`%eth0`), and with a mapped IPv4 address in dotted form.
+  const canonical = new SocketAddress({ address: address.replace(/%.*/, ""), family: "ipv6" }).address;
+  const mapped = canonical.replace(/^::ffff:/, "");
+  if (isIP(mapped) === 4) return mapped;
   const [head = [], tail = []] = canonical.split("::").map((part) => part.split(":").filter(Boolean));
-  const groups: string[] = [...head, ...Array(8 - head.length - tail.length).fill("0"), ...tail];
-  if (groups.slice(0, 6).join(":") !== "0:0:0:0:0:ffff") return `${groups.slice(0, 4).join(":")}::/64`;
-  const words = groups.slice(6).map((group) => Number.parseInt(group, 16));
-  return words.flatMap((word) => [word >> 8, word & 0xff]).join(".");
+  const groups = [...head, ...Array(8 - head.length - tail.length).fill("0"), ...tail];
+  return `${groups.slice(0, 4).join(":")}::/64`;
 }

@@ -1,14 +1,13 @@
-/** Bounds the connections, and the requests on each, which anyone can open without a token or a link. */
+/** Limits connections and pipelined requests, which anyone can open without a token or a link. */
 
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
-import { slowDown } from "../refusal.ts";
-import { Capacity } from "./capacity.ts";
+import { Capacity, clientLimit } from "./capacity.ts";
 import { type Clients, networkOf } from "./clients.ts";
 
-/** Leaves room for uploads when every stream is taken. */
+/** More than the limit on event streams, so that uploads can always connect. */
 const MAX_CONNECTIONS = 12_000;
-/** A proxy has no such bound, since it speaks for many. */
+/** Trusted proxies are exempt, since they carry many clients. */
 const MAX_BY_CLIENT = 2000;
 const IDLE_MS = 120_000;
 /** Longer than a load balancer keeps an idle connection, so that it never reuses one that is being closed. */
@@ -19,7 +18,7 @@ export function createBoundedServer(listener: RequestListener, clients: Clients)
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     const { socket } = request;
     if (response.socket) return listener(request, response);
-    // It was sent ahead of the last reply. Node would hold any number of such replies, and never close them.
+    // A pipelined request. Only one may wait: Node would queue any number of replies, and never close them.
     if (hasWaiting.has(socket)) return void socket.destroy();
     hasWaiting.add(socket);
     response.once("socket", () => {
@@ -29,12 +28,11 @@ export function createBoundedServer(listener: RequestListener, clients: Clients)
     });
   });
   const capacity = new Capacity();
-  const refuse = () => slowDown(`An address may have ${MAX_BY_CLIENT} connections open.`, 5);
   server.on("connection", (socket) => {
     const address = socket.remoteAddress ?? "";
     if (clients.isProxy(address)) return;
     try {
-      socket.once("close", capacity.take([{ holder: networkOf(address), max: MAX_BY_CLIENT, refuse }]));
+      socket.once("close", capacity.take([clientLimit(networkOf(address), MAX_BY_CLIENT, "connections")]));
     } catch {
       socket.destroy();
     }

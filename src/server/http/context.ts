@@ -15,9 +15,9 @@ export interface Services {
   outbox: Outbox;
   limiter: Limiter;
   clients: Clients;
-  /** With no slash at its end. */
-  publicUrl: string | undefined;
-  /** Takes one line of the log. Nothing that is given to it may hold a token or a share's id. */
+  /** Has no trailing slash. */
+  publicUrl?: string;
+  /** Writes one line of the log. The fields must never hold a token or a share's id. */
   log(fields: Record<string, unknown>): void;
 }
 

@@ -1,30 +1,25 @@
-/** Sends downloads: a fair number at a time, and so that one that is cut short never looks whole. */
+/** Sends downloads, within limits for each client and share. An interrupted download never looks complete. */
 
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { busy, refusal, slowDown } from "../refusal.ts";
 import { requireShare, type Share } from "../store/shares.ts";
-import { Capacity, type CapacityLimit } from "./capacity.ts";
+import { Capacity, type CapacityLimit, clientLimit } from "./capacity.ts";
 import { type Exchange, type Services, shareId } from "./context.ts";
 import { TRACE_DOWNLOADS } from "./downloads.ts";
 
-/** Each holds a page or two of its share, also while it waits for its turn. */
+/** Each download keeps one or two pages of its share (about 1 MiB each) in memory. */
 const MAX_DOWNLOADS = 64;
 const MAX_OF_SHARE = 32;
 const MAX_BY_CLIENT = 32;
 const MAX_OF_SHARE_BY_CLIENT = 8;
-/** Of traces that are held whole. One client may hold half of what all may. */
+/** The size of the traces that one client's downloads may hold in memory. All clients may hold twice this. */
 const MAX_HELD_BYTES = 64 * 1024 * 1024;
 
 function countLimits(client: string, { number }: Share): CapacityLimit[] {
-  const tooMany = (max: number, what: string) => () => slowDown(`An address may have ${max} ${what} open.`, 5);
   const isBusy = (max: number, what: string) => () => busy(`The server sends ${max} ${what} at a time.`);
   return [
-    {
-      holder: `client ${client} share ${number}`,
-      max: MAX_OF_SHARE_BY_CLIENT,
-      refuse: tooMany(MAX_OF_SHARE_BY_CLIENT, "downloads of one share"),
-    },
-    { holder: `client ${client}`, max: MAX_BY_CLIENT, refuse: tooMany(MAX_BY_CLIENT, "downloads") },
+    clientLimit(`client ${client} share ${number}`, MAX_OF_SHARE_BY_CLIENT, "downloads of one share"),
+    clientLimit(`client ${client}`, MAX_BY_CLIENT, "downloads"),
     { holder: `share ${number}`, max: MAX_OF_SHARE, refuse: isBusy(MAX_OF_SHARE, "downloads of one share") },
     { holder: "all", max: MAX_DOWNLOADS, refuse: isBusy(MAX_DOWNLOADS, "downloads") },
   ];
@@ -62,7 +57,7 @@ export function downloadRoute({ store: { queries }, outbox, clients }: Services)
         ...(length !== undefined && { "Content-Length": length }),
       };
       for await (const piece of pieces) {
-        // Erasing starts after the share is gone. So if it is still there, nothing was missing when this was read.
+        // Erasing starts only once the share is deleted. So if the share still exists, this piece is complete.
         await requireShare(queries, share.id);
         if (!outgoing.headersSent) outgoing.writeHead(200, headers);
         if (c.req.method === "HEAD" || outgoing.destroyed) break;
@@ -72,7 +67,7 @@ export function downloadRoute({ store: { queries }, outbox, clients }: Services)
       outgoing.end();
     } finally {
       for (const release of releases) release();
-      // A reset, since a proxy that speaks HTTP/1.0 takes an orderly close for the end of the file.
+      // Resets an unfinished download, since an HTTP/1.0 proxy takes a normal close for the end of the file.
       if (outgoing.headersSent && !outgoing.writableEnded) outgoing.socket?.resetAndDestroy();
     }
     return RESPONSE_ALREADY_SENT;

@@ -19,18 +19,17 @@ interface Download {
   type: string;
   /** The whole trace is in memory until the download ends. */
   isHeldWhole: boolean;
-  /** `length` is in bytes, where it is known in advance. Without the last piece, the file is plainly not whole. */
+  /** `length` is in bytes, if known in advance. The last piece ends the file, so its absence can be detected. */
   open(queries: Queries, share: Share): Promise<{ pieces: AsyncIterable<Buffer> | Buffer[]; length?: number }>;
 }
 
-/** The trace less its events. */
 async function readHeader(queries: Queries, share: Share) {
   const { session, skipped = nothingSkipped(), listsLastIds } = await readMeta(queries, share);
   const header = shapeProblem(HEADER_SHAPE, session) ? { harness: "unknown", sessionId: "unknown" } : session;
   return { header: header as TraceHeader, skipped: skipped as Skipped, listsLastIds };
 }
 
-/** Laid out as a trace file is, so it is byte for byte the one that was shared. */
+/** Has the layout of a trace file, so the download is byte for byte the file that was shared. */
 async function* jsonPieces(queries: Queries, share: Share): AsyncGenerator<Buffer> {
   const { header, skipped, listsLastIds } = await readHeader(queries, share);
   yield Buffer.from(traceOpening(header));

@@ -1,13 +1,13 @@
-/** Bounds what each client asks of this process. A client is a token or, without one, an address. */
+/** Limits the requests of each client to this process. A client is a token or, without one, an address. */
 
 import type { IncomingMessage } from "node:http";
 import { slowDown } from "../refusal.ts";
 import { Capacity } from "./capacity.ts";
 import type { Clients } from "./clients.ts";
 
-/** Each may hold 10 MiB. */
+/** For one token. Each request may hold 10 MiB of memory. */
 const MAX_OPEN_REQUESTS = 16;
-/** Past this, every client starts afresh. Anyone who has so many addresses gains nothing by it. */
+/** At this many clients, all counts are reset. Someone with so many addresses could evade the limit anyway. */
 const MAX_CLIENTS = 100_000;
 
 /** A token bucket for each client, which holds a minute's requests. */
@@ -22,7 +22,7 @@ export class Limiter {
     this.#perMinute = perMinute;
   }
 
-  /** Counts a request that has no token in force, or refuses it. */
+  /** For a request that has no valid token. */
   admitVisitor(request: IncomingMessage): void {
     this.#count(`address ${this.#clients.of(request)}`, "An address");
   }

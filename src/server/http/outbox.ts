@@ -1,6 +1,6 @@
 /**
- * Bounds the memory of replies that readers have not taken yet. Past the bound, the client that holds the most loses
- * the reply that has waited longest, so readers that stall cannot keep others out.
+ * Limits the memory of replies that are waiting for slow readers. Over the limit, the oldest reply of the client with
+ * the most waiting is aborted, so stalled readers cannot lock others out.
  */
 
 import type { ServerResponse } from "node:http";
@@ -19,7 +19,10 @@ export class Outbox {
     this.#clientOf = clientOf;
   }
 
-  /** Await this before reading a page. A closed socket frees its memory only at the event loop's next turn. */
+  /**
+   * Lets one caller through in each turn of the event loop. Await it before reading a page of entries, because a closed
+   * socket frees its memory only in the next turn.
+   */
   turn(): Promise<void> {
     this.#turn = this.#turn.then(() => setImmediate());
     return this.#turn;

@@ -1,8 +1,8 @@
-/** The routes that need a token. It is checked before any of a body is read. */
+/** The routes for a share's owner. The token is checked before any of the body is read. */
 
 import { Hono } from "hono";
 import * as z from "zod/mini";
-import { linkTo, MAX_EXPIRY_MS, SHARE_KEY, SHARE_KINDS, type ShareInfo } from "../../share/protocol.ts";
+import { linkTo, MAX_EXPIRY_MS, SHARE_KEY, SHARE_KINDS } from "../../share/protocol.ts";
 import { shapeProblem } from "../../trace/shapes.ts";
 import { badRequest, badToken } from "../refusal.ts";
 import { readDigests } from "../store/entries.ts";
@@ -30,10 +30,7 @@ async function readShaped<T>(c: Exchange, shape: z.ZodMiniType<T>): Promise<T> {
 
 export function ownerRoutes({ store, limiter, publicUrl }: Services): Hono<Env> {
   const { queries } = store;
-  const describe = (share: Share): ShareInfo => ({
-    ...describeShare(share),
-    url: publicUrl && linkTo(publicUrl, share.id),
-  });
+  const describe = (share: Share) => ({ ...describeShare(share), url: publicUrl && linkTo(publicUrl, share.id) });
   const routes = new Hono<Env>();
   const route = (method: string, path: string, handle: (c: Exchange, owner: string) => Promise<object>) =>
     routes.on(method, path, async (c) => {

@@ -6,19 +6,21 @@ import { API_PATH, type ShareKind } from "../../share/protocol.ts";
 import { pagePolicy, renderPage } from "../../viewer/page.ts";
 import { readChanges } from "../store/entries.ts";
 import { findShare, requireShare } from "../store/shares.ts";
-import { afterCursor, type Env, type Services, shareId, wholeNumber } from "./context.ts";
+import { afterCursor, type Env, type Exchange, type Services, shareId, wholeNumber } from "./context.ts";
 import { downloadRoute } from "./download-route.ts";
 
 const TITLES: Record<ShareKind, string> = { trace: "Agent session", recording: "Terminal recording" };
+
+const positionInQuery = (c: Exchange) => ({ cursor: afterCursor(c), mark: c.req.query("mark") });
 
 export function readerRoutes(services: Services): Hono<Env> {
   const { streams, outbox, clients } = services;
   const { queries } = services.store;
   const routes = new Hono<Env>();
-  // As bytes, which every reply shares: a string would be copied for each.
+  // Cached as bytes, which all replies share. A string would be copied for each reply.
   const pages = new Map<ShareKind, { html: Buffer; policy: string }>();
 
-  // The page is the same for every share of a kind. For one that is gone, it is what says so.
+  // The page is the same for every share of a kind. A missing share gets it too, and the page says it is gone.
   routes.get("/s/:id", async (c) => {
     const share = await findShare(queries, shareId(c));
     const kind = share?.kind ?? "trace";
@@ -38,9 +40,8 @@ export function readerRoutes(services: Services): Hono<Env> {
     await outbox.turn();
     if (outgoing.destroyed) return RESPONSE_ALREADY_SENT;
     const share = await requireShare(queries, shareId(c));
-    const progress = { cursor: afterCursor(c), mark: c.req.query("mark") };
-    const body = Buffer.from((await readChanges(queries, share, progress)).json);
-    // If it was deleted meanwhile, some of the page may have been erased.
+    const body = Buffer.from((await readChanges(queries, share, positionInQuery(c))).json);
+    // If the share was deleted during the read, some of the entries may have been erased.
     await requireShare(queries, share.id);
     outgoing.writeHead(200, { "Content-Type": "application/json", "Content-Length": body.length });
     void outbox.write(outgoing, body);
@@ -50,9 +51,7 @@ export function readerRoutes(services: Services): Hono<Env> {
 
   routes.get(`/${API_PATH}/shares/:id/stream`, async (c) => {
     const resumed = c.req.header("Last-Event-ID");
-    const progress = resumed
-      ? { cursor: wholeNumber("Last-Event-ID", resumed) }
-      : { cursor: afterCursor(c), mark: c.req.query("mark") };
+    const progress = resumed ? { cursor: wholeNumber("Last-Event-ID", resumed) } : positionInQuery(c);
     const share = await requireShare(queries, shareId(c));
     if (c.req.method === "HEAD") return c.body(null, 200, { "Content-Type": "text/event-stream" });
     streams.add(share, progress, c.env.outgoing, clients.of(c.env.incoming));

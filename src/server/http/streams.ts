@@ -6,26 +6,27 @@
 import type { ServerResponse } from "node:http";
 import { setImmediate } from "node:timers/promises";
 import { PING_MS } from "../../viewer/changes.ts";
-import { busy, slowDown } from "../refusal.ts";
+import { busy } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
 import { type ReadPosition, readChanges } from "../store/entries.ts";
 import { findShare, isLive, type Share } from "../store/shares.ts";
-import { Capacity } from "./capacity.ts";
+import { Capacity, clientLimit } from "./capacity.ts";
 import type { Outbox } from "./outbox.ts";
 
 const MAX_READERS = 10_000;
 const MAX_BY_CLIENT = 1000;
-/** How soon a change is found whose announcement did not arrive, as none does through a pooler in transaction mode. */
+/** Polling finds changes whose notification is lost, as all are behind a pooler in transaction mode. */
 const POLL_MS = 1000;
 
 interface Subscriber extends ReadPosition {
   response: ServerResponse;
-  /** The `statusOf` that it was last told. */
+  /** The share's `statusOf` in the last message to this reader. */
   status?: string;
-  /** It had not drained at the last ping. */
+  /** The socket's buffer was full at the last ping. */
   isStalled?: boolean;
 }
 
+/** The readers of one share. */
 interface Channel {
   id: string;
   readers: Set<Subscriber>;
@@ -60,9 +61,8 @@ export class Streams {
     const isFull = () => busy("The server takes no more streams now.");
     if (this.#isClosed) throw isFull();
     if (response.destroyed) return;
-    const tooMany = () => slowDown(`An address may have ${MAX_BY_CLIENT} streams open.`, 5);
     const release = this.#capacity.take([
-      { holder: `client ${client}`, max: MAX_BY_CLIENT, refuse: tooMany },
+      clientLimit(`client ${client}`, MAX_BY_CLIENT, "streams"),
       { holder: "all", max: MAX_READERS, refuse: isFull },
     ]);
     const channel = this.#channels.get(number) ?? { id, readers: new Set(), state: "idle" };
@@ -82,7 +82,7 @@ export class Streams {
     this.wake(number);
   }
 
-  /** Says that a share, or any, may have changed. */
+  /** Sends a share's readers any changes. With no argument, does so for every share. */
   wake(share?: number): void {
     for (const channel of share === undefined ? this.#channels.values() : [this.#channels.get(share)]) {
       if (channel?.state === "idle") void this.#run(channel);
@@ -114,7 +114,7 @@ export class Streams {
   }
 
   async #send(channel: Channel): Promise<void> {
-    // One that joins later may have a cursor past the share as it is read here.
+    // Copied first: a reader who joins during the query may have a cursor past the share that it returns.
     const present = [...channel.readers];
     const share = await findShare(this.#queries, channel.id);
     if (!share) return end(channel, "event: deleted\ndata: {}\n\n");
@@ -124,17 +124,16 @@ export class Streams {
     clearTimeout(channel.deadline);
     if (waitMs <= PING_MS) channel.deadline = setTimeout(() => this.wake(share.number), waitMs + 1).unref();
 
-    const behind = new Map<string, { progress: ReadPosition; readers: Subscriber[] }>();
+    const behind = new Map<string, [Subscriber, ...Subscriber[]]>();
     for (const reader of present) {
       const { response, cursor, mark } = reader;
       if (response.writableNeedDrain || (cursor === share.cursor && reader.status === status)) continue;
-      const group = behind.get(`${cursor} ${mark}`) ?? { progress: { cursor, mark }, readers: [] };
-      group.readers.push(reader);
-      behind.set(`${cursor} ${mark}`, group);
+      const key = `${cursor} ${mark}`;
+      if (!behind.get(key)?.push(reader)) behind.set(key, [reader]);
     }
-    for (const { progress, readers } of behind.values()) {
+    for (const readers of behind.values()) {
       await this.#outbox.turn();
-      const { json, cursor, mark, more } = await readChanges(this.#queries, share, progress);
+      const { json, cursor, mark, more } = await readChanges(this.#queries, share, readers[0]);
       const message = Buffer.from(`id: ${cursor}\ndata: ${json}\n\n`);
       for (const reader of readers) {
         Object.assign(reader, { cursor, mark, status, isStalled: false });
@@ -144,7 +143,7 @@ export class Streams {
     }
   }
 
-  /** One query for all the shares that have readers. */
+  /** Wakes the channels whose share has changed, with one query for all of them. */
   async #poll(): Promise<void> {
     if (this.#isPolling || this.#channels.size === 0) return;
     this.#isPolling = true;
@@ -154,13 +153,13 @@ export class Streams {
       const versions = new Map(shares.map((share) => [share.number, versionOf(share)]));
       for (const number of numbers) if (versions.get(number) !== this.#channels.get(number)?.version) this.wake(number);
     } catch {
-      // Each channel then meets the failure itself, and ends its streams.
+      // Each channel then runs its own query, and ends its streams if that fails too.
       this.wake();
     }
     this.#isPolling = false;
   }
 
-  /** Keeps proxies from closing quiet streams, and drops readers that take nothing. */
+  /** Keeps proxies from closing quiet streams, and drops readers that have been stalled for two pings. */
   #ping(): void {
     for (const { readers } of this.#channels.values()) {
       for (const reader of readers) {

@@ -9,14 +9,14 @@ export interface Tables {
     id: string;
     name: string;
     hash: string;
-    /** The sum over its shares. */
+    /** The sum of its shares' bytes. */
     bytes: number;
     created_at: number;
     used_at: number | null;
     revoked_at: number | null;
   };
   shares: {
-    /** What entries point at. It is smaller than the id, and gives no link away. */
+    /** The key that other tables refer to. Unlike `id`, it is small and not secret. */
     number: Generated<number>;
     id: string;
     token_id: string;
@@ -30,7 +30,7 @@ export interface Tables {
     created_at: number;
     updated_at: number;
     expires_at: number | null;
-    /** Why its uploads are refused, for people. */
+    /** Why its uploads are refused, as a phrase for people. */
     stuck: string | null;
   };
   entries: {
@@ -43,7 +43,7 @@ export interface Tables {
     type: "event" | "meta" | "removal";
     digest: string;
     bytes: number;
-    /** The line as it came. JSON escapes NUL, which neither database keeps in text. */
+    /** The uploaded line. JSON escapes NUL, which neither database can store in text. */
     body: string;
   };
   /** One for each upload: see marks.ts. */
@@ -58,7 +58,7 @@ export type Queries = Kysely<Tables>;
 
 export interface Database {
   queries: Queries;
-  /** SQL that the migrations cannot word alike for both. `lock` keeps other processes out of the transaction. */
+  /** The SQL that differs between the databases. `lock` keeps other processes out of a migration. */
   dialect: { serialKey: string; bytewiseText: string; lock?: string; keepsEmptyRows?: boolean };
   /** The only way to start a transaction. It may run `work` again after a rollback, and refuses with `disk_full`. */
   transaction<T>(work: (transaction: Queries) => Promise<T>): Promise<T>;
@@ -66,15 +66,15 @@ export interface Database {
   checkRoom(bytes: number, mayUseReserve: boolean): void;
   /** Inside a transaction: tells other processes, once it commits, that a share has changed. */
   announce(transaction: Queries, share: number): Promise<void>;
-  /** Hears of other processes' changes. With no share, any may have changed. */
+  /** Calls `onChange` for changes by other processes. No argument means that any share may have changed. */
   listen(onChange: (share?: number) => void): Promise<void>;
   /** The only way to delete entries. */
   discard(transaction: Queries, which: Expression<SqlBool>): Promise<unknown>;
-  /** Frees the room of up to `maxRows` discarded entries. Gives false if there is no more to do. */
+  /** Frees the space of up to `maxRows` discarded entries. Returns false if there is no more to do. */
   compact(maxRows: number): Promise<boolean>;
-  /** Lets the database use its log's room again. Gives false if it cannot yet. */
+  /** Checkpoints the write-ahead log, so that its space can be reused. Returns false if that is not possible yet. */
   flushLog(): Promise<boolean>;
-  /** Removes the log's copies of discarded entries. If it cannot yet, it gives false and keeps trying by itself. */
+  /** Truncates the log, and so its copies of discarded entries. On failure, returns false and retries later. */
   emptyLog(): Promise<boolean>;
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 /**
- * The room on the disk of an SQLite database. Deleting writes to the log before it frees anything, so a reserve file
- * holds some room that neither uploads nor other programs can take.
+ * Tracks the free space on an SQLite database's disk. Deleting writes to the log before it frees anything, so a reserve
+ * file holds space for that, which neither uploads nor other programs can take.
  */
 
 import { randomBytes } from "node:crypto";
@@ -20,7 +20,6 @@ export class Disk {
     this.#reserve = `${databasePath}-reserve`;
   }
 
-  /** Whether `bytes` more fit, with or without the reserve's room. */
   fits(bytes: number, mayUseReserve: boolean): boolean {
     const { bavail, bsize } = statfsSync(dirname(this.#reserve));
     const room = bavail * bsize + fileBytes(this.#reserve);
@@ -31,7 +30,6 @@ export class Disk {
     rmSync(this.#reserve, { force: true });
   }
 
-  /** Writes the reserve if it is missing and there is room for it. */
   restoreReserve(): void {
     if (fileBytes(this.#reserve) === RESERVE_BYTES || !this.fits(0, false)) return;
     try {

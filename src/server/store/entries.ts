@@ -1,4 +1,4 @@
-/** Writes and reads the entries of one share. Bodies are opaque here. */
+/** Writes and reads a share's entries: its events, its metadata and the removals of events. */
 
 import { expressionBuilder } from "kysely";
 import { type DigestPage, META_ID } from "../../share/protocol.ts";
@@ -21,7 +21,7 @@ const STATEMENT_ROWS = 500;
 const PAGE_ENTRIES = 1000;
 const PAGE_BYTES = 1024 * 1024;
 const PAGE_DIGESTS = 10_000;
-/** What one step of erasing or compacting rewrites, for each row that it may take. */
+/** The byte budget of a step of erasing or compacting, for each row that the step may take. */
 const STEP_BYTES_A_ROW = 2048;
 
 /** The first of `rows` that make one step of erasing or compacting: at least one, however large. */
@@ -40,7 +40,7 @@ function withIds(share: number, ids: string[]) {
 
 const entriesOf = (queries: Queries, share: Share) => queries.selectFrom("entries").where("share", "=", share.number);
 
-/** Stores each entry that is new or has a higher revision, and moves `share` on to match. */
+/** Stores each entry that is new or has a higher revision, and updates the counts and cursor in `share`. */
 export async function putEntries(
   database: Database,
   transaction: Queries,
@@ -62,8 +62,9 @@ export async function putEntries(
         continue;
       }
       outcome[old ? "replaced" : "added"]++;
-      outcome.writtenBytes += bytes + ROW_BYTES + 2 * id.length;
-      share.bytes += bytes - (old ? old.bytes : -ROW_BYTES - 2 * id.length);
+      const overhead = ROW_BYTES + 2 * id.length;
+      outcome.writtenBytes += bytes + overhead;
+      share.bytes += old ? bytes - old.bytes : bytes + overhead;
       share.events += Number(type === "event") - Number(old?.type === "event");
       share.revision = Math.max(share.revision, revision);
       rows.push({ share: share.number, id, position: ++share.cursor, revision, type, digest, bytes, body });
@@ -77,18 +78,17 @@ export async function putEntries(
 }
 
 /** The next entries in the order of one column, up to about 1 MiB, and the value of that column where they end. */
-async function readPage<C extends "id" | "position">(
+async function readPage<Key extends string | number>(
   queries: Queries,
   share: Share,
-  column: C,
-  after: Tables["entries"][C],
+  by: "id" | "position",
+  after: Key,
 ) {
-  const by: "id" | "position" = column;
   const next = entriesOf(queries, share).where(by, ">", after).orderBy(by);
   let end = after;
   let total = 0;
   for (const row of await next.select(["id", "position", "bytes"]).limit(PAGE_ENTRIES).execute()) {
-    end = row[by] as typeof after;
+    end = row[by] as Key;
     total += row.bytes;
     if (total >= PAGE_BYTES) break;
   }
@@ -96,13 +96,13 @@ async function readPage<C extends "id" | "position">(
   return { rows, end };
 }
 
-/** Where a reader is in a share's changes. Without a mark, only a cursor past the share's is known to be wrong. */
+/** How far a reader has read a share's changes. `mark` is explained in marks.ts. */
 export interface ReadPosition {
   cursor: number;
   mark?: string;
 }
 
-/** A page of `Changes`, as JSON. A reader that followed another history, as before a restore, starts again. */
+/** The next page of `Changes`, as JSON. If the position is from before a restore from backup, it is the first page. */
 export async function readChanges(queries: Queries, share: Share, { cursor, mark }: ReadPosition) {
   const reset = cursor > share.cursor || (mark !== undefined && mark !== (await markAt(queries, share.number, cursor)));
   const after = reset ? 0 : cursor;
@@ -134,8 +134,8 @@ export async function readMeta(queries: Queries, share: Share): Promise<Record<s
 }
 
 /**
- * The bodies of the events in the order of their ids, a page at a time, as `pack` gives them.
- * Only that is held while the caller waits for its reader: the rows are several times the size.
+ * Yields `pack` of each page of event bodies, in the order of their ids. `read` is a separate function so that the
+ * rows, which are several times larger, can be freed while the caller waits.
  */
 export async function* readEvents<T>(queries: Queries, share: Share, pack: (bodies: string[]) => T): AsyncGenerator<T> {
   const read = async (after: string) => {

@@ -10,14 +10,13 @@ import type { Database, Queries, Tables } from "./database.ts";
 import { fitStep } from "./entries.ts";
 
 const STEP_ROWS = 256;
-/** How long to wait for a log that cannot be flushed. */
 const FLUSH_TIMEOUT_MS = 3000;
 const PAUSE_MS = 20;
 
-/** Resolves once nothing is left to erase, or at `signal`. If it rejects, a later call goes on from there. */
+/** Resolves once nothing is left to erase, or at `signal`. If it rejects, a later call resumes the work. */
 export async function eraseDeleted(database: Database, signal?: AbortSignal): Promise<void> {
   for (let maxRows = STEP_ROWS; ; ) {
-    // While a backup reads, the log would grow by all that is erased.
+    // Waits for any backup to finish: while one reads, the log would grow by all that is erased.
     await keepTrying(database.flushLog, signal);
     if (signal?.aborted) return;
     const startedAt = performance.now();
@@ -29,7 +28,7 @@ export async function eraseDeleted(database: Database, signal?: AbortSignal): Pr
       if (errnoOf(error) !== "disk_full" || maxRows === 1) throw error;
       maxRows = Math.ceil(maxRows / 4);
     }
-    // Leaves about as much time to requests, and to other processes that want the lock.
+    // Pauses about as long as the step took, for requests and for other processes that want the lock.
     await sleep(Math.min(performance.now() - startedAt, PAUSE_MS));
   }
 }
@@ -45,14 +44,10 @@ async function keepTrying(attempt: () => Promise<boolean>, signal?: AbortSignal)
   }
 }
 
-/** Erases the last entries of the deleted share that has fewest, so that a large one does not delay the others. */
+/** Erases the last entries of the smallest deleted share, so that a large share does not delay the others. */
 async function eraseStep(database: Database, maxRows: number): Promise<boolean> {
-  const next = await database.queries
-    .selectFrom("erasures")
-    .select("share")
-    .orderBy("cursor")
-    .limit(1)
-    .executeTakeFirst();
+  const smallestFirst = database.queries.selectFrom("erasures").select("share").orderBy("cursor");
+  const next = await smallestFirst.limit(1).executeTakeFirst();
   if (!next) return false;
   const { share } = next;
   await database.transaction(async (transaction) => {
@@ -61,11 +56,9 @@ async function eraseStep(database: Database, maxRows: number): Promise<boolean> 
     const held = await erasure.set({ share }).returning("cursor").executeTakeFirst();
     if (!held) return;
     const cursor = await stepEnd(transaction, share, held.cursor, maxRows);
-    await database.discard(transaction, between(share, cursor, held.cursor));
-    await transaction
-      .deleteFrom("marks")
-      .where(between(share, cursor, held.cursor))
-      .execute();
+    const erased = between(share, cursor, held.cursor);
+    await database.discard(transaction, erased);
+    await transaction.deleteFrom("marks").where(erased).execute();
     if (cursor > 0) await erasure.set({ cursor }).execute();
     else await transaction.deleteFrom("erasures").where("share", "=", share).execute();
   });
@@ -75,11 +68,8 @@ async function eraseStep(database: Database, maxRows: number): Promise<boolean> 
 /** The position down to which one step erases. */
 async function stepEnd(transaction: Queries, share: number, cursor: number, maxRows: number): Promise<number> {
   const lowest = Math.max(0, cursor - maxRows);
-  const last = transaction
-    .selectFrom("entries")
-    .select(["position", "bytes"])
-    .where(between(share, lowest, cursor));
-  const entries = await last.orderBy("position", "desc").execute();
+  const last = transaction.selectFrom("entries").where(between(share, lowest, cursor));
+  const entries = await last.select(["position", "bytes"]).orderBy("position", "desc").execute();
   return entries[fitStep(entries, maxRows).length]?.position ?? lowest;
 }
 
@@ -88,7 +78,6 @@ function between(share: number, after: number, upTo: number) {
   return where.and([where("share", "=", share), where("position", ">", after), where("position", "<=", upTo)]);
 }
 
-/** How many deleted shares are not wholly erased yet. */
-export async function countErasures(queries: Queries): Promise<number> {
+export async function countPendingErasures(queries: Queries): Promise<number> {
   return (await queries.selectFrom("erasures").select("share").execute()).length;
 }

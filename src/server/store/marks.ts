@@ -1,20 +1,18 @@
 /**
- * Tells a reader's cursor from the same number in another history of the share. After a restore from a backup,
- * positions are used again for other entries. So each upload gets a random mark, which readers send with their cursor.
+ * After a restore from a backup, a share's positions are reused for other entries. To detect a cursor from before that,
+ * each upload gets a random string, its mark, which readers send back with their cursor.
  */
 
 import { randomBytes } from "node:crypto";
 import type { Queries } from "./database.ts";
 
-/** Marks take none of the quota, so they are kept for this many positions. A reader further behind starts again. */
+/** Marks do not count against the quota, so only this many positions keep theirs. Readers further back restart. */
 const KEPT_POSITIONS = 100_000;
 
 /** `position` is that of the upload's first entry. */
 export async function addMark(transaction: Queries, share: number, position: number): Promise<void> {
-  await transaction
-    .insertInto("marks")
-    .values({ share, position, mark: randomBytes(6).toString("hex") })
-    .execute();
+  const mark = randomBytes(6).toString("hex");
+  await transaction.insertInto("marks").values({ share, position, mark }).execute();
   if (position <= KEPT_POSITIONS) return;
   const old = transaction.deleteFrom("marks").where("share", "=", share);
   await old.where("position", "<", position - KEPT_POSITIONS).execute();

@@ -30,7 +30,7 @@ const STEPS: ((dialect: Database["dialect"]) => string[])[] = [
   ],
 ];
 
-/** All steps or none, and one process at a time, so replicas may start together. */
+/** Applies the missing steps in one locked transaction, so replicas may start together. */
 export function migrate(database: Database): Promise<void> {
   const { dialect } = database;
   return database.transaction(async (transaction) => {
@@ -42,13 +42,10 @@ export function migrate(database: Database): Promise<void> {
       const message = `The database has version ${applied}, and this trec reads up to version ${STEPS.length}.`;
       throw badInput("newer_version", message, "Upgrade trec.");
     }
-    for (const [index, step] of STEPS.entries()) {
-      if (index < applied) continue;
+    let version = applied;
+    for (const step of STEPS.slice(applied)) {
       for (const statement of step(dialect)) await run(statement);
-      await transaction
-        .insertInto("trec_schema")
-        .values({ version: index + 1 })
-        .execute();
+      await run(`insert into trec_schema values (${++version})`);
     }
   });
 }

@@ -14,17 +14,13 @@ export const DATABASE_FLAG = {
   help: "An SQLite file or a postgres:// URL (default: TREC_DATABASE, else server/trec.db in TREC_HOME)",
 } as const;
 
-/** A PostgreSQL URL or an SQLite file: the one given, else `TREC_DATABASE`, else a file under `TREC_HOME`. */
 export function databaseLocation(given: string | undefined): string {
   const location = given || process.env.TREC_DATABASE || homePath("server", "trec.db");
   if (isPostgres(location)) return location;
   // Another URL, or PostgreSQL's "key=value" form, would become a file with the password in its name.
   if (!/:\/\/|^\s*\w+\s*=/.test(location)) return resolve(location);
-  throw badInput(
-    "bad_database",
-    "That kind of database is not supported.",
-    "Give a file's path, or a postgres:// URL.",
-  );
+  const hint = "Give a file's path, or a postgres:// URL.";
+  throw badInput("bad_database", "That kind of database is not supported.", hint);
 }
 
 const isPostgres = (location: string) => /^postgres(?:ql)?:\/\//i.test(location);
@@ -36,7 +32,7 @@ export function describeDatabase(location: string): string {
   return /\?.*@/s.test(location) ? "postgres://…" : location.replace(/\/\/.*@/s, "//").replace(/\?.*/s, "");
 }
 
-/** Creates and migrates it as needed. With `mustExist`, a slip in a path makes no new file. */
+/** Creates and migrates the database as needed. With `mustExist`, a mistyped path creates no file. */
 export async function openDatabase(location: string, { mustExist = false } = {}): Promise<Database> {
   if (mustExist && !isPostgres(location) && !existsSync(location)) {
     const hint = 'Give the --database that "trec serve" has, and run this as the same user.';
@@ -52,16 +48,13 @@ export async function openDatabase(location: string, { mustExist = false } = {})
     return database;
   } catch (error) {
     await database?.close();
+    const cannotOpen = (cause: string | undefined, hint: string) =>
+      cannotRun("bad_database", `Cannot open the database ${describeDatabase(location)}: ${cause}.`, hint);
     if (errnoOf(error) === "disk_full") {
-      const message = `Cannot open the database ${describeDatabase(location)}: its disk is full.`;
-      throw cannotRun(
-        "bad_database",
-        message,
-        "Free 10 MiB there. Keep any -wal file, which holds the latest uploads.",
-      );
+      throw cannotOpen("its disk is full", "Free 10 MiB there. Keep any -wal file, which holds the latest uploads.");
     }
     if (error instanceof TrecError) throw error;
-    const message = `Cannot open the database ${describeDatabase(location)}: ${(error as Error).message || errnoOf(error)}.`;
-    throw cannotRun("bad_database", message, "Check --database. trec needs a database of its own, empty at first.");
+    const cause = (error as Error).message || errnoOf(error);
+    throw cannotOpen(cause, "Check --database. trec needs a database of its own, empty at first.");
   }
 }

@@ -8,7 +8,7 @@ import type { Database, Tables } from "./database.ts";
 
 const CHANNEL = "trec_shares";
 const RECONNECT_MS = 500;
-/** With the one that listens, two replicas and `trec admin` fit PgBouncer's default pool of 20. */
+/** With the LISTEN connection added, two replicas and `trec admin` fit PgBouncer's default pool of 20. */
 const MAX_CONNECTIONS = 8;
 /** Frees the locks of a replica that froze or was cut off. Poolers refuse it as a parameter of the connection. */
 const LIMIT_IDLE_TIME = sql`set local idle_in_transaction_session_timeout = '30s'`;
@@ -19,7 +19,7 @@ export function openPostgres(connectionString: string): Database {
   pg.types.setTypeParser(pg.types.builtins.INT8, Number);
   const options = { connectionString, application_name: "trec", connectionTimeoutMillis: 5000, keepAlive: true };
   const pool = new pg.Pool({ ...options, max: MAX_CONNECTIONS });
-  // A connection that breaks fails its next query and is replaced. With no listener it would end the process.
+  // A broken connection fails its next query and is replaced. An unhandled error event would end the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const queries = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
 
@@ -39,7 +39,7 @@ export function openPostgres(connectionString: string): Database {
       await client.end();
       throw error;
     }
-    // What was announced while there was no connection is not sent again.
+    // Notifications sent while there was no connection are lost, so any share may have changed.
     onChange();
   }
 
@@ -65,7 +65,7 @@ export function openPostgres(connectionString: string): Database {
     },
     listen,
     discard: (transaction, which) => transaction.deleteFrom("entries").where(which).execute(),
-    // Its files are the database server's own: docs/reference/hosting.md says what stays in them, and for how long.
+    // PostgreSQL manages its own files. docs/reference/hosting.md says what stays in them, and for how long.
     checkRoom() {},
     compact: async () => false,
     flushLog: async () => true,

@@ -1,4 +1,4 @@
-/** Finds shares. One that has expired is gone from that moment, whenever its rows are swept. */
+/** Finds shares. An expired share counts as gone, even before its rows are deleted. */
 
 import type { Selectable } from "kysely";
 import { SHARE_ID, type ShareInfo } from "../../share/protocol.ts";
@@ -18,7 +18,6 @@ export async function findShare(queries: Queries, id: string): Promise<Share | u
   return share && !hasExpired(share) ? share : undefined;
 }
 
-/** With `owner`, refuses a share that is not that token's. */
 export async function requireShare(queries: Queries, id: string, owner?: string): Promise<Share> {
   const share = await findShare(queries, id);
   if (!share) throw noSuchShare();
@@ -36,10 +35,21 @@ export async function listShares(queries: Queries, filter: { owner?: string; key
 
 export function describeShare(share: Share): ShareInfo {
   const { id, kind, key, events, bytes, revision, cursor, stuck } = share;
-  const times = {
-    createdAt: new Date(share.created_at).toISOString(),
-    updatedAt: new Date(share.updated_at).toISOString(),
-    expiresAt: isoTime(share.expires_at),
+  const createdAt = new Date(share.created_at).toISOString();
+  const updatedAt = new Date(share.updated_at).toISOString();
+  const expiresAt = isoTime(share.expires_at);
+  return {
+    id,
+    kind,
+    key,
+    events,
+    bytes,
+    revision,
+    cursor,
+    live: isLive(share),
+    stuck,
+    createdAt,
+    updatedAt,
+    expiresAt,
   };
-  return { id, kind, key, events, bytes, revision, cursor, live: isLive(share), stuck, ...times };
 }

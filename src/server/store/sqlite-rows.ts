@@ -10,9 +10,11 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import type { Queries, Tables } from "./database.ts";
 import { fitStep, ROW_BYTES } from "./entries.ts";
 
-/** Empty rows may take this much, plus a share of the contents. It must be more than the margin can take. */
+/**
+ * Compacting starts when empty rows take this many pages (more than `margin` rows can), plus a fraction of the data.
+ */
 const SLACK_PAGES = 1024;
-/** At worst, four bytes are moved for each that is freed. */
+/** That fraction. At worst, compacting moves four bytes for each byte that it frees. */
 const SLACK_OF_CONTENTS = 0.25;
 /** A delete rebalances its own page and up to two beside it. */
 const REBALANCED_PAGES = 3;
@@ -27,9 +29,9 @@ export class SqliteRows {
     this.#pageBytes = pageBytes;
   }
 
-  /** Position 0 marks an empty row whose `bytes` are counted in `empty_rows`. Those of schema version 1 are not. */
+  /** Empties rows in place. Position 0 marks them as counted in `empty_rows`, unlike those from schema version 1. */
   async discard(transaction: Queries, which: Expression<SqlBool>): Promise<void> {
-    // What did not fit the row's own page is freed at once.
+    // A row keeps at most one page: its overflow pages are freed at once.
     const bytes = sql<number>`min(bytes, ${this.#pageBytes}) + ${ROW_BYTES}`;
     const emptied = transaction
       .updateTable("entries")
@@ -45,13 +47,14 @@ export class SqliteRows {
     return excess > empty.contents * SLACK_OF_CONTENTS || (excess > 0 && !hasRoomFor(empty.bytes * 2));
   }
 
-  /** Moves and deletes up to `maxRows` rows. Gives whether there were any. */
+  /** Moves up to `maxRows` entries to the table's end, and deletes as many empty rows. Returns false if done. */
   async compact(transaction: Queries, maxRows: number): Promise<boolean> {
+    // This many rows after the deleted ones may be rebalanced, so they must be empty too.
     const margin = Math.ceil((REBALANCED_PAGES * this.#pageBytes) / SMALLEST_ROW_BYTES);
     const inOrder = transaction.selectFrom("entries").orderBy(ROWID);
     const first = inOrder.select([ROWID.as("row"), "share", "bytes"]).limit(margin + maxRows);
-    const standing = transaction.selectFrom(first.as("first")).selectAll().where("share", "is not", null);
-    const found = await standing.orderBy("row").execute();
+    const nonEmpty = transaction.selectFrom(first.as("first")).selectAll().where("share", "is not", null);
+    const found = await nonEmpty.orderBy("row").execute();
     const moving = fitStep(found, maxRows);
     if (moving.length > 0) {
       const rowids = moving.map(({ row }) => row);
@@ -63,21 +66,15 @@ export class SqliteRows {
     if (moving.length < found.length) return true;
 
     // The rows that were just moved are among the first if the table is short.
-    const [left] = await standing.limit(1).execute();
-    const [last] = await inOrder
-      .select(ROWID.as("row"))
-      .limit(1)
-      .offset(margin + maxRows - 1)
-      .execute();
+    const [left] = await nonEmpty.limit(1).execute();
+    const rowidsInOrder = inOrder.select(ROWID.as("row"));
+    const lastOffset = margin + maxRows - 1;
+    const [last] = await rowidsInOrder.limit(1).offset(lastOffset).execute();
     if (left || !last) return false;
-    const oldest = inOrder.select(ROWID.as("row")).limit(maxRows);
-    const deleting = transaction.deleteFrom("entries").where(ROWID, "in", oldest);
+    const deleting = transaction.deleteFrom("entries").where(ROWID, "in", rowidsInOrder.limit(maxRows));
     const deleted = await deleting.returning(["position", "bytes"]).execute();
-    await countEmptyRows(
-      transaction,
-      deleted.filter(({ position }) => position === 0),
-      -1,
-    );
+    const counted = deleted.filter(({ position }) => position === 0);
+    await countEmptyRows(transaction, counted, -1);
     return true;
   }
 }

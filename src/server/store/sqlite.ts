@@ -19,9 +19,9 @@ const BUSY_MS = 5000;
 const LOCK_RETRY_MS = 2;
 const LOG_RETRY_MS = 500;
 const MAX_CACHED_STATEMENTS = 300;
-/** The log is copied into the file at this size. The reserve must have room for that. */
+/** The write-ahead log is checkpointed at this size. The reserve (see disk.ts) must have room for that. */
 const LOG_PAGES = 500;
-/** A file that cannot shrink is rebuilt as one that can, if its contents are so small that this is quick. */
+/** A file without `auto_vacuum` is rebuilt with it, if it has so few pages that this is quick. */
 const MAX_REBUILT_PAGES = 2048;
 
 /** A write that passes a user's disk quota or file size limit is reported as an I/O error. */
@@ -61,7 +61,6 @@ export function openSqlite(path: string): Database {
   });
   const pragma = (name: string) => Object.values(prepare(`pragma ${name}`).all([])[0] as object) as number[];
   const value = (name: string) => pragma(name)[0] as number;
-  /** Runs `work` between transactions. */
   const betweenTransactions = <T>(work: () => T) => queries.connection().execute(async () => work());
 
   function withoutWaiting<T>(work: () => T): T {
@@ -87,7 +86,7 @@ export function openSqlite(path: string): Database {
     }
   }
 
-  /** False if another process that reads, such as a backup, or a lack of room keeps some of the log from the file. */
+  /** Returns false if a reader (such as a backup) or a full disk keeps part of the log from being copied. */
   function checkpoint(mode: "passive" | "truncate"): boolean {
     try {
       const [isBusy, frames, copied] = usingReserve(() => withoutWaiting(() => pragma(`wal_checkpoint(${mode})`)));
@@ -98,6 +97,7 @@ export function openSqlite(path: string): Database {
     }
   }
 
+  /** Retries while the file is locked. On a full disk, retries after truncating the log, and then without the reserve. */
   async function transaction<T>(work: (transaction: Queries) => Promise<T>): Promise<T> {
     const deadline = performance.now() + BUSY_MS;
     for (let shortages = 0; ; ) {
@@ -129,13 +129,13 @@ export function openSqlite(path: string): Database {
     return isEmpty;
   }
 
-  /** Only a new or rebuilt file can be made to shrink as rows are deleted. */
+  /** `auto_vacuum`, which shrinks the file as rows are deleted, takes effect only on a new or rebuilt file. */
   function enableShrinking(): void {
     if (value("auto_vacuum") !== 0 || value("page_count") - value("freelist_count") > MAX_REBUILT_PAGES) return;
     try {
       file.exec("pragma auto_vacuum = full; vacuum");
     } catch {
-      // It lacked room or the lock. The file works as it is, and the next start tries again.
+      // The disk is full or the file is locked. The file works as it is, and the next start tries again.
     }
   }
 

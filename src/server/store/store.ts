@@ -1,4 +1,4 @@
-/** Every change to a share. Each is one transaction that holds its owner's row, so one token's changes take turns. */
+/** Makes every change to a share. Each locks the row of the owner's token, so one token's changes run in turn. */
 
 import { randomInt } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
@@ -11,23 +11,26 @@ import { hasExpired, requireShare, type Share } from "./shares.ts";
 
 /** What an empty share takes of the quota. */
 const SHARE_BYTES = 1024;
-/** A mark can be longer than the secret it replaces, and a full quota must not keep the secret up. */
+/**
+ * An upload that only replaces entries may exceed the quota by this factor. A redaction mark can be longer than the
+ * secret that it replaces, and a full quota must not keep the secret online.
+ */
 const CORRECTION_ALLOWANCE = 1.1;
-/** For each refusal for lack of room, what the share then says of itself. */
+/** The share's `stuck` phrase for each error code that means a lack of space. */
 const STUCK_REASONS = new Map([
   ["quota_exceeded", "the owner's quota on this server is full"],
   ["disk_full", "the server's disk is full"],
 ]);
 const ID_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 
-/** 142 random bits, which a double click selects whole and no parser takes for an option. */
+/** 142 random bits. Only letters and digits, so a double click selects all of it, and it never starts with "-". */
 const newShareId = () => Array.from({ length: 24 }, () => ID_CHARACTERS[randomInt(ID_CHARACTERS.length)]).join("");
 
 export class Store {
   readonly queries: Queries;
-  /** Hears of each share that this process changes. */
+  /** Called after this process changes a share. */
   onChange: (share: number) => void = () => {};
-  /** Hears that a share is left to be erased. */
+  /** Called after a share is deleted, when its entries need erasing. */
   onDelete: () => void = () => {};
   readonly #database: Database;
   readonly #quotaBytes: number;
@@ -38,9 +41,9 @@ export class Store {
     this.#quotaBytes = quotaBytes;
   }
 
-  /** The owner's share of that key, made if there is none. */
-  async open(owner: string, { kind, key, supersedes, ...settings }: OpenRequest): Promise<Share> {
-    const share = await this.#database.transaction(async (transaction) => {
+  /** Returns the owner's share with that kind and key, creating it if there is none. */
+  open(owner: string, { kind, key, supersedes, ...settings }: OpenRequest): Promise<Share> {
+    return this.#changeShare(async (transaction) => {
       const usedBytes = await lockToken(transaction, owner);
       const keyed = transaction.selectFrom("shares").selectAll().where("token_id", "=", owner).where("key", "=", key);
       const holder = await keyed.where("kind", "=", kind).executeTakeFirst();
@@ -52,26 +55,18 @@ export class Store {
       this.#database.checkRoom(SHARE_BYTES, false);
       const counts = { events: 0, bytes: 0, revision: 0, cursor: 0, live_until: 0 };
       const times = { created_at: Date.now(), updated_at: Date.now() };
-      const id = newShareId();
-      await transaction
-        .insertInto("shares")
-        .values({ id, token_id: owner, kind, key, ...counts, ...times })
-        .execute();
-      const made = await requireShare(transaction, id);
+      const row = { id: newShareId(), token_id: owner, kind, key, ...counts, ...times };
+      const made = await transaction.insertInto("shares").values(row).returningAll().executeTakeFirstOrThrow();
       return this.#save(transaction, withSettings({ ...made, bytes: SHARE_BYTES }, settings), made);
     });
-    this.onChange(share.number);
-    return share;
   }
 
-  async change(owner: string, id: string, settings: ShareSettings): Promise<Share> {
-    const share = await this.#database.transaction(async (transaction) => {
+  change(owner: string, id: string, settings: ShareSettings): Promise<Share> {
+    return this.#changeShare(async (transaction) => {
       await lockToken(transaction, owner);
       const before = await requireShare(transaction, id, owner);
       return this.#save(transaction, withSettings(before, settings), before);
     });
-    this.onChange(share.number);
-    return share;
   }
 
   async upload(owner: string, id: string, upload: Upload): Promise<UploadReply> {
@@ -82,8 +77,8 @@ export class Store {
       const outcome = await putEntries(this.#database, transaction, share, upload);
       const isCorrection = outcome.added === 0;
       const growth = share.bytes - before.bytes;
-      if (growth > 0)
-        await this.#checkQuota(transaction, owner, usedBytes + growth, isCorrection ? CORRECTION_ALLOWANCE : 1);
+      const allowance = isCorrection ? CORRECTION_ALLOWANCE : 1;
+      if (growth > 0) await this.#checkQuota(transaction, owner, usedBytes + growth, allowance);
       if (!isCorrection) share.stuck = null;
       if (share.cursor > before.cursor) {
         this.#database.checkRoom(outcome.writtenBytes, isCorrection);
@@ -93,7 +88,7 @@ export class Store {
     });
     const { share, added, replaced, stale } = await storing.catch(async (error) => {
       const reason = STUCK_REASONS.get(errnoOf(error) ?? "");
-      // If there is no room even for this, the refusal is still the answer.
+      // If there is no space even to store the reason, the client still gets the original error.
       if (reason) await this.#markStuck(owner, id, reason).catch(() => {});
       throw error;
     });
@@ -102,13 +97,18 @@ export class Store {
     return { stored: added + replaced, stale, cursor: share.cursor };
   }
 
-  async #markStuck(owner: string, id: string, stuck: string): Promise<void> {
-    const { number } = await this.#database.transaction(async (transaction) => {
+  #markStuck(owner: string, id: string, stuck: string): Promise<Share> {
+    return this.#changeShare(async (transaction) => {
       await addBytes(transaction, owner, 0);
       const share = await requireShare(transaction, id, owner);
       return this.#save(transaction, { ...share, stuck }, share);
     });
-    this.onChange(number);
+  }
+
+  async #changeShare(work: (transaction: Queries) => Promise<Share>): Promise<Share> {
+    const share = await this.#database.transaction(work);
+    this.onChange(share.number);
+    return share;
   }
 
   /** Deletes a share as its owner or, with none, as the operator. Its entries are left for `eraseDeleted`. */
@@ -116,8 +116,7 @@ export class Store {
     await this.#remove(await requireShare(this.queries, id, owner));
   }
 
-  /** Deletes the shares that have expired. */
-  async sweep(signal?: AbortSignal): Promise<void> {
+  async deleteExpired(signal?: AbortSignal): Promise<void> {
     const expired = await this.queries.selectFrom("shares").selectAll().where("expires_at", "<=", Date.now()).execute();
     for (const share of expired) {
       if (signal?.aborted) return;
@@ -127,7 +126,7 @@ export class Store {
     }
   }
 
-  /** Writes a few rows, however large the share is. */
+  /** Deletes the share's row and queues its entries for erasing, so it is quick however large the share is. */
   async #remove({ number, token_id }: Share): Promise<void> {
     await this.#database.transaction(async (transaction) => {
       await addBytes(transaction, token_id, 0);
@@ -153,7 +152,7 @@ export class Store {
   async #checkQuota(transaction: Queries, owner: string, bytes: number, allowance: number): Promise<void> {
     const excess = bytes - this.#quotaBytes * allowance;
     if (excess <= 0) return;
-    // A share that has expired is still in the token's sum until it is swept.
+    // An expired share is still in the token's sum until it is deleted.
     const owned = transaction.selectFrom("shares").select("bytes").where("token_id", "=", owner);
     const expired = await owned.where("expires_at", "<=", Date.now()).execute();
     if (excess <= expired.reduce((sum, share) => sum + share.bytes, 0)) return;
@@ -170,7 +169,7 @@ function withSettings(share: Share, { expiresInMs, live }: ShareSettings): Share
   return changed;
 }
 
-/** Locks the token's row, and gives the bytes that it uses. It may have been revoked while a body was arriving. */
+/** Locks the token's row and returns its used bytes. Refuses a token that was revoked while the body arrived. */
 async function lockToken(transaction: Queries, id: string): Promise<number> {
   const used = transaction.updateTable("tokens").set({ used_at: Date.now() }).where("id", "=", id);
   const token = await used.where("revoked_at", "is", null).returning("bytes").executeTakeFirst();
@@ -178,7 +177,7 @@ async function lockToken(transaction: Queries, id: string): Promise<number> {
   return token.bytes;
 }
 
-/** Also locks the token's row. */
+/** Adds to a token's used bytes. This also locks its row, even for 0 bytes. */
 async function addBytes(transaction: Queries, id: string, bytes: number): Promise<void> {
   await transaction
     .updateTable("tokens")

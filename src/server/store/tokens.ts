@@ -4,20 +4,11 @@ import { hash, randomBytes } from "node:crypto";
 import { badInput, cannotRun } from "../../base/errors.ts";
 import type { Queries } from "./database.ts";
 
-export interface TokenInfo {
-  id: string;
-  name: string;
-  bytes: number;
-  createdAt: string;
-  usedAt: string | null;
-  revokedAt: string | null;
-}
-
 export const isoTime = (ms: number | null) => (ms === null ? null : new Date(ms).toISOString());
 
 const hashOf = (token: string) => hash("sha256", token);
 
-/** Gives the token's id. One that is known already stays as it is: if revoked, revoked. */
+/** Adds a token and returns its id. A known token is left unchanged, so a revoked one stays revoked. */
 export async function enrolToken(queries: Queries, token: string, name: string): Promise<string> {
   const row = { id: randomBytes(6).toString("hex"), name, hash: hashOf(token), bytes: 0, created_at: Date.now() };
   await queries
@@ -28,13 +19,12 @@ export async function enrolToken(queries: Queries, token: string, name: string):
   return (await queries.selectFrom("tokens").select("id").where("hash", "=", row.hash).executeTakeFirstOrThrow()).id;
 }
 
-/** The id of a token that is in force. */
 export async function identifyToken(queries: Queries, token: string): Promise<string | undefined> {
   const inForce = queries.selectFrom("tokens").select("id").where("revoked_at", "is", null);
   return (await inForce.where("hash", "=", hashOf(token)).executeTakeFirst())?.id;
 }
 
-export async function listTokens(queries: Queries): Promise<TokenInfo[]> {
+export async function listTokens(queries: Queries) {
   const rows = await queries.selectFrom("tokens").selectAll().orderBy("created_at").execute();
   return rows.map(({ id, name, bytes, created_at, used_at, revoked_at }) => {
     const createdAt = new Date(created_at).toISOString();
@@ -42,8 +32,8 @@ export async function listTokens(queries: Queries): Promise<TokenInfo[]> {
   });
 }
 
-/** Takes an id, or the name of exactly one token in force. Its shares stay. */
-export async function revokeToken(queries: Queries, idOrName: string): Promise<TokenInfo> {
+/** Takes an id, or the name of exactly one unrevoked token. The token's shares stay. */
+export async function revokeToken(queries: Queries, idOrName: string) {
   const matches = (await listTokens(queries)).filter(
     ({ id, name, revokedAt }) => id === idOrName || (name === idOrName && !revokedAt),
   );
