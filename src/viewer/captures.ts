@@ -14,12 +14,12 @@ export interface OmittedFile {
   reason: string;
 }
 
-/** Above the largest screen with every cell styled. */
+/** Larger than the frame of the largest screen with every cell styled. */
 const MAX_FILE_BYTES = 400 * 1024 * 1024;
 
 export const statOf = (path: string) => onFile("read", path, () => statSync(path));
 
-/** Two files that are compared are mostly the same, and parsing one is most of the work. */
+/** The last file parsed. Two compared files are usually identical, and parsing is most of the work. */
 let last: { text: string; frame: Frame } | undefined;
 
 export function readFrame(path: string): Frame {
@@ -44,7 +44,7 @@ const collator = new Intl.Collator("en", { numeric: true });
 /** `step-2` comes before `step-10`. */
 export const byName = (a: string, b: string) => collator.compare(a, b) || (a < b ? -1 : Number(a > b));
 
-/** The files under a folder, as paths from it. Follows links. Leaves out `node_modules` and folders that start with a dot. */
+/** A folder's files, as relative paths. Follows links, and skips `node_modules` and hidden folders. */
 export function filesUnder(root: string): string[] {
   const walk = (prefix: string, above: string[]): string[] => {
     const folder = join(root, prefix);
@@ -62,7 +62,7 @@ export function filesUnder(root: string): string[] {
   return walk("", []).sort(byName);
 }
 
-/** The same files by their full paths. None if `root` is not a folder. */
+/** `filesUnder` with full paths. Empty if `root` is not a folder. */
 export function filesIn(root: string): string[] {
   return statOf(root).isDirectory() ? filesUnder(root).map((name) => join(root, name)) : [];
 }

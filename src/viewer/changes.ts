@@ -1,23 +1,23 @@
-/** What a server sends to a hosted page. It is here, below the rest of the protocol, because browser code reads it. */
+/** What a server sends to a hosted page. Separate from share/protocol.ts, which browser code cannot import. */
 
 import type { Skipped, TraceEvent, TraceHeader } from "../trace/schema.ts";
 
 /** The entries that changed after some cursor, in the order they did. */
 export interface Changes {
-  /** Each is one line of an upload: an event, the removal of one, or the facts about them all. */
+  /** Uploaded lines: an event, the removal of an event, or the trace's metadata. */
   entries: (TraceEvent | { remove: string } | { meta: { session?: TraceHeader; skipped?: Skipped } })[];
-  /** Ask for the changes after this next. */
+  /** The `after` of the next request. */
   cursor: number;
-  /** Send this with the cursor. It tells the server which history of the share the cursor counts in. */
+  /** The `mark` of the next request, by which the server detects a restore from a backup. */
   mark: string;
-  /** The reader followed another history, as before a restore from a backup. These are the share's first changes. */
+  /** The request's cursor is from before such a restore, so these entries start from the beginning. */
   reset?: true;
-  /** There are more already. */
+  /** More entries can be fetched at once. */
   more: boolean;
   live: boolean;
   /** Why the server refuses the share's uploads. */
   stuck: string | null;
 }
 
-/** An open stream hears from its server at least this often. */
+/** The server writes to an open stream at least this often. */
 export const PING_MS = 15_000;

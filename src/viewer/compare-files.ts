@@ -20,7 +20,7 @@ export interface Compared {
 }
 
 interface CompareOptions extends DiffOptions {
-  /** Only a picture or a page needs the rows of screens that are the same. */
+  /** Whether to keep the rows of equal screens. Only a picture or a page needs them. */
   keepsEqualRows: boolean;
 }
 
@@ -31,7 +31,7 @@ function compare(name: string, expected: Frame, actual: Frame, options: CompareO
   return { name, status: "same", diff: { ...diff, expected: kept, actual: kept } };
 }
 
-/** Other JSON gives its error as a value. A damaged frame throws, since it may be what was to be checked. */
+/** Returns the error for JSON that is not a frame. Throws for a damaged frame, which must not be skipped. */
 function readIfFrame(path: string): Frame | TrecError {
   try {
     return readFrame(path);

@@ -1,11 +1,15 @@
 /** Finds terminal escape sequences in a trace's text. Pure, so the page and the Markdown writer share it. */
 
-/**
- * A control sequence (group 1 holds its parameters when it sets colours), a one-line control string such as a title
- * or a link, or a short escape.
- */
-export const ESCAPE =
-  /\x1b(?:\[([\d;:]*)m|\[[0-?]*[ -/]*[@-~]|[\]P_^X][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]+[0-~]|[=>78MDEc])/g;
+const SGR = /\[([\d;:]*)m/;
+const CONTROL_SEQUENCE = /\[[0-?]*[ -/]*[@-~]/;
+const ONE_LINE_STRING = /[\]P_^X][^\x07\x1b\n]*(?:\x07|\x1b\\)/;
+const SHORT = /[ -/]+[0-~]|[=>78MDEc]/;
+
+/** An escape sequence. Group 1 holds its parameters if it sets colours or styles (SGR). */
+export const ESCAPE = RegExp(
+  `\x1b(?:${SGR.source}|${CONTROL_SEQUENCE.source}|${ONE_LINE_STRING.source}|${SHORT.source})`,
+  "g",
+);
 
 /** Characters that would be invisible, or would reorder the text around them. */
 export const UNSEEN = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;

@@ -1,8 +1,8 @@
-/** How a trace reaches the page. A file holds these updates as its blocks of data; a hosted page gets them from its server. */
+/** A feed delivers a trace to the page as updates: from the file's own data, or from a server. */
 
 import type { Skipped, TraceEvent, TraceHeader } from "../trace/schema.ts";
 
-/** `failed`: the rest will not come. `deleted` also takes what was shown off the page. */
+/** `failed` means that the rest will not come. `deleted` also clears the page. */
 export type FeedStatus = "loading" | "live" | "reconnecting" | "ended" | "failed" | "deleted";
 
 /** A field that is absent keeps its value. */

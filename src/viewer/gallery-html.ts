@@ -1,4 +1,4 @@
-/** A folder of captures as one page. The other end is browser/gallery/main.tsx. */
+/** Writes a folder of captures as one page, which browser/gallery/ draws. */
 
 import { readFileSync } from "node:fs";
 import { extname, join, posix } from "node:path";
@@ -21,11 +21,11 @@ const PICTURES: Record<string, { type: string; start: RegExp }> = {
   ".gif": { type: "image/gif", start: /^GIF8/ },
 };
 
-/** The best source first. A frame is the smallest, and stays sharp at any size. */
+/** In order of preference. A frame is the smallest, and stays sharp at any size. */
 const SOURCES = [".json", ...Object.keys(PICTURES)];
 const MAX_PICTURE_BYTES = 32 * 1024 * 1024;
 
-/** Each stem's files by extension: those of the top folder first, then folder by folder. */
+/** Groups files by stem (the path without its extension), and sorts the stems by folder and name. */
 function stemsUnder(folder: string): [string, Map<string, string>][] {
   const stems = new Map<string, Map<string, string>>();
   for (const name of filesUnder(folder)) {
@@ -77,7 +77,7 @@ export async function writeGallery(folder: string, title: string, file: DraftFil
         leftOut.push({ path: name, reason });
         continue;
       }
-      page.put({ path: stem, ...content } satisfies GalleryItem);
+      page.addItem({ path: stem, ...content } satisfies GalleryItem);
       count++;
       break;
     }

@@ -1,7 +1,6 @@
 /**
- * Writes self-contained pages: one bundle from dist/browser, its styles, and blocks of data.
- * The script comes before the data, so a large page draws while the browser is still reading it.
- * The other end is browser/shared/embedded.ts.
+ * Writes self-contained pages: a bundle from dist/browser, its styles, and blocks of JSON that
+ * browser/shared/embedded.ts reads. The script precedes the data, so a large page draws while it is still loading.
  */
 
 import { createHash } from "node:crypto";
@@ -16,16 +15,11 @@ export interface PageOptions {
   hosted?: boolean;
 }
 
-interface Bundle {
-  script: string;
-  style: string;
-}
+const bundles = new Map<string, { script: string; style: string }>();
 
-const bundles = new Map<string, Bundle>();
-
-function loadBundle(name: string): Bundle {
+function loadBundle(name: string) {
   const read = (extension: string) => readText(packagePath("dist", "browser", `${name}.${extension}`));
-  // esbuild escapes `</script`. After `<!--`, HTML would also skip the real end tag; in a bundle it is always in a literal.
+  // esbuild escapes `</script`, but not `<!--`, after which HTML may skip the real end tag. It occurs only in literals.
   const bundle = bundles.get(name) ?? { script: read("js").replaceAll("<!--", "\\x3c!--"), style: read("css") };
   bundles.set(name, bundle);
   return bundle;
@@ -33,7 +27,7 @@ function loadBundle(name: string): Bundle {
 
 const hashSource = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
-/** Runs only the bundle, loads nothing from outside, and refuses `innerHTML`. Also fit for an HTTP header. */
+/** The Content Security Policy: run only the bundle, load nothing from outside, and refuse `innerHTML`. */
 export function pagePolicy({ bundle, hosted }: Omit<PageOptions, "title">): string {
   const { script, style } = loadBundle(bundle);
   return [
@@ -49,10 +43,7 @@ export function pagePolicy({ bundle, hosted }: Omit<PageOptions, "title">): stri
   ].join("; ");
 }
 
-/** Makes text safe between tags and in a quoted attribute. */
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
+const escapeHtml = (text: string) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
 const ICON = encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#1c2027"/>' +
@@ -83,10 +74,8 @@ export function pageStart(options: PageOptions): string {
 `;
 }
 
-/** One block of data, from JSON text. It stays plain, so that anyone can search a page for what it gives away. */
-export function pageData(json: string): string {
-  return DATA_START + escapeData(json) + DATA_END;
-}
+/** One block of data. It is not compressed, so that anyone can search a page for secrets. */
+export const pageData = (value: object) => DATA_START + escapeData(JSON.stringify(value)) + DATA_END;
 
 /** The parts of `pageData`, to write a block in pieces. Each piece must hold whole JSON strings. */
 export const DATA_START = '<script type="application/json">';
@@ -95,7 +84,5 @@ export const DATA_END = "</script>\n";
 
 export const PAGE_END = "</body>\n</html>\n";
 
-/** A whole page, with a block for each value. For large data, write the three parts above as it comes. */
-export function renderPage(options: PageOptions, blocks: readonly unknown[] = []): string {
-  return pageStart(options) + blocks.map((block) => pageData(JSON.stringify(block))).join("") + PAGE_END;
-}
+/** A whole page with no data. */
+export const renderPage = (options: PageOptions) => pageStart(options) + PAGE_END;

@@ -9,7 +9,7 @@ import { PAGE_END, pageData, pageStart } from "./page.ts";
 export async function writePlayer(animation: Animation, file: DraftFile): Promise<void> {
   const { title } = animation;
   const writer = new ClipWriter(animation.look);
-  const put = (part: ClipPart | undefined) => part && file.write(pageData(JSON.stringify({ part })));
+  const put = (part: ClipPart | undefined) => part && file.write(pageData({ part }));
   file.write(pageStart({ bundle: "player", title: title || "Terminal recording" }));
   let { durationMs } = animation;
   for await (const timed of animation.frames) {
@@ -18,8 +18,5 @@ export async function writePlayer(animation: Animation, file: DraftFile): Promis
   }
   put(writer.flush());
   // The head comes last, so that the page can tell a whole file from a cut one.
-  file.write(
-    pageData(JSON.stringify({ head: clipHead({ ...animation, durationMs }, animation.look), about: { title } })) +
-      PAGE_END,
-  );
+  file.write(pageData({ head: clipHead({ ...animation, durationMs }, animation.look), about: { title } }) + PAGE_END);
 }

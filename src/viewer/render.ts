@@ -1,4 +1,4 @@
-/** Turns a session into a file for others to read. Nothing gets there without being redacted. */
+/** Redacts a session, and writes it as HTML, Markdown or ATIF. */
 
 import { openTrace, type TraceSource } from "../agents/open-trace.ts";
 import { refuseRawFile } from "../agents/raw-file.ts";
@@ -11,7 +11,7 @@ import { traceHtml } from "./trace-html.ts";
 
 const WRITERS = { html: traceHtml, markdown: traceMarkdown, atif: traceAtif };
 
-/** Fails now, before the long work, if `out` cannot be written or is a file that the session must not lose. */
+/** Fails before the long work if `out` cannot be written, or is a session's transcript or spool. */
 export function checkOut(out: string): void {
   checkWritable(out);
   refuseRawFile(out);

@@ -1,4 +1,4 @@
-/** A list of comparisons as one page. The other end is browser/report/main.tsx. */
+/** Writes a list of comparisons as one page, which browser/report/ draws. */
 
 import { type FrameDiff, marksOf, SIDES, type Side } from "../screen/diff.ts";
 import { diffSummary, styleNotes } from "../screen/diff-words.ts";
@@ -9,7 +9,7 @@ import type { Pane, PaneMark, ReportAbout, ReportItem } from "./stills-data.ts";
 
 export interface ReportEntry {
   name: string;
-  /** A heading over neighbours that share it, such as their recording. */
+  /** Consecutive entries with the same group, such as their recording, get one heading. */
   group?: string;
   passed: boolean;
   message?: string;
@@ -20,7 +20,6 @@ export interface ReportEntry {
 
 export interface Report {
   title: string;
-  /** What to call the two sides. */
   labels?: Record<Side, string>;
   comparisons: Iterable<ReportEntry>;
   leftOut?: string[];
@@ -48,7 +47,7 @@ export function reportHtml({ title, comparisons, leftOut = [], ...report }: Repo
   for (const comparison of comparisons) {
     const { name, group, passed, message, diff } = comparison;
     const found = diff && !diff.same ? { summary: diffSummary(diff), notes: styleNotes(diff) } : { notes: [] };
-    page.put({ name, group, passed, message, ...found, panes: panesOf(comparison, page) } satisfies ReportItem);
+    page.addItem({ name, group, passed, message, ...found, panes: panesOf(comparison, page) } satisfies ReportItem);
   }
   const labels = report.labels ?? { expected: "Expected", actual: "Actual" };
   page.end({ title, labels, leftOut } satisfies ReportAbout);

@@ -1,4 +1,4 @@
-/** What the report and the gallery are told by their writers. */
+/** The data in the report and gallery pages. */
 
 import type { ChangeKind, Side } from "../screen/diff.ts";
 import type { CellRange } from "../screen/diff-masks.ts";
@@ -42,7 +42,7 @@ export interface ReportAbout extends PageAbout {
 export interface GalleryItem {
   /** From the gallery's folder, without an extension. */
   path: string;
-  /** What a search looks through. */
+  /** The screen's text, for searching. */
   text: string;
   /** A frame, or a picture as a `data:` URL. */
   shown: Still | string;

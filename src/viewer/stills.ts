@@ -1,4 +1,4 @@
-/** Puts separate Frames in a page, as a clip whose time is a frame's number. The other end is browser/stills/. */
+/** Writes a page of still frames, which browser/stills/ draws. They are stored as a clip, with frame N at N ms. */
 
 import { DEFAULT_LOOK } from "../render/look.ts";
 import type { Frame } from "../screen/frame.ts";
@@ -25,19 +25,18 @@ export class StillsPage {
     return { frame: this.#count++, cols: frame.cols, rows: frame.rows };
   }
 
-  /** Adds an item of the page's list. */
-  put(item: unknown): void {
-    this.#write(pageData(JSON.stringify({ item })));
+  addItem(item: unknown): void {
+    this.#write(pageData({ item }));
   }
 
-  /** `about` comes last, so that the page can tell a whole file from a cut one. */
+  /** `about` comes last, so that the page can detect a truncated file. */
   end(about: unknown): void {
     this.#putPart(this.#clip.flush());
     const head = clipHead({ size: { cols: 0, rows: 0 }, durationMs: this.#count, markers: [] }, DEFAULT_LOOK);
-    this.#write(pageData(JSON.stringify({ head, about })) + PAGE_END);
+    this.#write(pageData({ head, about }) + PAGE_END);
   }
 
   #putPart(part: ClipPart | undefined): void {
-    if (part) this.#write(pageData(JSON.stringify({ part })));
+    if (part) this.#write(pageData({ part }));
   }
 }

@@ -1,4 +1,4 @@
-/** Writes a trace as one self-contained page. It draws nothing itself: see browser/trace/. */
+/** Writes a trace as one self-contained page, which browser/trace/ draws. */
 
 import type { Skipped, TraceEvent, TraceHeader } from "../trace/schema.ts";
 import type { FeedUpdate } from "./feed.ts";
@@ -8,12 +8,12 @@ import { sessionName } from "./wording.ts";
 /** Small enough that parsing a block never holds up the browser. */
 const BLOCK_CHARACTERS = 60_000;
 
-const block = (update: FeedUpdate) => pageData(JSON.stringify(update));
+const block = (update: FeedUpdate) => pageData(update);
 
-/** The page in small pieces, in one pass and flat memory. The events must be redacted already. */
+/** Yields the page in small pieces, in one pass and constant memory. The events must be redacted already. */
 export function* traceHtml(trace: {
   header: TraceHeader;
-  /** A string is an event as JSON. */
+  /** An event may be given as its JSON text. */
   events: Iterable<TraceEvent | string>;
   skipped?: Skipped;
 }): Iterable<string> {

@@ -25,7 +25,7 @@ export const firstLine = (text: string) => headline(stripEscapes(text.slice(0, 2
 /** The first line of some Markdown, without its commonest marks. */
 export const plainLine = (markdown: string) => firstLine(markdown).replace(/^#+ |\*\*|`/g, "");
 
-/** Three digits: `950`, `12.3k`, `4.56M`. */
+/** Three significant digits: `950`, `12.3k`, `4.56M`. */
 export function rounded(count: number): string {
   const near = Number(count.toPrecision(3));
   const power = Math.max(0, Math.min(3, Math.floor(Math.log10(near) / 3)));
@@ -46,7 +46,6 @@ export function duration(ms: number): string {
   return hours < 48 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d ${hours % 24}h`;
 }
 
-/** A path as seen from the session's folder. */
 export function shortPath(path: string, cwd: string | undefined): string {
   return cwd && path.startsWith(cwd) && /[/\\]/.test(path.charAt(cwd.length)) ? path.slice(cwd.length + 1) : path;
 }
@@ -95,7 +94,7 @@ const NOTICES = new Map([
 
 export const noticeName = (topic: string) => NOTICES.get(topic) ?? "Notice";
 
-/** The line for an event that marks a turn in the session's course. */
+/** The one-line text of an interruption, a rewind, a change of model or a compaction. */
 export function milestone(event: TraceEvent): string | undefined {
   switch (event.kind) {
     case "interrupt":

@@ -1,7 +1,8 @@
-/** Gathers a thread's events into ATIF steps: one for each prompt, model response and word from the harness. */
+/** Groups a thread's events into ATIF steps: one for each prompt, model response and message from the harness. */
 
 import type { Attachment, Tokens, ToolCallEvent } from "../../trace/schema.ts";
 import { noTokens } from "../../trace/summary.ts";
+import type { CallPart } from "../calls.ts";
 import { argumentsOf, attachmentNote, milestone } from "../wording.ts";
 import { groupResponses } from "./responses.ts";
 import type { ThreadItem } from "./threads.ts";
@@ -46,7 +47,7 @@ const paragraphs = (...texts: (string | undefined)[]) => texts.filter(Boolean).j
 const withNotes = (text: string, attachments: Attachment[] = []) =>
   paragraphs(text, ...attachments.map((attachment) => `[${attachmentNote(attachment)}]`));
 
-function observe(parts: ThreadItem["parts"], subagents: string[] | undefined): Observation {
+function observe(parts: CallPart[], subagents?: string[]): Observation {
   const results = parts.filter((part) => part.kind === "tool_result");
   const others = parts
     .filter((part) => part.kind !== "tool_result")
@@ -63,7 +64,7 @@ function observe(parts: ThreadItem["parts"], subagents: string[] | undefined): O
   };
 }
 
-function addCall(step: AtifStep, call: ToolCallEvent, parts: ThreadItem["parts"], links: StepLinks): void {
+function addCall(step: AtifStep, call: ToolCallEvent, parts: CallPart[], links: StepLinks): void {
   const extra = call.parentCallId ? { parent_tool_call_id: call.parentCallId } : undefined;
   step.tool_calls ??= [];
   step.tool_calls.push({ tool_call_id: call.callId, function_name: call.name, arguments: argumentsOf(call), extra });
@@ -75,7 +76,7 @@ function addCall(step: AtifStep, call: ToolCallEvent, parts: ThreadItem["parts"]
 
 /** The step for an event that is no part of a model's response. Only the agent's steps may hold calls. */
 function otherStep({ event, parts }: ThreadItem): AtifStep | undefined {
-  const observed = (results: ThreadItem["parts"]) => ({ observation: { results: [observe(results, undefined)] } });
+  const observed = (results: CallPart[]) => ({ observation: { results: [observe(results)] } });
   const system = (message: string): AtifStep => ({ source: "system", message, extra: { kind: event.kind } });
   const line = milestone(event);
   switch (event.kind) {

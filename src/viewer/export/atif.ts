@@ -7,15 +7,10 @@ import { type ExportInput, indexTrace } from "./threads.ts";
 /** ATIF asks for at least one step. */
 const NO_STEPS: AtifStep = { source: "system", message: "" };
 
-function finalMetrics(tokens: Tokens, steps: number) {
-  const { prompt_tokens, completion_tokens, cached_tokens, extra } = tokenMetrics(tokens);
-  return {
-    total_prompt_tokens: prompt_tokens,
-    total_completion_tokens: completion_tokens,
-    total_cached_tokens: cached_tokens,
-    total_steps: steps,
-    extra,
-  };
+function finalMetrics(tokens: Tokens, total_steps: number) {
+  const { extra, ...counts } = tokenMetrics(tokens);
+  const totals = Object.entries(counts).map(([name, count]) => [`total_${name}`, count]);
+  return { ...Object.fromEntries(totals), total_steps, extra };
 }
 
 /** The JSON in pieces, a step to a line. Each subagent is an embedded trajectory with totals of its own. */

@@ -1,6 +1,6 @@
 /**
- * Puts other people's text into Markdown so that it stays text. Renderers disagree on where code spans and links end,
- * so nothing here relies on that: what could act is written as a character reference wherever it stands.
+ * Escapes untrusted text for Markdown. Renderers disagree on where code spans and links end, so any character that
+ * could start markup is written as a character reference, wherever it stands.
  */
 
 import { nameUnseen, stripEscapes, UNSEEN } from "../escapes.ts";
@@ -10,14 +10,14 @@ const clean = (text: string) => stripEscapes(text).replaceAll("\r\n", "\n").repl
 const NAMED: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 const reference = (character: string) => NAMED[character] ?? `&#${character.charCodeAt(0)};`;
 
-/** One line that means nothing to Markdown or HTML, for anywhere but the start of a line. */
+/** Escapes text as one line with no Markdown or HTML in it. The result must not be put at the start of a line. */
 export function literal(text: string): string {
   return clean(text)
     .replaceAll("\n", " ")
     .replace(/[<>&`*|\\]|~(?=[^~]*~)|\$(?=[^$]*\$)|\](?=[(:[])|(?<![a-z\d])_|_(?![a-z\d])/gi, reference);
 }
 
-/** A fenced block, with a fence longer than any that the text holds. */
+/** The fence is longer than any that the text holds. */
 export function fenced(text: string, language = ""): string {
   const body = clean(text).trimEnd();
   const longest = (body.match(/`{3,}/g) ?? []).reduce((most, segment) => Math.max(most, segment.length), 2);
@@ -39,7 +39,7 @@ function escapeProse(line: string): string {
           : piece.replace(ACTIVE, reference),
       )
       .join("")
-      // The document's own headings hold the first two levels.
+      // Lowers headings by two levels, below the document's own.
       .replace(/^ {0,3}(#{1,4})(?=\s)/, "##$1")
   );
 }
@@ -49,7 +49,7 @@ export function prose(markdown: string): string {
   const lines: string[] = [];
   let block: { indent: number; fence: string; language: string; lines: string[] } | undefined;
   const close = () => {
-    // At the margin and after a blank line, every renderer reads it as a fence.
+    // The fence is unindented and follows a blank line, so that every renderer recognizes it.
     if (block) lines.push(...(lines.at(-1) ? [""] : []), fenced(block.lines.join("\n"), block.language));
     block = undefined;
   };

@@ -3,6 +3,7 @@
 import { exact } from "../../base/plural.ts";
 import type { Attachment, ToolCallEvent, TraceEvent } from "../../trace/schema.ts";
 import { totalTokens } from "../../trace/summary.ts";
+import type { CallPart } from "../calls.ts";
 import { settleLines } from "../escapes.ts";
 import * as words from "../wording.ts";
 import { fenced, literal, prose, quoted } from "./markdown-text.ts";
@@ -38,7 +39,7 @@ function summaryBlocks({ header, summary }: TraceIndex): string[] {
   return [`# ${literal(summary.title ?? words.sessionName(header))}`, [...lines, ...changed].join("\n")];
 }
 
-function partBlocks(part: ThreadItem["parts"][number], cwd: string | undefined): string[] {
+function partBlocks(part: CallPart, cwd: string | undefined): string[] {
   if (part.kind === "tool_result") {
     return [part.output.trim() && fenced(settleLines(part.output), "text"), ...leftOut(part.attachments)];
   }
@@ -61,10 +62,10 @@ function inputBlock({ action, target, input }: ToolCallEvent): string {
   return fenced(JSON.stringify(input ?? null, null, 2), "json");
 }
 
-const failureOf = (parts: ThreadItem["parts"]) =>
+const failureOf = (parts: CallPart[]) =>
   parts.filter((part) => part.kind === "tool_result").find(({ failed }) => failed);
 
-/** A script goes inside the first call that it made, since the calls say more, unless that would hide its failure. */
+/** Whether a script is shown inside the first call that it made. It is not if that would hide its failure. */
 const isFoldedIn = ({ parts, firstInner }: ThreadItem) =>
   firstInner && (!failureOf(parts) || failureOf(firstInner.parts));
 
@@ -124,7 +125,7 @@ export function* traceMarkdown(source: ExportInput): Iterable<string> {
     let models = 0;
     for (const item of items) {
       const { kind, id } = item.event;
-      // A thread's first model is no switch.
+      // A thread's first model event names its starting model, so it is not shown as a switch.
       if (kind === "model" && models++ === 0) continue;
       if (kind === "prompt" && !agent) yield `## Prompt ${++turn}${trace.undone.has(id) ? " (undone)" : ""}\n\n`;
       yield joined(itemBlocks(item, trace.header.cwd));

@@ -1,13 +1,14 @@
-/** Finds which of a thread's events came from one response of the model. The trace says so only through usage events. */
+/** Finds which of a thread's events came from one response of the model, using the usage events. */
 
 import type { UsageEvent } from "../../trace/schema.ts";
 import type { ThreadItem } from "./threads.ts";
 
+/** Consecutive items that are known to be from one response. */
 interface Segment {
   items: ThreadItem[];
   usage?: UsageEvent;
   /** The id of the first result of one of its calls. */
-  answeredAt?: string | undefined;
+  answeredAt?: string;
 }
 
 function isFromModel({ event }: ThreadItem): boolean {
@@ -29,7 +30,7 @@ function continues(earlier: Segment, segment: Segment): boolean {
   return segment.usage ? isSameResponse(earlier.usage, segment.usage) : earlier.usage.id < (earlier.answeredAt ?? "");
 }
 
-/** These say nothing of the conversation, and may fall inside a response. */
+/** These kinds are not part of the conversation, and may fall inside a response. */
 const BOOKKEEPING = ["title", "hook", "subagent"];
 
 /** Gives each response as an array, and every other item of the conversation alone. */

@@ -1,32 +1,25 @@
 /**
- * Reads a trace for the writers of linear documents. A first pass learns what they must know ahead,
- * and a second hands them one thread after another, so that of most events only the id is held.
+ * Reads a trace for the Markdown and ATIF writers, in two passes to keep memory low. The first finds the totals and the
+ * threads (the main agent and each subagent). The second yields the events of one thread after another.
  */
 
 import { undoneIds } from "../../trace/order.ts";
-import type {
-  FileChangeEvent,
-  PlanEvent,
-  SubagentEvent,
-  ToolResultEvent,
-  TraceEvent,
-  TraceHeader,
-} from "../../trace/schema.ts";
+import type { SubagentEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { Summarizer, type TraceSummary } from "../../trace/summary.ts";
-import { MAX_NESTING } from "../limits.ts";
+import { type CallPart, isCallPart, MAX_NESTING } from "../calls.ts";
 
-/** A redacted trace, with its events in order. Where those can be read only once, `lookAhead` gives them too. */
+/** A redacted trace, in order. If `events` can be iterated only once, `lookAhead` gives them for the first pass. */
 export interface ExportInput {
   header: TraceHeader;
   events: Iterable<TraceEvent>;
   lookAhead?(): Iterable<TraceEvent>;
 }
 
-/** An event and, for a call, what came of it. */
+/** An event, with its parts if it is a call. */
 export interface ThreadItem {
   event: TraceEvent;
-  parts: (ToolResultEvent | FileChangeEvent | PlanEvent)[];
-  /** Joins a script and the first call that it made, both ways. */
+  parts: CallPart[];
+  /** `script` is set on the first call that a script made, and `firstInner` on that script. */
   script?: ThreadItem;
   firstInner?: ThreadItem;
 }
@@ -34,7 +27,7 @@ export interface ThreadItem {
 export interface ThreadInfo {
   /** Absent for the main thread. */
   agent: string | undefined;
-  opening: SubagentEvent | undefined;
+  opening?: SubagentEvent;
   summarizer: Summarizer;
   lastId: string;
   /** The subagents that this thread started. The main thread also has those whose call is not known. */
@@ -57,7 +50,6 @@ const MAX_WAITING_ITEMS = 500;
 
 const newThread = (agent?: string): ThreadInfo => ({
   agent,
-  opening: undefined,
   summarizer: new Summarizer(),
   lastId: "",
   children: [],
@@ -78,6 +70,7 @@ export function indexTrace({ header, events, lookAhead }: ExportInput): TraceInd
     thread.lastId = event.id;
     if (event.kind === "subagent") thread.opening = event;
     if (event.kind === "tool_call" && !callers.has(event.callId)) callers.set(event.callId, thread);
+    // For events other than rewinds, `undoneIds` needs only the id and the agent, so only those are kept.
     outline.push(event.kind === "rewind" ? event : { kind: "interrupt", id: event.id, agent: event.agent });
   }
   const threads = nest(main, [...byAgent.values()].slice(1), callers);
@@ -99,7 +92,7 @@ function nest(main: ThreadInfo, subagents: ThreadInfo[], callers: Map<string | u
   return flatten(main, 0);
 }
 
-/** Holds events back only where threads interleave or nest. */
+/** Buffers only the events that come before their thread's turn. */
 function* splitThreads(
   events: Iterable<TraceEvent>,
   threads: ThreadInfo[],
@@ -131,8 +124,7 @@ function* joinCalls(events: Iterable<TraceEvent>): Iterable<ThreadItem> {
   const waiting: ThreadItem[] = [];
   const calls = new Map<string, ThreadItem>();
   for (const event of events) {
-    const isPart = event.kind === "tool_result" || event.kind === "file_change" || event.kind === "plan";
-    const call = isPart && calls.get(event.callId ?? "");
+    const call = isCallPart(event) && calls.get(event.callId ?? "");
     if (call) {
       call.parts.push(event);
       continue;

@@ -19,10 +19,11 @@ function move(step: 1 | -1, byRow: boolean): void {
   const all = step > 0 ? cards() : cards().reverse();
   const at = all.indexOf(document.activeElement as HTMLAnchorElement);
   const from = all[at];
-  if (!from)
-    return void cards()
-      .find((card) => card.getBoundingClientRect().top > 0)
-      ?.focus();
+  if (!from) {
+    const firstInView = cards().find((card) => card.getBoundingClientRect().top > 0);
+    firstInView?.focus();
+    return;
+  }
   const ahead = all.slice(at + 1).filter((card) => !byRow || card.offsetTop !== from.offsetTop);
   const row = byRow ? ahead.filter((card) => card.offsetTop === ahead[0]?.offsetTop) : ahead.slice(0, 1);
   const distance = (card: HTMLElement) => Math.abs(card.offsetLeft - from.offsetLeft);
@@ -40,7 +41,7 @@ export function Picture({ item: { shown, path } }: { item: GalleryItem }) {
   return typeof shown === "string" ? <img src={shown} alt={path} decoding="async" /> : <StillView still={shown} />;
 }
 
-/** Where a search found its text, since a small picture cannot show that. */
+/** The text around a search match, which would be unreadable in the thumbnail. */
 function Excerpt({ text, words }: { text: string; words: string[] }) {
   const lower = text.toLowerCase();
   const word = words.find((candidate) => lower.includes(candidate));
@@ -48,9 +49,9 @@ function Excerpt({ text, words }: { text: string; words: string[] }) {
   const at = lower.indexOf(word);
   const before = text.slice(Math.max(text.lastIndexOf("\n", at) + 1, at - 14), at);
   return (
-    <code>
+    <code class="subject">
       {before}
-      <mark>{text.slice(at, at + word.length)}</mark>
+      <mark class="warn">{text.slice(at, at + word.length)}</mark>
       {text.slice(at + word.length, at + 80).split("\n")[0]}
     </code>
   );
@@ -63,7 +64,7 @@ export function Card({ item, words }: { item: GalleryItem; words: string[] }) {
         <Picture item={item} />
       </div>
       <p>
-        <b>{item.path.split("/").at(-1)}</b> <small>{sizeOf(item)}</small>
+        <b class="subject">{item.path.split("/").at(-1)}</b> <small>{sizeOf(item)}</small>
       </p>
       <Excerpt text={item.text} words={words} />
     </a>

@@ -1,23 +1,16 @@
-/** The gallery: captures by folder, a search, and a viewer. The address ends in `#PATH` while one is open. */
+/** The gallery: captures by folder, a search, and a viewer. The URL's `#PATH` names the open capture. */
 
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { GalleryItem, PageAbout } from "../../stills-data.ts";
 import { useHash } from "../player/clip-page.tsx";
 import { Icon } from "../shared/icon.tsx";
 import { Bar, Footer, useKeys } from "../stills/chrome.tsx";
-import { startPage } from "../stills/load.tsx";
+import { startPage } from "../stills/still.tsx";
 import { Card, focusCard, hashOf, moveAmongCards } from "./card.tsx";
 import { Viewer } from "./viewer.tsx";
 import "./gallery.css";
 
-function byFolder(items: GalleryItem[]): [string, GalleryItem[]][] {
-  const folders = new Map<string, GalleryItem[]>();
-  for (const item of items) {
-    const folder = item.path.slice(0, item.path.lastIndexOf("/") + 1);
-    if (!folders.get(folder)?.push(item)) folders.set(folder, [item]);
-  }
-  return [...folders];
-}
+const folderOf = ({ path }: GalleryItem) => path.slice(0, path.lastIndexOf("/") + 1);
 
 function Gallery({ items, about }: { items: GalleryItem[]; about: PageAbout }) {
   const input = useRef<HTMLInputElement>(null);
@@ -47,7 +40,7 @@ function Gallery({ items, about }: { items: GalleryItem[]; about: PageAbout }) {
   const total = `${items.length} ${items.length === 1 ? "capture" : "captures"}`;
   const sections = useMemo(
     () =>
-      byFolder(found).map(([folder, own]) => (
+      [...Map.groupBy(found, folderOf)].map(([folder, own]) => (
         <section key={folder}>
           {folder && (
             <h2>

@@ -11,7 +11,7 @@ const { cellWidth, cellHeight, padding } = DEFAULT_LOOK;
 
 const kindsIn = (marks: PaneMark[]) => [...new Set(marks.map(({ kind }) => kind))];
 
-/** One path for each kind, since a screen may have thousands of marks. A tick in the margin flags their rows. */
+/** One SVG path for each kind, since a screen may have thousands of marks. Changed rows get a tick in the margin. */
 function Marks({ pane }: { pane: Pane }) {
   const { width, height } = naturalSize(pane, DEFAULT_LOOK);
   const box = (left: number, y: number, length: number) =>
@@ -33,7 +33,7 @@ function Marks({ pane }: { pane: Pane }) {
 interface ComparisonProps {
   item: ReportItem;
   labels: ReportAbout["labels"];
-  /** Each screen takes the other's place, which makes a small change jump out. */
+  /** Swaps the two screens. Toggling it makes a small difference easy to spot. */
   swapped: boolean;
   isAlone: boolean;
 }

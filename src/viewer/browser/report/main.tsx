@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import type { ReportAbout, ReportItem } from "../../stills-data.ts";
 import { Bar, Footer, useKeys } from "../stills/chrome.tsx";
-import { startPage } from "../stills/load.tsx";
+import { startPage } from "../stills/still.tsx";
 import { Comparison } from "./comparison.tsx";
 import "./report.css";
 
@@ -34,7 +34,7 @@ function Report({ items, about }: { items: ReportItem[]; about: ReportAbout }) {
   const shown = [...items.entries()].filter(([, item]) => showsPassed || !item.passed);
   const status = (
     <>
-      {failed > 0 && <b class="count failed">{failed} failed</b>} {passed > 0 && <b class="count">{passed} passed</b>}
+      {failed > 0 && <b class="count bad">{failed} failed</b>} {passed > 0 && <b class="count good">{passed} passed</b>}
     </>
   );
   return (

@@ -1,6 +1,6 @@
 /** Reads the blocks of data that page.ts put in the page. */
 
-/** Calls `onBlock` with each block in order, as soon as the browser has read it. Rejects if the file is cut inside one. */
+/** Calls `onBlock` with each block as soon as the browser has parsed it. Rejects if a block is truncated. */
 export function readEmbedded<Block>(onBlock: (block: Block) => void): Promise<void> {
   return new Promise((resolve, reject) => {
     const take = () => {

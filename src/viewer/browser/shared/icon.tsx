@@ -1,4 +1,4 @@
-/** Line icons on a 16-unit grid. They are drawn, so they look the same with any fonts. */
+/** Line icons on a 16-unit grid. */
 
 const RING = "M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0";
 
@@ -29,6 +29,9 @@ const PATHS = {
   theme: `${RING}M8 2v12M8 4.5h4.5M8 7h6M8 9.5h5.5M8 12h4`,
   up: "m4 10 4-4 4 4",
   down: "m4 6 4 4 4-4",
+  left: "M10 3.5 5.5 8l4.5 4.5",
+  right: "M6 3.5 10.5 8 6 12.5",
+  close: "m4 4 8 8m0-8-8 8",
   download: "M8 2.5v8M4.5 7.5 8 11l3.5-3.5M3 13.5h10",
 };
 

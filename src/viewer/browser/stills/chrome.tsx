@@ -1,9 +1,8 @@
-/** What the report and the gallery have around their screens. */
+/** The toolbar, footer and keyboard handling of the report and the gallery. */
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { Icon } from "../shared/icon.tsx";
-import { toggleTheme } from "../shared/theme.ts";
+import { IconButton, toggleTheme } from "../shared/buttons.tsx";
 
 /** Runs a key's action, unless the reader is typing. `t` switches the theme on every page. */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
@@ -22,14 +21,12 @@ export function useKeys(actions: Record<string, (() => void) | undefined>): void
 
 export function Bar(props: { title: string; status: ComponentChildren; children: ComponentChildren }) {
   return (
-    <header class="bar">
-      <h1>{props.title}</h1>
+    <header class="toolbar">
+      <h1 class="subject">{props.title}</h1>
       <p role="status">{props.status}</p>
       <div class="tools">
         {props.children}
-        <button type="button" class="tool" aria-label="Light or dark" title="Light or dark (t)" onClick={toggleTheme}>
-          <Icon name="theme" />
-        </button>
+        <IconButton icon="theme" label="Light or dark" title="Light or dark (t)" onClick={toggleTheme} />
       </div>
     </header>
   );

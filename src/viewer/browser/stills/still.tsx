@@ -1,11 +1,23 @@
-/** One of the page's frames. It is drawn only while it is near the view, so a page may hold thousands. */
+/** Starts a page from stills.ts. A frame is drawn only near the viewport, so a page may hold thousands. */
 
-import type { ComponentChildren } from "preact";
-import { useContext, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { ComponentChild, ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { DEFAULT_LOOK } from "../../../render/look.ts";
+import { ClipReader } from "../../clip.ts";
 import type { Still } from "../../stills-data.ts";
+import { startClipPage } from "../player/clip-page.tsx";
 import { naturalSize, ScreenView } from "../player/screen.tsx";
-import { StillsContext } from "./load.tsx";
+import "../shared/controls.css";
+import "./chrome.css";
+
+let reader: ClipReader;
+
+export function startPage<Item, About>(page: (items: Item[], about: About) => ComponentChild): Promise<void> {
+  return startClipPage<Item, About>((clip, items, about) => {
+    reader = new ClipReader(clip);
+    return page(items, about);
+  });
+}
 
 const listeners = new Map<Element, (isNear: boolean) => void>();
 const observer = new IntersectionObserver(
@@ -17,7 +29,6 @@ const observer = new IntersectionObserver(
 
 /** `children` lie over the screen. */
 export function StillView({ still, children }: { still: Still; children?: ComponentChildren }) {
-  const reader = useContext(StillsContext);
   const box = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useLayoutEffect(() => {
@@ -29,11 +40,11 @@ export function StillView({ still, children }: { still: Still; children?: Compon
       observer.unobserve(element);
     };
   }, []);
-  const frame = useMemo(() => (isNear ? reader?.frameAt(still.frame) : undefined), [isNear, still.frame]);
+  const frame = useMemo(() => (isNear ? reader.frameAt(still.frame) : undefined), [isNear, still.frame]);
   const { width, height } = naturalSize(still, DEFAULT_LOOK);
   return (
     <div ref={box} class="still" style={{ "--width": `${width}px`, "--aspect": width / height }}>
-      {frame && <ScreenView key={still.frame} frame={frame} glyphs={reader?.glyphs} />}
+      {frame && <ScreenView key={still.frame} frame={frame} glyphs={reader.glyphs} />}
       {frame && children}
     </div>
   );

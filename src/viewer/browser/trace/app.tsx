@@ -1,4 +1,4 @@
-/** Lays the page out, and joins the reader's state to scrolling, focus and the address. */
+/** Lays the page out, and connects `ViewState` to scrolling, focus and the URL's fragment. */
 
 import { Component, createRef } from "preact";
 import { LONE_RECORDING } from "../../../trace/terminal-events.ts";
@@ -21,7 +21,7 @@ const isInView = (box: DOMRect | undefined) => !!box && box.bottom > TOP_INSET_P
 export class App extends Component<{ view: ViewState }, { isMenuOpen: boolean; turn: number }> {
   override state = { isMenuOpen: false, turn: 0 };
   readonly #list = createRef<WindowedList<TraceRow>>();
-  /** The row that the reader was sent to, until it is drawn. */
+  /** The row that was navigated to. It gets the focus after the next render. */
   #rowToFocus: TraceRow | undefined;
 
   override componentDidMount(): void {
@@ -37,7 +37,7 @@ export class App extends Component<{ view: ViewState }, { isMenuOpen: boolean; t
       if (view.feed.header?.harness !== LONE_RECORDING) handleKey(event, view);
     });
     addEventListener("click", ({ target }) => {
-      // A second click on the same link changes no address, but must still go there.
+      // A second click on the same link fires no `hashchange`, but must still go to the event.
       if ((target as Element).closest("a")?.href === location.href) followAddress();
       if ((target as Element).closest(".outline a, .outline button, main")) this.setState({ isMenuOpen: false });
     });
@@ -70,7 +70,6 @@ export class App extends Component<{ view: ViewState }, { isMenuOpen: boolean; t
     const { current } = view;
     const box = current && this.#list.current?.elementOf(current)?.getBoundingClientRect();
     view.top = top;
-    // Keys go on from where the reader has scrolled to.
     view.hasLeftCurrent = !isInView(box);
     const turn = turnOf(view, isInView(box) ? current : top);
     if (turn !== this.state.turn || isAtEnd !== view.isAtEnd) this.setState({ turn });

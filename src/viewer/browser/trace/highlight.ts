@@ -12,16 +12,17 @@ export function findRanges(element: Element, pattern: RegExp): Range[] {
     text += node.nodeValue;
   }
   let index = 0;
-  const locate = (offset: number, slack: number): [Node, number] => {
-    while ((pieces[index + 1]?.start ?? Number.POSITIVE_INFINITY) + slack <= offset) index++;
+  // On the boundary between two nodes, the end of a range stays in the earlier node.
+  const locate = (offset: number, isEnd: boolean): [Node, number] => {
+    while ((pieces[index + 1]?.start ?? Number.POSITIVE_INFINITY) + Number(isEnd) <= offset) index++;
     const { node, start } = pieces[index] as (typeof pieces)[number];
     return [node, offset - start];
   };
   const ranges: Range[] = [];
   for (const match of text.matchAll(new RegExp(pattern, "gi"))) {
     const range = new Range();
-    range.setStart(...locate(match.index, 0));
-    range.setEnd(...locate(match.index + match[0].length, 1));
+    range.setStart(...locate(match.index, false));
+    range.setEnd(...locate(match.index + match[0].length, true));
     if (ranges.push(range) === MAX_RANGES) break;
   }
   return ranges;

@@ -1,6 +1,7 @@
 /** Starts the trace page on any feed of events. */
 
 import "../shared/tokens.css";
+import "../shared/controls.css";
 import "./styles/toolbar.css";
 import "./styles/layout.css";
 import "./styles/outline.css";

@@ -1,22 +1,22 @@
-/** One line of the page's story: an event, with all that belongs to it. */
+/** A row of the trace page: an event, and the events that belong to it. */
 
-import type { FileChangeEvent, PlanEvent, ToolResultEvent, TraceEvent } from "../../../trace/schema.ts";
+import type { TraceEvent } from "../../../trace/schema.ts";
+import type { CallPart } from "../../calls.ts";
 
 export interface TraceRow {
   event: TraceEvent;
-  /** A call's results, file changes and plan. */
-  parts: (ToolResultEvent | FileChangeEvent | PlanEvent)[];
-  /** A script's inner calls, or a subagent's thread. */
+  parts: CallPart[];
+  /** A subagent's rows, or the calls made by a script (a tool call that runs other tools). */
   children: TraceRow[];
   /** The subagents that a call started. */
   subagents: TraceRow[];
   parent: TraceRow | undefined;
-  /** Counts a main-thread prompt, from 1. Otherwise 0. */
+  /** The number of a main-thread prompt, from 1. For any other row, 0. */
   turn: number;
   undone: boolean;
-  /** Holds a to-do list that another row shows better. */
+  /** Its to-do list repeats the previous list, or is extended by the next, so it starts folded. */
   repeatsPlan: boolean;
-  /** The reader's choice, if they made one. */
+  /** Set once the user folds or unfolds the row. */
   open: boolean | undefined;
   height: number;
   /** The last search of this row. Cleared when the row changes. */
@@ -46,7 +46,6 @@ export function makeRow(event: TraceEvent, old: TraceRow | undefined): TraceRow 
   return old ? Object.assign(old, row) : row;
 }
 
-/** The events of a row, its own first. */
 export const eventsOf = (row: TraceRow): TraceEvent[] => [row.event, ...row.parts];
 
 export function eventsOfKind<Kind extends TraceEvent["kind"]>(row: TraceRow, kind: Kind) {
@@ -64,7 +63,7 @@ export function wrappedCall(row: TraceRow): TraceRow | undefined {
   return inner?.children.length === 0 && inner.subagents.length === 0 ? inner : undefined;
 }
 
-/** The row whose call stands for `row`. */
+/** The row whose call is displayed: the wrapped call if there is one, or else `row`. */
 export const displayedRow = (row: TraceRow): TraceRow => wrappedCall(row) ?? row;
 
 export const hasFailed = (row: TraceRow) => failedItself(row) || failedItself(displayedRow(row));
@@ -74,7 +73,7 @@ export function hasPart(row: TraceRow, kind: TraceEvent["kind"]): boolean {
   return event.kind === kind || parts.some((part) => part.kind === kind);
 }
 
-/** Diffs, new plans and what the person took part in are the point of a session, so they start unfolded. */
+/** Diffs, new plans, questions to the user and the user's own commands start unfolded. */
 export function isOpen(row: TraceRow): boolean {
   const { event } = row;
   const isForUser = event.kind === "tool_call" && (event.byUser === true || event.action === "question");
@@ -85,19 +84,10 @@ export function isOpen(row: TraceRow): boolean {
 
 export const isUndone = (row: TraceRow): boolean => row.undone || (row.parent !== undefined && isUndone(row.parent));
 
-export function depthOf(row: TraceRow): number {
-  return row.parent ? depthOf(row.parent) + 1 : 0;
-}
+export const depthOf = (row: TraceRow): number => (row.parent ? depthOf(row.parent) + 1 : 0);
 
-export interface Tally {
-  calls: number;
-  failures: number;
-  added: number;
-  removed: number;
-}
-
-/** What happened in some rows, and in all that they hold. */
-export function tally(rows: readonly TraceRow[], sum: Tally = { calls: 0, failures: 0, added: 0, removed: 0 }): Tally {
+/** Counts the calls, failures and changed lines in some rows and their descendants. */
+export function tally(rows: readonly TraceRow[], sum = { calls: 0, failures: 0, added: 0, removed: 0 }) {
   for (const row of rows) {
     if (row.event.kind === "tool_call" && row.children.length === 0) sum.calls++;
     if (hasFailed(row) && !(row.parent && wrappedCall(row.parent))) sum.failures++;

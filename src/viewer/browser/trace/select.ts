@@ -1,6 +1,5 @@
 /** Which rows to list: by filter, by fold and by search. */
 
-import { escapeRegex } from "../../../base/regex.ts";
 import { stripEscapes } from "../../escapes.ts";
 import { eventsOf, hasFailed, hasPart, isOpen, type TraceRow, wrappedCall } from "./row.ts";
 
@@ -31,15 +30,10 @@ export function listRows(roots: readonly TraceRow[], filter: Filter, unfolded = 
     else if (row.event.kind === "subagent" && !unfolded && !isOpen(row)) listed.length = length;
   };
   for (const row of roots) visit(row);
+  // A prompt that fails the filter stays only as the heading of rows that pass it.
   return listed.filter((row, i) => !row.turn || passes(row) || listed[i + 1]?.turn === 0);
 }
 
-/** Matches the text itself, in any letter case. */
-export function searchPattern(query: string): RegExp {
-  return new RegExp(escapeRegex(query), "i");
-}
-
-/** Whether any string in a value matches. */
 export function contains(value: unknown, pattern: RegExp): boolean {
   if (typeof value === "string") return pattern.test(stripEscapes(value));
   return typeof value === "object" && value !== null && Object.values(value).some((item) => contains(item, pattern));

@@ -1,7 +1,7 @@
 import type { PlanEvent } from "../../../trace/schema.ts";
 import type { TraceRow } from "./row.ts";
 
-/** The rows of the main thread or of one subagent, and what placing the next event needs. */
+/** The rows of the main agent or of one subagent. */
 export class Thread {
   readonly rows: TraceRow[] = [];
   readonly calls = new Map<string, TraceRow>();
@@ -10,7 +10,7 @@ export class Thread {
   hasModel = false;
   #lastPlan: { row: TraceRow; steps: string } | undefined;
 
-  /** Agents restate the whole list at each tick, and build it a step at a time. Only each finished list is news. */
+  /** Sets `repeatsPlan`. Agents resend the whole to-do list each time they add a step or complete one. */
   notePlan({ steps: list, text }: PlanEvent, row: TraceRow): void {
     if (!Array.isArray(list) || text) return;
     const steps = list.map((step) => `${step?.text}\n`).join("");

@@ -1,17 +1,16 @@
 /**
- * Builds the tree of rows from events as they arrive. An event that extends its thread costs constant time.
- * Any other, which is rare, builds the tree again from the same row objects, so folds and heights survive.
+ * Builds the tree of rows from events as they arrive. Appending an event takes constant time. A late, replaced or
+ * removed event rebuilds the tree from the same row objects, so that folds and heights survive.
  */
 
 import { compareIds, undoneIds } from "../../../trace/order.ts";
 import type { TraceEvent } from "../../../trace/schema.ts";
 import { Summarizer } from "../../../trace/summary.ts";
-import { MAX_NESTING } from "../../limits.ts";
+import { isCallPart, MAX_NESTING } from "../../calls.ts";
 import { makeRow, type TraceRow } from "./row.ts";
 import { Thread } from "./thread.ts";
 
 export class Timeline {
-  /** The top-level rows. */
   roots: TraceRow[] = [];
   /** The main thread's prompts. */
   prompts: TraceRow[] = [];
@@ -20,7 +19,6 @@ export class Timeline {
   readonly #events = new Map<string, TraceEvent>();
   readonly #lastIds = new Map<string | undefined, string>();
   readonly #rows = new Map<string, TraceRow>();
-  /** For each event, the row that shows it. */
   readonly #rowShowing = new Map<string, TraceRow>();
   readonly #threads = new Map<string | undefined, Thread>();
   readonly #calls = new Map<string, TraceRow>();
@@ -30,7 +28,7 @@ export class Timeline {
   #hasNewRewind = false;
   #mustRebuild = false;
 
-  /** Takes events in. They show after `settle`. */
+  /** The events appear in `roots` after `settle`. */
   add(events: readonly TraceEvent[]): void {
     for (const event of events) {
       const source = event.kind === "hook" ? "\0hooks" : event.agent;
@@ -51,7 +49,11 @@ export class Timeline {
 
   settle(): void {
     if (this.#mustRebuild) this.#rebuild();
-    if (this.#hasNewRewind) for (const id of undoneIds(this.#inOrder())) this.#markUndone(id);
+    if (this.#hasNewRewind)
+      for (const id of undoneIds(this.#inOrder())) {
+        const row = this.#rows.get(id);
+        if (row) row.undone = true;
+      }
     this.#hasNewRewind = false;
     this.roots = mergeByTime(this.#thread(undefined).rows, [...this.#hooks, ...this.#nestSubagents()]);
   }
@@ -62,11 +64,6 @@ export class Timeline {
 
   #inOrder(): TraceEvent[] {
     return [...this.#events.values()].sort((a, b) => compareIds(a.id, b.id));
-  }
-
-  #markUndone(id: string): void {
-    const row = this.#rows.get(id);
-    if (row) row.undone = true;
   }
 
   #rebuild(): void {
@@ -111,15 +108,13 @@ export class Timeline {
       if (previous) this.#rowShowing.set(event.id, previous);
       return;
     }
-    if (event.kind === "tool_result" || event.kind === "file_change" || event.kind === "plan") {
-      const call = thread.calls.get(event.callId ?? "");
-      if (call) {
-        call.parts.push(event);
-        call.searched = undefined;
-        this.#rowShowing.set(event.id, call);
-        if (event.kind === "plan") thread.notePlan(event, call);
-        return;
-      }
+    const call = isCallPart(event) && thread.calls.get(event.callId ?? "");
+    if (call) {
+      call.parts.push(event);
+      call.searched = undefined;
+      this.#rowShowing.set(event.id, call);
+      if (event.kind === "plan") thread.notePlan(event, call);
+      return;
     }
     const row = this.#row(event);
     if (event.kind === "subagent") thread.head = row;
@@ -129,7 +124,7 @@ export class Timeline {
       row.parent = script?.parent?.event.kind === "tool_call" ? script.parent : script;
       (row.parent?.children ?? thread.rows).push(row);
       thread.calls.set(event.callId, row);
-      // A forked subagent repeats its parent's calls.
+      // A forked subagent repeats its parent's calls, so the first row with this call id is kept.
       if (!this.#calls.has(event.callId)) this.#calls.set(event.callId, row);
     } else thread.rows.push(row);
     if (event.kind === "prompt" && !event.agent) row.turn = this.prompts.push(row);
@@ -137,7 +132,7 @@ export class Timeline {
     if (event.kind === "rewind") this.#hasNewRewind = true;
   }
 
-  /** Hangs each subagent under the call that started it. Returns those that have none. */
+  /** Nests each subagent under the call that started it. Returns the subagents that have no such call. */
   #nestSubagents(): TraceRow[] {
     for (const call of this.#callers.splice(0)) call.subagents = [];
     const heads: TraceRow[] = [];

@@ -1,9 +1,9 @@
-/** The page's state, and all that a reader can do to it. Components only draw it. */
+/** The trace page's state, and the actions that change it. Components only draw it. */
 
-import type { TraceSummary } from "../../../trace/summary.ts";
+import { escapeRegex } from "../../../base/regex.ts";
 import type { FeedStatus, FeedUpdate } from "../../feed.ts";
 import { isOpen, type TraceRow, wrappedCall } from "./row.ts";
-import { type Filter, isHit, listRows, searchPattern } from "./select.ts";
+import { type Filter, isHit, listRows } from "./select.ts";
 import { TerminalStore } from "./terminals/terminal-store.ts";
 import { Timeline } from "./timeline.ts";
 
@@ -13,19 +13,19 @@ const LOADING_DRAW_MS = 250;
 export class ViewState {
   timeline = new Timeline();
   terminalStore = new TerminalStore();
-  summary: TraceSummary = this.timeline.summarizer.summary();
+  summary = this.timeline.summarizer.summary();
   feed: Omit<FeedUpdate, "events" | "removed"> & { status: FeedStatus } = { status: "loading" };
-  /** Goes up when events have arrived. */
+  /** Incremented when new events have arrived. */
   revision = 0;
 
   filter: Filter = "Everything";
   rows: TraceRow[] = [];
-  /** The row that keys act on and that the address names. */
+  /** The selected row, which keyboard shortcuts act on. */
   current: TraceRow | undefined;
   /** The first row on the screen. */
   top: TraceRow | undefined;
   isAtEnd = false;
-  /** Whether `current` has been scrolled off the screen. */
+  /** Whether `current` has been scrolled off the screen. Navigation then starts from `top`. */
   hasLeftCurrent = false;
 
   pattern: RegExp | undefined;
@@ -55,7 +55,7 @@ export class ViewState {
     else this.#timer ??= setTimeout(() => this.#settle(), wasLoading && this.rows.length > 0 ? LOADING_DRAW_MS : 0);
   }
 
-  /** The last of the backlog is not news: following it would take the reader off the summary. */
+  /** Applies what has been received. `mayFollow` is false when loading ends, so the page does not scroll to the end. */
   #settle(mayFollow = true): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -85,7 +85,7 @@ export class ViewState {
 
   setFilter(filter: Filter): void {
     this.filter = filter;
-    // What a filter picks out must not hide in a folded subagent.
+    // Unfolds subagents, so that no matching row is hidden.
     if (filter === "Edits" || filter === "Failures") {
       for (const row of this.#everyRow()) if (row.event.kind === "subagent") row.open = true;
     }
@@ -94,7 +94,7 @@ export class ViewState {
   }
 
   search(query: string): void {
-    this.pattern = query.trim() ? searchPattern(query) : undefined;
+    this.pattern = query.trim() ? new RegExp(escapeRegex(query), "i") : undefined;
     this.#findHits();
     this.onChange();
     this.stepToHit(0);
@@ -113,7 +113,6 @@ export class ViewState {
     this.onChange();
   }
 
-  /** Unfolds everything, or folds it if nothing is folded. */
   toggleAll(): void {
     const rows = this.#everyRow();
     const open = !rows.every(isOpen);
@@ -121,7 +120,7 @@ export class ViewState {
     this.#list();
   }
 
-  /** Shows a row, whatever hides it now. */
+  /** Selects and shows a row, unfolding its subagents and clearing the filter if they hide it. */
   goTo(target: TraceRow, unfold = false): void {
     const row = target.parent && wrappedCall(target.parent) ? target.parent : target;
     if (unfold) row.open = true;
@@ -141,7 +140,7 @@ export class ViewState {
     if (row) this.goTo(row, true);
   }
 
-  /** The nearest wanted row after (1), before (-1) or from (0) the reader's place. */
+  /** The nearest wanted row after (1), before (-1) or starting at (0) the selected row. */
   #nearest(rows: TraceRow[], direction: -1 | 0 | 1, isWanted: (row: TraceRow) => boolean): TraceRow | undefined {
     const current = this.hasLeftCurrent ? undefined : this.current;
     const from = rows.indexOf((current ?? this.top) as TraceRow);

@@ -1,23 +1,23 @@
 /**
- * A list that scrolls with the page and draws only the rows near the viewport.
- * Whatever changes, the row that the reader is on stays where it is on the screen.
+ * A list that scrolls with the page and draws only the rows near the viewport. When rows change, the first visible row
+ * keeps its position on the screen.
  */
 
 import { Component, type ComponentChildren, createRef, type RefObject } from "preact";
 
-export interface ListRow {
+interface ListRow {
   /** A guess until the row has been drawn. The list keeps it up to date. */
   height: number;
 }
 
 interface ListProps<Item extends ListRow> {
-  /** Is given the list itself, for `show` and `elementOf`. */
+  /** Is set to the list itself, so that the parent can call `show` and `elementOf`. */
   handle: RefObject<WindowedList<Item> | null>;
   /** Give a new array for each change. A row keeps its identity from one array to the next. */
   rows: readonly Item[];
   /** Returns one keyed element, without margins. */
   draw(row: Item): ComponentChildren;
-  /** Changes when data arrives. A reader who is at the end then stays there if `follows` is set. */
+  /** Changes when data arrives. If `follows` is set, a list that is scrolled to its end then stays at the end. */
   revision: number;
   follows: boolean;
   onDrawn(): void;
@@ -35,7 +35,7 @@ const DRAW_ALL_ROWS = 300;
 const OVERSCAN_PX = 1000;
 /** The window moves by this many rows at once, so that most scroll events draw nothing. */
 const STEP_ROWS = 4;
-/** What the toolbar covers, and a little air. */
+/** The height of the toolbar, plus a margin. */
 export const TOP_INSET_PX = 64;
 
 const isAtEnd = () => scrollY + innerHeight >= document.documentElement.scrollHeight - 4;
@@ -53,7 +53,6 @@ export class WindowedList<Item extends ListRow> extends Component<ListProps<Item
     this.forceUpdate();
   }
 
-  /** The row's element, while it is drawn. */
   elementOf(row: Item): HTMLElement | undefined {
     const { rows, start } = this.#drawn;
     return this.#list.current?.children[rows.indexOf(row) - start] as HTMLElement | undefined;
@@ -94,7 +93,7 @@ export class WindowedList<Item extends ListRow> extends Component<ListProps<Item
     }
   }
 
-  /** The drawn list's first row that shows under the toolbar. */
+  /** The first row that is visible below the toolbar. */
   #place(): ScrollAnchor {
     this.#measure();
     const { rows } = this.#drawn;
@@ -108,7 +107,7 @@ export class WindowedList<Item extends ListRow> extends Component<ListProps<Item
     return { index, top };
   }
 
-  /** The same place in other rows: on the same row, or else on the next one that is still there. */
+  /** Finds the anchor in a new array of rows: the same row, or else the next row that still exists. */
   #carryOver({ index, top }: ScrollAnchor, rows: readonly Item[]): ScrollAnchor {
     const old = this.#drawn.rows;
     if (old[index] === rows[index]) return { index, top };
@@ -130,7 +129,7 @@ export class WindowedList<Item extends ListRow> extends Component<ListProps<Item
     const { rows, start, end } = this.#drawn;
     const place = this.#place();
     const [wantedStart, wantedEnd] = this.#window(rows, place);
-    // A jump to the end lands among guessed heights: it must still be the end once they are measured.
+    // A jump to the end uses estimated heights, so it is repeated until the last row has been drawn.
     if (end < rows.length && isAtEnd()) this.show("end");
     else if (wantedStart !== start || wantedEnd !== end) this.forceUpdate();
     this.props.onScrolled(rows[place.index], isAtEnd());
@@ -141,7 +140,7 @@ export class WindowedList<Item extends ListRow> extends Component<ListProps<Item
     const target = this.#target ?? (follows && revision !== this.#drawn.revision && isAtEnd() ? "end" : undefined);
     const targetIndex = target === "end" ? rows.length - 1 : target ? rows.indexOf(target) : -1;
     const now = this.#place();
-    // Above the list, the summary is the reader's place.
+    // While the summary above the list is in view, the scroll position is left alone.
     const isAbove = targetIndex < 0 && now.index === 0 && now.top > TOP_INSET_PX;
     let place = { index: targetIndex, top: target === "end" ? innerHeight : TOP_INSET_PX };
     if (targetIndex < 0) place = isAbove ? now : this.#carryOver(now, rows);

@@ -10,7 +10,7 @@ import { FILTER_NAMES } from "../select.ts";
 import { Text } from "../text/text.tsx";
 import type { ViewState } from "../view-state.ts";
 
-/** Entries have one height, so that of thousands only those in view are drawn. */
+/** Entries have a fixed height, so that only those near the viewport need to be drawn. */
 const ENTRY_PX = 50;
 const DRAWN_ENTRIES = 80;
 

@@ -96,8 +96,8 @@ export function Summary({ view, title }: { view: ViewState; title: string }) {
       </dl>
       <Files view={view} />
       <TerminalList view={view} />
-      {shownStatus(view.feed) === "stuck" && <p class="banner">{stuckNote(view.feed)}</p>}
-      {unread > 0 && <p class="banner">trec could not use {plural(unread, "line")} of this session's files.</p>}
+      {shownStatus(view.feed) === "stuck" && <p class="banner warn">{stuckNote(view.feed)}</p>}
+      {unread > 0 && <p class="banner warn">trec could not use {plural(unread, "line")} of this session's files.</p>}
     </section>
   );
 }

@@ -3,8 +3,8 @@
 import { useRef } from "preact/hooks";
 import { exact } from "../../../../base/plural.ts";
 import type { FeedStatus } from "../../../feed.ts";
+import { IconButton, toggleTheme } from "../../shared/buttons.tsx";
 import { Icon } from "../../shared/icon.tsx";
-import { toggleTheme } from "../../shared/theme.ts";
 import type { TraceRow } from "../row.ts";
 import { Text } from "../text/text.tsx";
 import type { ViewState } from "../view-state.ts";
@@ -18,7 +18,7 @@ const STATUSES: Partial<Record<FeedStatus | "stuck", string>> = {
   stuck: "Stuck",
 };
 
-/** A stuck share is neither live nor whole. While the page has no server, it cannot know whether that still holds. */
+/** A share is stuck if the server refuses its uploads. That is shown only while the page is up to date. */
 export function shownStatus({ status, stuck }: ViewState["feed"]): FeedStatus | "stuck" {
   return stuck && (status === "live" || status === "ended") ? "stuck" : status;
 }
@@ -26,23 +26,8 @@ export function shownStatus({ status, stuck }: ViewState["feed"]): FeedStatus | 
 export const stuckNote = ({ stuck }: ViewState["feed"]) =>
   `This share is stuck: ${stuck}. Its newest events are missing.`;
 
-/** A search goes to its first hit and unfolds it, so it waits for a pause in the typing. */
+/** A search jumps to its first match and unfolds it, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 200;
-
-function Tool({ icon, label, isOpen, onClick }: { icon: string; label: string; isOpen?: boolean; onClick(): void }) {
-  return (
-    <button
-      type="button"
-      class={`tool tool-${icon}`}
-      title={label}
-      aria-label={label}
-      aria-expanded={isOpen}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-    </button>
-  );
-}
 
 function Search({ view }: { view: ViewState }) {
   const typing = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
@@ -76,8 +61,8 @@ function Search({ view }: { view: ViewState }) {
       <output>{pattern && `${place ? `${exact(place)} of ` : ""}${exact(hits.length)}${place ? "" : " found"}`}</output>
       {pattern ? (
         <>
-          <Tool icon="up" label="Previous match" onClick={() => view.stepToHit(-1)} />
-          <Tool icon="down" label="Next match" onClick={() => view.stepToHit(1)} />
+          <IconButton icon="up" label="Previous match" onClick={() => view.stepToHit(-1)} />
+          <IconButton icon="down" label="Next match" onClick={() => view.stepToHit(1)} />
         </>
       ) : (
         <kbd>/</kbd>
@@ -98,13 +83,13 @@ export function Toolbar({ view, title, isMenuOpen, onMenu }: ToolbarProps) {
   const status = shownStatus(view.feed);
   return (
     <header class="toolbar">
-      <Tool icon="menu" label="Prompts and filters" isOpen={isMenuOpen} onClick={onMenu} />
+      <IconButton icon="menu" label="Prompts and filters" aria-expanded={isMenuOpen} onClick={onMenu} />
       <span class="brand">trec</span>
       <span class="subject">
         <Text text={title} />
       </span>
       <span
-        class="status"
+        class={`status ${status === "live" ? "good" : "warn"}`}
         role="status"
         data-status={status}
         title={status === "stuck" ? `Stuck: ${stuck}` : undefined}
@@ -112,9 +97,9 @@ export function Toolbar({ view, title, isMenuOpen, onMenu }: ToolbarProps) {
         {STATUSES[status]}
       </span>
       <Search view={view} />
-      <Tool icon="unfold" label="Unfold or fold everything" onClick={() => view.toggleAll()} />
-      <Tool icon="theme" label="Light or dark" onClick={toggleTheme} />
-      <Tool icon="question" label="Keyboard shortcuts" onClick={showHelp} />
+      <IconButton icon="unfold" label="Unfold or fold everything" onClick={() => view.toggleAll()} />
+      <IconButton icon="theme" label="Light or dark" onClick={toggleTheme} />
+      <IconButton icon="question" label="Keyboard shortcuts" onClick={showHelp} />
     </header>
   );
 }

@@ -71,15 +71,7 @@ function Plan({ plan: { text, steps } }: { plan: PlanEvent }) {
 }
 
 /** `script` is the row of the script that wraps this call. */
-export function CallBody({
-  row,
-  script,
-  cwd,
-}: {
-  row: TraceRow;
-  script?: TraceRow | undefined;
-  cwd: string | undefined;
-}) {
+export function CallBody({ row, script, cwd }: { row: TraceRow; script?: TraceRow; cwd: string | undefined }) {
   const [call] = eventsOfKind(row, "tool_call");
   const results = eventsOfKind(row, "tool_result");
   const changes = eventsOfKind(row, "file_change");
@@ -99,7 +91,7 @@ export function CallBody({
     </>
   );
   const isEdit = !call || call.action === "edit";
-  // A diff or a plan says all that the arguments and the tool's answer do, unless the call failed.
+  // A diff or a plan makes the call's input and result redundant, unless the call failed.
   const isRedundant = (plans.length > 0 || (isEdit && changes.length > 0)) && !results.some(({ failed }) => failed);
   return (
     <>

@@ -3,8 +3,8 @@
 import { Fragment } from "preact";
 import type { Json, ToolCallEvent } from "../../../../trace/schema.ts";
 import { argumentsOf } from "../../../wording.ts";
-import { Aside, Clamp } from "../text/clamp.tsx";
-import { Code, Highlighted } from "../text/code.tsx";
+import { Aside } from "../text/clamp.tsx";
+import { ClampedCode, Code } from "../text/code.tsx";
 import { Markdown } from "../text/markdown.tsx";
 import { Text } from "../text/text.tsx";
 
@@ -18,13 +18,11 @@ function Arguments({ entries }: { entries: [string, Json][] }) {
             <Text text={name} />
           </dt>
           <dd>
-            <Clamp text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} lines={12}>
-              {(shown) => (
-                <pre>
-                  <Highlighted code={shown} language={typeof value === "string" ? undefined : "json"} />
-                </pre>
-              )}
-            </Clamp>
+            {typeof value === "string" ? (
+              <ClampedCode code={value} lines={12} />
+            ) : (
+              <ClampedCode code={JSON.stringify(value, null, 2)} language="json" lines={12} />
+            )}
           </dd>
         </Fragment>
       ))}
@@ -36,7 +34,7 @@ const isCommand = ({ action, target }: ToolCallEvent) => action === "shell" && B
 
 type Question = { question?: string; options?: { label?: string; description?: string }[] } | null;
 
-/** Both harnesses ask the person a list of questions, each with options. */
+/** The questions that an agent asks the user, with their options, as Markdown. */
 function questionsText({ questions }: Record<string, Json>): string {
   const asked = (Array.isArray(questions) ? (questions as Question[]) : []).map((item) => {
     const options = Array.isArray(item?.options) ? item.options : [];

@@ -1,4 +1,4 @@
-/** A tool call's line. A result, change or plan whose call is missing gets one too. */
+/** The row of a tool call, or of a result, change or plan whose call is missing. */
 
 import { plural } from "../../../../base/plural.ts";
 import type { PlanEvent, ToolAction, ToolCallEvent } from "../../../../trace/schema.ts";
@@ -12,7 +12,7 @@ import { Fold, type Heading, type RowProps } from "./fold.tsx";
 
 const SLOW_MS = 2000;
 
-const LOOKS: Partial<Record<ToolAction, Heading["variant"]>> = {
+const VARIANTS: Partial<Record<ToolAction, Heading["variant"]>> = {
   ...{ read: "path", edit: "path" },
   ...{ shell: "code", search: "code", web: "code", script: "code", other: "code" },
 };
@@ -35,7 +35,7 @@ function titleOf(row: TraceRow, call: ToolCallEvent | undefined, cwd: string | u
   if (!call) return { icon: "other", verb: "Result", subject: "of a call that is not in the trace" };
   const title = { icon: call.action, ...callTitle(call, cwd) };
   if (row.children.length > 0) return { ...title, subject: plural(row.children.length, "call") };
-  return { ...title, variant: LOOKS[call.action] };
+  return { ...title, variant: VARIANTS[call.action] };
 }
 
 /** The line of a failure's output that most likely says what went wrong. */

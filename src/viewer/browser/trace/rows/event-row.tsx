@@ -40,7 +40,6 @@ function Prompt({ row, prompt }: { row: TraceRow; prompt: PromptEvent }) {
   );
 }
 
-/** The counts that sum up a turn or a subagent. */
 export function Activity({ rows }: { rows: readonly TraceRow[] }) {
   const { calls, failures, ...delta } = tally(rows);
   return (
@@ -52,7 +51,7 @@ export function Activity({ rows }: { rows: readonly TraceRow[] }) {
   );
 }
 
-/** An event from a later trec, or one that lacks a field. */
+/** Shows, as JSON, an event of an unknown kind or one that could not be drawn. */
 function Unknown(props: RowProps) {
   const { event } = props.row;
   return (
@@ -103,18 +102,14 @@ function Content(props: RowProps) {
       const { topic, text } = event;
       return (
         <Fold {...props} icon={topic === "error" ? topic : "info"} verb={noticeName(topic)} subject={plainLine(text)}>
-          {topic === "summary" || topic === "task" ? (
-            <Markdown text={text} />
-          ) : (
-            <Output text={text} isTerminal={false} />
-          )}
+          {topic === "summary" || topic === "task" ? <Markdown text={text} /> : <Output text={text} />}
         </Fold>
       );
     }
     case "hook":
       return (
         <Fold {...props} icon="info" verb={event.name} subject={firstLine(event.text ?? "")}>
-          {event.text && <Output text={event.text} isTerminal={false} />}
+          {event.text && <Output text={event.text} />}
         </Fold>
       );
     default:

@@ -18,19 +18,19 @@ export interface Heading {
   icon: string;
   verb: string;
   subject: string;
-  /** A path that does not fit loses its start, so that the file's name shows. */
-  variant?: "code" | "path" | undefined;
+  /** "code" and "path" use a fixed-width font. A "path" that does not fit loses its start, not its file name. */
+  variant?: "code" | "path";
 }
 
 interface FoldProps extends RowProps, Heading {
   /** Stands at the end of the line. */
   facts?: ComponentChildren;
   /** Shows under the line while it is folded. */
-  preview?: string | undefined;
+  preview?: string;
   children?: ComponentChildren;
 }
 
-/** One line, which opens. */
+/** A one-line heading that unfolds to show `children`. */
 export function Fold({ row, view, icon, verb, subject, variant, facts, preview, children }: FoldProps) {
   const open = isOpen(row);
   const { event, parts } = displayedRow(row);
@@ -63,14 +63,10 @@ export function Fold({ row, view, icon, verb, subject, variant, facts, preview, 
 }
 
 export function Attachments({ attachments }: { attachments: Attachment[] | undefined }) {
-  return (
-    <>
-      {attachments?.map((attachment, i) => (
-        <p class="attachment" key={i}>
-          <Icon name="image" />
-          <Text text={attachmentNote(attachment)} />
-        </p>
-      ))}
-    </>
-  );
+  return attachments?.map((attachment, i) => (
+    <p class="attachment" key={i}>
+      <Icon name="image" />
+      <Text text={attachmentNote(attachment)} />
+    </p>
+  ));
 }

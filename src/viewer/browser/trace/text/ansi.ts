@@ -5,7 +5,7 @@ import { DEFAULT_THEME, paletteColor } from "../../../../screen/theme.ts";
 import { ESCAPE } from "../../../escapes.ts";
 import type { Span } from "./spans.ts";
 
-/** The style in force. Pass the same one to carry it from one piece of text to the next. */
+/** The current style. `ansiSpans` updates it, so passing it again continues the style in the next text. */
 export type SgrState = Partial<
   Record<"fg" | "bg" | "bold" | "faint" | "italic" | "under" | "inverse" | "struck", string>
 >;
@@ -19,7 +19,7 @@ const FLAGS: Record<number, keyof SgrState> = {
   9: "struck",
 };
 
-/** The first 16 follow the page's theme. */
+/** A palette colour as CSS. The first 16 follow the page's theme. */
 const indexed = (index: number) =>
   index < 16 ? `var(--ansi-${index})` : hexColor(paletteColor(DEFAULT_THEME, index & 255));
 
@@ -33,6 +33,7 @@ function extendedColor(codes: number[]): string | undefined {
 }
 
 function apply(sgr: SgrState, parameters: string): void {
+  // Drops the colour space from `38:2:SPACE:R:G:B`, and reads every underline shape (`4:N`) as a plain underline.
   const codes = parameters
     .replace(/\b([345]8:2):\d*((?::\d+){3})/g, "$1$2")
     .replace(/\b4:(\d)/g, (_, shape) => (shape === "0" ? "24" : "4"))

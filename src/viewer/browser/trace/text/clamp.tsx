@@ -6,17 +6,17 @@ import { plural } from "../../../../base/plural.ts";
 import { contains } from "../select.ts";
 import { marksIn } from "./text.tsx";
 
-/** The search, within the row that it has led to. */
+/** The search pattern, provided only inside the selected row. */
 export const ActiveSearch = createContext<RegExp | undefined>(undefined);
 
-/** Whether something folded is open. It opens by itself when it holds what is sought. */
+/** The open state of folded content. It is also open while the content matches the search. */
 function useUnfolded(content: unknown): [isOpen: boolean, setOpen: (isOpen: boolean) => void] {
   const [isOpen, setOpen] = useState(false);
   const search = useContext(ActiveSearch);
   return [isOpen || (search !== undefined && contains(content, search)), setOpen];
 }
 
-/** What a line is taken to hold, so that a few very long ones are shortened too. */
+/** The budget of characters for each line, so that a few very long lines are shortened too. */
 const LINE_CHARACTERS = 200;
 
 interface ClampProps {
@@ -45,7 +45,7 @@ export function Clamp({ text, lines, children }: ClampProps) {
   );
 }
 
-/** A lesser part of a row, behind a line of its own. */
+/** Secondary content, folded behind a label. */
 export function Aside({ label, content, children }: { label: string; content: unknown; children: ComponentChildren }) {
   const [isOpen, setOpen] = useUnfolded(content);
   return (

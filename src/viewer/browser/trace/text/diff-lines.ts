@@ -8,8 +8,8 @@ import { syntaxSpans } from "./syntax.ts";
 export interface DiffLine {
   /** A `note` is a hunk's header, or any other line that is not part of the file. */
   kind: "same" | "added" | "removed" | "note";
-  oldNumber?: number | undefined;
-  newNumber?: number | undefined;
+  oldNumber?: number;
+  newNumber?: number;
   spans: Span[];
 }
 
@@ -17,7 +17,7 @@ const KINDS: Record<string, DiffLine["kind"]> = { "": "same", " ": "same", "+": 
 
 const textOf = ({ spans }: DiffLine) => spans.map(({ text }) => text).join("");
 
-/** Comparing words takes time quadratic in their differences, and with more than this the marks are noise. */
+/** Words are not marked past this many edits: comparing takes quadratic time, and the marks would be noise. */
 const MAX_WORD_EDITS = 120;
 
 /** Marks the words that differ between a run of removed lines and the added ones after it, if most are the same. */
@@ -40,7 +40,7 @@ function markWords(removed: DiffLine[], added: DiffLine[]): void {
       if (kept.length < textOf(line).trim().length / 3) return;
       let offset = 0;
       for (const run of lineRuns) {
-        // When lines were added or removed, an indent may only have been paired with the wrong line's.
+        // If the line counts differ, an indent may have been compared with another line's, so it is not marked.
         const isStrayIndent = offset === 0 && !run.text.trim() && removed.length !== added.length;
         if (run.class && !isStrayIndent)
           line.spans = markRange(line.spans, offset, offset + run.text.length, run.class);
@@ -53,6 +53,7 @@ function markWords(removed: DiffLine[], added: DiffLine[]): void {
 }
 
 function markChanges(lines: DiffLine[]): void {
+  // One letter for each line, so that a regular expression can find removed lines followed by added ones.
   const shape = lines.map(({ kind }) => kind[0]).join("");
   for (const { 0: run, 1: removed = "", index } of shape.matchAll(/(r+)a*/g)) {
     const middle = index + removed.length;

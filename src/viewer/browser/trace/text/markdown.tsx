@@ -17,7 +17,7 @@ function createParser(without: string[]) {
 }
 
 const AGENT_PARSER = createParser([]);
-/** People paste globs, `__names__`, logs and code into prompts as they are. Of Markdown, they mean only its code marks. */
+/** People paste globs, `__names__` and logs into prompts unescaped, so most Markdown syntax is turned off there. */
 const PROMPT_PARSER = createParser([
   ...["emphasis", "strikethrough", "escape", "entity", "newline"],
   ...["heading", "lheading", "hr", "list", "code", "blockquote"],
@@ -45,7 +45,7 @@ function container(token: Token, children: ComponentChildren[]): ComponentChildr
   if (token.tag === "a") return <Link target={attribute(token, "href")}>{children}</Link>;
   if (token.tag === "ol") return <ol start={Number(token.attrGet("start") ?? 1)}>{children}</ol>;
   if (token.tag === "table") return <div class="table">{h("table", null, children)}</div>;
-  // The page's title and the prompts hold the first two levels.
+  // Lowers headings by two levels, below the page's title and the prompts.
   const level = Number(/^h(\d)$/.exec(token.tag)?.[1]);
   if (level) return h(`h${Math.min(level + 2, 6)}`, null, children);
   return h(token.tag, { class: attribute(token, "style").split(":")[1] }, children);

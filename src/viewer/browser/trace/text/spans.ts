@@ -17,7 +17,7 @@ export function splitLines(spans: Span[]): Span[][] {
   return lines;
 }
 
-/** Adds a class to the characters from `start` up to `end`. */
+/** Adds the class `name` from `start` up to `end`. */
 export function markRange(spans: Span[], start: number, end: number, name: string): Span[] {
   let offset = 0;
   return spans.flatMap((span) => {

@@ -1,4 +1,4 @@
-/** Draws other people's text. Everything from a trace passes through here, so redactions and cuts always stand out. */
+/** Draws all text from a trace. It highlights marks: the placeholders where trec redacted or cut something. */
 
 import type { ComponentChildren } from "preact";
 import { ANY_MARK, CUT_MARK, REDACTION_MARK } from "../../../../redact/marks.ts";
@@ -14,13 +14,13 @@ function drawRun({ text, ...variant }: Span): ComponentChildren {
 function Mark({ text }: { text: string }) {
   const isRedaction = text.search(REDACTION_MARK) === 0;
   return (
-    <span class={isRedaction ? "redaction" : "cut"} title={isRedaction ? "Hidden by trec" : "Left out by trec"}>
+    <span class={isRedaction ? "redaction warn" : "cut"} title={isRedaction ? "Hidden by trec" : "Left out by trec"}>
       {text}
     </span>
   );
 }
 
-/** Words for the marks in something that is folded away: `redacted`, `cut`, both or nothing. */
+/** Names the kinds of marks in folded content: `redacted`, `cut`, both or nothing. */
 export function marksIn(content: unknown): string {
   const json = JSON.stringify(content);
   return [json.search(REDACTION_MARK) >= 0 && "redacted", json.search(CUT_MARK) >= 0 && "cut"]
