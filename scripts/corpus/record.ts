@@ -13,7 +13,7 @@ const TIMEOUT_MS = 30_000;
 const KEY_MS = [70, 210] as const;
 const READING_MS = [600, 1300] as const;
 
-/** The same pauses each time. */
+/** Gives `sleep` steps of pseudo-random length, the same on every run. */
 function pauses(): (range: readonly [number, number]) => string {
   let state = 1;
   return ([min, max]) => {
@@ -31,7 +31,7 @@ function humanSteps({ steps }: CorpusSession): string[] {
   });
 }
 
-/** All that a run of the corpus may see of its surroundings. `home` must be a scratch folder. */
+/** The whole environment of a corpus run. `home` must be a scratch folder. */
 export function corpusEnvironment(home: string): Record<string, string> {
   const folders = { TREC_HOME: "trec", TREC_RUNTIME_DIR: "run", CLAUDE_CONFIG_DIR: "claude", CODEX_HOME: "codex" };
   const own = Object.fromEntries(Object.entries(folders).map(([name, folder]) => [name, join(home, folder)]));

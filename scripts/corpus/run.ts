@@ -71,7 +71,7 @@ async function prepare(): Promise<void> {
   );
 }
 
-/** Each loop ends by itself if this process is killed. */
+/** Runs `job` with one busy loop on each core. The loops end by themselves if this process is killed. */
 async function withAllCoresBusy(job: () => Promise<void>): Promise<void> {
   const spin = "while kill -0 $PPID; do :; done";
   const loops = Array.from({ length: availableParallelism() }, () => spawn("sh", ["-c", spin], { stdio: "ignore" }));

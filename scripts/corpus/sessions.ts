@@ -6,15 +6,15 @@ export interface CorpusSession {
   name: string;
   /** The programs that it needs on `PATH`. */
   needs: string[];
-  /** The words after `trec record`. */
+  /** The arguments of `trec record`. */
   record: string[];
-  /** The fixture. */
+  /** The fixture's files, by path. */
   files: Record<string, string>;
-  /** Steps, and `see:TEXT`: the person waits for that text, and takes a moment to read. `see:` is only the moment. */
+  /** Steps, plus `see:TEXT`, which waits for TEXT and then pauses as if to read it. A bare `see:` only pauses. */
   steps: string[];
   /** The exit status, if not 0. */
   status?: number;
-  /** In `file`, `from` becomes `to`. The failure must name a step whose input ends in `after`. */
+  /** The change replaces `from` with `to` in `file`. `verify` must then fail at a step whose input ends in `after`. */
   change: { file: string; from: string; to: string; after: string[] };
 }
 
@@ -233,7 +233,7 @@ export const SESSIONS: CorpusSession[] = [
     record: ["--", process.execPath, "menu.mjs"],
     files: { "menu.mjs": INK_MENU },
     steps: ["see:plum", "down", "see:", "down", "see:", "text:ripe ones", "see:ripe ones", "enter"],
-    // Only the selection's colours show this one.
+    // This change shows only in the selection's colours.
     change: { file: "menu.mjs", from: "index + 1", to: "index + 2", after: ["down"] },
   },
   {

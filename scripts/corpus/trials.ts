@@ -8,7 +8,7 @@ import { TREC } from "../../test/support/cli.ts";
 import { corpusEnvironment, withChange } from "./record.ts";
 import type { CorpusSession } from "./sessions.ts";
 
-/** `other` runs as the user `nobody`, which takes root. Every run has a new folder and a new home. */
+/** `other` runs as the user `nobody`, which needs root. `busy` runs with every core loaded. */
 export const CONDITIONS = ["idle", "other", "busy"] as const;
 export type Condition = (typeof CONDITIONS)[number];
 
@@ -16,7 +16,7 @@ export interface Trial {
   kind: "verify" | "script" | "change";
   name: string;
   passed: boolean;
-  /** Why not. */
+  /** Why it failed. */
   detail?: string;
 }
 

@@ -8,7 +8,7 @@ const UNSEEN = /[\p{C}\p{Zl}\p{Zp}]/gu;
 const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 /** A line of the text, or as much of it as reads well in one literal. */
 const PIECE = /[^\r\n]{0,76}(?:\r\n|[\r\n]|$)|[^\r\n]{40,76} |[^\r\n]{1,76}/gu;
-/** Text this short stays in one literal, line feeds and all. */
+/** Text up to this long stays in one literal, even with line feeds. */
 const MAX_SHORT_LENGTH = 60;
 const MAX_LINE_LENGTH = 100;
 

@@ -1,3 +1,5 @@
+/** The cases run concurrently, since most of their time is the recorded pace, which `replay` and `--update` keep. */
+
 import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -7,29 +9,37 @@ import { scratch } from "../support/isolate.ts";
 import { lacks } from "../support/programs.ts";
 import { trecInTerminal } from "../support/recorded-session.ts";
 
-const READ = "sleep:200";
+/** A pause that is long enough for the screen before it to count as settled in the recording. */
+const READ = "sleep:150";
 const QUICK = ["--timeout-ms", "2000"];
 const env = { SHELL: "/bin/bash" };
 
-/** Records `command` in a folder that holds `app`. The file is kept outside it, so that `rm` cannot reach it. */
-async function record(command: string[], steps: string[], app = "") {
+/**
+ * Records `command` in a folder that holds `app`. A RegExp among the steps is a wait. The file is kept outside the
+ * folder, so that `rm` cannot reach it.
+ */
+async function record(command: string[], steps: (string | RegExp)[], app = "") {
   const [cwd, file] = [scratch(), join(scratch(), "a.trec")];
   mkdirSync(join(cwd, "build"));
   const write = (text: string) => writeFileSync(join(cwd, "app"), text);
   write(app);
   const session = await LiveSession.launch({ command, clean: true, cwd, record: file });
-  await session.send({ steps, timeoutMs: 20_000 });
+  for (const step of steps) {
+    if (typeof step === "string") await session.send({ steps: [step], timeoutMs: 20_000 });
+    else await session.wait({ text: step.source, regex: true, timeoutMs: 20_000 });
+  }
   await session.close({ graceMs: 20_000 });
   const verify = (...flags: string[]) => trec(["verify", file, ...QUICK, ...flags], { cwd, env });
   const replay = (...flags: string[]) => trec(["replay", "-f", file, ...QUICK, ...flags], { cwd, env });
   return { cwd, file, write, verify, replay };
 }
 
-/** Each line is typed at a prompt that has stood for a while. */
+/** A prompt with nothing after it, which therefore is not the one that the last line was typed at. */
+const NEW_PROMPT = /\$(?!\s*\S)/;
 const typed = (...lines: string[]) =>
-  lines.flatMap((line, at) => [`wait:${at === 0 ? "$" : "\n$"}`, READ, `text:${line}`, "enter", READ]);
+  lines.flatMap((line) => [NEW_PROMPT, READ, `text:${line}`, `wait:$ ${line}`, "enter"]);
 
-describe.skipIf(lacks("bash"))("after a failed cd", () => {
+describe.concurrent.skipIf(lacks("bash"))("after a failed cd", () => {
   const CLEAN_UP = ["cd build", "rm -f *", "exit"];
   const ways = {
     "by hand": () => record(["bash"], typed(...CLEAN_UP)),
@@ -47,7 +57,7 @@ describe.skipIf(lacks("bash"))("after a failed cd", () => {
     },
   };
 
-  test.each(Object.entries(ways))("nothing more is typed of a recording made %s", async (_, make) => {
+  test.for(Object.entries(ways))("nothing more is typed of a recording made %s", async ([, make], { expect }) => {
     const { cwd, file, verify, replay } = await make();
     expect((await replay()).status).toBe(0);
     rmdirSync(join(cwd, "build"));
@@ -62,9 +72,9 @@ describe.skipIf(lacks("bash"))("after a failed cd", () => {
     expect([(await replay("--keep-going")).status, existsSync(join(cwd, "app"))]).toEqual([0, false]);
   });
 
-  test("that prints nothing, a prompt that shows the folder tells", async () => {
+  test("that prints nothing, a prompt that shows the folder tells", async ({ expect }) => {
     const shell = ["env", "PS1=\\W$ ", "bash", "--norc"];
-    const steps = ["wait:$", READ, "text:cd build 2>&-", "enter", "wait:build$", READ, "text:rm -f *", "enter", READ];
+    const steps = [...typed("cd build 2>&-", "rm -f *"), NEW_PROMPT, READ];
     const { cwd, replay } = await record(shell, [...steps, "ctrl-d"]);
     expect((await replay()).status).toBe(0);
     rmdirSync(join(cwd, "build"));
@@ -72,7 +82,7 @@ describe.skipIf(lacks("bash"))("after a failed cd", () => {
   });
 });
 
-test.skipIf(lacks("bash")).each([
+test.concurrent.skipIf(lacks("bash")).for([
   { was: "echo Total: 42", now: "echo Total: 43", replay: 0, update: 0 },
   { was: "echo a; echo done", now: "echo b; echo c; echo done", replay: 0, update: 0 },
   { was: "echo built", now: "echo skipped", replay: 0, update: 1 },
@@ -83,20 +93,26 @@ test.skipIf(lacks("bash")).each([
   { was: "echo ok", now: "false", replay: 1, update: 1 },
   { was: "echo ok", now: "printf 'Sure? '; read x", replay: 1, update: 1 },
   { was: "echo ok", now: "sleep 0.7; echo ok", replay: 0, update: 0 },
-])("a command that was `$was` and is `$now`: replay $replay, update $update", async ({ was, now, ...statuses }) => {
-  const { cwd, write, verify, replay } = await record(["bash"], typed("sh app", "echo >> next", "exit"), was);
-  write(now);
-  expect({ replay: (await replay()).status, update: (await verify("--update")).status }).toEqual(statuses);
-  expect(readFileSync(join(cwd, "next"), "utf8")).toHaveLength(3 - statuses.replay - statuses.update);
-});
+])(
+  "a command that was `$was` and is `$now`: replay $replay, update $update",
+  async ({ was, now, ...statuses }, { expect }) => {
+    const { cwd, write, verify, replay } = await record(["bash"], typed("sh app", "echo >> next", "exit"), was);
+    write(now);
+    expect({ replay: (await replay()).status, update: (await verify("--update")).status }).toEqual(statuses);
+    expect(readFileSync(join(cwd, "next"), "utf8")).toHaveLength(3 - statuses.replay - statuses.update);
+  },
+);
 
-test.skipIf(lacks("bash"))("any output is accepted when the input that is left only ends the session", async () => {
-  const { write, verify } = await record(["bash"], typed("sh app", "exit"), "true");
-  write("echo 'error: new'");
-  expect((await verify("--update")).stdout).toContain("1 updated");
-});
+test.concurrent.skipIf(lacks("bash"))(
+  "any output is accepted when the input that is left only ends the session",
+  async ({ expect }) => {
+    const { write, verify } = await record(["bash"], typed("sh app", "exit"), "true");
+    write("echo 'error: new'");
+    expect((await verify("--update")).stdout).toContain("1 updated");
+  },
+);
 
-test.skipIf(lacks("bash"))("today's shell may have another prompt, of two lines", async () => {
+test.concurrent.skipIf(lacks("bash"))("today's shell may have another prompt, of two lines", async ({ expect }) => {
   const [cwd, home, file] = [scratch(), scratch(), join(scratch(), "a.trec")];
   mkdirSync(join(cwd, "build"));
   const input = "cd build\necho >> next\nexit\n";
@@ -116,10 +132,11 @@ const QUESTIONS = {
 };
 const form = (ask: (word: string) => string, ...words: string[]) =>
   ['printf "Ready? "; read ready', ...words.map(ask), 'echo "$name,$city" > answers'].join("; ");
-const ANSWERS = ["wait:Ready?", ...["y", "Ada", "Paris"].flatMap((text) => ["sleep:500", `text:${text}`, "enter"])];
+const ANSWERS = { y: /Ready\?/, Ada: /name|Line 1/, Paris: /city|Line 2/ };
+const ANSWERED = Object.entries(ANSWERS).flatMap(([text, question]) => [question, READ, `text:${text}`, "enter"]);
 
-test.each(Object.entries(QUESTIONS))("swapped questions %s get no answers", async (_, ask) => {
-  const { cwd, file, write, verify, replay } = await record(["sh", "app"], ANSWERS, form(ask, "name", "city"));
+test.concurrent.for(Object.entries(QUESTIONS))("swapped questions %s get no answers", async ([, ask], { expect }) => {
+  const { cwd, file, write, verify, replay } = await record(["sh", "app"], ANSWERED, form(ask, "name", "city"));
   const before = readFileSync(file);
   write(form(ask, "city", "name"));
   const { status, stdout } = await verify("--update", "--json");
@@ -131,9 +148,9 @@ test.each(Object.entries(QUESTIONS))("swapped questions %s get no answers", asyn
   expect([readFileSync(file), readFileSync(join(cwd, "answers"), "utf8")]).toEqual([before, "Ada,Paris\n"]);
 });
 
-test("answers that were typed ahead of swapped questions are not stored", async () => {
+test.concurrent("answers that were typed ahead of swapped questions are not stored", async ({ expect }) => {
   const ask = (word: string) => `sleep 0.2; ${QUESTIONS["at the cursor"](word)}`;
-  const steps = ANSWERS.filter((step) => !step.startsWith("sleep"));
+  const steps = [ANSWERS.y, ...Object.keys(ANSWERS).flatMap((text) => [`text:${text}`, "enter"])];
   const { file, write, verify } = await record(["sh", "app"], steps, form(ask, "name", "city"));
   const before = readFileSync(file);
   write(form(ask, "city", "name"));
@@ -142,7 +159,7 @@ test("answers that were typed ahead of swapped questions are not stored", async 
 
 test("at a terminal, --update shows the screen and asks", async () => {
   const app = form(QUESTIONS["at the cursor"], "name", "city");
-  const { file, write, verify } = await record(["sh", "app"], ANSWERS, app);
+  const { file, write, verify } = await record(["sh", "app"], ANSWERED, app);
   const before = readFileSync(file);
   write(app.replace("Your name", "Full name"));
   for (const [answer, status] of [

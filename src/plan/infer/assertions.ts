@@ -129,8 +129,7 @@ export function assertionsOf(context: AssertionContext, cue?: Cue): Assertion[] 
   const { isAlternate, isMonitor, frame } = context.checkpoint;
   const isFullScreen = isAlternate || isMonitor || frame.cursor?.y !== lastUsedRow(frame);
   // A test must pass on its own recording, however odd the screen.
-  const isUseful = (assertion: Assertion) =>
-    assertion.kind !== "shows" || (testOf(assertion)(frame) && assertion.text !== cue?.text);
+  const isUseful = (one: Assertion) => one.kind !== "shows" || (testOf(one)(frame) && one.text !== cue?.text);
   const texts = (isFullScreen ? fullScreenAssertions : outputAssertions)(context).filter(isUseful);
   return [...texts, ...styleAssertions(context)];
 }

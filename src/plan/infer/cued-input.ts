@@ -26,7 +26,7 @@ export interface CuedInput {
 
 /** A cue must be false on up to this many earlier screens. */
 const MAX_EARLIER = 300;
-/** A test checks this many of the rows that scroll off after one step. */
+/** A test asserts up to this many of the rows that scroll off after one step. */
 const MAX_CHECKED_ROWS = 100;
 
 export const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";

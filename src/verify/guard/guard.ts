@@ -26,6 +26,8 @@ const MAX_HELD_LINES = 100;
 /** These steps answer no question, so they are never held back. A mouse release follows a press that was checked. */
 const UNGUARDED: Step["kind"][] = ["mark", "resize", "move", "mouse-up"];
 
+type Reached = { checkpoint: Checkpoint; hasMatched: boolean };
+
 const isInterrupt = (step: Step) => step.kind === "key" && step.ctrl && step.key === "c";
 
 export class Guard {
@@ -34,7 +36,7 @@ export class Guard {
   readonly #isUserShell: boolean;
   readonly #facts: () => RecordingFacts;
   /** The checkpoint to compare before the next action. Undefined once it has been compared. */
-  #due: { checkpoint: Checkpoint; hasMatched: boolean } | undefined;
+  #due: Reached | undefined;
   #last: GuardState | undefined;
   #lineStart: ScreenPair | undefined;
   #sent: Step[] = [];
@@ -61,8 +63,7 @@ export class Guard {
     const due = this.#due;
     this.#due = undefined;
     // Ctrl-C is harmless on any screen.
-    let reason =
-      due && !isInterrupt(step) ? await this.#compare(due.checkpoint, due.hasMatched, step, timeMs) : undefined;
+    let reason = due && !isInterrupt(step) ? await this.#compare(due, step, timeMs) : undefined;
     if (endsLine(step)) {
       if (this.#lines.count > 0) reason ??= await this.#checkLineAhead(timeMs);
       this.#lines = { count: this.#lines.count + 1, timeMs };
@@ -86,7 +87,7 @@ export class Guard {
   }
 
   /** Waits until no rule objects, a final objection has lasted until the program is idle, or the time runs out. */
-  async #compare(checkpoint: Checkpoint, hasMatched: boolean, next: Step, timeMs: number): Promise<string | undefined> {
+  async #compare({ checkpoint, hasMatched }: Reached, next: Step, timeMs: number): Promise<string | undefined> {
     const program = this.#program;
     const { isStrict, timeoutMs, signal } = this.#options;
     const read = (): GuardState => {

@@ -34,7 +34,7 @@ export interface GuardState {
   facts(): RecordingFacts;
 }
 
-/** Covers the whole recording, including what has not been run yet. */
+/** Covers the whole recording, including what is yet to run. */
 export interface RecordingFacts {
   /** For each phrase and prompt, the time of the first checkpoint that shows it. */
   firstShownMs: Map<string, number>;
