@@ -7,15 +7,14 @@ import type { ScriptWriter } from "./script.ts";
 import { typescript } from "./typescript.ts";
 import { vitest } from "./vitest.ts";
 
+/** A file's extension chooses the first language that has it. */
 export const GENERATORS = { c, python, vitest, typescript, pytest } satisfies Record<string, ScriptWriter>;
 
 export type Language = keyof typeof GENERATORS;
 
 export const LANGUAGES = Object.keys(GENERATORS) as Language[];
 
-/** The first language with the file's extension, else C. */
 export function languageOf(path: string): Language {
-  const claims = (language: Language) =>
-    GENERATORS[language].extensions.some((end) => path.toLowerCase().endsWith(end));
-  return LANGUAGES.find(claims) ?? "c";
+  const hasExtension = (name: Language) => GENERATORS[name].extensions.some((end) => path.toLowerCase().endsWith(end));
+  return LANGUAGES.find(hasExtension) ?? "c";
 }

@@ -55,7 +55,8 @@ export function statement(step: Statement): string {
   }
 }
 
-export function sessionOptions({ launch: { host, record, clean, lenient, prompts }, usesMouse }: Script): string[] {
+export function sessionOptions({ launch: { host, record, clean, lenient, prompts }, body }: Script): string[] {
+  const usesMouse = body.some((step) => "x" in step || step.kind === "drag" || step.kind === "click-text");
   const entries = Object.entries(prompts ?? {}).map(([name, prompt]) => `${literal(name)}: ${literal(prompt)}`);
   return [
     record && `record_file=${literal(record)}`,

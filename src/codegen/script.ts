@@ -33,12 +33,10 @@ interface ScriptLaunch extends Size {
 }
 
 export interface Script {
-  /** Without its folder. */
   fileName: string;
   /** Lines for the opening comment. Writers must escape them. */
   about: string[];
   launch: ScriptLaunch;
-  usesMouse: boolean;
   body: Statement[];
   /** How long to wait for the exit. Absent when the recorded program did not end by itself: the script stops it. */
   exitTimeoutMs?: number;
@@ -99,7 +97,7 @@ function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLa
     ...(host && host !== "trec" && { host }),
     ...(record !== undefined && { record }),
     ...(clean && { clean }),
-    // `lenient` skips such steps, and also the resize at the start, which could wipe a cue from the screen.
+    // `lenient` skips needless steps, and the resize at the start, which could wipe a cue from the screen.
     ...((mayBeNeedless || steps.some(({ wait }) => wait?.cue)) && { lenient: true }),
     ...(prompts.length > 0 && { prompts: Object.fromEntries(prompts) }),
   };
@@ -155,7 +153,6 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
       ...(needs.length > 0 ? [`Set these environment variables first: ${needs.join(", ")}.`] : []),
     ],
     launch: launchOf(plan, options.recordFile),
-    usesMouse: plan.steps.some(({ step }) => "x" in step || step.kind === "drag" || step.kind === "click-text"),
     body: body.filter((statement) => statement.kind !== "assert"),
     ...(exits && { exitTimeoutMs: timeoutAt(timeMs) }),
     test: {

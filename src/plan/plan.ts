@@ -56,7 +56,7 @@ export interface Plan {
   ending: Omit<Ending, "frame"> & BeforeStep;
 }
 
-/** Actions under `joinUnderMs` apart become one. `sleep` turns a gap into a pause; an edge is the first or last gap. */
+/** Actions closer than `joinUnderMs` are joined. `sleep` turns a gap into a pause. `isEdge`: the first or last gap. */
 function timingRules(options: PlanOptions): { joinUnderMs: number; sleep(gapMs: number, isEdge: boolean): number } {
   const { mergeThresholdMs = DEFAULT_MERGE_THRESHOLD_MS, intervalMs = DEFAULT_INTERVAL_MS } = options;
   switch (options.timing ?? "merge") {

@@ -37,9 +37,8 @@ interface InputReplay {
 }
 
 /** Returns the program's status, or 0 if it is still running, as the recorded one was. */
-async function awaitEnd(session: LiveSession, ending: Pick<Ending, "exit">, remainingMs: number, replay: InputReplay) {
-  const { program } = session;
-  const exits = endsItself(ending.exit);
+async function awaitEnd({ program }: LiveSession, recorded: Ending["exit"], remainingMs: number, replay: InputReplay) {
+  const exits = endsItself(recorded);
   const waitMs = Math.max(0, remainingMs) + (exits ? replay.timeoutMs : DEFAULTS.settleMs);
   const exit = await program.until(() => program.exit ?? undefined, waitMs, replay.signal);
   if (exit || !exits) return exit ? shellStatus(exit) : 0;
@@ -81,7 +80,7 @@ async function followCues(session: LiveSession, analysis: Analysis, replay: Inpu
     if (cue) await session.wait({ ...cue, timeoutMs: Math.round(replay.timeoutMs + tookMs) }, replay.signal);
     remainingMs = cue ? 0 : tookMs;
   }
-  return awaitEnd(session, analysis, remainingMs, replay);
+  return awaitEnd(session, analysis.exit, remainingMs, replay);
 }
 
 /** Waits for the first screen, however slow the start. Input sent sooner would be encoded for the wrong modes. */
@@ -115,7 +114,7 @@ async function keepTime(session: LiveSession, recording: Recording, gate: Gate, 
     if (isFirst || wasHeld || step.kind === "secret") clock.resumeAt(timeMs);
     isFirst &&= step.kind === "resize";
   }
-  return awaitEnd(session, next.value, clock.remainingMs(next.value.timeMs), replay);
+  return awaitEnd(session, next.value.exit, clock.remainingMs(next.value.timeMs), replay);
 }
 
 export async function replayInput(recording: Recording, replay: InputReplay): Promise<number> {

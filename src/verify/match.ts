@@ -127,7 +127,7 @@ export function matches(checkpoint: Checkpoint, terminal: Terminal, options: Mat
   });
 }
 
-/** The diff to report when `matches` is false. */
+/** For when `matches` is false. */
 export function difference(checkpoint: Checkpoint, terminal: Terminal, options: MatchOptions): FrameDiff {
   const shifts = Array.from({ length: checkpoint.isCut ? MAX_SHIFT : 0 }, (_, i) => [i + 1, -i - 1]).flat();
   const size = ({ counts }: FrameDiff) => counts.text + counts.style;

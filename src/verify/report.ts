@@ -5,7 +5,6 @@ import { stepWords, summary } from "./format.ts";
 import type { Outcome } from "./verify.ts";
 
 function comparisonOf({ file, status, checks, notes, failure, error, lastScreen }: Outcome): ReportEntry {
-  const passed = status === "passed" || status === "updated";
   const verdict = failure
     ? `${stepWords(failure)}: ${status === "updated" ? "updated." : failure.message}`
     : error
@@ -13,7 +12,7 @@ function comparisonOf({ file, status, checks, notes, failure, error, lastScreen 
       : `Screens as recorded: ${checks}.`;
   return {
     name: file,
-    passed,
+    passed: status === "passed" || status === "updated",
     message: [verdict, ...notes].join(" "),
     diff: failure?.diff,
     screen: lastScreen && { frame: lastScreen },

@@ -53,8 +53,7 @@ const MAX_SCROLLED_ROWS = 10_000;
 
 type Fault = Pick<Mismatch, "code" | "message"> & { isBeforeInput?: boolean };
 
-/** Whether `--update` may store a run with this fault. */
-const isAcceptable = (fault?: Fault) => fault?.code === "screen_differs" || fault?.code === "status_differs";
+const mayBeStored = (fault?: Fault) => fault?.code === "screen_differs" || fault?.code === "status_differs";
 
 function earlyExit({ exit }: HostedProgram): Fault | undefined {
   if (!exit) return undefined;
@@ -129,7 +128,7 @@ async function play(session: LiveSession, analysis: Analysis, given: RunOptions)
     at++;
     let fault = (await send(checkpoint)) ?? (await (checkpoint.isLast ? finish : reach)(checkpoint));
     // An update must not store answers under the wrong questions, even if that shows only at the end.
-    const swapped = isUpdate && checkpoint.isLast && isAcceptable(fault) && guard.atEnd(checkpoint);
+    const swapped = isUpdate && checkpoint.isLast && mayBeStored(fault) && guard.atEnd(checkpoint);
     if (swapped && !(await mayGoOn(swapped))) fault = { code: "cue_missing", message: swapped };
     // If the guard held back the first action, the screen at fault is the previous checkpoint's.
     const [blamed, blamedAt] = fault?.isBeforeInput && previous ? [previous, at - 1] : [checkpoint, at];
@@ -140,7 +139,7 @@ async function play(session: LiveSession, analysis: Analysis, given: RunOptions)
     const mismatch = { at: blamedAt, code, message, diff: difference(blamed, program.terminal, options) };
     result.mismatch ??= mismatch;
     if (!isUpdate) break;
-    if (!isAcceptable(fault)) return { ...result, obstacle: mismatch };
+    if (!mayBeStored(fault)) return { ...result, obstacle: mismatch };
   }
   return result;
 }

@@ -4,7 +4,6 @@ import { badInput, type TrecError, toTrecError } from "../base/errors.ts";
 import { DraftFile } from "../files/write.ts";
 import { type Analysis, analyzeAsync } from "../plan/infer/checkpoints.ts";
 import type { Recording } from "../recording/events.ts";
-import type { Frame } from "../screen/frame.ts";
 import { fixtureOf, inCopyOf } from "./fixture.ts";
 import { confirmDivergence } from "./questions.ts";
 import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.ts";
@@ -32,8 +31,7 @@ export interface Outcome {
   notes: string[];
   /** For `updated`, the first difference that was accepted. */
   failure?: Mismatch & StepName;
-  /** The last recorded screen that is not blank, for the report. */
-  lastScreen?: Frame;
+  lastScreen?: Analysis["lastScreen"];
   error?: TrecError;
 }
 

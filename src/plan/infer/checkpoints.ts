@@ -110,8 +110,7 @@ function* withNeighbours<T>(items: Iterable<T>): Generator<[before: T | undefine
 }
 
 function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Checkpoint> {
-  /** The screen of the previous checkpoint. */
-  let start: Frame | undefined;
+  let lastFrame: Frame | undefined;
   let burst: Pick<Checkpoint, "actions" | "passed" | "marker"> = { actions: [], passed: [] };
   /** The screen at a marker, kept until more is drawn: the next action is on that screen too. */
   let marked: ActionScreen | undefined;
@@ -140,13 +139,13 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
     if (!continues) {
       const isTyping = burst.actions.at(-1)?.step.kind === "text";
       const wasEchoed = isTyping && before !== undefined && echoes(before, screen.frame);
-      const isEcho = wasEchoed && start !== undefined && differsOnlyAtCursor(start, screen.frame);
+      const isEcho = wasEchoed && lastFrame !== undefined && differsOnlyAtCursor(lastFrame, screen.frame);
       const passed = burst.passed.filter((frame) => frame !== screen.frame);
       const aheadMs = screen.sinceMs - (busySinceMs ?? screen.sinceMs);
       const motion = { moving, isMonitor, periodMs, quietMs };
       const flags = { isSettled, isTransient: isMark, isEcho, isLast: !action };
       yield { ...screen, ...motion, ...burst, ...flags, passed, aheadMs };
-      start = screen.frame;
+      lastFrame = screen.frame;
       const isBusy = !screen.isAlternate && screen.frame.cursor?.x === 0;
       if (!isEcho) busySinceMs = isBusy ? (busySinceMs ?? screen.sinceMs) : undefined;
       burst = { actions: [], passed: [] };

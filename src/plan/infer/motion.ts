@@ -85,7 +85,8 @@ function noteTick(byShape: Map<string, Ticks>, [old, now]: RowChange, timeMs: nu
   const series = byShape.get(shapeOf(now)) ?? { start, end, times: [] };
   byShape.set(shapeOf(now), series);
   if (series.times.at(-1) !== timeMs) series.times.push(timeMs);
-  Object.assign(series, { start: Math.min(start, series.start), end: Math.max(end, series.end) });
+  series.start = Math.min(start, series.start);
+  series.end = Math.max(end, series.end);
 }
 
 /** The rows that `draw` changed, if it came after a pause and kept their shapes. Otherwise none. */

@@ -29,7 +29,6 @@ export class OutputPacer {
     if (this.#backlog.push(chunk) === 1 && !this.#work()) this.#source.pause();
   }
 
-  /** Runs `action` once all that was written has been taken. */
   afterBacklog(action: () => void): void {
     if (this.#backlog.length === 0) action();
     else this.#whenEmpty = action;

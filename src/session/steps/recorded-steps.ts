@@ -28,9 +28,7 @@ export function settingsToRun(settings: ProgramSettings): ProgramSettings {
   return { ...settings, command, env: { ...env, ...hidden, ...settings.env } };
 }
 
-/**
- * Whether a step can be skipped: a mouse release or move with the mouse off, or those, Ctrl-D or a resize after exit.
- */
+/** Whether to skip a step, such as a release or Ctrl-D, because the program exited or turned the mouse off. */
 export function isNeedless(step: Step, { exit, terminal }: HostedProgram): boolean {
   if (step.kind === "mouse-up" || step.kind === "move") return exit !== null || terminal.modes.mouseTracking === "none";
   return exit !== null && (step.kind === "resize" || (step.kind === "key" && step.ctrl && step.key === "d"));

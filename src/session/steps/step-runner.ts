@@ -95,16 +95,15 @@ export class StepRunner {
 
   /** In canonical mode the kernel silently drops the end of a long line, so such a line is refused. */
   #checkLineLength(bytes: Uint8Array): void {
-    const program = this.#program;
     let [length, longest] = [this.#lineLength, 0];
     for (const byte of bytes) {
       length = byte < 0x20 && byte !== 0x09 ? 0 : length + 1;
       longest = Math.max(longest, length);
     }
     const isTooLong = longest > MAX_LINE_BYTES;
-    if (isTooLong && program.pty.lineSettings.canonical) {
+    if (isTooLong && this.#program.pty.lineSettings.canonical) {
       const message = `The program reads whole lines, and a terminal holds at most ${MAX_LINE_BYTES} bytes of one.`;
-      throw failure(program, "line_too_long", message, "Send shorter lines, or pass the text in a file.");
+      throw failure(this.#program, "line_too_long", message, "Send shorter lines, or pass the text in a file.");
     }
     this.#lineLength = isTooLong ? 0 : length;
   }

@@ -29,15 +29,13 @@ const MAX_MISSING_SHARE = 0.25;
 const quote = (text: string) => JSON.stringify(text.replaceAll("\0", "…").slice(0, MAX_QUOTED_LENGTH));
 const alike = (a: string, b: string) => withoutNumbers(a) === withoutNumbers(b);
 const final = (reason: string): Divergence => ({ reason, isFinal: true });
-/** A divergence that later output may still undo. */
 const pending = (reason: string): Divergence => ({ reason, isFinal: false });
 const printed = (error?: { line: string }) =>
   error && final(`The program printed ${quote(error.line)}, which it did not in the recording.`);
 
-/** The first of `lines` that reads as an error message, and that the recording never shows. */
-export function unknownError(lines: string[], facts: () => RecordingFacts): Divergence | undefined {
-  return printed(errorsIn(lines).find(({ key }) => !facts().errors.has(key)));
-}
+/** Objects to the first of `lines` that looks like an error message and is nowhere in the recording. */
+export const unknownError = (lines: string[], facts: () => RecordingFacts) =>
+  printed(errorsIn(lines).find(({ key }) => !facts().errors.has(key)));
 
 function newError(state: GuardState): Divergence | undefined {
   const { now, before, isExiting, facts } = state;

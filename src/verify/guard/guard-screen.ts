@@ -54,8 +54,7 @@ export function linesSince(before: Frame, after: Frame): string[] {
   const old = textRows(before.lines);
   const now = after.lines.map((line) => lineText(line).trimEnd());
   const y = before.cursor?.y ?? old.length;
-  const typed = textBeforeCursor(before).slice(0, before.cursor?.x).trimEnd();
-  const start = before.lines[y]?.wrapped ? "" : typed;
+  const start = before.lines[y]?.wrapped ? "" : textBeforeCursor(before).slice(0, before.cursor?.x).trimEnd();
   const end = lastUsedRow(after) + 1;
   for (let scrolled = 0; scrolled <= y; scrolled++) {
     const kept = y - scrolled;

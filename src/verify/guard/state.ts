@@ -62,7 +62,7 @@ function exitTime(lastActions: Action[]): number {
     else if (endsLine(actions[at - 1]?.step) && EXIT_LINE.test(words[at - 2] ?? "")) at -= 2;
     else break;
   }
-  // Actions from one write share a time. An exit that shares it with other input is skipped, or all would count.
+  // Actions from one write share a time, so an exit counts only if it came later than the input before it.
   const workEndsMs = actions[at - 1]?.endMs ?? -1;
   return actions.slice(at).find(({ timeMs }) => timeMs > workEndsMs)?.timeMs ?? Infinity;
 }
@@ -77,8 +77,7 @@ export function factsOf(analysis: Analysis, masker: Masker): RecordingFacts {
     for (const phrase of [...phrases, prompt]) if (!firstShownMs.has(phrase)) firstShownMs.set(phrase, timeMs);
     for (const { lines } of [...passed, frame])
       for (const { key } of errorsIn(joinWrapped(textRows(lines), lines))) errors.add(key);
-    const input = actions.filter(({ step }) => step.kind !== "mark");
-    lastActions = [...lastActions, ...input].slice(-LAST_ACTIONS);
+    lastActions = [...lastActions, ...actions.filter(({ step }) => step.kind !== "mark")].slice(-LAST_ACTIONS);
   }
   return { firstShownMs, errors, exitsAtMs: exitTime(lastActions) };
 }
