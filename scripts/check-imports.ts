@@ -1,5 +1,6 @@
 /** Fails when an import points the wrong way. docs/architecture.md explains the layers. */
 
+import { readdirSync, readFileSync } from "node:fs";
 import { cruise, type IForbiddenRuleType } from "dependency-cruiser";
 
 /** A folder imports only from those before it. */
@@ -53,6 +54,14 @@ const rules: IForbiddenRuleType[] = [
   { name: "folder-has-a-layer", from: { path: "^src/" }, to: { path: "^src/[^/]+/", pathNot: folders(LAYERS) } },
   { name: "no-cycles", from: { path: "^src/" }, to: { circular: true } },
 ];
+
+const documented = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm)].map(
+  ([, name]) => name,
+);
+const existing = readdirSync("src").filter((name) => !name.includes("."));
+if (documented.join() !== LAYERS.join() || existing.join() !== LAYERS.toSorted().join()) {
+  throw new Error("The folders of src/, the layers in this script and the table in docs/architecture.md differ.");
+}
 
 const { output } = await cruise(["src"], {
   validate: true,
