@@ -55,7 +55,7 @@ const rules: IForbiddenRuleType[] = [
   { name: "no-cycles", from: { path: "^src/" }, to: { circular: true } },
 ];
 
-const documented = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(\w+)\/` \|/gm)].map(
+const documented = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `(?!src)(\w+)\/` \|/gm)].map(
   ([, name]) => name,
 );
 const existing = readdirSync("src").filter((name) => !name.includes("."));

@@ -122,7 +122,7 @@ export class Terminals {
       const [first] = openRecording(path).events();
       return first && this.#add(id, openRecording(path));
     } catch (error) {
-      if (error instanceof TrecError && error.code !== "newer_version") return undefined;
+      if (error instanceof TrecError && error.code !== "newer_format") return undefined;
       throw error;
     }
   }

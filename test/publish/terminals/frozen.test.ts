@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
@@ -23,4 +23,11 @@ test("the frozen recording of an agent's terminal gives its snapshots", () => {
 
 test("the frozen trace with a terminal gives them too, when it is redacted again", () => {
   expect(snapshots([...redactTrace(readTraceFile(fixture("trace-v1.json")), {}).events])).toEqual(SNAPSHOTS);
+});
+
+test("a terminal from a newer trec is refused, since it may hide something in a result", () => {
+  mkdirSync(terminalsFolder("newer"), { recursive: true });
+  writeFileSync(join(terminalsFolder("newer"), "one.trec"), Buffer.from("\x89TREC\r\n\x02", "latin1"));
+  const trace = { header: { harness: "claude-code", sessionId: "newer" }, events: [], skipped: nothingSkipped() };
+  expect(() => redactTrace(trace, {}, { terminals: "none" })).toThrow(/format version 2/);
 });
