@@ -3,7 +3,8 @@
 import { fileURLToPath } from "node:url";
 import * as z from "zod/mini";
 import { writeFile } from "../../src/files/write.ts";
-import { BASE_SHAPE, DOCUMENT_SHAPE, KIND_SHAPES } from "../../src/trace/shapes.ts";
+import { DOCUMENT_SHAPE } from "../../src/trace/read-file.ts";
+import { BASE_SHAPE, KIND_SHAPES } from "../../src/trace/shapes.ts";
 
 function convert(shape: z.ZodMiniType) {
   const { $schema, ...schema } = z.toJSONSchema(shape, { target: "draft-7", io: "input" });

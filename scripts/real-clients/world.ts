@@ -7,7 +7,7 @@ import type { HarnessName } from "../../src/agents/harness-names.ts";
 import { spoolPath } from "../../src/agents/spool/paths.ts";
 import type { SpoolRecord } from "../../src/agents/spool/record.ts";
 import { readJson, readText } from "../../src/files/read.ts";
-import type { Trace } from "../../src/trace/schema.ts";
+import type { Trace } from "../../src/trace/read-file.ts";
 import { run } from "../../test/support/cli.ts";
 import type { Client, TurnOptions } from "./client.ts";
 import { type MockModel, startMockModel } from "./mock-model.ts";

@@ -4,13 +4,12 @@
  * A thread is the main conversation, or one subagent's.
  */
 
-import type { EventBase } from "../trace/event-base.ts";
 import type { Skipped, SubagentEvent, TraceEvent, TraceHeader } from "../trace/schema.ts";
 import type { Fields } from "./import/fields.ts";
 import type { Installer } from "./install/installer.ts";
 import type { SpoolRecord } from "./spool/record.ts";
 
-type WithoutId<E> = E extends EventBase ? Omit<E, "id"> : never;
+type WithoutId<E> = E extends TraceEvent ? Omit<E, "id"> : never;
 
 /** An event as a parser returns it. The importer adds the id and, unless they are set, the time and the agent. */
 export type EventDraft = WithoutId<TraceEvent>;

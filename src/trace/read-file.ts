@@ -1,18 +1,33 @@
 /** Reads and checks a trace file. */
 
+import * as z from "zod/mini";
 import { badInput, type TrecError } from "../base/errors.ts";
 import { isObject, parseObject } from "../base/json.ts";
 import { sizeOf } from "../files/folders.ts";
 import { readLines } from "../files/lines.ts";
 import { readText } from "../files/read.ts";
 import { EVENTS_OPEN, nothingSkipped } from "./file.ts";
-import { TRACE_FORMAT, TRACE_VERSION, type Trace, type TraceEvent, type TraceStream } from "./schema.ts";
-import { DOCUMENT_SHAPE, eventProblem, shapeProblem } from "./shapes.ts";
+import { TRACE_FORMAT, TRACE_VERSION, type TraceEvent, type TraceStream } from "./schema.ts";
+import { eventProblem, HEADER_SHAPE, ID_SHAPE, SKIPPED_SHAPE, shapeProblem } from "./shapes.ts";
 import { isoTime } from "./time.ts";
 
 const MAX_HEADER_BYTES = 1024 * 1024;
 /** Stored traces can hold an invalid time of this shape, such as a leap second. It is dropped instead of refused. */
 const TIME_SHAPE = /^(?:[+-]\d\d)?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+
+/** A trace file. Its events are checked separately. */
+export const DOCUMENT_SHAPE = z.object({
+  format: z.literal(TRACE_FORMAT),
+  version: z.literal(TRACE_VERSION),
+  session: HEADER_SHAPE,
+  events: z.array(z.unknown()),
+  skipped: z.optional(SKIPPED_SHAPE),
+  /** The last id from each of the session's files when trec wrote this. It tells a deleted event from a later one. */
+  lastIds: z.optional(z.array(ID_SHAPE)),
+});
+
+/** A trace file, parsed whole. */
+export type Trace = Omit<z.infer<typeof DOCUMENT_SHAPE>, "events"> & { events: TraceEvent[] };
 
 /** Checks each event as it is read. A pipe, or a file that is not laid out as trec writes it, is parsed whole. */
 export function readTraceFile(path: string): TraceStream {

@@ -1,9 +1,8 @@
 /** The events that carry terminals. Only redaction makes them. Browser code imports this, so it has no I/O. */
 
 import type { PackedScreens } from "../recording/clip-part.ts";
-import type { Size } from "../screen/frame.ts";
 import type { Theme } from "../screen/theme.ts";
-import type { EventBase } from "./event-base.ts";
+import type { EventOf } from "./shapes.ts";
 
 /** The `harness` of a trace that holds one recording and nothing else. */
 export const LONE_RECORDING = "recording";
@@ -22,18 +21,9 @@ export interface LeftOut {
   images?: number;
 }
 
-/** One terminal. `cols` and `rows` are the most that it had. It is sent again as it grows. */
-export interface TerminalEvent extends EventBase, Size {
-  kind: "terminal";
-  /** The session's name, or a recording's title. */
-  name?: string;
-  command: string;
-  /** On the player's clock, as every `atMs` is. That clock shortens long pauses. */
-  durationMs: number;
+/** Adds the fields that shapes.ts leaves unchecked, or checks only loosely. */
+export interface TerminalEvent extends Omit<EventOf<"terminal">, "leftOut"> {
   theme?: Theme;
-  markers?: { timeMs: number; name: string }[];
-  running?: true;
-  exitCode?: number;
   /** Why the screens stop before the terminal did. */
   cut?: "recording_full" | "share_full" | "damaged";
   /** The session had no room to record some later terminal. */
@@ -41,26 +31,8 @@ export interface TerminalEvent extends EventBase, Size {
   leftOut: LeftOut;
 }
 
-/** One part of a terminal's clip. */
-export interface ScreensEvent extends EventBase, PackedScreens {
-  kind: "terminal_screens";
-  /** The id of its `terminal` event. */
-  terminal: string;
-  /** For each step, the real time since the terminal started. */
-  elapsedMs: number[];
-}
-
-/** A tool call reached a terminal. */
-export interface TerminalCallEvent extends EventBase {
-  kind: "terminal_call";
-  terminal: string;
-  callId?: string;
-  /** The time of the screen that the call returned, or else of the one that it led to. */
-  atMs: number;
-  /** The call returned the screen. */
-  snapshot?: true;
-}
-
+export type ScreensEvent = Omit<EventOf<"terminal_screens">, keyof PackedScreens> & PackedScreens;
+export type TerminalCallEvent = EventOf<"terminal_call">;
 export type AnyTerminalEvent = TerminalEvent | ScreensEvent | TerminalCallEvent;
 
 export function isTerminalEvent(event: { kind: string }): event is AnyTerminalEvent {

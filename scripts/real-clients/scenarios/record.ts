@@ -5,7 +5,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../../src/files/read.ts";
 import { writeFile } from "../../../src/files/write.ts";
-import type { Trace } from "../../../src/trace/schema.ts";
+import type { Trace } from "../../../src/trace/read-file.ts";
 import { summarize } from "../../../src/trace/summary.ts";
 import { RESPONSE_TOKENS } from "../client.ts";
 import type { Scenario } from "../world.ts";
