@@ -5,7 +5,7 @@ import { claudeStyleHooks } from "./hooks.ts";
 import { claudeInstaller } from "./install.ts";
 import { BOOKKEEPING, parseLine } from "./lines.ts";
 import { parseRecord } from "./records.ts";
-import { type ClaudeState, newState } from "./state.ts";
+import { ClaudeState } from "./state.ts";
 import { describeCall, hookResult } from "./tools.ts";
 
 export const harness: Harness<ClaudeState> = {
@@ -19,7 +19,7 @@ export const harness: Harness<ClaudeState> = {
     parseLine,
   }),
   sessionFiles,
-  newState,
+  newState: (path, parent) => new ClaudeState(path, parent),
   parse: parseRecord,
   hasPendingTitle: ({ summaries }) => summaries.size > 0,
   subagents: subagentFiles,

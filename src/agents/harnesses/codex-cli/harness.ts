@@ -5,7 +5,7 @@ import { hookResult } from "./calls.ts";
 import { earlierHistory, peekCwd, readHeader, sessionFiles, subagentFiles } from "./files.ts";
 import { codexInstaller } from "./install.ts";
 import { BOOKKEEPING, parseRecord } from "./records.ts";
-import { type CodexState, newState } from "./state.ts";
+import { CodexState } from "./state.ts";
 import { describeCall } from "./tools.ts";
 
 export const harness: Harness<CodexState> = {
@@ -20,7 +20,7 @@ export const harness: Harness<CodexState> = {
   }),
   sessionFiles,
   peekCwd,
-  newState,
+  newState: (_path, parent) => new CodexState(parent),
   parse: parseRecord,
   subagents: subagentFiles,
 };

@@ -4,7 +4,7 @@ import type { SubagentFile } from "../../harness.ts";
 import type { MessageContent } from "../../import/fields.ts";
 import { newRecent, type Recent } from "../../import/recent.ts";
 
-export interface CodexCall {
+interface CodexCall {
   name: string;
   /** The patch that it applies, until its output has come. */
   patch?: string;
@@ -17,57 +17,43 @@ export interface CodexCall {
   task?: string;
 }
 
-export interface CodexState {
+/** It must have no methods, because a cursor saves and restores it as plain data. */
+export class CodexState {
   threadId?: string;
   cwd?: string;
   model?: string;
   /** The thread's text is in `item_completed` records. */
-  isPaginated: boolean;
+  isPaginated = false;
 
   /** Every turn id read, shared with subagents so that they can recognise the history they inherit. */
-  turns: Recent<true>;
+  turns = newRecent<true>(20_000);
   parentTurns?: Recent<true>;
   /** The records being read are a copy of the parent's. */
-  isInheriting: boolean;
+  isInheriting = false;
   /** Records below this ordinal are the parent's. */
-  ownOrdinal: number;
-  subagents: Map<string, Omit<SubagentFile, "path"> & { path?: string }>;
+  ownOrdinal = 0;
+  subagents = new Map<string, Omit<SubagentFile, "path"> & { path?: string }>();
 
   /** The ids of the latest prompts that no rewind has undone. */
-  turnPrompts: string[];
+  turnPrompts: string[] = [];
   /** The running turn has had its prompt, so another is typed mid-turn. */
-  isPrompted: boolean;
-  hasPromptEvents: boolean;
+  isPrompted = false;
+  hasPromptEvents = false;
   /** The model's copy of the latest prompt. The screen's copy of the same prompt follows it. */
   userMessage?: MessageContent;
 
-  calls: Recent<CodexCall>;
+  calls = newRecent<CodexCall>(2_000);
   /** The call id of each turn's latest script, by turn id. The commands that a script runs name only their turn. */
-  scripts: Recent<string>;
-  turnId: string;
+  scripts = newRecent<string>(100);
+  turnId = "";
   /** The last shell command that the person typed had its own record, so the model's copy of it adds nothing. */
-  hasShellRecord: boolean;
+  hasShellRecord = false;
 
   lastTotal?: number;
   /** A usage record has counted what the next `token_count` will repeat. */
-  hasUsageRecord: boolean;
-}
+  hasUsageRecord = false;
 
-export function newState(_path: string, parent?: CodexState): CodexState {
-  return {
-    isPaginated: false,
-    turns: newRecent(20_000),
-    parentTurns: parent?.turns,
-    isInheriting: false,
-    ownOrdinal: 0,
-    subagents: new Map(),
-    turnPrompts: [],
-    isPrompted: false,
-    hasPromptEvents: false,
-    calls: newRecent(2_000),
-    scripts: newRecent(100),
-    turnId: "",
-    hasShellRecord: false,
-    hasUsageRecord: false,
-  };
+  constructor(parent?: CodexState) {
+    this.parentTurns = parent?.turns;
+  }
 }
