@@ -45,7 +45,7 @@ export class AnchorScanner {
         if (progress.scan === scan && at < progress.next) continue;
         if (!standsAt(text, at, anchor, rule.anyCase === true)) continue;
         progress.scan = scan;
-        progress.next = rule.check(text, at, anchor, sink);
+        progress.next = rule.check(text, at, sink, anchor);
       }
       at = nextHit(bytes, at + 1, length, this.#fourths);
     }

@@ -3,6 +3,7 @@
  * JSON string it never is, so a long string is scanned only once, decoded.
  */
 
+import { orUndefined } from "../base/or-undefined.ts";
 import type { Match } from "./rule.ts";
 
 /** A made-up key that replaces each long string, to test whether the JSON around the string marks it as a secret. */
@@ -25,7 +26,7 @@ export function scanJsonStrings(text: string, scan: (text: string) => Match[]): 
     while (isEscaped(text, close)) close = text.indexOf('"', close + 1);
     if (open < 0 || close < 0) break;
     if (close - open >= MIN_LENGTH) {
-      const decoded = parseString(text.slice(open, close + 1));
+      const decoded = orUndefined((): string => JSON.parse(text.slice(open, close + 1)));
       if (decoded === undefined) return undefined;
       strings.push({ start: open + 1, decoded });
       rest += text.slice(copied, open + 1) + PROBE;
@@ -50,12 +51,4 @@ function isEscaped(text: string, at: number): boolean {
   let first = at;
   while (first > 0 && text[first - 1] === "\\") first--;
   return (at - first) % 2 === 1;
-}
-
-function parseString(literal: string): string | undefined {
-  try {
-    return JSON.parse(literal) as string;
-  } catch {
-    return undefined;
-  }
 }

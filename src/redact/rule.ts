@@ -48,7 +48,7 @@ export interface RedactionRule {
    * Examines the text around the anchor at `at`, and returns the first offset where this rule may run again. To keep
    * the scan linear, it must read a bounded amount or return the end of what it read.
    */
-  check(text: string, at: number, anchor: string, sink: Sink): number;
+  check(text: string, at: number, sink: Sink, anchor: string): number;
 }
 
 /** Where a sticky pattern's match at `at` ends, or `at` if there is none. */

@@ -3,7 +3,7 @@
 import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileError } from "../../files/errors.ts";
+import { onFile } from "../../files/errors.ts";
 import type { Scanned } from "./events.ts";
 
 /** How many characters of events are held in memory before they move to a file. */
@@ -83,12 +83,10 @@ export class Backlog {
 
   #write(batch: Scanned[]): void {
     const bytes = Buffer.from(JSON.stringify(batch));
-    try {
+    onFile("write", tmpdir(), () => {
       this.#fd ??= openNamelessFile();
       writeFileSync(this.#fd, bytes);
-    } catch (error) {
-      throw fileError(error, "write", tmpdir());
-    }
+    });
     this.#sizes.push(bytes.length);
   }
 }

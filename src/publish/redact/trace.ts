@@ -2,6 +2,7 @@
 
 import { homedir, userInfo } from "node:os";
 import type { TraceSource } from "../../agents/open-trace.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { listFolder } from "../../files/folders.ts";
 import { readConfig } from "../../home/config.ts";
 import { homePath } from "../../home/paths.ts";
@@ -15,7 +16,7 @@ import { TraceRedactor } from "./events.ts";
 import { emptyReport, type RedactionReport } from "./report.ts";
 
 /** The terminals to add to a trace. `none` also takes out those that it has. */
-export type TerminalChoice = TerminalSource | "none" | undefined;
+type TerminalChoice = TerminalSource | "none" | undefined;
 
 /** A trace file may have been edited by hand, so no recorded terminals are added to it. */
 export function terminalChoice(source: TraceSource, isLeftOut: boolean): TerminalChoice {
@@ -35,21 +36,14 @@ export function localRedaction(givenToken?: string): RedactorOptions {
   const secrets = [givenToken, deviceToken, process.env.TREC_TOKEN, ...tokens.values()].filter(
     (token) => token !== undefined,
   );
-  return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames: accountNames() };
+  // A container may run as an id that has no account.
+  const userNames = orUndefined(() => [userInfo().username]);
+  return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames };
 }
 
 /** The ids of shares made on this device. They are read from the receipts' file names, so a damaged one counts too. */
 function publishedIds(): string[] {
   return listFolder(homePath("published")).flatMap(({ name }) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
-}
-
-function accountNames(): string[] {
-  try {
-    return [userInfo().username];
-  } catch {
-    // A container may run as an id that has no account.
-    return [];
-  }
 }
 
 /** The first step of redaction: reads the whole of `trace` into `backlog`, and learns its secrets. */

@@ -6,7 +6,7 @@ import { looksRandom, wordSet, wordsOf } from "../words.ts";
 import type { NameKind } from "./names.ts";
 import type { AssignedValue } from "./values.ts";
 
-export interface Assignment {
+interface Assignment {
   text: string;
   /** The offset of the name in `text`. */
   start: number;

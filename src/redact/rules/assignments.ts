@@ -63,7 +63,7 @@ const KIND_OF_KEY = new RegExp(String.raw`(?<=\b(?:${KEY_KINDS.join("|")}|secret
 export const assignments: RedactionRule = {
   anchors: NAME_ANCHORS,
   anyCase: true,
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     let end = at + 1;
     while (end < at + MAX_NAME && isInName(text.charCodeAt(end))) end++;
     // Most anchors are in prose or code that assigns nothing, so look at what follows before reading the name.

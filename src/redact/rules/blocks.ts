@@ -22,7 +22,7 @@ const LINE_OF_DATA = /(?:^|[^A-Za-z0-9+/])([A-Za-z0-9+/]+={0,2})["',\s]*$/;
 /** From a BEGIN line to the last line of data. The END line may have been cut off. */
 const pem: RedactionRule = {
   anchors: ["BEGIN "],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     let next = endOf(BEGIN, text, at);
     if (next === at) return at;
     let start = -1;
@@ -51,7 +51,7 @@ const isKeyData = (data: string) => data.length >= 40 || (data.length >= 12 && l
 /** Reads upward from an END line, for a key whose BEGIN line was cut off. */
 const pemTail: RedactionRule = {
   anchors: ["-END "],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     if (endOf(END, text, at + 1) === at + 1) return at;
     const margin = lineBefore(text, at, 200);
     if (/[A-Za-z]/.test(margin.replace(/^\S+[:-]\d+[:-]/, ""))) return at;
@@ -81,7 +81,7 @@ const BARE_KEY = sticky(regex`(?<![A-Za-z0-9/])${KEY_START}`);
 
 const bareKeys: RedactionRule = {
   anchors: ["b3BlbnNz", "MII", "MHcCAQEE", "MIGHAgEAMB", "MC4CAQAw"],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const end = matchAt(BARE_KEY, text, at) ? base64End(text, at) : at;
     if (end - at >= 40) sink.hideEverywhere(at, end, "private-key");
     return end;
@@ -92,7 +92,7 @@ const PUTTY = /Private-Lines: (\d{1,3})\r?\n/y;
 
 const putty: RedactionRule = {
   anchors: ["Private-Lines: "],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const head = matchAt(PUTTY, text, at);
     let next = at + (head?.[0].length ?? 0);
     for (let left = Number(head?.[1] ?? 0); left > 0 && next < text.length; left--) {
@@ -110,7 +110,7 @@ const putty: RedactionRule = {
 /** How PNG, JPEG, GIF, WebP and PDF start in base64. No rule can read what they show. */
 const images: RedactionRule = {
   anchors: ["iVBORw0KGgo", "/9j/", "R0lGOD", "UklGR", "JVBERi0"],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     if (/[A-Za-z0-9+/]/.test(text[at - 1] ?? "")) return at;
     const end = base64End(text, at);
     if (end - at >= 64) sink.hide(at, end, "image");

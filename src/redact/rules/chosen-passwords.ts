@@ -17,7 +17,7 @@ function nearRule(anchors: string[], reach: RegExp): RedactionRule {
   return {
     anchors,
     anyCase: true,
-    check(text, at, anchor, sink) {
+    check(text, at, sink, anchor) {
       const from = at + anchor.length;
       const reached = endOf(reach, text, at);
       if (reached <= from) return at;
@@ -89,7 +89,7 @@ const AT_BORDER = /[|│\t]|,\w|,"|(?=\r?\n)(?<=(?:[|│\t] {0,80}|,)"?[\w-]{1,6
 const columns: RedactionRule = {
   anchors: ["passw", ...ASCII_TRANSLATIONS, "secret", "token", "api_key", "apikey"],
   anyCase: true,
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const cellEnd = endOf(REST_OF_CELL, text, at);
     if (!matchAt(AT_BORDER, text, cellEnd)) return cellEnd;
     let end = lineEnd(text, at);

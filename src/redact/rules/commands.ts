@@ -40,7 +40,7 @@ function leadRule([anchors, source]: (typeof LEADS)[number]): RedactionRule {
   const lead = new RegExp(source, "y");
   return {
     anchors,
-    check(text, at, anchor, sink) {
+    check(text, at, sink, anchor) {
       const from = at + anchor.length;
       const isInWord = followsWord(text, at) && isAlphanumeric(anchor.charCodeAt(0));
       const start = isInWord ? from : endOf(lead, text, from);
@@ -60,7 +60,7 @@ const USER_FLAG = new RegExp(
 
 const curl: RedactionRule = {
   anchors: ["curl "],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const start = endOf(USER_FLAG, text, at);
     return start === at || /["']/.test(text[start - 2] ?? "") ? at : hidePasswordAt(text, start, sink);
   },
@@ -71,7 +71,7 @@ const PIPED = /(?:echo|printf)(?: -[ne]| ['"]%s(?:\\n)?['"])? (["']?)([^"'|]{3,2
 /** `echo PASSWORD | sudo -S`, and its like. */
 const pipes: RedactionRule = {
   anchors: ["sudo -S", "--password-stdin", "--with-token", "chpasswd"],
-  check(text, at, anchor, sink) {
+  check(text, at, sink, anchor) {
     const before = lineBefore(text, at, 300);
     const found = PIPED.exec(before);
     const words = found?.[2]?.trimEnd() ?? "";

@@ -1,8 +1,7 @@
 /** Coding agents cut the middle out of long output. A key at the cut loses its format, so hide random words there. */
 
 import { matchAt } from "../../base/regex.ts";
-import type { RedactionRule } from "../rule.ts";
-import { textBefore } from "../rule.ts";
+import { type RedactionRule, textBefore } from "../rule.ts";
 import { looksJumbled } from "../words.ts";
 
 /** `... [N characters truncated] ...`, `…N tokens truncated…` and `... command output truncated for persistence ...` */
@@ -12,7 +11,7 @@ const MIN_LENGTH = 8;
 
 export const cutHalves: RedactionRule = {
   anchors: ["truncated"],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const after = matchAt(NOTE_END, text, at);
     const before = after && textBefore(text, at, 300);
     const note = before && NOTE_START.exec(before);

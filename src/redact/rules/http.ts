@@ -4,7 +4,6 @@ import { matchAt } from "../../base/regex.ts";
 import { regex, sticky } from "../regex-parts.ts";
 import { endOf, type RedactionRule, textBefore } from "../rule.ts";
 import { looksRandom } from "../words.ts";
-
 import { hideValue, isSecret, isStandIn, patternRule } from "./values.ts";
 
 const URL_USER = /(?:\[REDACTED:[a-z-]+\]|[^\s/:"'`<>[\]\\]|\\(?![nr"])){0,128}/;
@@ -15,7 +14,7 @@ const USER_INFO = sticky(regex`://(${URL_USER})(?::(?!${PORT})(${URL_PASSWORD}))
 
 const urls: RedactionRule = {
   anchors: ["://"],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const [whole, user = "", password] = matchAt(USER_INFO, text, at) ?? [];
     if (whole === undefined) return at;
     if (user.length >= 20 && !user.includes("@") && isSecret(user, "token"))
@@ -28,7 +27,7 @@ const urls: RedactionRule = {
 /** Go's MySQL driver: `user:password@tcp(host)`. */
 const dataSources: RedactionRule = {
   anchors: ["@tcp("],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const password = /:([^\s:"'`]+)$/.exec(textBefore(text, at, 128))?.[1];
     if (password && !isStandIn(password)) hideValue(sink, at - password.length, password, "url-password");
     return at;
@@ -45,7 +44,7 @@ const CREDENTIAL = /[\w+/=~.:|%!@-]+(?<![.:])/y;
 const authHeaders: RedactionRule = {
   anchors: ["authorization", "bearer"],
   anyCase: true,
-  check(text, at, anchor, sink) {
+  check(text, at, sink, anchor) {
     const lead = matchAt(anchor === "bearer" ? BEARER : AUTHORIZATION, text, at);
     if (!lead) return at;
     const start = at + lead[0].length;
@@ -69,7 +68,7 @@ const COOKIE = /([\w.-]{1,128})=([^\s;"'`\\]*)(?:; ?)?/y;
 const cookies: RedactionRule = {
   anchors: ["cookie", " -b "],
   anyCase: true,
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     let next = endOf(COOKIE_HEADER, text, at);
     if (next === at) return at;
     for (let pair = matchAt(COOKIE, text, next); pair; pair = matchAt(COOKIE, text, next)) {

@@ -1,8 +1,7 @@
 /** The middle of a private key, as an editor or a pager shows it with the first and last lines out of sight. */
 
 import { type Base64Run, startsAsText } from "../base64.ts";
-import type { Sink } from "../rule.ts";
-import { textBefore } from "../rule.ts";
+import { type Sink, textBefore } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 
 /** The line widths of PEM and of OpenSSH's key format. */

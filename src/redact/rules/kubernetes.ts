@@ -20,7 +20,7 @@ const FLAT_ENTRY = /"[^"]+": ?"((?:[^"\\]|\\.)*)(?=")/g;
 /** Hides each value, and learns its base64-decoded form too. It also reads back, as `kubectl` prints `data` first. */
 const manifests: RedactionRule = {
   anchors: ["kind: Secret", 'kind": "Secret', 'kind":"Secret'],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     if (!matchAt(SECRET_KIND, text, at)) return at;
     const before = textBefore(text, at, MANIFEST_REACH);
     const after = text.slice(at, at + MANIFEST_REACH);
@@ -49,7 +49,7 @@ const LITERAL = /--from-literal[= ]["']?[\w.-]{1,253}=/y;
 /** `kubectl create secret`, over continued lines. A ConfigMap takes the same flag. */
 const literals: RedactionRule = {
   anchors: ["--from-literal"],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const flag = matchAt(LITERAL, text, at)?.[0];
     if (!flag) return at;
     const joined = textBefore(text, at, 1000).replaceAll("\\\n", "");

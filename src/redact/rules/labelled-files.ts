@@ -11,7 +11,7 @@ const ECHO = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?
 
 export const labelledContents: RedactionRule = {
   anchors: [".env", ".npmrc", ".netrc", ".pgpass", ".pypirc", ".dev.vars", "/credentials", "secrets."],
-  check(text, at, anchor, sink) {
+  check(text, at, sink, anchor) {
     const end = at + anchor.length + (matchAt(REST_OF_PATH, text, at + anchor.length)?.[0].length ?? 0);
     if (text.endsWith("process", at)) return end;
     const line = lineBefore(text, at, 400);

@@ -22,7 +22,7 @@ const JWK_REACH = 4096;
 /** The private parts of a JSON Web Key, whose names are single letters. */
 const webKeys: RedactionRule = {
   anchors: ['"kty"'],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const before = textBefore(text, at, JWK_REACH);
     const own = before.slice(before.lastIndexOf("{") + 1);
     const rest = text.slice(at, at + JWK_REACH).split("}", 1)[0] ?? "";
@@ -41,7 +41,7 @@ const ROLE = new RegExp(
 /** `Use VALUE as the password.` */
 const namedAfter: RedactionRule = {
   anchors: [" as the ", " as my ", " as your ", " as a ", " as an "],
-  check(text, at, _anchor, sink) {
+  check(text, at, sink) {
     const role = matchAt(ROLE, text, at)?.[1];
     const [, value = "", quote = ""] =
       (role && /(?:^|[\s"'`])([^\s"'`]{6,})(["'`]?)$/.exec(lineBefore(text, at, 200))) || [];

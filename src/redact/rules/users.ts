@@ -32,7 +32,7 @@ const TOP = regex`(?:^|[^\w./\\)}\]~-]|\\[nrt]|//|-[A-Za-z]|\b[ab]|${MOUNT_POINT
 /** Anyone's name in a home folder's path, or in the dashed form that Claude Code names its project folders with. */
 export const homeFolders: RedactionRule = {
   anchors: ["/Users/", "/home/", "\\Users\\", "-Users-", "-home-"],
-  check(text, at, anchor, sink) {
+  check(text, at, sink, anchor) {
     const isDashed = anchor[0] === "-";
     const [whole, name] = matchAt(isDashed ? DASHED : FOLDER, text, at) ?? [];
     if (!whole || !name || NOBODY.has(name.toLowerCase()) || /\.(?:[jt]sx?|html|css|vue|md|py)$/.test(name)) return at;
@@ -68,7 +68,7 @@ export function ownIdentity(
 function ownHome(home: string): RedactionRule {
   return {
     anchors: [home],
-    check(text, at, _anchor, sink) {
+    check(text, at, sink) {
       const end = at + home.length;
       const isWhole = !/[\w/.~\]-]/.test(text[at - 1] ?? "") && !/^\.?[\w-]/.test(text.slice(end, end + 2));
       if (isWhole) sink.hide(at, end, "home-path");
@@ -87,7 +87,7 @@ function ownName(name: string): RedactionRule {
     // `anyCase` covers only ASCII letters, so both cases are listed.
     anchors: [...new Set([head.toLowerCase(), head.toUpperCase()])],
     anyCase: true,
-    check(text, at, _anchor, sink) {
+    check(text, at, sink) {
       const end = isAlphanumeric(text.charCodeAt(at - 1)) ? at : endOf(spelling, text, at);
       if (end === at) return at;
       // A Mac names itself `NAMEs-MacBook-Pro`.

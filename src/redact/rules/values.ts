@@ -100,7 +100,7 @@ export function patternRule(
 ): RedactionRule {
   return {
     anchors,
-    check(text, at, _anchor, sink) {
+    check(text, at, sink) {
       const [whole = "", value] = matchAt(pattern, text, at) ?? [];
       if (value && test(value)) hideValue(sink, at + whole.length - value.length, value, rule);
       return at;

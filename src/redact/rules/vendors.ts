@@ -30,7 +30,7 @@ function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): Redac
 
   return {
     anchors: prefixes.split(" "),
-    check(text, at, prefix, sink) {
+    check(text, at, sink, prefix) {
       const isDistinctive = !plain && prefix.length > 3 && /[\W_]/.test(prefix);
       const isInWord = isAlphanumeric(text.charCodeAt(at - 1)) && prefix[0] !== ".";
       if (isInWord && !isDistinctive) return at;
@@ -76,7 +76,7 @@ function startsRandom(head: string): boolean {
 function shapeRule({ rule, anchors, before, rest }: (typeof SHAPED_KEYS)[number]): RedactionRule {
   return {
     anchors,
-    check(text, at, _anchor, sink) {
+    check(text, at, sink) {
       const end = endOf(rest, text, at);
       if (end === at) return at;
       const lead = before ? before.exec(textBefore(text, at, 32))?.[0] : "";

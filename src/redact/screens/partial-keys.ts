@@ -1,5 +1,6 @@
 /** Learns keys that no screen shows whole, because the edge of the screen or of a pane cuts them. */
 
+import { matchAt } from "../../base/regex.ts";
 import type { Redactor } from "../redactor.ts";
 import { regex } from "../regex-parts.ts";
 import { looksJumbled, looksRandom } from "../words.ts";
@@ -58,8 +59,7 @@ export class PartialKeys {
   read(text: string): void {
     for (const [tail, [value, rule]] of [...this.#cut]) {
       for (let at = text.indexOf(tail); at >= 0; at = text.indexOf(tail, at + 1)) {
-        REST.lastIndex = at + tail.length;
-        const rest = REST.exec(text)?.[0];
+        const rest = matchAt(REST, text, at + tail.length)?.[0];
         // The word before the tail must be part of the secret too, or the tail matched by chance.
         const shown = /[\w+/=-]*$/.exec(text.slice(Math.max(0, at + tail.length - value.length), at + tail.length));
         if (rest && value.endsWith(shown?.[0] ?? "")) this.#add(value + rest, rule, (tail + rest).slice(-MIN_FRAGMENT));
