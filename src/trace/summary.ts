@@ -3,7 +3,7 @@
 import type { Tokens, TraceEvent } from "./schema.ts";
 import { isTerminalEvent } from "./terminal-events.ts";
 
-export interface ChangedFile {
+interface ChangedFile {
   path: string;
   added: number;
   removed: number;

@@ -28,7 +28,7 @@ interface DoctorFinding {
   hint?: string;
 }
 
-export interface DoctorCheck extends DoctorFinding {
+interface DoctorCheck extends DoctorFinding {
   /** `command`, `hooks`, `config`, `spool`, `trouble`, or a harness's name. */
   name: string;
 }

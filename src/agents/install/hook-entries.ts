@@ -5,7 +5,7 @@ import type { Installer } from "./installer.ts";
 import type { JsonDocument } from "./json-document.ts";
 import { hookCommand, runsTrec } from "./shell-text.ts";
 
-export interface HookEntry {
+interface HookEntry {
   event: string;
   group: number;
   handler: number;

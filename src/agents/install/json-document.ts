@@ -5,7 +5,7 @@
 
 import { type Node, parseTree } from "jsonc-parser";
 
-export type JsonPath = readonly (string | number)[];
+type JsonPath = readonly (string | number)[];
 
 const end = (node: Node) => node.offset + node.length;
 

@@ -12,7 +12,7 @@ import { homePath } from "../../home/paths.ts";
 
 const RECEIPT_VERSION = 1;
 
-export interface InstallReceipt {
+interface InstallReceipt {
   /** The text without trec's entries, or null when there was no file. */
   before: string | null;
   /** The `digest` of the text that `init` wrote. */

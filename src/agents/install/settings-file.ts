@@ -4,6 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { type ParseError, parse } from "jsonc-parser";
 import { badInput } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { onFile } from "../../files/errors.ts";
 import { JsonDocument } from "./json-document.ts";
 
@@ -39,8 +40,8 @@ export function parseSettings(path: string, text: string | null): JsonDocument {
   if (isDeeperThan(MAX_DEPTH, root)) throw refuse(path, `nests over ${MAX_DEPTH} levels deep`, "Correct it.");
 
   const shape = 'It should be like {"hooks": {"EVENT": [{"hooks": [{"type": "command", "command": "…"}]}]}}.';
-  if (root.hooks === undefined) return document;
-  if (!isObject(root.hooks)) throw refuse(path, 'has a "hooks" that is not an object', shape);
+  if (root.hooks !== undefined && !isObject(root.hooks))
+    throw refuse(path, 'has a "hooks" that is not an object', shape);
   return document;
 }
 
@@ -56,11 +57,8 @@ export function checkEventLists(path: string, document: JsonDocument, events: re
 /** The line and column only: the text there may be a secret. */
 function syntaxErrorPosition(text: string): string {
   const faults: ParseError[] = [];
-  try {
-    parse(text.replace(/^\uFEFF/, " "), faults, { disallowComments: true });
-  } catch {
-    // It nests too deep for this parser. The faults before that point still stand.
-  }
+  // The parser throws if the text nests too deep. The faults before that point still stand.
+  orUndefined(() => parse(text.replace(/^\uFEFF/, " "), faults, { disallowComments: true }));
   if (!faults[0]) return "";
   const lines = text.slice(0, faults[0].offset).split("\n");
   return ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;

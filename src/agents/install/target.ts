@@ -7,7 +7,7 @@ import { HARNESSES } from "../harnesses/all.ts";
 import { projectRoot, realPath } from "./folders.ts";
 import type { InstallTarget } from "./installer.ts";
 
-export interface TargetChoice {
+interface TargetChoice {
   harness: HarnessName;
   scope: InstallTarget["scope"];
   configDir?: string;

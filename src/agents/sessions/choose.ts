@@ -8,7 +8,7 @@ import { repositoryAt } from "./repository.ts";
 
 export type { AgentSession };
 
-export interface SessionQuery {
+interface SessionQuery {
   harness?: HarnessName;
   /** A folder in the repository. The default is the current one. */
   cwd?: string;
@@ -29,14 +29,6 @@ export function* listSessions(query: SessionQuery = {}): Generator<AgentSession>
   }
 }
 
-/** The session ids in the environment. One agent can run another, so there may be several. */
-function callingSessionIds(env = process.env): { harness: HarnessName; id: string; variable: string }[] {
-  return HARNESS_NAMES.flatMap((harness) => {
-    const variable = IDENTITIES[harness].sessionVariables.find((name) => env[name]);
-    return variable ? [{ harness, id: env[variable] ?? "", variable }] : [];
-  });
-}
-
 /**
  * The session with that id, in any repository. With no id it is the calling agent's own session, or else the newest
  * of this worktree, or else the newest of the repository's other worktrees.
@@ -50,8 +42,12 @@ export function chooseSession(choice: SessionChoice = {}): AgentSession {
   throw cannotRun("no_such_session", message, 'Run "trec sessions" to list the sessions of this repository.');
 }
 
-function callingSession({ harness, env }: SessionChoice): AgentSession | undefined {
-  const callers = callingSessionIds(env).filter((caller) => !harness || caller.harness === harness);
+function callingSession({ harness: chosen, env = process.env }: SessionChoice): AgentSession | undefined {
+  // One agent can run another, so the environment may name several sessions.
+  const callers = (chosen ? [chosen] : HARNESS_NAMES).flatMap((harness) => {
+    const variable = IDENTITIES[harness].sessionVariables.find((name) => env[name]);
+    return variable ? [{ harness, id: env[variable] ?? "", variable }] : [];
+  });
   const [first] = callers;
   if (!first) return undefined;
   // When agents are nested, the innermost one runs this command, and so has written most recently.

@@ -18,7 +18,7 @@ export interface AgentSession extends SessionFiles {
   updatedAt: string;
 }
 
-export interface SessionFilter {
+interface SessionFilter {
   harness?: HarnessName;
   id?: string;
   checkouts?: Checkouts;

@@ -14,7 +14,7 @@ interface Checkout {
   repository: string;
 }
 
-export interface Repository extends Checkouts {
+interface Repository extends Checkouts {
   /** The working tree that the caller is in. */
   root: string;
   /** Whether `cwd` is in that working tree, and not only in the same repository. */

@@ -13,7 +13,7 @@ import { spoolPath } from "./paths.ts";
 import { SPOOL_VERSION, UNKNOWN_SESSION } from "./record.ts";
 import { type HookInput, MAX_INPUT_BYTES } from "./stdin.ts";
 
-export interface HookCall {
+interface HookCall {
   harness: HarnessName;
   event: string;
   input: HookInput;
@@ -21,7 +21,7 @@ export interface HookCall {
   sessionId?: string;
 }
 
-export interface SpoolEntry {
+interface SpoolEntry {
   sessionId: string;
   /** A `SpoolRecord` and a line feed. */
   line: string;

@@ -26,7 +26,7 @@ export function shareFolder(sessionId: string): string {
   return homePath("shares", sessionFileName(sessionId));
 }
 
-export interface SpoolFile {
+interface SpoolFile {
   path: string;
   /** The result of `sessionFileName`. The records hold the id itself. */
   name: string;

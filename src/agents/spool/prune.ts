@@ -16,7 +16,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const PREVIEW_FILES = ["trace.json", "redaction-report.json", "preview.html"];
 
 /** The files of one spool, terminal, preview or draft. */
-export interface StoredItem {
+interface StoredItem {
   noun: "spool" | "terminal" | "preview" | "draft";
   paths: string[];
   bytes: number;
@@ -90,13 +90,10 @@ export function removeStored(stale: StoredItem[]): void {
     onFile("write", paths[0] ?? folder, () => {
       for (const path of paths) rmSync(path, { force: true, recursive: noun === "draft" });
       if (noun === "preview" && listFolder(folder).length === 0) rmdirSync(folder);
-      if (noun === "terminal") removeIfNoTerminals(dirname(paths[0] ?? ""));
+      const parent = dirname(paths[0] ?? "");
+      if (noun === "terminal" && listTerminals(parent).length === 0) rmSync(parent, { recursive: true, force: true });
     });
   }
-}
-
-function removeIfNoTerminals(terminalsFolder: string): void {
-  if (listTerminals(terminalsFolder).length === 0) rmSync(terminalsFolder, { recursive: true, force: true });
 }
 
 export function totalBytes(files: { bytes: number }[]): number {

@@ -6,7 +6,7 @@ import { UNKNOWN_SESSION } from "./record.ts";
 import { readShareStatus, shareState } from "./share-status.ts";
 import { recentTrouble } from "./trouble.ts";
 
-export interface SessionStatus {
+interface SessionStatus {
   sessionId: string | null;
   state: "idle" | "recording" | "live" | "stuck" | "shared";
   url: string | null;

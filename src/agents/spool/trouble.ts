@@ -9,7 +9,7 @@ import { onFile } from "../../files/errors.ts";
 import { statFile } from "../../files/folders.ts";
 import { homeFolder, homePath } from "../../home/paths.ts";
 
-export interface Trouble {
+interface Trouble {
   /** ISO 8601. */
   time: string;
   code: string;

@@ -38,12 +38,9 @@ export class OpenCalls {
     };
     const recent = this.#begun(spoolBytes);
     const open = recent.filter(({ to }) => to > spoolBytes);
-    let best: { callId: string; score: number } | undefined;
-    for (const call of open.length > 0 ? open : recent) {
-      const candidate = { callId: call.callId, score: score(call) };
-      if (!best || candidate.score >= best.score) best = candidate;
-    }
-    return best?.callId;
+    const candidates = open.length > 0 ? open : recent;
+    const scores = candidates.map(score);
+    return candidates[scores.lastIndexOf(Math.max(...scores))]?.callId;
   }
 
   /** Every call that was running when the spool had this size. */

@@ -15,7 +15,7 @@ export const MAX_SESSION_TERMINALS = 500;
 /** An empty file, which says that a terminal was not recorded because of those limits. */
 export const FULL_FILE = "full";
 
-export interface StoredTerminal {
+interface StoredTerminal {
   /** Sorts by when the terminal started. */
   id: string;
   path: string;

@@ -2,6 +2,7 @@ import { HARNESS_NAMES } from "../../agents/harness-names.ts";
 import { appendEntry, toEntry } from "../../agents/spool/append.ts";
 import { readHookInput } from "../../agents/spool/stdin.ts";
 import { logTrouble } from "../../agents/spool/trouble.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({
@@ -37,11 +38,8 @@ happens, so that it cannot disturb the agent; "trec doctor" shows what went wron
   absorb(error, context) {
     if (context.json) return false;
     logTrouble(error);
-    try {
-      readHookInput();
-    } catch {
-      // stdin was read only to avoid a closed pipe, and the real error is already logged.
-    }
+    // stdin is read only to avoid a closed pipe, and the real error is already logged.
+    orUndefined(readHookInput);
     return true;
   },
 });

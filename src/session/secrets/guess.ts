@@ -25,7 +25,7 @@ export interface TypedInput {
 }
 
 /** `events` are recorded if the guess was right. `input` is what they came from, if they came from typed input. */
-export type HeldEvents = { input?: TypedInput; events: RecordingEvent[] };
+type HeldEvents = { input?: TypedInput; events: RecordingEvent[] };
 
 const isEnter = (meaning: Meaning) => meaning.kind === "key" && ["enter", "ctrl-j"].includes(formatKey(meaning));
 const textOf = ({ tokens }: TypedInput) =>

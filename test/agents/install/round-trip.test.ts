@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { unwrapStatusLine, wrapStatusLine } from "../../../src/agents/harnesses/claude-code/status-commands.ts";
+import { unwrapStatusLine, wrapStatusLine } from "../../../src/agents/harnesses/claude-code/status-line.ts";
 import { applyPlan } from "../../../src/agents/install/apply.ts";
 import { JsonDocument } from "../../../src/agents/install/json-document.ts";
 import { planInit, planUninstall } from "../../../src/agents/install/plan.ts";

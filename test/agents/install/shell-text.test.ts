@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
-import { wrapStatusLine } from "../../../src/agents/harnesses/claude-code/status-commands.ts";
+import { wrapStatusLine } from "../../../src/agents/harnesses/claude-code/status-line.ts";
 import { hookCommand } from "../../../src/agents/install/shell-text.ts";
 import { spoolPath } from "../../../src/agents/spool/paths.ts";
 import { run } from "../../support/cli.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { isObject, parseObject } from "../../../base/json.ts";
 import { orUndefined } from "../../../base/or-undefined.ts";
 import { claudeHome } from "./home.ts";
-import { PLAIN_STATUS_LINE, unwrapStatusLine } from "./status-commands.ts";
+import { PLAIN_STATUS_LINE, unwrapStatusLine } from "./status-line.ts";
 
 /** The output as whole lines. Empty when the user has no status line. */
 export function userStatusLine(input: string): string {

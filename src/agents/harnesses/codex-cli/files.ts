@@ -1,6 +1,7 @@
 /** Where Codex keeps a session's files. */
 
-import { basename, dirname, join } from "node:path";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
 import { badInput } from "../../../base/errors.ts";
 import { parseObject } from "../../../base/json.ts";
 import { filesBelow } from "../../../files/folders.ts";
@@ -9,11 +10,13 @@ import type { NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
 import { count, type Fields, fields, text } from "../../import/fields.ts";
 import type { EarlierHistory } from "../../import/json-lines-store.ts";
 import { isCompressed, peekRecords } from "../../import/records.ts";
-import { codexHome } from "./home.ts";
 import type { CodexState } from "./state.ts";
 
 /** A reverted thread goes on in a new file, whose name adds `_` and an id of the file's own. */
 const ROLLOUT_NAME = /\/rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([^_/]+)(?:_[^/]+)?\.jsonl(?:\.zst)?$/;
+
+/** Where Codex keeps the user's settings and rollouts. */
+export const codexHome = () => resolve(process.env.CODEX_HOME || join(homedir(), ".codex"));
 
 export function readHeader(record: Fields): NativeHeader | undefined {
   const isOldFormat = record.type === undefined && record.timestamp !== undefined;

@@ -8,7 +8,7 @@ import { realPath } from "../../install/folders.ts";
 import { spoolHooks } from "../../install/hook-entries.ts";
 import type { Installer, InstallTarget, Obstacle } from "../../install/installer.ts";
 import type { JsonDocument } from "../../install/json-document.ts";
-import { codexHome } from "./home.ts";
+import { codexHome } from "./files.ts";
 
 /** The parts of Codex's config.toml that affect hooks. Any of them may be missing. */
 interface CodexConfig {

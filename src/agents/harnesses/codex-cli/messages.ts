@@ -9,9 +9,8 @@ import { readOutput } from "./tools.ts";
 const IDE_REQUEST = "## My request for Codex:";
 const MAX_REWIND_TURNS = 10_000;
 
-/** A `message` as the model saw or wrote it. */
+/** A `message` that was sent to the model. */
 export function messageEvents(message: Fields, state: CodexState, firstId: string): EventDraft[] {
-  if (message.role === "assistant") return state.isPaginated ? [] : replyEvents(message.content);
   if (message.role !== "user") return [];
   const content = readContent(message.content);
   const [first = ""] = content.texts;

@@ -10,7 +10,7 @@ import { count, type Fields, fields, readContent, text } from "../../import/fiel
 import { recall, remember } from "../../import/recent.ts";
 import { callEvents, outputEvents } from "./calls.ts";
 import { itemEvents } from "./items.ts";
-import { messageEvents, promptEvents, promptFromModelCopy } from "./messages.ts";
+import { messageEvents, promptEvents, promptFromModelCopy, replyEvents } from "./messages.ts";
 import type { CodexState } from "./state.ts";
 
 const BOOKKEEPING_TYPES = [
@@ -39,9 +39,13 @@ export function parseRecord(record: Fields, state: CodexState, firstId: string):
       return responseEvents(payload, state, firstId);
     case "event_msg":
       return screenEvents(payload, state, firstId);
-    case "turn_context":
+    case "turn_context": {
       state.cwd = text(payload.cwd) ?? state.cwd;
-      return modelEvents(text(payload.model), state);
+      const model = text(payload.model);
+      if (!model || model === state.model) return [];
+      state.model = model;
+      return [{ kind: "model", model }];
+    }
     case "token_usage_record":
       state.hasUsageRecord = true;
       return usageEvents(fields(payload.usage), text(payload.model) ?? state.model, text(payload.response_id));
@@ -76,12 +80,6 @@ function isInherited(record: Fields, payload: Fields, state: CodexState): boolea
   return inherited;
 }
 
-function modelEvents(model: string | undefined, state: CodexState): EventDraft[] {
-  if (!model || model === state.model) return [];
-  state.model = model;
-  return [{ kind: "model", model }];
-}
-
 function responseEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
   if (item.type === "message" && item.role !== "assistant") return messageEvents(item, state, firstId);
   const drafts = modelOutputEvents(item, state, firstId);
@@ -91,7 +89,7 @@ function responseEvents(item: Fields, state: CodexState, firstId: string): Event
 function modelOutputEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] | undefined {
   switch (item.type) {
     case "message":
-      return messageEvents(item, state, firstId);
+      return state.isPaginated ? [] : replyEvents(item.content);
     case "reasoning": {
       const thought = [item.summary, item.content].flatMap((part) => readContent(part).texts).join("\n\n");
       return thought ? [{ kind: "thinking", text: thought }] : [];
