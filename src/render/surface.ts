@@ -11,30 +11,30 @@ export class Surface {
   readonly height: number;
   /** Four bytes a pixel, row by row. */
   readonly rgba: Uint8Array;
-  readonly #pixels: Int32Array;
+  /** The same memory, as one word a pixel. */
+  readonly pixels: Int32Array;
 
   constructor(width: number, height: number) {
     this.width = width;
     this.height = height;
-    this.#pixels = new Int32Array(width * height);
-    this.rgba = new Uint8Array(this.#pixels.buffer);
+    this.pixels = new Int32Array(width * height);
+    this.rgba = new Uint8Array(this.pixels.buffer);
   }
 
   /** Fills part of one row. */
   fill(y: number, left: number, right: number, color: number): void {
-    if (left < right) this.#pixels.fill(toPixel(color), y * this.width + left, y * this.width + right);
+    if (left < right) this.pixels.fill(toPixel(color), y * this.width + left, y * this.width + right);
   }
 
   /** Copies the first row of an area to the rest of it. */
   repeatDown({ left, top, right, bottom }: Bounds): void {
     const start = top * this.width;
-    for (let y = top + 1; y < bottom; y++) this.#pixels.copyWithin(y * this.width + left, start + left, start + right);
+    for (let y = top + 1; y < bottom; y++) this.pixels.copyWithin(y * this.width + left, start + left, start + right);
   }
 
   /** Paints a colour through a mask, whose origin goes at `x` and `y`. `clip` must be within the surface. */
   blend(mask: AlphaMask, x: number, y: number, color: number, clip: Bounds): void {
-    const pixels = this.#pixels;
-    const stride = this.width;
+    const { pixels, width: stride } = this;
     const { cover } = mask;
     const left = Math.max(clip.left, x + mask.left);
     const length = Math.min(clip.right, x + mask.left + mask.width) - left;

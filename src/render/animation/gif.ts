@@ -3,10 +3,10 @@
 import { badInput } from "../../base/errors.ts";
 import type { DraftFile } from "../../files/write.ts";
 import { Painter } from "../painter.ts";
-import { type Animation, delayCounter } from "./animation.ts";
+import type { Animation } from "./animation.ts";
 import { compress } from "./lzw.ts";
 import { choosePalette } from "./palette.ts";
-import { type FramePatch, Patches } from "./patch.ts";
+import { type FramePatch, timedPatches } from "./patch.ts";
 import { Runs } from "./runs.ts";
 
 const MAX_SIDE = 0xffff;
@@ -38,14 +38,8 @@ export async function writeGif({ size, look, frames }: Animation, file: DraftFil
     const message = `The picture would be ${width}x${height} pixels, and a GIF's side is at most ${MAX_SIDE}.`;
     throw badInput("picture_too_large", message, "Lower the pixel ratio or the cell size.");
   }
-  const patches = new Patches(painter.surface);
   const runs = new Runs(width * height);
-  const delaysOf = delayCounter(10);
   file.write(Buffer.concat([Buffer.from("GIF89a"), Buffer.from([...words(width, height), 0x70, 0, 0]), LOOP_FOREVER]));
-  for await (const timed of frames) {
-    const [delay, ...rest] = delaysOf(timed);
-    file.write(gifFrame(patches.cut(painter.paint(timed.frame)), delay, runs));
-    for (const more of rest) file.write(gifFrame(patches.cut([]), more, runs));
-  }
+  for await (const { patch, delay } of timedPatches(frames, painter, 10)) file.write(gifFrame(patch, delay, runs));
   file.write(TRAILER);
 }

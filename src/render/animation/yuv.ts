@@ -24,7 +24,7 @@ export class YuvPicture {
   update({ left, top, right, bottom }: Bounds): void {
     const { width, height, planes } = this;
     const source = this.#surface;
-    const pixels = new Int32Array(source.rgba.buffer);
+    const { pixels } = source;
     const [blueStart, redStart] = [width * height, 1.25 * width * height];
     for (let y = top & ~1; y < bottom; y += 2) {
       const upper = y * source.width;

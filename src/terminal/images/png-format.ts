@@ -3,7 +3,14 @@
 /** Loaded on first use, because a session that shows no image should not pay for it. */
 export const zlib = () => process.getBuiltinModule("node:zlib");
 
-export const PNG_SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
+const SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
+
+/** Big-endian, as all numbers in a PNG are. */
+export function uint32s(...values: number[]): Buffer {
+  const bytes = Buffer.alloc(4 * values.length);
+  for (const [i, value] of values.entries()) bytes.writeUInt32BE(value, 4 * i);
+  return bytes;
+}
 
 export function pngChunk(type: string, ...data: Uint8Array[]): Buffer {
   const chunk = Buffer.concat([Buffer.from(`\0\0\0\0${type}`), ...data, Buffer.alloc(4)]);
@@ -12,11 +19,9 @@ export function pngChunk(type: string, ...data: Uint8Array[]): Buffer {
   return chunk;
 }
 
-export function pngHeader(width: number, height: number): Buffer {
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 6, 0, 0, 0]);
-  header.writeUInt32BE(width);
-  header.writeUInt32BE(height, 4);
-  return pngChunk("IHDR", header);
+/** The signature and the header. */
+export function pngStart(width: number, height: number): Buffer {
+  return Buffer.concat([SIGNATURE, pngChunk("IHDR", uint32s(width, height), Buffer.from([8, 6, 0, 0, 0]))]);
 }
 
 /**
@@ -35,8 +40,7 @@ export function scanlines(rgba: Uint8Array, width: number, height: number, reuse
 
 /** `stream` is the scanlines as one zlib stream, in any number of pieces. */
 export function pngFile(width: number, height: number, stream: Uint8Array[]): Buffer {
-  const data = pngChunk("IDAT", Buffer.concat(stream));
-  return Buffer.concat([PNG_SIGNATURE, pngHeader(width, height), data, pngChunk("IEND")]);
+  return Buffer.concat([pngStart(width, height), pngChunk("IDAT", Buffer.concat(stream)), pngChunk("IEND")]);
 }
 
 /** Encodes an inline image. It uses PNG's Up filter, which suits photographs. */
