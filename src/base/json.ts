@@ -1,5 +1,7 @@
 /** Reads JSON that other programs wrote, where only an object is of use. */
 
+import { orUndefined } from "./or-undefined.ts";
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -8,9 +10,5 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 export function parseObject(text: string): Record<string, unknown> | undefined {
   // A parse that throws costs as much as a hundred that succeed, and a file of the wrong kind has millions of lines.
   if (!text.trimStart().startsWith("{") || !text.trimEnd().endsWith("}")) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => JSON.parse(text));
 }

@@ -1,6 +1,7 @@
 /** Lists the living processes. Zombies are left out: they run nothing, and only their parent can remove them. */
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { orUndefined } from "../base/or-undefined.ts";
 import { native } from "./native.ts";
 
 export interface ProcessEntry {
@@ -15,11 +16,7 @@ export interface ProcessEntry {
 
 /** A file under /proc. Empty if its process has ended or is another user's, and where there is no /proc. */
 export function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
+  return orUndefined(() => readFileSync(`/proc/${path}`, "utf8")) ?? "";
 }
 
 /** The fields of proc_pid_stat(5) from the third, the state, on. The name before them may hold spaces and `)`. */
@@ -32,11 +29,9 @@ export function statFields(task: string | number): string[] {
 export function descendants(leader: number): { pid: string; threads: string[] }[] {
   const found = [{ pid: String(leader), threads: [] as string[] }];
   for (const entry of found) {
-    try {
-      entry.threads = readdirSync(`/proc/${entry.pid}/task`).map((tid) => `${entry.pid}/task/${tid}`);
-    } catch {
-      // It has ended.
-    }
+    // A process that has just ended has no folder.
+    const threadIds = orUndefined(() => readdirSync(`/proc/${entry.pid}/task`)) ?? [];
+    entry.threads = threadIds.map((tid) => `${entry.pid}/task/${tid}`);
     const children = entry.threads.flatMap((thread) => readProc(`${thread}/children`).match(/\d+/g) ?? []);
     found.push(...children.map((pid) => ({ pid, threads: [] })));
   }

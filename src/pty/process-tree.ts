@@ -4,6 +4,7 @@
  * mark (a unique number), and any child of a member.
  */
 
+import { orUndefined } from "../base/or-undefined.ts";
 import { native } from "./native.ts";
 import { isMainThread, listProcesses, listYoungerProcesses, type ProcessEntry } from "./process-table.ts";
 
@@ -44,13 +45,8 @@ const ESCALATION = [
 /** After the program exits, its pid may be reused. It still identifies the session for this long. */
 const SESSION_TRUST_MS = 1000;
 
-function send(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch {
-    // It has just ended, or belongs to another user.
-  }
-}
+/** Does nothing if the process has just ended, or belongs to another user. */
+const send = (pid: number, signal: NodeJS.Signals) => orUndefined(() => process.kill(pid, signal));
 
 export class ProcessTree {
   readonly #mark: string;

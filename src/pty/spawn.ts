@@ -3,6 +3,7 @@
 import { constants } from "node:fs";
 import { getSystemErrorName } from "node:util";
 import { cannotRun } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { CELL_PIXELS } from "../input/modes.ts";
 import type { Size } from "../screen/frame.ts";
 import { type ExitStatus, exitStatus } from "./exit-status.ts";
@@ -57,12 +58,8 @@ const EXIT_POLL_MS = 5;
 function loadSpawn(): typeof fork | undefined {
   const { addon, libc, closeOnExec, onReadable, setInputFlags } = native();
   const call = (name: string, parameters = "") => libc.func(`int posix_spawn${name}(void *${parameters})`);
-  let addChdir: ReturnType<typeof call>;
-  try {
-    addChdir = call("_file_actions_addchdir_np", ", str");
-  } catch {
-    return undefined;
-  }
+  const addChdir = orUndefined(() => call("_file_actions_addchdir_np", ", str"));
+  if (!addChdir) return undefined;
   const [init, destroy] = [call("_file_actions_init"), call("_file_actions_destroy")];
   const addOpen = call("_file_actions_addopen", ", int, str, int, uint");
   const addDup = call("_file_actions_adddup2", ", int, int");

@@ -2,6 +2,7 @@
 
 import { closeSync, constants, existsSync, openSync, readdirSync, readlinkSync, readvSync } from "node:fs";
 import { errnoOf } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { descendants, listProcesses, readProc, statFields } from "./process-table.ts";
 
 /** The system calls that wait on several descriptors, by their numbers. */
@@ -74,13 +75,8 @@ export function currentSleeps(leader: number): string {
 /** Whether a process that does not descend from `leader` has the terminal open, as a shared ssh connection does. */
 export function isHeldElsewhere(leader: number, path: string): boolean {
   const known = new Set([process.pid, ...descendants(leader).map(({ pid }) => Number(pid))]);
-  const holds = (pid: number) => {
-    try {
-      return readdirSync(`/proc/${pid}/fd`).some((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === path);
-    } catch {
-      // It has ended, or is another user's.
-      return false;
-    }
-  };
-  return listProcesses(false).some(({ pid }) => !known.has(pid) && holds(pid));
+  // This throws for a process that has ended, or is another user's.
+  const holds = (pid: number) =>
+    readdirSync(`/proc/${pid}/fd`).some((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === path);
+  return listProcesses(false).some(({ pid }) => !known.has(pid) && orUndefined(() => holds(pid)));
 }

@@ -1,5 +1,6 @@
 /** The control data of a kitty graphics command, and the image that its payload holds. */
 
+import { orUndefined } from "../../base/or-undefined.ts";
 import type { Image } from "../../screen/image.ts";
 import { fileHeader } from "./file-header.ts";
 import { MAX_IMAGE_PIXELS, MAX_IMAGE_SIDE, MAX_TRANSFER_BYTES } from "./limits.ts";
@@ -34,14 +35,6 @@ export function parseCommand(control: string): KittyCommand | undefined {
   return command as KittyCommand;
 }
 
-function inflate(bytes: Buffer, maxOutputLength: number): Buffer | undefined {
-  try {
-    return zlib().inflateSync(bytes, { maxOutputLength });
-  } catch {
-    return undefined;
-  }
-}
-
 export function loadImage({ t, f, o, s: width, v: height }: KittyCommand, transfer: Transfer): Image | KittyError {
   if (t !== "d") return "EPERM:only direct transmission is allowed";
   if (f !== 24 && f !== 32 && f !== 100) return "EINVAL:unknown format";
@@ -55,7 +48,8 @@ export function loadImage({ t, f, o, s: width, v: height }: KittyCommand, transf
   const length = (width * height * f) / 8;
   const sent = transfer.decodeBase64();
   // A PNG is compressed already, so it cannot honestly inflate to many times its size.
-  const bytes = o ? inflate(sent, isPng ? Math.min(MAX_TRANSFER_BYTES / 2, 65_536 + 64 * sent.length) : length) : sent;
+  const maxOutputLength = isPng ? Math.min(MAX_TRANSFER_BYTES / 2, 65_536 + 64 * sent.length) : length;
+  const bytes = o ? orUndefined(() => zlib().inflateSync(sent, { maxOutputLength })) : sent;
   if (!bytes) return "EINVAL:the data does not inflate to the size given";
   if (isPng) {
     const header = fileHeader(bytes);
