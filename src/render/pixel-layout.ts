@@ -9,7 +9,7 @@ import { type PlacedImage, paintImage, withPixels } from "./images/paint-image.t
 import { type Fill, layoutFrame, type Mark, type RowLayout } from "./layout.ts";
 import { checkLook, type PictureStyle, pictureSize } from "./look.ts";
 import type { Surface } from "./surface.ts";
-import { type Tile, Tiles } from "./tiles.ts";
+import { type Tile, type TileSource, tileSource } from "./tiles.ts";
 
 interface PixelRow {
   readonly layout: RowLayout;
@@ -54,14 +54,14 @@ export class PixelLayout {
     checkLook(frame, look);
     ({ width: this.width, height: this.height } = pictureSize(frame, look));
     const grid = Grid.ofPixels(look);
-    const tiles = Tiles.of(look, edgeSteps);
+    const tileOf = tileSource(look, edgeSteps);
     const { background, rows } = layoutFrame(frame, look);
     this.#lefts = Int32Array.from({ length: frame.cols + 1 }, (_, column) => grid.left(column));
     this.#background = background;
     const placed = earlier ? earlier.#rows : [];
     this.#rows = rows.map((layout, y) => {
       const old = placed[y];
-      return old?.layout === layout ? old : this.#place(layout, y, grid, tiles);
+      return old?.layout === layout ? old : this.#place(layout, y, grid, tileOf);
     });
   }
 
@@ -107,12 +107,12 @@ export class PixelLayout {
     return this.#lefts[column] as number;
   }
 
-  #place(layout: RowLayout, y: number, grid: Grid, source: Tiles): PixelRow {
+  #place(layout: RowLayout, y: number, grid: Grid, tileOf: TileSource): PixelRow {
     const [top, bottom] = [grid.top(y), grid.top(y + 1)];
     let marksTop = bottom;
     let marksBottom = top;
     const tiles = layout.marks.map(({ column, drawable }) => {
-      const tile = source.get(drawable, this.#left(column + drawable.span) - this.#left(column), bottom - top);
+      const tile = tileOf(drawable, this.#left(column + drawable.span) - this.#left(column), bottom - top);
       if (top + tile.top < marksTop) marksTop = top + tile.top;
       if (top + tile.bottom > marksBottom) marksBottom = top + tile.bottom;
       return tile;

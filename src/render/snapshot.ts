@@ -48,18 +48,12 @@ export class Snapshot {
   readonly #theme: Theme;
 
   /** @internal */
-  constructor({
-    frame,
-    reason,
-    exit,
-    output,
-    theme,
-  }: Pick<Snapshot, "frame" | "reason" | "exit" | "output"> & { theme: Theme }) {
-    this.frame = frame;
-    this.reason = reason;
-    this.exit = exit;
-    this.output = output;
-    this.#theme = theme;
+  constructor(screen: Pick<Snapshot, "frame" | "reason" | "exit" | "output"> & { theme: Theme }) {
+    this.frame = screen.frame;
+    this.reason = screen.reason;
+    this.exit = screen.exit;
+    this.output = screen.output;
+    this.#theme = screen.theme;
   }
 
   /** The visible rows, right-trimmed, without trailing blank rows. */

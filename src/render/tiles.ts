@@ -26,36 +26,28 @@ function toTile(drawing: Drawing, edgeSteps: number): Tile {
 const TILE_BYTES = 16 << 20;
 const sizeOf = ({ masks }: Tile) => masks.reduce((bytes, { mask }) => bytes + 400 + mask.cover.length, 0);
 
-export class Tiles {
-  readonly #grid: Grid;
-  readonly #family: string | undefined;
-  readonly #edgeSteps: number;
-  /** Keyed by Drawable. At a fractional pixel ratio, cells come in up to four sizes. */
-  readonly #cache = new BoundedCache<{ width: number; height: number; tile: Tile }[]>(TILE_BYTES, (sizes) =>
+/** `width` and `height` are those of the drawable's cells, in pixels. */
+export type TileSource = (drawable: Drawable, width: number, height: number) => Tile;
+
+function newTileSource(grid: Grid, family: string | undefined, edgeSteps: number): TileSource {
+  // Keyed by Drawable. At a fractional pixel ratio, cells come in up to four sizes.
+  const cache = new BoundedCache<{ width: number; height: number; tile: Tile }[]>(TILE_BYTES, (sizes) =>
     sizes.reduce((bytes, { tile }) => bytes + sizeOf(tile), 0),
   );
-
-  static readonly #recent = new BoundedCache<Tiles>(4);
-
-  /** `edgeSteps` is how finely the edges of shapes are shaded. */
-  static of(look: PictureStyle, edgeSteps = 255): Tiles {
-    const family = findFont(look.fontFamily);
-    const key = `${look.cellWidth} ${look.cellHeight} ${look.pixelRatio} ${family} ${edgeSteps}`;
-    return Tiles.#recent.get(key) ?? Tiles.#recent.keep(key, new Tiles(Grid.ofPixels({ ...look }), family, edgeSteps));
-  }
-
-  private constructor(grid: Grid, family: string | undefined, edgeSteps: number) {
-    this.#grid = grid;
-    this.#family = family;
-    this.#edgeSteps = edgeSteps;
-  }
-
-  /** `width` and `height` are those of the drawable's cells, in pixels. */
-  get(drawable: Drawable, width: number, height: number): Tile {
-    const sizes = this.#cache.get(drawable.key) ?? [];
+  return (drawable, width, height) => {
+    const sizes = cache.get(drawable.key) ?? [];
     for (const size of sizes) if (size.width === width && size.height === height) return size.tile;
-    const tile = toTile(draw(drawable, this.#grid.box(width, height), this.#family), this.#edgeSteps);
-    this.#cache.keep(drawable.key, [...sizes, { width, height, tile }]);
+    const tile = toTile(draw(drawable, grid.box(width, height), family), edgeSteps);
+    cache.keep(drawable.key, [...sizes, { width, height, tile }]);
     return tile;
-  }
+  };
+}
+
+const recent = new BoundedCache<TileSource>(4);
+
+/** `edgeSteps` is how finely the edges of shapes are shaded. */
+export function tileSource(look: PictureStyle, edgeSteps = 255): TileSource {
+  const family = findFont(look.fontFamily);
+  const key = `${look.cellWidth} ${look.cellHeight} ${look.pixelRatio} ${family} ${edgeSteps}`;
+  return recent.get(key) ?? recent.keep(key, newTileSource(Grid.ofPixels({ ...look }), family, edgeSteps));
 }

@@ -5,8 +5,8 @@ import type { InputModes } from "../input/modes.ts";
 import { type Cursor, type Frame, type Line, MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 import { OutputBacklog } from "./backlog.ts";
-import { ProgramColors } from "./colors.ts";
-import { Images } from "./images/images.ts";
+import { trackColors } from "./colors.ts";
+import { acceptImages } from "./images/images.ts";
 import { BLINKING_CURSOR, ModeTracker, REVERSE_VIDEO } from "./mode-tracker.ts";
 import { PROFILES, type ProfileName } from "./profiles.ts";
 import { answerQueries } from "./queries.ts";
@@ -37,8 +37,8 @@ export class Terminal {
   readonly #emulator: Emulator;
   readonly #backlog: OutputBacklog;
   readonly #modes: ModeTracker;
-  readonly #colors: ProgramColors;
-  readonly #images: Images;
+  readonly #colors: ReturnType<typeof trackColors>;
+  readonly #addImages: ReturnType<typeof acceptImages>;
   readonly #unanswered = new Set<string>();
   readonly #keepsScrollback: boolean;
   #title = "";
@@ -69,7 +69,7 @@ export class Terminal {
     this.#emulator = emulator;
     this.#backlog = new OutputBacklog(emulator);
     this.#modes = new ModeTracker(emulator, widths, profile);
-    this.#colors = new ProgramColors(emulator, options.theme ?? DEFAULT_THEME, reply);
+    this.#colors = trackColors(emulator, options.theme ?? DEFAULT_THEME, reply);
     emulator.api.onData(reply);
     emulator.api.onTitleChange((title) => {
       this.#title = title.slice(0, MAX_TITLE_LENGTH);
@@ -93,7 +93,7 @@ export class Terminal {
       },
     });
     // Last, so that its handlers run before those that note a query as unanswered.
-    this.#images = new Images(emulator, profile, this.#modes, reply);
+    this.#addImages = acceptImages(emulator, profile, this.#modes, reply);
   }
 
   get size(): Size {
@@ -168,14 +168,14 @@ export class Terminal {
       lines: this.#lines(shown),
       cursor: this.#emulator.cursor.isHidden ? null : this.#cursor(),
       title: this.#title,
-      colors: this.#colors.overrides(this.#modes.isOn(REVERSE_VIDEO) === true),
+      colors: this.#colors(this.#modes.isOn(REVERSE_VIDEO) === true),
     };
   }
 
   /** `below` is the row after the last. */
   #lines(rows: BufferRow[], below?: BufferRow): Line[] {
     const { size, reader } = this.#emulator;
-    return rows.map((row, y) => this.#images.addTo(reader.line(row, size.cols, rows[y + 1] ?? below), row));
+    return rows.map((row, y) => this.#addImages(reader.line(row, size.cols, rows[y + 1] ?? below), row));
   }
 
   #cursor(): Cursor {

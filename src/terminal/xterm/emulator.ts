@@ -12,7 +12,7 @@ import {
   type StringHandler,
 } from "./internals.ts";
 import { LineReader } from "./line-reader.ts";
-import { LinkTable } from "./links.ts";
+import { trackLinks } from "./links.ts";
 import { takeOverPrinting } from "./print.ts";
 import { repair, splitLongLines } from "./repairs.ts";
 import { type BufferRow, setPayload, unwrap } from "./rows.ts";
@@ -36,7 +36,7 @@ export class Emulator {
     this.api.unicode.activeVersion = widths.version;
     this.#core = coreOf(this.api);
     this.#plainAttributes = this.#core._inputHandler.getAttrData().extended.clone();
-    this.reader = new LineReader(new LinkTable(this.#core));
+    this.reader = new LineReader(trackLinks(this.#core));
     repair(this.#core);
     takeOverPrinting(this.#core, widths);
   }

@@ -4,6 +4,7 @@
  */
 
 import type { IEvent, IFunctionIdentifier, Terminal } from "@xterm/headless";
+import { type Color, DEFAULT_COLOR, directColor } from "../../screen/color.ts";
 
 export interface ExtendedAttributes {
   /** Bits 0 to 25 are the underline's colour, packed as `fg` is. Bits 26 to 28 are its style. */
@@ -47,10 +48,10 @@ export const EMPTY_CELL = 1 << Content.widthShift;
 /** The colour in the low bits of `fg`, `bg` and `_ext`. */
 export const ColorBits = { mode: 0x3000000, direct: 0x3000000, value: 0xffffff } as const;
 
-/** A palette index or `0xRRGGBB`. The default colour gives 0. */
-export function colorValue(word: number): number {
+export function unpackColor(word: number): Color {
   const mode = word & ColorBits.mode;
-  return mode === 0 ? 0 : word & (mode === ColorBits.direct ? ColorBits.value : 255);
+  if (mode === 0) return DEFAULT_COLOR;
+  return mode === ColorBits.direct ? directColor(word & ColorBits.value) : word & 255;
 }
 
 export const FgFlag = {

@@ -1,18 +1,17 @@
 /** Copies the emulator's rows into Lines, and reuses the Line of a row that has not changed. */
 
-import { type Color, DEFAULT_COLOR, directColor } from "../../screen/color.ts";
+import { DEFAULT_COLOR } from "../../screen/color.ts";
 import { sameLine } from "../../screen/compare.ts";
 import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE, type Style, UNDERLINES } from "../../screen/frame.ts";
 import {
   BgFlag,
   type BufferLine,
-  ColorBits,
   Content,
   EMPTY_CELL,
   type ExtendedAttributes,
   FgFlag,
+  unpackColor,
 } from "./internals.ts";
-import type { LinkTable } from "./links.ts";
 import { type BufferRow, PLACEHOLDER, unwrap } from "./rows.ts";
 
 /** A truecolor animation makes new styles without end, so the cache starts afresh at this size. */
@@ -22,12 +21,6 @@ const MAX_CACHED_STYLES = 32_768;
 const PLAIN_CELLS = Array.from({ length: 0x7f }, (_, code): Cell => {
   return code > 0x20 ? { text: String.fromCharCode(code), width: 1, style: PLAIN_STYLE } : BLANK_CELL;
 });
-
-function unpackColor(word: number): Color {
-  const mode = word & ColorBits.mode;
-  if (mode === 0) return DEFAULT_COLOR;
-  return mode === ColorBits.direct ? directColor(word & ColorBits.value) : word & 255;
-}
 
 function unpackStyle(fg: number, bg: number, ext: number, link: string | null): Style {
   const kind = (ext >> 26) & 7;
@@ -52,13 +45,13 @@ function unpackStyle(fg: number, bg: number, ext: number, link: string | null): 
 const mix = (hash: number, word: number) => Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
 
 export class LineReader {
-  readonly #links: LinkTable;
+  readonly #linkTarget: (id: number) => string | null;
   readonly #lines = new WeakMap<BufferRow, Line>();
   /** Keyed by a hash of the four words that encode a style. */
   readonly #styles = new Map<number, { fg: number; bg: number; ext: number; urlId: number; style: Style }>();
 
-  constructor(links: LinkTable) {
-    this.#links = links;
+  constructor(linkTarget: (id: number) => string | null) {
+    this.#linkTarget = linkTarget;
   }
 
   /** `below` is the next row, if there is one. */
@@ -95,7 +88,7 @@ export class LineReader {
     const key = mix(mix(mix(mix(0, fg), bg), ext), urlId) >>> 2;
     const known = this.#styles.get(key);
     if (known?.fg === fg && known.bg === bg && known.ext === ext && known.urlId === urlId) return known.style;
-    const style = unpackStyle(fg, bg, ext, this.#links.target(urlId));
+    const style = unpackStyle(fg, bg, ext, this.#linkTarget(urlId));
     if (this.#styles.size >= MAX_CACHED_STYLES) this.#styles.clear();
     this.#styles.set(key, { fg, bg, ext, urlId, style });
     return style;

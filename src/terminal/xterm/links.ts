@@ -6,27 +6,20 @@ import type { Core } from "./internals.ts";
 const MAX_LINKS = 16_384;
 const MAX_TARGET_LENGTH = 4096;
 
-export class LinkTable {
-  readonly #ids = new Map<string, number>();
-  readonly #targets = new Map<number, string>();
-  #lastId = 0;
-
-  constructor(core: Core) {
-    core._oscLinkService.registerLink = ({ uri }) => this.#ids.get(uri) ?? this.#add(uri);
-    core._oscLinkService.addLineToLink = () => {};
-  }
-
-  target(id: number): string | null {
-    return this.#targets.get(id) ?? null;
-  }
-
-  #add(target: string): number {
+/** Returns a function that gives the target for a cell's link id. */
+export function trackLinks(core: Core): (id: number) => string | null {
+  const ids = new Map<string, number>();
+  const targets = new Map<number, string>();
+  let lastId = 0;
+  const add = (target: string) => {
     if (target.length > MAX_TARGET_LENGTH) return 0;
-    const id = ++this.#lastId;
-    this.#ids.set(target, id);
-    this.#targets.set(id, target);
-    this.#ids.delete(this.#targets.get(id - MAX_LINKS) ?? "");
-    this.#targets.delete(id - MAX_LINKS);
-    return id;
-  }
+    ids.set(target, ++lastId);
+    targets.set(lastId, target);
+    ids.delete(targets.get(lastId - MAX_LINKS) ?? "");
+    targets.delete(lastId - MAX_LINKS);
+    return lastId;
+  };
+  core._oscLinkService.registerLink = ({ uri }) => ids.get(uri) ?? add(uri);
+  core._oscLinkService.addLineToLink = () => {};
+  return (id) => targets.get(id) ?? null;
 }

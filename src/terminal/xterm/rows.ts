@@ -5,9 +5,9 @@ import {
   type BufferLine,
   ColorBits,
   Content,
-  colorValue,
   EMPTY_CELL,
   type ExtendedAttributes,
+  unpackColor,
 } from "./internals.ts";
 
 /** A live row of the emulator. Its other members are private, so only this folder may `unwrap` it. */
@@ -48,7 +48,10 @@ export function eraseText(row: BufferRow, x: number): void {
   unwrap(row)._cacheValid = false;
 }
 
-/** If the cell holds a PLACEHOLDER: its text, and its two colours as palette indices or RGB (0 for the default). */
+/** A palette index or `0xRRGGBB`. The default colour gives 0. */
+const colorValue = (word: number) => Math.max(0, unpackColor(word)) & ColorBits.value;
+
+/** If the cell holds a PLACEHOLDER: its text and its two colours. */
 export function placeholderAt(row: BufferRow, x: number) {
   const line = unwrap(row);
   const content = line._data[x * 3] as number;
