@@ -16,12 +16,16 @@ const MAX_OF_SHARE_BY_CLIENT = 8;
 const MAX_HELD_BYTES = 64 * 1024 * 1024;
 
 function countLimits(client: string, { number }: Share): CapacityLimit[] {
-  const isBusy = (max: number, what: string) => () => busy(`The server sends ${max} ${what} at a time.`);
+  const serverLimit = (holder: string, max: number, what: string) => ({
+    holder,
+    max,
+    refuse: () => busy(`The server sends ${max} ${what} at a time.`),
+  });
   return [
     clientLimit(`client ${client} share ${number}`, MAX_OF_SHARE_BY_CLIENT, "downloads of one share"),
     clientLimit(`client ${client}`, MAX_BY_CLIENT, "downloads"),
-    { holder: `share ${number}`, max: MAX_OF_SHARE, refuse: isBusy(MAX_OF_SHARE, "downloads of one share") },
-    { holder: "all", max: MAX_DOWNLOADS, refuse: isBusy(MAX_DOWNLOADS, "downloads") },
+    serverLimit(`share ${number}`, MAX_OF_SHARE, "downloads of one share"),
+    serverLimit("all", MAX_DOWNLOADS, "downloads"),
   ];
 }
 

@@ -11,7 +11,7 @@ import { makeFolder } from "../../files/folders.ts";
 import { diskFull } from "../refusal.ts";
 import type { Database, Queries, Tables } from "./database.ts";
 import { Disk, fileBytes } from "./disk.ts";
-import { SqliteRows } from "./sqlite-rows.ts";
+import { compactRows, discardRows, needsCompacting } from "./sqlite-rows.ts";
 
 /** How soon a change by `trec admin` reaches open pages. */
 const WATCH_MS = 250;
@@ -147,7 +147,6 @@ export function openSqlite(path: string): Database {
   checkpoint("truncate");
   enableShrinking();
   const pageBytes = value("page_size");
-  const rows = new SqliteRows(pageBytes);
   let watcher: NodeJS.Timeout | undefined;
 
   return {
@@ -164,11 +163,11 @@ export function openSqlite(path: string): Database {
         if (seen !== before) onChange();
       }, WATCH_MS).unref();
     },
-    discard: (transaction, which) => rows.discard(transaction, which),
+    discard: (transaction, which) => discardRows(transaction, which, pageBytes),
     async compact(maxRows) {
-      if (!(await rows.needsCompacting(queries, (bytes) => disk.fits(bytes, false)))) return false;
+      if (!(await needsCompacting(queries, disk, pageBytes))) return false;
       return transaction(async (transaction) => {
-        const hasWorked = await rows.compact(transaction, maxRows);
+        const hasWorked = await compactRows(transaction, maxRows, pageBytes);
         checkRoom(0, true);
         return hasWorked;
       });

@@ -26,7 +26,7 @@ export interface AtifStep {
   extra?: object;
 }
 
-export interface StepLinks {
+interface StepLinks {
   undone: ReadonlySet<string>;
   /** The subagents that each call started. */
   subagents: ReadonlyMap<string | undefined, string[]>;

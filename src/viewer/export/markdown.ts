@@ -1,13 +1,13 @@
 /** Writes a trace as GitHub-flavoured Markdown, for a pull request or another agent to read. */
 
 import { exact } from "../../base/plural.ts";
-import type { Attachment, ToolCallEvent, TraceEvent } from "../../trace/schema.ts";
-import { totalTokens } from "../../trace/summary.ts";
+import type { Attachment, ToolCallEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
+import { type TraceSummary, totalTokens } from "../../trace/summary.ts";
 import type { CallPart } from "../calls.ts";
 import { settleLines } from "../escapes.ts";
 import * as words from "../wording.ts";
 import { fenced, literal, prose, quoted } from "./markdown-text.ts";
-import { type ExportInput, indexTrace, type ThreadItem, type TraceIndex } from "./threads.ts";
+import { type ExportInput, indexTrace, type ThreadItem } from "./threads.ts";
 
 const delta = ({ added, removed }: { added: number; removed: number }) => `+${added} −${removed}`;
 
@@ -20,7 +20,7 @@ const folded = (title: string, blocks: string[], isOpen = false) =>
 
 const leftOut = (attachments: Attachment[] = []) => attachments.map((a) => `_${literal(words.attachmentNote(a))}_`);
 
-function summaryBlocks({ header, summary }: TraceIndex): string[] {
+function summaryBlocks(header: TraceHeader, summary: TraceSummary): string[] {
   const { tokens, files } = summary;
   const facts = {
     Agent: `${words.harnessName(header)} ${header.harnessVersion ?? ""}`.trim(),
@@ -117,7 +117,7 @@ const joined = (blocks: string[]) => blocks.map((block) => block && `${block}\n\
 /** The document in pieces: a summary, the main thread by prompt, then each subagent. */
 export function* traceMarkdown(source: ExportInput): Iterable<string> {
   const trace = indexTrace(source);
-  yield joined(summaryBlocks(trace));
+  yield joined(summaryBlocks(trace.header, trace.summary));
   let turn = 0;
   for (const [{ agent, opening }, items] of trace.read()) {
     const name = [opening?.name ?? agent, opening?.description].filter(Boolean).join(": ");

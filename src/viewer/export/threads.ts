@@ -5,7 +5,7 @@
 
 import { undoneIds } from "../../trace/order.ts";
 import type { SubagentEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
-import { Summarizer, type TraceSummary } from "../../trace/summary.ts";
+import { Summarizer } from "../../trace/summary.ts";
 import { type CallPart, isCallPart, MAX_NESTING } from "../calls.ts";
 
 /** A redacted trace, in order. If `events` can be iterated only once, `lookAhead` gives them for the first pass. */
@@ -24,7 +24,7 @@ export interface ThreadItem {
   firstInner?: ThreadItem;
 }
 
-export interface ThreadInfo {
+interface ThreadInfo {
   /** Absent for the main thread. */
   agent: string | undefined;
   opening?: SubagentEvent;
@@ -33,16 +33,6 @@ export interface ThreadInfo {
   /** The subagents that this thread started. The main thread also has those whose call is not known. */
   children: ThreadInfo[];
   depth: number;
-}
-
-export interface TraceIndex {
-  header: TraceHeader;
-  summary: TraceSummary;
-  undone: Set<string>;
-  /** The main thread first, even if it is empty. Each is followed by its subagents. */
-  threads: ThreadInfo[];
-  /** The second pass. Use up each thread's items before taking the next thread. */
-  read(): Iterable<[ThreadInfo, Iterable<ThreadItem>]>;
 }
 
 /** A result that comes this many events after its call is written on its own. */
@@ -56,7 +46,8 @@ const newThread = (agent?: string): ThreadInfo => ({
   depth: 0,
 });
 
-export function indexTrace({ header, events, lookAhead }: ExportInput): TraceIndex {
+/** The first pass. `read` is the second: use up each thread's items before taking the next thread. */
+export function indexTrace({ header, events, lookAhead }: ExportInput) {
   const summarizer = new Summarizer();
   const main = newThread();
   const byAgent = new Map([[main.agent, main]]);
@@ -78,6 +69,7 @@ export function indexTrace({ header, events, lookAhead }: ExportInput): TraceInd
   return { header, summary: summarizer.summary(), undone: undoneIds(outline), threads, read };
 }
 
+/** Orders the threads: the main thread first, even if it is empty, and each followed by its subagents. */
 function nest(main: ThreadInfo, subagents: ThreadInfo[], callers: Map<string | undefined, ThreadInfo>): ThreadInfo[] {
   const callerOf = (thread: ThreadInfo) => callers.get(thread.opening?.callId) ?? main;
   for (const thread of subagents) {
