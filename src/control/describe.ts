@@ -1,6 +1,7 @@
 /** Formats sessions and matches as text, for the command line and for MCP. */
 
 import { shellWord } from "../base/shell-word.ts";
+import { table } from "../base/table.ts";
 import { INITIAL_MODES } from "../input/modes.ts";
 import { describeExit } from "../pty/exit-status.ts";
 import type { Match } from "../screen/find.ts";
@@ -34,11 +35,7 @@ export function describeStatus(status: ListedStatus): string {
 }
 
 export function describeSessions(sessions: readonly ListedStatus[]): string {
-  const width = (column: (status: ListedStatus) => string) => Math.max(...sessions.map((s) => column(s).length));
-  const [names, states] = [width((status) => status.session), width(stateOf)];
-  const row = (status: ListedStatus) =>
-    `${status.session.padEnd(names)}  ${stateOf(status).padEnd(states)}  ${commandLine(status.command)}`.trimEnd();
-  return sessions.map(row).join("\n");
+  return table(sessions.map((status) => [status.session, stateOf(status), commandLine(status.command)]));
 }
 
 export function describeMatches(matches: readonly Match[]): string {

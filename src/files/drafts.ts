@@ -3,31 +3,15 @@
  * process, `.NAME.trec-MACHINE-PID-START-RANDOM.tmp`, so that drafts left by killed processes can be found and removed.
  */
 
-import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { errnoOf } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
+import { isRunning, processStat } from "./running.ts";
 
 const DRAFT_NAME = /^\..*\.trec-([\da-z]+)-(\d+)-(\d+)-[\da-z]*\.tmp$/s;
 
 /** A process on another machine or container cannot be looked up. Its draft counts as abandoned at this age. */
 export const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
-
-function orUndefined<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
-
-/** A process's start time, which differs if its pid is reused. Undefined without `/proc`, or once it has ended. */
-function startTime(pid: number): string | undefined {
-  const stat = orUndefined(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
-  // These are fields 3 and up of proc(5). The program's name before them may hold anything.
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  const [STATE, START_TIME] = [0, 19];
-  return fields[STATE] === "Z" ? undefined : fields[START_TIME];
-}
 
 let machine: string | undefined;
 
@@ -40,21 +24,14 @@ function thisMachine(): string {
   return machine;
 }
 
-function isRunning(pid: number, start: string): boolean {
-  if (start !== "0") return startTime(pid) === start;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errnoOf(error) !== "ESRCH";
-  }
-}
-
 /** Whether `path` is a draft of this user's whose writer has ended. */
 function isAbandonedDraft(path: string): boolean {
   const [, owner, pid, start = ""] = DRAFT_NAME.exec(basename(path)) ?? [];
   const stats = owner === undefined ? undefined : orUndefined(() => lstatSync(path));
   if (!stats || stats.uid !== process.getuid?.()) return false;
-  return owner === thisMachine() ? !isRunning(Number(pid), start) : Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
+  if (owner !== thisMachine()) return Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS;
+  // Another start time means that the pid has been reused. It is 0 where there is no `/proc`.
+  return !isRunning(Number(pid)) || (start !== "0" && processStat(Number(pid)).startTime !== start);
 }
 
 /** Empty if the folder cannot be read. */
@@ -75,6 +52,6 @@ function removeAbandonedDrafts(folder: string): void {
 /** An unused path in `folder` for a draft of `name`. First removes the drafts that killed processes left there. */
 export function newDraftPath(folder: string, name: string): string {
   removeAbandonedDrafts(resolve(folder));
-  const writer = [thisMachine(), process.pid, startTime(process.pid) ?? 0].join("-");
+  const writer = [thisMachine(), process.pid, processStat(process.pid).startTime ?? 0].join("-");
   return join(folder, `.${name.slice(0, 50)}.trec-${writer}-${Math.random().toString(36).slice(2)}.tmp`);
 }

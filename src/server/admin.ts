@@ -4,7 +4,7 @@ import { badInput } from "../base/errors.ts";
 import { plural } from "../base/plural.ts";
 import { newToken } from "../home/config.ts";
 import { parseLink } from "../share/address.ts";
-import { minute, table } from "../share/table.ts";
+import { minute, table } from "../base/table.ts";
 import type { Database } from "./store/database.ts";
 import { countPendingErasures, eraseDeleted } from "./store/eraser.ts";
 import { describeShare, listShares } from "./store/shares.ts";

@@ -2,6 +2,7 @@
 
 import { describeSkipped } from "../agents/import/report.ts";
 import { exact, plural } from "../base/plural.ts";
+import { minute } from "../base/table.ts";
 import type { Choices } from "../publish/content/choices.ts";
 import { isTerminalId } from "../publish/content/event-ids.ts";
 import { describeReport } from "../publish/redact/report.ts";
@@ -9,7 +10,6 @@ import { LONE_RECORDING } from "../trace/terminal-events.ts";
 import type { LocalShare } from "./local.ts";
 import type { Delta } from "./mirror.ts";
 import type { Published } from "./publish.ts";
-import { minute } from "./table.ts";
 
 /** `configured` is how many patterns `config.toml` has. */
 export function describeLocal(

@@ -1,12 +1,12 @@
 /** `shares/<session>/status.json`: what the sharing commands tell the status line. */
 
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { errnoOf } from "../../base/errors.ts";
 import { isObject, parseObject } from "../../base/json.ts";
 import { orUndefined } from "../../base/or-undefined.ts";
 import { onFile } from "../../files/errors.ts";
 import { statFile } from "../../files/folders.ts";
+import { isRunning } from "../../files/running.ts";
 import { writeFile } from "../../files/write.ts";
 import { homeFolder } from "../../home/paths.ts";
 import { sessionFileName, shareFolder } from "./paths.ts";
@@ -68,20 +68,4 @@ export const shareState = ({ pid, stuck }: ShareStatus) => (stuck ? "stuck" : pi
 function hasRecentHeartbeat(folder: string): boolean {
   const touchedAt = (file: string) => statFile(join(folder, file))?.mtimeMs ?? 0;
   return Date.now() - Math.max(touchedAt(STATUS_FILE), touchedAt("uploader.pid")) < 120_000;
-}
-
-export function isRunning(pid: unknown): pid is number {
-  if (typeof pid !== "number" || pid <= 0) return false;
-  try {
-    return process.kill(pid, 0) && !isZombie(pid);
-  } catch (error) {
-    // A sandbox may forbid the probe of a process that is there.
-    return errnoOf(error) === "EPERM";
-  }
-}
-
-/** A container's first process often reaps no orphans, so an uploader that has ended keeps its id. */
-function isZombie(pid: number): boolean {
-  const path = `/proc/${pid}/stat`;
-  return existsSync(path) && /\) Z /.test(readFileSync(path, "latin1"));
 }

@@ -1,5 +1,5 @@
+import { minute, table } from "../../base/table.ts";
 import { listPublished } from "../../share/list.ts";
-import { minute, table } from "../../share/table.ts";
 import { SERVER_FLAG, TOKEN_FLAG } from "../../share/target.ts";
 import { defineCommand } from "../command.ts";
 

@@ -9,8 +9,9 @@ import { closeSync, openSync, readFileSync, rmSync, statSync, utimesSync } from 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sessionFileName, shareFolder } from "../../agents/spool/paths.ts";
-import { isRunning, readShareStatus } from "../../agents/spool/share-status.ts";
+import { readShareStatus } from "../../agents/spool/share-status.ts";
 import { onFile } from "../../files/errors.ts";
+import { isRunning } from "../../files/running.ts";
 import { writeFile } from "../../files/write.ts";
 import { withLock } from "../../home/lock.ts";
 import { homeFolder } from "../../home/paths.ts";
