@@ -43,6 +43,7 @@ export function describeFolder(path: string, cwd: string): RecordedFolder | unde
 
 /**
  * Whether `today` is the folder that was recorded, or a copy of it: each listing has most of the other's names.
+ * An empty listing identifies no folder.
  * Folders gain and lose entries, so most of the shorter listing is enough with other evidence:
  * a file that has kept its name and size, or `isTracked`, which says that the recording is committed at this place.
  */
@@ -50,7 +51,8 @@ export function isSameFolder(recorded: RecordedFolder, today: RecordedFolder, is
   const [before, now] = [Object.keys(recorded.entries), Object.keys(today.entries)];
   const [fewer, more] = [Math.min(before.length, now.length), Math.max(before.length, now.length)];
   const shared = before.filter((name) => name in today.entries);
-  if (more === 0 || 2 * shared.length > more) return true;
+  if (shared.length === 0) return false;
+  if (2 * shared.length > more) return true;
   const hasSameFile = shared.some((name) => today.entries[name] && today.entries[name] === recorded.entries[name]);
   return (2 * shared.length > fewer && hasSameFile) || (2 * shared.length >= fewer && isTracked());
 }

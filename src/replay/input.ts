@@ -15,6 +15,7 @@ import { identity } from "../session/record/recorder.ts";
 import { failure } from "../session/waits/failures.ts";
 import { settle } from "../session/waits/waits.ts";
 import { Guard } from "../verify/guard/guard.ts";
+import { MAX_SCROLLED_ROWS } from "../verify/guard/guard-screen.ts";
 import { relaunch, repeat } from "../verify/relaunch.ts";
 import { ReplayClock } from "./clock.ts";
 
@@ -52,8 +53,8 @@ type Gate = (action: Action) => Promise<void>;
 function gateFor({ program }: LiveSession, analysis: Analysis, replay: InputReplay): Gate {
   if (replay.keepGoing) return async () => {};
   const masker = volatileCells(analysis, { ...identity(), cwd: process.cwd() });
-  const guard = new Guard(program, analysis, { ...replay, masker, isStrict: false });
-  const checkpoints = analysis.checkpoints();
+  const guard = new Guard(program, analysis, { ...replay, masker });
+  const checkpoints = analysis.checkpoints({ rowsAbove: MAX_SCROLLED_ROWS });
   let next = checkpoints.next();
   return async (action) => {
     // Tells the guard of each checkpoint whose input has all been sent.
@@ -64,7 +65,7 @@ function gateFor({ program }: LiveSession, analysis: Analysis, replay: InputRepl
     const reason = await guard.before(action);
     if (reason === undefined) return;
     const held = action.step.kind === "secret" ? "the secret was not typed" : "the rest of the input was not typed";
-    const message = `${reason} The program has gone another way, so ${held}.`;
+    const message = `${reason} The program has diverged, so ${held}.`;
     throw failure(program, "cue_missing", message, "To type it whatever the screen shows, add --keep-going.");
   };
 }
@@ -119,7 +120,7 @@ async function keepTime(session: LiveSession, recording: Recording, gate: Gate, 
 
 export async function replayInput(recording: Recording, replay: InputReplay): Promise<number> {
   const analysis = await analyzeAsync(recording, replay.signal);
-  const session = await relaunch(recording.header, replay.secrets, { scrollback: 0 });
+  const session = await relaunch(recording.header, replay.secrets, { scrollback: MAX_SCROLLED_ROWS });
   session.program.outputListeners.add(replay.show);
   try {
     if (replay.timingMode === "screen") return await followCues(session, analysis, replay);

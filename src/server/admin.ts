@@ -2,9 +2,9 @@
 
 import { badInput } from "../base/errors.ts";
 import { plural } from "../base/plural.ts";
+import { minute, table } from "../base/table.ts";
 import { newToken } from "../home/config.ts";
 import { parseLink } from "../share/address.ts";
-import { minute, table } from "../base/table.ts";
 import type { Database } from "./store/database.ts";
 import { countPendingErasures, eraseDeleted } from "./store/eraser.ts";
 import { describeShare, listShares } from "./store/shares.ts";

@@ -1,5 +1,6 @@
 /** The questions that `verify` and `replay` ask the user: consent to run or to go on, and secrets. */
 
+import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
@@ -9,12 +10,14 @@ import { type Recording, secretVariable } from "../recording/events.ts";
 import { recordedLaunch } from "../session/record/recorded-launch.ts";
 import { ownFolder } from "./run-folder.ts";
 
-const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
+const canAsk = () => process.stdin.isTTY;
+/** A question must reach the user even when stderr is redirected. */
+const show = (text: string) => (process.stderr.isTTY ? process.stderr.write(text) : writeFileSync("/dev/tty", text));
 
 async function ask(question: string, isHidden: boolean, signal: AbortSignal): Promise<string> {
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
   const reader = createInterface({ input: process.stdin, output: nowhere, terminal: isHidden });
-  process.stderr.write(question);
+  show(question);
   const unanswered = new Promise<never>((_, reject) => {
     reader.on("close", () => reject(badInput("cancelled", "Nothing was run.", "The question got no answer.")));
   });
@@ -23,7 +26,7 @@ async function ask(question: string, isHidden: boolean, signal: AbortSignal): Pr
     return await Promise.race([reader.question("", { signal }), unanswered]);
   } finally {
     reader.close();
-    if (isHidden) process.stderr.write("\n");
+    if (isHidden) show("\n");
   }
 }
 
@@ -45,14 +48,14 @@ export async function confirmCast(
   if (!(await agrees(`${warning}\nRun it?`, signal))) throw badInput("needs_consent", "Nothing was run.", hint);
 }
 
-/** Asks before a replay outside the recording's own folder. With no terminal to ask on, returns a notice. */
-export async function confirmFolder(recording: Recording, signal: AbortSignal): Promise<string | undefined> {
+/** Asks before a replay outside the recording's own folder. With no terminal to ask on, gives a notice. */
+export async function confirmFolder(recording: Recording, notice: (text: string) => void, signal: AbortSignal) {
   const here = process.cwd();
   const own = ownFolder(recording) ?? recording.header.cwd;
-  if (own === undefined || own === here) return undefined;
-  if (!canAsk()) return `${recording.path} belongs in ${own}, and was replayed in ${here}.`;
+  if (own === undefined || own === here) return;
+  if (!canAsk()) return notice(`${recording.path} belongs in ${own}. Replaying it in ${here}.`);
   const question = `${recording.path} belongs in another folder.\n  Its folder:  ${own}\n  This folder: ${here}\nType its input here?`;
-  if (await agrees(question, signal)) return undefined;
+  if (await agrees(question, signal)) return;
   throw badInput("needs_consent", "Nothing was run.", "Change to its folder, or add --yes to run it here unasked.");
 }
 

@@ -15,6 +15,7 @@ import { identity } from "../session/record/recorder.ts";
 import { sleep } from "../session/waits/waits.ts";
 import { awaitScreen, patiently, type ScreenWaitOptions } from "./await-screen.ts";
 import { Guard } from "./guard/guard.ts";
+import { MAX_SCROLLED_ROWS } from "./guard/guard-screen.ts";
 import { difference, matches } from "./match.ts";
 import { relaunch, repeat } from "./relaunch.ts";
 
@@ -48,9 +49,6 @@ export interface RunResult {
   obstacle?: Mismatch;
 }
 
-/** The most rows that scroll off the screen after one action and are still compared. */
-const MAX_SCROLLED_ROWS = 10_000;
-
 type Fault = Pick<Mismatch, "code" | "message"> & { isBeforeInput?: boolean };
 
 const mayBeStored = (fault?: Fault) => fault?.code === "screen_differs" || fault?.code === "status_differs";
@@ -65,7 +63,7 @@ async function play(session: LiveSession, analysis: Analysis, given: RunOptions)
   const { cwd, env, masks, timeoutMs, keepGoing, signal } = given;
   const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }), hasOwnZone: "TZ" in env };
   const options = { ...given, masker: volatileCells(analysis, today, masks) };
-  const guard = new Guard(program, analysis, { ...options, isStrict: true });
+  const guard = new Guard(program, analysis, options);
   const isUpdate = options.recordTo !== undefined;
   const mayGoOn = (reason: string) => isUpdate && options.confirm(reason, textRows(program.terminal.frame().lines));
 

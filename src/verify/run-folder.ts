@@ -28,10 +28,7 @@ function fitsFolder(recording: Recording, folder: string): boolean {
   if (header.cwd !== undefined && realPath(header.cwd) === realPath(folder)) return true;
   const today = describeFolder(path, folder);
   if (!header.folder || !today) return false;
-  const isNamed = folder === namedFolder(recording);
-  // Being empty does not identify a folder.
-  if (!isNamed && Object.keys(today.entries).length === 0) return false;
-  return isSameFolder(header.folder, today, () => isNamed && isInGit(realPath(path)));
+  return isSameFolder(header.folder, today, () => folder === namedFolder(recording) && isInGit(realPath(path)));
 }
 
 /**
@@ -80,7 +77,10 @@ export function runFolderOf(recording: Recording, { cwd, update }: { cwd?: strin
     const real = onFile("read", chosen, () => realpathSync(chosen));
     return { cwd: real, isAway: own !== undefined && realpathSync(own) !== real };
   }
-  // Only an old recording, with no relative path, may run in an empty folder. An update must not store such a run.
-  if (recording.header.folder || update) throw unknownFolder(recording);
+  // An empty folder suits a recording that was made in one, and is safe for one that names no folder.
+  // An update must not store a run that lacked files: listings leave out the subfolder that holds the recording.
+  const { folder } = recording.header;
+  const mayLackFiles = !folder || folder.path.endsWith("..");
+  if (Object.keys(folder?.entries ?? {}).length > 0 || (update && mayLackFiles)) throw unknownFolder(recording);
   return { isAway: true };
 }

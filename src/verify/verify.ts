@@ -70,7 +70,7 @@ async function run(
 function notesOn({ hasMonitor, header }: Analysis, { cwd, fixture }: RunFolder, { env }: VerifyOptions): string[] {
   const unset = header.envNames.filter((name) => (env[name] ?? process.env[name]) === undefined);
   return [
-    !cwd && !fixture && "It ran in an empty folder, as it does not say where its own is from here. --cwd names one.",
+    !cwd && !fixture && "It ran in an empty folder, as its own was not found from here. --cwd names one.",
     hasMonitor && "A screen refreshes itself, so its rows with figures were not compared.",
     unset.length > 0 && `The recorded program was given ${unset.join(", ")}, not set here. Use --env.`,
   ].filter((note) => note !== false);

@@ -32,7 +32,7 @@ test.skipIf(lacks(...EDIT_SESSION.programs))("replay reproduces a real session",
   );
 
   const cwd = scratch();
-  const outcome = await trec(["replay", "-f", file], {
+  const outcome = await trec(["replay", "-f", file, "--yes"], {
     cwd,
     env: { SHELL: "/bin/bash", TREC_SECRET_1: EDIT_SESSION.password },
   });

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "n
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LiveSession } from "../../src/session/live-session.ts";
-import { trec } from "../support/cli.ts";
+import { run, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { lacks } from "../support/programs.ts";
 import { trecInTerminal } from "../support/recorded-session.ts";
@@ -85,10 +85,15 @@ describe.concurrent.skipIf(lacks("bash"))("after a failed cd", () => {
 test.concurrent.skipIf(lacks("bash")).for([
   { was: "echo Total: 42", now: "echo Total: 43", replay: 0, update: 0 },
   { was: "echo a; echo done", now: "echo b; echo c; echo done", replay: 0, update: 0 },
-  { was: "echo built", now: "echo skipped", replay: 0, update: 1 },
+  { was: "echo built", now: "echo skipped", replay: 1, update: 1 },
   { was: "echo done", now: "echo 'fatal: no branch'; echo done", replay: 1, update: 1 },
   { was: "echo done", now: "echo 'cd: build: Datei nicht gefunden'", replay: 1, update: 1 },
-  { was: "echo 'error: one'", now: "echo 'error: two'", replay: 0, update: 0 },
+  { was: "echo 'error: one'", now: "echo 'error: one more'", replay: 0, update: 0 },
+  { was: "echo 3 passed, 0 failed", now: "echo 4 passed, 0 failed; echo Bye", replay: 0, update: 0 },
+  { was: "echo 3 passed, 0 failed", now: "echo 1 passed, 2 failed", replay: 1, update: 1 },
+  { was: "echo Sicherung abgeschlossen", now: "echo Sicherung fehlgeschlagen", replay: 1, update: 1 },
+  { was: "seq 40", now: "cd nowhere; seq 40", replay: 1, update: 1 },
+  { was: "echo 'error: old'; seq 40", now: "echo 'error: old'; seq 90", replay: 0, update: 0 },
   { was: "true", now: "echo nope", replay: 1, update: 1 },
   { was: "echo ok", now: "false", replay: 1, update: 1 },
   { was: "echo ok", now: "printf 'Sure? '; read x", replay: 1, update: 1 },
@@ -146,6 +151,51 @@ test.concurrent.for(Object.entries(QUESTIONS))("swapped questions %s get no answ
   ]);
   expect((await replay()).status).toBe(1);
   expect([readFileSync(file), readFileSync(join(cwd, "answers"), "utf8")]).toEqual([before, "Ada,Paris\n"]);
+});
+
+const FULL_SCREEN = "printf '\\033[?1049h\\033[H'; ";
+const MONITOR = "for row in a b c; do echo $row $$ 1 2 3 4 5 6 7; done";
+
+test.concurrent.for([
+  { was: "echo Keep a backup", now: "echo Erase everything", status: 1 },
+  { was: "echo Remove:; echo a.o", now: "echo Remove:; echo a.o; echo thesis.tex", status: 1 },
+  { was: "echo Remove 3 files", now: "echo Remove 3000 files", status: 1 },
+  { was: "echo cache; seq 40", now: "echo photos; seq 40", status: 1 },
+  { was: "echo '1) save'; echo '2) wipe'", now: "echo '1) wipe'; echo '2) save'", status: 1 },
+  { was: `${FULL_SCREEN}echo save; echo wipe`, now: `${FULL_SCREEN}echo wipe; echo save`, status: 1 },
+  { was: `${FULL_SCREEN}echo old; echo keep`, now: `${FULL_SCREEN}echo keep`, status: 1 },
+  { was: `${FULL_SCREEN}${MONITOR}`, now: `${FULL_SCREEN}${MONITOR}`, status: 0 },
+  { was: "date; echo Tip: rest; echo at 3f2a9c1", now: "date; echo Tip: walk; echo at 77b0e4d", status: 0 },
+])("the answer to `$was` is held back from `$now`: $status", async ({ was, now, status }, { expect }) => {
+  const asking = (text: string) => `${text}; printf "> "; read answer; echo >> answered`;
+  const { cwd, write, verify, replay } = await record(["sh", "app"], [/>/, READ, "text:1", "enter"], asking(was));
+  write(asking(now));
+  const runs = [await replay(), await verify("--update")];
+  expect(runs.map((ran) => [ran.status, /not typed/.test(ran.stdout + ran.stderr)])).toEqual(
+    Array(2).fill([status, status === 1]),
+  );
+  expect(readFileSync(join(cwd, "answered"), "utf8")).toHaveLength(3 - 2 * status);
+});
+
+test.concurrent.skipIf(lacks("bash"))("a line that Tab completed differently is not entered", async ({ expect }) => {
+  const steps = [...typed("mkdir -p $(cat app)"), NEW_PROMPT, READ, "text:rmdir run", "tab", /run-1/, READ, "enter"];
+  const { cwd, write, verify, replay } = await record(["bash"], [...steps, ...typed("exit")], "run-1");
+  write("run-2");
+  for (const start of [replay, () => verify("--update")])
+    expect([(await start()).status, existsSync(join(cwd, "run-2"))]).toEqual([1, true]);
+});
+
+test.concurrent.skipIf(lacks("bash", "tmux"))("a failed cd inside tmux stops the input", async ({ expect }) => {
+  const tmux = ["tmux", "-S", join(scratch(), "socket"), "-f", "/dev/null", "new", "PS1='$ ' bash --norc"];
+  const steps = [/\$/, READ, "text:cd build", "enter", /build\n\$/, READ, "text:rm -f *; exit", "enter"];
+  const { cwd, replay } = await record(tmux, steps);
+  expect((await replay()).status).toBe(0);
+  rmdirSync(join(cwd, "build"));
+  try {
+    expect([(await replay()).status, existsSync(join(cwd, "app"))]).toEqual([1, true]);
+  } finally {
+    await run([...tmux.slice(0, 3), "kill-server"]);
+  }
 });
 
 test.concurrent("answers that were typed ahead of swapped questions are not stored", async ({ expect }) => {

@@ -11,11 +11,11 @@ import {
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { openRecording } from "../../src/recording/open.ts";
-import { run, trec } from "../support/cli.ts";
+import { run, TREC, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { closeSessionsAfterEach } from "../support/named.ts";
 import { lacks } from "../support/programs.ts";
-import { trecInTerminal } from "../support/recorded-session.ts";
+import { inTerminal, trecInTerminal } from "../support/recorded-session.ts";
 import { output, writeRecording } from "../support/recordings.ts";
 import { open } from "../support/terminal.ts";
 
@@ -135,6 +135,38 @@ test("at a terminal, replay elsewhere names both folders and asks", async () => 
   const told = await trecInTerminal(["replay", "-f", file, "--yes"], { cwd: fill(scratch(), { app: "echo v2" }) });
   expect(await told.exited()).toBe(0);
 });
+
+test("replay elsewhere asks although its output is piped, and with no terminal says so first", async () => {
+  const { cwd, file } = await project();
+  const here = fill(precious(), { app: `${APP} # another` });
+  const piped = ["sh", "-c", '"$@" 2>&1 | cat > /dev/null', "sh", process.execPath, TREC, "replay", "-f", file];
+  const user = await inTerminal(piped, { cwd: here, cols: 200 });
+  await user.send("wait:[y/N]", "enter");
+  await user.exited();
+  expect(existsSync(join(here, "mine.o"))).toBe(true);
+  const { stdout } = await run(["sh", "-c", '"$@" 2>&1', ...piped.slice(3)], { cwd: here });
+  expect(stdout).toMatch(new RegExp(`belongs in ${cwd}\\.[^]*v1`));
+});
+
+test.skipIf(lacks("git"))(
+  "a recording made in an empty folder runs in an empty one, wherever it is copied",
+  async () => {
+    const cwd = scratch();
+    await trec(["record", "-f", "a.trec", "--", "sh", "-c", "rm -rf *.txt *.fixture"], { cwd });
+    const repository = fill(scratch(), { "notes.txt": "precious" });
+    const tests = fill(scratch(), { "b.fixture/notes.txt": "precious" });
+    for (const folder of [repository, tests]) cpSync(join(cwd, "a.trec"), join(folder, "a.trec"));
+    await run(["sh", "-c", "git init -q; git add a.trec"], { cwd: repository });
+    for (const folder of [repository, tests]) {
+      const before = readdirSync(folder);
+      for (const flags of [[], ["--update"]])
+        expect((await trec(["verify", "a.trec", ...flags], { cwd: folder })).stdout).toContain(
+          "ran in an empty folder",
+        );
+      expect(readdirSync(folder)).toEqual(before);
+    }
+  },
+);
 
 test("the frozen recording with a folder opens, and finds its project", async () => {
   const cwd = fill(scratch(), { "greeting.txt": "Hello\n" });

@@ -176,7 +176,11 @@ test("--update accepts a change, keeps the secret out, and leaves alone what pas
   expect(readFileSync(path)).toEqual(before);
 
   change("v1", "v2");
-  expect(await verify("--update", ...QUICK)).toMatchObject({ status: 0, stdout: expect.stringContaining("1 updated") });
+  expect((await verify("--update", ...QUICK)).stdout).toContain('shows "v1" where this run shows "v2"');
+  expect(await verify("--update", "--keep-going")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("1 updated"),
+  });
   expect((await verify()).stdout).toContain("3 screens");
   const { stdout: dump } = await trec(["dump", path]);
   for (const kept of ["v2", "TREC_SECRET_1", "marker"]) expect(dump).toContain(kept);

@@ -14,7 +14,7 @@ export default defineCommand({
   description:
     "Starts the recorded command again, in this directory, types the recorded input, and exits with the program's\n" +
     "status. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on, or are asked for. Ctrl-C or q stops.\n\n" +
-    "Asks first if the recording belongs in another folder. Stops when the program visibly goes another way.",
+    "Asks first if the recording belongs in another folder. Stops when the program diverges from it.",
   flags: {
     file: RECORDING_FLAG,
     outputReplay: { type: "boolean", help: "Start nothing: print the recorded output in time" },
@@ -26,7 +26,7 @@ export default defineCommand({
       help: "Keep the recorded pauses, or wait for what the screen showed",
     },
     yes: { type: "boolean", help: "Run a cast, or a recording of another folder, without asking" },
-    keepGoing: { type: "boolean", help: "Type on even when the program has gone another way" },
+    keepGoing: { type: "boolean", help: "Type on even when the program diverges" },
     timeoutMs: {
       ...DURATION,
       min: 1,
@@ -61,14 +61,13 @@ export default defineCommand({
     const write = (output: Buffer) => print(context.json ? 2 : 1, output) || process.exit(0);
 
     let status = 0;
-    let elsewhere: string | undefined;
     try {
       if (outputReplay) await withReplayView(write, (show) => replayOutput(recording, pace, show, signal));
       else {
         const { confirmCast, confirmFolder, gatherSecrets } = await import("../../verify/questions.ts");
         const { replayInput } = await import("../../replay/input.ts");
         if (!yes) await confirmCast(recording, ".", signal);
-        if (!yes) elsewhere = await confirmFolder(recording, signal);
+        if (!yes) await confirmFolder(recording, context.notice, signal);
         const secrets = await gatherSecrets(recording, signal);
         const unset = envNames.filter((name) => process.env[name] === undefined);
         if (unset.length > 0) notices.push(`The recorded program was given ${unset.join(", ")}, not set here.`);
@@ -76,9 +75,6 @@ export default defineCommand({
           replayInput(recording, { pace, timingMode, secrets, timeoutMs, keepGoing, show, signal }),
         );
       }
-    } catch (error) {
-      if (elsewhere && !signal.aborted) notices.push(elsewhere);
-      throw error;
     } finally {
       // Notices are printed last, because the replay would draw over them.
       for (const notice of notices) context.notice(notice);

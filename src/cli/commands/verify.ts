@@ -29,7 +29,7 @@ export default defineWritingCommand({
   args: { file: { path: "input", help: "Recordings, or folders to search for .trec files", variadic: true } },
   flags: {
     update: { type: "boolean", help: "Record again, at the recorded pace, each one whose screens or status differ" },
-    keepGoing: { type: "boolean", help: "With --update, type on even when the program has gone another way" },
+    keepGoing: { type: "boolean", help: "With --update, type on even when the program diverges" },
     mask: { type: "list", value: "REGEX", help: "More text that may differ" },
     ignoreStyle: { type: "boolean", help: "Leave out colours and attributes" },
     report: { type: "string", value: "DIR", path: "output", help: "Write an HTML report to DIR/index.html" },

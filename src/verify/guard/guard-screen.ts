@@ -1,69 +1,71 @@
-/** Reads from a screen the text that the guard's rules compare: its prompt, phrases, new lines and errors. */
+/** Reads from a screen the text that the guard's rules compare: its prompt, its lines, and its error messages. */
 
 import type { Motion } from "../../plan/infer/motion.ts";
-import { joinWrapped, lastUsedRow, phrasesOf, stableRows, textBeforeCursor } from "../../plan/infer/phrases.ts";
+import { GAP, joinWrapped, lastUsedRow, stableRows } from "../../plan/infer/phrases.ts";
 import type { Masker } from "../../plan/infer/volatile.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText, textRows } from "../../screen/text.ts";
 
-export interface GuardScreen {
-  frame: Frame;
-  isAlternate: boolean;
-  phrases: string[];
-  /** The cursor's line up to the cursor, with one GAP for each volatile piece. Empty if the cursor is hidden. */
-  prompt: string;
-}
+/** The most rows that scroll off the screen after one action and are still compared. */
+export const MAX_SCROLLED_ROWS = 10_000;
+/** Text that `verify` compares, but that is no reason to stop typing: a hash, a date as `04-Mar-26`, and a tip. */
+const INCIDENTAL = /\b(?=[a-f]*\d)[\da-f]{7,}\b(?!\.\w)|\b\d\d-[A-Z][a-z]{2}-\d\d\b|^\W*(?:[Tt]ip|TIP|Hint)\b.*: .*/g;
+/** Box drawing and blanks, whose length depends on the text beside them. */
+const PADDING = /[\s\u2500-\u259f]+/g;
 
-/**
- * `prompt` and `phrases` are computed when first read. Recorded screens are masked as `actual` too, so that both
- * sides leave out the same names.
- */
-export function guardScreen(frame: Frame, isAlternate: boolean, motion: Motion, masker: Masker): GuardScreen {
-  const stableLines = (lines: readonly Line[]) => {
-    const rows = stableRows({ ...frame, lines }, motion, (masked) => masker(masked, "actual"));
-    return joinWrapped(rows, lines);
-  };
+/** Reduces a line to what is compared. Each volatile piece becomes one GAP. */
+const normalized = (line: string) =>
+  line
+    .replace(INCIDENTAL, GAP)
+    .replace(PADDING, " ")
+    .replace(/ ?\0[\0 ]*/g, ` ${GAP} `)
+    .trim();
+
+export type GuardScreen = ReturnType<typeof guardScreen>;
+
+/** `above` gives the scrollback. Text is computed only when it is read. */
+export function guardScreen(frame: Frame, isAlternate: boolean, above: () => Line[], motion: Motion, masker: Masker) {
+  // Both runs must leave out the same text, so each gets the masks of both.
+  const maskBoth: Masker = (masked) => [...masker(masked, "expected"), ...masker(masked, "actual")];
+  const stable = (lines: readonly Line[], moving = motion.moving) =>
+    stableRows({ ...frame, lines }, { ...motion, moving }, maskBoth);
   const { x = 0, y = -1 } = frame.cursor ?? {};
   const upToCursor = frame.lines
     .slice(0, y + 1)
     .map((row, at) => (at === y ? { ...row, cells: row.cells.slice(0, x) } : row));
   let prompt: string | undefined;
-  let phrases: string[] | undefined;
   return {
     frame,
     isAlternate,
+    /** The cursor's line up to the cursor, without volatile text. Empty if the cursor is hidden. */
     get prompt() {
-      prompt ??= (stableLines(upToCursor).at(-1) ?? "").replace(/\0+/g, "\0").trim();
+      prompt ??= normalized(joinWrapped(stable(upToCursor), upToCursor).at(-1) ?? "");
       return prompt;
     },
-    get phrases() {
-      phrases ??= stableLines(frame.lines).flatMap((line) => phrasesOf(line));
-      return phrases;
+    rows: () => stable(frame.lines).map(normalized),
+    /** The lines from the one that held the cursor in `before` to the last. `isRaw` keeps their volatile text. */
+    linesSince(before: Frame | undefined, isRaw = false): string[] {
+      const all = [...above(), ...frame.lines];
+      const top = all.length - frame.lines.length;
+      const start = before ? (cursorRowIn(all, before, top) ?? top) : 0;
+      const lines = all.slice(start, top + lastUsedRow(frame) + 1);
+      if (isRaw) return joinWrapped(textRows(lines), lines);
+      const moving = new Map(Array.from(motion.moving, ([row, columns]) => [row + top - start, columns]));
+      return joinWrapped(stable(lines, moving), lines).map(normalized);
     },
   };
 }
 
-/** Counters, sizes and ids differ between runs that are otherwise alike. */
-export const withoutNumbers = (text: string) => text.replace(/[\d\0]+/g, "0");
-
-/**
- * The lines that `after` has gained since `before`, allowing for scrolling. The first is what was added to the
- * cursor's line, which holds the echo of a command. After a clear, it is the whole screen.
- */
-export function linesSince(before: Frame, after: Frame): string[] {
-  const old = textRows(before.lines);
-  const now = after.lines.map((line) => lineText(line).trimEnd());
-  const y = before.cursor?.y ?? old.length;
-  const start = before.lines[y]?.wrapped ? "" : textBeforeCursor(before).slice(0, before.cursor?.x).trimEnd();
-  const end = lastUsedRow(after) + 1;
-  for (let scrolled = 0; scrolled <= y; scrolled++) {
-    const kept = y - scrolled;
-    const isAligned = now.slice(0, kept).every((row, at) => row === (old[scrolled + at] ?? ""));
-    if (!isAligned || !now[kept]?.startsWith(start)) continue;
-    const rows = now.slice(kept, Math.max(end, kept + 1));
-    return joinWrapped(rows.with(0, rows[0]?.slice(start.length) ?? ""), after.lines.slice(kept));
+/** Finds the cursor's row of an earlier screen among `rows`, by its text and the rows over it. Fails after a clear. */
+function cursorRowIn(rows: readonly Line[], { lines, cursor }: Frame, screenTop: number): number | undefined {
+  const { x = 0, y = 0 } = cursor ?? {};
+  const old = textRows(lines);
+  const textAt = (at: number) => (rows[at] ? lineText(rows[at]).trimEnd() : "");
+  for (let at = screenTop + y; at >= Math.min(y, 1); at--) {
+    const isAligned = old.slice(0, y).every((row, oldY) => at - y + oldY < 0 || row === textAt(at - y + oldY));
+    if (isAligned && textAt(at).startsWith(old[y]?.slice(0, x).trimEnd() ?? "")) return at;
   }
-  return ["", ...joinWrapped(now.slice(0, end), after.lines)];
+  return undefined;
 }
 
 const ERROR_WORDS =
@@ -71,10 +73,12 @@ const ERROR_WORDS =
 
 const ERROR_FORMS = [
   // `cd: no such file or directory`
-  String.raw`\w: .*\b(?:${ERROR_WORDS})\b`,
+  String.raw`\w: .*\b(?:${ERROR_WORDS})\b(?<!\b0 \w+)`,
   // `Error: …`, `TypeError: …`, `usage: …`
   String.raw`(?:error|exception|fatal|panic|usage)(?:\[\w+\])?: `,
   String.raw`^\W*(?:error|fatal|failed|traceback)\b(?![.\w-]\w)`,
+  // `2 failed`, `1 error`
+  String.raw`\b[1-9]\d* (?:fail\w*|errors?)\b`,
   // As perror(3) writes in any language: `cd: build: Datei oder Verzeichnis nicht gefunden`
   String.raw`[a-z]: [^\s:]+ ?: \p{L}`,
 ];
@@ -84,6 +88,6 @@ const ERROR_LINE = new RegExp(ERROR_FORMS.join("|"), "iu");
 export function errorsIn(lines: readonly string[]): { line: string; key: string }[] {
   return lines.flatMap((line) => {
     const at = line.search(ERROR_LINE);
-    return at < 0 ? [] : [{ line: line.trim(), key: withoutNumbers(line.slice(at)) }];
+    return at < 0 ? [] : [{ line: line.trim(), key: line.slice(at).replace(/\d+/g, "0") }];
   });
 }

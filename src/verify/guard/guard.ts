@@ -7,16 +7,18 @@
 import type { Step } from "../../input/steps.ts";
 import type { Action } from "../../plan/actions.ts";
 import type { Analysis, Checkpoint } from "../../plan/infer/checkpoints.ts";
+import { isFullScreen } from "../../plan/infer/motion.ts";
 import { activityOf } from "../../pty/activity.ts";
 import { sameScreen } from "../../screen/compare.ts";
+import { textRows } from "../../screen/text.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import { allowanceMs, MAX_HOLD_MS, POLL_MS, patiently, type ScreenWaitOptions } from "../await-screen.ts";
 import { type Divergence, divergenceOf, swappedQuestions, unknownError } from "./divergence.ts";
-import { guardScreen, linesSince } from "./guard-screen.ts";
-import { endsLine, factsOf, type GuardState, isAtPrompt, type RecordingFacts, type ScreenPair } from "./state.ts";
+import { guardScreen, MAX_SCROLLED_ROWS } from "./guard-screen.ts";
+import { endsLine, factsOf, type GuardHistory, type GuardState, isAtPrompt, isMidLine } from "./state.ts";
 
-type GuardOptions = Pick<ScreenWaitOptions, "masker" | "timeoutMs" | "signal"> & Pick<GuardState, "isStrict">;
+type GuardOptions = Pick<ScreenWaitOptions, "masker" | "timeoutMs" | "signal">;
 
 /** Lines that follow each other this closely were pasted or sent by a script, which did not wait for an answer. */
 const UNATTENDED_MS = 120;
@@ -26,49 +28,50 @@ const MAX_HELD_LINES = 100;
 /** These steps answer no question, so they are never held back. A mouse release follows a press that was checked. */
 const UNGUARDED: Step["kind"][] = ["mark", "resize", "move", "mouse-up"];
 
-type Reached = { checkpoint: Checkpoint; hasMatched: boolean };
+/** Rows with this many numbers are a monitor's table, even if the recording is too short to show a refresh. */
+const MONITOR_COLUMNS = 8;
 
+const isMonitorRow = (row: string) => (row.match(/(?<!\S)\d/g)?.length ?? 0) >= MONITOR_COLUMNS;
 const isInterrupt = (step: Step) => step.kind === "key" && step.ctrl && step.key === "c";
 
 export class Guard {
   readonly #program: HostedProgram;
   readonly #options: GuardOptions;
   readonly #isUserShell: boolean;
-  readonly #facts: () => RecordingFacts;
-  /** The checkpoint to compare before the next action. Undefined once it has been compared. */
-  #due: Reached | undefined;
-  #last: GuardState | undefined;
-  #lineStart: ScreenPair | undefined;
-  #sent: Step[] = [];
-  /** The lines entered since the last prompt: how many, and the recorded time of the last. */
-  #lines = { count: 0, timeMs: 0 };
+  readonly #facts: GuardState["facts"];
+  /** The last checkpoint reached. `isDue` says that it must be compared before the next action. */
+  #reached: { checkpoint: Checkpoint; hasMatched: boolean; isDue: boolean } | undefined;
+  readonly #history: GuardHistory = { sent: [], entered: 0, isAhead: false };
+  /** The recorded time of the last line entered. */
+  #enteredAtMs = 0;
   #wasTypedAhead = false;
 
   constructor(program: HostedProgram, analysis: Analysis, options: GuardOptions) {
     this.#program = program;
     this.#options = options;
     this.#isUserShell = analysis.header.shell || !analysis.header.command;
-    let facts: RecordingFacts | undefined;
-    this.#facts = () => (facts ??= factsOf(analysis, options.masker));
+    let facts: ReturnType<typeof factsOf> | undefined;
+    this.#facts = () => (facts ??= factsOf(analysis));
   }
 
   /** Call once the checkpoint's input is sent. `hasMatched` skips the rules, as the recorded screen was seen. */
   reached(checkpoint: Checkpoint, hasMatched = false): void {
-    this.#due = checkpoint.isTransient ? undefined : { checkpoint, hasMatched };
+    this.#reached = { checkpoint, hasMatched, isDue: !checkpoint.isTransient };
   }
 
   /** Waits until the action may be sent. If the run has diverged, returns the reason as a sentence. */
   async before({ step, timeMs }: Action): Promise<string | undefined> {
     if (UNGUARDED.includes(step.kind) || this.#program.exit) return undefined;
-    const due = this.#due;
-    this.#due = undefined;
+    const history = this.#history;
     // Ctrl-C is harmless on any screen.
-    let reason = due && !isInterrupt(step) ? await this.#compare(due, step, timeMs) : undefined;
+    let reason = isInterrupt(step) ? undefined : await this.#compare(step, timeMs);
+    if (this.#reached) this.#reached.isDue = false;
+    history.isAhead ||= history.sent.some(endsLine);
     if (endsLine(step)) {
-      if (this.#lines.count > 0) reason ??= await this.#checkLineAhead(timeMs);
-      this.#lines = { count: this.#lines.count + 1, timeMs };
+      if (history.entered++ > 0) reason ??= await this.#checkLineAhead(timeMs);
+      this.#enteredAtMs = timeMs;
     }
-    this.#sent.push(step);
+    history.sent.push(step);
     return reason;
   }
 
@@ -77,34 +80,30 @@ export class Guard {
     return this.#wasTypedAhead ? swappedQuestions(this.#screens(checkpoint))?.reason : undefined;
   }
 
-  #screens(checkpoint: Checkpoint): ScreenPair {
+  #screens(checkpoint: Checkpoint): GuardState["now"] {
     const { terminal } = this.#program;
     const { masker } = this.#options;
+    const { frame, isAlternate, above } = checkpoint;
+    const isTable = isFullScreen(checkpoint) && textRows(frame.lines).filter(isMonitorRow).length > 2;
+    const motion = { ...checkpoint, isMonitor: checkpoint.isMonitor || isTable };
+    const scrollback = () => terminal.scrollback(MAX_SCROLLED_ROWS);
     return {
-      expected: guardScreen(checkpoint.frame, checkpoint.isAlternate, checkpoint, masker),
-      actual: guardScreen(terminal.frame(), terminal.onAlternateScreen, checkpoint, masker),
+      expected: guardScreen(frame, isAlternate, () => above, motion, masker),
+      actual: guardScreen(terminal.frame(), terminal.onAlternateScreen, scrollback, motion, masker),
     };
   }
 
   /** Waits until no rule objects, a final objection has lasted until the program is idle, or the time runs out. */
-  async #compare({ checkpoint, hasMatched }: Reached, next: Step, timeMs: number): Promise<string | undefined> {
+  async #compare(next: Step, timeMs: number): Promise<string | undefined> {
+    if (!this.#reached?.isDue) return undefined;
+    const { checkpoint, hasMatched } = this.#reached;
     const program = this.#program;
-    const { isStrict, timeoutMs, signal } = this.#options;
+    const { timeoutMs, signal } = this.#options;
     const read = (): GuardState => {
       const now = this.#screens(checkpoint);
-      return {
-        checkpoint,
-        now,
-        before: this.#last?.now,
-        lineStart: this.#lineStart,
-        shell: this.#isUserShell ? (this.#last?.shell ?? now) : undefined,
-        sent: this.#sent,
-        next,
-        isStrict,
-        facts: this.#facts,
-        isUnchanged: () => sameScreen(program.frameBeforeInput, now.actual.frame),
-        isExiting: () => timeMs >= this.#facts().exitsAtMs,
-      };
+      const shell = this.#isUserShell ? now : undefined;
+      const { frameBeforeInput } = program;
+      return { shell, ...this.#history, checkpoint, now, next, timeMs, frameBeforeInput, facts: this.#facts };
     };
     let state = read();
     let divergence: Divergence | undefined;
@@ -113,7 +112,7 @@ export class Guard {
       if (program.revision !== revision) {
         revision = program.revision;
         state = read();
-        const isSame = sameScreen(checkpoint.frame, state.now.actual.frame);
+        const isSame = checkpoint.above.length === 0 && sameScreen(checkpoint.frame, state.now.actual.frame);
         divergence = isSame ? undefined : divergenceOf(state);
       }
       if (!divergence || program.exit) return true;
@@ -124,22 +123,30 @@ export class Guard {
     };
     if (!hasMatched) await patiently(program, check, timeoutMs + allowanceMs(checkpoint), signal);
 
-    this.#last = state;
-    if (isAtPrompt(state)) {
-      this.#lineStart = state.now;
-      this.#lines = { count: 0, timeMs };
-    }
-    this.#sent = [];
+    this.#remember(state);
     return program.exit ? undefined : divergence?.reason;
+  }
+
+  #remember(state: GuardState): void {
+    const { checkpoint, now, shell, sent } = state;
+    const history = Object.assign(this.#history, { shell, sent: [] });
+    if (!isFullScreen(checkpoint)) history.before = now;
+    if (!isFullScreen(checkpoint) || checkpoint.isSettled) history.previous = now;
+    if (isAtPrompt(state)) Object.assign(history, { lineStart: now, entered: 0, isAhead: false });
+    else if (!isFullScreen(checkpoint) && !checkpoint.isEcho && !isMidLine(state)) {
+      // With no prompt, the program counts as waiting only if both runs came to rest at the same place.
+      const isWaiting = checkpoint.isSettled && now.expected.prompt === now.actual.prompt;
+      history.isAhead ||= !isWaiting || sent.at(-1)?.kind === "text";
+    }
   }
 
   /** Checks a line that was entered with no prompt shown. The only evidence is an error from the lines before it. */
   async #checkLineAhead(timeMs: number): Promise<string | undefined> {
     const { terminal, pty } = this.#program;
-    const before = this.#last?.now.actual;
-    if (!before || terminal.onAlternateScreen) return undefined;
+    const before = this.#history.before?.actual;
+    if (!before || !this.#reached || terminal.onAlternateScreen) return undefined;
     this.#wasTypedAhead = true;
-    if (timeMs - this.#lines.timeMs < UNATTENDED_MS && this.#lines.count <= MAX_HELD_LINES) {
+    if (timeMs - this.#enteredAtMs < UNATTENDED_MS && this.#history.entered <= MAX_HELD_LINES) {
       let idleAt: number | undefined;
       const isIdle = (recheckIn: (ms: number) => void) => {
         idleAt = activityOf(pty.pid) === "running" ? undefined : (idleAt ?? performance.now());
@@ -148,7 +155,8 @@ export class Guard {
       };
       await this.#program.until(isIdle, MAX_HOLD_MS, this.#options.signal);
     }
-    const error = unknownError(linesSince(before.frame, terminal.frame()), this.#facts);
+    const { actual } = this.#screens(this.#reached.checkpoint);
+    const error = unknownError(actual.linesSince(before.frame, true), this.#facts);
     return error && timeMs < this.#facts().exitsAtMs ? error.reason : undefined;
   }
 }

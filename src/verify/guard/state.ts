@@ -4,43 +4,48 @@ import { formatStep, type Step } from "../../input/steps.ts";
 import type { Action } from "../../plan/actions.ts";
 import type { Analysis, Checkpoint } from "../../plan/infer/checkpoints.ts";
 import { joinWrapped } from "../../plan/infer/phrases.ts";
-import type { Masker } from "../../plan/infer/volatile.ts";
 import { joinRuns } from "../../plan/joins.ts";
 import type { Side } from "../../screen/diff.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { textRows } from "../../screen/text.ts";
-import { errorsIn, type GuardScreen, guardScreen } from "./guard-screen.ts";
+import { errorsIn, type GuardScreen, MAX_SCROLLED_ROWS } from "./guard-screen.ts";
 
-export type ScreenPair = Record<Side, GuardScreen>;
+type ScreenPair = Record<Side, GuardScreen>;
 
-export interface GuardState {
-  checkpoint: Checkpoint;
-  now: ScreenPair;
-  /** At the previous checkpoint. Absent at the first. */
+/** What the guard carries from one checkpoint to the next. */
+export interface GuardHistory {
+  /** At the previous checkpoint, leaving out full screens that may have been half drawn. */
+  previous?: ScreenPair;
+  /** At the last checkpoint outside a full-screen program. */
   before?: ScreenPair;
   /** At the last prompt, before the current line was typed. */
   lineStart?: ScreenPair;
   /** At the first checkpoint, if the program is the user's shell. Its prompt may differ from the recorded one. */
   shell?: ScreenPair;
-  /** The input since `before`. */
+  /** The input since the previous checkpoint. */
   sent: Step[];
+  /** How many lines have been entered since `lineStart`. */
+  entered: number;
+  /** Input was typed ahead of the program, so its echo is mixed into the output differently in each run. */
+  isAhead: boolean;
+}
+
+export interface GuardState extends GuardHistory {
+  checkpoint: Checkpoint;
+  now: ScreenPair;
   next: Step;
-  /** The new run's screen has not changed since the last input. */
-  isUnchanged(): boolean;
-  /** All the input that is left only ends the session, so it does not depend on the output. */
-  isExiting(): boolean;
-  /** Changed output is also a divergence. `verify` is strict, and `replay` is not. */
-  isStrict: boolean;
+  /** The new run's screen at its last input. */
+  frameBeforeInput: Frame;
+  /** When the recorded user sent `next`. */
+  timeMs: number;
   facts(): RecordingFacts;
 }
 
 /** Covers the whole recording, including what is yet to run. */
-export interface RecordingFacts {
-  /** For each phrase and prompt, the time of the first checkpoint that shows it. */
-  firstShownMs: Map<string, number>;
+interface RecordingFacts {
   /** The `key`, from `errorsIn`, of each error message that the recording shows. */
   errors: Set<string>;
-  /** From this time on, the input only ends the session. */
+  /** From this time on, the input only ends the session, so it does not depend on the output. */
   exitsAtMs: number;
 }
 
@@ -67,19 +72,15 @@ function exitTime(lastActions: Action[]): number {
   return actions.slice(at).find(({ timeMs }) => timeMs > workEndsMs)?.timeMs ?? Infinity;
 }
 
-export function factsOf(analysis: Analysis, masker: Masker): RecordingFacts {
-  const firstShownMs = new Map<string, number>();
+export function factsOf(analysis: Analysis): RecordingFacts {
   const errors = new Set<string>();
   let lastActions: Action[] = [];
-  for (const checkpoint of analysis.checkpoints()) {
-    const { frame, isAlternate, passed, actions, timeMs } = checkpoint;
-    const { phrases, prompt } = guardScreen(frame, isAlternate, checkpoint, masker);
-    for (const phrase of [...phrases, prompt]) if (!firstShownMs.has(phrase)) firstShownMs.set(phrase, timeMs);
-    for (const { lines } of [...passed, frame])
+  for (const { frame, above, passed, actions } of analysis.checkpoints({ rowsAbove: MAX_SCROLLED_ROWS })) {
+    for (const lines of [...passed.map((drawn) => drawn.lines), [...above, ...frame.lines]])
       for (const { key } of errorsIn(joinWrapped(textRows(lines), lines))) errors.add(key);
     lastActions = [...lastActions, ...actions.filter(({ step }) => step.kind !== "mark")].slice(-LAST_ACTIONS);
   }
-  return { firstShownMs, errors, exitsAtMs: exitTime(lastActions) };
+  return { errors, exitsAtMs: exitTime(lastActions) };
 }
 
 const PROMPT_END = /(?:[$#>:?\])❯»›]|(?<!\d)%)$/;
@@ -92,27 +93,30 @@ const SYMBOL = /[^\p{L}\p{N}\0]/u;
  */
 export function isShellPrompt({ now, shell }: GuardState, side: Side): boolean {
   const { prompt, isAlternate } = now[side];
-  if (isAlternate || prompt === "") return false;
+  if (isAlternate || prompt === "" || /[?:]$/.test(prompt)) return false;
   if (SHELL_PROMPT_END.test(prompt)) return true;
-  if (shell === now) return !/[?:\]]$/.test(prompt);
+  if (shell === now) return !prompt.endsWith("]");
   const first = shell?.[side].prompt ?? "";
   return [0, -1].some((at) => prompt.at(at) === first.at(at) && SYMBOL.test(prompt.at(at) ?? ""));
 }
 
+/** Whether the recorded user is editing a line that was begun at a prompt. */
+export function isMidLine({ now, lineStart, entered }: GuardState): boolean {
+  const [start, line] = [lineStart?.expected.prompt, now.expected.prompt];
+  return entered === 0 && start !== undefined && line !== start && line.startsWith(start);
+}
+
 /** Whether the recorded user typed at a prompt, and not ahead of one or in the middle of a line. */
 export function isAtPrompt(state: GuardState): boolean {
-  const { now, sent, lineStart } = state;
-  const { prompt, isAlternate } = now.expected;
-  const last = sent.at(-1);
-  if (isAlternate || (last?.kind === "text" && prompt.endsWith(last.text.trim()))) return false;
-  const start = lineStart?.expected.prompt;
-  if (start && prompt !== start && prompt.startsWith(start) && !sent.some(endsLine)) return false;
+  const { prompt, isAlternate } = state.now.expected;
+  const last = state.sent.at(-1);
+  if (isAlternate || isMidLine(state) || (last?.kind === "text" && prompt.endsWith(last.text.trim()))) return false;
   return PROMPT_END.test(prompt) || isShellPrompt(state, "expected");
 }
 
 /** Whether `line` is the top of a two-line prompt: it starts or ends like the row above the prompt in `first`. */
-export function isUpperPromptLine(line: string, first: Frame): boolean {
-  const upper = textRows(first.lines)[(first.cursor?.y ?? 0) - 1] ?? "";
+export function isUpperPromptLine(line: string, first: GuardScreen): boolean {
+  const upper = first.rows()[(first.frame.cursor?.y ?? 0) - 1] ?? "";
   const [was, is] = [upper.match(/\S+/g), line.match(/\S+/g)];
   if (!was || !is) return false;
   return is[0].startsWith(was[0]) || was[0].startsWith(is[0]) || is.at(-1) === was.at(-1);
