@@ -56,7 +56,8 @@ test("a missing secret is named before anything runs", async () => {
 });
 
 test("at a terminal a secret is asked for, unseen, and typed only once its prompt has come", async () => {
-  const file = writeRecording(LOGIN, bash('echo slow; sleep 0.6; read -s -p "Password: " x; echo "$x" > got'));
+  const program = bash('echo slow; sleep 0.6; read -s -p "Password: " x; echo "$x" > got');
+  const file = writeRecording([output(0, "slow\r\n"), ...LOGIN], program);
   const user = await trecInTerminal(["replay", "-f", file]);
   await user.send("wait:TREC_SECRET_1", `text:${SECRET}`, "enter");
   expect(await user.exited()).toBe(0);

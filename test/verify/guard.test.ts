@@ -59,7 +59,7 @@ describe.concurrent.skipIf(lacks("bash"))("after a failed cd", () => {
 
   test.for(Object.entries(ways))("nothing more is typed of a recording made %s", async ([, make], { expect }) => {
     const { cwd, file, verify, replay } = await make();
-    expect((await replay()).status).toBe(0);
+    expect(await replay()).toMatchObject({ status: 0, stderr: "" });
     rmdirSync(join(cwd, "build"));
     const before = readFileSync(file);
     const runs = [verify, () => verify("--update"), () => verify("--update", "--yes"), replay];
@@ -76,7 +76,7 @@ describe.concurrent.skipIf(lacks("bash"))("after a failed cd", () => {
     const shell = ["env", "PS1=\\W$ ", "bash", "--norc"];
     const steps = [...typed("cd build 2>&-", "rm -f *"), NEW_PROMPT, READ];
     const { cwd, replay } = await record(shell, [...steps, "ctrl-d"]);
-    expect((await replay()).status).toBe(0);
+    expect(await replay()).toMatchObject({ status: 0, stderr: "" });
     rmdirSync(join(cwd, "build"));
     expect([(await replay()).status, existsSync(join(cwd, "app"))]).toEqual([1, true]);
   });
@@ -189,7 +189,7 @@ test.concurrent.skipIf(lacks("bash", "tmux"))("a failed cd inside tmux stops the
   const tmux = ["tmux", "-S", join(scratch(), "socket"), "-f", "/dev/null", "new", "PS1='$ ' bash --norc"];
   const steps = [/\$/, READ, "text:cd build", "enter", /build\n\$/, READ, "text:rm -f *; exit", "enter"];
   const { cwd, replay } = await record(tmux, steps);
-  expect((await replay()).status).toBe(0);
+  expect(await replay()).toMatchObject({ status: 0, stderr: "" });
   rmdirSync(join(cwd, "build"));
   try {
     expect([(await replay()).status, existsSync(join(cwd, "app"))]).toEqual([1, true]);

@@ -110,7 +110,9 @@ function otherOutput(state: GuardState): Divergence | undefined {
   if (isAhead || checkpoint.isEcho || isMidLine(state) || isShellPrompt(state, "expected")) return undefined;
   // The recorded line may be half printed.
   if (!checkpoint.isSettled && !isAtPrompt(state) && now.expected.prompt !== "") return undefined;
-  const [expected, actual] = onBoth((side) => now[side].linesSince(before?.[side].frame).filter(hasText));
+  // The first line is the one that the last input was typed on. A difference there has been accepted already.
+  const first = before?.expected.prompt === before?.actual.prompt ? 0 : 1;
+  const [expected, actual] = onBoth((side) => now[side].linesSince(before?.[side].frame).slice(first).filter(hasText));
   if (isAtPrompt(state)) return firstDifference(expected, actual, true);
   // With no prompt, the user may have typed ahead of a running command, and this run may be further along.
   return actual.join("\n").startsWith(expected.join("\n")) ? undefined : firstDifference(expected, actual, false);
