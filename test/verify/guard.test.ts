@@ -1,6 +1,6 @@
 /** The cases run concurrently, since most of their time is the recorded pace, which `replay` and `--update` keep. */
 
-import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LiveSession } from "../../src/session/live-session.ts";
@@ -8,6 +8,7 @@ import { run, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { lacks } from "../support/programs.ts";
 import { trecInTerminal } from "../support/recorded-session.ts";
+import { input, output, writeRecording } from "../support/recordings.ts";
 
 /** A pause that is long enough for the screen before it to count as settled in the recording. */
 const READ = "sleep:150";
@@ -48,6 +49,16 @@ describe.concurrent.skipIf(lacks("bash"))("after a failed cd", () => {
         ["bash"],
         CLEAN_UP.flatMap((line) => [`text:${line}`, "enter"]),
       ),
+    "faster than the echo": async () => {
+      const made = await record(["true"], []);
+      const events = [
+        ...[output(0, "$ "), input(300, "cd build"), output(301, "cd build"), input(302, "\r")],
+        ...[input(303, "rm -f *"), output(304, "\r\n$ "), input(305, "\r"), input(306, "exit"), input(307, "\r")],
+        ...[output(308, "rm -f *\r\n$ exit\r\nexit\r\n"), { timeMs: 309, kind: "exit", status: 0 }],
+      ];
+      cpSync(writeRecording(events, { command: ["bash"], clean: true, cwd: made.cwd }), made.file);
+      return made;
+    },
     "in one write": () => record(["bash"], [`bytes:${Buffer.from(`${CLEAN_UP.join("\r")}\r`).toString("hex")}`]),
     "from a pipe": async () => {
       const made = await record(["true"], []);

@@ -110,7 +110,10 @@ export function isMidLine({ now, lineStart, entered }: GuardState): boolean {
 export function isAtPrompt(state: GuardState): boolean {
   const { prompt, isAlternate } = state.now.expected;
   const last = state.sent.at(-1);
-  if (isAlternate || isMidLine(state) || (last?.kind === "text" && prompt.endsWith(last.text.trim()))) return false;
+  // The echo of text that was typed ahead may not have come yet.
+  const isEchoDue = state.isAhead && !state.checkpoint.isSettled;
+  const isTyping = last?.kind === "text" && (isEchoDue || prompt.endsWith(last.text.trim()));
+  if (isAlternate || isMidLine(state) || isTyping) return false;
   return PROMPT_END.test(prompt) || isShellPrompt(state, "expected");
 }
 
