@@ -1,8 +1,7 @@
 /** What `import` and `normalize` share: writing the trace, and reporting on it. */
 
 import { describeImport } from "../agents/import/report.ts";
-import { filesOf, openSession, type SessionSource } from "../agents/import/source.ts";
-import { refuseRawFile } from "../agents/raw-file.ts";
+import { filesOf, openSession, refuseRawFile, type SessionSource } from "../agents/import/source.ts";
 import { traceBytes, writeTraceFile } from "../trace/file.ts";
 import type { TraceEvent } from "../trace/schema.ts";
 import { Summarizer } from "../trace/summary.ts";

@@ -1,9 +1,9 @@
-/** Makes and lists folders. A path that does not exist, or has just been removed, is not an error. */
+/** Makes and lists folders, and looks up and removes files. A path that does not exist is not an error. */
 
-import { type Dirent, existsSync, mkdirSync, readdirSync, type Stats, statSync } from "node:fs";
+import { type Dirent, existsSync, mkdirSync, readdirSync, rmSync, type Stats, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { errnoOf } from "../base/errors.ts";
-import { ifThere } from "./errors.ts";
+import { ifThere, onFile } from "./errors.ts";
 
 /** Creates a folder and its missing parents. Node's `recursive` option loops forever under a folder such as /proc. */
 export function makeFolder(path: string, mode?: number): void {
@@ -18,7 +18,6 @@ export function makeFolder(path: string, mode?: number): void {
   }
 }
 
-/** Empty when there is no such folder. */
 export function listFolder(path: string): Dirent[] {
   return ifThere(path, () => readdirSync(path, { withFileTypes: true })) ?? [];
 }
@@ -37,4 +36,13 @@ export function statFile(path: string): Stats | undefined {
   return stats?.isFile() ? stats : undefined;
 }
 
+export type StoredFile = { path: string; bytes: number; modifiedMs: number };
+
+export function storedFile(path: string): StoredFile | undefined {
+  const stats = statFile(path);
+  return stats && { path, bytes: stats.size, modifiedMs: stats.mtimeMs };
+}
+
 export const sizeOf = (path: string) => statFile(path)?.size;
+
+export const removeFile = (path: string) => onFile("write", path, () => rmSync(path, { force: true }));

@@ -14,7 +14,7 @@ export interface FileLine {
   oversized: boolean;
 }
 
-export interface LineOptions {
+interface LineOptions {
   /** The offset of the first byte. */
   start?: number;
   maxBytes?: number;

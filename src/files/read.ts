@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { badInput } from "../base/errors.ts";
+import { parseObject } from "../base/json.ts";
 import { onFile } from "./errors.ts";
 import { readChunks } from "./lines.ts";
 
@@ -12,6 +13,18 @@ export function readText(path: string): string {
 export function readStart(path: string): string {
   const [start] = readChunks(path, 0, 64 * 1024);
   return new TextDecoder().decode(start);
+}
+
+/** Undefined if there is no such file. Empty if it holds anything but a JSON object. */
+export function readJsonObject(path: string): Record<string, unknown> | undefined {
+  return existsSync(path) ? (parseObject(readText(path)) ?? {}) : undefined;
+}
+
+/** As `readJsonObject`, but refuses a file whose `version` is above `newest`. */
+export function readVersioned(path: string, newest: number, refusal = `${path} was written by a newer trec.`) {
+  const stored = readJsonObject(path);
+  if (typeof stored?.version !== "number" || stored.version <= newest) return stored;
+  throw badInput("newer_version", refusal, "Upgrade trec.");
 }
 
 export function readJson(path: string): unknown {

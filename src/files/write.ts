@@ -11,10 +11,7 @@ type ReplacementCheck = (paths: readonly string[]) => void;
 
 const replacementChecks = new Set<ReplacementCheck>();
 
-/**
- * Registers `check`, which is called before drafts replace any paths and may throw. Returns a function to unregister
- * it.
- */
+/** Calls `check`, which may throw, before drafts replace any paths. Returns a function that stops this. */
 export function beforeReplacing(check: ReplacementCheck): () => void {
   replacementChecks.add(check);
   return () => void replacementChecks.delete(check);
@@ -145,11 +142,7 @@ export async function inDraft<T>(
   }
 }
 
-export function writeChunks(
-  path: string,
-  chunks: Chunks,
-  { mode, signal }: { mode?: number; signal?: AbortSignal } = {},
-) {
+export function writeChunks(path: string, chunks: Chunks, { mode, signal }: { mode?: number; signal?: AbortSignal }) {
   return inDraft(path, signal, (draft) => draft.writeAll(chunks, signal), mode);
 }
 

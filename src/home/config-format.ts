@@ -2,6 +2,7 @@
 
 import { parse, TomlError } from "smol-toml";
 import { badInput } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import { didYouMean } from "../base/suggest.ts";
 import { compileRedactionPattern } from "./redaction-pattern.ts";
 
@@ -40,7 +41,7 @@ export function parseConfig(source: string, path: string): Config {
 
   const table = (value: unknown, name: string, known?: string[]): Record<string, unknown> => {
     if (value === undefined) return {};
-    if (typeof value !== "object" || value === null || Array.isArray(value) || value instanceof Date) {
+    if (!isObject(value) || value instanceof Date) {
       throw fault(`${name} must be a table`, `Start it with a line [${name}].`);
     }
     // Unknown keys are refused, because ignoring a misspelt redaction setting would leak what it was meant to hide.
@@ -49,7 +50,7 @@ export function parseConfig(source: string, path: string): Config {
       const hint = `${didYouMean(stray, known)}The settings there are ${known.join(", ")}.`;
       throw fault(`${JSON.stringify(stray)} is not a setting of ${name}`, hint);
     }
-    return value as Record<string, unknown>;
+    return value;
   };
   const list = (value: unknown = [], name: string): string[] => {
     if (Array.isArray(value) && value.every((item) => typeof item === "string" && item !== "")) return value;

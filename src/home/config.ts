@@ -9,8 +9,6 @@ import { withLock } from "./lock.ts";
 import { homeFolder, homePath } from "./paths.ts";
 import { type ConfigKey, setTomlString } from "./toml-edit.ts";
 
-export { type Config, serverOrigin };
-
 const NEW_FILE = `# Settings for trec. This file holds tokens: keep it private.\nversion = ${CONFIG_VERSION}\n`;
 
 export const configPath = () => homePath("config.toml");
@@ -27,14 +25,12 @@ export function newToken(): string {
 
 /** This device's token for its local server, made on first use. Processes that race get the same one. */
 export function ensureDeviceToken(): string {
-  return (
-    readConfig().deviceToken ??
-    whileLocked(() => {
-      const token = readConfig().deviceToken ?? newToken();
-      setString(["device_token"], token);
-      return token;
-    })
-  );
+  const create = () => {
+    const token = readConfig().deviceToken ?? newToken();
+    setString(["device_token"], token);
+    return token;
+  };
+  return readConfig().deviceToken ?? whileLocked(create);
 }
 
 /** Keeps `token` for the origin of `server`, in place of any earlier one. */
@@ -43,7 +39,6 @@ export function saveToken(server: string, token: string): void {
   whileLocked(() => setString(["tokens", readConfig().tokenKeys.get(origin) ?? origin], token));
 }
 
-/** Sets the default server for sharing. */
 export function chooseDefaultServer(server: string): void {
   whileLocked(() => setString(["server"], server));
 }

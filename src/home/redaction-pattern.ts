@@ -4,9 +4,7 @@ import { unicodePattern } from "../redact/unicode-pattern.ts";
 
 /** `/body/flags`, as JavaScript writes a regular expression. */
 const SLASHED = /^\/(?![*+?{])((?:[^\\]|\\.)+)\/([dgimsuy]*)$/;
-/**
- * The usual combinations of flags. Other runs of those letters are more likely the end of a path, as in `/home/gus`.
- */
+/** The usual flags. Other runs of those letters are more likely the end of a path, as in `/home/gus`. */
 const USUAL_FLAGS = /^(?:g?i?m?u?|ig|mi|gmi)$/;
 const REGEX_SYNTAX = /\\[bdws]|(?<!\\)[[({*+?|^$]/i;
 /** The escapes of letters that JavaScript knows. It reads any other as the bare letter. */

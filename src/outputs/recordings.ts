@@ -23,10 +23,7 @@ function kindOf(path: string): RecordingKind | undefined {
   return /^\s*[{#]/.test(start) && startsLikeCast(start) ? "cast" : undefined;
 }
 
-/**
- * Whether the header marks the recording as a script's output. If it does not, or is damaged, a person may have made
- * it.
- */
+/** Whether the header marks the recording as a script's output. Otherwise a person may have made it. */
 function isReplaceable(path: string): boolean {
   const chunks = readChunks(path);
   try {

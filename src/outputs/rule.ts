@@ -3,13 +3,15 @@
  * user gave goes through it. docs/reference/conventions.md states it for users.
  */
 
+import { type BigIntStats, fstatSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { badInput, type TrecError } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { beforeReplacing } from "../files/write.ts";
-import { fileIdentity, type InputFile, statOutput } from "./identity.ts";
 import { type RecordingKind, recordingObjection } from "./recordings.ts";
 
 /** A reason to keep a file. */
-export interface Objection {
+interface Objection {
   /** Completes a sentence that starts with the file's name. */
   reason: string;
   /** What to do about it, other than forcing. By default, to choose another name. */
@@ -20,7 +22,6 @@ export interface Objection {
 
 export interface Output {
   path: string;
-  /** The kind of recording that is written, if the output is a recording. */
   recording?: RecordingKind;
   /** Another reason to keep the file at `path`. It is called only for a regular file that is not empty. */
   objection?(): Objection | undefined;
@@ -34,6 +35,30 @@ export interface FileUse {
   force?: boolean;
   /** The spelling of `force` in the hint, such as `--force`. */
   forceName?: string;
+}
+
+/** A path, or an open descriptor such as stdin. */
+type InputFile = string | number;
+
+/** Undefined for any error. A later write to the path reports the cause. */
+export function statOutput(file: InputFile): BigIntStats | undefined {
+  return orUndefined(() =>
+    typeof file === "number"
+      ? fstatSync(file, { bigint: true })
+      : statSync(file, { bigint: true, throwIfNoEntry: false }),
+  );
+}
+
+/**
+ * A key that is equal for all paths of one file, links included. A missing file's key is its folder's key and its name.
+ * Undefined for a device or a pipe, which inputs and outputs may share.
+ */
+function fileIdentity(file: InputFile): string | undefined {
+  const stats = statOutput(file);
+  if (stats) return stats.isFile() || stats.isDirectory() ? `${stats.dev}:${stats.ino}` : undefined;
+  if (typeof file === "number" || dirname(file) === file) return undefined;
+  const folder = fileIdentity(dirname(file));
+  return basename(file) === "." ? folder : `${folder}/${basename(file)}`;
 }
 
 const isAmong = (path: string, files: readonly (InputFile | undefined)[] = []) => {

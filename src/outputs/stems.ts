@@ -5,11 +5,11 @@
 
 import { readFileSync, utimesSync } from "node:fs";
 import { crc32 } from "node:zlib";
+import { orUndefined } from "../base/or-undefined.ts";
 import { statFile } from "../files/folders.ts";
-import { readStart, readText } from "../files/read.ts";
-import { fieldsOf, type JsonFields } from "../recording/header.ts";
-import { statOutput } from "./identity.ts";
-import type { Output } from "./rule.ts";
+import { readJsonObject, readStart } from "../files/read.ts";
+import type { JsonFields } from "../recording/header.ts";
+import { type Output, statOutput } from "./rule.ts";
 
 /** A stem that ends in a slash, `.` or `..` is a folder, and the files in it get `name`. */
 export function fileStem(stem: string, name: string): string {
@@ -18,11 +18,7 @@ export function fileStem(stem: string, name: string): string {
 
 /** The JSON object in a file, or an empty object if the file is missing or holds anything else. */
 export function jsonFields(path: string): JsonFields {
-  try {
-    return statFile(path) ? fieldsOf(JSON.parse(readText(path))) : {};
-  } catch {
-    return {};
-  }
+  return orUndefined(() => statFile(path) && readJsonObject(path)) ?? {};
 }
 
 export function holdsFrame(path: string): boolean {

@@ -19,9 +19,7 @@ for (let i = 0; i < 64; i++) PAIRS.set(IS_DIGIT, ALPHABET.charCodeAt(i) << 8);
 const RUN = /[A-Za-z0-9+/]*/y;
 const NEXT_LINE = /\r?\n[ \t]{0,32}(?=[A-Za-z0-9+/=]{4})/y;
 
-/**
- * Each run of `MIN_LENGTH` or more. For speed, only blocks of 8 bytes are tested, spaced so that each run holds one.
- */
+/** Each run of `MIN_LENGTH` or more. For speed, it tests only blocks of 8 bytes, spaced so that each run holds one. */
 export function base64Runs(text: string): Base64Run[] {
   const runs: Base64Run[] = [];
   if (text.length < MIN_LENGTH) return runs;

@@ -64,9 +64,7 @@ export function unescapeLines(text: string, origins?: Int32Array): string {
   return bytes.toString("utf16le", 0, decodeInPlace(units, size, origins));
 }
 
-/**
- * Returns the decoded size, and keeps `origins` in step with `units`. Sizes and offsets are in bytes, two to a unit.
- */
+/** Returns the decoded size, and keeps `origins` in step with `units`. Sizes and offsets are in bytes. */
 function decodeInPlace(units: DataView, size: number, origins: Int32Array | undefined): number {
   let written = 0;
   for (let at = 0; ; ) {
@@ -105,7 +103,7 @@ function decodeAt(units: DataView, at: number): number {
     return byte >= 0 && byte < 0x80 ? (byte << 3) | 3 : -1;
   }
   const kind = unitAt(units, at + 2);
-  if (kind < 128 && SIMPLE[kind]) return ((SIMPLE[kind] as number) << 3) | 2;
+  if (kind < 128 && SIMPLE[kind]) return (SIMPLE[kind] << 3) | 2;
   const letter = String.fromCharCode(kind);
   if (letter === "u") return (hexAt(units, at + 4, 4) << 3) | 6;
   if (letter === "x") return (hexAt(units, at + 4, 2) << 3) | 4;

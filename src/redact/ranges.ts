@@ -4,6 +4,7 @@ import { ANY_MARK, redactionMark } from "./marks.ts";
 import { GENERAL_RULES, type Match } from "./rule.ts";
 import { VENDOR_RULE_NAMES } from "./rules/vendors.ts";
 
+const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
 const RANKS = new Map([...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])].map((name, rank) => [name, rank]));
 /** Lower for a more specific rule. Of two matches that start together, the lower rank names the mark. */
 export const rank = ({ rule }: { rule: string }) => RANKS.get(rule) ?? 0;
@@ -53,11 +54,7 @@ export function replaceMatches(text: string, matches: readonly Match[]): string 
   let result = "";
   let copied = 0;
   for (const { start, end, rule } of matches) {
-    const styles =
-      text
-        .slice(start, end)
-        .match(/\x1b\[[\d;]{0,20}m/g)
-        ?.slice(-2) ?? [];
+    const styles = (text.slice(start, end).match(COLOUR_CODE) ?? []).slice(-2);
     result += text.slice(copied, start) + (rule === "home-path" ? "~" : redactionMark(rule)) + styles.join("");
     copied = end;
   }

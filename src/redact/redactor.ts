@@ -6,30 +6,24 @@ import { CustomPatterns } from "./custom-patterns.ts";
 import { mayHideWords } from "./escapes.ts";
 import { ExactTexts } from "./exact-texts.ts";
 import { PROBE, scanJsonStrings } from "./json-strings.ts";
-import { KnownSettings } from "./known-settings.ts";
-import { KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
+import { KnownSettings, KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
 import { ANY_MARK } from "./marks.ts";
 import { replaceMatches, settle } from "./ranges.ts";
 import type { Match, Sink } from "./rule.ts";
 import { assignments, checkNamedValue } from "./rules/assignments.ts";
-import { blockRules } from "./rules/blocks.ts";
+import { blockRules, hideKeyLines } from "./rules/blocks.ts";
 import { chosenPasswordRules } from "./rules/chosen-passwords.ts";
 import { commandRules } from "./rules/commands.ts";
-import { cutHalves } from "./rules/cuts.ts";
-import { httpRules } from "./rules/http.ts";
-import { hideKeyLines } from "./rules/key-lines.ts";
+import { httpRules, SHARE_LINK_RULE, shareLinkRules } from "./rules/http.ts";
 import { kubernetesRules } from "./rules/kubernetes.ts";
 import { labelledContents } from "./rules/labelled-files.ts";
-import { neighbourRules } from "./rules/neighbours.ts";
+import { cutHalves, neighbourRules } from "./rules/neighbours.ts";
 import { hideRandomKeys } from "./rules/random-keys.ts";
 import { hideContents, hideEnvLines } from "./rules/secret-files.ts";
-import { SHARE_LINK_RULE, shareLinkRules } from "./rules/share-links.ts";
 import { homeFolders, ownIdentity } from "./rules/users.ts";
 import { hideLoneWords } from "./rules/values.ts";
 import { vendorRules } from "./rules/vendors.ts";
 import { scanThrough, type TextSearch } from "./views.ts";
-
-export type { Match };
 
 export interface RedactorOptions {
   /** More things to hide: each match, or its group named `secret` if it has one. */
@@ -42,7 +36,6 @@ export interface RedactorOptions {
   shareIds?: readonly string[];
   /** Texts that the user took out. Each is hidden where it stands whole. */
   texts?: readonly string[];
-  /** The person's home folders. */
   homes?: readonly string[];
   userNames?: readonly string[];
   /** Called with each value that is learnt (remembered as a secret), perhaps more than once. */

@@ -27,6 +27,8 @@ export const GENERAL_RULES = [
   "user-name",
 ] as const;
 
+export const isNameRule = ({ rule }: { rule: string }) => rule === "home-path" || rule === "user-name";
+
 /** Receives what a rule finds. */
 export interface Sink {
   /** Hides this range only. */

@@ -1,6 +1,4 @@
-/**
- * Runs a search on a text and on its decoded forms: without colour codes, unescaped, and base64, nested in any order.
- */
+/** Runs a search on a text and its decoded forms: without colour codes, unescaped, and base64, in any nesting. */
 
 import { type Base64Run, base64End, base64Runs, startsAsText } from "./base64.ts";
 import { unescapeLines } from "./escapes.ts";

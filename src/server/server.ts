@@ -15,7 +15,7 @@ import type { Database } from "./store/database.ts";
 import { eraseDeleted } from "./store/eraser.ts";
 import { Store } from "./store/store.ts";
 
-export interface ServerOptions extends Pick<Services, "publicUrl" | "log"> {
+interface ServerOptions extends Pick<Services, "publicUrl" | "log"> {
   host: string;
   port: number;
   quotaBytes: number;

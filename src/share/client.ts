@@ -15,7 +15,7 @@ import {
 import { type ApiCall, request } from "./request.ts";
 import type { ServerTarget } from "./target.ts";
 
-export interface ClientOptions {
+interface ClientOptions {
   signal?: AbortSignal;
   /** How long to keep repeating one call. */
   patienceMs?: number;
@@ -65,6 +65,11 @@ export class ShareClient {
 
   linkOf(share: ShareInfo): string {
     return share.url ?? linkTo(this.target.server, share.id);
+  }
+
+  /** Where the share is, as receipts and lists give it. */
+  placeOf(share: ShareInfo) {
+    return { id: share.id, url: this.linkOf(share), server: this.target.server };
   }
 
   async list(key?: string): Promise<ShareInfo[]> {

@@ -19,18 +19,13 @@ export interface ShareHistory {
   server?: { hasShare: boolean; removedIds: string[] };
 }
 
-/** The share that this token has of a session. */
-export async function findShareOf(
-  client: ShareClient,
-  sessionId: string,
-  kind: ShareKind,
-): Promise<ShareInfo | undefined> {
+export async function findShareOf(client: ShareClient, sessionId: string, kind: ShareKind) {
   return (await client.list(sessionFileName(sessionId))).find((share) => share.kind === kind);
 }
 
 /**
- * The session as it was last shared: the saved trace, with the server's events wherever the two differ. They do after
- * a live upload, and after `prune`.
+ * The session as it was last shared: the saved trace, with the server's events wherever the two differ, as they do
+ * after a live upload or `prune`.
  */
 export async function readHistory(
   client: ShareClient,
@@ -49,7 +44,7 @@ export async function readHistory(
     savedHasTranscript ||= isFromTranscript(id);
     if (digests.get(id) === digestOf(bytes)) differing.delete(id);
   }
-  // A trace that was saved from the hooks alone would tell the same session twice.
+  // A trace that was saved from the hooks alone has the same events under other ids, so merging would repeat them.
   if (hostedHasTranscript && !savedHasTranscript) saved = undefined;
 
   const hosted =

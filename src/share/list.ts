@@ -5,16 +5,11 @@ import { errnoOf, type TrecError, toTrecError } from "../base/errors.ts";
 import { readConfig } from "../home/config.ts";
 import { isLoopback } from "./address.ts";
 import { ShareClient } from "./client.ts";
-import type { ShareKind } from "./protocol.ts";
 import { listReceipts, type Receipt } from "./receipts.ts";
 import { chooseServer, chooseTarget, keptToken, type ServerChoice, type ServerTarget } from "./target.ts";
 import { forgetShare } from "./unshare.ts";
 
-export interface ListedShare {
-  id: string;
-  url: string;
-  server: string;
-  kind: ShareKind;
+interface ListedShare extends Pick<Receipt, "id" | "url" | "server" | "kind"> {
   sessionId: string | null;
   /** `stuck`: it is live, but its uploads fail. `unknown`: its server could not be asked. */
   state: "live" | "stuck" | "shared" | "unknown";
@@ -63,10 +58,9 @@ async function askServer(target: ServerTarget, receipts: Receipt[]): Promise<Lis
     const { id, kind, events, updatedAt, expiresAt } = share;
     const sessionId = unlisted.get(id)?.sessionId ?? share.key;
     unlisted.delete(id);
-    const place = { id, url: client.linkOf(share), server: target.server };
     const stuck = share.live ? (share.stuck ?? uploaderTrouble(sessionId, id)) : undefined;
     const state = stuck ? "stuck" : share.live ? "live" : "shared";
-    return { ...place, kind, sessionId, state, stuck, events, updatedAt, expiresAt };
+    return { ...client.placeOf(share), kind, sessionId, state, stuck, events, updatedAt, expiresAt };
   });
   // A receipt that the server did not list is of a deleted share, or of one made with another token.
   const rest = unlisted.values();

@@ -1,9 +1,8 @@
 /** Writes what a share consists of under `shares/`, where the person can read it before anyone else does. */
 
 import { join } from "node:path";
-import { sessionFileName } from "../agents/spool/paths.ts";
+import { makeShareFolder } from "../agents/spool/paths.ts";
 import { DraftFile } from "../files/write.ts";
-import { homeFolder } from "../home/paths.ts";
 import type { ShareContent } from "../publish/content/content.ts";
 import { type EntryLine, eventLines, savedReportPath, savedTracePath } from "../publish/content/earlier-trace.ts";
 import { reportText } from "../publish/redact/report.ts";
@@ -20,7 +19,7 @@ export interface LocalShare extends Omit<ShareContent, "events"> {
 /** Replaces the session's three files only once all three are whole. */
 export async function writeLocalShare(content: ShareContent, signal: AbortSignal): Promise<LocalShare> {
   const { header, report, skipped, choices, hasMissingFiles } = content;
-  const dir = homeFolder("shares", sessionFileName(header.sessionId));
+  const dir = makeShareFolder(header.sessionId);
   const files = {
     trace: savedTracePath(header.sessionId),
     report: savedReportPath(header.sessionId),

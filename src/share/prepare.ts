@@ -8,7 +8,6 @@ import {
   updateChoices,
   withPatterns,
 } from "../publish/content/choices.ts";
-import type { ShareContent } from "../publish/content/content.ts";
 import { isSavedTraceEdited, isSavedTraceFrom020, savedTracePath } from "../publish/content/earlier-trace.ts";
 import { findEarlierEdits } from "../publish/content/edited-trace.ts";
 import { isTerminalId } from "../publish/content/event-ids.ts";
@@ -17,7 +16,7 @@ import { filePrefixOf } from "../trace/order.ts";
 import type { ShareHistory } from "./hosted.ts";
 import { openSessionOf, type ShareSource, traceFileSource } from "./source.ts";
 
-export interface PrepareOptions extends ShareHistory {
+interface PrepareOptions extends ShareHistory {
   settings: RedactorOptions;
   noTerminals?: boolean;
   /** Forget what was taken out before. */
@@ -25,10 +24,7 @@ export interface PrepareOptions extends ShareHistory {
 }
 
 /** The choices are stored in one write, after all has been read. So a failure stores none, and an uploader never sees a part. */
-export function prepareContent(
-  source: ShareSource,
-  prepare: PrepareOptions,
-): ShareContent & { hasNewChoices: boolean } {
+export function prepareContent(source: ShareSource, prepare: PrepareOptions) {
   const { settings, earlier, server, noTerminals = false, reset = false } = prepare;
   const { sessionId } = source;
   const stored = reset ? resetChoices() : readChoices(sessionId);
@@ -43,7 +39,7 @@ export function prepareContent(
   add((choices) => withPatterns({ ...choices, noTerminals: choices.noTerminals || noTerminals }, settings));
   const isEditedInPlace = !reset && isSavedTraceEdited(sessionId) && !isSavedTraceFrom020(sessionId);
   if (!stored.hasSeenServer) {
-    // A terminal's screens move between its events, so only the removal of a whole terminal says anything.
+    // Screens move between a terminal's events, so only the removal of a whole terminal can be a user's choice.
     const removedIds = (server?.removedIds ?? []).filter((id) => !isTerminalId(id) || id === filePrefixOf(id));
     add((choices) => ({
       ...choices,

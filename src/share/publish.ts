@@ -8,10 +8,9 @@ import { isPresentShare, runningUploader, startUploader, stopUploader } from "./
 import { type LocalShare, localLines } from "./local.ts";
 import { type Delta, Mirror, metaLine } from "./mirror.ts";
 import type { ShareInfo, ShareKind } from "./protocol.ts";
-import { otherLinksOf, removeReceipt, writeReceipt } from "./receipts.ts";
-import { showLink } from "./status.ts";
+import { otherLinksOf, removeReceipt, showLink, writeReceipt } from "./receipts.ts";
 
-export interface PublishOptions {
+interface PublishOptions {
   kind: ShareKind;
   /** For `--new`: the id of the session's present share, which stays as it is. */
   supersedes?: string;
@@ -54,12 +53,7 @@ export async function publish(client: ShareClient, local: LocalShare, options: P
   }
 }
 
-export async function changeExpiry(
-  client: ShareClient,
-  { id }: ShareInfo,
-  sessionId: string,
-  expiresInMs: number | null,
-) {
+export async function changeExpiry(client: ShareClient, id: string, sessionId: string, expiresInMs: number | null) {
   const share = await client.change(id, { expiresInMs });
   keepReceipt(client, share, sessionId);
   const isLiveElsewhere = runningUploader(sessionId) !== undefined && !isPresentShare(sessionId, id);
@@ -94,21 +88,19 @@ async function upload(client: ShareClient, share: ShareInfo, local: LocalShare, 
   showLink(client, share, sessionId, { pid: runningUploader(sessionId) });
   if (options.isLive || (wasLive && !keepsUploader)) {
     await client.change(share.id, { live: true });
-    showLink(client, share, sessionId, { pid: await startUploader({ sessionId, harness, target: client.target }) });
+    showLink(client, share, sessionId, { pid: await startUploader(sessionId, harness, client.target) });
   }
   const published = describe(client, share, sessionId, runningUploader(sessionId));
   return { ...published, ...mirror.delta, stoppedEarlier: hadUploader && !wasLive };
 }
 
 function keepReceipt(client: ShareClient, share: ShareInfo, sessionId: string): void {
-  const { id, kind, expiresAt } = share;
-  const place = { id, url: client.linkOf(share), server: client.target.server };
-  writeReceipt({ ...place, kind, sessionId, sharedAt: new Date().toISOString(), expiresAt: expiresAt ?? undefined });
+  const times = { sharedAt: new Date().toISOString(), expiresAt: share.expiresAt ?? undefined };
+  writeReceipt({ ...client.placeOf(share), kind: share.kind, sessionId, ...times });
 }
 
 function describe(client: ShareClient, share: ShareInfo, sessionId: string, pid: number | undefined) {
   const { id, expiresAt, cursor } = share;
   const otherLinks = otherLinksOf(sessionId, id).map(({ url }) => url);
-  const place = { id, url: client.linkOf(share), server: client.target.server };
-  return { ...place, expiresAt, reused: cursor > 0, live: pid !== undefined, otherLinks, pid };
+  return { ...client.placeOf(share), expiresAt, reused: cursor > 0, live: pid !== undefined, otherLinks, pid };
 }

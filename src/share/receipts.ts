@@ -1,16 +1,16 @@
-/** A receipt, `published/ID.json`, notes which server a share of this device is on. Sharing works without it. */
+/**
+ * What this device notes of its shares. A receipt, `published/ID.json`, says which server a share is on. A session's
+ * status file has the link that the status line and `trec sessions` show. Sharing works without either.
+ */
 
-import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { hasExpired } from "../agents/spool/share-status.ts";
-import { badInput } from "../base/errors.ts";
-import { parseObject } from "../base/json.ts";
-import { onFile } from "../files/errors.ts";
-import { listFolder } from "../files/folders.ts";
-import { readText } from "../files/read.ts";
+import { clearShareStatus, hasExpired, type ShareStatus, writeShareStatus } from "../agents/spool/share-status.ts";
+import { listFolder, removeFile } from "../files/folders.ts";
+import { readVersioned } from "../files/read.ts";
 import { writeFile } from "../files/write.ts";
 import { homeFolder, homePath } from "../home/paths.ts";
-import { SHARE_ID, type ShareKind } from "./protocol.ts";
+import type { ShareClient } from "./client.ts";
+import { SHARE_ID, type ShareInfo, type ShareKind } from "./protocol.ts";
 
 const VERSION = 1;
 const FOLDER = "published";
@@ -34,17 +34,12 @@ export function writeReceipt(receipt: Receipt): void {
   writeFile(path, `${JSON.stringify({ version: VERSION, ...receipt })}\n`, 0o600);
 }
 
-export function removeReceipt(id: string): void {
-  onFile("write", pathOf(id), () => rmSync(pathOf(id), { force: true }));
-}
+export const removeReceipt = (id: string) => removeFile(pathOf(id));
 
 /** A damaged receipt counts as missing. */
 export function readReceipt(id: string): Receipt | undefined {
-  if (!SHARE_ID.test(id) || !existsSync(pathOf(id))) return undefined;
-  const { version, ...receipt } = parseObject(readText(pathOf(id))) ?? {};
-  if (typeof version === "number" && version > VERSION) {
-    throw badInput("newer_version", `${pathOf(id)} was written by a newer trec.`, "Upgrade trec.");
-  }
+  if (!SHARE_ID.test(id)) return undefined;
+  const { version, ...receipt } = readVersioned(pathOf(id), VERSION) ?? {};
   const isWhole = ["url", "server", "kind", "sessionId", "sharedAt"].every((key) => typeof receipt[key] === "string");
   return isWhole ? ({ ...receipt, id } as Receipt) : undefined;
 }
@@ -59,4 +54,19 @@ export function listReceipts(): Receipt[] {
 export function otherLinksOf(sessionId: string, id: string): Pick<Receipt, "url" | "expiresAt">[] {
   const others = listReceipts().filter((receipt) => receipt.sessionId === sessionId && receipt.id !== id);
   return others.filter((receipt) => !hasExpired(receipt)).map(({ url, expiresAt }) => ({ url, expiresAt }));
+}
+
+/** Makes `share` the link that is shown. */
+export function showLink(client: ShareClient, share: ShareInfo, sessionId: string, uploader: Partial<ShareStatus>) {
+  const link = { url: client.linkOf(share), expiresAt: share.expiresAt ?? undefined };
+  writeShareStatus(sessionId, { ...link, ...uploader }, otherLinksOf(sessionId, share.id));
+}
+
+/** Takes the deleted share `id` out of the status. `shown` is the status to keep, if that is of another link. */
+export function dropLink(sessionId: string, id: string, shown?: ShareStatus): void {
+  const others = otherLinksOf(sessionId, id);
+  const status = shown ?? others[0];
+  const rest = others.filter(({ url }) => url !== status?.url);
+  if (status) writeShareStatus(sessionId, status, rest);
+  else clearShareStatus(sessionId);
 }

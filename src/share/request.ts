@@ -21,11 +21,7 @@ const TIMEOUT_MS = 30_000;
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const COMPRESS_FROM_BYTES = 4096;
 
-export async function request(
-  target: ServerTarget,
-  call: ApiCall,
-  signal?: AbortSignal,
-): Promise<Record<string, unknown>> {
+export async function request(target: ServerTarget, call: ApiCall, signal?: AbortSignal): Promise<object> {
   const { server } = target;
   requirePrivateRoute(server);
   const chunks: Buffer[] = [];
@@ -64,11 +60,7 @@ export async function request(
   throw cannotRun("bad_reply", `${server} answered with status ${status}, and not as trec does.`, hint, details);
 }
 
-function send(
-  { server, token }: ServerTarget,
-  { method, path, body }: ApiCall,
-  signal?: AbortSignal,
-): Promise<IncomingMessage> {
+function send({ server, token }: ServerTarget, { method, path, body }: ApiCall, signal?: AbortSignal) {
   const headers: Record<string, string> = { Authorization: `Bearer ${token}` };
   let data = Buffer.isBuffer(body) ? body : body && Buffer.from(JSON.stringify(body));
   if (data) headers["Content-Type"] = data === body ? "application/x-ndjson" : "application/json";
@@ -79,7 +71,7 @@ function send(
     headers["Content-Encoding"] = "gzip";
   }
   const transport = isTls ? process.getBuiltinModule("node:https") : process.getBuiltinModule("node:http");
-  return new Promise((resolve, reject) => {
+  return new Promise<IncomingMessage>((resolve, reject) => {
     const options = { method, headers, signal, timeout: TIMEOUT_MS };
     const outgoing = transport.request(`${server}/${API_PATH}${path}`, options, resolve);
     outgoing.on("timeout", () => outgoing.destroy(new Error(`no answer in ${TIMEOUT_MS / 1000} s`)));

@@ -8,14 +8,13 @@ import { ShareClient } from "./client.ts";
 import { findShareOf, readHistory, type ShareHistory } from "./hosted.ts";
 import { type LocalShare, writeLocalShare } from "./local.ts";
 import { prepareContent } from "./prepare.ts";
-import { UploadProgress } from "./progress.ts";
 import type { ShareInfo } from "./protocol.ts";
 import { changeExpiry, type Published, publish } from "./publish.ts";
 import type { ShareSource } from "./source.ts";
 import { chooseServer, chooseUploadTarget, type ServerChoice } from "./target.ts";
-import { describeLocal } from "./wording.ts";
+import { describeLocal, UploadProgress } from "./wording.ts";
 
-export interface ShareRequest extends ServerChoice {
+interface ShareRequest extends ServerChoice {
   source: ShareSource;
   noTerminals: boolean;
   /** Forget what was taken out before. */
@@ -26,7 +25,7 @@ export interface ShareRequest extends ServerChoice {
   notice?(message: string): void;
 }
 
-export interface UploadRequest extends ShareRequest {
+interface UploadRequest extends ShareRequest {
   isNew: boolean;
   isLive: boolean;
   isFromFile: boolean;
@@ -60,7 +59,7 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
     existing = await findShareOf(client, source.sessionId, source.kind);
     const changesContent = isNew || isLive || isFromFile || noTerminals || reset;
     if (existing?.cursor && expiresInMs !== undefined && !changesContent) {
-      return { published: await changeExpiry(client, existing, source.sessionId, expiresInMs) };
+      return { published: await changeExpiry(client, existing.id, source.sessionId, expiresInMs) };
     }
     history = await readHistory(client, existing, source.sessionId);
   } catch (error) {

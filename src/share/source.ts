@@ -2,8 +2,8 @@
 
 import { createHash } from "node:crypto";
 import { openTrace } from "../agents/open-trace.ts";
-import { type AgentSession, chooseSession, type SessionChoice } from "../agents/sessions/choose.ts";
-import { findSessions } from "../agents/sessions/find.ts";
+import { chooseSession, type SessionChoice } from "../agents/sessions/choose.ts";
+import { type AgentSession, findSessions } from "../agents/sessions/find.ts";
 import { errnoOf } from "../base/errors.ts";
 import type { ChoicesChange } from "../publish/content/choices.ts";
 import { type ContentOptions, emptyTrace, type ShareContent, sessionContent } from "../publish/content/content.ts";

@@ -1,7 +1,8 @@
 /** Chooses the server to talk to, and the one token that may be sent to it. */
 
 import { badInput, cannotRun } from "../base/errors.ts";
-import { ensureDeviceToken, readConfig, saveToken, serverOrigin } from "../home/config.ts";
+import { ensureDeviceToken, readConfig, saveToken } from "../home/config.ts";
+import { serverOrigin } from "../home/config-format.ts";
 import { isLoopback, serverBase } from "./address.ts";
 import { DEFAULT_LISTEN } from "./protocol.ts";
 
@@ -51,9 +52,7 @@ export function chooseTarget(choice: ServerChoice): ServerTarget {
   throw cannotRun("no_token", `This device has no token for ${server}.`, hint);
 }
 
-/**
- * As `chooseTarget`, but creates the device token if a first `trec serve &` has not yet. The server then accepts it.
- */
+/** As `chooseTarget`, but creates the device token in case a first `trec serve &` is still starting. */
 export function chooseUploadTarget(choice: ServerChoice): ServerTarget {
   const isGiven = choice.token !== undefined || process.env.TREC_TOKEN;
   if (!isGiven && chooseServer(choice) === DEFAULT_SERVER) ensureDeviceToken();

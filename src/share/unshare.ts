@@ -6,8 +6,7 @@ import { parseLink } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import { isPresentShare, stopUploader } from "./live/uploader.ts";
 import { linkTo } from "./protocol.ts";
-import { type Receipt, readReceipt, removeReceipt } from "./receipts.ts";
-import { dropLink } from "./status.ts";
+import { dropLink, type Receipt, readReceipt, removeReceipt } from "./receipts.ts";
 import { chooseTarget, type ServerChoice } from "./target.ts";
 
 /** For a share that is gone: stops its uploader, and takes it off the status line and the list. */

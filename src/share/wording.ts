@@ -1,6 +1,7 @@
 /** The messages that `share` and `daemon` print. */
 
 import { describeSkipped } from "../agents/import/report.ts";
+import type { TrecError } from "../base/errors.ts";
 import { exact, plural } from "../base/plural.ts";
 import { minute } from "../base/table.ts";
 import type { Choices } from "../publish/content/choices.ts";
@@ -12,10 +13,8 @@ import type { Delta } from "./mirror.ts";
 import type { Published } from "./publish.ts";
 
 /** `configured` is how many patterns `config.toml` has. */
-export function describeLocal(
-  { header, report, skipped, choices, hasMissingFiles }: LocalShare,
-  configured: number,
-): string {
+export function describeLocal(local: LocalShare, configured: number): string {
+  const { header, report, skipped, choices, hasMissingFiles } = local;
   const session =
     header.harness === LONE_RECORDING
       ? "Redacted the recording."
@@ -67,3 +66,40 @@ export const describeExpiryChange = (published: Published) =>
 
 const describeAccess = ({ url, expiresAt }: Published) =>
   `Anyone with the link can read it${expiresAt ? ` until ${minute(expiresAt)}` : ""}. Delete it with: trec unshare ${url}`;
+
+/** How often progress is shown. A terminal redraws one line, but a log gets a new line each time. */
+const INTERVAL_MS = { terminal: 100, log: 5000 };
+
+/** Tells a person how an upload is going. */
+export class UploadProgress {
+  /** The server has taken some of the upload. */
+  hasSent = false;
+  readonly #notice: ((message: string) => void) | undefined;
+  readonly #isTerminal: boolean;
+  #shownAt = performance.now();
+
+  /** Says nothing without `notice`. */
+  constructor(notice: ((message: string) => void) | undefined) {
+    this.#notice = notice;
+    this.#isTerminal = notice !== undefined && process.stderr.isTTY;
+  }
+
+  show(events: number, total: number): void {
+    if (!this.hasSent) this.#shownAt = performance.now();
+    this.hasSent = true;
+    if (performance.now() - this.#shownAt < INTERVAL_MS[this.#isTerminal ? "terminal" : "log"]) return;
+    this.#shownAt = performance.now();
+    const text = `Uploaded ${exact(events)} of ${plural(total, "event")}…`;
+    if (this.#isTerminal) process.stderr.write(`\r${text}\x1b[K`);
+    else this.#notice?.(text);
+  }
+
+  readonly onRetry = ({ message }: TrecError, waitMs: number): void => {
+    this.clear();
+    this.#notice?.(`${message} Trying again in ${(waitMs / 1000).toFixed(1)} s.`);
+  };
+
+  clear(): void {
+    if (this.#isTerminal) process.stderr.write("\r\x1b[K");
+  }
+}

@@ -1,12 +1,13 @@
 /** The trace file: one JSON document, written one event a line so that it can be written and read as a stream. */
 
+import { parseObject } from "../base/json.ts";
 import { writeChunks } from "../files/write.ts";
 import { encodePieces } from "./encode.ts";
 import { noteLastId } from "./order.ts";
 import { type Skipped, TRACE_FORMAT, TRACE_VERSION, type TraceHeader, type TraceStream } from "./schema.ts";
 
 /** Ends the first line. */
-export const EVENTS_OPEN = ',"events":[';
+const EVENTS_OPEN = ',"events":[';
 
 export function nothingSkipped(): Skipped {
   return { malformed: 0, unknown: 0, unfinished: 0 };
@@ -15,6 +16,9 @@ export function nothingSkipped(): Skipped {
 export function traceOpening(session: TraceHeader): string {
   return JSON.stringify({ format: TRACE_FORMAT, version: TRACE_VERSION, session }).slice(0, -1) + EVENTS_OPEN;
 }
+
+/** The fields of a file's first line, if that is laid out as `traceOpening` writes it. */
+export const parseOpening = (line: string) => (line.endsWith(EVENTS_OPEN) ? parseObject(`${line}]}`) : undefined);
 
 export const traceClosing = (skipped: Skipped, lastIds: string[] | undefined) =>
   `\n],${JSON.stringify({ skipped, lastIds }).slice(1)}\n`;
@@ -34,9 +38,7 @@ export function* traceText(trace: TraceStream): Generator<string> {
 }
 
 /** The file's bytes, in chunks that are each valid only until the next is asked for. */
-export function traceBytes(trace: TraceStream): Generator<Uint8Array> {
-  return encodePieces(traceText(trace));
-}
+export const traceBytes = (trace: TraceStream) => encodePieces(traceText(trace));
 
 /** Writes all of the trace or nothing. The file is owner-only, as it may not be redacted. */
 export function writeTraceFile(path: string, trace: TraceStream, signal?: AbortSignal): Promise<void> {

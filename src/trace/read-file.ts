@@ -6,7 +6,7 @@ import { isObject, parseObject } from "../base/json.ts";
 import { sizeOf } from "../files/folders.ts";
 import { readLines } from "../files/lines.ts";
 import { readText } from "../files/read.ts";
-import { EVENTS_OPEN, nothingSkipped } from "./file.ts";
+import { nothingSkipped, parseOpening } from "./file.ts";
 import { TRACE_FORMAT, TRACE_VERSION, type TraceEvent, type TraceStream } from "./schema.ts";
 import { eventProblem, HEADER_SHAPE, ID_SHAPE, SKIPPED_SHAPE, shapeProblem } from "./shapes.ts";
 import { isoTime } from "./time.ts";
@@ -33,7 +33,7 @@ export type Trace = Omit<z.infer<typeof DOCUMENT_SHAPE>, "events"> & { events: T
 export function readTraceFile(path: string): TraceStream {
   const [first] = sizeOf(path) === undefined ? [] : readLines(path, { maxBytes: MAX_HEADER_BYTES });
   const opening = first?.bytes.toString() ?? "";
-  const head = opening.endsWith(EVENTS_OPEN) ? parseObject(`${opening}]}`) : undefined;
+  const head = parseOpening(opening);
   const isStreamed = head?.session !== undefined && head.format !== undefined && head.version !== undefined;
   const document = checkDocument(path, isStreamed ? head : readDocument(path));
   const skipped = { ...nothingSkipped(), ...document.skipped };
@@ -117,9 +117,6 @@ function* checkEvents(path: string, values: Iterable<unknown>): Generator<TraceE
 }
 
 function badTrace(message: string): TrecError {
-  return badInput(
-    "bad_trace",
-    message,
-    "Import the session again, or correct the file: see docs/reference/trace-format.md.",
-  );
+  const hint = "Import the session again, or correct the file: see docs/reference/trace-format.md.";
+  return badInput("bad_trace", message, hint);
 }

@@ -1,7 +1,7 @@
 /** Redacts a session, and writes it as HTML, Markdown or ATIF. */
 
+import { refuseRawFile } from "../agents/import/source.ts";
 import { openTrace, type TraceSource } from "../agents/open-trace.ts";
-import { refuseRawFile } from "../agents/raw-file.ts";
 import { checkWritable } from "../files/write.ts";
 import { localRedaction, redactTrace, terminalChoice } from "../publish/redact/trace.ts";
 import { encodePieces } from "../trace/encode.ts";
@@ -20,6 +20,6 @@ export function checkOut(out: string): void {
 /** Reads the whole session. The trace's reports are complete once `chunks` is used up. */
 export function renderTrace(source: TraceSource, format: keyof typeof WRITERS, noTerminals: boolean) {
   const terminals = terminalChoice(source, noTerminals || format !== "html");
-  const trace = redactTrace(openTrace(source), localRedaction(), { terminals });
+  const trace = redactTrace(openTrace(source), localRedaction(), terminals);
   return { trace, chunks: encodePieces(WRITERS[format](trace)) };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hookResult } from "../../src/agents/harnesses/claude-code/tools.ts";
-import { readTitle } from "../../src/agents/sessions/title.ts";
+import { readTitle } from "../../src/agents/sessions/find.ts";
 import { importRecords, only, scratch, texts } from "./importing.ts";
 import { claudeRecords, writeRecords } from "./native.ts";
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { chooseSession, listSessions } from "../../src/agents/sessions/choose.ts";
 import { spoolPath } from "../../src/agents/spool/paths.ts";
 import { writeShareStatus } from "../../src/agents/spool/share-status.ts";
@@ -47,7 +47,17 @@ const RUN = {
   "hooks alone": (id, cwd, prompt = `task ${id}`) =>
     writeNewest(spoolPath(id), [hookCall("codex-cli", id, "UserPromptSubmit", { cwd, prompt })]),
 };
-const listed = (cwd) => Array.from(listSessions({ cwd }), ({ id }) => id);
+function runningIn(cwd, env, action) {
+  using _ = vi.spyOn(process, "cwd").mockReturnValue(cwd);
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  try {
+    return action();
+  } finally {
+    vi.unstubAllEnvs();
+  }
+}
+const listed = (cwd) => runningIn(cwd, {}, () => Array.from(listSessions({}), ({ id }) => id));
+const choose = ({ cwd, env = {}, ...choice }) => runningIn(cwd, env, () => chooseSession(choice));
 
 describe.each(Object.entries(RUN))("with %s", (_, run) => {
   test("takes subfolders, and never a neighbour, a nested repository, a colliding name or a folder that is gone", () => {
@@ -60,8 +70,8 @@ describe.each(Object.entries(RUN))("with %s", (_, run) => {
     run("parent", folder("a"));
     run("gone", join(cwd, "deleted"));
     expect(listed(cwd)).toEqual(["sub", "root"]);
-    expect(chooseSession({ cwd: folder("a/b/docs") }).id).toBe("sub");
-    expect(chooseSession({ cwd: join(cwd, "vendor") }).id).toBe("nested");
+    expect(choose({ cwd: folder("a/b/docs") }).id).toBe("sub");
+    expect(choose({ cwd: join(cwd, "vendor") }).id).toBe("nested");
     expect(listed(folder("a"))).toEqual(["parent"]);
   });
 
@@ -73,7 +83,7 @@ describe.each(Object.entries(RUN))("with %s", (_, run) => {
     run("beside", folder("beside"));
     run("inside", folder("main/inside/one"));
     expect(listed(folder("beside"))).toEqual(["inside", "beside", "main"]);
-    expect(["main", "beside", "idle"].map((name) => chooseSession({ cwd: folder(name) }).id)).toEqual([
+    expect(["main", "beside", "idle"].map((name) => choose({ cwd: folder(name) }).id)).toEqual([
       "main",
       "beside",
       "inside",
@@ -92,9 +102,9 @@ describe.each(Object.entries(RUN))("with %s", (_, run) => {
   test("finds a session by id from anywhere, and else refuses", () => {
     run("far", repository("far"));
     const cwd = repository("here");
-    expect(chooseSession({ cwd, nativeSessionId: "far" })).toMatchObject({ id: "far", title: "task far" });
-    expect(() => chooseSession({ cwd })).toThrow(`No agent session has run in ${cwd}.`);
-    expect(() => chooseSession({ cwd, nativeSessionId: "../far" })).toThrow('There is no agent session "../far"');
+    expect(choose({ cwd, nativeSessionId: "far" })).toMatchObject({ id: "far", title: "task far" });
+    expect(() => choose({ cwd })).toThrow(`No agent session has run in ${cwd}.`);
+    expect(() => choose({ cwd, nativeSessionId: "../far" })).toThrow('There is no agent session "../far"');
   });
 });
 
@@ -118,9 +128,9 @@ test("inside an agent takes its own session, the inner one of two, and never ano
   RUN["codex-cli"]("inner", cwd);
   RUN["claude-code"]("newest", cwd);
   const env = { CLAUDE_CODE_SESSION_ID: "outer", CODEX_THREAD_ID: "inner" };
-  expect(chooseSession({ cwd, env }).id).toBe("inner");
-  expect(chooseSession({ cwd, env, harness: "claude-code" }).id).toBe("outer");
-  expect(() => chooseSession({ cwd, env: { CODEX_THREAD_ID: "unsaved" } })).toThrow("CODEX_THREAD_ID says");
+  expect(choose({ cwd, env }).id).toBe("inner");
+  expect(choose({ cwd, env, harness: "claude-code" }).id).toBe("outer");
+  expect(() => choose({ cwd, env: { CODEX_THREAD_ID: "unsaved" } })).toThrow("CODEX_THREAD_ID says");
 });
 
 test("the command shows titles, states and the hooks' trouble", async () => {

@@ -33,7 +33,7 @@ function share(stored: Buffer) {
   mkdirSync(terminalsFolder(header.sessionId), { recursive: true });
   writeFileSync(join(terminalsFolder(header.sessionId), "one.trec"), stored);
   const trace = { header, events: [], skipped: {} };
-  const events = [...redactTrace(trace as never, { userNames: ["person"] }, { terminals: "session" }).events];
+  const events = [...redactTrace(trace as never, { userNames: ["person"] }, "session").events];
   for (const event of events) expect(Buffer.byteLength(JSON.stringify(event))).toBeLessThanOrEqual(MAX_EVENT_BYTES);
   return events;
 }

@@ -39,7 +39,7 @@ function playerOf(recording: Recording, fps?: number): ClipReader {
 
 function share(recording: Recording) {
   const trace = { header: { harness: "recording", sessionId: "r" }, events: [], skipped: {} };
-  const events = [...redactTrace(trace as never, {}, { terminals: recording }).events];
+  const events = [...redactTrace(trace as never, {}, recording).events];
   return { events, head: ofKind(events, "terminal")[0], at: (atMs: number) => sharedFrameAt(events, "t.0", atMs) };
 }
 

@@ -132,7 +132,7 @@ test("an uploader that is told to stop while it is starting stays stopped", asyn
   session = playSession();
   const { dir } = await session.share([]);
   const target = { server: server.url, token: server.token };
-  await startUploader({ sessionId: session.id, harness: "claude-code", target });
+  await startUploader(session.id, "claude-code", target);
   await stopUploader(session.id);
   await expect.poll(() => readFileSync(`${dir}/uploader.log`, "utf8")).toContain("Stopped.");
 });

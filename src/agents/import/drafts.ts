@@ -1,4 +1,4 @@
-/** Builds the events that every harness has: notices, file changes and plans. */
+/** Builds the events that every harness has. */
 
 import type { FileChangeEvent, NoticeEvent, PlanStep, ToolCallEvent } from "../../trace/schema.ts";
 import type { EventDraft } from "../harness.ts";
@@ -8,22 +8,23 @@ export type CallSummary = Pick<ToolCallEvent, "action" | "target">;
 
 type ChangedPath = Pick<FileChangeEvent, "callId" | "path" | "change" | "movedTo">;
 
-/** One notice, or none if `value` is not text or is empty. */
+/** As `textEvents`, for a notice. */
 export function noticeEvents(topic: NoticeEvent["topic"], value: unknown): EventDraft[] {
   const words = text(value);
   return words ? [{ kind: "notice", topic, text: words }] : [];
 }
 
+/** One event, or none if `value` is not text or is empty. */
+export function textEvents(kind: "prompt" | "reply" | "thinking" | "title", value: unknown): EventDraft[] {
+  const words = text(value);
+  return words ? [{ kind, text: words }] : [];
+}
+
 /** `hunks` is a unified diff from its first `@@` on. */
 export function fileChange(change: ChangedPath, hunks: string): EventDraft {
   const diff = hunks === "" || hunks.endsWith("\n") ? hunks : `${hunks}\n`;
-  return {
-    kind: "file_change",
-    ...change,
-    diff,
-    added: linesStartingWith("+", diff),
-    removed: linesStartingWith("-", diff),
-  };
+  const [added, removed] = [linesStartingWith("+", diff), linesStartingWith("-", diff)];
+  return { kind: "file_change", ...change, diff, added, removed };
 }
 
 function linesStartingWith(sign: string, diff: string): number {

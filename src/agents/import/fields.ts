@@ -78,6 +78,8 @@ export function readContent(value: unknown): MessageContent {
   return content;
 }
 
+export const contentText = (value: unknown) => readContent(value).texts.join("\n");
+
 function toAttachment(block: Fields): Attachment {
   const source = fields(block.source);
   const url = text(block.image_url) ?? "";

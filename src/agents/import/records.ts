@@ -6,7 +6,7 @@ import { parseObject } from "../../base/json.ts";
 import { sizeOf } from "../../files/folders.ts";
 import { readChunks, splitLines } from "../../files/lines.ts";
 import { nothingSkipped } from "../../trace/file.ts";
-import type { ReadOptions, StorePosition } from "../harness.ts";
+import type { NativeHeader, ReadOptions, StorePosition, TranscriptStore } from "../harness.ts";
 import type { Fields } from "./fields.ts";
 
 /** How far a file has been read. `number` counts its lines, blank ones apart. */
@@ -18,7 +18,7 @@ export interface LinePosition extends StorePosition {
 }
 
 /** Ways to parse less of a file. They must not change the events. */
-export interface LineShortcuts {
+interface LineShortcuts {
   /** Matches the first bytes of lines that never hold an event. Those lines are not parsed. */
   bookkeeping?: RegExp;
   /** Replaces parsing the whole line. It may leave out fields that no event needs. */
@@ -39,7 +39,7 @@ const COMPRESSED_CHUNK_BYTES = 16 * 1024;
 export const isCompressed = (path: string) => /\.zst$/i.test(path);
 
 /** Moves `position` past each line before it yields that line's record. */
-export function* readRecords(path: string, position: LinePosition, options: RecordOptions): Generator<Fields> {
+function* readRecords(path: string, position: LinePosition, options: RecordOptions): Generator<Fields> {
   const { skipped, final, bookkeeping, parseLine = parseObject, end = Number.POSITIVE_INFINITY } = options;
   const start = position.offset;
   const chunks = isCompressed(path) ? decompress(path, start) : readChunks(path, start, options.chunkBytes);
@@ -105,4 +105,52 @@ function* decompress(path: string, start: number): Generator<Buffer> {
 export function peekRecords(path: string, options: Partial<RecordOptions> = {}, offset = 0): Generator<Fields> {
   const defaults = { skipped: nothingSkipped(), final: true, chunkBytes: 32 * 1024 };
   return readRecords(path, { offset, number: 0 }, { ...defaults, ...options });
+}
+
+/** The first `end` bytes of another file, which a forked session refers to instead of copying. */
+export interface EarlierHistory {
+  path: string;
+  end: number;
+}
+
+interface JsonLinesFormat extends LineShortcuts {
+  readHeader(record: Fields, path: string): NativeHeader | undefined;
+  /** Oldest first. */
+  earlierHistory?(path: string): EarlierHistory[];
+}
+
+const LAST_RECORDS_BYTES = 64 * 1024;
+
+/** The store for files that hold one JSON record a line, each with a `timestamp`, and grow only at their end. */
+export function jsonLinesStore(format: JsonLinesFormat): TranscriptStore<LinePosition & { earlier: EarlierHistory[] }> {
+  const { bookkeeping, parseLine } = format;
+  const firstHeader = (path: string, records: Iterable<Fields>) => {
+    for (const record of records) {
+      const header = format.readHeader(record, path);
+      if (header) return header;
+    }
+  };
+  return {
+    timeOf: (record) => record.timestamp,
+    recognizes: (path, end) => firstHeader(path, peekRecords(path, { end })) !== undefined,
+    header: ({ path }, final) => firstHeader(path, peekRecords(path, { bookkeeping, final })),
+    // The history that a subagent inherits is already in its parent's thread.
+    start: ({ path }, isSubagent) => ({
+      offset: 0,
+      number: 0,
+      earlier: (!isSubagent && format.earlierHistory?.(path)) || [],
+    }),
+    *read({ path }, position, { skipped, final }) {
+      const options = { skipped, final, bookkeeping, parseLine };
+      for (const { path, end } of position.earlier.splice(0)) {
+        yield* readRecords(path, position, { ...options, final: true, end });
+        position.offset = 0;
+      }
+      yield* readNewRecords(path, position, options);
+    },
+    lastRecords({ path }) {
+      if (isCompressed(path)) return [];
+      return peekRecords(path, { bookkeeping }, Math.max(0, (sizeOf(path) ?? 0) - LAST_RECORDS_BYTES));
+    },
+  };
 }

@@ -4,7 +4,6 @@ import { plural } from "../../base/plural.ts";
 import type { Skipped, TraceHeader } from "../../trace/schema.ts";
 import type { TraceSummary } from "../../trace/summary.ts";
 
-/** Undefined when nothing was skipped. */
 export function describeSkipped({ malformed, unknown, unfinished }: Skipped): string | undefined {
   const parts = [
     malformed > 0 && plural(malformed, "malformed line"),

@@ -9,7 +9,6 @@ import { sizeOf } from "../../files/folders.ts";
 import { writeFile } from "../../files/write.ts";
 import { packageVersion } from "../../package.ts";
 import { nothingSkipped } from "../../trace/file.ts";
-import type { TraceStream } from "../../trace/schema.ts";
 import { type ImportCursor, newCursor, readNewEvents, type SessionFiles, startImport } from "./importer.ts";
 
 const MAGIC = "trec-cursor ";
@@ -21,10 +20,7 @@ const LAYOUT = 3;
 const firstLine = () => Buffer.from(`${MAGIC}${packageVersion()} ${LAYOUT} ${process.versions.v8}\n`);
 
 /** The events that are new since the cursor at `path` was saved. Call `save` once they are all safely written. */
-export function resumeTrace(
-  { harness, id, transcript, spool }: SessionFiles,
-  path: string,
-): TraceStream & { save(): void } {
+export function resumeTrace({ harness, id, transcript, spool }: SessionFiles, path: string) {
   const files = { harness, id, transcript, spool: spool && resolve(spool) };
   const cursor = readCursor(path) ?? newCursor(files);
   if (JSON.stringify(cursor.files) !== JSON.stringify(files)) {

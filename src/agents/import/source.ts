@@ -8,7 +8,9 @@ import { sizeOf } from "../../files/folders.ts";
 import type { TraceStream } from "../../trace/schema.ts";
 import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
+import { toSpoolRecord } from "../spool/record.ts";
 import { newCursor, readNewEvents, type SessionFiles, startImport, surveySpool } from "./importer.ts";
+import { peekRecords } from "./records.ts";
 
 export type SessionSource =
   /** The events come from the transcript that the spool names or, when that is gone, from the hook calls alone. */
@@ -89,4 +91,19 @@ export function openSession(files: SessionFiles): TraceStream {
 function noEvents({ transcript, spool }: SessionFiles): TrecError {
   const hint = "If the session has had a prompt, its format may be newer than this trec: upgrade trec.";
   return badInput("no_events", `${transcript ?? spool} holds no prompt, reply or tool call.`, hint);
+}
+
+const SEARCHED_BYTES = 1024 * 1024;
+
+/** A mistyped `--out` must not replace a transcript or a spool, which may be the only copy of a session. */
+export function refuseRawFile(out: string): void {
+  if (!sizeOf(out)) return;
+  if (Object.values(HARNESSES).some(({ store }) => store.recognizes(out, SEARCHED_BYTES)) || isSpool(out)) {
+    throw badInput("out_is_raw", `${out} is a session's own record, and would be lost.`, "Choose another --out.");
+  }
+}
+
+function isSpool(path: string): boolean {
+  for (const record of peekRecords(path, { end: SEARCHED_BYTES })) if (toSpoolRecord(record)) return true;
+  return false;
 }

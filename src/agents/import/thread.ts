@@ -11,7 +11,6 @@ export interface ThreadCursor {
   /** Starts the ids of its events. A subagent's prefix extends its parent's, so reading depth first gives sorted ids. */
   prefix: string;
   agent?: string;
-  /** The parser's state. */
   state: unknown;
   /** The `subagent` event that was last yielded for this thread, in JSON. */
   opening?: string;
@@ -49,7 +48,6 @@ export function toEvents(
   );
 }
 
-/** The thread's own new events. */
 export function* readThread(harness: Harness, thread: ThreadCursor, options: ReadOptions): Generator<TraceEvent> {
   for (const record of harness.store.read(thread.transcript, thread.position, options)) {
     const drafts = harness.parse(record, thread.state, sourceId(thread.prefix, thread.position.number));

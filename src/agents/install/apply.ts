@@ -1,5 +1,3 @@
-/** Carries out a plan. */
-
 import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { onFile } from "../../files/errors.ts";

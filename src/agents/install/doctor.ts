@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { toTrecError } from "../../base/errors.ts";
+import { totalBytes } from "../../base/iterables.ts";
 import { diskSize } from "../../base/plural.ts";
 import { onFile } from "../../files/errors.ts";
 import { readConfig } from "../../home/config.ts";
@@ -13,7 +14,7 @@ import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { IDENTITIES } from "../harnesses/identities.ts";
 import { spoolPath } from "../spool/paths.ts";
-import { describeStored, storedSpools, storedTerminals, totalBytes } from "../spool/prune.ts";
+import { describeStored, storedSpools, storedTerminals } from "../spool/prune.ts";
 import { recentTrouble } from "../spool/trouble.ts";
 import { missingEvents, spoolHooks } from "./hook-entries.ts";
 import type { InstallTarget } from "./installer.ts";
@@ -28,10 +29,8 @@ interface DoctorFinding {
   hint?: string;
 }
 
-interface DoctorCheck extends DoctorFinding {
-  /** `command`, `hooks`, `config`, `spool`, `trouble`, or a harness's name. */
-  name: string;
-}
+/** `name` is `command`, `hooks`, `config`, `spool`, `trouble`, or a harness's name. */
+type DoctorCheck = DoctorFinding & { name: string };
 
 const PROBE_TIMEOUT_MS = 30_000;
 const MAX_TROUBLES_SHOWN = 10;

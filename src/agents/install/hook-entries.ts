@@ -5,13 +5,6 @@ import type { Installer } from "./installer.ts";
 import type { JsonDocument } from "./json-document.ts";
 import { hookCommand, runsTrec } from "./shell-text.ts";
 
-interface HookEntry {
-  event: string;
-  group: number;
-  handler: number;
-  command: unknown;
-}
-
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const isEmpty = (value: unknown) => Object.keys(value as object).length === 0;
 
@@ -21,7 +14,7 @@ const IDLE_HANDLER = '{"type":"command","command":"cat >/dev/null"}';
 const isEmptyGroup = (group: unknown) => JSON.stringify(group) === EMPTY_GROUP;
 
 /** The handlers that run `trec spool`, whether `init` or the user wrote them. */
-export function spoolHooks(settings: JsonDocument): HookEntry[] {
+export function spoolHooks(settings: JsonDocument) {
   const entries = Object.entries(settings.get("hooks") ?? {}).flatMap(([event, groups]) =>
     listOf(groups).flatMap((value, group) =>
       listOf(isObject(value) && value.hooks).map((inner, handler) => {

@@ -7,7 +7,6 @@ export interface Installer {
   name: HarnessName;
   /** The user's own folder for the harness. */
   home(): string;
-  /** Its folder in a project. */
   projectFolder: string;
   /** The JSON file, in either folder, that holds hooks. */
   settingsFile: string;

@@ -17,7 +17,6 @@ export class JsonDocument {
     this.text = text;
   }
 
-  /** The value at `path`, if there is one. */
   get(...path: JsonPath): unknown {
     let value = JSON.parse(this.#source);
     for (const step of path) value = value?.[step];

@@ -3,11 +3,8 @@
  * `"hooks": { }`, or the file itself, was there before.
  */
 
-import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { badInput } from "../../base/errors.ts";
-import { parseObject } from "../../base/json.ts";
-import { readText } from "../../files/read.ts";
+import { hash } from "node:crypto";
+import { readVersioned } from "../../files/read.ts";
 import { homePath } from "../../home/paths.ts";
 
 const RECEIPT_VERSION = 1;
@@ -19,7 +16,7 @@ interface InstallReceipt {
   after: string;
 }
 
-export const digest = (text: string) => createHash("sha256").update(text).digest("hex");
+export const digest = (text: string) => hash("sha256", text);
 
 export function receiptPath(settingsPath: string): string {
   return homePath("installs", `${digest(settingsPath).slice(0, 16)}.json`);
@@ -31,10 +28,7 @@ export function receiptText(settingsPath: string, { before, after }: InstallRece
 
 /** A damaged receipt counts as none: trec's entries can be removed without it. */
 export function readReceipt(settingsPath: string): InstallReceipt | undefined {
-  const path = receiptPath(settingsPath);
-  const { version, before, after } = (existsSync(path) && parseObject(readText(path))) || {};
-  if (typeof version === "number" && version > RECEIPT_VERSION) {
-    throw badInput("newer_version", `A newer trec set up ${settingsPath}.`, "Upgrade trec.");
-  }
+  const refusal = `A newer trec set up ${settingsPath}.`;
+  const { before, after } = readVersioned(receiptPath(settingsPath), RECEIPT_VERSION, refusal) ?? {};
   return typeof after === "string" && (before === null || typeof before === "string") ? { before, after } : undefined;
 }

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { badInput } from "../../base/errors.ts";
 import type { HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
-import { projectRoot, realPath } from "./folders.ts";
+import { projectRoot, realPath } from "../sessions/repository.ts";
 import type { InstallTarget } from "./installer.ts";
 
 interface TargetChoice {

@@ -1,30 +1,20 @@
 /** Lists a repository's agent sessions, and chooses the one that a command means. */
 
-import { cannotRun, type TrecError } from "../../base/errors.ts";
+import { cannotRun } from "../../base/errors.ts";
 import { HARNESS_NAMES, type HarnessName } from "../harness-names.ts";
 import { IDENTITIES } from "../harnesses/identities.ts";
-import { type AgentSession, findSessions } from "./find.ts";
+import { type AgentSession, findSessions, type SessionFilter } from "./find.ts";
 import { repositoryAt } from "./repository.ts";
 
-export type { AgentSession };
-
-interface SessionQuery {
+export interface SessionChoice {
   harness?: HarnessName;
-  /** A folder in the repository. The default is the current one. */
-  cwd?: string;
-  /** Called for each file that is skipped because it cannot be read. */
-  onUnreadable?(error: TrecError): void;
-}
-
-export interface SessionChoice extends SessionQuery {
   nativeSessionId?: string;
-  env?: NodeJS.ProcessEnv;
 }
 
 /** The sessions of every worktree of the repository, newest first, except those in which nothing happened. */
-export function* listSessions(query: SessionQuery = {}): Generator<AgentSession> {
-  const { harness, cwd = process.cwd(), onUnreadable = () => {} } = query;
-  for (const session of findSessions({ harness, checkouts: repositoryAt(cwd), onUnreadable })) {
+export function* listSessions(filter: Pick<SessionFilter, "harness" | "onUnreadable">): Generator<AgentSession> {
+  const { harness, onUnreadable = () => {} } = filter;
+  for (const session of findSessions({ harness, checkouts: repositoryAt(process.cwd()), onUnreadable })) {
     if (session.title !== undefined) yield session;
   }
 }
@@ -33,20 +23,19 @@ export function* listSessions(query: SessionQuery = {}): Generator<AgentSession>
  * The session with that id, in any repository. With no id it is the calling agent's own session, or else the newest
  * of this worktree, or else the newest of the repository's other worktrees.
  */
-export function chooseSession(choice: SessionChoice = {}): AgentSession {
-  const { nativeSessionId: id, harness } = choice;
-  if (id === undefined) return callingSession(choice) ?? latestSession(choice);
+export function chooseSession({ nativeSessionId: id, harness }: SessionChoice): AgentSession {
+  if (id === undefined) return callingSession(harness) ?? latestSession(harness);
   const [session] = findSessions({ harness, id });
   if (session) return session;
   const message = `There is no ${harness ?? "agent"} session ${JSON.stringify(id)} on this machine.`;
   throw cannotRun("no_such_session", message, 'Run "trec sessions" to list the sessions of this repository.');
 }
 
-function callingSession({ harness: chosen, env = process.env }: SessionChoice): AgentSession | undefined {
+function callingSession(chosen: HarnessName | undefined): AgentSession | undefined {
   // One agent can run another, so the environment may name several sessions.
   const callers = (chosen ? [chosen] : HARNESS_NAMES).flatMap((harness) => {
-    const variable = IDENTITIES[harness].sessionVariables.find((name) => env[name]);
-    return variable ? [{ harness, id: env[variable] ?? "", variable }] : [];
+    const variable = IDENTITIES[harness].sessionVariables.find((name) => process.env[name]);
+    return variable ? [{ harness, id: process.env[variable] ?? "", variable }] : [];
   });
   const [first] = callers;
   if (!first) return undefined;
@@ -60,14 +49,14 @@ function callingSession({ harness: chosen, env = process.env }: SessionChoice): 
   throw cannotRun("no_such_session", message, hint);
 }
 
-function latestSession(query: SessionQuery): AgentSession {
-  const { root, isOwnCheckout } = repositoryAt(query.cwd ?? process.cwd());
+function latestSession(harness: HarnessName | undefined): AgentSession {
+  const { root, isOwnCheckout } = repositoryAt(process.cwd());
   let inOtherWorktree: AgentSession | undefined;
-  for (const session of listSessions(query)) {
+  for (const session of listSessions({ harness })) {
     if (session.cwd && isOwnCheckout(session.cwd)) return session;
     inOtherWorktree ??= session;
   }
   if (inOtherWorktree) return inOtherWorktree;
   const hint = "Run this where the agent worked, or name a session with --native-session-id.";
-  throw cannotRun("no_sessions", `No ${query.harness ?? "agent"} session has run in ${root}.`, hint);
+  throw cannotRun("no_sessions", `No ${harness ?? "agent"} session has run in ${root}.`, hint);
 }

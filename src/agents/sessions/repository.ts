@@ -1,24 +1,16 @@
 /** Which repository a folder is in, read from git's own files: running git for each of thousands of sessions is slow. */
 
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { orUndefined } from "../../base/or-undefined.ts";
 import { listFolder } from "../../files/folders.ts";
-import type { Checkouts } from "../harness.ts";
 
 interface Checkout {
   /** The top of the working tree. Outside git, the folder itself. */
   root: string;
   /** The git folder that all of a repository's worktrees share. Outside git, the folder itself. */
   repository: string;
-}
-
-interface Repository extends Checkouts {
-  /** The working tree that the caller is in. */
-  root: string;
-  /** Whether `cwd` is in that working tree, and not only in the same repository. */
-  isOwnCheckout(cwd: string): boolean;
 }
 
 /** The real path that a one-line git file, such as `commondir`, names. */
@@ -44,7 +36,7 @@ function checkoutOf(cwd: string): Checkout | undefined {
 }
 
 /** The repository around `cwd`. A nested repository or a submodule is another one. Outside git, only `cwd` itself. */
-export function repositoryAt(cwd: string): Repository {
+export function repositoryAt(cwd: string) {
   const { root, repository } = checkoutOf(resolve(cwd)) ?? { root: cwd, repository: cwd };
   const known = new Map<string, Checkout | undefined>();
   const lookUp = (folder: string) => {
@@ -54,9 +46,21 @@ export function repositoryAt(cwd: string): Repository {
   const worktrees = join(repository, "worktrees");
   const links = listFolder(worktrees).flatMap(({ name }) => followPointer(join(worktrees, name, "gitdir")) ?? []);
   return {
+    /** The working tree that the caller is in. */
     root,
     roots: root === repository ? [root] : [root, ...[repository, ...links].map(dirname)],
-    holds: (folder) => lookUp(folder)?.repository === repository,
-    isOwnCheckout: (folder) => lookUp(folder)?.root === root,
+    holds: (folder: string) => lookUp(folder)?.repository === repository,
+    /** Whether the folder is in that working tree, and not only in the same repository. */
+    isOwnCheckout: (folder: string) => lookUp(folder)?.root === root,
   };
+}
+
+/** The path with its links resolved, if it exists. */
+export function realPath(path: string): string {
+  return existsSync(path) ? realpathSync(path) : resolve(path);
+}
+
+/** The repository's root, else the current folder. */
+export function projectRoot(): string {
+  return repositoryAt(process.cwd()).root;
 }

@@ -1,16 +1,15 @@
 /** The list of sessions as a person reads it. */
 
 import { diskSize } from "../../base/plural.ts";
+import { table } from "../../base/table.ts";
 import type { AgentSession } from "./find.ts";
 
 export interface ListedSession extends AgentSession {
-  /** The link, when the session is shared. */
   url?: string;
   /** Whether it is being published as it happens. */
   live: boolean;
   /** Why the live share is not being updated, although its uploader runs. */
   stuck?: string;
-  /** The number and size of the terminals recorded in the session. */
   terminals: { count: number; bytes: number };
 }
 
@@ -30,20 +29,14 @@ function age(time: string): string {
 /** Titles are cut to fit `columns`. */
 export function sessionTable(sessions: ListedSession[], columns = Number.POSITIVE_INFINITY): string {
   const hasTerminals = sessions.some(({ terminals }) => terminals.count > 0);
-  const heading = ["ID", "HARNESS", "UPDATED", "STATE", ...(hasTerminals ? ["TERMINALS"] : [])];
+  const row = (cells: string[], used: string) => (hasTerminals ? [...cells, used] : cells);
+  const heading = [...row(["ID", "HARNESS", "UPDATED", "STATE"], "TERMINALS"), "TITLE"];
   const rows = sessions.map(({ id, harness, updatedAt, spool, url, live, stuck, terminals }) => {
     const state = stuck ? "stuck" : live ? "live" : url ? "shared" : spool ? "recorded" : "-";
     const used = terminals.count > 0 ? `${terminals.count} (${diskSize(terminals.bytes)})` : "-";
-    return [id, harness, age(updatedAt), state, used];
+    return row([id, harness, age(updatedAt), state], used);
   });
-  const widths = heading.map((name, i) =>
-    rows.reduce((widest, row) => Math.max(widest, row[i]?.length ?? 0), name.length),
-  );
-  const line = (cells: string[], title = "") => {
-    const start = widths.map((width, i) => cells[i]?.padEnd(width + 2)).join("");
-    const room = Math.max(MIN_TITLE_COLUMNS, columns - start.length);
-    const characters = [...title];
-    return (start + (characters.length > room ? `${characters.slice(0, room - 1).join("")}…` : title)).trimEnd();
-  };
-  return [line(heading, "TITLE"), ...rows.map((row, y) => line(row, sessions[y]?.title))].join("\n");
+  const room = Math.max(MIN_TITLE_COLUMNS, columns - table([heading, ...rows]).indexOf("TITLE"));
+  const cut = (title = "") => ([...title].length > room ? `${[...title].slice(0, room - 1).join("")}…` : title);
+  return table([heading, ...rows.map((cells, y) => [...cells, cut(sessions[y]?.title)])]);
 }

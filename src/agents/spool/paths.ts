@@ -1,8 +1,8 @@
 /** Where a session's files are. A session id is untrusted, so every path is built from `sessionFileName`. */
 
 import { join } from "node:path";
-import { listFolder, statFile } from "../../files/folders.ts";
-import { homePath } from "../../home/paths.ts";
+import { listFolder, storedFile } from "../../files/folders.ts";
+import { homeFolder, homePath } from "../../home/paths.ts";
 
 /** The id itself when it is a plain name. Any other becomes its plain characters, `~` and its hash. */
 export function sessionFileName(sessionId: string): string {
@@ -13,38 +13,26 @@ export function sessionFileName(sessionId: string): string {
   return `${sessionId.replace(/\W/g, "").slice(0, 40)}~${hash.slice(0, 32)}`;
 }
 
-export function spoolFolder(): string {
-  return homePath("spool");
-}
+export const spoolFolder = () => homePath("spool");
 
 export function spoolPath(sessionId: string, folder = spoolFolder()): string {
   return join(folder, `${sessionFileName(sessionId)}.jsonl`);
 }
 
-/** The session's folder under `shares/`. */
-export function shareFolder(sessionId: string): string {
-  return homePath("shares", sessionFileName(sessionId));
-}
+export const shareFolder = (sessionId: string) => homePath("shares", sessionFileName(sessionId));
+export const shareFile = (sessionId: string, name: string) => join(shareFolder(sessionId), name);
+export const makeShareFolder = (sessionId: string) => homeFolder("shares", sessionFileName(sessionId));
 
-interface SpoolFile {
-  path: string;
-  /** The result of `sessionFileName`. The records hold the id itself. */
-  name: string;
-  bytes: number;
-  modifiedMs: number;
-}
-
-/** Every spool, newest first, or only that of one session. */
-export function listSpools(sessionId?: string): SpoolFile[] {
+/** Every spool, newest first, or only that of one session. `name` is the result of `sessionFileName`. */
+export function listSpools(sessionId?: string) {
   const folder = spoolFolder();
   const names =
     sessionId === undefined
       ? listFolder(folder).flatMap(({ name }) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? [])
       : [sessionFileName(sessionId)];
   const spools = names.flatMap((name) => {
-    const path = `${folder}/${name}.jsonl`;
-    const stat = statFile(path);
-    return stat ? { path, name, bytes: stat.size, modifiedMs: stat.mtimeMs } : [];
+    const file = storedFile(`${folder}/${name}.jsonl`);
+    return file ? { name, ...file } : [];
   });
   return spools.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }

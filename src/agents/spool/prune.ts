@@ -2,10 +2,11 @@
 
 import { rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { totalBytes } from "../../base/iterables.ts";
 import { diskSize, plural } from "../../base/plural.ts";
 import { ABANDONED_AFTER_MS, abandonedDraftsIn } from "../../files/drafts.ts";
 import { onFile } from "../../files/errors.ts";
-import { listFolder, sizeOf, statFile } from "../../files/folders.ts";
+import { listFolder, type StoredFile, sizeOf, statFile, storedFile } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
 import { listTerminals } from "../terminals/store.ts";
 import { listSpools } from "./paths.ts";
@@ -25,31 +26,25 @@ interface StoredItem {
   folder: string;
 }
 
-export function storedSpools(): StoredItem[] {
-  return listSpools().map(({ path, name, bytes, modifiedMs }) => {
-    return { noun: "spool", paths: [path], bytes, modifiedMs, folder: homePath("shares", name) };
-  });
+function storedItem(noun: StoredItem["noun"], session: string, files: StoredFile[]): StoredItem {
+  const modifiedMs = Math.max(...files.map((file) => file.modifiedMs));
+  const paths = files.map(({ path }) => path);
+  return { noun, paths, bytes: totalBytes(files), modifiedMs, folder: homePath("shares", session) };
 }
+
+export const storedSpools = () => listSpools().map((spool) => storedItem("spool", spool.name, [spool]));
 
 export function storedTerminals(): StoredItem[] {
   return listFolder(homePath("terminals")).flatMap(({ name }) =>
-    listTerminals(homePath("terminals", name)).map(({ path, bytes, modifiedMs }): StoredItem => {
-      return { noun: "terminal", paths: [path], bytes, modifiedMs, folder: homePath("shares", name) };
-    }),
+    listTerminals(homePath("terminals", name)).map((terminal) => storedItem("terminal", name, [terminal])),
   );
 }
 
 function storedPreviews(): StoredItem[] {
   const folders = listFolder(homePath("shares")).filter((entry) => entry.isDirectory());
   return folders.flatMap(({ name }) => {
-    const folder = homePath("shares", name);
-    const files = PREVIEW_FILES.flatMap((file) => {
-      const stat = statFile(join(folder, file));
-      return stat ? { path: join(folder, file), bytes: stat.size, modifiedMs: stat.mtimeMs } : [];
-    });
-    const modifiedMs = Math.max(...files.map((file) => file.modifiedMs));
-    const paths = files.map(({ path }) => path);
-    return files.length > 0 ? { noun: "preview", paths, bytes: totalBytes(files), modifiedMs, folder } : [];
+    const files = PREVIEW_FILES.flatMap((file) => storedFile(homePath("shares", name, file)) ?? []);
+    return files.length > 0 ? storedItem("preview", name, files) : [];
   });
 }
 
@@ -94,10 +89,6 @@ export function removeStored(stale: StoredItem[]): void {
       if (noun === "terminal" && listTerminals(parent).length === 0) rmSync(parent, { recursive: true, force: true });
     });
   }
-}
-
-export function totalBytes(files: { bytes: number }[]): number {
-  return files.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
 /** Such as `3 spools, 1 preview (1.2 MB)`. */

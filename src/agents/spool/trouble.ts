@@ -1,12 +1,11 @@
 /** The log of hook calls that went wrong. A hook must print nothing, so other commands report its errors from this log. */
 
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { toTrecError } from "../../base/errors.ts";
 import { parseObject } from "../../base/json.ts";
 import { orUndefined } from "../../base/or-undefined.ts";
 import { plural } from "../../base/plural.ts";
-import { onFile } from "../../files/errors.ts";
-import { statFile } from "../../files/folders.ts";
+import { removeFile, sizeOf, statFile } from "../../files/folders.ts";
 import { homeFolder, homePath } from "../../home/paths.ts";
 
 interface Trouble {
@@ -24,9 +23,7 @@ const MAX_FIELD_LENGTH = 500;
 /** Trouble stops being reported when it has not come back for this long. */
 const RECENT_MS = 24 * 60 * 60 * 1000;
 
-export function troubleLogPath(): string {
-  return homePath("spool-trouble.log");
-}
+export const troubleLogPath = () => homePath("spool-trouble.log");
 
 /** Never throws, because a hook has no other way to report an error. */
 export function logTrouble(error: unknown, sessionId?: string): void {
@@ -35,14 +32,12 @@ export function logTrouble(error: unknown, sessionId?: string): void {
     const trouble: Trouble = { time: new Date().toISOString(), code, message, hint, sessionId };
     const line = JSON.stringify(trouble, (_, v) => (typeof v === "string" ? v.slice(0, MAX_FIELD_LENGTH) : v));
     homeFolder();
-    const isFull = (statFile(troubleLogPath())?.size ?? 0) > MAX_LOG_BYTES;
+    const isFull = (sizeOf(troubleLogPath()) ?? 0) > MAX_LOG_BYTES;
     (isFull ? writeFileSync : appendFileSync)(troubleLogPath(), `${line}\n`, { mode: 0o600 });
   } catch {}
 }
 
-export function clearTrouble(): void {
-  onFile("write", troubleLogPath(), () => rmSync(troubleLogPath(), { force: true }));
-}
+export const clearTrouble = () => removeFile(troubleLogPath());
 
 /** The trouble of the last day, oldest first. */
 export function recentTrouble(): Trouble[] {

@@ -28,8 +28,8 @@ export class OpenCalls {
   }
 
   /**
-   * The call that was running when the spool had this size. If several were, it is the latest of those whose input has
-   * the most of `words`. If none was, as for a background command, the same rule picks among the recent calls.
+   * The call that was running when the spool had this size. Among several, takes the one whose input has the most of
+   * `words`, and the latest on a tie. If none was running, as for a background command, chooses among the recent calls.
    */
   at(spoolBytes: number, words: readonly string[]): string | undefined {
     const score = ({ input }: SpooledCall) => {

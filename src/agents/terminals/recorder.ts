@@ -3,7 +3,7 @@
  * sandbox that forbids the write, is ignored so that the terminal still works.
  */
 
-import { linkSync, statSync, writeFileSync } from "node:fs";
+import { linkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { orUndefined } from "../../base/or-undefined.ts";
 import { homeFolder } from "../../home/paths.ts";
@@ -15,7 +15,7 @@ import type { AgentCall, AgentRecorder, InputContext, InputWriter } from "../../
 import type { ProgramSettings } from "../../session/program/hosted-program.ts";
 import { asBuffer, sessionHeader } from "../../session/record/recorder.ts";
 import { SecretFilter } from "../../session/secrets/secret-filter.ts";
-import { sessionFileName, spoolPath } from "../spool/paths.ts";
+import { listSpools, sessionFileName } from "../spool/paths.ts";
 import type { Note } from "./notes.ts";
 import { FULL_FILE, MAX_SESSION_BYTES, MAX_SESSION_TERMINALS, MAX_TERMINAL_BYTES, terminalUsage } from "./store.ts";
 
@@ -23,16 +23,12 @@ import { FULL_FILE, MAX_SESSION_BYTES, MAX_SESSION_TERMINALS, MAX_TERMINAL_BYTES
 const EVENT_BYTES = 16;
 
 /** Of the caller's sessions, the one with the newest spool: when agents are nested, that is the innermost. */
-function recordedSession({ sessionIds }: AgentCall): { session: string; spoolBytes: number } | undefined {
-  const spools = sessionIds.flatMap((session) => {
-    const stat = statSync(spoolPath(session), { throwIfNoEntry: false });
-    return stat ? { session, spoolBytes: stat.size, modifiedMs: stat.mtimeMs } : [];
-  });
+function recordedSession({ sessionIds }: AgentCall) {
+  const spools = sessionIds.flatMap((session) => listSpools(session).map((spool) => ({ session, ...spool })));
   const [newest] = spools.sort((a, b) => b.modifiedMs - a.modifiedMs);
-  return newest && { session: newest.session, spoolBytes: newest.spoolBytes };
+  return newest && { session: newest.session, spoolBytes: newest.bytes };
 }
 
-/** The session's folder, if it has room for another terminal. */
 function folderWithRoom(session: string): string | undefined {
   const { count, bytes } = terminalUsage(session);
   const folder = homeFolder("terminals", sessionFileName(session));

@@ -1,8 +1,8 @@
 /** `terminals/SESSION/ID.trec`: the terminals of each recorded agent session, and the disk that they may take. */
 
-import { statSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder } from "../../files/folders.ts";
+import { totalBytes } from "../../base/iterables.ts";
+import { listFolder, storedFile } from "../../files/folders.ts";
 import { homePath } from "../../home/paths.ts";
 import { sessionFileName } from "../spool/paths.ts";
 
@@ -15,31 +15,19 @@ export const MAX_SESSION_TERMINALS = 500;
 /** An empty file, which says that a terminal was not recorded because of those limits. */
 export const FULL_FILE = "full";
 
-interface StoredTerminal {
-  /** Sorts by when the terminal started. */
-  id: string;
-  path: string;
-  bytes: number;
-  modifiedMs: number;
-}
+export const terminalsFolder = (sessionId: string) => homePath("terminals", sessionFileName(sessionId));
 
-export function terminalsFolder(sessionId: string): string {
-  return homePath("terminals", sessionFileName(sessionId));
-}
-
-/** Oldest first. */
-export function listTerminals(folder: string): StoredTerminal[] {
+/** Oldest first, since an id starts with the time when its terminal started. */
+export function listTerminals(folder: string) {
   const names = listFolder(folder).map(({ name }) => name);
   return names.sort().flatMap((name) => {
-    const path = join(folder, name);
     const id = /^([\w-]{1,40})\.trec$/.exec(name)?.[1];
-    const stat = id === undefined ? undefined : statSync(path, { throwIfNoEntry: false });
-    return id && stat?.isFile() ? { id, path, bytes: stat.size, modifiedMs: stat.mtimeMs } : [];
+    const file = id && storedFile(join(folder, name));
+    return file ? { id, ...file } : [];
   });
 }
 
-/** How many terminals a session has, and the disk that they take. */
 export function terminalUsage(sessionId: string): { count: number; bytes: number } {
   const terminals = listTerminals(terminalsFolder(sessionId));
-  return { count: terminals.length, bytes: terminals.reduce((sum, { bytes }) => sum + bytes, 0) };
+  return { count: terminals.length, bytes: totalBytes(terminals) };
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
-import { describeStored, planPrune, removeStored, totalBytes } from "../../agents/spool/prune.ts";
+import { describeStored, planPrune, removeStored } from "../../agents/spool/prune.ts";
 import { terminalUsage } from "../../agents/terminals/store.ts";
+import { totalBytes } from "../../base/iterables.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

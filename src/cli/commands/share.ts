@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { HARNESS_NAMES } from "../../agents/harness-names.ts";
-import type { AgentSession } from "../../agents/sessions/choose.ts";
+import type { AgentSession } from "../../agents/sessions/find.ts";
 import { shareFolder } from "../../agents/spool/paths.ts";
 import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";

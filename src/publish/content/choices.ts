@@ -4,15 +4,13 @@
  */
 
 import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod/mini";
-import { sessionFileName, shareFolder } from "../../agents/spool/paths.ts";
+import { makeShareFolder, shareFile } from "../../agents/spool/paths.ts";
 import { badInput } from "../../base/errors.ts";
-import { parseObject } from "../../base/json.ts";
-import { readText } from "../../files/read.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
+import { readVersioned } from "../../files/read.ts";
 import { writeFile } from "../../files/write.ts";
 import { withLock } from "../../home/lock.ts";
-import { homeFolder } from "../../home/paths.ts";
 import type { RedactorOptions } from "../../redact/redactor.ts";
 import type { TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
@@ -23,70 +21,51 @@ const VERSION = 1;
 export interface Edit<T> {
   /** Shared in place of the original. */
   replacement: T;
-  /** The runs of words that the edit took out of the original. A later edit cannot put it back. */
+  /** The runs of words that the edit took out of the original. A later edit cannot put them back. */
   removedText: string[];
 }
-
-/** An event that was edited or, with no `edit`, deleted. */
-export interface EventChoice {
-  id: string;
-  /** Tells it from another event that gets the id when a transcript is written anew. */
-  time?: string;
-  /** Of the unredacted event less its id. It finds the event again when a transcript's lines have moved. */
-  digest?: string;
-  edit?: Edit<TraceEvent>;
-}
-
-export interface Choices {
-  /** Leave out all terminals, later ones included. */
-  noTerminals: boolean;
-  /** Each redaction pattern that `config.toml` has held while the session was shared. */
-  patterns: { source: string; flags: string }[];
-  /** Hidden wherever they stand. */
-  texts: string[];
-  /** Events, or whole terminals, that are left out whatever they hold. */
-  omittedIds: string[];
-  events: EventChoice[];
-  header?: Edit<TraceHeader>;
-  /** False until the hosted share has been searched for edits that this file lacks, such as those made with trec 0.2.0. */
-  hasSeenServer: boolean;
-}
-
-export type ChoicesChange = (choices: Choices) => Choices;
 
 const strings = z.array(z.string());
 const editOf = <T>(isValid: (value: unknown) => boolean) =>
   z.optional(z.strictObject({ replacement: z.custom<T>(isValid), removedText: strings }));
 
-/** Strict, because passing over a field would publish what it takes out. */
-const SHAPE: z.ZodMiniType<Choices> = z.strictObject({
+/** An event that was edited or, with no `edit`, deleted. */
+const EVENT_CHOICE = z.strictObject({
+  id: z.string(),
+  /** With `id`, identifies the event: a rewritten transcript gives the same id to another one. */
+  time: z.optional(z.string()),
+  /** A hash of the unredacted event without its id. It finds the event when a transcript's lines have moved. */
+  digest: z.optional(z.string()),
+  edit: editOf<TraceEvent>((event) => !eventProblem(event)),
+});
+
+/** Strict, because ignoring an unknown field would publish what that field takes out. */
+const SHAPE = z.strictObject({
+  /** Leave out all terminals, later ones included. */
   noTerminals: z.boolean(),
+  /** Each redaction pattern that `config.toml` has held while the session was shared. */
   patterns: z.array(z.strictObject({ source: z.string(), flags: z.string() }).check(z.refine(compiles))),
+  /** Texts to hide wherever they appear. */
   texts: strings,
+  /** Events, or whole terminals, that are left out whatever they hold. */
   omittedIds: strings,
-  events: z.array(
-    z.strictObject({
-      id: z.string(),
-      time: z.optional(z.string()),
-      digest: z.optional(z.string()),
-      edit: editOf<TraceEvent>((event) => !eventProblem(event)),
-    }),
-  ),
+  events: z.array(EVENT_CHOICE),
   header: editOf<TraceHeader>((header) => !shapeProblem(HEADER_SHAPE, header)),
+  /** False until the hosted share has been searched for edits that this file lacks, such as those made with trec 0.2.0. */
   hasSeenServer: z.boolean(),
 });
 
-function compiles({ source, flags }: Choices["patterns"][number]): boolean {
-  try {
-    return Boolean(new RegExp(source, flags));
-  } catch {
-    return false;
-  }
+export type EventChoice = z.infer<typeof EVENT_CHOICE>;
+export type Choices = z.infer<typeof SHAPE>;
+export type ChoicesChange = (choices: Choices) => Choices;
+
+function compiles({ source, flags }: { source: string; flags: string }): boolean {
+  return orUndefined(() => new RegExp(source, flags)) !== undefined;
 }
 
-export const choicesPath = (sessionId: string) => join(shareFolder(sessionId), "choices.json");
+export const choicesPath = (sessionId: string) => shareFile(sessionId, "choices.json");
 /** The empty file by which trec 0.2.0 stored `--no-terminals`. */
-const markerPath = (sessionId: string) => join(shareFolder(sessionId), "no-terminals");
+const markerPath = (sessionId: string) => shareFile(sessionId, "no-terminals");
 
 function noChoices(): Choices {
   return { noTerminals: false, patterns: [], texts: [], omittedIds: [], events: [], hasSeenServer: false };
@@ -94,30 +73,27 @@ function noChoices(): Choices {
 
 /** Refuses a file that it cannot read whole. */
 export function readChoices(sessionId: string): Choices {
-  const path = choicesPath(sessionId);
-  const choices = existsSync(path) ? parseChoices(path) : noChoices();
+  const choices = readChoicesFile(choicesPath(sessionId));
   return { ...choices, noTerminals: choices.noTerminals || existsSync(markerPath(sessionId)) };
 }
 
-function parseChoices(path: string): Choices {
-  const { version, ...fields } = parseObject(readText(path)) ?? {};
-  if (typeof version === "number" && version > VERSION) {
-    throw badInput("newer_version", `${path} was written by a newer trec.`, "Upgrade trec.");
-  }
+function readChoicesFile(path: string): Choices {
+  const stored = readVersioned(path, VERSION);
+  if (!stored) return noChoices();
+  const { version, ...fields } = stored;
   const choices = SHAPE.safeParse(fields).data;
   if (choices && version === VERSION) return choices;
   const message = `${path} is damaged, so trec cannot tell what you took out of this session's share.`;
   throw badInput("bad_choices", message, "Restore the file, or add --reset to share the whole session again.");
 }
 
-/** What `--reset` starts from. */
 export const resetChoices = (): Choices => ({ ...noChoices(), hasSeenServer: true });
 
-/** Stores what `change` makes of the stored choices, or with `reset` of none, and returns it. */
+/** Applies `change` to the stored choices, or with `reset` to empty ones. Stores and returns the result. */
 export function updateChoices(sessionId: string, change: ChoicesChange, { reset = false } = {}): Choices {
   const current = reset ? undefined : readChoices(sessionId);
   if (current && JSON.stringify(change(current)) === JSON.stringify(current)) return current;
-  homeFolder("shares", sessionFileName(sessionId));
+  makeShareFolder(sessionId);
   return withLock(choicesPath(sessionId), () => {
     const choices = change(reset ? resetChoices() : readChoices(sessionId));
     writeFile(choicesPath(sessionId), `${JSON.stringify({ version: VERSION, ...choices }, null, 2)}\n`, 0o600);

@@ -17,7 +17,6 @@ import { Selection } from "./selection.ts";
 export interface ShareContent extends TraceStream {
   /** Complete once `events` is used up. */
   report: RedactionReport;
-  /** The choices that were applied. */
   choices: Choices;
   /** Some events come from the earlier trace, because their files are gone. */
   hasMissingFiles: boolean;
@@ -52,12 +51,8 @@ export function readSession(session: TraceStream, options: ContentOptions, sourc
     selection.observe(event);
     return event;
   });
-  const terminalChoice = choices.noTerminals ? "none" : source;
-  const { redactor, backlog, terminals } = scanTrace(
-    { ...session, events },
-    redactionFor(choices, settings),
-    terminalChoice,
-  );
+  const shown = choices.noTerminals ? "none" : source;
+  const { redactor, backlog, terminals } = scanTrace({ ...session, events }, redactionFor(choices, settings), shown);
   observeTerminals(selection, session.header.sessionId);
 
   const report = emptyReport();

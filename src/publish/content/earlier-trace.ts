@@ -1,11 +1,10 @@
 /** A session's trace as it was last shared, read from `shares/<session>/trace.json`. */
 
-import { join } from "node:path";
-import { shareFolder } from "../../agents/spool/paths.ts";
+import { shareFile } from "../../agents/spool/paths.ts";
 import { parseObject } from "../../base/json.ts";
 import { sizeOf, statFile } from "../../files/folders.ts";
 import { readChunks, readLines } from "../../files/lines.ts";
-import { EVENT_JSON_START, EVENTS_OPEN, nothingSkipped } from "../../trace/file.ts";
+import { EVENT_JSON_START, nothingSkipped, parseOpening } from "../../trace/file.ts";
 import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
 
@@ -25,9 +24,9 @@ export interface EarlierTrace {
 const [OPEN_BRACE, CLOSE_BRACKET, COMMA] = Buffer.from("{],");
 const startOf = (bytes: Buffer) => EVENT_JSON_START.exec(bytes.toString("latin1", 0, 128));
 
-export const savedTracePath = (sessionId: string) => join(shareFolder(sessionId), "trace.json");
+export const savedTracePath = (sessionId: string) => shareFile(sessionId, "trace.json");
 
-export const savedReportPath = (sessionId: string) => join(shareFolder(sessionId), "redaction-report.json");
+export const savedReportPath = (sessionId: string) => shareFile(sessionId, "redaction-report.json");
 
 /** trec writes the report after the trace, so a trace that is newer than its report has been changed by the user. */
 export function isSavedTraceEdited(sessionId: string): boolean {
@@ -47,7 +46,7 @@ export function readSavedTrace(sessionId: string): EarlierTrace | undefined {
   const path = savedTracePath(sessionId);
   const [first] = sizeOf(path) ? readLines(path) : [];
   const opening = first?.bytes.toString() ?? "";
-  const header = opening.endsWith(EVENTS_OPEN) ? parseObject(`${opening}]}`)?.session : undefined;
+  const header = parseOpening(opening)?.session;
   if (shapeProblem(HEADER_SHAPE, header)) return undefined;
   const skipped = () => {
     for (const { bytes } of readLines(path)) {

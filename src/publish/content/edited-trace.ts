@@ -39,12 +39,9 @@ export function readEditedFile(
   for (const { value } of backlog.peek()) selection.observe(value);
   const report = emptyReport();
   const own = mergeById(selection.select(backlog.drain(), redactor, report), selection.extras(redactor, report));
-  // What was shared after the file was written stays up. The redactor is older than the texts that this edit adds.
-  const newer = hideText(
-    newerEvents.filter(({ id }) => sharedIds.has(id)),
-    choices.texts,
-  );
-  const events = reportOnly(mergeById(newer, own), report);
+  // Events that were shared after the file was written stay up. The redactor does not know this edit's texts.
+  const sharedSince = newerEvents.filter(({ id }) => sharedIds.has(id));
+  const events = reportOnly(mergeById(hideText(sharedSince, choices.texts), own), report);
   return {
     addEdits,
     content: { ...selection.describe(redactor, file.skipped, report), events, report, choices, hasMissingFiles: false },
@@ -93,10 +90,6 @@ function readBoth(file: TraceStream, session: TraceStream, options: ContentOptio
   const backlog = new Backlog();
   for (const event of file.events) backlog.add(redactor.scan(event));
   const header = redactor.header(undefined, file.header);
-  const redactedFile = { header, events: () => mapLazily(backlog.peek(), (scanned) => redactor.apply(scanned)) };
-  return {
-    comparison: { share, file: redactedFile, selection, redactor, digests },
-    redactor,
-    backlog,
-  };
+  const redacted = { header, events: () => mapLazily(backlog.peek(), (scanned) => redactor.apply(scanned)) };
+  return { comparison: { share, file: redacted, selection, redactor, digests }, redactor, backlog };
 }

@@ -12,13 +12,13 @@ import { deletedText, hideReturned, notIn, removedText } from "./removed-text.ts
 import type { Selection } from "./selection.ts";
 
 /**
- * Whether an event that the file lacks happened after the file was written, so that its absence is no choice.
- * `latestTime` is that of the latest event so far that the file holds, or once held.
+ * Whether an event that the file lacks happened after the file was written, so the user did not delete it.
+ * `latestTime` is the time of the latest event so far that the file holds, or once held.
  */
 export type IsNewer = (event: { id: string; time: string }, latestTime: string) => boolean;
 
 /** Both traces are redacted alike, so they differ only where the user has changed the file. */
-export interface TraceComparison {
+interface TraceComparison {
   share: { header: TraceHeader; events: Iterable<TraceEvent> };
   file: { header: TraceHeader; events(): Iterable<TraceEvent> };
   /** The selection and the redactor that make `share`. */
@@ -34,7 +34,7 @@ export interface TraceComparison {
 /** `newerEvents` are the share's events that happened or grew after the file was written, sorted by id. */
 export function findEdits(comparison: TraceComparison): { addEdits: ChoicesChange; newerEvents: TraceEvent[] } {
   const { share, file, selection, onlyRemovals } = comparison;
-  const found = new FoundEdits(comparison);
+  const found = editCollector(comparison);
   const newerEvents: TraceEvent[] = [];
   const terminals = new Map<string, EventPair[]>();
   for (const pair of pairEvents(comparison, newerEvents)) {
@@ -78,45 +78,39 @@ export function findEdits(comparison: TraceComparison): { addEdits: ChoicesChang
   return { addEdits, newerEvents: newerEvents.sort((a, b) => compareIds(a.id, b.id)) };
 }
 
-/** Collects the choices about events. */
-class FoundEdits {
+function editCollector({ selection, redactor, digests, onlyRemovals }: TraceComparison) {
   /** By `keyOf`. */
-  readonly events = new Map<string, EventChoice>();
+  const events = new Map<string, EventChoice>();
   /** Removed text that is distinctive enough to hide elsewhere. */
-  readonly texts = new Set<string>();
-  readonly #comparison: TraceComparison;
-
-  constructor(comparison: TraceComparison) {
-    this.#comparison = comparison;
-  }
+  const texts = new Set<string>();
 
   /** Adds a choice if the user has deleted, changed or added the event. */
-  compare(pair: EventPair): void {
-    const { selection, redactor, onlyRemovals } = this.#comparison;
+  function compare(pair: EventPair): void {
     const [before, after] = pair;
     if (!before) {
       // An added event needs storing only where a later share would read a file that lacks it.
-      if (!onlyRemovals && selection.missing.isUsed(filePrefixOf(after.id))) this.add(pair);
+      if (!onlyRemovals && selection.missing.isUsed(filePrefixOf(after.id))) add(pair);
       return;
     }
     if (isSame(before, after) || (after && onlyRemovals && removedText(before, after).runs.length === 0)) return;
-    // A file that has the session's own event does not undo what is shared in its place.
+    // A file that has the original event does not undo an earlier edit of it.
     const original = selection.originals.get(before.id);
-    this.add(original && isSame(redactor.apply(original), after) ? [before, before] : pair);
+    add(original && isSame(redactor.apply(original), after) ? [before, before] : pair);
   }
 
-  add([before, after]: EventPair): void {
-    const { selection, digests } = this.#comparison;
+  function add([before, after]: EventPair): void {
     // An event that was deleted earlier is not in the share, and a file that has it does not put it back.
     if (!before && !selection.eventChoices.apply(after)) return;
     const { id, time } = before ?? after;
     const choice = selection.eventChoices.choiceFor({ id, time }) ?? { id, time, digest: digests.get(id) };
     const edited = after && editOf(before ?? after, after, choice.edit);
-    this.events.set(keyOf(choice), { ...choice, edit: edited?.edit });
+    events.set(keyOf(choice), { ...choice, edit: edited?.edit });
     const isWrittenByHarness = isTerminalId(id) || before?.kind === "hook";
     const removed = edited?.distinctive ?? (before && !isWrittenByHarness ? deletedText(before) : []);
-    for (const text of removed) this.texts.add(text);
+    for (const text of removed) texts.add(text);
   }
+
+  return { events, texts, compare, add };
 }
 
 /** Pairs the two traces' events. Those that only the share has because the session went on go to `newer` instead. */

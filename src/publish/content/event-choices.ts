@@ -30,7 +30,7 @@ export class EventChoices {
     this.#times = new Set(choices.events.map(({ time }) => time));
   }
 
-  /** Give it each event before redaction, so that it knows one that has moved to another id. */
+  /** Call it with each unredacted event, so that a choice follows an event that has moved to another id. */
   observe(event: TraceEvent): void {
     if (!this.#times.has(event.time) || isTerminalId(event.id)) return;
     const digest = eventDigest(event);
@@ -45,7 +45,7 @@ export class EventChoices {
     return this.#byKey.get(keyOf(event));
   }
 
-  /** The event itself, what the user made of it, or nothing. An edited terminal comes whole from `replacementsLeft`. */
+  /** The event, its edited form, or undefined if deleted. An edited terminal comes whole from `replacementsLeft`. */
   apply(event: TraceEvent): TraceEvent | undefined {
     const { id } = event;
     if (isTerminalId(id))

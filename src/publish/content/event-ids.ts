@@ -2,14 +2,14 @@
 
 import { FILE_PREFIX } from "../../trace/order.ts";
 
-/** Of the events of the session's transcript. */
+/** The id prefix of the events of the session's own transcript. */
 export const MAIN_PREFIX = "";
 
 export const isTerminalId = (id: string) => id.startsWith("t.");
 
 /**
- * The id that an event moves to when its file has been deleted and begun again, since the new file's events take the
- * old ids. It sorts before them. `lastTime` is that of the old file's last event.
+ * A new id for an event whose file was deleted and begun again, because the new file's events take the old ids.
+ * It sorts before those. `lastTime` is the time of the old file's last event.
  */
 export const supersededId = (id: string, lastTime: string) => id.replace(FILE_PREFIX, `$1${Date.parse(lastTime)}.`);
 

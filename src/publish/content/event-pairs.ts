@@ -12,7 +12,7 @@ export function isSame(first: object | undefined, second: object | undefined): b
   return a === b || isDeepStrictEqual(JSON.parse(a), JSON.parse(b));
 }
 
-/** The pairs of a terminal that was still running when the file was written, less what it has shown since. */
+/** For a terminal that was still running when the file was written, drops from the pairs what it has shown since. */
 export function asWhenWritten(pairs: EventPair[]): EventPair[] {
   const head = pairs[0]?.[1];
   if (head?.kind !== "terminal" || !head.running) return pairs;

@@ -1,7 +1,6 @@
 /**
- * Keeps a share whole when some of its session's files are gone: the transcript, a subagent's, the spool, a terminal or a
- * large output.
- * A file that is there decides what its events are. The events of one that is not come from the earlier trace.
+ * Keeps a share whole when a transcript, a spool, a terminal or a large output is gone. Events come from the file if
+ * it exists, and otherwise from the earlier trace.
  */
 
 import { filePrefixOf, HOOK_PREFIX } from "../../trace/order.ts";
@@ -30,7 +29,7 @@ export class MissingFiles {
   readonly #hadTranscript: boolean;
   /** The tool results whose whole output was in a file that is gone. */
   readonly #partialIds = new Set<string>();
-  /** The earlier events that hide something or are partial now. It is read when it is first needed. */
+  /** The earlier forms of events that had a redaction mark, or are partial now. Filled on first use. */
   #earlierForms: Map<string, TraceEvent | undefined> | undefined;
 
   constructor(earlier: EarlierTrace | undefined, choices: Choices) {
@@ -46,7 +45,7 @@ export class MissingFiles {
     this.#hadTranscript = this.#lastTimes.has(MAIN_PREFIX) || chosenIds.some((id) => filePrefixOf(id) === MAIN_PREFIX);
   }
 
-  /** Give it each event that the session's files hold, and the id of each terminal. */
+  /** Call it with each event that the session's files hold, and with the id of each terminal. */
   observe({ id, time, partial }: { id: string; time?: string; partial?: true }): void {
     if (partial) this.#partialIds.add(id);
     const file = filePrefixOf(id);
@@ -57,12 +56,12 @@ export class MissingFiles {
     return this.#hadTranscript && !this.#firstTimes.has(MAIN_PREFIX);
   }
 
-  /** Without its transcript, a spool retells the session under other ids, to which no choice applies. So it is not used. */
+  /** A spool is not used without its transcript: it would repeat the session under other ids, which no choice covers. */
   isUsed(file: string): boolean {
     return this.#firstTimes.has(file) && !(file === HOOK_PREFIX && this.hasLostTranscript);
   }
 
-  /** Whether an event that the files give now is to be passed over for the earlier trace's. */
+  /** Whether the earlier trace's event is used in place of the one that the files give now. */
   isReplaced(id: string): boolean {
     if (!isTerminalId(id)) return !this.isUsed(filePrefixOf(id));
     return this.#terminalCallIds.has(id) && this.list().some((file) => file.startsWith(HOOK_PREFIX));
@@ -100,7 +99,7 @@ export class MissingFiles {
     }
   }
 
-  /** Whether a file is gone that may have told what is secret in the others. A spool beside a transcript tells nothing. */
+  /** Whether a missing file may have revealed secrets in the others. A spool reveals none that its transcript lacks. */
   mayHaveLostSecrets(): boolean {
     const { noTerminals, omittedIds } = this.#choices;
     // Terminals that were left out are not in the earlier trace, so `list` cannot tell that they are gone.
@@ -138,9 +137,8 @@ export class MissingFiles {
   #wasBegunAgain(file: string): boolean {
     const lastTime = this.#lastTimes.get(file);
     const isRestartable = file === MAIN_PREFIX || file === HOOK_PREFIX;
-    return (
-      isRestartable && this.isUsed(file) && Boolean(lastTime) && (this.#firstTimes.get(file) ?? "") > (lastTime ?? "")
-    );
+    if (!isRestartable || !lastTime) return false;
+    return this.isUsed(file) && (this.#firstTimes.get(file) ?? "") > lastTime;
   }
 }
 

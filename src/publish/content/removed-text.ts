@@ -8,8 +8,8 @@ import { STYLE } from "../../redact/views.ts";
 import { mapStrings } from "../redact/strings.ts";
 
 /**
- * The fewest bytes of UTF-8 that a text needs to be looked for again. Within its own event almost any will do. Elsewhere
- * a short one would be met by chance, though less is needed of words that the user picked out of a line.
+ * The fewest UTF-8 bytes that removed text needs to be searched for. Outside its own event a short text would match
+ * by chance. Words that the user picked out of a line are more likely private than a whole line, so they need fewer.
  */
 const MIN_BYTES = { inItsEvent: 2, pickedWords: 4, wholeLine: 12 };
 /** Past this many changed words, an edit is taken as the deletion of the lines that it changed. */
@@ -39,7 +39,7 @@ function passagesOf(texts: string[], minBytes: number): string[] {
   return [...new Set(passages.filter((passage) => Buffer.byteLength(passage) >= minBytes))];
 }
 
-/** The lines of an event. */
+/** The lines of a deleted event that are long enough to hide elsewhere. */
 export const deletedText = (event: object) => passagesOf(linesOf(event), MIN_BYTES.wholeLine);
 
 /** The runs of words that `before` has and `after` lacks, and those of them that are worth hiding in other events. */

@@ -1,6 +1,6 @@
 /** Decides what a share holds: the session's events, plus those of files that are gone, less what the user took out. */
 
-import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
+import type { Skipped, TraceEvent } from "../../trace/schema.ts";
 import type { Scanned, TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
 import type { Choices } from "./choices.ts";
@@ -9,7 +9,7 @@ import { EventChoices } from "./event-choices.ts";
 import { isTerminalId, mergeById } from "./event-ids.ts";
 import { MissingFiles } from "./missing-files.ts";
 
-/** First `observe` all of the session that there is, and then ask. A live share repeats the two steps. */
+/** Call `observe` with every event so far before any other method. A live share repeats this as the session grows. */
 export class Selection {
   readonly eventChoices: EventChoices;
   readonly missing: MissingFiles;
@@ -33,12 +33,8 @@ export class Selection {
     if (this.#choices.events.length > 0) this.#observedIds.add(event.id);
   }
 
-  /** The header and the counts of skipped lines. The hooks alone know less of them than the transcript did. */
-  describe(
-    redactor: TraceRedactor,
-    skipped: Skipped,
-    report?: RedactionReport,
-  ): { header: TraceHeader; skipped: Skipped } {
+  /** The header and the counts of skipped lines. If the transcript is gone, they come from the earlier trace. */
+  describe(redactor: TraceRedactor, skipped: Skipped, report?: RedactionReport) {
     const earlier = this.missing.hasLostTranscript ? this.#earlier : undefined;
     const header = redactor.header(report, this.#choices.header?.replacement ?? earlier?.header);
     return { header, skipped: earlier?.skipped() ?? skipped };

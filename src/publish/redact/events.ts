@@ -1,14 +1,15 @@
 /** Redacts the events of one trace in two steps: `scan` each in order, then `apply` to each. */
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { replaceMatches, settle } from "../../redact/ranges.ts";
-import { type Match, Redactor, type RedactorOptions, type TextContext } from "../../redact/redactor.ts";
+import { Redactor, type RedactorOptions, type TextContext } from "../../redact/redactor.ts";
+import type { Match } from "../../redact/rule.ts";
 import { homeFolderOf } from "../../redact/rules/users.ts";
 import { VENDOR_RULE_NAMES } from "../../redact/rules/vendors.ts";
 import type { ToolResultEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { cutEvent } from "./cut.ts";
 import { addFindings, type RedactionReport } from "./report.ts";
-import { type ContextReader, SecretCalls } from "./secret-calls.ts";
+import { type ContextReader, plain, SecretCalls } from "./secret-calls.ts";
 import { mapStrings } from "./strings.ts";
 
 /** An event as it came, with what the rules found in it. It is not redacted: never store or send it. */
@@ -43,7 +44,7 @@ export class TraceRedactor {
     // The session may come from another machine, whose user is known only by where it ran.
     const home = homeFolderOf(header.cwd ?? "");
     this.strings = new Redactor({ ...options, homes: [...(options.homes ?? []), ...(home ? [home] : [])] });
-    this.#header = this.#scan(header, (place) => place);
+    this.#header = this.#scan(header, plain);
   }
 
   /** When this has risen, an event that `apply` gave earlier may be out of date: apply again, and compare. */
@@ -83,7 +84,7 @@ export class TraceRedactor {
   /** The trace's header, or `other` if given, redacted. */
   header(report?: RedactionReport, other?: TraceHeader): TraceHeader {
     const rules: string[] = [];
-    const header = this.#apply(other ? this.#scan(other, (place) => place) : this.#header, rules);
+    const header = this.#apply(other ? this.#scan(other, plain) : this.#header, rules);
     if (report) addFindings(report, "session", rules);
     return header;
   }
@@ -135,5 +136,5 @@ export class TraceRedactor {
 /** An id that contains a key must still link its events, so the key is replaced by a hash of the id. */
 function aliasOf(id: string, matches: Match[]): string {
   const start = Math.min(...matches.map((match) => match.start));
-  return `${id.slice(0, start)}redacted-${createHash("sha256").update(id).digest("hex").slice(0, 12)}`;
+  return `${id.slice(0, start)}redacted-${hash("sha256", id).slice(0, 12)}`;
 }

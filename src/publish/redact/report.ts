@@ -70,7 +70,6 @@ const NOT_SECRETS: readonly string[] = [
   "taken-out",
 ] satisfies (typeof GENERAL_RULES)[number][];
 
-/** A few lines for a person. */
 export function describeReport({ totals, cuts, attachmentsLeftOut, terminals }: RedactionReport): string {
   const secrets = Object.entries(totals).filter(([rule]) => !NOT_SECRETS.includes(rule));
   const places = secrets.reduce((sum, [, count]) => sum + count, 0);

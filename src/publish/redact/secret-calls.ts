@@ -64,7 +64,7 @@ export class SecretCalls {
   }
 }
 
-const plain: ContextReader = (place) => place;
+export const plain: ContextReader = (place) => place;
 
 function inField(name: string, setting: TextContext): ContextReader {
   return (place) => (place.field === name ? setting : place);
@@ -73,13 +73,8 @@ function inField(name: string, setting: TextContext): ContextReader {
 /** Marks an edit's input as a secret file's contents. A patch is left to `labelledContents`, as it names its files. */
 const editedContents: ContextReader = (place) => {
   const { field, name, role } = place;
-  const isContents =
-    field === "input" &&
-    role === "text" &&
-    name &&
-    !PATH_KEYS.test(name) &&
-    !/^(?:command|chars|patch|input)$/.test(name);
-  return isContents ? { secretFile: "contents" } : place;
+  if (field !== "input" || role !== "text" || !name) return place;
+  return PATH_KEYS.test(name) || /^(?:command|chars|patch|input)$/.test(name) ? place : { secretFile: "contents" };
 };
 
 const typedPassword: ContextReader = (place) => (place.name === "chars" ? { name: "password" } : place);

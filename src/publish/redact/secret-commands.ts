@@ -69,7 +69,6 @@ export function printsEnvAmongOutput(command: string): boolean {
   return hasOutput && others.length < pipelines.length && !printsSecretFile(others.join("\n"));
 }
 
-/** Commands that print a bare credential. */
 const CREDENTIAL_COMMAND = anyOf([
   /(?:gh|glab|heroku|fly|flyctl) auth[ :]token|oc whoami (?:-t|--show-token)/,
   /gcloud (?:.*print-(?:access|identity)-token|secrets versions access)/,

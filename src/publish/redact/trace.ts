@@ -13,7 +13,7 @@ import { hadTerminals } from "../terminals/covered-results.ts";
 import { type TerminalSource, Terminals } from "../terminals/terminals.ts";
 import { Backlog } from "./backlog.ts";
 import { TraceRedactor } from "./events.ts";
-import { emptyReport, type RedactionReport } from "./report.ts";
+import { emptyReport } from "./report.ts";
 
 /** The terminals to add to a trace. `none` also takes out those that it has. */
 type TerminalChoice = TerminalSource | "none" | undefined;
@@ -21,13 +21,6 @@ type TerminalChoice = TerminalSource | "none" | undefined;
 /** A trace file may have been edited by hand, so no recorded terminals are added to it. */
 export function terminalChoice(source: TraceSource, isLeftOut: boolean): TerminalChoice {
   return isLeftOut ? "none" : "trace" in source ? undefined : "session";
-}
-
-interface RedactedTrace extends TraceStream {
-  /** Complete once `events` is used up. */
-  readonly report: RedactionReport;
-  /** The same events, for a writer that must look ahead. Use it up before `events`. */
-  lookAhead(): Iterable<TraceEvent>;
 }
 
 /** The user's redaction settings, home folder and name. `givenToken` and the tokens in `config.toml` are secrets. */
@@ -73,12 +66,9 @@ export function scanTrace(
 /**
  * Reads the whole of `trace` before it returns, because a secret that is found in the last event must be hidden in the
  * first too. Memory is bounded. Each event that comes out is at most 64 KiB.
+ * `report` is complete once `events` is used up. `lookAhead` gives the same events, and must be used up first.
  */
-export function redactTrace(
-  trace: TraceStream,
-  options = localRedaction(),
-  { terminals: choice, backlog: given }: { terminals?: TerminalChoice; backlog?: Backlog } = {},
-): RedactedTrace {
+export function redactTrace(trace: TraceStream, options: RedactorOptions, choice?: TerminalChoice, given?: Backlog) {
   const { redactor, backlog, terminals } = scanTrace(trace, options, choice, given);
   const report = emptyReport();
   function* events(): Generator<TraceEvent> {

@@ -5,15 +5,12 @@
 
 import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod/mini";
-import { sessionFileName, shareFolder } from "../../agents/spool/paths.ts";
+import { makeShareFolder, shareFile } from "../../agents/spool/paths.ts";
 import { terminalUsage } from "../../agents/terminals/store.ts";
 import { badInput } from "../../base/errors.ts";
-import { parseObject } from "../../base/json.ts";
-import { readText } from "../../files/read.ts";
+import { readJsonObject } from "../../files/read.ts";
 import { writeFile } from "../../files/write.ts";
-import { homeFolder } from "../../home/paths.ts";
 import type { Match } from "../../redact/rule.ts";
 
 const VERSION = 1;
@@ -23,7 +20,7 @@ const SHAPE = z.object({ version: z.literal(VERSION), results: z.array(RESULT) }
 
 type CoveredResult = z.infer<typeof RESULT>;
 
-const pathOf = (sessionId: string) => join(shareFolder(sessionId), "covered-results.json");
+const pathOf = (sessionId: string) => shareFile(sessionId, "covered-results.json");
 const digestOf = (output: string) => hash("sha256", output, "base64url");
 
 /** Whether the session has terminals, or had some that hid part of a result. */
@@ -36,8 +33,9 @@ export class CoveredResults {
   constructor(sessionId: string) {
     this.#sessionId = sessionId;
     const path = pathOf(sessionId);
-    if (!existsSync(path)) return;
-    const stored = SHAPE.safeParse(parseObject(readText(path))).data;
+    const value = readJsonObject(path);
+    if (!value) return;
+    const stored = SHAPE.safeParse(value).data;
     if (!stored) {
       const hint =
         "Upgrade trec, or restore the file. If you delete it, read the preview before you share the session.";
@@ -46,7 +44,7 @@ export class CoveredResults {
     for (const result of stored.results) this.#put(result);
   }
 
-  /** What to hide in a call's result. If the result has been changed or redacted since, the offsets say nothing of it. */
+  /** What to hide in a call's result. One that has changed since is hidden whole, unless it is already redacted. */
   find(callId: string, output: string): Match[] {
     const results = this.#byCall.get(callId);
     if (!results) return [];
@@ -63,7 +61,7 @@ export class CoveredResults {
   save(): void {
     const results = [...this.#byCall.values()].flat();
     if (results.length === 0) return;
-    homeFolder("shares", sessionFileName(this.#sessionId));
+    makeShareFolder(this.#sessionId);
     writeFile(pathOf(this.#sessionId), `${JSON.stringify({ version: VERSION, results })}\n`, 0o600);
   }
 

@@ -1,26 +1,23 @@
 /** Keeps each line of a terminal that has hidden text, as a call's result may quote it after it has left the screen. */
 
 import { StringDecoder } from "node:string_decoder";
-import type { Redactor } from "../../redact/redactor.ts";
-import type { Match } from "../../redact/rule.ts";
+import type { Redactor, TextContext } from "../../redact/redactor.ts";
+import { isNameRule } from "../../redact/rule.ts";
 import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import { STYLE } from "../../redact/views.ts";
 import { ESCAPE_SEQUENCE, LETTER_OR_DIGIT } from "./quoted-text.ts";
 import { RowIndex } from "./row-index.ts";
 import type { ScannedScreen } from "./screen-scanner.ts";
-import { SecretOutput } from "./secret-views.ts";
+import { outputTracker } from "./secret-views.ts";
 
 const LINE_END = new RegExp(String.raw`${ESCAPE_SEQUENCE}|[\r\n\x07\x08]`);
 /** A longer line is scanned without waiting for its end. */
 const MAX_LINE = 16 * 1024;
 
-/** Home paths and user names are found in a result directly, so rows need not be kept for them. */
-export const isNameRule = ({ rule }: Match) => rule === "home-path" || rule === "user-name";
-
 export class EarlierLines {
   readonly index = new RowIndex();
   readonly #strings: Redactor;
-  readonly #secrets: SecretOutput;
+  readonly #settingFor: (line: string) => TextContext | undefined;
   readonly #decoder = new StringDecoder();
   readonly #seen = new WeakSet<Row>();
   /** The output since the last line feed, and whether some of it came in a person's turn. */
@@ -28,7 +25,7 @@ export class EarlierLines {
 
   constructor(command: string, strings: Redactor) {
     this.#strings = strings;
-    this.#secrets = new SecretOutput(command);
+    this.#settingFor = outputTracker(command);
   }
 
   /** Reads the output itself, since lines may scroll off between two screens. */
@@ -46,6 +43,7 @@ export class EarlierLines {
     rows.forEach((row, y) => {
       if (this.#seen.has(row)) return;
       this.#seen.add(row);
+      // Home paths and user names are found in a result directly, so rows need not be kept for them.
       const matches = masks.filter((mask) => mask.y === y && !isNameRule(mask));
       if (isPersons) this.#addPersons(row.text);
       else if (matches.length > 0) this.index.add({ text: row.text, matches });
@@ -62,7 +60,7 @@ export class EarlierLines {
     const { text, isPersons } = this.#open;
     this.#open.text = text.slice(length);
     for (const line of linesOf(text.slice(0, length))) {
-      const setting = this.#secrets.settingFor(line);
+      const setting = this.#settingFor(line);
       const matches = setting ? this.#strings.scan(line, { ...setting, learns: () => false }) : [];
       if (isPersons) this.#addPersons(line);
       else if (matches.length > 0) this.index.add({ text: line, matches });

@@ -18,11 +18,6 @@ const MAX_TYPED = 2000;
 /** Extra room for shell commands, since a program that redraws itself soon reaches MAX_TYPED. */
 const MAX_COMMANDS = 500;
 
-function textsOf(rows: readonly Row[]): Set<string> {
-  const lines = rows.map(({ text }) => text.trim()).filter((text) => LETTER_OR_DIGIT.test(text));
-  return new Set([...lines, ...rows.flatMap(({ text }) => text.match(WORD) ?? [])]);
-}
-
 export class PersonsText {
   /** What was on the screen, and not the person's, when their latest turn began. */
   #before = new Set<string>();
@@ -42,27 +37,31 @@ export class PersonsText {
   }
 
   begin(rows: readonly Row[]): void {
-    this.#before = new Set([...textsOf([...rows, ...this.#main])].filter((text) => !this.#isOwn(text)));
+    this.#before = new Set([...this.#textsOf(rows)].filter((text) => !this.#isOwn(text)));
   }
 
   /** Marks all text that is new since the turn began as the person's. */
   claim(rows: readonly Row[]): void {
-    for (const text of textsOf([...rows, ...this.#main])) if (!this.#before.has(text)) this.#own.add(text);
+    for (const text of this.#textsOf(rows)) if (!this.#before.has(text)) this.#own.add(text);
   }
 
   forgetAllBut(rows: readonly Row[]): void {
-    if (this.#own.size > 0)
-      this.#own = new Set([...textsOf([...rows, ...this.#main])].filter((text) => this.#isOwn(text)));
+    if (this.#own.size > 0) this.#own = new Set([...this.#textsOf(rows)].filter((text) => this.#isOwn(text)));
   }
 
   masks(rows: readonly Row[]): RowMatch[] {
-    return [
-      ...(this.#own.size > 0 ? this.#turnMasks(rows) : []),
-      ...(this.#typed.size > 0 ? this.#typedMasks(rows) : []),
-    ];
+    return [...this.#turnMasks(rows), ...this.#typedMasks(rows)];
+  }
+
+  /** The lines and words of `rows` and of the main screen. */
+  #textsOf(rows: readonly Row[]): Set<string> {
+    const texts = [...rows, ...this.#main].map(({ text }) => text.trim());
+    const lines = texts.filter((text) => LETTER_OR_DIGIT.test(text));
+    return new Set([...lines, ...texts.flatMap((text) => text.match(WORD) ?? [])]);
   }
 
   #turnMasks(rows: readonly Row[]): RowMatch[] {
+    if (this.#own.size === 0) return [];
     return rows.flatMap(({ text }, y) => {
       const mask = (start: number, length: number) => ({ y, start, end: start + length, rule: PERSON_RULE });
       const line = text.trim();
@@ -74,6 +73,7 @@ export class PersonsText {
   }
 
   #typedMasks(rows: readonly Row[]): RowMatch[] {
+    if (this.#typed.size === 0) return [];
     return readings(rows)
       .map(asOne)
       .flatMap((whole) => {

@@ -6,13 +6,6 @@ import { BEFORE, type HiddenRow, type Squeezed, squeezeRow } from "./quoted-text
 /** Rows are looked up by this many first characters. A shorter row counts only on a line of its own. */
 const HEAD = 4;
 
-/** A row's range in a squeezed text, and what is hidden there. */
-interface QuotedRow {
-  start: number;
-  end: number;
-  matches: Match[];
-}
-
 export class RowIndex {
   /** Squeezed, in the order in which they were first added. */
   readonly rows: HiddenRow[] = [];
@@ -39,7 +32,7 @@ export class RowIndex {
   }
 
   /** Finds the first `count` rows where they end a line or a quoted string. A prefix, such as a line number, is allowed. */
-  *quotes({ text, before }: Squeezed, count = this.rows.length): Generator<QuotedRow> {
+  *quotes({ text, before }: Squeezed, count = this.rows.length) {
     if (count === 0) return;
     const isQuoteMark = (at: number) => text[at] === '"' || text[at] === "'";
     for (let start = 0; start < text.length; start++) {
@@ -53,11 +46,8 @@ export class RowIndex {
         const place = this.#places.get(text.slice(start, end)) ?? count;
         if (place >= count) continue;
         const { matches } = this.rows[place] as HiddenRow;
-        yield {
-          start,
-          end,
-          matches: matches.map((one) => ({ ...one, start: start + one.start, end: start + one.end })),
-        };
+        const moved = matches.map((one) => ({ ...one, start: start + one.start, end: start + one.end }));
+        yield { start, end, matches: moved };
       }
     }
   }

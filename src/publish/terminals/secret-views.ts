@@ -3,10 +3,9 @@
 import type { TextContext } from "../../redact/redactor.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
 import type { Area, Section } from "../../redact/screens/screen-redactor.ts";
-import type { Line } from "../../screen/frame.ts";
+import type { Cell, Line } from "../../screen/frame.ts";
 import { lineText } from "../../screen/text.ts";
 import { printsCredential, printsSecretFile } from "../redact/secret-commands.ts";
-import { type EditorWindow, editorWindows } from "./editor-windows.ts";
 
 const EDITORS = /(?<![\w.-])(?:n?vim?|view|nano|pico|emacs|micro|hx|mcedit)(?= )/g;
 const MULTIPLEXER = /(?:^|[\s/])(?:tmux|screen|zellij|byobu)(?: |$)/;
@@ -74,24 +73,18 @@ class ShellTracker {
   }
 }
 
-/** Follows a terminal's output line by line, for lines that scroll off between two screens. */
-export class SecretOutput {
-  readonly #ofProgram: TextContext | undefined;
-  #running: { prompt: string; setting: TextContext } | undefined;
-
-  constructor(command: string) {
-    this.#ofProgram = settingOf(command);
-  }
-
-  /** Call it for each line, in order. */
-  settingFor(line: string): TextContext | undefined {
-    if (this.#ofProgram) return this.#ofProgram;
-    if (this.#running && !isPrompt(line.trimEnd(), this.#running.prompt)) return this.#running.setting;
+/** Returns a function to call with each line of output, in order. It covers lines that scroll off between two screens. */
+export function outputTracker(program: string): (line: string) => TextContext | undefined {
+  const ofProgram = settingOf(program);
+  let running: { prompt: string; setting: TextContext } | undefined;
+  return (line) => {
+    if (ofProgram) return ofProgram;
+    if (running && !isPrompt(line.trimEnd(), running.prompt)) return running.setting;
     const [, prompt = "", command] = COMMAND_LINE.exec(line) ?? [];
     const setting = command === undefined ? undefined : settingOf(command);
-    this.#running = setting && { prompt, setting };
+    running = setting && { prompt, setting };
     return undefined;
-  }
+  };
 }
 
 export class SecretViews {
@@ -111,14 +104,8 @@ export class SecretViews {
   sections(above: readonly Line[], lines: readonly Line[], isAlternate: boolean, hasCursor: boolean): Section[] {
     const windows = isAlternate ? editorWindows(lines) : [];
     // An editor hides the cursor while it draws, and until it is done a status line may name the wrong file.
-    const whole = (setting: TextContext) => [
-      {
-        from: -above.length,
-        to: lines.length,
-        setting,
-        spared: hasCursor && windows.length > 1 ? otherFiles(windows) : undefined,
-      },
-    ];
+    const spared = () => (hasCursor && windows.length > 1 ? otherFiles(windows) : undefined);
+    const whole = (setting: TextContext) => [{ from: -above.length, to: lines.length, setting, spared: spared() }];
     if (this.#ofProgram) return whole(this.#ofProgram);
     const rows = [...above, ...lines].map((line) => ({ text: lineText(line).trimEnd(), wrapped: line.wrapped }));
     const texts = rows.map(({ text }) => text);
@@ -137,4 +124,42 @@ export class SecretViews {
       return this.#panes[i].sections(pane, 0, true);
     }).flat();
   }
+}
+
+interface EditorWindow {
+  /** The first word of the window's status line. */
+  file: string;
+  text: Area;
+  /** The status line, and the border on its right. */
+  frame: Area[];
+}
+
+const isBorder = ({ text, style }: Cell) => style.inverse && (text === "|" || text === "│");
+
+/** Reads the windows of a split editor from their status lines, which Vim draws in reverse video. */
+function editorWindows(lines: readonly Line[]): EditorWindow[] {
+  const windows: EditorWindow[] = [];
+  if (!lines.some(({ cells }) => cells[0]?.style.inverse)) return windows;
+  /** By column, the row under the last status line. */
+  const tops: number[] = lines[0]?.cells.map(() => 0) ?? [];
+  lines.forEach(({ cells }, y) => {
+    const above = lines[y - 1]?.cells;
+    if (!above) return;
+    for (let left = 0, right = 0; left < cells.length; left = ++right) {
+      while (right < cells.length && !isBorder(above[right] as Cell)) right++;
+      const status = cells.slice(left, right);
+      if (status.length === 0 || !status.every(({ style }) => style.inverse)) continue;
+      const from = tops[left] ?? 0;
+      tops.fill(y + 1, left, right);
+      windows.push({
+        file: /^(\S+) /.exec(status.map(({ text }) => text).join(""))?.[1] ?? "",
+        text: { from, to: y, left, right },
+        frame: [
+          { from: y, to: y + 1, left, right },
+          { from, to: y + 1, left: right, right: right + 1 },
+        ],
+      });
+    }
+  });
+  return windows;
 }

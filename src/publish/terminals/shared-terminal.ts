@@ -177,7 +177,6 @@ export class SharedTerminal {
   }
 
   #timeAt(elapsedMs: number): string | undefined {
-    const time = Date.parse(this.#recording.header.startedAt ?? "") + elapsedMs;
-    return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+    return new Date(Date.parse(this.#recording.header.startedAt ?? "") + elapsedMs).toJSON() ?? undefined;
   }
 }

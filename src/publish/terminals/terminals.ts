@@ -60,7 +60,6 @@ export class Terminals {
     this.#folder = terminalsFolder(header.sessionId);
   }
 
-  /** Reads what is new. */
   read(): void {
     if (this.#source !== "session") {
       this.#add("0", this.#source).read(0);

@@ -55,10 +55,7 @@ const LS_COLUMNS = /[-r][-w][-xtT][@+.]? +\d+ +(?:\S+ +)?/;
 const ACCOUNT_BEFORE = regex`(?:(?:Users|home)[/\\-]{1,2}|~|(?:USER(?:NAME)?|LOGNAME)=|[ug]id=\d+\(|${LS_COLUMNS})$`;
 
 /** The person's own home folders, which become `~`, and their user names. */
-export function ownIdentity(
-  homes: readonly string[],
-  userNames: readonly string[],
-): { names: string[]; rules: RedactionRule[] } {
+export function ownIdentity(homes: readonly string[], userNames: readonly string[]) {
   const folders = [...new Set(homes.map((home) => home.replace(/[/\\]+$/, "")))].filter((home) => /.[/\\]./.test(home));
   const fromFolders = folders.flatMap((home) => (homeFolderOf(home) === home ? home.split(/[/\\]/).slice(-1) : []));
   const names = [...new Set([...userNames, ...fromFolders])].filter((name) => name && !NOBODY.has(name.toLowerCase()));

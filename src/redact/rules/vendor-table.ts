@@ -150,9 +150,7 @@ export const VENDORS: readonly VendorRow[] = [
   ["api-key", "sk_", ALNUM, 32],
 ];
 
-/**
- * Keys whose fixed part is not a prefix. `before` is tried on the text up to the anchor, and `rest` from the anchor.
- */
+/** Keys whose fixed part is not a prefix. `before` is matched up to the anchor, and `rest` from the anchor on. */
 export const SHAPED_KEYS: readonly { rule: string; anchors: string[]; before?: RegExp; rest: RegExp }[] = [
   { rule: "airtable-token", anchors: ["pat"], rest: /\bpat[A-Za-z0-9]{14}\.[a-f0-9]{64}/y },
   { rule: "azure-client-secret", anchors: ["7Q~", "8Q~"], before: /[\w~.]{3}$/, rest: /\dQ~[\w~.-]{31,34}/y },

@@ -1,5 +1,6 @@
 /** Turns the tables of key formats into rules. */
 
+import { matchAt } from "../../base/regex.ts";
 import { endOf, isAlphanumeric, type RedactionRule, type Sink, textBefore } from "../rule.ts";
 import { looksJumbled, looksRandom } from "../words.ts";
 import { SHAPED_KEYS, VENDORS, type VendorRow } from "./vendor-table.ts";
@@ -48,8 +49,7 @@ function prefixRule([rule, prefixes, alphabet, length, plain]: VendorRow): Redac
       } else if (!isInWord && !plain && /\d|[a-z][A-Z]/.test(key)) {
         const breaksOff = (isDistinctive || /^[A-Z]{2}/.test(prefix)) && endOf(LINE_BREAK, text, end) > end;
         const isShortKey = isDistinctive && key.length >= SHORT_KEY && hasRandomPart(key);
-        BREAKS_OFF.lastIndex = end;
-        const isHead = (breaksOff || (prefix.length > 3 && BREAKS_OFF.test(text))) && startsRandom(key);
+        const isHead = (breaksOff || (prefix.length > 3 && matchAt(BREAKS_OFF, text, end))) && startsRandom(key);
         if (isShortKey) sink.hideEverywhere(first, end, rule);
         else if (isHead) sink.hide(first, end, rule);
         if (isShortKey || isHead) hideWrapped(text, end, length - key.length, sink);

@@ -21,7 +21,6 @@ const PREFIXES = VENDORS.flatMap(([, prefixes]) => prefixes.split(" ")).sort((a,
 interface KnownSecret {
   value: string;
   rule: string;
-
   /** `words` look like ordinary text, and so may some pieces of a `mixed` secret. */
   shape: "random" | "mixed" | "words";
 }

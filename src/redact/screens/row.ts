@@ -76,7 +76,6 @@ export function offsetAt({ text, columns }: Row, x: number): number {
 
 /** The row as JSON of `PackedLines`, with each range covered cell for cell, so that nothing else moves. */
 export function maskRow({ json, cols, columns }: Row, masks: readonly Match[]): string {
-  if (masks.length === 0) return json;
   const [line] = unpackLines(JSON.parse(json) as PackedLines, cols);
   const cells = [...(line?.cells ?? [BLANK_CELL])];
   for (const { start, end, rule } of masks) {

@@ -2,7 +2,8 @@
 
 import type { Position } from "../../screen/frame.ts";
 import { settle } from "../ranges.ts";
-import type { Match, Redactor, TextContext } from "../redactor.ts";
+import type { Redactor, TextContext } from "../redactor.ts";
+import type { Match } from "../rule.ts";
 import { VENDOR_RULE_NAMES } from "../rules/vendors.ts";
 import { STYLE } from "../views.ts";
 import { looksRandom } from "../words.ts";
@@ -100,12 +101,8 @@ export class ScreenRedactor {
     const texts = [lines.join("\r\n")];
     // A program that wraps text itself ends a line at the right edge.
     if (lines.some(({ length }) => length === cols)) {
-      texts.push(
-        lines
-          .map((line) => (line.length === cols ? line : `${line}\r\n`))
-          .join("")
-          .slice(0, -2),
-      );
+      const unwrapped = lines.map((line) => (line.length === cols ? line : `${line}\r\n`));
+      texts.push(unwrapped.join("").slice(0, -2));
     }
     for (const text of texts) {
       const learns = (value: string, rule: string) =>
@@ -115,7 +112,7 @@ export class ScreenRedactor {
   }
 
   /** Runs the rules on the screen, and learns what they find. */
-  scan(screen: ScreenText, sections: readonly Section[] = []): RowMatch[] {
+  scan(screen: ScreenText, sections: readonly Section[]): RowMatch[] {
     this.#partial.noteCuts(screen.rows, screen.isAlternate);
     return readings(screen.rows).flatMap((passages, reading) => {
       const whole = asOne(passages);

@@ -1,7 +1,7 @@
 /** Finds suspects: words on a screen that is still being written, which could become secrets as more is printed. */
 
-import type { Match, Redactor } from "../redactor.ts";
-import { textBefore } from "../rule.ts";
+import type { Redactor } from "../redactor.ts";
+import { isNameRule, type Match, textBefore } from "../rule.ts";
 import { VENDORS } from "../rules/vendor-table.ts";
 import { looksJumbled } from "../words.ts";
 import { MIN_FRAGMENT } from "./fragments.ts";
@@ -73,7 +73,7 @@ export function suspectsIn(text: string, cursorEnd: number | undefined, redactor
     if (HOST_AND_PORT.test(before.slice(-100))) continue;
     for (const ending of ENDINGS) {
       for (const { start, end, rule } of redactor.scan(before + ending, { learns: () => false })) {
-        if (start >= before.length || end <= before.length || rule === "home-path" || rule === "user-name") continue;
+        if (start >= before.length || end <= before.length || isNameRule({ rule })) continue;
         suspects.push([before.slice(Math.max(start, before.lastIndexOf("\n") + 1)), rule]);
       }
     }

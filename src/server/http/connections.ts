@@ -2,8 +2,8 @@
 
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
-import { Capacity, clientLimit } from "./capacity.ts";
 import { type Clients, networkOf } from "./clients.ts";
+import { Capacity, clientLimit } from "./limiter.ts";
 
 /** More than the limit on event streams, so that uploads can always connect. */
 const MAX_CONNECTIONS = 12_000;

@@ -1,5 +1,3 @@
-/** What the routes are given. */
-
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { badRequest } from "../refusal.ts";

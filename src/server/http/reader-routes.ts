@@ -7,7 +7,7 @@ import { pagePolicy, renderPage } from "../../viewer/page.ts";
 import { readChanges } from "../store/entries.ts";
 import { findShare, requireShare } from "../store/shares.ts";
 import { afterCursor, type Env, type Exchange, type Services, shareId, wholeNumber } from "./context.ts";
-import { downloadRoute } from "./download-route.ts";
+import { downloadRoute } from "./downloads.ts";
 
 const TITLES: Record<ShareKind, string> = { trace: "Agent session", recording: "Terminal recording" };
 

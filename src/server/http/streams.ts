@@ -10,7 +10,7 @@ import { busy } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
 import { type ReadPosition, readChanges } from "../store/entries.ts";
 import { findShare, isLive, type Share } from "../store/shares.ts";
-import { Capacity, clientLimit } from "./capacity.ts";
+import { Capacity, clientLimit } from "./limiter.ts";
 import type { Outbox } from "./outbox.ts";
 
 const MAX_READERS = 10_000;

@@ -1,9 +1,9 @@
 /** Writes and reads a share's entries: its events, its metadata and the removals of events. */
 
+import { randomBytes } from "node:crypto";
 import { expressionBuilder } from "kysely";
 import { type DigestPage, META_ID } from "../../share/protocol.ts";
 import type { Database, Queries, Tables } from "./database.ts";
-import { addMark, markAt } from "./marks.ts";
 import { isLive, type Share } from "./shares.ts";
 
 export type NewEntry = Pick<Tables["entries"], "id" | "type" | "digest" | "bytes" | "body">;
@@ -23,6 +23,8 @@ const PAGE_BYTES = 1024 * 1024;
 const PAGE_DIGESTS = 10_000;
 /** The byte budget of a step of erasing or compacting, for each row that the step may take. */
 const STEP_BYTES_A_ROW = 2048;
+/** Marks do not count against the quota, so only this many positions keep theirs. Readers further back restart. */
+const KEPT_POSITIONS = 100_000;
 
 /** The first of `rows` that make one step of erasing or compacting: at least one, however large. */
 export function fitStep<Row extends { bytes: number }>(rows: Row[], maxRows: number): Row[] {
@@ -77,6 +79,24 @@ export async function putEntries(
   return outcome;
 }
 
+/**
+ * After a restore from a backup, a share's positions are reused for other entries. To detect a cursor from before that,
+ * each upload gets a random mark, which readers send back with their cursor. `position` is the upload's first.
+ */
+async function addMark(transaction: Queries, share: number, position: number): Promise<void> {
+  const mark = randomBytes(6).toString("hex");
+  await transaction.insertInto("marks").values({ share, position, mark }).execute();
+  if (position <= KEPT_POSITIONS) return;
+  const old = transaction.deleteFrom("marks").where("share", "=", share);
+  await old.where("position", "<", position - KEPT_POSITIONS).execute();
+}
+
+/** The mark of the upload that took the share to `cursor`, or "" if none is kept. */
+async function markAt(queries: Queries, share: number, cursor: number): Promise<string> {
+  const earlier = queries.selectFrom("marks").select("mark").where("share", "=", share).where("position", "<=", cursor);
+  return (await earlier.orderBy("position", "desc").limit(1).executeTakeFirst())?.mark ?? "";
+}
+
 /** The next entries in the order of one column, up to about 1 MiB, and the value of that column where they end. */
 async function readPage<Key extends string | number>(
   queries: Queries,
@@ -96,7 +116,7 @@ async function readPage<Key extends string | number>(
   return { rows, end };
 }
 
-/** How far a reader has read a share's changes. `mark` is explained in marks.ts. */
+/** How far a reader has read a share's changes. `mark` comes from `markAt`. */
 export interface ReadPosition {
   cursor: number;
   mark?: string;

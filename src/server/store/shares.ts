@@ -4,7 +4,7 @@ import type { Selectable } from "kysely";
 import { SHARE_ID, type ShareInfo } from "../../share/protocol.ts";
 import { noSuchShare, refusal } from "../refusal.ts";
 import type { Queries, Tables } from "./database.ts";
-import { isoTime } from "./tokens.ts";
+import { isoTime, isoTimeOrNull } from "./tokens.ts";
 
 export type Share = Selectable<Tables["shares"]>;
 
@@ -35,21 +35,7 @@ export async function listShares(queries: Queries, filter: { owner?: string; key
 
 export function describeShare(share: Share): ShareInfo {
   const { id, kind, key, events, bytes, revision, cursor, stuck } = share;
-  const createdAt = new Date(share.created_at).toISOString();
-  const updatedAt = new Date(share.updated_at).toISOString();
-  const expiresAt = isoTime(share.expires_at);
-  return {
-    id,
-    kind,
-    key,
-    events,
-    bytes,
-    revision,
-    cursor,
-    live: isLive(share),
-    stuck,
-    createdAt,
-    updatedAt,
-    expiresAt,
-  };
+  const times = { createdAt: isoTime(share.created_at), updatedAt: isoTime(share.updated_at) };
+  const expiresAt = isoTimeOrNull(share.expires_at);
+  return { id, kind, key, events, bytes, revision, cursor, live: isLive(share), stuck, ...times, expiresAt };
 }

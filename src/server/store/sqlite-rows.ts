@@ -7,6 +7,7 @@
  */
 
 import { type Expression, type SqlBool, sql } from "kysely";
+import { totalBytes } from "../../base/iterables.ts";
 import type { Queries, Tables } from "./database.ts";
 import type { Disk } from "./disk.ts";
 import { fitStep, ROW_BYTES } from "./entries.ts";
@@ -71,7 +72,7 @@ export async function compactRows(transaction: Queries, maxRows: number, pageByt
 }
 
 async function countEmptyRows(transaction: Queries, rows: { bytes: number }[], sign: 1 | -1): Promise<void> {
-  const change = sign * rows.reduce((sum, { bytes }) => sum + bytes, 0);
+  const change = sign * totalBytes(rows);
   await transaction
     .updateTable("empty_rows")
     .set((row) => ({ bytes: row("bytes", "+", change) }))

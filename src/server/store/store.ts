@@ -3,6 +3,7 @@
 import { randomInt } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { errnoOf } from "../../base/errors.ts";
+import { totalBytes } from "../../base/iterables.ts";
 import { LIVE_LEASE_MS, type OpenRequest, type ShareSettings, type UploadReply } from "../../share/protocol.ts";
 import { badToken, refusal } from "../refusal.ts";
 import type { Database, Queries } from "./database.ts";
@@ -155,7 +156,7 @@ export class Store {
     // An expired share is still in the token's sum until it is deleted.
     const owned = transaction.selectFrom("shares").select("bytes").where("token_id", "=", owner);
     const expired = await owned.where("expires_at", "<=", Date.now()).execute();
-    if (excess <= expired.reduce((sum, share) => sum + share.bytes, 0)) return;
+    if (excess <= totalBytes(expired)) return;
     const message = `This token's shares would pass its quota of ${this.#quotaBytes / 2 ** 20} MiB.`;
     const hint = 'Delete some with "trec shares" and "trec unshare", or ask the operator to raise --quota-mb.';
     throw refusal("quota_exceeded", message, hint, 3600);

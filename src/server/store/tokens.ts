@@ -4,7 +4,8 @@ import { hash, randomBytes } from "node:crypto";
 import { badInput, cannotRun } from "../../base/errors.ts";
 import type { Queries } from "./database.ts";
 
-export const isoTime = (ms: number | null) => (ms === null ? null : new Date(ms).toISOString());
+export const isoTime = (ms: number) => new Date(ms).toISOString();
+export const isoTimeOrNull = (ms: number | null) => (ms === null ? null : isoTime(ms));
 
 const hashOf = (token: string) => hash("sha256", token);
 
@@ -27,8 +28,8 @@ export async function identifyToken(queries: Queries, token: string): Promise<st
 export async function listTokens(queries: Queries) {
   const rows = await queries.selectFrom("tokens").selectAll().orderBy("created_at").execute();
   return rows.map(({ id, name, bytes, created_at, used_at, revoked_at }) => {
-    const createdAt = new Date(created_at).toISOString();
-    return { id, name, bytes, createdAt, usedAt: isoTime(used_at), revokedAt: isoTime(revoked_at) };
+    const times = { createdAt: isoTime(created_at), usedAt: isoTimeOrNull(used_at) };
+    return { id, name, bytes, ...times, revokedAt: isoTimeOrNull(revoked_at) };
   });
 }
 

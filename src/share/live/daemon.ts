@@ -1,12 +1,10 @@
 /** Runs this process as a session's uploader, and keeps the status line and the share's `live` flag up to date. */
 
-import type { AgentSession } from "../../agents/sessions/choose.ts";
+import type { AgentSession } from "../../agents/sessions/find.ts";
 import { cannotRun, errnoOf } from "../../base/errors.ts";
 import { ShareClient } from "../client.ts";
-import type { Delta } from "../mirror.ts";
 import type { ShareInfo } from "../protocol.ts";
-import { removeReceipt } from "../receipts.ts";
-import { dropLink, showLink } from "../status.ts";
+import { dropLink, removeReceipt, showLink } from "../receipts.ts";
 import type { ServerTarget } from "../target.ts";
 import { Follower, type FollowOptions } from "./follow.ts";
 import { becomeUploader } from "./uploader.ts";
@@ -14,24 +12,14 @@ import { becomeUploader } from "./uploader.ts";
 /** `stopped`: by a signal, or by `share` or `unshare` on this machine. */
 export type StopReason = "once" | "ended" | "idle" | "deleted" | "stopped";
 
-export interface DaemonOutcome extends Delta {
-  reason: StopReason;
-  id: string | null;
-  url: string | null;
-}
-
 const LAST_REQUEST_MS = 2000;
 
-function outcome(reason: StopReason, client: ShareClient, { share, mirror }: Follower): DaemonOutcome {
+function outcome(reason: StopReason, client: ShareClient, { share, mirror }: Follower) {
   const { added = 0, changed = 0, removed = 0 } = mirror?.delta ?? {};
   return { reason, id: share?.id ?? null, url: share ? client.linkOf(share) : null, added, changed, removed };
 }
 
-export async function uploadOnce(
-  target: ServerTarget,
-  session: AgentSession,
-  signal: AbortSignal,
-): Promise<DaemonOutcome> {
+export async function uploadOnce(target: ServerTarget, session: AgentSession, signal: AbortSignal) {
   const client = new ShareClient(target, { signal });
   const follower = new Follower(client, session);
   await follower.once(signal);
@@ -42,7 +30,7 @@ export async function runDaemon(
   target: ServerTarget,
   session: AgentSession,
   options: Omit<FollowOptions, "onShare" | "checkClaim">,
-): Promise<DaemonOutcome> {
+) {
   const claim = becomeUploader(session.id);
   if (typeof claim === "number") {
     const message = `Session ${session.id} has an uploader already, process ${claim}.`;

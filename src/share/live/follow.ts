@@ -1,7 +1,8 @@
-/** Keeps a share up to date until its session ends or it is deleted. It never creates a share, so none comes back. */
+/** Keeps a share up to date until its session ends. It never creates a share, so a deleted one stays deleted. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { type AgentSession, chooseSession } from "../../agents/sessions/choose.ts";
+import { chooseSession } from "../../agents/sessions/choose.ts";
+import type { AgentSession } from "../../agents/sessions/find.ts";
 import { cannotRun, type TrecError, toTrecError } from "../../base/errors.ts";
 import { backOffMs, type ShareClient } from "../client.ts";
 import { findShareOf, readHistory } from "../hosted.ts";
@@ -10,8 +11,7 @@ import { Mirror } from "../mirror.ts";
 import { prepareContent } from "../prepare.ts";
 import { LIVE_LEASE_MS, type ShareInfo } from "../protocol.ts";
 import { sessionSource } from "../source.ts";
-import { LiveSettings } from "./settings.ts";
-import { SessionTail } from "./tail.ts";
+import { SessionTail, settingsReader, type UploadSettings } from "./tail.ts";
 import { runningUploader } from "./uploader.ts";
 
 export interface FollowOptions {
@@ -38,7 +38,7 @@ export class Follower {
   share: ShareInfo | undefined;
   mirror: Mirror | undefined;
   readonly #client: ShareClient;
-  readonly #settings: LiveSettings;
+  readonly #readSettings: () => UploadSettings;
   #session: AgentSession;
   #tail: SessionTail | undefined;
   /** Why nothing is being published. */
@@ -49,17 +49,16 @@ export class Follower {
   constructor(client: ShareClient, session: AgentSession) {
     this.#client = client;
     this.#session = session;
-    this.#settings = new LiveSettings(session.id);
+    this.#readSettings = settingsReader(session.id);
   }
 
   /** Does what `share` does for a session that has a link: writes the local files, and uploads what differs. */
   async once(signal: AbortSignal): Promise<void> {
     const mirror = await this.#find();
     const history = await this.#readHistory(mirror);
-    const content = prepareContent(sessionSource(this.#locate()), {
-      ...history,
-      settings: this.#settings.read().settings,
-    });
+    const source = sessionSource(this.#locate());
+    const { settings } = this.#readSettings();
+    const content = prepareContent(source, { ...history, settings });
     const local = await writeLocalShare(content, signal);
     mirror.forget();
     const isOwn = (runningUploader(this.#session.id) ?? process.pid) === process.pid;
@@ -107,7 +106,7 @@ export class Follower {
       onShare(this.share, this.#stuck);
     }
     // Only `once` compares the hosted share with the session, to find edits that were never stored as choices.
-    if (!this.#settings.read().choices.hasSeenServer) await this.once(signal);
+    if (!this.#readSettings().choices.hasSeenServer) await this.once(signal);
     await this.#read();
     checkClaim();
     signal.throwIfAborted();
@@ -127,11 +126,11 @@ export class Follower {
   /** Says whether the session has new events. */
   async #read(): Promise<boolean> {
     const hasTranscriptComeBack = this.#tail?.hasStarted && !this.#tail.isNative && this.#locate().transcript;
-    const isSame = this.#tail?.settings === this.#settings.read() && !hasTranscriptComeBack;
+    const isSame = this.#tail?.settings === this.#readSettings() && !hasTranscriptComeBack;
     if (!isSame) this.#dropTail();
     if (!this.#tail) {
       const { earlier } = await this.#readHistory(await this.#find());
-      this.#tail = new SessionTail(this.#locate(), this.#settings.read(), earlier);
+      this.#tail = new SessionTail(this.#locate(), this.#readSettings(), earlier);
     }
     try {
       const hasNews = this.#tail.read();

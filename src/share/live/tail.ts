@@ -3,6 +3,7 @@
  * events, because a later event may reveal that an earlier one holds a secret.
  */
 
+import { statSync } from "node:fs";
 import {
   type ImportCursor,
   newCursor,
@@ -11,17 +12,58 @@ import {
   startImport,
 } from "../../agents/import/importer.ts";
 import { mapLazily } from "../../base/iterables.ts";
-import { redactionFor } from "../../publish/content/choices.ts";
+import { configPath } from "../../home/config.ts";
+import {
+  type Choices,
+  choicesPath,
+  redactionFor,
+  union,
+  updateChoices,
+  withPatterns,
+} from "../../publish/content/choices.ts";
 import { observeTerminals } from "../../publish/content/content.ts";
 import type { EarlierTrace, EntryLine } from "../../publish/content/earlier-trace.ts";
 import { Selection } from "../../publish/content/selection.ts";
 import { Backlog } from "../../publish/redact/backlog.ts";
 import type { Scanned, TraceRedactor } from "../../publish/redact/events.ts";
+import { localRedaction } from "../../publish/redact/trace.ts";
 import { Terminals } from "../../publish/terminals/terminals.ts";
+import type { RedactorOptions } from "../../redact/redactor.ts";
 import { filePrefixOf } from "../../trace/order.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 import { eventLine, metaLine } from "../mirror.ts";
-import type { UploadSettings } from "./settings.ts";
+
+export interface UploadSettings {
+  settings: RedactorOptions;
+  choices: Choices;
+}
+
+function versionOf(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats && `${stats.ctimeMs} ${stats.size}`;
+}
+
+/**
+ * Returns a function that gives the redaction settings and the session's choices: the same object until either file
+ * changes. A token that leaves `config.toml` stays hidden, since an editor empties the file for a moment to save it.
+ */
+export function settingsReader(sessionId: string): () => UploadSettings {
+  let last: (UploadSettings & { version: string }) | undefined;
+  return () => {
+    const choicesVersion = versionOf(choicesPath(sessionId));
+    const version = `${versionOf(configPath())} ${choicesVersion}`;
+    if (last?.version === version) return last;
+    const current = localRedaction();
+    const settings = { ...current, secrets: union(last?.settings.secrets ?? [], current.secrets ?? []) };
+    // A file of choices that vanishes, as while `TREC_HOME` is being deleted, must not count as a reset.
+    const choices =
+      last && !choicesVersion
+        ? withPatterns(last.choices, settings)
+        : updateChoices(sessionId, (stored) => withPatterns(stored, settings));
+    last = { version, settings, choices };
+    return last;
+  };
+}
 
 export class SessionTail {
   readonly settings: UploadSettings;
@@ -32,7 +74,7 @@ export class SessionTail {
   readonly #openings = new Map<string, Scanned>();
   #redactor: TraceRedactor | undefined;
   #terminals: Terminals | undefined;
-  /** The events that were read since lines were last given, and the `#version` then. */
+  /** The events read since the last `all` or `news`, and the `#version` at that call. */
   #since: { events: Map<string, Scanned>; version: string } | undefined;
 
   constructor(files: SessionFiles, settings: UploadSettings, earlier: EarlierTrace | undefined) {
@@ -82,7 +124,7 @@ export class SessionTail {
     return hasNews;
   }
 
-  /** Whether `news` is enough: lines have been given, and nothing has happened since that could change them. */
+  /** Whether `news` is enough: `all` has been called, and nothing has happened since that could change its lines. */
   get isIncremental(): boolean {
     return this.#since?.version === this.#version;
   }
@@ -92,7 +134,7 @@ export class SessionTail {
     for (const event of this.#redactor ? this.#selection.extras(this.#redactor) : []) yield eventLine(event);
   }
 
-  /** What was read since lines were last given. */
+  /** What was read since the last `all` or `news`. */
   news(): { lines: EntryLine[]; replaces: string[] } {
     const { events = [], replaces = [] } = this.#shownTerminals?.news() ?? {};
     const { omittedIds } = this.settings.choices;

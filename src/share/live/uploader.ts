@@ -6,32 +6,25 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sessionFileName, shareFolder } from "../../agents/spool/paths.ts";
-import { readShareStatus } from "../../agents/spool/share-status.ts";
+import { makeShareFolder, shareFile } from "../../agents/spool/paths.ts";
+import { PID_FILE, PID_STALE_MS, readShareStatus } from "../../agents/spool/share-status.ts";
+import { orUndefined } from "../../base/or-undefined.ts";
 import { onFile } from "../../files/errors.ts";
 import { isRunning } from "../../files/running.ts";
 import { writeFile } from "../../files/write.ts";
 import { withLock } from "../../home/lock.ts";
-import { homeFolder } from "../../home/paths.ts";
 import { packagePath } from "../../package.ts";
 import type { ServerTarget } from "../target.ts";
 
 const CHECK_MS = 500;
-/** The uploader touches `uploader.pid` at each check. If the file is older than this, the id in it is stale. */
-const STALE_MS = 120_000;
 const STOP_WAIT_MS = 5000;
 
-const pidPath = (sessionId: string) => join(shareFolder(sessionId), "uploader.pid");
+const pidPath = (sessionId: string) => shareFile(sessionId, PID_FILE);
 
 function readClaim(sessionId: string): { pid: number; ageMs: number } | undefined {
   const path = pidPath(sessionId);
-  try {
-    return { pid: Number(readFileSync(path, "utf8")), ageMs: Date.now() - statSync(path).mtimeMs };
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => ({ pid: Number(readFileSync(path, "utf8")), ageMs: Date.now() - statSync(path).mtimeMs }));
 }
 
 /** Whether this is the share that the status line shows, which is the one that any uploader writes to. */
@@ -39,14 +32,12 @@ export const isPresentShare = (sessionId: string, id: string) => readShareStatus
 
 export function runningUploader(sessionId: string): number | undefined {
   const claim = readClaim(sessionId);
-  return claim && claim.ageMs < STALE_MS && isRunning(claim.pid) ? claim.pid : undefined;
+  return claim && claim.ageMs < PID_STALE_MS && isRunning(claim.pid) ? claim.pid : undefined;
 }
 
-/**
- * Returns the process id of the running uploader. If there is none, calls `start` and records the id that it returns.
- */
+/** Returns the running uploader's process id. If there is none, calls `start` and records the id that it returns. */
 function claim(sessionId: string, start: () => number | undefined): number | undefined {
-  homeFolder("shares", sessionFileName(sessionId));
+  makeShareFolder(sessionId);
   return withLock(pidPath(sessionId), () => {
     const pid = runningUploader(sessionId) ?? start();
     if (pid) writeFile(pidPath(sessionId), `${pid}\n`, 0o600);
@@ -55,12 +46,11 @@ function claim(sessionId: string, start: () => number | undefined): number | und
 }
 
 /** Starts a detached `trec daemon`. The token goes in its environment, which only this user can read. */
-export async function startUploader(options: { sessionId: string; harness: string; target: ServerTarget }) {
-  const { sessionId, harness, target } = options;
+export async function startUploader(sessionId: string, harness: string, target: ServerTarget) {
   const flags = [`--native-session-id=${sessionId}`, "--harness", harness, "--server", target.server];
   let spawned: Promise<unknown> | undefined;
   const pid = claim(sessionId, () => {
-    const logPath = join(shareFolder(sessionId), "uploader.log");
+    const logPath = shareFile(sessionId, "uploader.log");
     const log = onFile("write", logPath, () => openSync(logPath, "w", 0o600));
     const child = spawn(process.execPath, [packagePath("dist", "trec.cjs"), "daemon", ...flags], {
       detached: true,
@@ -83,17 +73,11 @@ export async function stopUploader(sessionId: string): Promise<void> {
   for (const deadline = Date.now() + STOP_WAIT_MS; isRunning(pid) && Date.now() < deadline; ) await sleep(20);
 }
 
-export interface UploaderClaim {
-  /** Aborts when this process is told to stop. */
-  signal: AbortSignal;
-  /** Checks `uploader.pid` at once, without waiting for the timer. */
-  check(): void;
-  isHeld(): boolean;
-  release(): void;
-}
-
-/** Makes this process the session's uploader. If the session has one already, returns that process's id. */
-export function becomeUploader(sessionId: string): UploaderClaim | number {
+/**
+ * Makes this process the session's uploader. If the session has one already, returns that process's id.
+ * `signal` aborts when this process is told to stop, and `check` tests for that without waiting for the timer.
+ */
+export function becomeUploader(sessionId: string) {
   // `startUploader` has already written this process's id. If that is gone, it was told to stop, and must not start.
   const pid = claim(sessionId, () => (process.env.TREC_UPLOADER_CLAIMED ? undefined : process.pid));
   if (pid && pid !== process.pid) return pid;

@@ -7,8 +7,8 @@ import Sqlite from "libsql";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { newCursor, readNewEvents } from "../../../src/agents/import/importer.ts";
 import { resumeTrace } from "../../../src/agents/import/resume.ts";
+import { refuseRawFile } from "../../../src/agents/import/source.ts";
 import { findTarget } from "../../../src/agents/install/target.ts";
-import { refuseRawFile } from "../../../src/agents/raw-file.ts";
 import { chooseSession, listSessions } from "../../../src/agents/sessions/choose.ts";
 import { appendEntry, toEntry } from "../../../src/agents/spool/append.ts";
 import { requestingAgent } from "../../../src/agents/terminals/mcp-caller.ts";
@@ -153,11 +153,13 @@ test("without the database, the events come from the hooks", () => {
 
 test("sessions are listed by their own times and chosen by the harness's variable, with no hooks", () => {
   for (const chat of ["one", "two", "aide"]) add(chat, "person", `Task of ${chat}`);
-  expect([...listSessions({ cwd: folder })]).toMatchObject([
+  using _ = vi.spyOn(process, "cwd").mockReturnValue(folder);
+  expect([...listSessions({})]).toMatchObject([
     { harness: "ledger", id: "two", title: "Task of two", updatedAt: "2026-03-01T10:00:01.000Z" },
     { harness: "ledger", id: "one", title: "Task of one", updatedAt: "2026-03-01T10:00:00.000Z" },
   ]);
-  const session = chooseSession({ env: { LEDGER_CHAT: "one" } });
+  vi.stubEnv("LEDGER_CHAT", "one");
+  const session = chooseSession({});
   expect(texts(read({ session }).events, "prompt")).toEqual(["Task of one"]);
   expect(() => findTarget({ harness: "ledger", scope: "global" })).toThrow("trec has no hooks for ledger.");
 });

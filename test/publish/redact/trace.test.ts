@@ -28,7 +28,12 @@ const sizeOf = (event) => Buffer.byteLength(JSON.stringify(event));
 
 /** Each use also checks that the result is a valid trace, which a second redaction leaves as it is. */
 function redact(events, options = {}, backlog?) {
-  const trace = redactTrace({ header, events: numbered(events), skipped: nothingSkipped() }, options, { backlog });
+  const trace = redactTrace(
+    { header, events: numbered(events), skipped: nothingSkipped() },
+    options,
+    undefined,
+    backlog,
+  );
   const ahead = [...trace.lookAhead()];
   const redacted = [...trace.events];
   expect(JSON.stringify(ahead)).toBe(JSON.stringify(redacted));

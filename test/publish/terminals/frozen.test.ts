@@ -18,7 +18,7 @@ test("the frozen recording of an agent's terminal gives its snapshots", () => {
   mkdirSync(terminalsFolder("frozen"), { recursive: true });
   copyFileSync(fixture("v1.trec"), join(terminalsFolder("frozen"), "one.trec"));
   const trace = { header: { harness: "claude-code", sessionId: "frozen" }, events: [], skipped: nothingSkipped() };
-  expect(snapshots([...redactTrace(trace, {}, { terminals: "session" }).events])).toEqual(SNAPSHOTS);
+  expect(snapshots([...redactTrace(trace, {}, "session").events])).toEqual(SNAPSHOTS);
 });
 
 test("the frozen trace with a terminal gives them too, when it is redacted again", () => {
@@ -29,5 +29,5 @@ test("a terminal from a newer trec is refused, since it may hide something in a 
   mkdirSync(terminalsFolder("newer"), { recursive: true });
   writeFileSync(join(terminalsFolder("newer"), "one.trec"), Buffer.from("\x89TREC\r\n\x02", "latin1"));
   const trace = { header: { harness: "claude-code", sessionId: "newer" }, events: [], skipped: nothingSkipped() };
-  expect(() => redactTrace(trace, {}, { terminals: "none" })).toThrow(/format version 2/);
+  expect(() => redactTrace(trace, {}, "none")).toThrow(/format version 2/);
 });

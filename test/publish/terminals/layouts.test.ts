@@ -22,7 +22,7 @@ function shared(steps: string[], header = {}, options = {}): string[] {
   mkdirSync(terminalsFolder(session), { recursive: true });
   copyFileSync(writeRecording(recorded as never, header), join(terminalsFolder(session), "one.trec"));
   const trace = { header: { harness: "claude-code", sessionId: session }, events: [], skipped: {} };
-  return allScreens([...redactTrace(trace as never, options, { terminals: "session" }).events]);
+  return allScreens([...redactTrace(trace as never, options, "session").events]);
 }
 
 function piecesShown(secret: string, screens: string[]): string[] {

@@ -32,7 +32,7 @@ function terminalOf(script: (session: string) => object[], size = {}) {
   };
   const share = (events: object[] = [], options = {}) => {
     grow();
-    const trace = redactTrace({ header, events, skipped: {} } as never, options, { terminals: "session" });
+    const trace = redactTrace({ header, events, skipped: {} } as never, options, "session");
     return { events: [...trace.events], report: trace.report };
   };
   return { header, grow, share };
@@ -301,7 +301,7 @@ test("a recording alone keeps its pace and markers, and redacts its command", ()
     },
   );
   const trace = { header: { harness: "recording", sessionId: "r" }, events: [], skipped: {} };
-  const events = [...redactTrace(trace as never, {}, { terminals: openRecording(path) }).events];
+  const events = [...redactTrace(trace as never, {}, openRecording(path)).events];
   expect(events[0]).toMatchObject({ command: "deploy --token [REDACTED:github-token]", durationMs: 9000 });
   expect(ofKind(events, "terminal")[0].markers).toEqual([{ timeMs: 5000, name: "half" }]);
   expect(frameAt(events, "t.0", 5000)?.cursor?.x).toBe(3);

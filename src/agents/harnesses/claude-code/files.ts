@@ -2,11 +2,10 @@
 
 import { readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { parseObject } from "../../../base/json.ts";
 import { orUndefined } from "../../../base/or-undefined.ts";
 import { filesBelow, listFolder, sizeOf } from "../../../files/folders.ts";
 import { MAX_LINE_BYTES } from "../../../files/lines.ts";
-import { readText } from "../../../files/read.ts";
+import { readJsonObject } from "../../../files/read.ts";
 import type { Checkouts, NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
 import { type Fields, text } from "../../import/fields.ts";
 import { peekRecords } from "../../import/records.ts";
@@ -64,7 +63,8 @@ export function subagentFiles(path: string, state: ClaudeState): SubagentFile[] 
   for (const file of filesBelow(join(state.sessionFolder, "subagents"), 2)) {
     const agent = /^agent-([\w-]+)\.jsonl$/.exec(basename(file))?.[1];
     if (!agent || HELPER_AGENT.test(agent)) continue;
-    const sidecar = readSidecar(file.replace(/jsonl$/, "meta.json"));
+    const sidecarPath = file.replace(/jsonl$/, "meta.json");
+    const sidecar = (sizeOf(sidecarPath) && readJsonObject(sidecarPath)) || {};
     const callId = text(sidecar.toolUseId) ?? state.launches.get(agent) ?? state.launches.get(basename(dirname(file)));
     const details = { callId, name: text(sidecar.agentType), description: text(sidecar.description) };
     found.set(agent, { path: file, agent, ...details });
@@ -81,10 +81,6 @@ export function subagentFiles(path: string, state: ClaudeState): SubagentFile[] 
 /** A subagent's id can hold the name that it was given. Ids are not redacted, so this removes the name. */
 export function namelessAgentId(id: string): string {
   return id.replace(/^a.+-(?=[\da-f]{16}$)/, "a");
-}
-
-function readSidecar(path: string): Fields {
-  return (sizeOf(path) && parseObject(readText(path))) || {};
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Harness } from "../../harness.ts";
-import { jsonLinesStore } from "../../import/json-lines-store.ts";
+import { jsonLinesStore } from "../../import/records.ts";
 import { readHeader, sessionFiles, subagentFiles } from "./files.ts";
 import { claudeStyleHooks } from "./hooks.ts";
 import { claudeInstaller } from "./install.ts";
@@ -12,12 +12,7 @@ export const harness: Harness<ClaudeState> = {
   importCommand: { word: "claude", flag: "transcript", help: "Claude Code's transcript" },
   installer: claudeInstaller,
   hooks: claudeStyleHooks({ describeCall, hookResult }),
-  store: jsonLinesStore({
-    header: readHeader,
-    timeOf: (record) => record.timestamp,
-    bookkeeping: BOOKKEEPING,
-    parseLine,
-  }),
+  store: jsonLinesStore({ readHeader, bookkeeping: BOOKKEEPING, parseLine }),
   sessionFiles,
   newState: (path, parent) => new ClaudeState(path, parent),
   parse: parseRecord,

@@ -2,7 +2,7 @@
 
 import type { Json } from "../../../trace/schema.ts";
 import type { EventDraft, HookFacts, HookReader } from "../../harness.ts";
-import { type CallSummary, noticeEvents } from "../../import/drafts.ts";
+import { type CallSummary, noticeEvents, textEvents } from "../../import/drafts.ts";
 import { count, type Fields, lookUp, tagged, text, toolInput } from "../../import/fields.ts";
 import { newRecent, type Recent, recall, remember } from "../../import/recent.ts";
 import type { SpoolRecord } from "../../spool/record.ts";
@@ -99,7 +99,7 @@ function contentEvents({ event, payload }: SpoolRecord, state: HookState, tools:
   switch (event) {
     case "UserPromptSubmit": {
       const prompt = withoutReminders(text(payload.prompt) ?? "");
-      if (!prompt.startsWith("<task-notification>")) return prompt ? [{ kind: "prompt", text: prompt }] : [];
+      if (!prompt.startsWith("<task-notification>")) return textEvents("prompt", prompt);
       return [{ kind: "notice", topic: "task", text: tagged(prompt, "summary") ?? "A background task ended." }];
     }
     case "PreToolUse":
@@ -107,10 +107,8 @@ function contentEvents({ event, payload }: SpoolRecord, state: HookState, tools:
     case "PostToolUseFailure":
       return toolEvents(event, payload, state, tools, id);
     case "Stop":
-    case "SubagentStop": {
-      const reply = text(payload.last_assistant_message);
-      return reply ? [{ kind: "reply", text: reply }] : [];
-    }
+    case "SubagentStop":
+      return textEvents("reply", payload.last_assistant_message);
     case "StopFailure":
       return noticeEvents("error", payload.error_details ?? payload.error);
     case "PostCompact":

@@ -1,15 +1,13 @@
 /** What trec installs in Claude Code, and what in its settings can stop that from working. */
 
-import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parseObject } from "../../../base/json.ts";
-import { readText } from "../../../files/read.ts";
+import { readJsonObject } from "../../../files/read.ts";
 import { fields } from "../../import/fields.ts";
-import { projectRoot } from "../../install/folders.ts";
 import { malformedEvents } from "../../install/hook-entries.ts";
 import { FILE_MARK, type Installer, type InstallTarget, type Obstacle } from "../../install/installer.ts";
 import type { JsonDocument } from "../../install/json-document.ts";
 import { runsTrec } from "../../install/shell-text.ts";
+import { projectRoot } from "../../sessions/repository.ts";
 import { claudeHome } from "./home.ts";
 import { statusLine } from "./status-line.ts";
 
@@ -74,10 +72,10 @@ function obstacles({ scope, folder, settingsPath }: InstallTarget, settings: Jso
   // Highest precedence first.
   const [project, user] = scope === "project" ? [folder, claudeHome()] : [join(projectRoot(), ".claude"), folder];
   const paths = [join(project, "settings.local.json"), join(project, "settings.json"), join(user, "settings.json")];
-  const layers = paths.map((path) => {
-    const values = path === settingsPath ? settings.get() : existsSync(path) && parseObject(readText(path));
-    return { path, values: fields(values) };
-  });
+  const layers = paths.map((path) => ({
+    path,
+    values: fields(path === settingsPath ? settings.get() : readJsonObject(path)),
+  }));
   const deciding = (key: string) => layers.find(({ values }) => values[key] !== undefined);
 
   const switched = deciding("disableAllHooks");

@@ -1,5 +1,6 @@
 /** Separates what a person typed from the other text that Claude Code stores as `user` records. */
 
+import type { Attachment } from "../../../trace/schema.ts";
 import type { EventDraft } from "../../harness.ts";
 import { type Fields, fields, readContent, tagged, text } from "../../import/fields.ts";
 import { withoutReminders } from "./reminders.ts";
@@ -15,10 +16,9 @@ export function userEvents(record: Fields, state: ClaudeState, firstId: string):
   const words = ownWords(texts);
   const command = commandEvents(words, state, firstId);
   if (command) return command;
-  if (words === "" && !attachments) return [];
   const origin = fields(record.origin).kind;
   const isPrompt = origin === undefined || origin === "human" || record.isSidechain === true;
-  return [isPrompt ? { kind: "prompt", text: words, attachments } : { kind: "notice", topic: "info", text: words }];
+  return promptOrNotice(isPrompt, words, attachments);
 }
 
 /** A prompt typed mid-turn may be stored only as an attachment. */
@@ -29,10 +29,13 @@ export function queuedEvents(attachment: Fields): EventDraft[] {
   if (attachment.commandMode === "task-notification" || words.startsWith("<task-notification>")) {
     return [taskNotice(words)];
   }
-  if (words === "" && !attachments) return [];
   const isHuman = (text(fields(attachment.origin).kind) ?? "human") === "human";
-  if (!isHuman) return [{ kind: "notice", topic: "info", text: words }];
-  return [{ kind: "prompt", text: words, attachments, midTurn: true }];
+  return promptOrNotice(isHuman, words, attachments, true);
+}
+
+function promptOrNotice(isPrompt: boolean, text: string, attachments?: Attachment[], midTurn?: true): EventDraft[] {
+  if (text === "" && !attachments) return [];
+  return [isPrompt ? { kind: "prompt", text, attachments, midTurn } : { kind: "notice", topic: "info", text }];
 }
 
 function ownWords(texts: string[]): string {
@@ -80,8 +83,6 @@ export function commandEvents(markup: string, state: ClaudeState, firstId: strin
       state.userShellCall = undefined;
       return [{ kind: "tool_result", callId, output }];
     }
-    default:
-      return undefined;
   }
 }
 

@@ -3,7 +3,7 @@
 import { noTokens, totalTokens } from "../../../trace/summary.ts";
 import type { EventDraft } from "../../harness.ts";
 import { noticeEvents } from "../../import/drafts.ts";
-import { count, type Fields, fields, lookUp, objects, readContent, text } from "../../import/fields.ts";
+import { contentText, count, type Fields, fields, lookUp, objects, text } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
 import { BOOKKEEPING_TYPES } from "./lines.ts";
 import { commandEvents, queuedEvents, userEvents } from "./prompts.ts";
@@ -57,7 +57,7 @@ function sidechainEvents(record: Fields, state: ClaudeState, firstId: string): E
   remember(state.records, text(record.uuid) ?? firstId, agent);
   const drafts = chainEvents(record, state, firstId, agent).map((draft): EventDraft => ({ ...draft, agent }));
   if (known) return drafts;
-  const prompt = readContent(fields(record.message).content).texts.join("\n");
+  const prompt = contentText(fields(record.message).content);
   const [callId = "", call] = [...state.agentCalls].find(([, call]) => call.prompt === prompt) ?? [];
   state.agentCalls.delete(callId);
   const { name, description } = call ?? {};
@@ -102,7 +102,7 @@ function assistantEvents(record: Fields, state: ClaudeState, agent: string): Eve
   const model = text(message.model);
   if (record.isApiErrorMessage === true || model === "<synthetic>") {
     // The harness also writes synthetic messages for a reply that was interrupted, and as filler where a turn had none.
-    const words = readContent(message.content).texts.join("\n");
+    const words = contentText(message.content);
     if (record.isApiErrorMessage === true) return [{ kind: "notice", topic: "error", text: words }];
     return /^(No response requested\.|\(no content\))?$/.test(words) ? [] : [{ kind: "reply", text: words }];
   }
@@ -111,8 +111,8 @@ function assistantEvents(record: Fields, state: ClaudeState, agent: string): Eve
     state.models.set(agent, model);
     drafts.push({ kind: "model", model });
   }
-  const blocks = text(message.content) ? [{ type: "text", text: message.content }] : objects(message.content);
-  for (const block of blocks as Fields[]) {
+  const blocks: Fields[] = text(message.content) ? [{ type: "text", text: message.content }] : objects(message.content);
+  for (const block of blocks) {
     const words = text(block.type === "thinking" ? block.thinking : block.text);
     if (block.type === "tool_use") drafts.push(...callEvents(block, state));
     else if (words?.trim()) drafts.push({ kind: block.type === "thinking" ? "thinking" : "reply", text: words });

@@ -9,8 +9,10 @@ import { patchChanges } from "./patches.ts";
 import type { CodexState } from "./state.ts";
 import { describeCall, patchOf, readOutput } from "./tools.ts";
 
+export const callIdOf = (item: Fields, firstId: string) => text(item.call_id) ?? text(item.id) ?? `call-${firstId}`;
+
 export function callEvents(item: Fields, state: CodexState, firstId: string): EventDraft[] {
-  const callId = text(item.call_id) ?? text(item.id) ?? `call-${firstId}`;
+  const callId = callIdOf(item, firstId);
   const name = nameOf(item);
   const args = typeof item.arguments === "string" ? (parseObject(item.arguments) ?? item.arguments) : item.arguments;
   const input = toolInput(args ?? item.input ?? item.action ?? item.revised_prompt);
@@ -23,10 +25,8 @@ export function callEvents(item: Fields, state: CodexState, firstId: string): Ev
   if (item.type !== "web_search_call" && item.type !== "image_generation_call") return [call];
   // The provider runs these, so no output follows.
   const { attachments } = readContent(item.result ? [{ type: "image", mimeType: "image/png", data: item.result }] : []);
-  return [
-    call,
-    { kind: "tool_result", callId, output: "", failed: item.status === "failed" || undefined, attachments },
-  ];
+  const failed = item.status === "failed" || undefined;
+  return [call, { kind: "tool_result", callId, output: "", failed, attachments }];
 }
 
 function nameOf({ type, name, namespace }: Fields): string {

@@ -8,8 +8,7 @@ import { filesBelow } from "../../../files/folders.ts";
 import { readChunks } from "../../../files/lines.ts";
 import type { NativeHeader, SessionFile, SubagentFile } from "../../harness.ts";
 import { count, type Fields, fields, text } from "../../import/fields.ts";
-import type { EarlierHistory } from "../../import/json-lines-store.ts";
-import { isCompressed, peekRecords } from "../../import/records.ts";
+import { type EarlierHistory, isCompressed, peekRecords } from "../../import/records.ts";
 import type { CodexState } from "./state.ts";
 
 /** A reverted thread goes on in a new file, whose name adds `_` and an id of the file's own. */

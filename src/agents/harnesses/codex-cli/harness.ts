@@ -1,5 +1,5 @@
 import type { Harness } from "../../harness.ts";
-import { jsonLinesStore } from "../../import/json-lines-store.ts";
+import { jsonLinesStore } from "../../import/records.ts";
 import { claudeStyleHooks } from "../claude-code/hooks.ts";
 import { hookResult } from "./calls.ts";
 import { earlierHistory, peekCwd, readHeader, sessionFiles, subagentFiles } from "./files.ts";
@@ -12,12 +12,7 @@ export const harness: Harness<CodexState> = {
   importCommand: { word: "codex", flag: "rollout", help: "Codex's rollout, plain or .zst" },
   installer: codexInstaller,
   hooks: claudeStyleHooks({ describeCall, hookResult }),
-  store: jsonLinesStore({
-    header: readHeader,
-    timeOf: (record) => record.timestamp,
-    bookkeeping: BOOKKEEPING,
-    earlierHistory,
-  }),
+  store: jsonLinesStore({ readHeader, bookkeeping: BOOKKEEPING, earlierHistory }),
   sessionFiles,
   peekCwd,
   newState: (_path, parent) => new CodexState(parent),

@@ -4,10 +4,10 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { readText } from "../../../files/read.ts";
-import { realPath } from "../../install/folders.ts";
 import { spoolHooks } from "../../install/hook-entries.ts";
 import type { Installer, InstallTarget, Obstacle } from "../../install/installer.ts";
 import type { JsonDocument } from "../../install/json-document.ts";
+import { realPath } from "../../sessions/repository.ts";
 import { codexHome } from "./files.ts";
 
 /** The parts of Codex's config.toml that affect hooks. Any of them may be missing. */

@@ -7,6 +7,7 @@ import type { ToolCallEvent, ToolResultEvent } from "../../../trace/schema.ts";
 import type { EventDraft } from "../../harness.ts";
 import { type Fields, fields, integer, readContent, strings, text, toolInput } from "../../import/fields.ts";
 import { recall } from "../../import/recent.ts";
+import { callIdOf } from "./calls.ts";
 import { promptEvents, replyEvents } from "./messages.ts";
 import { reportedChanges } from "./patches.ts";
 import type { CodexState } from "./state.ts";
@@ -23,14 +24,10 @@ interface FinishedCall {
   result: Pick<ToolResultEvent, "output" | "failed" | "exitCode" | "attachments">;
 }
 
-export function itemEvents(
-  item: Fields,
-  turnId: string | undefined,
-  state: CodexState,
-  firstId: string,
-): EventDraft[] | undefined {
-  const callId = text(item.call_id) ?? text(item.id) ?? `call-${firstId}`;
-  const scriptId = recall(state.scripts, turnId ?? state.turnId);
+/** `turn` is the id of the turn that the item names, if it names one. */
+export function itemEvents(item: Fields, turn: unknown, state: CodexState, firstId: string): EventDraft[] | undefined {
+  const callId = callIdOf(item, firstId);
+  const scriptId = recall(state.scripts, text(turn) ?? state.turnId);
   switch (item.type) {
     case "UserMessage":
       state.isPaginated = true;
@@ -106,7 +103,5 @@ function readWork(item: Fields): FinishedCall | undefined {
         result: { output: texts.join("\n"), failed: hasFailed, attachments },
       };
     }
-    default:
-      return undefined;
   }
 }

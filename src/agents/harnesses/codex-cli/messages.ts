@@ -2,7 +2,8 @@
 
 import { parseObject } from "../../../base/json.ts";
 import type { EventDraft } from "../../harness.ts";
-import { type Fields, type MessageContent, readContent, tagged } from "../../import/fields.ts";
+import { noticeEvents } from "../../import/drafts.ts";
+import { contentText, type Fields, type MessageContent, readContent, tagged } from "../../import/fields.ts";
 import type { CodexState } from "./state.ts";
 import { readOutput } from "./tools.ts";
 
@@ -15,14 +16,14 @@ export function messageEvents(message: Fields, state: CodexState, firstId: strin
   const content = readContent(message.content);
   const [first = ""] = content.texts;
   if (first.startsWith("<user_shell_command>")) return shellEscapeEvents(first, state, firstId);
-  if (first.startsWith("<subagent_notification>")) return [subagentNotice(first)];
+  if (first.startsWith("<subagent_notification>")) return subagentNotice(first);
   const isInjected = /^\s*(<(?!image\b)|# AGENTS\.md instructions)/.test(first);
   if (!isInjected) state.userMessage = content;
   return [];
 }
 
 export function replyEvents(content: unknown): EventDraft[] {
-  const whole = readContent(content).texts.join("\n");
+  const whole = contentText(content);
   // A proposed plan has a record of its own.
   const plan = /^<proposed_plan>$/m.test(whole) ? tagged(whole, "proposed_plan") : undefined;
   const text = plan === undefined ? whole : whole.replace(`<proposed_plan>${plan}</proposed_plan>`, "").trim();
@@ -69,12 +70,8 @@ function shellEscapeEvents(markup: string, state: CodexState, firstId: string): 
   ];
 }
 
-function subagentNotice(markup: string): EventDraft {
+function subagentNotice(markup: string): EventDraft[] {
   const { status } = parseObject(tagged(markup, "subagent_notification") ?? "") ?? {};
   const [outcome, words] = typeof status === "string" ? [status] : (Object.entries(status ?? {})[0] ?? ["ended"]);
-  return {
-    kind: "notice",
-    topic: "task",
-    text: `Subagent ${outcome}${typeof words === "string" ? `\n\n${words}` : ""}`,
-  };
+  return noticeEvents("task", `Subagent ${outcome}${typeof words === "string" ? `\n\n${words}` : ""}`);
 }

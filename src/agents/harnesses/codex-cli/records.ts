@@ -5,8 +5,8 @@
 
 import { totalTokens } from "../../../trace/summary.ts";
 import type { EventDraft } from "../../harness.ts";
-import { noticeEvents } from "../../import/drafts.ts";
-import { count, type Fields, fields, readContent, text } from "../../import/fields.ts";
+import { noticeEvents, textEvents } from "../../import/drafts.ts";
+import { contentText, count, type Fields, fields, readContent, text } from "../../import/fields.ts";
 import { recall, remember } from "../../import/recent.ts";
 import { callEvents, outputEvents } from "./calls.ts";
 import { itemEvents } from "./items.ts";
@@ -92,10 +92,10 @@ function modelOutputEvents(item: Fields, state: CodexState, firstId: string): Ev
       return state.isPaginated ? [] : replyEvents(item.content);
     case "reasoning": {
       const thought = [item.summary, item.content].flatMap((part) => readContent(part).texts).join("\n\n");
-      return thought ? [{ kind: "thinking", text: thought }] : [];
+      return textEvents("thinking", thought);
     }
     case "agent_message":
-      return noticeEvents("task", readContent(item.content).texts.join("\n"));
+      return noticeEvents("task", contentText(item.content));
     case "function_call":
     case "custom_tool_call":
     case "local_shell_call":
@@ -140,15 +140,15 @@ function screenEvents(event: Fields, state: CodexState, firstId: string): EventD
       return from ? [{ kind: "rewind", from }] : [];
     }
     case "thread_name_updated":
-      return text(event.thread_name) && !state.parentTurns ? [{ kind: "title", text: String(event.thread_name) }] : [];
+      return state.parentTurns ? [] : textEvents("title", event.thread_name);
     case "error":
       return noticeEvents("error", event.message);
     case "item_completed":
-      return itemEvents(fields(event.item), text(event.turn_id), state, firstId);
+      return itemEvents(fields(event.item), event.turn_id, state, firstId);
     case "exec_command_end":
     case "patch_apply_end":
     case "mcp_tool_call_end":
-      return itemEvents(event, text(event.turn_id), state, firstId);
+      return itemEvents(event, event.turn_id, state, firstId);
     default:
       return BOOKKEEPING_EVENTS.includes(event.type as string) || text(event.type)?.startsWith("collab_")
         ? []
