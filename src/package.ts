@@ -11,3 +11,9 @@ export function packagePath(...segments: string[]): string {
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string }).version;
 }
+
+/** Loads the bundle that the build makes of `NAME.entry.ts`. */
+export function loadEntry<Exports>(name: string): Exports {
+  const path = packagePath("dist", `${name}.cjs`);
+  return process.getBuiltinModule("node:module").createRequire(path)(path);
+}

@@ -5,7 +5,6 @@ import { optimizeLate } from "../base/v8-tuning.ts";
 import { checkWritable } from "../files/write.ts";
 import type { Output } from "../outputs/rule.ts";
 import * as artifacts from "../render/artifacts.ts";
-import type { PictureStyle } from "../render/look.ts";
 import type { Size } from "../screen/frame.ts";
 import { screenText } from "../screen/text.ts";
 import type { SettledScreen } from "../session/contract.ts";
@@ -46,50 +45,39 @@ type Captured = artifacts.Capture &
   Pick<SettledScreen, "outputBytes"> &
   Partial<Pick<SettledScreen, "reason" | "exit" | "theme">>;
 
-export class ArtifactOutput {
-  readonly look: PictureStyle;
-  readonly formats: artifacts.Format[];
-  /** Undefined when the output goes to stdout. */
-  readonly #paths: artifacts.ArtifactPaths | undefined;
-  readonly #hasOwnTheme: boolean;
-  readonly #context: Context;
-
-  /** Throws, before any program starts, if a path cannot be written or a screen of these sizes cannot be drawn. */
-  constructor(flags: OutputFlags, sizes: readonly Size[], context: Context) {
-    const toStdout = flags.out === "-";
-    const formats = chosenFormats(flags);
-    if (toStdout && formats.length !== 1) {
-      throw badInput("usage", "--out - prints exactly one format.", "Name one with --format, or write files.");
-    }
-    if (toStdout && formats[0] === "png" && (context.json || process.stdout.isTTY)) {
-      throw badInput("usage", "A PNG cannot be printed to a terminal or inside JSON.", "Use --out NAME.png.");
-    }
-    this.#paths = toStdout ? undefined : artifacts.artifactPaths(flags.out, formats);
-    this.formats = this.#paths ? (Object.keys(this.#paths) as artifacts.Format[]) : formats;
-    this.look = lookFrom(flags);
-    this.#hasOwnTheme = flags.theme !== undefined;
-    this.#context = context;
-    artifacts.checkRenderable(this.formats, sizes, this.look);
-    for (const path of Object.values(this.#paths ?? {})) checkWritable(path);
+/** Throws, before any program starts, if a path cannot be written or a screen of these sizes cannot be drawn. */
+export function artifactOutput(flags: OutputFlags, sizes: readonly Size[], context: Context) {
+  const toStdout = flags.out === "-";
+  const chosen = chosenFormats(flags);
+  if (toStdout && chosen.length !== 1) {
+    throw badInput("usage", "--out - prints exactly one format.", "Name one with --format, or write files.");
   }
+  if (toStdout && chosen[0] === "png" && (context.json || process.stdout.isTTY)) {
+    throw badInput("usage", "A PNG cannot be printed to a terminal or inside JSON.", "Use --out NAME.png.");
+  }
+  const paths = toStdout ? undefined : artifacts.artifactPaths(flags.out, chosen);
+  const formats = paths ? (Object.keys(paths) as artifacts.Format[]) : chosen;
+  const look = lookFrom(flags);
+  artifacts.checkRenderable(formats, sizes, look);
+  for (const path of Object.values(paths ?? {})) checkWritable(path);
 
-  async deliver(captured: Captured, signal?: AbortSignal): Promise<void> {
+  async function deliver(captured: Captured, signal?: AbortSignal): Promise<void> {
     const { frame, output, outputBytes, reason, exit, theme } = captured;
-    const context = this.#context;
     optimizeLate();
-    const look = theme && !this.#hasOwnTheme ? { ...this.look, theme } : this.look;
-    const truncated = this.formats.includes("ansi") && output.length < outputBytes;
+    const themed = theme && flags.theme === undefined ? { ...look, theme } : look;
+    const truncated = formats.includes("ansi") && output.length < outputBytes;
     if (truncated) {
       context.notice(`The raw output is cut to ${output.length} of its ${outputBytes} bytes; --max-bytes keeps more.`);
     }
     const summary = { reason, exit, cols: frame.cols, rows: frame.rows, truncated, text: screenText(frame.lines) };
-    if (this.#paths) {
-      await artifacts.writeArtifacts(this.#paths, captured, look, signal);
-      return context.result({ ...summary, files: this.#paths }, Object.values(this.#paths).join("\n"));
+    if (paths) {
+      await artifacts.writeArtifacts(paths, captured, themed, signal);
+      return context.result({ ...summary, files: paths }, Object.values(paths).join("\n"));
     }
-    const [format = "txt"] = this.formats;
-    const content = await artifacts.renderArtifact(format, captured, look);
+    const [format = "txt"] = formats;
+    const content = await artifacts.RENDERERS[format](captured, themed);
     if (context.json) context.result({ ...summary, format, content: Buffer.from(content).toString() }, "");
     else print(1, content);
   }
+  return { look, formats, deliver };
 }

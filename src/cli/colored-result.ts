@@ -7,10 +7,7 @@ function wantsColor({ NO_COLOR, FORCE_COLOR, TERM } = process.env): boolean {
   return FORCE_COLOR ? FORCE_COLOR !== "0" : isatty(1) && TERM !== "dumb";
 }
 
-/**
- * `context.result`, in colour on a terminal. It escapes nothing, so `text` must pass untrusted text through
- * `printable`.
- */
+/** `context.result`, in colour on a terminal. It escapes nothing: pass untrusted text through `printable`. */
 export function coloredResult(context: Context, value: unknown, text: (color: boolean) => string): void {
   if (context.json) context.result(value, "");
   else print(1, `${text(wantsColor())}\n`);

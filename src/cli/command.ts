@@ -65,7 +65,7 @@ export type FlagValues<F extends Flags> = {
         : Scalar<F[K]> | undefined;
 };
 
-export type ArgumentValues<A extends Arguments> = {
+type ArgumentValues<A extends Arguments> = {
   -readonly [K in keyof A]: A[K] extends { variadic: true }
     ? string[]
     : A[K] extends { optional: true }

@@ -6,7 +6,6 @@ import { type Declaration, type Flag, flagsByName } from "./command.ts";
 
 const LIST_SESSIONS = "trec list --names 2>/dev/null";
 
-const takesPath = (flag: Flag) => flag.path !== undefined;
 const spellings = (long: string, flag: Flag) => [`--${long}`, ...(flag.short ? [`-${flag.short}`] : [])];
 
 /** What the first argument may be: fixed words, a session's name, or else a path. */
@@ -45,7 +44,7 @@ complete -o default -F _trec trec`;
 function zsh(catalog: Catalog): string {
   const cases = Object.entries(catalog).map(([name, command]) => {
     const options = [...flagsByName(command)].flatMap(([long, flag]) => {
-      const action = flag.type === "choice" ? `(${flag.choices.join(" ")})` : takesPath(flag) ? "_files" : " ";
+      const action = flag.type === "choice" ? `(${flag.choices.join(" ")})` : flag.path ? "_files" : " ";
       const help = flag.help.replace(/[[\]:\\]/g, "\\$&");
       const value = flag.type === "boolean" ? "" : `:${long}:${action}`;
       return spellings(long, flag).map((word) =>
@@ -83,7 +82,7 @@ function fish(catalog: Catalog): string {
           : [`${within} -f -a '${first === "session" ? `(${LIST_SESSIONS})` : first.join(" ")}'`]),
         ...[...flagsByName(command)].map(([long, flag]) => {
           const choices = flag.type === "choice" ? ` -a '${flag.choices.join(" ")}'` : "";
-          const value = flag.type === "boolean" ? "" : takesPath(flag) ? " -r" : ` -x${choices}`;
+          const value = flag.type === "boolean" ? "" : flag.path ? " -r" : ` -x${choices}`;
           return `${within} -l ${long}${flag.short ? ` -s ${flag.short}` : ""}${value} -d ${text(flag.help)}`;
         }),
       ];

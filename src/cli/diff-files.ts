@@ -6,8 +6,16 @@ import { renderPng } from "../render/png.ts";
 import { renderSvg } from "../render/svg.ts";
 import type { Compared } from "../viewer/compare-files.ts";
 import { reportHtml } from "../viewer/report-html.ts";
-import { comparedJson, differing, isSame, type Labels, SIDE_OF, verdict } from "./diff-output.ts";
-import type { DiffFormat, DiffPaths } from "./diff-paths.ts";
+import {
+  comparedJson,
+  type DiffFormat,
+  type DiffPaths,
+  differing,
+  isSame,
+  type Labels,
+  SIDE_OF,
+  verdict,
+} from "./diff-output.ts";
 
 function picture(compared: Compared, labels: Labels) {
   const shown = isSame(compared) ? compared.files.slice(0, 1) : differing(compared);
@@ -35,7 +43,7 @@ const WRITERS = {
         : { message: verdict(file, labels), screen: { frame: file.frame, side: SIDE_OF[file.status] } }),
     }));
     const title = `${labels.expected} → ${labels.actual}`;
-    return reportHtml({ title, labels, comparisons, leftOut: leftOut.map(({ path, reason }) => `${path}: ${reason}`) });
+    return reportHtml(comparisons, { title, labels, leftOut });
   },
   json: (compared) => `${JSON.stringify(comparedJson(compared), null, 2)}\n`,
 } satisfies Record<DiffFormat, (compared: Compared, labels: Labels) => string | Promise<Uint8Array>>;

@@ -2,17 +2,17 @@
 
 import { inDraft } from "../files/write.ts";
 import type { RecordingKind } from "../outputs/recordings.ts";
-import { exportCast } from "../recording/export-cast.ts";
+import { exportCast } from "../recording/cast-writer.ts";
 import { withoutStart } from "../recording/opening-screen.ts";
 import { trim } from "../recording/retime.ts";
 import { frameAt } from "../recording/timeline.ts";
 import type { AnimationWriter } from "../render/animation/animation.ts";
 import { writeApng } from "../render/animation/apng.ts";
-import { Compositor } from "../render/animation/compositor.ts";
+import { compositorFor } from "../render/animation/compositor.ts";
 import { writeGif } from "../render/animation/gif.ts";
 import { writeMp4, writeWebm } from "../render/animation/video.ts";
 import { type Format as Artifact, writeArtifacts } from "../render/artifacts.ts";
-import { writePlayer } from "../viewer/player-html.ts";
+import { writePlayer } from "../viewer/clip-html.ts";
 import { type AnimationOptions, animationOf, type ExportJob, windowTitle } from "./export-job.ts";
 import { withProgress } from "./progress.ts";
 
@@ -38,12 +38,12 @@ function animated(gives: string, writer: AnimationWriter, options?: AnimationOpt
   return { gives, takes: "showKeys", write };
 }
 
-function still(gives: string, artifact: Artifact, { isPicture = false } = {}): ExportFormat {
+function still(gives: string, artifact: Artifact): ExportFormat {
   const write = (job: ExportJob, path: string) => {
     const { theme } = job.look;
     const screen = frameAt(job.recording, job.atMs ?? job.retiming.toMs, theme);
-    const title = isPicture ? windowTitle(job) : undefined;
-    const frame = new Compositor({ size: screen, theme, title }).compose(screen);
+    const title = artifact === "png" || artifact === "svg" ? windowTitle(job) : undefined;
+    const frame = compositorFor({ size: screen, theme, title }).compose(screen);
     return writeArtifacts({ [artifact]: path }, { frame, output: new Uint8Array() }, job.look, job.interruption());
   };
   return { gives, takes: "at", write };
@@ -71,8 +71,8 @@ export const FORMATS: Record<string, ExportFormat> = {
   ".webm": animated("a VP9 video, through ffmpeg", writeWebm),
   ".html": animated("a player in one file", writePlayer, { isPlayer: true }),
   ".cast": { gives: "an asciicast", recording: "cast", write: writeCast },
-  ".png": still("a picture of one screen", "png", { isPicture: true }),
-  ".svg": still("the same as vectors", "svg", { isPicture: true }),
+  ".png": still("a picture of one screen", "png"),
+  ".svg": still("the same as vectors", "svg"),
   ".txt": still("one screen's text", "txt"),
   ".json": still("one screen's cells", "json"),
   ".ansi": { gives: "the raw output", takes: "at", write: writeOutput },

@@ -5,24 +5,14 @@ import { filesOf, openSession, refuseRawFile, type SessionSource } from "../agen
 import { traceBytes, writeTraceFile } from "../trace/file.ts";
 import type { TraceEvent } from "../trace/schema.ts";
 import { Summarizer } from "../trace/summary.ts";
-import type { Context, Flag } from "./command.ts";
+import type { Context, Flags } from "./command.ts";
+import { OUTPUT_FILE } from "./common-flags.ts";
 import { print } from "./context.ts";
 
 export const OUTPUT_FLAGS = {
-  out: {
-    type: "string",
-    value: "FILE",
-    required: true,
-    path: "output",
-    help: "Where to write the trace, or - for stdout",
-  },
-  cursor: {
-    type: "string",
-    value: "FILE",
-    path: "output",
-    help: "Keep the place here, and write only what is new since the last run",
-  },
-} as const satisfies Record<string, Flag>;
+  out: { ...OUTPUT_FILE, required: true, help: "Where to write the trace, or - for stdout" },
+  cursor: { ...OUTPUT_FILE, help: "Keep the place here, and write only what is new since the last run" },
+} as const satisfies Flags;
 
 export async function importTo(
   { out, cursor }: { out: string; cursor?: string },

@@ -20,5 +20,5 @@ export const PICTURE_FLAGS = {
 export function lookFrom(flags: FlagValues<typeof PICTURE_FLAGS>): PictureStyle {
   const { theme, pixelRatio, hideCursor, fontFamily, cellWidth, cellHeight, padding } = flags;
   const colors = theme === undefined ? DEFAULT_LOOK.theme : loadTheme(theme);
-  return { ...DEFAULT_LOOK, theme: colors, pixelRatio, hideCursor, fontFamily, cellWidth, cellHeight, padding };
+  return { theme: colors, pixelRatio, hideCursor, fontFamily, cellWidth, cellHeight, padding };
 }

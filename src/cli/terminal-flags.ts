@@ -3,7 +3,7 @@
 import { badInput } from "../base/errors.ts";
 import type { Output } from "../outputs/rule.ts";
 import { LAUNCH_OPTIONS, THEME_OPTION } from "../session/options/launch.ts";
-import type { Flags, FlagValues } from "./command.ts";
+import type { Flags } from "./command.ts";
 import { flagsFor, requestFrom } from "./option-flags.ts";
 
 export const TERMINAL_FLAGS = {
@@ -14,8 +14,10 @@ export const TERMINAL_FLAGS = {
 
 export const recordingOutput = (path: string): Output[] => [{ path, recording: "trec" }];
 
+type EnvironmentFlags = { env: string[]; unsetEnv: string[] };
+
 /** `--env` and `--unset-env` as changes to an environment. */
-export function environmentChanges({ env, unsetEnv = [] }: { env: string[]; unsetEnv?: string[] }) {
+export function environmentChanges({ env, unsetEnv }: EnvironmentFlags) {
   const assignments = env.map((assignment): [string, string | null] => {
     const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
     if (name) return [name, value];
@@ -24,13 +26,8 @@ export function environmentChanges({ env, unsetEnv = [] }: { env: string[]; unse
   return Object.fromEntries([...unsetEnv.map((name): [string, null] => [name, null]), ...assignments]);
 }
 
-type LaunchValues = Pick<FlagValues<typeof TERMINAL_FLAGS>, "env" | "unsetEnv"> & {
-  program: string[];
-  force?: boolean;
-};
-
 /** The launch request for these flags, without its theme, which the caller loads. */
-export function launchRequest(values: LaunchValues) {
+export function launchRequest(values: EnvironmentFlags & { program: string[]; force?: boolean }) {
   const env = environmentChanges(values);
   return { ...requestFrom(LAUNCH_OPTIONS, values), command: values.program, env, force: values.force || undefined };
 }

@@ -1,6 +1,4 @@
-/**
- * Declares a command that writes files. Before it runs, outputs/rule.ts checks the paths in its flags and arguments.
- */
+/** Declares a command that writes files. Before it runs, outputs/rule.ts checks the paths that it was given. */
 
 import { programFiles } from "../outputs/program-files.ts";
 import { type Output, withOutputs } from "../outputs/rule.ts";
@@ -9,9 +7,7 @@ import type { Arguments, Command, Flags, None } from "./command.ts";
 type CommandValues<F extends Flags, A extends Arguments> = Parameters<Command<F, A>["run"]>[0];
 
 interface WritingCommand<F extends Flags, A extends Arguments> extends Command<F, A> {
-  /**
-   * Maps an output flag's value to the files that it writes. Without an entry, the value is one file, not a recording.
-   */
+  /** The files that an output flag's value stands for. Without an entry, it is one file, and not a recording. */
   outputs?: { [K in keyof (F & A)]?: (value: string, values: CommandValues<F, A>) => Output[] };
   /** What the command reads besides the declared paths, such as the files in a folder. */
   moreInputs?(values: CommandValues<F, A>): string[];

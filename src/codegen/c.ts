@@ -7,7 +7,7 @@ import type { Cue } from "../plan/infer/cues.ts";
 import { DEFAULTS } from "../session/contract.ts";
 import type { Script, ScriptWriter, Statement } from "./script.ts";
 import { sdkCall } from "./sdk-calls.ts";
-import { bytePieces, commentText, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
+import { bytePieces, commentText, indent, isModifiedMouse, list, literals } from "./syntax.ts";
 
 const UNIT = "    ";
 
@@ -19,9 +19,9 @@ function octal(code: number): string {
 
 /** A string literal, escaped so that two question marks cannot start a trigraph. */
 const literal = (text: string) =>
-  pieces(text)
-    .map((piece) => quote(piece, octal, false).replace(/(?<=\?)\?(?=[=(/)'<!>-])/g, "\\?"))
-    .join("\n");
+  literals(text, octal, false)
+    .join("\n")
+    .replace(/(?<=\?)\?(?=[=(/)'<!>-])/g, "\\?");
 
 /** Text that can neither open nor close a comment, nor form the trigraph for a backslash. */
 const safe = (text: string) => commentText(text).replace(/\*(?=\/)|\/(?=\*)|\?\?(?=\/)/g, "$& ");

@@ -5,17 +5,14 @@ import { formatStep, type Step } from "../input/steps.ts";
 import type { Cue } from "../plan/infer/cues.ts";
 import type { Script, ScriptWriter, Statement } from "./script.ts";
 import { sdkCall } from "./sdk-calls.ts";
-import { bytePieces, commentText, hex, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
+import { bytePieces, commentText, hex, indent, isModifiedMouse, list, literals } from "./syntax.ts";
 
 export const UNIT = "    ";
 
 const escaped = (code: number) =>
   code < 0x100 ? `\\x${hex(code, 2)}` : code < 0x10000 ? `\\u${hex(code, 4)}` : `\\U${hex(code, 8)}`;
 
-export const literal = (text: string) =>
-  pieces(text)
-    .map((piece) => quote(piece, escaped))
-    .join("\n");
+export const literal = (text: string) => literals(text, escaped).join("\n");
 
 export const call = (name: string, ...args: (string | number)[]) => list(`s.${name}(`, args.map(String), ")", UNIT);
 

@@ -1,6 +1,7 @@
 /** Lays a plan out as a `Script`, which is the same for every language. A `ScriptWriter` then prints it. */
 
-import { basename, dirname, parse, relative } from "node:path";
+import { basename, dirname, isAbsolute, normalize, parse, relative, resolve, sep } from "node:path";
+import { badInput } from "../base/errors.ts";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
 import type { Step } from "../input/steps.ts";
 import type { Assertion } from "../plan/infer/assertions.ts";
@@ -77,6 +78,14 @@ const SPARE_MS = 30_000;
 /** In a test, a wait gets its own timeout only if the recorded program took at least this long. */
 const SLOW_MS = 1000;
 
+/** The path for a script to record to. It is made absolute if, from another folder, it could overwrite `source`. */
+export function recordPath(source: string, recordFile: string | undefined): string | undefined {
+  if (recordFile === undefined) return undefined;
+  if (recordFile === "") throw badInput("usage", "--record-file is empty.", "Name a file, such as rerun.trec.");
+  const tail = normalize(recordFile).replace(/^(\.\.[\\/])+/, "");
+  return !isAbsolute(tail) && resolve(source).endsWith(sep + tail) ? resolve(recordFile) : recordFile;
+}
+
 function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLaunch {
   const { cols, rows, shell, command, clean, profile } = header;
   const host = profileNamed(profile);
@@ -131,11 +140,8 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
     if (isAfterEnter) body.push({ kind: "blank" });
     isAfterEnter = isEnter(step);
     if (note && options.includeRawComments) comment(note);
-    body.push(
-      step.kind === "wait"
-        ? { kind: "wait", cue: { text: step.text }, timeoutMs: timeoutAt(timeMs) }
-        : (step as Statement),
-    );
+    if (step.kind === "wait") body.push({ kind: "wait", cue: { text: step.text }, timeoutMs: timeoutAt(timeMs) });
+    else body.push(step as Statement);
   }
   const { exit, timeMs, sleepMs, wait } = plan.ending;
   const exits = endsItself(exit);

@@ -14,28 +14,26 @@ const MAX_LINE_LENGTH = 100;
 
 export const hex = (value: number, digits: number) => value.toString(16).padStart(digits, "0");
 
-/** A string literal, in the quotes that need fewer escapes. `escapeUnseen` escapes an UNSEEN character. */
-export function quote(text: string, escapeUnseen: (code: number) => string, allowsSingle = true): string {
-  const mark = allowsSingle && text.split('"').length > text.split("'").length ? "'" : '"';
-  const inside = text
-    .replaceAll("\\", "\\\\")
-    .replaceAll(mark, `\\${mark}`)
-    .replace(UNSEEN, (c) => SHORT_ESCAPES[c] ?? escapeUnseen(c.codePointAt(0) ?? 0));
-  return mark + inside + mark;
-}
-
-/** Long text in pieces, each to be a literal on a line of its own. */
-export function pieces(text: string): string[] {
-  return text.length <= MAX_SHORT_LENGTH ? [text] : (text.match(PIECE) ?? []).filter((piece) => piece !== "");
+/**
+ * String literals for `text`: several if it is long, each for a line of its own. They are in the quotes that need
+ * fewer escapes. `escapeUnseen` escapes an UNSEEN character.
+ */
+export function literals(text: string, escapeUnseen: (code: number) => string, allowsSingle = true): string[] {
+  const pieces = text.length <= MAX_SHORT_LENGTH ? [text] : (text.match(PIECE) ?? []).filter((piece) => piece !== "");
+  return pieces.map((piece) => {
+    const mark = allowsSingle && piece.split('"').length > piece.split("'").length ? "'" : '"';
+    const inside = piece
+      .replaceAll("\\", "\\\\")
+      .replaceAll(mark, `\\${mark}`)
+      .replace(UNSEEN, (c) => SHORT_ESCAPES[c] ?? escapeUnseen(c.codePointAt(0) ?? 0));
+    return mark + inside + mark;
+  });
 }
 
 /** `\xff` escapes for `bytes`, split into pieces of one line each. */
 export function bytePieces(bytes: Uint8Array): string[] {
-  return (
-    Buffer.from(bytes)
-      .toString("hex")
-      .match(/.{1,40}/g) ?? []
-  ).map((part) => part.replace(/../g, "\\x$&"));
+  const escapes = Buffer.from(bytes).toString("hex").replace(/../g, "\\x$&");
+  return escapes.match(/.{1,80}/g) ?? [];
 }
 
 export function commentText(text: string): string {

@@ -4,16 +4,13 @@ import { shellPath } from "../base/shell-word.ts";
 import { formatStep } from "../input/steps.ts";
 import type { Cue } from "../plan/infer/cues.ts";
 import type { Script, ScriptWriter, Statement } from "./script.ts";
-import { commentText, hex, indent, isModifiedMouse, list, pieces, quote } from "./syntax.ts";
+import { commentText, hex, indent, isModifiedMouse, list, literals } from "./syntax.ts";
 
 export const UNIT = "  ";
 
 const escaped = (code: number) => (code < 0x100 ? `\\x${hex(code, 2)}` : `\\u{${hex(code, 4)}}`);
 
-export const literal = (text: string) =>
-  pieces(text)
-    .map((piece) => quote(piece, escaped))
-    .join(` +\n${UNIT}`);
+export const literal = (text: string) => literals(text, escaped).join(` +\n${UNIT}`);
 
 const call = (name: string, ...args: (string | number)[]) =>
   list(`await session.${name}(`, args.map(String), ");", UNIT);

@@ -4,7 +4,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { requestingAgent } from "../agents/terminals/mcp-caller.ts";
 import { toTrecError } from "../base/errors.ts";
-import { STEPS_HELP } from "../input/steps-help.ts";
+import { STEPS_HELP } from "../input/steps.ts";
 import { packageVersion } from "../package.ts";
 import { describeExit } from "../pty/exit-status.ts";
 import { Snapshot } from "../render/snapshot.ts";

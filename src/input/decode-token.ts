@@ -9,7 +9,7 @@ import type { Step } from "./steps.ts";
 /** `reply` is what the terminal sent by itself: an answer to a query, or a focus report. */
 export type Meaning = Step | DecodedKey | { kind: "reply" };
 
-export interface InputToken {
+interface InputToken {
   length: number;
   meaning: Meaning;
 }

@@ -29,7 +29,7 @@ export const FUNCTION_KEYS = {
 /** Keys that send one character. */
 export const CHARACTER_KEYS = { enter: "\r", escape: "\x1b", tab: "\t", space: " ", backspace: "\x7f" } as const;
 
-export type KeyName = keyof typeof FUNCTION_KEYS | keyof typeof CHARACTER_KEYS;
+type KeyName = keyof typeof FUNCTION_KEYS | keyof typeof CHARACTER_KEYS;
 
 export const KEY_NAMES = [...Object.keys(CHARACTER_KEYS), ...Object.keys(FUNCTION_KEYS)] as KeyName[];
 

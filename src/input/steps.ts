@@ -25,14 +25,22 @@ export type Step =
   /** The name of a marker, or of the environment variable that holds a secret. */
   | { kind: "mark" | "secret"; name: string };
 
-const MAX_SCROLL_COUNT = 1000;
+export const STEPS_HELP = `Steps (positions are column,row from 0):
+  text:VALUE  paste:VALUE  bytes:HEX  secret:ENV_NAME
+  enter escape tab space backspace delete insert up down left right home end page-up page-down f1..f12,
+    or one character; each may follow ctrl-, alt- and shift-
+  click:X,Y[,BUTTON]  click-text:TEXT  mouse-down:X,Y  mouse-up:X,Y  move:X,Y
+  drag:X1,Y1,X2,Y2  scroll:X,Y,up|down[,N]
+  wait:TEXT  sleep:MS  resize:COLSxROWS  mark:NAME`;
+
+export const MAX_SCROLL_COUNT = 1000;
 
 /** Reads the comma-separated values of a step. Each method clears `isValid` if the next value does not fit. */
 class StepFields {
   readonly #values: string[];
   isValid = true;
 
-  constructor(text: string, separator: RegExp = /,/) {
+  constructor(text: string, separator: RegExp) {
     this.#values = text.split(separator).map((value) => value.trim().toLowerCase());
   }
 
@@ -56,7 +64,7 @@ class StepFields {
     return this.choice(MOUSE_BUTTONS, "left");
   }
 
-  static read(text: string, build: (fields: StepFields) => Step, separator?: RegExp): Step | false {
+  static read(text: string, build: (fields: StepFields) => Step, separator = /,/): Step | false {
     const fields = new StepFields(text, separator);
     const step = build(fields);
     return fields.isValid && fields.#values.length === 0 && step;

@@ -1,7 +1,7 @@
 /** Joins small actions into those that a person would write: a word, a click, a drag, a scroll of several notches. */
 
 import { modifierPrefix } from "../input/keys.ts";
-import type { MouseStep, Step } from "../input/steps.ts";
+import { MAX_SCROLL_COUNT, type MouseStep, type Step } from "../input/steps.ts";
 import type { Position } from "../screen/frame.ts";
 import type { Action } from "./actions.ts";
 
@@ -9,7 +9,6 @@ import type { Action } from "./actions.ts";
 const MAX_CLICK_MS = 500;
 /** If the pointer strays more cells than this from a straight line, the moves are kept and not joined into a drag. */
 const MAX_DRAG_WOBBLE = 1.5;
-const MAX_SCROLL_COUNT = 1000;
 
 const isSameCell = (a: Position, b: Position) => a.x === b.x && a.y === b.y;
 

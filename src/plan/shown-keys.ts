@@ -8,7 +8,7 @@ import type { Step } from "../input/steps.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Retiming } from "../recording/retime.ts";
 import type { Press } from "../render/animation/key-overlay.ts";
-import { sameLine } from "../screen/compare.ts";
+import { differingRows } from "../screen/compare.ts";
 import type { Frame } from "../screen/frame.ts";
 import { lineText } from "../screen/text.ts";
 import { asksForSecret } from "../session/secrets/secret-prompt.ts";
@@ -37,7 +37,7 @@ function typedText(step: Step): string | undefined {
 /** Whether the screen changed after `text` in some way other than echoing it, plainly or as mask characters. */
 function isCommand(text: string, before: Frame, after: Frame): boolean {
   if (!MOVES.test(text) || text.length > MAX_COMMAND_LENGTH || asksForSecret(before)) return false;
-  const changed = after.lines.flatMap((line, y) => (sameLine(line, before.lines[y]) ? [] : [y]));
+  const changed = differingRows(before, after);
   const [dx, dy] = (["x", "y"] as const).map((axis) => (after.cursor?.[axis] ?? 0) - (before.cursor?.[axis] ?? 0));
   const hasAdvanced = dy === 0 && dx === text.length;
   // If the cursor advanced as it does for typing, only the cursor's row is searched for an echo.
@@ -66,7 +66,7 @@ function describe(step: Step): Omit<Press, "timeMs"> | undefined {
   }
 }
 
-/** Streams, on the clock that `retiming` gives. */
+/** The times of the presses are those after `retiming`. */
 export function* shownKeys(recording: Recording, retiming: Retiming): Generator<Press> {
   /** For each switch to or from the alternate screen that is yet to be handled, the index of the event after it. */
   const switches: number[] = [];

@@ -1,7 +1,14 @@
 /** Writes asciicast v2 or v3, to be handed to other people. */
 
+import { shellWord } from "../base/shell-word.ts";
+import { keepMemoryFlat } from "../base/v8-tuning.ts";
+import { writeChunks } from "../files/write.ts";
+import { Redactor } from "../redact/redactor.ts";
+import { inBatches } from "./batches.ts";
 import { SECRET_EVENT } from "./cast-reader.ts";
-import { endsItself, type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
+import { endsItself, type Recording, type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
+import { withoutStart } from "./opening-screen.ts";
+import { type Retiming, retime } from "./retime.ts";
 
 /** Output events with the same time are joined, up to this length. */
 const MAX_JOINED_LENGTH = 64 * 1024;
@@ -63,4 +70,26 @@ export function* castLines(
     yield `[${(timeUs - originUs) / 1e6}, "${code}", ${JSON.stringify(data)}]\n`;
     if (version === 3) originUs = timeUs;
   }
+}
+
+/** The command as a shell line. Undefined when it holds a secret, or names the recorder's folder, user or host. */
+function publicCommand({ command, shell, cwd, home, user, host }: RecordingHeader): string | undefined {
+  if (shell || !command) return undefined;
+  const [program, flag, script] = command;
+  const line =
+    program === "/bin/sh" && flag === "-c" && command.length === 3 ? `${script}` : command.map(shellWord).join(" ");
+  const isPrivate = [cwd, home, user, host].some((name) => name && name !== "/" && command.join(" ").includes(name));
+  return isPrivate || new Redactor().find(line).length > 0 ? undefined : line;
+}
+
+/** Writes the whole file or none. */
+export async function exportCast(
+  { recording, retiming, signal }: { recording: Recording; retiming: Retiming; signal: AbortSignal },
+  path: string,
+  version: 2 | 3,
+): Promise<void> {
+  keepMemoryFlat();
+  const { header, events } = await withoutStart(recording, retiming.fromMs ?? 0, signal);
+  const lines = castLines(header, retime(events(), retiming), { version, command: publicCommand(header) });
+  await writeChunks(path, inBatches(lines), { mode: 0o600, signal });
 }

@@ -3,6 +3,7 @@
 import { existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { crc32 } from "node:zlib";
+import { orUndefined } from "../base/or-undefined.ts";
 import type { RecordedFolder } from "./events.ts";
 
 /** In a larger folder, the entries with the lowest checksums are kept, so that two listings pick the same ones. */
@@ -33,12 +34,10 @@ function entriesOf(folder: string, file: string): RecordedFolder["entries"] {
 
 /** Describes `cwd` for the recording at `path`. Undefined if `cwd` cannot be listed. */
 export function describeFolder(path: string, cwd: string): RecordedFolder | undefined {
-  try {
+  return orUndefined(() => {
     const [file, folder] = [realPath(path), realPath(cwd)];
     return { path: relative(dirname(file), folder) || ".", entries: entriesOf(folder, file) };
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /**

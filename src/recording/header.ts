@@ -1,5 +1,6 @@
 /** Validates a recording's header. Unknown fields are dropped, so that later releases can add some. */
 
+import { orUndefined } from "../base/or-undefined.ts";
 import { MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import type { RecordingHeader } from "./events.ts";
 
@@ -16,13 +17,7 @@ export function fieldsOf(value: unknown): JsonFields {
 }
 
 /** Undefined for text that is not JSON. */
-export function parseJson(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(bytes.toString());
-  } catch {
-    return undefined;
-  }
-}
+export const parseJson = (bytes: Buffer): unknown => orUndefined(() => JSON.parse(bytes.toString()));
 
 /** A side of 0, which recorders write when they have no terminal, reads as the default. */
 export function toSize(cols: unknown, rows: unknown): Size | undefined {

@@ -79,7 +79,7 @@ export async function withoutStart(source: EventSource, fromMs: number, signal: 
   if (fromMs === 0) return source;
   let replies = "";
   let lastMs = 0;
-  /** Kept from the emulator, which could not answer queries in the middle of a sequence. */
+  /** A sequence that has only begun. It is held back, as the emulator cannot answer queries in the middle of one. */
   let unfinished = "";
   function* beforeCut(): Generator<RecordingEvent> {
     for (const event of source.events({ borrow: true })) {

@@ -22,7 +22,7 @@ interface TimelineOptions extends Retiming {
   theme?: Theme;
 }
 
-/** Like `pacedClock`. An update's timeout keeps its relative place in the pause that it falls in. */
+/** Like `pacedClock`. A synchronized update's timeout keeps its relative place in the pause around it. */
 function playbackClock(retiming: Retiming): (event: PlaybackEvent) => number {
   const clock = pacedClock(retiming);
   let lastMs = retiming.fromMs ?? 0;

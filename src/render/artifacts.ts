@@ -21,7 +21,7 @@ export interface Capture {
 
 type Renderer = (capture: Capture, look: PictureStyle) => string | Uint8Array | Promise<Uint8Array>;
 
-const RENDERERS = {
+export const RENDERERS = {
   svg: ({ frame }, look) => renderSvg(frame, look),
   png: ({ frame }, look) => renderPng(frame, look),
   json: ({ frame }, look) => frameJsonText(look.hideCursor ? { ...frame, cursor: null } : frame, look.theme),
@@ -35,10 +35,6 @@ export const FORMATS = Object.keys(RENDERERS) as Format[];
 
 /** The path of each wanted file. */
 export type ArtifactPaths = Partial<Record<Format, string>>;
-
-export function renderArtifact(format: Format, capture: Capture, look: PictureStyle): ReturnType<Renderer> {
-  return RENDERERS[format](capture, look);
-}
 
 export function parseFormat(name: string): Format {
   const format = FORMATS.find((known) => known === name.trim().toLowerCase());
@@ -79,7 +75,7 @@ export async function writeArtifacts(paths: ArtifactPaths, capture: Capture, loo
     ([a], [b]) => Number(b === "png") - Number(a === "png"),
   );
   const files = await Promise.all(
-    wanted.map(async ([format, path]) => ({ path, data: await renderArtifact(format, capture, look) })),
+    wanted.map(async ([format, path]) => ({ path, data: await RENDERERS[format](capture, look) })),
   );
   signal?.throwIfAborted();
   writeFiles(files);

@@ -87,10 +87,8 @@ function panelRows(panel: Panel, labels: Record<Side, string>): Cell[][] {
   const [left = [], right = []] = SIDES.map((side) => {
     const heading = textCells(`${SIGNS[side]} ${printable(labels[side])}`, colored(SIDE_COLORS[side]));
     if ("diff" in panel) return [heading, ...paneRows(panel.diff[side], side, panel.diff)];
-    return [
-      heading,
-      ...(panel.side === side ? paneRows(panel.frame, side) : [textCells("  No such file", colored(0x8b949e))]),
-    ];
+    if (panel.side === side) return [heading, ...paneRows(panel.frame, side)];
+    return [heading, textCells("  No such file", colored(0x8b949e))];
   });
   const widest = Math.max(MIN_PANE_COLS, ...[left[1], right[1]].map((row) => row?.length ?? 0));
   const rows = Array.from({ length: Math.max(left.length, right.length) }, (_, y) => [

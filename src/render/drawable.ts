@@ -26,7 +26,7 @@ const MAX_CLUSTER = 16;
 const glyphs = new BoundedCache<Drawable[]>(10_000);
 
 export function glyphDrawable(cluster: string, { bold, italic }: Style, span: number, mayOverflow: boolean): Drawable {
-  const text = cluster.length > MAX_CLUSTER ? cluster.slice(0, MAX_CLUSTER) : cluster;
+  const text = cluster.slice(0, MAX_CLUSTER);
   const variants = glyphs.get(text) ?? glyphs.keep(text, []);
   const variant = (bold ? 1 : 0) + (italic ? 2 : 0) + (mayOverflow ? 4 : 0) + (span === 2 ? 8 : 0);
   variants[variant] ??= { key: `${variant} ${text}`, span, content: { text, bold, italic, mayOverflow } };

@@ -14,6 +14,9 @@ import { ADVANCE_EM, MIDDLE_EM } from "./grid.ts";
 /** A shape takes the colour of its mark. An emoji is layers in their own colours. */
 export type Drawing = Shape | { readonly layers: readonly Layer[] };
 
+export const layersOf = (drawing: Drawing): readonly (Omit<Layer, "color"> & { color?: number })[] =>
+  "layers" in drawing ? drawing.layers : [drawing];
+
 /** Whether a cluster asks for emoji presentation (UTS #51). `⏺` alone does not; followed by U+FE0F it does. */
 function asksForEmoji(text: string): boolean {
   if (text.length === 1 && text < "\u231a") return false;

@@ -3,7 +3,7 @@
 import type { Frame } from "../screen/frame.ts";
 import { sameStrips } from "../screen/image.ts";
 import type { Bounds } from "../screen/shapes/path.ts";
-import { Grid } from "./grid.ts";
+import { type Grid, pixelGrid } from "./grid.ts";
 import { type Depth, overlap, stripAreas } from "./images/areas.ts";
 import { type PlacedImage, paintImage, withPixels } from "./images/paint-image.ts";
 import { type Fill, layoutFrame, type Mark, type RowLayout } from "./layout.ts";
@@ -23,15 +23,6 @@ interface PixelRow {
   readonly images: readonly PlacedImage[];
 }
 
-/** How many items at the start, and then at the end, two lists have in common. */
-function commonEnds<Item>(a: readonly Item[], b: readonly Item[], same: (a: Item, b: Item) => boolean) {
-  const shorter = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && same(a[head] as Item, b[head] as Item)) head++;
-  while (head + tail < shorter && same(a.at(-1 - tail) as Item, b.at(-1 - tail) as Item)) tail++;
-  return { head, tail };
-}
-
 /** The colour that fills each column, or -1. */
 function fillColors(fills: readonly Fill[], cols: number): Int32Array {
   const colors = new Int32Array(cols).fill(-1);
@@ -39,7 +30,15 @@ function fillColors(fills: readonly Fill[], cols: number): Int32Array {
   return colors;
 }
 
-const sameMark = (a: Mark, b: Mark) => a.drawable === b.drawable && a.column === b.column && a.color === b.color;
+/** How many marks at the start, and then at the end, two rows have in common. */
+function commonEnds(a: readonly Mark[], b: readonly Mark[]) {
+  const same = (x?: Mark, y?: Mark) => x?.drawable === y?.drawable && x?.column === y?.column && x?.color === y?.color;
+  const shorter = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && same(a[head], b[head])) head++;
+  while (head + tail < shorter && same(a.at(-1 - tail), b.at(-1 - tail))) tail++;
+  return { head, tail };
+}
 
 export class PixelLayout {
   readonly width: number;
@@ -53,7 +52,7 @@ export class PixelLayout {
   constructor(frame: Frame, look: PictureStyle, earlier?: PixelLayout, edgeSteps?: number) {
     checkLook(frame, look);
     ({ width: this.width, height: this.height } = pictureSize(frame, look));
-    const grid = Grid.ofPixels(look);
+    const grid = pixelGrid(look);
     const tileOf = tileSource(look, edgeSteps);
     const { background, rows } = layoutFrame(frame, look);
     this.#lefts = Int32Array.from({ length: frame.cols + 1 }, (_, column) => grid.left(column));
@@ -71,7 +70,11 @@ export class PixelLayout {
     const fill = (top: number, bottom: number, fills: readonly Fill[]) => {
       if (top >= area.bottom || bottom <= area.top || top === bottom) return;
       const [from, to] = [Math.max(top, area.top) - surfaceTop, Math.min(bottom, area.bottom) - surfaceTop];
-      this.#fill(surface, { left: area.left, top: from, right: area.right, bottom: to }, fills);
+      surface.fill(from, area.left, area.right, this.#background);
+      for (const { start, end, color } of fills) {
+        surface.fill(from, Math.max(area.left, this.#left(start)), Math.min(area.right, this.#left(end)), color);
+      }
+      surface.repeatDown({ left: area.left, top: from, right: area.right, bottom: to });
     };
     fill(0, this.#rows[0]?.top ?? 0, []);
     for (const { top, bottom, layout } of this.#rows) fill(top, bottom, layout.fills);
@@ -121,14 +124,6 @@ export class PixelLayout {
     return { layout, top, bottom, marksTop, marksBottom, tiles, images };
   }
 
-  #fill(surface: Surface, area: Bounds, fills: readonly Fill[]): void {
-    surface.fill(area.top, area.left, area.right, this.#background);
-    for (const { start, end, color } of fills) {
-      surface.fill(area.top, Math.max(area.left, this.#left(start)), Math.min(area.right, this.#left(end)), color);
-    }
-    surface.repeatDown(area);
-  }
-
   /** Paints a row's fills alone, over an image that lies under them. */
   #refill(surface: Surface, { layout, top, bottom }: PixelRow, area: Bounds, surfaceTop: number): void {
     for (const { start, end, color } of layout.fills) {
@@ -160,7 +155,7 @@ export class PixelLayout {
     const differs = (color: number, column: number) => color !== was[column];
     const start = now.findIndex(differs);
     if (start >= 0) include(this.#left(start), after.top, this.#left(now.findLastIndex(differs) + 1), after.bottom);
-    const markEnds = commonEnds(before.layout.marks, after.layout.marks, sameMark);
+    const markEnds = commonEnds(before.layout.marks, after.layout.marks);
     const keepsImages = sameStrips(before.layout.images, after.layout.images);
     for (const { layout, tiles, images, top } of [before, after]) {
       if (!keepsImages) for (const { clip } of images) include(clip.left, clip.top, clip.right, clip.bottom);

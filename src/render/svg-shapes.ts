@@ -5,7 +5,7 @@ import { boundsOf, type Contour, type Path } from "../screen/shapes/path.ts";
 import type { Drawable } from "./drawable.ts";
 import { type Drawing, draw } from "./drawing.ts";
 import { findFont } from "./fonts/user-font.ts";
-import { Grid } from "./grid.ts";
+import { vectorGrid } from "./grid.ts";
 import type { PictureStyle } from "./look.ts";
 
 /** A number to a hundredth of a pixel. */
@@ -75,42 +75,35 @@ function idOf(content: string): string {
   return `t${(hash >>> 1).toString(36)}`;
 }
 
-export interface Definition {
+interface Definition {
   readonly id: string;
   /** Whether it is all bars that run from edge to edge, so that one copy can be stretched over a run of cells. */
   readonly stretches: boolean;
 }
 
-export class Definitions {
-  readonly #look: PictureStyle;
-  readonly #family: string | undefined;
-  readonly #byKey = new Map<string, Definition>();
-  readonly #elements = new Map<string, string>();
+export type Definitions = ReturnType<typeof svgDefinitions>;
 
-  constructor(look: PictureStyle) {
-    this.#look = look;
-    this.#family = findFont(look.fontFamily);
-  }
+export function svgDefinitions(look: PictureStyle) {
+  const family = findFont(look.fontFamily);
+  const grid = vectorGrid(look);
+  const byKey = new Map<string, Definition>();
+  const elements = new Map<string, string>();
 
-  of(drawable: Drawable): Definition {
-    return this.#byKey.get(drawable.key) ?? this.#define(drawable);
-  }
-
-  toString(): string {
-    const elements = [...this.#elements].map(([id, content]) => content.replace(/^<\w+/, `$& id="${id}"`));
-    return ["<defs>", ...elements, "</defs>"].join("\n");
-  }
-
-  #define(drawable: Drawable): Definition {
-    const box = Grid.ofVectors(this.#look).box(drawable.span * this.#look.cellWidth, this.#look.cellHeight);
-    const drawing = draw(drawable, box, this.#family);
+  function define(drawable: Drawable): Definition {
+    const box = grid.box(drawable.span * look.cellWidth, look.cellHeight);
+    const drawing = draw(drawable, box, family);
     const content = element(drawing);
     let id = idOf(content);
-    while ((this.#elements.get(id) ?? content) !== content) id += "_";
-    this.#elements.set(id, content);
+    while ((elements.get(id) ?? content) !== content) id += "_";
+    elements.set(id, content);
     const isBars = "path" in drawing && drawing.crisp;
     const stretches = isBars && drawing.path.flat().every(([x]) => x === 0 || x === box.width);
-    this.#byKey.set(drawable.key, { id, stretches });
+    byKey.set(drawable.key, { id, stretches });
     return { id, stretches };
   }
+
+  return {
+    of: (drawable: Drawable) => byKey.get(drawable.key) ?? define(drawable),
+    markup: () => Array.from(elements, ([id, content]) => `${content.replace(/^<\w+/, `$& id="${id}"`)}\n`).join(""),
+  };
 }

@@ -7,11 +7,11 @@ import { hexColor } from "../screen/color.ts";
 import type { Cell, Frame, Line } from "../screen/frame.ts";
 import { publicLine } from "../screen/public-line.ts";
 import { withOverrides } from "../screen/theme.ts";
-import { Grid } from "./grid.ts";
+import { type Grid, vectorGrid } from "./grid.ts";
 import { svgImages } from "./images/svg-images.ts";
 import { layoutFrame, type Mark, type RowLayout } from "./layout.ts";
 import { checkLookRanges, type PictureStyle } from "./look.ts";
-import { Definitions, decimal } from "./svg-shapes.ts";
+import { type Definitions, decimal, svgDefinitions } from "./svg-shapes.ts";
 
 /** What XML cannot hold even as a reference: control characters, lone surrogates, U+FFFE and U+FFFF. */
 const NOT_XML = /[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]/gu;
@@ -93,9 +93,9 @@ export function renderSvg(original: Frame, look: PictureStyle): string {
   const theme = withOverrides(look.theme, original.colors);
   const frame = { ...original, lines: original.lines.map((line) => publicLine(line, theme)) };
   const { background, rows } = layoutFrame(frame, look);
-  const grid = Grid.ofVectors(look);
+  const grid = vectorGrid(look);
   const { baseline, fontSize } = grid.box(look.cellWidth, look.cellHeight);
-  const definitions = new Definitions(look);
+  const definitions = svgDefinitions(look);
   const lefts = Array.from({ length: frame.cols + 1 }, (_, x) => String(decimal(grid.left(x))));
   const tops = Array.from({ length: frame.rows + 1 }, (_, y) => String(decimal(grid.top(y))));
   const markup = rows.map(({ marks }, y) => markRow(marks, lefts, tops[y] as string, definitions)).join("");
@@ -103,7 +103,8 @@ export function renderSvg(original: Frame, look: PictureStyle): string {
   const [width, height] = [grid.left(frame.cols), grid.top(frame.rows)].map((edge) => decimal(edge + look.padding));
   const images = svgImages(frame.lines, grid);
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
-${definitions}
+<defs>
+${definitions.markup()}</defs>
 <g shape-rendering="crispEdges">
 <rect width="${width}" height="${height}" fill="${hexColor(background)}"/>
 ${images.fills}${backgrounds(rows, lefts, tops)}</g>

@@ -3,9 +3,9 @@
 import { type Bounds, enclose } from "../screen/shapes/path.ts";
 import { BoundedCache } from "./bounded-cache.ts";
 import type { Drawable } from "./drawable.ts";
-import { type Drawing, draw } from "./drawing.ts";
+import { type Drawing, draw, layersOf } from "./drawing.ts";
 import { findFont } from "./fonts/user-font.ts";
-import { Grid } from "./grid.ts";
+import { type Grid, pixelGrid } from "./grid.ts";
 import type { PictureStyle } from "./look.ts";
 import { type AlphaMask, rasterize } from "./rasterize.ts";
 
@@ -18,8 +18,10 @@ export interface Tile extends Bounds {
 const edgesOf = ({ left, top, width, height }: AlphaMask) => ({ left, top, right: left + width, bottom: top + height });
 
 function toTile(drawing: Drawing, edgeSteps: number): Tile {
-  const layers = "layers" in drawing ? drawing.layers : [{ ...drawing, color: undefined }];
-  const masks = layers.map(({ path, opacity, color }) => ({ mask: rasterize(path, opacity, edgeSteps), color }));
+  const masks = layersOf(drawing).map(({ path, opacity, color }) => ({
+    mask: rasterize(path, opacity, edgeSteps),
+    color,
+  }));
   return { masks, ...enclose(masks.map(({ mask }) => edgesOf(mask))) };
 }
 
@@ -49,5 +51,5 @@ const recent = new BoundedCache<TileSource>(4);
 export function tileSource(look: PictureStyle, edgeSteps = 255): TileSource {
   const family = findFont(look.fontFamily);
   const key = `${look.cellWidth} ${look.cellHeight} ${look.pixelRatio} ${family} ${edgeSteps}`;
-  return recent.get(key) ?? recent.keep(key, newTileSource(Grid.ofPixels({ ...look }), family, edgeSteps));
+  return recent.get(key) ?? recent.keep(key, newTileSource(pixelGrid(look), family, edgeSteps));
 }

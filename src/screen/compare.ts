@@ -23,6 +23,10 @@ export function sameLine(a: Line, b: Line | undefined): boolean {
   );
 }
 
+/** The numbers of the rows of `after` that are not the same in `before`. */
+export const differingRows = (before: Frame, after: Frame) =>
+  after.lines.flatMap((line, y) => (sameLine(line, before.lines[y]) ? [] : [y]));
+
 /** Compares the cells, the images, the cursor and the colours. The title is not on the screen. */
 export function sameScreen(a: Frame, b: Frame): boolean {
   return (

@@ -18,6 +18,8 @@ export function lineText(line: Line): string {
   return text;
 }
 
+export const isBlank = (line: Line) => lineText(line).trim() === "";
+
 /** Right-trimmed rows, without the blank ones at the end. */
 export function textRows(lines: readonly Line[]): string[] {
   const rows = lines.map((line) => lineText(line).trimEnd());

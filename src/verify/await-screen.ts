@@ -22,7 +22,7 @@ export const MAX_HOLD_MS = 1000;
 export const POLL_MS = 2;
 /** A wait gets up to this many timeouts while the program is runnable, since the machine may be busy. */
 const BUSY_FACTOR = 6;
-/** The same holds while the program writes this much in each, since trec may be slow to read it. */
+/** A wait is also extended if the program wrote this much during it, since trec may be slow to read it. */
 const FLOOD_BYTES = 256 * 1024;
 
 /** The time that a checkpoint's screen may take, on top of the user's timeout. */

@@ -22,7 +22,7 @@ export function recordingsIn(paths: readonly string[]): string[] {
   const files = paths.flatMap((path) => {
     const found = onFile("read", path, () => expand(path));
     if (found.length > 0) return found;
-    const hint = 'Assertion the path, or make one with "trec record --clean".';
+    const hint = 'Check the path, or make one with "trec record --clean".';
     throw badInput("no_recordings", `There is no .trec file in ${path}.`, hint);
   });
   return [...new Set(files)];

@@ -15,9 +15,7 @@ export function fixtureOf(recordingPath: string): string | undefined {
     .find((path) => fs.existsSync(path + sep));
 }
 
-/**
- * Repairs the copy's symbolic links: those into the fixture must lead into the copy, and others to their old target.
- */
+/** Repairs the copy's symbolic links: those into the fixture lead into the copy, and others to their old target. */
 function relink(copy: string, source: string, inside = ""): void {
   for (const entry of fs.readdirSync(join(copy, inside), { withFileTypes: true })) {
     const name = join(inside, entry.name);

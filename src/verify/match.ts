@@ -1,14 +1,14 @@
 /** Compares a new run's screen with a checkpoint's, including the rows that scrolled off and ignoring volatile text. */
 
 import type { Checkpoint } from "../plan/infer/checkpoints.ts";
-import { hasNumber, isBlank, movingCells } from "../plan/infer/motion.ts";
+import { hasNumber, movingCells } from "../plan/infer/motion.ts";
 import { lastUsedRow } from "../plan/infer/phrases.ts";
 import { FILE_MODE, type Masker } from "../plan/infer/volatile.ts";
 import { isDirectColor, unpackRgb } from "../screen/color.ts";
 import { sameScreen } from "../screen/compare.ts";
 import { diffFrames, type FrameDiff, type Side } from "../screen/diff.ts";
 import { BLANK_CELL, type Frame, type Line, type Style } from "../screen/frame.ts";
-import { lineText } from "../screen/text.ts";
+import { isBlank, lineText } from "../screen/text.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 
 export interface MatchOptions {
@@ -18,14 +18,14 @@ export interface MatchOptions {
 
 /** A screen with rows of scrollback added above it. The screen starts at row `top`, negative if its top is cut off. */
 type TallFrame = Frame & { top: number };
-type Pair = Record<Side, TallFrame>;
+type FramePair = Record<Side, TallFrame>;
 
 /** To show a failure in the fewest cells, the two sides are shifted against each other by up to this many lines. */
 const MAX_SHIFT = 8;
 
 const lineStarts = (rows: readonly Line[]) => rows.flatMap((row, y) => (row.wrapped ? [] : [y]));
 
-const onBoth = ({ expected, actual }: Pair, change: (frame: TallFrame) => TallFrame): Pair => ({
+const onBoth = ({ expected, actual }: FramePair, change: (frame: TallFrame) => TallFrame): FramePair => ({
   expected: change(expected),
   actual: change(actual),
 });
@@ -43,7 +43,7 @@ function padded(frame: TallFrame, rows: number): TallFrame {
 }
 
 /** Cuts both sides to start at the same line. Lines count from the bottom, as longer volatile text scrolls further. */
-function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Terminal, shift: number): Pair {
+function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Terminal, shift: number): FramePair {
   const recorded = checkpoint.frame;
   const frame = terminal.frame();
   const historyOf = (rows: number) => (checkpoint.isAlternate ? [] : terminal.scrollback(rows + frame.rows));
@@ -64,7 +64,7 @@ function align(checkpoint: Checkpoint, above: readonly Line[], terminal: Termina
 }
 
 /** For a monitor: accepts any row with a number in place of another, and a table of any length. */
-function withoutNumberRows({ expected, actual }: Pair): Pair {
+function withoutNumberRows({ expected, actual }: FramePair): FramePair {
   const lines = expected.lines.map((row, y) => {
     const now = actual.lines[y] ?? row;
     return (hasNumber(row) && (hasNumber(now) || isBlank(now))) || (isBlank(row) && hasNumber(now)) ? now : row;
@@ -100,14 +100,14 @@ function withoutSuggestion(frame: TallFrame): TallFrame {
   return { ...frame, lines: lines.with(cursor.y, { ...row, cells }) };
 }
 
-function compare(checkpoint: Checkpoint, pair: Pair, { masker, ignoreStyle }: MatchOptions): FrameDiff {
+function compare(checkpoint: Checkpoint, pair: FramePair, { masker, ignoreStyle }: MatchOptions): FrameDiff {
   const { isAlternate, isMonitor, actions, moving } = checkpoint;
   const rows = Math.max(pair.expected.rows, pair.actual.rows);
   const isTyping = !isAlternate && actions.at(-1)?.step.kind === "text";
   const even = onBoth(pair, (frame) => padded(isTyping ? withoutSuggestion(frame) : frame, rows));
   const mapRows = (change: typeof unwrapped) => onBoth(even, (frame) => ({ ...frame, lines: frame.lines.map(change) }));
   const masked = (frame: TallFrame, side: Side) => [...masker(frame, side), ...movingCells(frame, moving, frame.top)];
-  const attempt = ({ expected, actual }: Pair) => {
+  const attempt = ({ expected, actual }: FramePair) => {
     const maskedCells = { expected: masked(expected, "expected"), actual: masked(actual, "actual") };
     return diffFrames(expected, actual, { maskedCells, ignoreStyle, ignoreLinks: true });
   };
@@ -127,7 +127,7 @@ export function matches(checkpoint: Checkpoint, terminal: Terminal, options: Mat
   });
 }
 
-/** For when `matches` is false. */
+/** The difference to report when `matches` is false. */
 export function difference(checkpoint: Checkpoint, terminal: Terminal, options: MatchOptions): FrameDiff {
   const shifts = Array.from({ length: checkpoint.isCut ? MAX_SHIFT : 0 }, (_, i) => [i + 1, -i - 1]).flat();
   const size = ({ counts }: FrameDiff) => counts.text + counts.style;

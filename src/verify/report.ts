@@ -21,5 +21,5 @@ function comparisonOf({ file, status, checks, notes, failure, error, lastScreen 
 
 export function verifyReport(outcomes: readonly Outcome[]): string {
   const labels = { expected: "Recorded", actual: "This run" };
-  return reportHtml({ title: `trec verify: ${summary(outcomes)}`, labels, comparisons: outcomes.map(comparisonOf) });
+  return reportHtml(outcomes.map(comparisonOf), { title: `trec verify: ${summary(outcomes)}`, labels, leftOut: [] });
 }

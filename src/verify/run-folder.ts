@@ -1,6 +1,4 @@
-/**
- * Finds a recording's own folder, the one that it was made in, on this machine. Then chooses where `verify` runs it.
- */
+/** Finds, on this machine, the folder that a recording was made in, and chooses where `verify` runs it. */
 
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
@@ -78,7 +76,7 @@ export function runFolderOf(recording: Recording, { cwd, update }: { cwd?: strin
     return { cwd: real, isAway: own !== undefined && realpathSync(own) !== real };
   }
   // An empty folder suits a recording that was made in one, and is safe for one that names no folder.
-  // An update must not store a run that lacked files: listings leave out the subfolder that holds the recording.
+  // An update is stricter: the listing leaves out the subfolder that holds the recording, so files may be missing.
   const { folder } = recording.header;
   const mayLackFiles = !folder || folder.path.endsWith("..");
   if (Object.keys(folder?.entries ?? {}).length > 0 || (update && mayLackFiles)) throw unknownFolder(recording);

@@ -35,12 +35,8 @@ export interface Outcome {
   error?: TrecError;
 }
 
-async function run(
-  { recording, secrets }: Case,
-  analysis: Analysis,
-  folder: RunFolder,
-  options: VerifyOptions,
-): Promise<RunResult> {
+async function run(one: Case, analysis: Analysis, folder: RunFolder, options: VerifyOptions): Promise<RunResult> {
+  const { recording, secrets } = one;
   const { path, header, format } = recording;
   const { fixture } = folder;
   const keepFolderOf = folder.isAway ? header : undefined;

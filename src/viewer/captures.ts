@@ -8,12 +8,6 @@ import { readText } from "../files/read.ts";
 import type { Frame } from "../screen/frame.ts";
 import { CAPTURE_AGAIN, frameFromJson } from "../screen/frame-json-reader.ts";
 
-/** A file that a page or a comparison does not cover, and why. */
-export interface OmittedFile {
-  path: string;
-  reason: string;
-}
-
 /** Larger than the frame of the largest screen with every cell styled. */
 const MAX_FILE_BYTES = 400 * 1024 * 1024;
 

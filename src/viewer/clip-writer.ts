@@ -3,9 +3,9 @@
 import { PartEncoder } from "../recording/clip-part.ts";
 import type { TimedFrame, TimelineSummary } from "../recording/timeline.ts";
 import { type Drawable, glyphDrawable } from "../render/drawable.ts";
-import { draw } from "../render/drawing.ts";
+import { draw, layersOf } from "../render/drawing.ts";
 import { findFont } from "../render/fonts/user-font.ts";
-import { Grid } from "../render/grid.ts";
+import { vectorGrid } from "../render/grid.ts";
 import { stripAreas } from "../render/images/areas.ts";
 import { reductions, webPng } from "../render/images/web-file.ts";
 import { layoutFrame, type RowLayout } from "../render/layout.ts";
@@ -32,11 +32,10 @@ export function clipHead({ size, durationMs, markers }: TimelineSummary, look: P
 function outlineOf(drawable: Drawable, look: PictureStyle): ClipGlyph | undefined {
   const { content, span } = drawable;
   if (typeof content === "string") return undefined;
-  const box = Grid.ofVectors(look).box(span * look.cellWidth, look.cellHeight);
+  const box = vectorGrid(look).box(span * look.cellWidth, look.cellHeight);
   const drawing = draw(drawable, box, findFont(look.fontFamily));
   if ("path" in drawing && characterShape(content.text.codePointAt(0) as number, box)) return undefined;
-  const layers = "layers" in drawing ? drawing.layers : [{ ...drawing, color: undefined }];
-  return layers.map(({ path, color, opacity }) => ({
+  return layersOf(drawing).map(({ path, color, opacity }) => ({
     path: path.map((contour) => contour.map((segment) => segment.map((value) => Math.round(value * GLYPH_UNITS)))),
     color,
     opacity: opacity < 1 ? opacity : undefined,
@@ -77,7 +76,7 @@ export class ClipWriter {
       return json;
     };
     const rows = frame.lines.map((line) => jsonByLine.get(line) ?? toJson(line));
-    // Rounding the time could move a change to before a marker that it follows.
+    // The time is not rounded, as that could move a change to before a marker that it follows.
     encoder.add(timeMs, this.#look.hideCursor ? { ...frame, cursor: null } : frame, rows);
     return full;
   }
@@ -103,7 +102,7 @@ export class ClipWriter {
 
   /** An image's data is written again only if these rows show it larger. */
   #imageFiles(lines: readonly Line[]): (image: Image) => ImageFile {
-    const grid = Grid.ofVectors(this.#look);
+    const grid = vectorGrid(this.#look);
     const shrinkBy = reductions(lines.flatMap(({ images = [] }) => stripAreas(images, 0, grid)));
     return (image) => {
       const by = shrinkBy.get(image.id) ?? Infinity;

@@ -1,5 +1,6 @@
 /** The clip that the player plays, and its reader, which runs in a browser too. A clip holds no raw output and no keys. */
 
+import { firstIndex } from "../base/sorted.ts";
 import type { PackedScreens } from "../recording/clip-part.ts";
 import type { Frame, Line, Size } from "../screen/frame.ts";
 import { type PackedLines, unpackLines } from "../screen/pack.ts";
@@ -28,20 +29,14 @@ export interface ClipHead extends Size {
   look: { theme: Theme; cellWidth: number; cellHeight: number; padding: number };
 }
 
-/** It is never changed: to extend a clip that is playing, make a new one with more parts. */
+/** Immutable. To extend a clip that is playing, make a new one with more parts. */
 export interface Clip extends ClipHead {
   parts: readonly ClipPart[];
 }
 
 /** The index of the last item that starts by `timeMs`, or else 0. */
 function indexAt<Item>(items: readonly Item[], timeMs: number, startOf: (item: Item) => number): number {
-  let [low, high] = [0, items.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (startOf(items[middle] as Item) <= timeMs) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(0, firstIndex(items.length, (i) => !(startOf(items[i] as Item) <= timeMs)) - 1);
 }
 
 function withEarlierImages(packed: PackedLines, parts: readonly ClipPart[]): PackedLines {

@@ -5,7 +5,8 @@ import { badInput, TrecError } from "../base/errors.ts";
 import { type DiffOptions, diffFrames, type FrameDiff } from "../screen/diff.ts";
 import type { Frame } from "../screen/frame.ts";
 import { CAPTURE_AGAIN } from "../screen/frame-json-reader.ts";
-import { byName, filesUnder, type OmittedFile, readFrame, statOf } from "./captures.ts";
+import { byName, filesUnder, readFrame, statOf } from "./captures.ts";
+import type { OmittedFile } from "./stills-data.ts";
 
 /** `missing` is only in the first folder, and `added` only in the second. */
 export type FileComparison = { name: string } & (

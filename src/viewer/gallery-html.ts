@@ -10,9 +10,9 @@ import type { DraftFile } from "../files/write.ts";
 import { publicLine } from "../screen/public-line.ts";
 import { screenText } from "../screen/text.ts";
 import { DEFAULT_THEME, withOverrides } from "../screen/theme.ts";
-import { byName, filesUnder, type OmittedFile, readFrame, statOf } from "./captures.ts";
-import { StillsPage } from "./stills.ts";
-import type { GalleryItem, PageAbout } from "./stills-data.ts";
+import { byName, filesUnder, readFrame, statOf } from "./captures.ts";
+import { type StillsPage, stillsPage } from "./clip-html.ts";
+import type { GalleryItem, OmittedFile, PageAbout } from "./stills-data.ts";
 
 /** A picture is only ever the source of an `<img>`, where an SVG can run no script and load nothing. */
 const PICTURES: Record<string, { type: string; start: RegExp }> = {
@@ -55,7 +55,7 @@ function contentOf(path: string, textPath: string | undefined, page: StillsPage)
 }
 
 export async function writeGallery(folder: string, title: string, file: DraftFile, signal: AbortSignal) {
-  const page = new StillsPage({ bundle: "gallery", title }, (html) => file.write(html));
+  const page = stillsPage({ bundle: "gallery", title }, (html) => file.write(html));
   const leftOut: OmittedFile[] = [];
   let count = 0;
   for (const [stem, files] of stemsUnder(folder)) {
@@ -67,21 +67,18 @@ export async function writeGallery(folder: string, title: string, file: DraftFil
       leftOut.push({ path: text ?? `${stem}.ansi`, reason: "no frame or picture goes with it" });
     for (const name of sources) {
       const path = join(folder, name);
-      let content: ReturnType<typeof contentOf>;
       try {
-        content = contentOf(path, text && join(folder, text), page);
+        page.addItem({ path: stem, ...contentOf(path, text && join(folder, text), page) } satisfies GalleryItem);
+        count++;
+        break;
       } catch (error) {
         if (!(error instanceof TrecError) || error.code === "cannot_write") throw error;
         // The page may be passed on, so it does not say where the folder was.
         const reason = error.message.replace(`${path} is `, "").replaceAll(path, name).replace(/\.$/, "");
         leftOut.push({ path: name, reason });
-        continue;
       }
-      page.addItem({ path: stem, ...content } satisfies GalleryItem);
-      count++;
-      break;
     }
   }
-  page.end({ title, leftOut: leftOut.map(({ path, reason }) => `${path}: ${reason}`) } satisfies PageAbout);
+  page.end({ title, leftOut } satisfies PageAbout);
   return { count, leftOut };
 }

@@ -21,7 +21,6 @@ export interface Pane extends Still {
 
 export interface ReportItem {
   name: string;
-  group?: string;
   passed: boolean;
   summary?: string;
   message?: string;
@@ -29,10 +28,15 @@ export interface ReportItem {
   panes: Pane[];
 }
 
+/** A file that a page or a comparison does not cover, and why. */
+export interface OmittedFile {
+  path: string;
+  reason: string;
+}
+
 export interface PageAbout {
   title: string;
-  /** Each names a file and says why it is not shown. */
-  leftOut: string[];
+  leftOut: OmittedFile[];
 }
 
 export interface ReportAbout extends PageAbout {

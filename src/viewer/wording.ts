@@ -96,18 +96,10 @@ export const noticeName = (topic: string) => NOTICES.get(topic) ?? "Notice";
 
 /** The one-line text of an interruption, a rewind, a change of model or a compaction. */
 export function milestone(event: TraceEvent): string | undefined {
-  switch (event.kind) {
-    case "interrupt":
-      return "Interrupted by the user";
-    case "rewind":
-      return "Rewound to before the undone turns";
-    case "model":
-      return `Switched to ${event.model}`;
-    case "compaction": {
-      const size = event.tokensBefore ? ` from ${rounded(event.tokensBefore)} tokens` : "";
-      return `Context compacted${size}${event.trigger ? ` (${event.trigger})` : ""}`;
-    }
-    default:
-      return undefined;
-  }
+  if (event.kind === "interrupt") return "Interrupted by the user";
+  if (event.kind === "rewind") return "Rewound to before the undone turns";
+  if (event.kind === "model") return `Switched to ${event.model}`;
+  if (event.kind !== "compaction") return undefined;
+  const size = event.tokensBefore ? ` from ${rounded(event.tokensBefore)} tokens` : "";
+  return `Context compacted${size}${event.trigger ? ` (${event.trigger})` : ""}`;
 }

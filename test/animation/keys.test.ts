@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { shownKeys } from "../../src/plan/shown-keys.ts";
-import { Compositor } from "../../src/render/animation/compositor.ts";
+import { compositorFor } from "../../src/render/animation/compositor.ts";
 import { withPresses } from "../../src/render/animation/key-overlay.ts";
 import { directColor } from "../../src/screen/color.ts";
 import { textRows } from "../../src/screen/text.ts";
@@ -66,7 +66,7 @@ test("keys are counted, linger for a second, and follow the pace", async () => {
   const clicks = [input(400, "\r"), input(600, "\r"), input(800, "\x1b[<0;2;1M"), output(9000, "")];
   const source = sourceOf([output(0, "\x1b[?1000;1006hok"), ...clicks]);
   const retiming = { fromMs: 200, speed: 2, fps: 30 };
-  const compositor = new Compositor({ size, theme, hasKeys: true });
+  const compositor = compositorFor({ size, theme, hasKeys: true });
   const frames = await Readable.from(
     withPresses(Readable.from(timedFrames(source, retiming)), shownKeys(source, retiming), compositor, {
       fps: 30,
@@ -93,6 +93,6 @@ test.each([
   { cols: 4, title: "demo", bar: "● ●" },
 ])("a bar of $cols columns fits the title $title", ({ cols, title, bar }) => {
   const screen = frameOf(["hi"], { cols, cursor: { x: 2, y: 0, style: "block", blinking: false } });
-  const { lines, cursor } = new Compositor({ size: screen, theme, title }).compose(screen);
+  const { lines, cursor } = compositorFor({ size: screen, theme, title }).compose(screen);
   expect([textRows(lines), cursor?.y]).toEqual([[bar, "─".repeat(cols), "hi"], 2]);
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
+import { DEFAULT_LOOK } from "../../src/render/look.ts";
 import { decode, frameOf } from "../render/frames.ts";
 import { RED_BLOCKS } from "../support/images.ts";
 import { scratch } from "../support/isolate.ts";
@@ -147,7 +148,8 @@ describe.skipIf(lacks("chromium"))("the player", () => {
     const contents = `import { h, render } from "preact";
       import * as player from "./player.tsx";
       import * as screen from "./screen.tsx";
-      window.show = (name, props) => render(h({ ...player, ...screen }[name], props), document.body);`;
+      const glyphs = new Map();
+      window.show = (name, props) => render(h({ ...player, ...screen }[name], { glyphs, ...props }), document.body);`;
     buildSync({ stdin: { contents, resolveDir: "src/viewer/browser/player" }, bundle: true, outfile });
     const page = await visit(fileOf('<!doctype html><meta charset="utf-8"><body>'));
     await page.addStyleTag({ path: outfile.replace(/js$/, "css") });
@@ -160,8 +162,8 @@ describe.skipIf(lacks("chromium"))("the player", () => {
     const clip = JSON.parse(readFileSync("test/fixtures/clip-v1.json", "utf8"));
     expect(await show("Player", { clip, cue: { timeMs: 100 } })).toBe("$ 日");
     expect(await show("Player", { clip, cue: { timeMs: 0 } })).toBe("$");
-    expect(await show("ClipStill", { clip })).toBe("$ 日");
-    expect(await show("ScreenView", { frame: frameOf(["bare"]) })).toBe("bare");
+    expect(await show("ClipStill", { clip, timeMs: clip.durationMs })).toBe("$ 日");
+    expect(await show("ScreenView", { frame: frameOf(["bare"]), look: DEFAULT_LOOK })).toBe("bare");
     expect((await canvasOf(page)).pixels()).toContain(0xc9d1d9);
   });
 });

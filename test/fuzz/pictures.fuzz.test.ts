@@ -54,7 +54,8 @@ fuzz(
     if (!frame) return REFUSED;
     const diff = diffFrames(SAMPLE, frame);
     await expectPictures(diffPicture([{ caption: "", diff }], { expected: "a", actual: "b" }), SMALL);
-    expect(reportHtml({ title: "", comparisons: [{ name: "", passed: false, diff }] })).toContain("</html>");
+    const about = { title: "", labels: { expected: "a", actual: "b" }, leftOut: [] };
+    expect(reportHtml([{ name: "", passed: false, diff }], about)).toContain("</html>");
   },
 );
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { exportCast } from "../../src/recording/export-cast.ts";
+import { exportCast } from "../../src/recording/cast-writer.ts";
 import { openRecording } from "../../src/recording/open.ts";
 import { withoutStart } from "../../src/recording/opening-screen.ts";
 import { frameAt } from "../../src/recording/timeline.ts";

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { badInput, errnoOf } from "../../base/errors.ts";
 import { fileError } from "../../files/errors.ts";
 import { ansiScreen } from "../../session/ansi-screen.ts";
-import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { artifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { INPUT_FILE } from "../common-flags.ts";
 import { TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
@@ -27,7 +27,7 @@ export default defineWritingCommand({
     const fromStdin = flags.input === "-";
     if (fromStdin && process.stdin.isTTY)
       throw badInput("usage", "There is no input.", "Pipe some in, or use --input.");
-    const output = new ArtifactOutput(flags, [flags], context);
+    const output = artifactOutput(flags, [flags], context);
     const input = fromStdin ? process.stdin : createReadStream(flags.input);
     const screen = await ansiScreen(input, flags).catch((error) => {
       throw errnoOf(error) ? fileError(error, "read", fromStdin ? "stdin" : flags.input) : error;

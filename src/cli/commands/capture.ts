@@ -2,13 +2,12 @@ import { callingAgent } from "../../agents/terminals/caller.ts";
 import { checkFailed } from "../../base/errors.ts";
 import { remoteControls } from "../../control/remote-controls.ts";
 import { checkPositions, takeSecrets } from "../../input/check-steps.ts";
-import { parseStep } from "../../input/steps.ts";
-import { STEPS_HELP } from "../../input/steps-help.ts";
+import { parseStep, STEPS_HELP } from "../../input/steps.ts";
 import { shellStatus } from "../../pty/exit-status.ts";
 import { type Controls, DEFAULTS } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
 import { SEND_OPTIONS, SETTLE_OPTIONS } from "../../session/options/calls.ts";
-import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { artifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { DURATION } from "../common-flags.ts";
 import { flagsFor } from "../option-flags.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
@@ -50,7 +49,7 @@ export default defineWritingCommand({
     const parsed = steps.map(parseStep);
     const secrets = takeSecrets(parsed, process.env);
     checkPositions(parsed, flags);
-    const output = new ArtifactOutput(flags, [parsed.findLast((step) => step.kind === "resize") ?? flags], context);
+    const output = artifactOutput(flags, [parsed.findLast((step) => step.kind === "resize") ?? flags], context);
     const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
 
     const agent = ssh === undefined ? callingAgent() : undefined;

@@ -3,8 +3,7 @@ import { compilePattern } from "../../session/waits/pattern.ts";
 import { compareFiles } from "../../viewer/compare-files.ts";
 import { coloredResult } from "../colored-result.ts";
 import { OUTPUT_FILE } from "../common-flags.ts";
-import { comparedJson, comparedText, isSame } from "../diff-output.ts";
-import { diffOutputs, diffPaths, framesAtRisk } from "../diff-paths.ts";
+import { comparedJson, comparedText, diffOutputs, diffPaths, framesAtRisk, isSame } from "../diff-output.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 export default defineWritingCommand({

@@ -6,29 +6,31 @@ import { sequenceOutputs, writeSequence } from "../../render/animation/sequence.
 import { checkRenderable } from "../../render/artifacts.ts";
 import { parseTheme } from "../../render/theme-file.ts";
 import { RECORDING_ARGUMENT } from "../common-flags.ts";
-import { EXPORT_FLAGS, type ExportFlags } from "../export-flags.ts";
 import { FORMATS } from "../export-formats.ts";
-import { animationOf } from "../export-job.ts";
+import { animationOf, EXPORT_FLAGS, type ExportFlags } from "../export-job.ts";
 import { lookFrom } from "../picture-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 /** Refuses flags that do not go together, and returns the format of `--out`. */
 function chooseFormat({ out, frames, at, showKeys }: ExportFlags) {
-  const usage = (message: string, hint: string) => badInput("usage", message, hint);
   const extension = extname(out ?? "").toLowerCase();
   const format = FORMATS[extension];
   if (out === undefined && frames === undefined) {
-    throw usage("There is nothing to write.", "Give --out a file such as demo.gif, or --frames a folder.");
+    throw badInput("usage", "There is nothing to write.", "Give --out a file such as demo.gif, or --frames a folder.");
   }
   if (out !== undefined && !format) {
-    throw usage(`Cannot tell a format from the name ${out}.`, `End it with ${Object.keys(FORMATS).join(", ")}.`);
+    throw badInput(
+      "usage",
+      `Cannot tell a format from the name ${out}.`,
+      `End it with ${Object.keys(FORMATS).join(", ")}.`,
+    );
   }
   if (at !== undefined && format?.takes !== "at") {
     const stills = Object.keys(FORMATS).filter((each) => FORMATS[each]?.takes === "at");
-    throw usage("--at picks the moment of a still.", `Use --from and --to, or write ${stills.join(", ")}.`);
+    throw badInput("usage", "--at picks the moment of a still.", `Use --from and --to, or write ${stills.join(", ")}.`);
   }
   if (showKeys && frames === undefined && format?.takes !== "showKeys") {
-    throw usage(`A ${extension} file cannot show keys.`, "Leave --show-keys out, or write an animation.");
+    throw badInput("usage", `A ${extension} file cannot show keys.`, "Leave --show-keys out, or write an animation.");
   }
   return format;
 }

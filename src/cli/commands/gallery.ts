@@ -3,6 +3,7 @@ import { badInput } from "../../base/errors.ts";
 import { inDraft } from "../../files/write.ts";
 import { filesIn, statOf } from "../../viewer/captures.ts";
 import { writeGallery } from "../../viewer/gallery-html.ts";
+import { OUTPUT_FILE } from "../common-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 export default defineWritingCommand({
@@ -10,7 +11,7 @@ export default defineWritingCommand({
   summary: "Make one self-contained page from a folder of captures",
   args: { dir: { path: "input", help: "The folder. Its subfolders become sections" } },
   flags: {
-    out: { type: "string", short: "o", value: "FILE", required: true, path: "output", help: "The .html file to write" },
+    out: { ...OUTPUT_FILE, short: "o", required: true, help: "The .html file to write" },
     title: { type: "string", value: "TEXT", help: "The page's heading; by default, the folder's name" },
   },
   examples: ["trec gallery shots --out shots.html"],

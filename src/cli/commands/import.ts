@@ -2,14 +2,13 @@ import { HARNESS_NAMES } from "../../agents/harness-names.ts";
 import { HARNESSES } from "../../agents/harnesses/all.ts";
 import { fields, strings } from "../../agents/import/fields.ts";
 import { badInput } from "../../base/errors.ts";
+import { INPUT_FILE } from "../common-flags.ts";
 import { importTo, OUTPUT_FLAGS } from "../import-output.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 const IMPORTS = HARNESS_NAMES.map((name) => ({ name, ...HARNESSES[name].importCommand }));
 /** Any of these flags names the file, whichever harness wrote it. */
-const FILE_FLAGS = Object.fromEntries(
-  IMPORTS.map(({ flag, help }) => [flag, { type: "string", value: "FILE", path: "input", help } as const]),
-);
+const FILE_FLAGS = Object.fromEntries(IMPORTS.map(({ flag, help }) => [flag, { ...INPUT_FILE, help } as const]));
 
 export default defineWritingCommand({
   group: "Agent traces",
@@ -25,12 +24,7 @@ export default defineWritingCommand({
   },
   flags: {
     ...FILE_FLAGS,
-    spool: {
-      type: "string",
-      value: "FILE",
-      path: "input",
-      help: "The session's spool, to add what only the hooks saw",
-    },
+    spool: { ...INPUT_FILE, help: "The session's spool, to add what only the hooks saw" },
     ...OUTPUT_FLAGS,
   },
   examples: [

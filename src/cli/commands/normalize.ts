@@ -1,3 +1,4 @@
+import { INPUT_FILE } from "../common-flags.ts";
 import { importTo, OUTPUT_FLAGS } from "../import-output.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
@@ -8,11 +9,9 @@ export default defineWritingCommand({
     "The events come from the transcript that the hooks name. When there is none they come from the hook calls " +
     "alone, which hold no thinking, token counts or mid-turn text. The trace is not redacted.",
   flags: {
-    spool: { type: "string", value: "FILE", required: true, path: "input", help: "The spool to read" },
+    spool: { ...INPUT_FILE, required: true, help: "The spool to read" },
     ...OUTPUT_FLAGS,
   },
   examples: ["trec normalize --spool ~/.trec/spool/SESSION.jsonl --out trace.json"],
-  run({ spool, out, cursor }, context) {
-    return importTo({ out, cursor }, { spool }, context);
-  },
+  run: ({ spool, out, cursor }, context) => importTo({ out, cursor }, { spool }, context),
 });

@@ -19,7 +19,7 @@ Drafts that a killed command left, in TREC_HOME or in this folder, go whatever t
   async run({ olderThanDays, all, dryRun }, context) {
     const { stale, kept } = planPrune(all ? 0 : olderThanDays);
     if (!dryRun) {
-      // The spool ties a terminal to its calls, so this is also done before a spool goes.
+      // What a terminal hides in tool results is saved before it goes, or its spool, which ties it to its calls.
       const sessionIds = stale.flatMap(({ noun, folder }) =>
         noun === "terminal" || noun === "spool" ? basename(folder) : [],
       );

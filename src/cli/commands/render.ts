@@ -1,14 +1,22 @@
 import { HARNESS_NAMES } from "../../agents/harness-names.ts";
 import { describeSkipped } from "../../agents/import/report.ts";
-import type { TraceSource } from "../../agents/open-trace.ts";
+import { refuseRawFile } from "../../agents/import/source.ts";
+import { openTrace, type TraceSource } from "../../agents/open-trace.ts";
 import { chooseSession } from "../../agents/sessions/choose.ts";
 import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
-import { writeChunks } from "../../files/write.ts";
+import { checkWritable, writeChunks } from "../../files/write.ts";
 import { describeReport } from "../../publish/redact/report.ts";
-import { checkOut, renderTrace } from "../../viewer/render.ts";
+import { localRedaction, redactTrace, terminalChoice } from "../../publish/redact/trace.ts";
+import { encodePieces } from "../../trace/encode.ts";
+import { traceAtif } from "../../viewer/export/atif.ts";
+import { traceMarkdown } from "../../viewer/export/markdown.ts";
+import { traceHtml } from "../../viewer/trace-html.ts";
+import { INPUT_FILE, OUTPUT_FILE } from "../common-flags.ts";
 import { print } from "../context.ts";
 import { defineWritingCommand } from "../writing-command.ts";
+
+const WRITERS = { html: traceHtml, markdown: traceMarkdown, atif: traceAtif };
 
 const formatOf = (out: string) => (/\.(md|markdown)$/i.test(out) ? "markdown" : /\.json$/i.test(out) ? "atif" : "html");
 
@@ -19,12 +27,12 @@ export default defineWritingCommand({
     "The page is one file that makes no request. Name the session with one of --trace, --spool, --latest and " +
     "--native-session-id. Without --format, an --out that ends in .md is Markdown, .json is ATIF, and any other is HTML.",
   flags: {
-    trace: { type: "string", value: "FILE", path: "input", help: 'A trace from "trec import" or "trec normalize"' },
-    spool: { type: "string", value: "FILE", path: "input", help: "A spool of hook calls" },
+    trace: { ...INPUT_FILE, help: 'A trace from "trec import" or "trec normalize"' },
+    spool: { ...INPUT_FILE, help: "A spool of hook calls" },
     latest: { type: "boolean", help: "The calling agent's session, else this repository's newest" },
     nativeSessionId: { type: "string", value: "ID", help: 'A session that "trec sessions" lists' },
     harness: { type: "choice", choices: HARNESS_NAMES, help: "Choose only among this agent's sessions" },
-    out: { type: "string", value: "FILE", required: true, path: "output", help: "Where to write, or - for stdout" },
+    out: { ...OUTPUT_FILE, required: true, help: "Where to write, or - for stdout" },
     format: { type: "choice", choices: ["html", "markdown", "atif"], help: "What to write" },
     noTerminals: { type: "boolean", help: "Leave out of the page the terminals that the agent drove" },
   },
@@ -40,13 +48,18 @@ export default defineWritingCommand({
     }
     const file: TraceSource | undefined = trace !== undefined ? { trace } : spool !== undefined ? { spool } : undefined;
     const source = file ?? { session: chooseSession({ nativeSessionId, harness }) };
-    if (out !== "-") checkOut(out);
+    if (out !== "-") {
+      checkWritable(out);
+      refuseRawFile(out);
+    }
     optimizeLate();
     keepMemoryFlat();
-    const rendering = renderTrace(source, format, noTerminals);
-    if (out !== "-") await writeChunks(out, rendering.chunks, { signal: context.interruption() });
-    else for (const chunk of rendering.chunks) if (!print(1, chunk)) return;
-    const { header, report, skipped } = rendering.trace;
+    const terminals = terminalChoice(source, noTerminals || format !== "html");
+    const redacted = redactTrace(openTrace(source), localRedaction(), terminals);
+    const chunks = encodePieces(WRITERS[format](redacted));
+    if (out !== "-") await writeChunks(out, chunks, { signal: context.interruption() });
+    else for (const chunk of chunks) if (!print(1, chunk)) return;
+    const { header, report, skipped } = redacted;
     const lines = [
       `Rendered ${header.harness} session ${header.sessionId}.`,
       describeReport(report),

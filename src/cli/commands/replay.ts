@@ -1,8 +1,7 @@
 import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { openRecording } from "../../recording/open.ts";
-import { replayOutput } from "../../replay/output.ts";
-import { withReplayView } from "../../replay/view.ts";
+import { replayOutput, withReplayView } from "../../replay/view.ts";
 import { userTerminalSize } from "../../session/display/user-terminal.ts";
 import { defineCommand } from "../command.ts";
 import { DURATION, PACE_FLAGS, RECORDING_FLAG } from "../common-flags.ts";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { badInput } from "../../base/errors.ts";
 import { withSecrets } from "../../input/check-steps.ts";
-import { STEPS_HELP } from "../../input/steps-help.ts";
+import { STEPS_HELP } from "../../input/steps.ts";
 import { defineCommand } from "../command.ts";
 import { methodCall } from "../method-call.ts";
 import { NAME_ARGUMENT } from "../session-access.ts";

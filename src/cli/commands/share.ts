@@ -12,17 +12,13 @@ import { chooseSessionSource, recordingSource, traceFileSource } from "../../sha
 import { SERVER_FLAG, TOKEN_FLAG } from "../../share/target.ts";
 import { describeExpiryChange, describePublished } from "../../share/wording.ts";
 import { defineCommand, type FlagValues, kebabCase } from "../command.ts";
+import { INPUT_FILE } from "../common-flags.ts";
 
 const FLAGS = {
   latest: { type: "boolean", help: "The calling agent's session, else this repository's newest (the default)" },
   nativeSessionId: { type: "string", value: "ID", help: 'A session that "trec sessions" lists' },
-  trace: { type: "string", value: "FILE", path: "input", help: 'A trace from "trec import" or "trec normalize"' },
-  recording: {
-    type: "string",
-    value: "FILE",
-    path: "input",
-    help: "A .trec file or an asciicast, to share alone as a player",
-  },
+  trace: { ...INPUT_FILE, help: 'A trace from "trec import" or "trec normalize"' },
+  recording: { ...INPUT_FILE, help: "A .trec file or an asciicast, to share alone as a player" },
   noTerminals: { type: "boolean", help: "Leave out the terminals that the agent drove" },
   reset: { type: "boolean", help: "Put back all that was taken out of this session's share before" },
   harness: { type: "choice", choices: HARNESS_NAMES, help: "Choose only among this agent's sessions" },

@@ -1,6 +1,6 @@
 import { remoteControls } from "../../control/remote-controls.ts";
 import { SETTLE_OPTIONS } from "../../session/options/calls.ts";
-import { ArtifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { artifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { flagsFor, requestFrom } from "../option-flags.ts";
 import { NAME_ARGUMENT, SSH_FLAG, withSessions } from "../session-access.ts";
 import { defineWritingCommand } from "../writing-command.ts";
@@ -13,7 +13,7 @@ export default defineWritingCommand({
   examples: ["trec snapshot ed --out shots/editor", "trec --ssh build-box snapshot top --out top.png"],
   outputs: { out: captureOutputs },
   async run(flags, context) {
-    const output = new ArtifactOutput(flags, [], context);
+    const output = artifactOutput(flags, [], context);
     const request = { ...requestFrom(SETTLE_OPTIONS, flags), output: output.formats.includes("ansi") };
     const screen = await withSessions(flags.ssh, (call) => remoteControls(call, flags.name).screen(request));
     await output.deliver(screen, context.interruption());

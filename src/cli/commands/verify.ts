@@ -57,12 +57,8 @@ export default defineWritingCommand({
   moreInputs: ({ file }) => recordingsIn(file),
   async run({ file, mask, report, junit: junitPath, jobs = availableParallelism(), yes, ...flags }, context) {
     const signal = context.interruption();
-    const options = {
-      ...flags,
-      env: environmentChanges(flags),
-      masks: mask.map((text) => compilePattern({ text, regex: true })),
-      signal,
-    };
+    const env = environmentChanges(flags);
+    const masks = mask.map((text) => compilePattern({ text, regex: true }));
     const reportPath = report === undefined ? undefined : reportPage(report);
     for (const path of [reportPath, junitPath]) if (path !== undefined) checkWritable(path);
 
@@ -83,7 +79,7 @@ export default defineWritingCommand({
         finish(notRun(path, error));
       }
     }
-    await verifyAll(cases, options, jobs, finish);
+    await verifyAll(cases, { ...flags, env, masks, signal }, jobs, finish);
 
     const outcomes = files.flatMap((path) => finished.get(path) ?? []);
     if (junitPath !== undefined) writeFile(junitPath, junit(outcomes));
@@ -91,10 +87,8 @@ export default defineWritingCommand({
       const { verifyReport } = await import("../../verify/report.ts");
       writeFile(reportPath, verifyReport(outcomes));
     }
-    process.exitCode = Math.max(
-      0,
-      ...outcomes.map(({ status, error }) => error?.exitCode ?? (status === "failed" ? 1 : 0)),
-    );
+    const exitCodes = outcomes.map(({ status, error }) => error?.exitCode ?? (status === "failed" ? 1 : 0));
+    process.exitCode = Math.max(0, ...exitCodes);
     const text = summary(outcomes) + (reportPath === undefined ? "" : `. Report: ${reportPath}`);
     context.result({ ...tally(outcomes), report: reportPath, results: outcomes.map(outcomeJson) }, text);
   },

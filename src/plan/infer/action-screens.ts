@@ -43,83 +43,70 @@ export interface ActionScreenOptions {
 
 type TerminalState = Pick<ActionScreen, "above" | "isCut" | "isAlternate" | "isMidUpdate" | "draws">;
 
-/** Collects the draws between actions. The decoder may give an action late, so states are stored by event index. */
-class DrawCollector {
-  readonly #states = new Map<number, TerminalState>();
-  #draws: Draw[] = [];
-  #open: Omit<Draw, "frame"> | undefined;
+export function* readActionScreens(
+  recording: Recording,
+  { rowsAbove = 0 }: ActionScreenOptions = {},
+): Generator<ActionScreen> {
+  /** By event index, because the decoder may give an action late. */
+  const states = new Map<number, TerminalState>();
+  let draws: Draw[] = [];
+  let open: Omit<Draw, "frame"> | undefined;
   /** An upper bound on the rows printed since the last action. */
-  #rows = 0;
-  #lastEventMs = 0;
-  readonly #rowsAbove: number;
+  let printedRows = 0;
+  let lastEventMs = 0;
 
-  constructor(rowsAbove: number) {
-    this.#rowsAbove = rowsAbove;
-  }
-
-  readonly observe = (playback: Playback, eventIndex: number, event?: PlaybackEvent): void => {
+  function observe(playback: Playback, eventIndex: number, event?: PlaybackEvent): void {
     const { terminal } = playback;
     const isOutput = event?.kind === "output";
-    if (this.#open && !(isOutput && playback.continuesDraw(event.timeMs, "compared"))) {
-      if (this.#draws.push({ ...this.#open, frame: terminal.frame() }) > MAX_DRAWS) this.#draws.splice(1, 1);
-      this.#open = undefined;
+    if (open && !(isOutput && playback.continuesDraw(event.timeMs, "compared"))) {
+      if (draws.push({ ...open, frame: terminal.frame() }) > MAX_DRAWS) draws.splice(1, 1);
+      open = undefined;
     }
     if (isOutput) {
       const { bytes, timeMs } = event;
-      this.#open = { startMs: this.#open?.startMs ?? timeMs, endMs: timeMs };
-      this.#rows += bytes.length / terminal.size.cols;
-      for (let at = -1; this.#rows < this.#rowsAbove; this.#rows++) {
+      open = { startMs: open?.startMs ?? timeMs, endMs: timeMs };
+      printedRows += bytes.length / terminal.size.cols;
+      for (let at = -1; printedRows < rowsAbove; printedRows++) {
         at = bytes.indexOf(0x0a, at + 1);
         if (at < 0) break;
       }
     } else if (event?.kind === "update-end") {
       // The program drew this earlier, and its silence since then counts toward the screen being settled.
-      this.#open = { startMs: this.#lastEventMs, endMs: this.#lastEventMs };
+      open = { startMs: lastEventMs, endMs: lastEventMs };
     } else if (event?.kind !== "exit" && !(event?.kind === "input" && event.source === "reply")) {
-      const limit = Math.min(this.#rowsAbove, Math.floor(this.#rows));
+      const limit = Math.min(rowsAbove, Math.floor(printedRows));
       const rows = terminal.scrollback(limit + 1);
       const isCut = rows.length > limit;
       const modes = { isAlternate: terminal.onAlternateScreen, isMidUpdate: terminal.synchronizedUpdate !== undefined };
-      this.#states.set(eventIndex, { above: rows.slice(isCut ? 1 : 0), isCut, ...modes, draws: this.#draws });
-      this.#draws = [];
+      states.set(eventIndex, { above: rows.slice(isCut ? 1 : 0), isCut, ...modes, draws });
+      draws = [];
     }
-    if (event) this.#lastEventMs = event.timeMs;
-  };
-
-  /** The state at an event, with all the draws not yet taken. Undefined if an earlier action had the same event. */
-  take(eventIndex: number): TerminalState | undefined {
-    const draws: Draw[] = [];
-    let last: TerminalState | undefined;
-    for (const [index, state] of this.#states) {
-      if (index > eventIndex) break;
-      draws.push(...state.draws);
-      last = state;
-      this.#states.delete(index);
-    }
-    this.#rows = 0;
-    return last && { ...last, draws };
+    if (event) lastEventMs = event.timeMs;
   }
-}
 
-export function* readActionScreens(
-  recording: Recording,
-  { rowsAbove = 0 }: ActionScreenOptions = {},
-): Generator<ActionScreen> {
-  const collector = new DrawCollector(rowsAbove);
-  let ending!: Ending;
-  function* actions() {
-    ending = yield* readActions(recording, { scrollback: rowsAbove + 1, observe: collector.observe });
-  }
   let sinceMs = 0;
   let state!: TerminalState;
-  const screenAt = ({ frame, timeMs }: Action | Ending, action?: Action, exit?: RecordedExit): ActionScreen => {
-    const taken = collector.take(action?.eventIndex ?? Infinity);
-    state = taken ?? state;
-    const { above = [], isCut = true, draws = [] } = taken ?? {};
+  function screenAt({ frame, timeMs }: Action | Ending, action?: Action, exit?: RecordedExit): ActionScreen {
+    const draws: Draw[] = [];
+    // Stays undefined if an earlier action had the same event.
+    let taken: TerminalState | undefined;
+    for (const [index, stored] of states) {
+      if (index > (action?.eventIndex ?? Infinity)) break;
+      draws.push(...stored.draws);
+      state = taken = stored;
+      states.delete(index);
+    }
+    printedRows = 0;
+    const { above = [], isCut = true } = taken ?? {};
     // Pasted input makes an action for each line, and object spread would take most of the time.
     const { isAlternate, isMidUpdate } = state;
     return { frame, above, isCut, isAlternate, isMidUpdate, draws, sinceMs, timeMs, action, exit };
-  };
+  }
+
+  let ending!: Ending;
+  function* actions() {
+    ending = yield* readActions(recording, { scrollback: rowsAbove + 1, observe });
+  }
   for (const action of joinGestures(actions())) {
     yield screenAt(action, action);
     sinceMs = action.endMs;

@@ -5,12 +5,12 @@
 
 import { setImmediate } from "node:timers/promises";
 import type { RecordedExit, Recording, RecordingHeader } from "../../recording/events.ts";
-import { sameLine } from "../../screen/compare.ts";
+import { differingRows } from "../../screen/compare.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
-import { lineText } from "../../screen/text.ts";
+import { isBlank, lineText } from "../../screen/text.ts";
 import type { Action } from "../actions.ts";
 import { type ActionScreen, type ActionScreenOptions, readActionScreens } from "./action-screens.ts";
-import { changedRows, isBlank, type Motion, MotionSurvey } from "./motion.ts";
+import { changedRows, type Motion, MotionSurvey } from "./motion.ts";
 import { textBeforeCursor } from "./phrases.ts";
 
 /** A screen unchanged for this long is complete. A shorter rest may be a pause between two writes. */
@@ -29,7 +29,7 @@ export interface Checkpoint extends Omit<ActionScreen, "action" | "exit">, Motio
   isTransient: boolean;
   /** Nothing changed but the text that was typed. */
   isEcho: boolean;
-  /** How long a command had run when the user typed ahead of it. A new run types sooner, and so waits longer. */
+  /** How long a command had run when the user typed ahead of it. A new run types at once, so it waits this much longer. */
   aheadMs: number;
   marker?: string;
   isLast: boolean;
@@ -40,7 +40,7 @@ export interface Analysis {
   durationMs: number;
   exit?: RecordedExit;
   hasMonitor: boolean;
-  /** The last that is not blank. */
+  /** The last screen that is not blank. */
   lastScreen?: Frame;
   /** Each call streams the recording again. */
   checkpoints(options?: ActionScreenOptions): Generator<Checkpoint>;
@@ -74,7 +74,7 @@ function echoes({ action, frame: before }: ActionScreen, after: Frame): boolean 
 }
 
 function differsOnlyAtCursor(before: Frame, after: Frame): boolean {
-  const changed = after.lines.flatMap((row, y) => (sameLine(row, before.lines[y]) ? [] : [y]));
+  const changed = differingRows(before, after);
   return after.cursor ? changed.every((y) => y === after.cursor?.y || y === before.cursor?.y) : changed.length <= 1;
 }
 

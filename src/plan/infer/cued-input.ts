@@ -48,10 +48,8 @@ function byText(action: Action, rows: readonly string[], after: Frame): Action {
   let [start, end] = [step.x, step.x];
   while (isInWord(cells[end])) end++;
   while (end > step.x && isInWord(cells[start - 1])) start--;
-  const text = cells
-    .slice(start, end)
-    .map((cell) => cell.text)
-    .join("");
+  const word = cells.slice(start, end);
+  const text = word.map((cell) => cell.text).join("");
   const placesCursor = after.cursor?.x === step.x && after.cursor.y === step.y;
   if (!/\p{L}.|.\p{L}/u.test(text) || placesCursor || !rows[step.y]?.split(GAP).some((part) => part.includes(text)))
     return action;

@@ -3,10 +3,11 @@
  * is one such change to a row. A monitor is a program, such as top, that keeps refreshing a table of numbers.
  */
 
+import { firstIndex } from "../../base/sorted.ts";
 import { sameScreen } from "../../screen/compare.ts";
 import type { CellRange } from "../../screen/diff-masks.ts";
 import type { Cell, Frame, Line } from "../../screen/frame.ts";
-import { lineText } from "../../screen/text.ts";
+import { isBlank, lineText } from "../../screen/text.ts";
 import type { ActionScreen, Draw } from "./action-screens.ts";
 
 /** `end` is exclusive. */
@@ -37,7 +38,6 @@ const ANIMATION = /[\s|/\\#=>*.·•\-\u2580-\u25ff\u2722-\u273f\u2800-\u28ff]+/
 
 const countNumbers = (row: Line) => lineText(row).match(NUMBER)?.length ?? 0;
 export const hasNumber = (row: Line) => countNumbers(row) > 0;
-export const isBlank = (row: Line) => lineText(row).trim() === "";
 /** A row's shape is its text without numbers, spinners and bars. Ticks leave it unchanged. */
 const shapeOf = (row: Line) =>
   lineText(row)
@@ -67,16 +67,6 @@ function periodOf({ times }: Ticks): number | undefined {
   const gaps = times.slice(1).map((time, i) => time - (times[i] ?? 0));
   const median = gaps.sort((a, b) => a - b)[(gaps.length - 1) >> 1] ?? 0;
   return gaps.length > 1 || median >= SLOW_TICK_MS ? median : undefined;
-}
-
-function ticksBetween({ times }: Ticks, fromMs: number, toMs: number): boolean {
-  let [low, high] = [0, times.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((times[middle] as number) < fromMs) low = middle + 1;
-    else high = middle;
-  }
-  return (times[low] ?? Infinity) <= toMs;
 }
 
 function noteTick(byShape: Map<string, Ticks>, [old, now]: RowChange, timeMs: number): void {
@@ -169,7 +159,9 @@ export class MotionSurvey {
       const reachMs = 2 * series.periodMs;
       // Ticks do not count if other output, such as a prompt, followed them.
       const fromMs = Math.max(timeMs - reachMs, lastOther && lastOther !== draws[0] ? lastOther.startMs : 0);
-      if (!ticksBetween(series, fromMs, timeMs + reachMs)) continue;
+      const { times } = series;
+      const nextTickMs = times[firstIndex(times.length, (i) => (times[i] as number) >= fromMs)] ?? Infinity;
+      if (nextTickMs > timeMs + reachMs) continue;
       moving.set(y, { start: series.start, end: series.end });
       shortestMs = Math.min(shortestMs, series.periodMs);
     }

@@ -54,10 +54,8 @@ export function phrasesOf(row: string, between = BETWEEN_PHRASES): string[] {
 export function headOf(phrase: string): string {
   const characters = [...phrase];
   if (characters.length <= MAX_PHRASE_LENGTH) return phrase;
-  return characters
-    .slice(0, MAX_PHRASE_LENGTH + 1)
-    .join("")
-    .replace(/(?<=\S)\s+\S*$/, "");
+  const head = characters.slice(0, MAX_PHRASE_LENGTH + 1).join("");
+  return head.replace(/(?<=\S)\s+\S*$/, "");
 }
 
 export function tailOf(phrase: string): string {

@@ -12,7 +12,7 @@ const IN_FLIGHT = 3;
 /** The last fields of fcTL: a delay denominator of 1000, APNG_DISPOSE_OP_NONE and APNG_BLEND_OP_OVER. */
 const FCTL_END = Buffer.from([1000 >> 8, 1000 & 255, 0, 1]);
 
-/** Control and data chunks are numbered together, but the first frame's data is the still picture, and has no number. */
+/** fcTL and fdAT chunks share one sequence of numbers. The first frame's data is an IDAT, which has no number. */
 async function apngFrame(
   { left, top, width, height, pixels }: FramePatch,
   delayMs: number,

@@ -1,6 +1,4 @@
-/**
- * Adds a title bar above a screen and pressed keys below it. Both are made of cells, so all formats draw them alike.
- */
+/** Adds a title bar above a screen and pressed keys below it. Both are cells, so all formats draw them alike. */
 
 import { printable } from "../../base/printable.ts";
 import { directColor, unpackRgb } from "../../screen/color.ts";
@@ -10,7 +8,7 @@ import { BoundedCache } from "../bounded-cache.ts";
 import { mixColors } from "../layout.ts";
 import { fit, typeset } from "../typeset.ts";
 
-export interface CompositorOptions {
+interface CompositorOptions {
   /** The size of the largest screen. Smaller screens are padded with blanks. */
   size: Size;
   theme: Theme;
@@ -73,43 +71,41 @@ function pointAt(line: Line, column: number): Line {
   return { ...line, cells };
 }
 
-export class Compositor {
+export interface Compositor {
   /** The size of every composed frame. */
-  readonly size: Size;
-  readonly #options: CompositorOptions;
-  readonly #widened = new WeakMap<Line, Line>();
-  readonly #cache = new BoundedCache<Line[]>(64);
+  size: Size;
+  compose(frame: Frame, overlay?: Overlay): Frame;
+}
 
-  constructor(options: CompositorOptions) {
-    const { size, title, hasKeys } = options;
-    this.size = { cols: size.cols, rows: size.rows + (title === undefined ? 0 : BAR_ROWS) + (hasKeys ? KEY_ROWS : 0) };
-    this.#options = options;
+export function compositorFor({ size, theme: baseTheme, title, hasKeys }: CompositorOptions): Compositor {
+  const { cols } = size;
+  const rows = size.rows + (title === undefined ? 0 : BAR_ROWS) + (hasKeys ? KEY_ROWS : 0);
+  const blank = filled([], cols);
+  const widened = new WeakMap<Line, Line>();
+  const cache = new BoundedCache<Line[]>(64);
+
+  function widen(line: Line): Line {
+    if (line.cells.length === cols) return line;
+    const wide = widened.get(line) ?? { ...line, ...filled(line.cells, cols) };
+    widened.set(line, wide);
+    return wide;
   }
 
-  compose(frame: Frame, { labels, pointer }: Overlay = { labels: [] }): Frame {
-    const { size, title, hasKeys } = this.#options;
-    const { cols } = size;
-    if (frame.cols === cols && frame.rows === this.size.rows) return frame;
-    const theme = withOverrides(this.#options.theme, frame.colors);
+  function compose(frame: Frame, { labels, pointer }: Overlay = { labels: [] }): Frame {
+    if (frame.cols === cols && frame.rows === rows) return frame;
+    const theme = withOverrides(baseTheme, frame.colors);
     const once = (name: string, make: () => Line[]) => {
       const key = `${theme.foreground} ${theme.background} ${name}`;
-      return this.#cache.get(key) ?? this.#cache.keep(key, make());
+      return cache.get(key) ?? cache.keep(key, make());
     };
-    const [blank] = once("blank", () => [filled([], cols)]) as [Line];
     const above = title === undefined ? [] : once("title", () => titleBar(title, cols, theme));
     const below = hasKeys ? once(JSON.stringify(labels), () => [blank, keyRow(labels, cols, theme)]) : [];
     const screen = Array.from({ length: size.rows }, (_, y) => {
-      const line = this.#widen(frame.lines[y] ?? blank);
+      const line = widen(frame.lines[y] ?? blank);
       return pointer?.y === y ? pointAt(line, pointer.x) : line;
     });
     const cursor = frame.cursor && { ...frame.cursor, y: frame.cursor.y + above.length };
-    return { ...frame, ...this.size, lines: [...above, ...screen, ...below], cursor };
+    return { ...frame, cols, rows, lines: [...above, ...screen, ...below], cursor };
   }
-
-  #widen(line: Line): Line {
-    if (line.cells.length === this.size.cols) return line;
-    const wide = this.#widened.get(line) ?? { ...line, ...filled(line.cells, this.size.cols) };
-    this.#widened.set(line, wide);
-    return wide;
-  }
+  return { size: { cols, rows }, compose };
 }

@@ -5,7 +5,7 @@ import type { Runs } from "./runs.ts";
 const MAX_CODES = 4096;
 const MAX_BLOCK = 255;
 
-/** At `pixel * MAX_CODES + code`: the code of that string plus the pixel, or 0. A run stays within the CPU cache. */
+/** At `pixel * MAX_CODES + code`: the code of that string plus the pixel, or 0. This order keeps runs in the CPU cache. */
 const children = new Uint16Array(MAX_CODES << 8);
 /** Where each code is in `children`, so that only those places need clearing. */
 const places = new Int32Array(MAX_CODES);

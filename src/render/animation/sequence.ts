@@ -1,4 +1,4 @@
-/** An animation as numbered PNGs in a folder, with an index of their times. Nothing shows there until all are made. */
+/** An animation as numbered PNGs in a folder, with an index of their times. They are moved there once all are made. */
 
 import * as fs from "node:fs";
 import { join } from "node:path";

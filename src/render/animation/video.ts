@@ -41,24 +41,21 @@ async function* ivfStream({ frames, fps }: Animation, painter: Painter): AsyncGe
   for (let tick = Math.max(sent + 1, end - 2); tick < end; tick++) yield* send(tick);
 }
 
-function encoderFlags(container: string, encoders: Record<string, string>): string {
-  const listed = ffmpegHelp("-encoders");
-  const found = Object.entries(encoders).find(([name]) => listed.includes(` ${name} `));
-  if (found) return `-c:v ${found.join(" ")}`;
-  const message = `This ffmpeg cannot write ${container}: it lacks ${Object.keys(encoders).join(" and ")}.`;
-  throw cannotRun("ffmpeg_lacks_encoder", message, "Install a fuller build of ffmpeg, or choose another format.");
-}
-
 /** `encoders` has the settings of each, best first. Some builds of ffmpeg leave out x264. */
 function videoWriter(container: string, encoders: Record<string, string>): AnimationWriter {
   return async (animation, file) => {
-    const encoder = encoderFlags(container, encoders);
+    const listed = ffmpegHelp("-encoders");
+    const encoder = Object.entries(encoders).find(([name]) => listed.includes(` ${name} `));
+    if (!encoder) {
+      const message = `This ffmpeg cannot write ${container}: it lacks ${Object.keys(encoders).join(" and ")}.`;
+      throw cannotRun("ffmpeg_lacks_encoder", message, "Install a fuller build of ffmpeg, or choose another format.");
+    }
     // ffmpeg 5.1 renamed the option.
     const rateFlag = ffmpegHelp("-h", "long").includes("-fps_mode") ? "-fps_mode" : "-vsync";
     const flags = [
       `-probesize 32 -f ivf ${COLOR_TAGS} -i pipe:0`,
       animation.constantRate ? `-vf fps=${animation.fps}` : `${rateFlag} passthrough`,
-      `${encoder} ${COLOR_TAGS} -fflags +bitexact -f ${container}`,
+      `-c:v ${encoder.join(" ")} ${COLOR_TAGS} -fflags +bitexact -f ${container}`,
     ];
     const input = ivfStream(animation, new Painter(animation.size, animation.look));
     // The prefix keeps a name with a colon from being read as a protocol.

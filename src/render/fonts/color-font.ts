@@ -1,7 +1,7 @@
 /** What a colour emoji font adds to TrueType: glyphs made of coloured layers, and ligatures that join sequences. */
 
+import { firstIndex } from "../../base/sorted.ts";
 import type { Path } from "../../screen/shapes/path.ts";
-import { search } from "./cmap.ts";
 import { TrueTypeFont } from "./truetype.ts";
 
 export interface Layer {
@@ -67,7 +67,7 @@ export class ColorFont extends TrueTypeFont {
     const [table, palettes] = [this.tables.whole("COLR"), this.tables.whole("CPAL")];
     const count = table.getUint16(2);
     const field = (index: number, word: number) => table.getUint16(table.getUint32(4) + 6 * index + 2 * word);
-    const index = search(count, glyph, (i) => field(i, 0));
+    const index = firstIndex(count, (i) => field(i, 0) >= glyph);
     if (index === count || field(index, 0) !== glyph) return [];
     return Array.from({ length: field(index, 2) }, (_, i) => {
       const layer = table.getUint32(8) + 4 * (field(index, 1) + i);

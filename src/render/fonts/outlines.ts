@@ -18,12 +18,8 @@ const GEOMETRIC_FIT: Matrix = [0.92, 0, 0, 0.92, 0.024, -0.09];
 /** The least room between a letter and its mark, in ems. */
 const MARK_GAP = 0.05;
 
-function characterOutline(
-  code: number,
-  glyph: Glyph,
-  wide: boolean,
-  family: string | undefined,
-): GlyphOutline | undefined {
+function characterOutline(character: string, glyph: Glyph, wide: boolean, family?: string): GlyphOutline | undefined {
+  const code = character.codePointAt(0) as number;
   const own = family === undefined ? undefined : userOutline(code, glyph, family);
   const font = own ?? fontFor(code, wide, glyph.bold, glyph.italic);
   if (!font) return undefined;
@@ -50,7 +46,7 @@ function sideBySide(first: GlyphOutline, second: GlyphOutline): GlyphOutline {
 }
 
 function clusterOutline(glyph: Glyph, wide: boolean, family: string | undefined): GlyphOutline | undefined {
-  const outlineOf = (character: string) => characterOutline(character.codePointAt(0) as number, glyph, wide, family);
+  const outlineOf = (character: string) => characterOutline(character, glyph, wide, family);
   const { text } = glyph;
   if (text.length === 1 && text <= "~") return outlineOf(text);
   const [first, ...rest] = text.normalize().replace(/\p{Default_Ignorable_Code_Point}/gu, "");

@@ -1,8 +1,9 @@
-/** The tables of a TTF or WOFF file, each read when it is first asked for. */
+/** The tables of a TTF or WOFF file, each read when it is first asked for, and its map from characters to glyphs. */
 
 import { closeSync, openSync, readSync } from "node:fs";
 import { inflateSync } from "node:zlib";
 import { cannotRun } from "../../base/errors.ts";
+import { firstIndex } from "../../base/sorted.ts";
 
 function readPart(path: string, position: number, length: number): Buffer {
   let fd: number | undefined;
@@ -69,4 +70,40 @@ export class FontTables {
     const { buffer, byteOffset } = this.whole(tag);
     return new DataView(buffer, byteOffset + from, to - from);
   }
+}
+
+/** Gives 0 for a character that the font lacks. */
+export type CharacterMap = (code: number) => number;
+
+/** Format 4: segments of the Basic Multilingual Plane. */
+function segmentMap(table: DataView, start: number): CharacterMap {
+  const count = table.getUint16(start + 6) / 2;
+  const field = (array: number, index: number) => start + 16 + 2 * (array * count + index);
+  return (code) => {
+    const index = firstIndex(count, (i) => table.getUint16(start + 14 + 2 * i) >= code);
+    if (index === count) return 0;
+    const step = code - table.getUint16(field(1, index));
+    if (step < 0) return 0;
+    const offset = table.getUint16(field(3, index));
+    const glyph = offset === 0 ? code : table.getUint16(field(3, index) + offset + 2 * step);
+    return glyph === 0 ? 0 : (glyph + table.getUint16(field(2, index))) & 0xffff;
+  };
+}
+
+/** Format 12: groups from any plane. */
+function groupMap(table: DataView, start: number): CharacterMap {
+  const count = table.getUint32(start + 12);
+  const field = (word: number, index: number) => table.getUint32(start + 16 + 12 * index + 4 * word);
+  return (code) => {
+    const index = firstIndex(count, (i) => field(1, i) >= code);
+    return index === count || code < field(0, index) ? 0 : field(2, index) + code - field(0, index);
+  };
+}
+
+/** Every bundled font has one of the two formats. */
+export function readCharacterMap(table: DataView): CharacterMap {
+  const starts = Array.from({ length: table.getUint16(2) }, (_, i) => table.getUint32(8 + 8 * i));
+  const withFormat = (format: number) => starts.find((start) => table.getUint16(start) === format);
+  const groups = withFormat(12);
+  return groups === undefined ? segmentMap(table, withFormat(4) as number) : groupMap(table, groups);
 }

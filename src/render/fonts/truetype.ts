@@ -4,8 +4,7 @@
  */
 
 import { type Contour, type Matrix, type Path, type Segment, transform } from "../../screen/shapes/path.ts";
-import { type CharacterMap, readCharacterMap } from "./cmap.ts";
-import { FontTables } from "./tables.ts";
+import { type CharacterMap, FontTables, readCharacterMap } from "./tables.ts";
 
 /** In ems, with the origin on the baseline and y growing downwards. */
 export interface GlyphOutline {
@@ -68,7 +67,7 @@ export class TrueTypeFont {
     if (offset(glyph) === offset(glyph + 1)) return [];
     const view = this.tables.part("glyf", offset(glyph), offset(glyph + 1));
     const contours = view.getInt16(0);
-    return contours < 0 ? this.#composite(view, GLYPH_HEADER) : simpleGlyph(view, GLYPH_HEADER, contours);
+    return contours < 0 ? this.#composite(view, GLYPH_HEADER) : simpleGlyph(view, contours);
   }
 
   #composite(view: DataView, start: number): Path {
@@ -93,9 +92,9 @@ export class TrueTypeFont {
   }
 }
 
-function simpleGlyph(view: DataView, start: number, contours: number): Path {
-  const ends = Array.from({ length: contours }, (_, i) => view.getUint16(start + 2 * i) + 1);
-  const instructions = start + 2 * contours;
+function simpleGlyph(view: DataView, contours: number): Path {
+  const ends = Array.from({ length: contours }, (_, i) => view.getUint16(GLYPH_HEADER + 2 * i) + 1);
+  const instructions = GLYPH_HEADER + 2 * contours;
   let at = instructions + 2 + view.getUint16(instructions);
   const points: OutlinePoint[] = [];
   while (points.length < (ends.at(-1) ?? 0)) {

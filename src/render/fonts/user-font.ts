@@ -55,12 +55,12 @@ export function findFont(nameOrPath: string | undefined): string | undefined {
   return /[/\\]/.test(nameOrPath) || FONT_FILE.test(nameOrPath) ? fileFamily(nameOrPath) : installedFamily(nameOrPath);
 }
 
+const NORMAL_WIDTH = 5;
 const weightOf = (face: Font) => face["OS/2"]?.usWeightClass ?? 400;
 const isItalic = (face: Font) => face.italicAngle !== 0;
 
 /** The nearest in slant, then in width, then in weight. A variable font gives its default instance. */
 function nearestFace(faces: Font[], { bold, italic }: Glyph): Font | undefined {
-  const NORMAL_WIDTH = 5;
   const distance = (face: Font) =>
     (isItalic(face) === italic ? 0 : 1e6) +
     Math.abs((face["OS/2"]?.usWidthClass ?? NORMAL_WIDTH) - NORMAL_WIDTH) * 1000 +

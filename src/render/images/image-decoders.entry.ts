@@ -3,13 +3,14 @@
 import { inflateSync } from "node:zlib";
 import { decode as decodeJpeg } from "jpeg-js";
 import { PNG } from "pngjs";
+import { orUndefined } from "../../base/or-undefined.ts";
 import type { Pixels } from "../../screen/image.ts";
-import { fileHeader } from "../../terminal/images/file-header.ts";
+import { type FileHeader, fileHeader } from "../../terminal/images/file-header.ts";
 import { MAX_IMAGE_PIXELS } from "../../terminal/images/limits.ts";
 import { firstGifFrame } from "./gif-frame.ts";
 
 /** Each 8 by 8 block takes at least one bit. Without this check, jpeg-js allocates whatever size a header claims. */
-const MAX_JPEG_PIXELS_A_BYTE = 8 * 64;
+const MAX_JPEG_PIXELS_PER_BYTE = 8 * 64;
 
 /** Guards pngjs, which accepts a second header and inflates an interlaced file without limit. */
 function checkPng(file: Buffer, width: number, height: number): void {
@@ -40,23 +41,22 @@ function upright(rgba: Uint8Array, width: number, height: number, orientation: n
   return new Uint8Array(turned.buffer);
 }
 
+function decodeRgba(file: Buffer, { type, width, height, orientation = 1 }: FileHeader): Uint8Array | undefined {
+  if (type === "image/gif") return firstGifFrame(file);
+  if (type === "image/png") {
+    checkPng(file, width, height);
+    return PNG.sync.read(file).data;
+  }
+  if (type !== "image/jpeg" || width * height > MAX_JPEG_PIXELS_PER_BYTE * file.length) return undefined;
+  const { data } = decodeJpeg(file, { useTArray: true, maxResolutionInMP: (width * height + 1) / 1e6 });
+  return upright(data, width, height, orientation);
+}
+
 /** Undefined for a file that is damaged, too large or of another kind. */
 export function decodeFile(file: Buffer): Pixels | undefined {
   const header = fileHeader(file);
   if (!header || header.width * header.height > MAX_IMAGE_PIXELS) return undefined;
-  const { type, width, height, orientation = 1 } = header;
-  try {
-    let rgba: Uint8Array | undefined;
-    if (type === "image/gif") rgba = firstGifFrame(file);
-    else if (type === "image/png") {
-      checkPng(file, width, height);
-      rgba = PNG.sync.read(file).data;
-    } else if (type === "image/jpeg" && width * height <= MAX_JPEG_PIXELS_A_BYTE * file.length) {
-      const { data } = decodeJpeg(file, { useTArray: true, maxResolutionInMP: (width * height + 1) / 1e6 });
-      rgba = upright(data, width, height, orientation);
-    }
-    return rgba?.length === 4 * width * height ? { rgba, width, height } : undefined;
-  } catch {
-    return undefined;
-  }
+  const { width, height } = header;
+  const rgba = orUndefined(() => decodeRgba(file, header));
+  return rgba?.length === 4 * width * height ? { rgba, width, height } : undefined;
 }

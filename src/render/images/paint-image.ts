@@ -6,32 +6,18 @@ import type { Surface } from "../surface.ts";
 import { type ImageArea, overlap, scaleOf } from "./areas.ts";
 import { pixelsOf, reduction } from "./pixels.ts";
 
-/** For each pixel along one side of an area: the two source pixels around it, and the second one's share. */
-interface Taps {
-  near: Int32Array;
-  far: Int32Array;
-  share: Float32Array;
-}
-
 /**
- * Maps the picture's pixels `from` to `to`, within a box from `boxStart` to `boxEnd`, onto the `length` source pixels
- * from `first`, of `side` in all. Enlarging by a whole number stays sharp; other scales interpolate.
+ * Maps the picture's pixels `from` to `to`, within a box from `start` to `end`, onto the `length` source pixels from
+ * `first`, of `side` in all. Gives the two source pixels around each, and the second one's share.
+ * Enlarging by a whole number stays sharp; other scales interpolate.
  */
-function taps(
-  from: number,
-  to: number,
-  boxStart: number,
-  boxEnd: number,
-  first: number,
-  length: number,
-  side: number,
-): Taps {
+function taps(from: number, to: number, start: number, end: number, first: number, length: number, side: number) {
   const count = to - from;
   const result = { near: new Int32Array(count), far: new Int32Array(count), share: new Float32Array(count) };
-  const isSharp = Number.isInteger((boxEnd - boxStart) / length);
+  const isSharp = Number.isInteger((end - start) / length);
   const last = Math.max(0, Math.min(side, Math.ceil(first + length)) - 1);
   for (let i = 0; i < count; i++) {
-    const centre = first + ((from + i + 0.5 - boxStart) * length) / (boxEnd - boxStart);
+    const centre = first + ((from + i + 0.5 - start) * length) / (end - start);
     const at = Math.min(last, Math.max(0, Math.floor(first), isSharp ? Math.floor(centre) : centre - 0.5));
     result.near[i] = at;
     result.far[i] = Math.ceil(at);

@@ -1,10 +1,8 @@
 /** An Image's pixels, at about the size at which they are needed. */
 
-import { createRequire } from "node:module";
-import { packagePath } from "../../package.ts";
+import { loadEntry } from "../../package.ts";
 import type { Image, Pixels } from "../../screen/image.ts";
 import { BoundedCache } from "../bounded-cache.ts";
-import type * as Decoders from "./image-decoders.entry.ts";
 
 const PLACEHOLDER_SIDE = 256;
 
@@ -63,8 +61,7 @@ const shrunk = new BoundedCache<Pixels>(CACHE_BYTES, sizeOf);
 
 function decode(image: Image): Pixels {
   if (image.data === "") return placeholder(image);
-  const path = packagePath("dist/image-decoders.cjs");
-  const { decodeFile } = createRequire(path)(path) as typeof Decoders;
+  const { decodeFile } = loadEntry<typeof import("./image-decoders.entry.ts")>("image-decoders");
   return decodeFile(Buffer.from(image.data, "base64")) ?? placeholder(image);
 }
 

@@ -5,7 +5,7 @@
 
 import type { ServerResponse } from "node:http";
 import { setImmediate } from "node:timers/promises";
-import { PING_MS } from "../../viewer/changes.ts";
+import { PING_MS } from "../../viewer/feed.ts";
 import { busy } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
 import { type ReadPosition, readChanges } from "../store/entries.ts";

@@ -10,7 +10,7 @@ const QUIET_POLLS = 3;
 /** In raw mode Ctrl-D is an ordinary key, so it is sent only this many times. A shell may ask for a second press. */
 const MAX_RAW_PRESSES = 2;
 
-/** Presses Ctrl-D whenever the program has read all its input. `outputCount` rises with output. Returns a canceller. */
+/** Presses Ctrl-D whenever the program has read all its input. `outputCount` rises with output. Returns a stop function. */
 export function signalEndOfInput(pty: Pty, outputCount: () => number, type: (bytes: Buffer) => void): () => void {
   let seen = { output: -1, reader: "" };
   let quietPolls = 0;
@@ -53,7 +53,7 @@ async function programWaits(pty: Pty, outputCount: () => number, patienceMs: num
   let dueMs = busyMs + patienceMs;
   let seen = { state: "", sinceMs: busyMs };
   const sleeps = new Set([""]);
-  let isTold = true;
+  let isDetectable = true;
   await until(() => {
     const nowMs = performance.now();
     const { echo, canonical } = pty.lineSettings;
@@ -62,14 +62,14 @@ async function programWaits(pty: Pty, outputCount: () => number, patienceMs: num
     const isWaiting = canonical && pty.hasWaitingReader;
     if (isWaiting === false) busyMs = nowMs;
     if (isWaiting === false && sleeps.size <= POLLING_SLEEPS) sleeps.add(currentSleeps(pty.pid));
-    isTold = nowMs - busyMs < patienceMs;
+    isDetectable = nowMs - busyMs < patienceMs;
     if (isWaiting === false && nowMs >= dueMs) {
-      isTold = sleeps.size <= POLLING_SLEEPS && !pty.isHeldElsewhere;
+      isDetectable = sleeps.size <= POLLING_SLEEPS && !pty.isHeldElsewhere;
       dueMs = nowMs + patienceMs;
     }
-    return isWaiting || !isTold || ((!echo || !canonical) && nowMs - seen.sinceMs >= SETTLE_MS);
+    return isWaiting || !isDetectable || ((!echo || !canonical) && nowMs - seen.sinceMs >= SETTLE_MS);
   });
-  return isTold;
+  return isDetectable;
 }
 
 /**

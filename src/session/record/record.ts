@@ -13,7 +13,7 @@ import { definedOnly } from "../program/environment.ts";
 import { signalEndOfInput, typePiped } from "./piped-input.ts";
 import { recordedLaunch, userShell } from "./recorded-launch.ts";
 import { FileRecorder } from "./recorder.ts";
-import { TailScreen } from "./tail-screen.ts";
+import { tailScreen } from "./tail-screen.ts";
 
 const QUERY = /\x1b(?:\[[?>=]?[\d;]*\$?[cnpqtu]|\][\d;]+\?|P[+$]q)/;
 
@@ -51,7 +51,7 @@ export async function record(request: RecordRequest): Promise<ExitStatus> {
   // With piped input the user's terminal cannot answer the program, so trec does, and keeps the queries from it.
   const answers = !stdin.isTTY;
   const filter = answers && stdout.isTTY ? new DrawingFilter() : undefined;
-  const screen = new TailScreen(size, (reply) => answers && type(Buffer.from(reply), "reply"));
+  const screen = tailScreen({ ...size, onReply: (reply) => answers && type(Buffer.from(reply), "reply") });
   const reset = new TerminalReset();
   const context: InputContext = {
     frame: () => screen.current().frame(),

@@ -36,17 +36,12 @@ export class FileRecorder implements Recorder {
 
   /** Adds the start time, user, home and host to `header`. */
   constructor(path: string, header: RecordingHeader, { overwrite = true, onFailure }: Partial<WriterOptions> = {}) {
-    this.#writer = new TrecWriter(
-      path,
-      { ...header, startedAt: new Date().toISOString(), ...identity() },
-      {
-        overwrite,
-        onFailure: (error) => {
-          this.#unreported = error;
-          onFailure?.(error);
-        },
-      },
-    );
+    const noteFailure = (error: TrecError) => {
+      this.#unreported = error;
+      onFailure?.(error);
+    };
+    const whole = { ...header, startedAt: new Date().toISOString(), ...identity() };
+    this.#writer = new TrecWriter(path, whole, { overwrite, onFailure: noteFailure });
     this.#filter = new SecretFilter((event) => this.#writer.write(event));
     this.#withdrawFlush = beforeProcessEnds(() => {
       this.#filter.settle();
@@ -109,11 +104,7 @@ export class FileRecorder implements Recorder {
 }
 
 /** The recorder of a session that trec hosts. It replaces the file. */
-export function sessionRecorder(
-  path: string,
-  settings: ProgramSettings,
-  fields: Pick<RecordingHeader, "folder" | "replaceable">,
-): FileRecorder {
+export function sessionRecorder(path: string, settings: ProgramSettings, fields: Partial<RecordingHeader>) {
   return new FileRecorder(path, { ...sessionHeader(settings), ...fields });
 }
 

@@ -27,7 +27,8 @@ export interface TypedInput {
 /** `events` are recorded if the guess was right. `input` is what they came from, if they came from typed input. */
 type HeldEvents = { input?: TypedInput; events: RecordingEvent[] };
 
-const isEnter = (meaning: Meaning) => meaning.kind === "key" && ["enter", "ctrl-j"].includes(formatKey(meaning));
+const hasEnter = ({ tokens }: TypedInput) =>
+  tokens.some(({ meaning }) => meaning.kind === "key" && ["enter", "ctrl-j"].includes(formatKey(meaning)));
 const textOf = ({ tokens }: TypedInput) =>
   tokens.map(({ meaning }) => ("text" in meaning ? meaning.text : "")).join("");
 
@@ -52,7 +53,7 @@ export class SecretGuess {
     this.hides = hides;
     this.frame = frame;
     this.#answersQuestion = !hides && asksSomething(typing.before);
-    this.#isSubmitted = first.input.tokens.some(({ meaning }) => isEnter(meaning));
+    this.#isSubmitted = hasEnter(first.input);
     this.#sinceMs = first.input.event.timeMs;
     this.#timer = setTimeout(() => {
       if (this.#waits) this.#wasLeftWaiting = true;
@@ -81,15 +82,15 @@ export class SecretGuess {
   }
 
   /** Whether more input belongs to this guess: any while the program is silent, or an Enter that outran the answer. */
-  takes({ tokens }: TypedInput, isRaw: boolean): boolean {
+  takes(input: TypedInput, isRaw: boolean): boolean {
     if (this.#waits && isRaw) return true;
-    const isLoneEnter = tokens.length === 1 && tokens.every(({ meaning }) => isEnter(meaning));
+    const isLoneEnter = input.tokens.length === 1 && hasEnter(input);
     return isLoneEnter && !this.hides && !this.#isSubmitted && !isShownAsMasks(this.typing, this.frame());
   }
 
   addInput(next: Required<HeldEvents>): void {
     if (!this.#isSubmitted) this.typing.text += textOf(next.input);
-    this.#isSubmitted ||= next.input.tokens.some(({ meaning }) => isEnter(meaning));
+    this.#isSubmitted ||= hasEnter(next.input);
     this.#wasLeftWaiting ||= this.#waits;
     this.held.push(next);
   }

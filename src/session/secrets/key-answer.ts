@@ -1,7 +1,7 @@
 /** What a program in raw mode did with a key, read from the screens before and after it. */
 
 import type { Frame } from "../../screen/frame.ts";
-import { lineText, screenText } from "../../screen/text.ts";
+import { isBlank, lineText, screenText } from "../../screen/text.ts";
 import { possiblePrompt } from "./secret-prompt.ts";
 
 export interface Typing {
@@ -22,7 +22,7 @@ export const squeeze = (text: string) => text.replace(/[\s\u2500-\u259f]/g, "");
 /** Whether the key took the cursor to another row of text and changed nothing, as `j` does in an editor. */
 export function isMotion({ before }: Typing, now: Frame): boolean {
   const line = now.cursor && now.cursor.y !== before.cursor?.y ? now.lines[now.cursor.y] : undefined;
-  const isOnText = line !== undefined && lineText(line).trim() !== "";
+  const isOnText = line !== undefined && !isBlank(line);
   return isOnText && screenText(now.lines.slice(0, -1)) === screenText(before.lines.slice(0, -1));
 }
 

@@ -2,7 +2,7 @@
 
 import { PROMPT_WORD } from "../../redact/secret-words.ts";
 import type { Cell, Frame } from "../../screen/frame.ts";
-import { lineText, visibleText } from "../../screen/text.ts";
+import { isBlank, lineText, visibleText } from "../../screen/text.ts";
 
 const SECRET_WORD = new RegExp(PROMPT_WORD, "iu");
 /** A colon or the like, then perhaps a hint in brackets. */
@@ -31,7 +31,7 @@ const trimFrame = (text: string) => /[^\s\u2500-\u259f](?:.*[^\s\u2500-\u259f_])
 
 /** The text before the cursor, back over wrapped rows. For a bare field or a hidden cursor, the label above. */
 export function promptText({ lines, cursor }: Frame): string {
-  let y = cursor?.y ?? lines.findLastIndex((line) => lineText(line).trim() !== "");
+  let y = cursor?.y ?? lines.findLastIndex((line) => !isBlank(line));
   let text = cellsText(lines[y]?.cells.slice(0, cursor?.x) ?? []);
   for (let above = lines[y - 1]; above && lines[y]?.wrapped; above = lines[--y - 1]) text = lineText(above) + text;
   const field = cursor ? (text.split(FRAME_EDGE).at(-1) ?? "") : text;
@@ -46,7 +46,7 @@ export function promptText({ lines, cursor }: Frame): string {
  */
 export function possiblePrompt(frame: Frame): string {
   const { lines, cursor } = frame;
-  const isFresh = cursor?.x === 0 && lines.slice(cursor.y).every((line) => lineText(line).trim() === "");
+  const isFresh = cursor?.x === 0 && lines.slice(cursor.y).every(isBlank);
   const above = isFresh && lines[cursor.y - 1];
   return above ? trimFrame(lineText(above)).slice(-MAX_PROMPT_LENGTH) : promptText(frame);
 }

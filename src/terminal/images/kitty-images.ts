@@ -103,6 +103,7 @@ export class KittyImages {
     }
   }
 
+  /** The placements that a delete command selects by position or z. `kind` is its `d`, in lower case. */
   #shownAt(kind: string, { x = 0, y = 0, z = 0 }: Partial<KittyCommand> = {}): KittyPlacement[] {
     const { emulator } = this.#host;
     if (kind === "z") return [...this.#placed].filter((placed) => placed.z === z && !placed.isVirtual);

@@ -20,7 +20,7 @@ export function literal(text: string): string {
 /** The fence is longer than any that the text holds. */
 export function fenced(text: string, language = ""): string {
   const body = clean(text).trimEnd();
-  const longest = (body.match(/`{3,}/g) ?? []).reduce((most, segment) => Math.max(most, segment.length), 2);
+  const longest = (body.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}${/^[\w+#-]+$/.test(language) ? language : ""}\n${body}\n${fence}`;
 }

@@ -4,7 +4,7 @@ import type { UsageEvent } from "../../trace/schema.ts";
 import type { ThreadItem } from "./threads.ts";
 
 /** Consecutive items that are known to be from one response. */
-interface Segment {
+interface ResponsePart {
   items: ThreadItem[];
   usage?: UsageEvent;
   /** The id of the first result of one of its calls. */
@@ -19,15 +19,15 @@ function isFromModel({ event }: ThreadItem): boolean {
 
 const isSameResponse = (a: UsageEvent, b: UsageEvent) => a.responseId !== undefined && a.responseId === b.responseId;
 
-function endsBefore(segment: Segment, { event }: ThreadItem): boolean {
-  if (event.kind === "usage") return segment.usage !== undefined && !isSameResponse(segment.usage, event);
-  return event.id > (segment.answeredAt ?? event.id) && !(event.kind === "tool_call" && event.parentCallId);
+function endsBefore(part: ResponsePart, { event }: ThreadItem): boolean {
+  if (event.kind === "usage") return part.usage !== undefined && !isSameResponse(part.usage, event);
+  return event.id > (part.answeredAt ?? event.id) && !(event.kind === "tool_call" && event.parentCallId);
 }
 
 /** Claude Code runs a tool while the response is still arriving, so results can fall between one response's parts. */
-function continues(earlier: Segment, segment: Segment): boolean {
+function continues(earlier: ResponsePart, part: ResponsePart): boolean {
   if (!earlier.usage) return false;
-  return segment.usage ? isSameResponse(earlier.usage, segment.usage) : earlier.usage.id < (earlier.answeredAt ?? "");
+  return part.usage ? isSameResponse(earlier.usage, part.usage) : earlier.usage.id < (earlier.answeredAt ?? "");
 }
 
 /** These kinds are not part of the conversation, and may fall inside a response. */
@@ -35,27 +35,27 @@ const BOOKKEEPING = ["title", "hook", "subagent"];
 
 /** Gives each response as an array, and every other item of the conversation alone. */
 export function* groupResponses(items: Iterable<ThreadItem>): Iterable<ThreadItem | ThreadItem[]> {
-  let earlier: Segment | undefined;
-  let segment: Segment | undefined;
-  function* endSegment(): Iterable<ThreadItem[]> {
-    if (earlier && segment && continues(earlier, segment)) earlier.items.push(...segment.items);
+  let earlier: ResponsePart | undefined;
+  let part: ResponsePart | undefined;
+  function* endPart(): Iterable<ThreadItem[]> {
+    if (earlier && part && continues(earlier, part)) earlier.items.push(...part.items);
     else {
       if (earlier) yield earlier.items;
-      earlier = segment;
+      earlier = part;
     }
-    segment = undefined;
+    part = undefined;
   }
   function* flush(): Iterable<ThreadItem[]> {
-    yield* endSegment();
-    yield* endSegment();
+    yield* endPart();
+    yield* endPart();
   }
   for (const item of items) {
     if (isFromModel(item)) {
-      if (segment && endsBefore(segment, item)) yield* endSegment();
-      segment ??= { items: [] };
-      segment.items.push(item);
-      if (item.event.kind === "usage") segment.usage ??= item.event;
-      segment.answeredAt ??= item.parts.find(({ kind }) => kind === "tool_result")?.id;
+      if (part && endsBefore(part, item)) yield* endPart();
+      part ??= { items: [] };
+      part.items.push(item);
+      if (item.event.kind === "usage") part.usage ??= item.event;
+      part.answeredAt ??= item.parts.find(({ kind }) => kind === "tool_result")?.id;
     } else if (!BOOKKEEPING.includes(item.event.kind)) {
       yield* flush();
       yield item;

@@ -1,11 +1,13 @@
-/** A capture in the grid, and moving among them by keyboard. */
+/** A capture, as a card in the grid or large over it, and moving among the cards by keyboard. */
 
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { GalleryItem } from "../../stills-data.ts";
+import { IconButton } from "../shared/icon.tsx";
 import { StillView } from "../stills/still.tsx";
 
 export const hashOf = ({ path }: GalleryItem) => `#${encodeURIComponent(path).replaceAll("%2F", "/")}`;
 
-export const sizeOf = ({ shown }: GalleryItem) => (typeof shown === "string" ? "" : `${shown.cols}×${shown.rows}`);
+const sizeOf = ({ shown }: GalleryItem) => (typeof shown === "string" ? "" : `${shown.cols}×${shown.rows}`);
 
 const cards = () => [...document.querySelectorAll<HTMLAnchorElement>(".card")];
 
@@ -37,7 +39,7 @@ export const moveAmongCards = {
   ArrowDown: () => move(1, true),
 };
 
-export function Picture({ item: { shown, path } }: { item: GalleryItem }) {
+function Picture({ item: { shown, path } }: { item: GalleryItem }) {
   return typeof shown === "string" ? <img src={shown} alt={path} decoding="async" /> : <StillView still={shown} />;
 }
 
@@ -68,5 +70,36 @@ export function Card({ item, words }: { item: GalleryItem; words: string[] }) {
       </p>
       <Excerpt text={item.text} words={words} />
     </a>
+  );
+}
+
+interface ViewerProps {
+  item: GalleryItem;
+  /** Its index in the search results, or -1. */
+  at: number;
+  count: number;
+  onStep(by: number): void;
+  onClose(): void;
+}
+
+export function Viewer({ item, at, count, onStep, onClose }: ViewerProps) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.focus();
+  }, []);
+  return (
+    <dialog ref={dialog} aria-label={item.path} tabIndex={-1} onClose={onClose}>
+      <header>
+        <b class="subject">{item.path}</b>
+        <small>{[sizeOf(item), at >= 0 && `${at + 1} of ${count}`].filter(Boolean).join(" · ")}</small>
+        <IconButton icon="left" label="Previous" onClick={() => onStep(-1)} />
+        <IconButton icon="right" label="Next" onClick={() => onStep(1)} />
+        <IconButton icon="close" label="Close" onClick={() => dialog.current?.close()} />
+      </header>
+      <div class="stage">
+        <Picture item={item} />
+      </div>
+    </dialog>
   );
 }

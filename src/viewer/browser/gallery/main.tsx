@@ -4,11 +4,11 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { GalleryItem, PageAbout } from "../../stills-data.ts";
 import { useHash } from "../player/clip-page.tsx";
 import { Icon } from "../shared/icon.tsx";
-import { Bar, Footer, useKeys } from "../stills/chrome.tsx";
-import { startPage } from "../stills/still.tsx";
-import { Card, focusCard, hashOf, moveAmongCards } from "./card.tsx";
-import { Viewer } from "./viewer.tsx";
+import { Bar, Footer, startPage, useKeys } from "../stills/still.tsx";
+import { Card, focusCard, hashOf, moveAmongCards, Viewer } from "./card.tsx";
 import "./gallery.css";
+
+const KEYS = { "/": "search", "← → ↑ ↓": "move", Enter: "open", Esc: "close" };
 
 const folderOf = ({ path }: GalleryItem) => path.slice(0, path.lastIndexOf("/") + 1);
 
@@ -79,15 +79,7 @@ function Gallery({ items, about }: { items: GalleryItem[]; about: PageAbout }) {
         {sections}
         {found.length === 0 && <p class="empty">No name or screen has “{query.trim()}”.</p>}
       </main>
-      <Footer
-        leftOut={about.leftOut}
-        keys={[
-          ["/", "search"],
-          ["← → ↑ ↓", "move"],
-          ["Enter", "open"],
-          ["Esc", "close"],
-        ]}
-      />
+      <Footer leftOut={about.leftOut} keys={Object.entries(KEYS)} />
       {open && <Viewer item={open} at={found.indexOf(open)} count={found.length} onStep={step} onClose={close} />}
     </>
   );

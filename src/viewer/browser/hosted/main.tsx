@@ -1,8 +1,7 @@
 /** The trace page on a server. It fetches the share's stored events in pages, and then streams new ones. */
 
 import type { TraceEvent } from "../../../trace/schema.ts";
-import { type Changes, PING_MS } from "../../changes.ts";
-import type { FeedUpdate } from "../../feed.ts";
+import { type Changes, type FeedUpdate, PING_MS } from "../../feed.ts";
 import { mountTrace } from "../trace/mount.tsx";
 
 const SHARE_ID = location.pathname.split("/").at(-1);

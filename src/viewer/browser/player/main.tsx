@@ -3,7 +3,7 @@
 import type { Clip } from "../../clip.ts";
 import { startClipPage, useHash } from "./clip-page.tsx";
 import { Player } from "./player.tsx";
-import { naturalSize } from "./screen.tsx";
+import { sizeStyle } from "./screen.tsx";
 import "./page.css";
 
 const HINTS = [
@@ -22,9 +22,8 @@ function Page({ clip, title }: { clip: Clip; title?: string }) {
   // Someone who opens the file wants to see it play; someone who is sent to a moment wants to see that.
   const playsUnasked = !isFramed && start === null && !matchMedia("(prefers-reduced-motion: reduce)").matches;
   const cue = { timeMs, play: options.has("autoplay") || playsUnasked };
-  const { width, height } = naturalSize(clip, clip.look);
   return (
-    <main class={isFramed ? "framed" : ""} style={{ "--width": `${width}px`, "--aspect": width / height }}>
+    <main class={isFramed ? "framed" : ""} style={sizeStyle(clip, clip.look)}>
       {title && <h1>{title}</h1>}
       <Player clip={clip} cue={cue} loop={options.has("loop")} ownsKeyboard />
       <p class="hints">

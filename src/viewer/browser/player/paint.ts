@@ -1,15 +1,51 @@
 /** Paints Frames on a canvas from the same layout as the PNG, and only the rows that changed. */
 
-import { type Depth, stripAreas } from "../../../render/images/areas.ts";
+import { pixelGrid } from "../../../render/grid.ts";
+import { type Depth, type ImageArea, stripAreas, wholeBox } from "../../../render/images/areas.ts";
 import { type Layout, layoutFrame } from "../../../render/layout.ts";
 import { type PictureStyle, pictureSize } from "../../../render/look.ts";
 import { hexColor } from "../../../screen/color.ts";
-import type { Frame, Size } from "../../../screen/frame.ts";
-import { type Glyphs, MarkPainter } from "./glyphs.ts";
-import { drawImage, whenDecoded } from "./images.ts";
+import type { Frame, Line, Size } from "../../../screen/frame.ts";
+import type { Image as InlineImage } from "../../../screen/image.ts";
+import { type Glyphs, markPainter } from "./glyphs.ts";
+
+/** The browser decodes inline images asynchronously. */
+const elements = new WeakMap<InlineImage, { element: HTMLImageElement; pending: Promise<void> | undefined }>();
+
+function load(image: InlineImage) {
+  let entry = elements.get(image);
+  if (!entry) {
+    const element = Object.assign(new Image(), { src: `data:${image.type};base64,${image.data}` });
+    const settle = () => void elements.set(image, { element, pending: undefined });
+    entry = { element, pending: element.decode().then(settle, settle) };
+    elements.set(image, entry);
+  }
+  return entry;
+}
+
+/** Undefined if all the images of these rows can be drawn now. */
+function whenDecoded(lines: readonly Line[]): Promise<unknown> | undefined {
+  const strips = lines.flatMap(({ images = [] }) => images);
+  const pending = strips.flatMap(({ placement }) => load(placement.image).pending ?? []);
+  return pending.length > 0 ? Promise.all(pending) : undefined;
+}
+
+function drawImage(context: CanvasRenderingContext2D, area: ImageArea): void {
+  const { element } = load(area.image);
+  if (element.naturalWidth === 0) return;
+  const { left, top, right, bottom } = area.clip;
+  const { x, y, width, height } = wholeBox(area);
+  context.save();
+  context.beginPath();
+  context.rect(left, top, right - left, bottom - top);
+  context.clip();
+  context.drawImage(element, x, y, width, height);
+  context.restore();
+}
 
 /** The ranges [first, end) of rows to repaint: those that differ, and their neighbours, which a glyph may reach. */
-function changedBands({ rows }: Layout, earlier: Layout): [number, number][] {
+function changedBands({ background, rows }: Layout, earlier: Layout | undefined): [number, number][] {
+  if (earlier?.background !== background || earlier.rows.length !== rows.length) return [[-1, rows.length + 1]];
   const bands: [number, number][] = [];
   for (const [y, row] of rows.entries()) {
     if (row === earlier.rows[y]) continue;
@@ -20,54 +56,43 @@ function changedBands({ rows }: Layout, earlier: Layout): [number, number][] {
   return bands;
 }
 
-const painters = new WeakMap<HTMLCanvasElement, CanvasPainter>();
+type PaintFrame = (frame: Frame) => void;
 
-export class CanvasPainter {
-  readonly #context: CanvasRenderingContext2D;
-  readonly #look: PictureStyle;
-  readonly #marks: MarkPainter;
-  #layout: Layout | undefined;
-  /** How many frames were passed to `paint`, and the number of the one on the canvas. */
-  #asked = 0;
-  #shown = 0;
+const painters = new WeakMap<HTMLCanvasElement, PaintFrame>();
 
-  /** Sizes the canvas for `size`, at the look's pixel ratio. */
-  constructor(canvas: HTMLCanvasElement, size: Size, look: PictureStyle, glyphs: Glyphs) {
-    Object.assign(canvas, pictureSize(size, look));
-    this.#context = canvas.getContext("2d") as CanvasRenderingContext2D;
-    painters.set(canvas, this);
-    this.#look = look;
-    this.#marks = new MarkPainter(look, glyphs);
-  }
+/** Sizes the canvas for `size`, at the look's pixel ratio. A frame stays until the next one's images are decoded. */
+export function canvasPainter(canvas: HTMLCanvasElement, size: Size, look: PictureStyle, glyphs: Glyphs): PaintFrame {
+  Object.assign(canvas, pictureSize(size, look));
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  const grid = pixelGrid(look);
+  const drawMark = markPainter(context, look, glyphs);
+  let earlier: Layout | undefined;
+  /** How many frames were passed in, and the number of the one on the canvas. */
+  let [asked, shown] = [0, 0];
 
-  /** The previous frame stays until this frame's images are decoded. */
-  paint(frame: Frame): void {
-    const number = ++this.#asked;
+  function paint(frame: Frame): void {
+    const number = ++asked;
     const decoded = whenDecoded(frame.lines);
-    if (decoded) void decoded.then(() => this.#show(frame, number));
-    else this.#show(frame, number);
+    if (decoded) void decoded.then(() => show(frame, number));
+    else show(frame, number);
   }
 
-  #show(frame: Frame, number: number): void {
+  function show(frame: Frame, number: number): void {
     // Skip the frame if a later one is shown, or if a newer painter has resized the canvas.
-    if (number < this.#shown || painters.get(this.#context.canvas) !== this) return;
-    this.#shown = number;
-    const layout = layoutFrame(frame, this.#look);
-    const earlier = this.#layout;
-    const isAlike = earlier?.background === layout.background && earlier.rows.length === layout.rows.length;
-    const bands: [number, number][] = isAlike ? changedBands(layout, earlier) : [[-1, layout.rows.length + 1]];
-    for (const [first, end] of bands) this.#paintBand(layout, first, end);
-    this.#layout = layout;
+    if (number < shown || painters.get(canvas) !== paint) return;
+    shown = number;
+    const layout = layoutFrame(frame, look);
+    for (const [first, end] of changedBands(layout, earlier)) paintBand(layout, first, end);
+    earlier = layout;
   }
 
-  #paintBand({ background, rows }: Layout, first: number, end: number): void {
-    const [context, grid] = [this.#context, this.#marks.grid];
+  function paintBand({ background, rows }: Layout, first: number, end: number): void {
     const top = first < 0 ? 0 : grid.top(first);
-    const bottom = end > rows.length ? context.canvas.height : grid.top(end);
+    const bottom = end > rows.length ? canvas.height : grid.top(end);
     const heightOf = (y: number) => grid.top(y + 1) - grid.top(y);
     context.save();
     context.beginPath();
-    context.rect(0, top, context.canvas.width, bottom - top);
+    context.rect(0, top, canvas.width, bottom - top);
     context.clip();
     context.fillStyle = hexColor(background);
     context.fill();
@@ -83,13 +108,12 @@ export class CanvasPainter {
       }
     }
     drawImages("marks");
-    // `draw` changes the context's transform.
-    context.save();
-    for (let y = first - 1; y <= end; y++) {
-      for (const mark of rows[y]?.marks ?? []) this.#marks.draw(context, mark, y);
-    }
-    context.restore();
+    for (let y = first - 1; y <= end; y++) for (const mark of rows[y]?.marks ?? []) drawMark(mark, y);
+    context.resetTransform();
     drawImages("last");
     context.restore();
   }
+
+  painters.set(canvas, paint);
+  return paint;
 }

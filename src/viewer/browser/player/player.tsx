@@ -4,15 +4,14 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { hexColor } from "../../../screen/color.ts";
 import { type Clip, ClipReader } from "../../clip.ts";
 import { type PlayerClock, usePlayerClock } from "./clock.ts";
-import { Controls } from "./controls.tsx";
-import { naturalSize, ScreenView } from "./screen.tsx";
-import { shortcuts } from "./shortcuts.ts";
+import { Controls, shortcuts } from "./controls.tsx";
+import { ScreenView, sizeStyle } from "./screen.tsx";
 import "./player.css";
 
 interface PlayerProps {
   clip: Clip;
   /** The player seeks to `timeMs` whenever this is a new object, and pauses unless `play` is set. */
-  cue?: { timeMs: number; play?: boolean };
+  cue: { timeMs: number; play?: boolean };
   loop?: boolean;
   /** Takes the keys of the whole page, not only those pressed inside the player. */
   ownsKeyboard?: boolean;
@@ -40,7 +39,7 @@ function useClickToPlay(clock: PlayerClock) {
 }
 
 /** The screen at one moment of a clip, with no controls. */
-export function ClipStill({ clip, timeMs = Infinity }: { clip: Clip; timeMs?: number }) {
+export function ClipStill({ clip, timeMs }: { clip: Clip; timeMs: number }) {
   const reader = useReader(clip);
   const frame = reader.frameAt(timeMs);
   return frame ? <ScreenView frame={frame} look={clip.look} glyphs={reader.glyphs} /> : null;
@@ -57,7 +56,6 @@ export function Player({ clip, cue, loop = false, ownsKeyboard = false }: Player
   const state = { clip, reader, clock, toggleFullscreen };
 
   useLayoutEffect(() => {
-    if (!cue) return;
     clock.pause();
     clock.seek(cue.timeMs);
     if (cue.play) clock.play();
@@ -78,9 +76,8 @@ export function Player({ clip, cue, loop = false, ownsKeyboard = false }: Player
     return () => listener.removeEventListener("keydown", onKey);
   }, [clip, ownsKeyboard]);
 
-  const { width, height } = naturalSize(clip, clip.look);
   const { foreground, background } = { ...clip.look.theme, ...frame?.colors };
-  const style = { "--ink": hexColor(foreground), "--paper": hexColor(background), "--aspect": width / height };
+  const style = { "--ink": hexColor(foreground), "--paper": hexColor(background), ...sizeStyle(clip, clip.look) };
   return (
     <section ref={root} class="trec-player" style={style} tabIndex={-1} aria-label="Terminal recording">
       <div class="trec-stage" {...pointerHandlers}>

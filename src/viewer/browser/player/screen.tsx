@@ -2,30 +2,34 @@
 
 import type { ComponentChild } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { DEFAULT_LOOK } from "../../../render/look.ts";
 import type { Frame, Line, Size } from "../../../screen/frame.ts";
 import { visibleText } from "../../../screen/text.ts";
 import type { ClipHead } from "../../clip.ts";
 import type { Glyphs } from "./glyphs.ts";
-import { CanvasPainter } from "./paint.ts";
+import { canvasPainter } from "./paint.ts";
 import "./screen.css";
 
 interface ScreenProps {
   frame: Frame;
-  look?: ClipHead["look"];
+  look: ClipHead["look"];
   /** Room for this many cells, when that is more than the frame has. */
   size?: Size;
   /** Characters that are not here are drawn in the browser's monospace font. */
-  glyphs?: Glyphs;
+  glyphs: Glyphs;
 }
 
 /** Within every browser's limits for a canvas. */
 const MAX_CANVAS_PIXELS = 16_000_000;
-const NO_GLYPHS: Glyphs = new Map();
 
 /** In CSS pixels, at a scale of 1. */
 export function naturalSize({ cols, rows }: Size, { cellWidth, cellHeight, padding }: ClipHead["look"]) {
   return { width: cols * cellWidth + 2 * padding, height: rows * cellHeight + 2 * padding };
+}
+
+/** The CSS variables that size a screen: its natural width, and its shape. */
+export function sizeStyle(size: Size, look: ClipHead["look"]) {
+  const { width, height } = naturalSize(size, look);
+  return { "--width": `${width}px`, "--aspect": width / height };
 }
 
 /** Only ASCII is sure to be one cell wide in the browser's font, so each other character gets a box. */
@@ -50,7 +54,7 @@ function TextRow({ line, continues }: { line: Line; continues: boolean }) {
   }, [line, continues]);
 }
 
-export function ScreenView({ frame, look = DEFAULT_LOOK, size = frame, glyphs = NO_GLYPHS }: ScreenProps) {
+export function ScreenView({ frame, look, size = frame, glyphs }: ScreenProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [shown, setShown] = useState({ width: 0, density: 1 });
   const { width, height } = naturalSize(size, look);
@@ -69,11 +73,11 @@ export function ScreenView({ frame, look = DEFAULT_LOOK, size = frame, glyphs = 
 
   const scale = shown.width / width;
   const pixelRatio = Math.min(scale * shown.density, Math.sqrt(MAX_CANVAS_PIXELS / (width * height)));
-  const painter = useMemo(() => {
+  const paint = useMemo(() => {
     const pixels = { ...look, pixelRatio, hideCursor: false };
-    return canvas.current && pixelRatio > 0 ? new CanvasPainter(canvas.current, size, pixels, glyphs) : undefined;
+    return canvas.current && pixelRatio > 0 ? canvasPainter(canvas.current, size, pixels, glyphs) : undefined;
   }, [pixelRatio, width, height, look, glyphs]);
-  useLayoutEffect(() => painter?.paint(frame), [painter, frame]);
+  useLayoutEffect(() => paint?.(frame), [paint, frame]);
 
   const text = {
     width: `${size.cols * look.cellWidth}px`,

@@ -2,8 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { ReportAbout, ReportItem } from "../../stills-data.ts";
-import { Bar, Footer, useKeys } from "../stills/chrome.tsx";
-import { startPage } from "../stills/still.tsx";
+import { Bar, Footer, startPage, useKeys } from "../stills/still.tsx";
 import { Comparison } from "./comparison.tsx";
 import "./report.css";
 
@@ -47,10 +46,9 @@ function Report({ items, about }: { items: ReportItem[]; about: ReportAbout }) {
         ))}
       </Bar>
       <main class={marked ? "marked" : ""}>
-        {shown.flatMap(([index, item], i) => [
-          item.group !== shown[i - 1]?.[1].group && item.group && <h2 key={`group ${index}`}>{item.group}</h2>,
-          <Comparison key={index} item={item} labels={about.labels} swapped={swapped} isAlone={items.length === 1} />,
-        ])}
+        {shown.map(([index, item]) => (
+          <Comparison key={index} item={item} labels={about.labels} swapped={swapped} isAlone={items.length === 1} />
+        ))}
         {items.length === 0 && <p class="empty">Nothing was compared.</p>}
       </main>
       <Footer

@@ -1,4 +1,6 @@
-/** Line icons on a 16-unit grid. */
+/** Line icons on a 16-unit grid, and the buttons that show one. */
+
+import type { ButtonHTMLAttributes } from "preact";
 
 const RING = "M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0";
 
@@ -41,4 +43,19 @@ export function Icon({ name }: { name: string }) {
       <path d={Object.hasOwn(PATHS, name) ? PATHS[name as keyof typeof PATHS] : PATHS.other} />
     </svg>
   );
+}
+
+export function IconButton({ icon, label, ...rest }: { icon: string; label: string } & ButtonHTMLAttributes) {
+  return (
+    <button type="button" class={`tool tool-${icon}`} title={label} aria-label={label} {...rest}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+/** Switches between light and dark. Until then a page follows the system. */
+export function toggleTheme(): void {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = isDark ? "light" : "dark";
 }

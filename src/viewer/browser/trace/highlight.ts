@@ -14,7 +14,7 @@ export function findRanges(element: Element, pattern: RegExp): Range[] {
   let index = 0;
   // On the boundary between two nodes, the end of a range stays in the earlier node.
   const locate = (offset: number, isEnd: boolean): [Node, number] => {
-    while ((pieces[index + 1]?.start ?? Number.POSITIVE_INFINITY) + Number(isEnd) <= offset) index++;
+    while ((pieces[index + 1]?.start ?? Infinity) + Number(isEnd) <= offset) index++;
     const { node, start } = pieces[index] as (typeof pieces)[number];
     return [node, offset - start];
   };

@@ -4,11 +4,30 @@
  */
 
 import { compareIds, undoneIds } from "../../../trace/order.ts";
-import type { TraceEvent } from "../../../trace/schema.ts";
+import type { PlanEvent, TraceEvent } from "../../../trace/schema.ts";
 import { Summarizer } from "../../../trace/summary.ts";
 import { isCallPart, MAX_NESTING } from "../../calls.ts";
 import { makeRow, type TraceRow } from "./row.ts";
-import { Thread } from "./thread.ts";
+
+/** The rows of the main agent or of one subagent. */
+class Thread {
+  readonly rows: TraceRow[] = [];
+  readonly calls = new Map<string, TraceRow>();
+  /** The row that opens a subagent's thread. */
+  head: TraceRow | undefined;
+  hasModel = false;
+  #lastPlan: { row: TraceRow; steps: string } | undefined;
+
+  /** Sets `repeatsPlan`. Agents resend the whole to-do list each time they add a step or complete one. */
+  notePlan({ steps: list, text }: PlanEvent, row: TraceRow): void {
+    if (!Array.isArray(list) || text) return;
+    const steps = list.map((step) => `${step?.text}\n`).join("");
+    const last = this.#lastPlan;
+    if (steps === last?.steps) row.repeatsPlan = true;
+    else if (last && steps.startsWith(last.steps)) last.row.repeatsPlan = true;
+    this.#lastPlan = { row, steps };
+  }
+}
 
 export class Timeline {
   roots: TraceRow[] = [];

@@ -1,7 +1,7 @@
 /** The keyboard shortcuts. One table drives both the keys and their help. */
 
 import { Fragment } from "preact";
-import { toggleTheme } from "../../shared/buttons.tsx";
+import { toggleTheme } from "../../shared/icon.tsx";
 import { hasFailed, hasPart } from "../row.ts";
 import { linkTo } from "../rows/event-row.tsx";
 import { FILTER_NAMES } from "../select.ts";

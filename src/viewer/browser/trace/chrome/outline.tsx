@@ -40,9 +40,7 @@ function Prompts({ view, turn }: { view: ViewState; turn: number }) {
       <li key={row.event.id} style={{ height: `${ENTRY_PX}px` }}>
         <a href={linkTo(row)} class={row.undone ? "undone" : ""} aria-current={row.turn === turn || undefined}>
           <span class="ordinal">{row.turn}</span>
-          <span class="subject">
-            <Text text={firstLine((row.event as PromptEvent).text) || "(no text)"} />
-          </span>
+          <Text tag="span" class="subject" text={firstLine((row.event as PromptEvent).text) || "(no text)"} />
           <span class="facts">
             <time>{clockOf(row)}</time>
             {row.undone ? <span>undone</span> : activity}

@@ -35,9 +35,7 @@ function Files({ view }: { view: ViewState }) {
       {(showsAll ? files : files.slice(0, FILES_AT_FIRST)).map((file) => (
         <li key={file.path}>
           <button type="button" onClick={() => goToEdit(file.path)}>
-            <code>
-              <Text text={shortPath(String(file.path), view.feed.header?.cwd)} />
-            </code>
+            <Text tag="code" text={shortPath(String(file.path), view.feed.header?.cwd)} />
             <Delta {...file} />
           </button>
         </li>
@@ -64,14 +62,10 @@ export function Summary({ view, title }: { view: ViewState; title: string }) {
   const total = totalTokens(tokens);
   return (
     <section class="summary" aria-label="Summary">
-      <h1>
-        <Text text={title} />
-      </h1>
+      <Text tag="h1" text={title} />
       <ul class="context">
         {context.map((fact, i) => (
-          <li key={i}>
-            <Text text={fact} />
-          </li>
+          <Text tag="li" key={i} text={fact} />
         ))}
       </ul>
       <dl class="figures">

@@ -3,8 +3,7 @@
 import { useRef } from "preact/hooks";
 import { exact } from "../../../../base/plural.ts";
 import type { FeedStatus } from "../../../feed.ts";
-import { IconButton, toggleTheme } from "../../shared/buttons.tsx";
-import { Icon } from "../../shared/icon.tsx";
+import { Icon, IconButton, toggleTheme } from "../../shared/icon.tsx";
 import type { TraceRow } from "../row.ts";
 import { Text } from "../text/text.tsx";
 import type { ViewState } from "../view-state.ts";
@@ -85,9 +84,7 @@ export function Toolbar({ view, title, isMenuOpen, onMenu }: ToolbarProps) {
     <header class="toolbar">
       <IconButton icon="menu" label="Prompts and filters" aria-expanded={isMenuOpen} onClick={onMenu} />
       <span class="brand">trec</span>
-      <span class="subject">
-        <Text text={title} />
-      </span>
+      <Text tag="span" class="subject" text={title} />
       <span
         class={`status ${status === "live" ? "good" : "warn"}`}
         role="status"

@@ -37,9 +37,7 @@ function Change({ change, cwd, isNamed }: { change: FileChangeEvent; cwd: string
     <>
       {(isNamed || change.movedTo || !change.diff) && (
         <p class="file-name">
-          <code>
-            <Text text={paths.join(" → ")} />
-          </code>
+          <Text tag="code" text={paths.join(" → ")} />
           {change.change !== "update" && <span class="badge">{change.change === "add" ? "new" : "deleted"}</span>}
           <Delta {...change} />
         </p>
@@ -59,9 +57,7 @@ function Plan({ plan: { text, steps } }: { plan: PlanEvent }) {
             <li key={i} data-status={step.status}>
               <Icon name={step.status} />
               <span class="spoken">{step.status.replace("_", " ")}: </span>
-              <span>
-                <Text text={step.text} />
-              </span>
+              <Text tag="span" text={step.text} />
             </li>
           ))}
         </ul>

@@ -14,9 +14,7 @@ function Arguments({ entries }: { entries: [string, Json][] }) {
     <dl class="arguments">
       {entries.map(([name, value]) => (
         <Fragment key={name}>
-          <dt>
-            <Text text={name} />
-          </dt>
+          <Text tag="dt" text={name} />
           <dd>
             {typeof value === "string" ? (
               <ClampedCode code={value} lines={12} />
@@ -52,11 +50,7 @@ export function Input({ call }: { call: ToolCallEvent }) {
   if (isCommand(call)) {
     return (
       <>
-        {typeof named.description === "string" && (
-          <p class="empty">
-            <Text text={named.description} />
-          </p>
-        )}
+        {typeof named.description === "string" && <Text tag="p" class="empty" text={named.description} />}
         <Code code={target} language="bash" variant="command" />
       </>
     );

@@ -69,9 +69,7 @@ function Content(props: RowProps) {
     return (
       <p class="milestone">
         <Icon name={event.kind} />
-        <span>
-          <Text text={line} />
-        </span>
+        <Text tag="span" text={line} />
       </p>
     );
   }
@@ -117,12 +115,8 @@ function Content(props: RowProps) {
   }
 }
 
-function Guarded(props: RowProps) {
-  const [error] = useErrorBoundary();
-  return error ? <Unknown {...props} /> : <Content {...props} />;
-}
-
 export function EventRow({ row, view }: RowProps) {
+  const [error] = useErrorBoundary();
   const isCurrent = row === view.current;
   return (
     <article
@@ -135,7 +129,7 @@ export function EventRow({ row, view }: RowProps) {
       tabIndex={-1}
     >
       <ActiveSearch.Provider value={isCurrent ? view.pattern : undefined}>
-        <Guarded row={row} view={view} />
+        {error ? <Unknown row={row} view={view} /> : <Content row={row} view={view} />}
       </ActiveSearch.Provider>
       <a class="permalink" href={linkTo(row)} title={row.event.time} aria-label="Link to this event">
         {clockOf(row) ?? "#"}

@@ -39,9 +39,7 @@ export function Fold({ row, view, icon, verb, subject, variant, facts, preview, 
     <div class={`fold ${hasFailed(row) ? "failed" : ""}`}>
       <button type="button" class="fold-line" aria-expanded={open} onClick={() => view.toggle(row)}>
         <Icon name={icon} />
-        <span class="verb">
-          <Text text={verb} />
-        </span>{" "}
+        <Text tag="span" class="verb" text={verb} />{" "}
         <span class="subject" data-variant={variant}>
           <bdi dir="ltr">
             <Text text={subject} />
@@ -52,11 +50,7 @@ export function Fold({ row, view, icon, verb, subject, variant, facts, preview, 
           {facts}
         </span>
       </button>
-      {!open && preview && (
-        <div class="preview">
-          <Text text={preview} />
-        </div>
-      )}
+      {!open && preview && <Text tag="div" class="preview" text={preview} />}
       {open && children && <div class="fold-body">{children}</div>}
     </div>
   );

@@ -116,7 +116,6 @@ export class TerminalStore {
     for (const call of this.#toolCalls.values()) {
       if (call.time && call.time <= time && call.time >= (last?.time ?? "") && !call.parentCallId) last = call;
     }
-    const isCandidate = last && (callId === "" || last.action === "script");
-    return isCandidate ? (last?.callId ?? "") : callId;
+    return last && (callId === "" || last.action === "script") ? last.callId : callId;
   }
 }

@@ -7,7 +7,7 @@ import { CUT_NOTES, describeLeftOut } from "../../../../publish/terminals/report
 import { hexColor } from "../../../../screen/color.ts";
 import type { TerminalEvent } from "../../../../trace/terminal-events.ts";
 import { ClipStill, Player } from "../../player/player.tsx";
-import { naturalSize } from "../../player/screen.tsx";
+import { sizeStyle } from "../../player/screen.tsx";
 import type { RowProps } from "../rows/fold.tsx";
 import { Text } from "../text/text.tsx";
 import type { ViewState } from "../view-state.ts";
@@ -19,8 +19,7 @@ const SNAPSHOTS_PER_CALL = 4;
 const TERMINALS_AT_FIRST = 6;
 
 function sizeOf({ clip }: ShownTerminal) {
-  const { width, height } = naturalSize(clip, clip.look);
-  return { "--width": `${width}px`, "--aspect": width / height, "--paper": hexColor(clip.look.theme.background) };
+  return { ...sizeStyle(clip, clip.look), "--paper": hexColor(clip.look.theme.background) };
 }
 
 /** A share is other people's data, and one bad screen must not break the page. */
@@ -32,14 +31,7 @@ function ErrorBoundary({ children }: { children: ComponentChildren }) {
 function Name({ head }: { head: TerminalEvent }) {
   return (
     <span class="subject">
-      {head.name && (
-        <b>
-          <Text text={head.name} />
-        </b>
-      )}{" "}
-      <code>
-        <Text text={head.command} />
-      </code>
+      {head.name && <Text tag="b" text={head.name} />} <Text tag="code" text={head.command} />
     </span>
   );
 }
@@ -155,9 +147,7 @@ export function LoneRecording({ view }: { view: ViewState }) {
   document.title = terminalTitle(shown.head);
   return (
     <main class="lone" style={sizeOf(shown)}>
-      <h1>
-        <Text text={terminalTitle(shown.head)} />
-      </h1>
+      <Text tag="h1" text={terminalTitle(shown.head)} />
       <ErrorBoundary>
         <Player clip={shown.clip} cue={cue} ownsKeyboard />
         <p class="terminal-notes">{notesOn(shown.head)}</p>

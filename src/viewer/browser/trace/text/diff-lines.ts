@@ -5,7 +5,7 @@ import { ansiSpans } from "./ansi.ts";
 import { markRange, type Span, splitLines } from "./spans.ts";
 import { syntaxSpans } from "./syntax.ts";
 
-export interface DiffLine {
+interface DiffLine {
   /** A `note` is a hunk's header, or any other line that is not part of the file. */
   kind: "same" | "added" | "removed" | "note";
   oldNumber?: number;

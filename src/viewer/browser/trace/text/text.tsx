@@ -6,9 +6,9 @@ import { nameUnseen, UNSEEN } from "../../../escapes.ts";
 import { ansiSpans } from "./ansi.ts";
 import type { Span } from "./spans.ts";
 
-function drawRun({ text, ...variant }: Span): ComponentChildren {
+function drawRun({ text, ...look }: Span): ComponentChildren {
   const shown = text.replaceAll("\r\n", "\n").replace(UNSEEN, nameUnseen);
-  return variant.class || variant.style ? <span {...variant}>{shown}</span> : shown;
+  return look.class || look.style ? <span {...look}>{shown}</span> : shown;
 }
 
 function Mark({ text }: { text: string }) {
@@ -51,6 +51,14 @@ export function Spans({ spans }: { spans: Span[] }) {
   return <>{drawn}</>;
 }
 
-export function Text({ text }: { text: string }) {
-  return <Spans spans={ansiSpans(text)} />;
+interface TextProps {
+  text: string;
+  /** The element to put the text in, and its class. */
+  tag?: "b" | "code" | "dt" | "div" | "h1" | "li" | "p" | "span";
+  class?: string;
+}
+
+export function Text({ text, tag: Tag, ...attributes }: TextProps) {
+  const drawn = <Spans spans={ansiSpans(text)} />;
+  return Tag ? <Tag {...attributes}>{drawn}</Tag> : drawn;
 }
