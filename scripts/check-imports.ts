@@ -1,4 +1,4 @@
-/** Fails when an import points the wrong way. docs/architecture.md explains the layers. */
+/** Fails when an import points the wrong way, or two types have one name. docs/architecture.md explains the layers. */
 
 import { readdirSync, readFileSync } from "node:fs";
 import { cruise, type IForbiddenRuleType } from "dependency-cruiser";
@@ -27,6 +27,10 @@ const LAYERS = [...PURE, ...WITH_IO, "share", "server", "api", "cli"];
 
 /** Packages that one folder wraps for all the others. */
 const OWNERS = { "@xterm/": "terminal", "@lydell/": "pty", koffi: "pty", fontkit: "render", libsql: "server" };
+
+/** The name in a declaration of a type, an interface or a class. */
+const TYPE_NAME =
+  /(?<=^ *(?:export )?(?:abstract )?(?:type|interface|class) )[A-Z]\w*(?=<| [={]| extends| implements)/gm;
 
 const folders = (names: string[]) => `^src/(${names.join("|")})/`;
 
@@ -73,5 +77,15 @@ if (typeof output === "string" || !output.modules.some((module) => module.depend
   throw new Error("The import check read no imports.");
 }
 for (const { from, to, rule } of output.summary.violations) console.error(`${from} -> ${to}: ${rule.name}`);
-console.log(`Checked the imports of ${output.modules.length} modules.`);
-process.exitCode = output.summary.violations.length > 0 ? 1 : 0;
+
+const filesByType = new Map<string, string[]>();
+for (const file of readdirSync("src", { recursive: true, encoding: "utf8" }).filter((name) => /\.tsx?$/.test(name))) {
+  for (const [name] of readFileSync(`src/${file}`, "utf8").matchAll(TYPE_NAME)) {
+    filesByType.set(name, [...(filesByType.get(name) ?? []), `src/${file}`]);
+  }
+}
+const repeated = [...filesByType].filter(([, files]) => files.length > 1);
+for (const [name, files] of repeated) console.error(`The type name ${name} is declared in ${files.join(" and ")}.`);
+
+console.log(`Checked the imports of ${output.modules.length} modules, and ${filesByType.size} type names.`);
+process.exitCode = output.summary.violations.length + repeated.length > 0 ? 1 : 0;

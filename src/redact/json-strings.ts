@@ -4,7 +4,7 @@
  */
 
 import { orUndefined } from "../base/or-undefined.ts";
-import type { Match } from "./rule.ts";
+import type { SecretMatch } from "./rule.ts";
 
 /** A made-up key that replaces each long string, to test whether the JSON around the string marks it as a secret. */
 export const PROBE = ["Zq8vLx2T", "r9WkPd4H", "s7nB3mYc"].join("");
@@ -14,7 +14,7 @@ const MIN_LENGTH = 512;
  * What `scan` finds in each long multi-line string, as ranges of `text`. Undefined if there is no such string, or if
  * the rest of the text has a match: the caller must then scan the text in the usual way.
  */
-export function scanJsonStrings(text: string, scan: (text: string) => Match[]): Match[] | undefined {
+export function scanJsonStrings(text: string, scan: (text: string) => SecretMatch[]): SecretMatch[] | undefined {
   if (text.length < MIN_LENGTH || (text[0] !== "{" && text[0] !== "[")) return undefined;
   const strings: { start: number; decoded: string }[] = [];
   let rest = "";

@@ -4,7 +4,7 @@ import { badInput } from "../base/errors.ts";
 import { matchAt } from "../base/regex.ts";
 import { LiteralIndex } from "./literal-index.ts";
 import { rank } from "./ranges.ts";
-import { endOf, followsWord, isAlphanumeric, type Match, type Sink } from "./rule.ts";
+import { endOf, followsWord, isAlphanumeric, type SecretMatch, type Sink } from "./rule.ts";
 import { looksRandom } from "./words.ts";
 
 /** A shorter value would match by chance. */
@@ -55,8 +55,8 @@ export class KnownValues {
     if (isNew) this.count++;
   }
 
-  find(text: string): Match[] {
-    const found: Match[] = [];
+  find(text: string): SecretMatch[] {
+    const found: SecretMatch[] = [];
     if (text.length < MIN_KNOWN_LENGTH) return found;
     // Pieces that touch or overlap are joined into a run.
     let run = { start: -1, end: -1, rule: "", needs: 1 };

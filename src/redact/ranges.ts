@@ -1,7 +1,7 @@
 /** Merges overlapping matches, and replaces them with redaction marks. */
 
 import { ANY_MARK, redactionMark } from "./marks.ts";
-import { GENERAL_RULES, type Match } from "./rule.ts";
+import { GENERAL_RULES, type SecretMatch } from "./rule.ts";
 import { VENDOR_RULE_NAMES } from "./rules/vendors.ts";
 
 const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
@@ -10,8 +10,8 @@ const RANKS = new Map([...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])].map
 export const rank = ({ rule }: { rule: string }) => RANKS.get(rule) ?? 0;
 
 /** Sorts matches, joins those that overlap, and leaves out the marks that are in `text` already. */
-export function settle(text: string, matches: Match[]): Match[] {
-  const joined: Match[] = [];
+export function settle(text: string, matches: SecretMatch[]): SecretMatch[] {
+  const joined: SecretMatch[] = [];
   for (const match of matches.toSorted((a, b) => a.start - b.start || rank(a) - rank(b))) {
     const last = joined.at(-1);
     if (!last || match.start >= last.end) joined.push({ ...match });
@@ -25,10 +25,10 @@ export function settle(text: string, matches: Match[]): Match[] {
 }
 
 /** Cuts existing marks out of the matches. A mark must name a real rule, or `[REDACTED:a-secret]` would escape. */
-function aroundMarks(text: string, matches: Match[]): Match[] {
+function aroundMarks(text: string, matches: SecretMatch[]): SecretMatch[] {
   const marks = [...text.matchAll(ANY_MARK)].filter(([, rule]) => rule === undefined || RANKS.has(rule));
   if (marks.length === 0) return matches;
-  const parts: Match[] = [];
+  const parts: SecretMatch[] = [];
   let next = 0;
   for (const { start, end, rule } of matches) {
     let from = start;
@@ -50,7 +50,7 @@ function aroundMarks(text: string, matches: Match[]): Match[] {
 }
 
 /** `matches` must come from `settle`. The last colour codes inside a match are kept, so later text keeps its colour. */
-export function replaceMatches(text: string, matches: readonly Match[]): string {
+export function replaceMatches(text: string, matches: readonly SecretMatch[]): string {
   let result = "";
   let copied = 0;
   for (const { start, end, rule } of matches) {

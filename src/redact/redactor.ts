@@ -9,7 +9,7 @@ import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings, KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
 import { ANY_MARK } from "./marks.ts";
 import { replaceMatches, settle } from "./ranges.ts";
-import type { Match, Sink } from "./rule.ts";
+import type { SecretMatch, Sink } from "./rule.ts";
 import { assignments, checkNamedValue } from "./rules/assignments.ts";
 import { blockRules, hideKeyLines } from "./rules/blocks.ts";
 import { chosenPasswordRules } from "./rules/chosen-passwords.ts";
@@ -88,7 +88,7 @@ export class Redactor {
   #learns: TextContext["learns"];
   /** The text that the rules are reading, which may be a decoded form of the input, and their matches in it. */
   #text = "";
-  #found: Match[] = [];
+  #found: SecretMatch[] = [];
 
   readonly #sink: Sink = {
     hide: (start, end, rule) => {
@@ -146,7 +146,7 @@ export class Redactor {
   }
 
   /** Runs the rules, and learns what they find. The result does not depend on what was learnt before. */
-  scan(text: string, { name, secretFile, hasCredential, learns }: TextContext = {}): Match[] {
+  scan(text: string, { name, secretFile, hasCredential, learns }: TextContext = {}): SecretMatch[] {
     this.#learns = learns;
     const scan = (text: string) => scanThrough(text, this.#rules);
     // The user's patterns may be written for the escaped text, which the shortcut for JSON does not scan.
@@ -162,7 +162,7 @@ export class Redactor {
   }
 
   /** The ranges to hide, sorted and not overlapping: what `scan` found, and every value learnt so far. */
-  find(text: string, scanned: Match[] = this.scan(text)): Match[] {
+  find(text: string, scanned: SecretMatch[] = this.scan(text)): SecretMatch[] {
     const known = this.learnt > 0 ? scanThrough(text, this.#learnt) : [];
     return known.length + scanned.length === 0 ? known : settle(text, scanned.concat(known));
   }
@@ -172,7 +172,7 @@ export class Redactor {
     return replaceMatches(text, this.find(text));
   }
 
-  #runRules(text: string, runs: readonly Base64Run[]): Match[] {
+  #runRules(text: string, runs: readonly Base64Run[]): SecretMatch[] {
     this.#text = text;
     this.#found = [];
     this.#anchors.scan(text, this.#sink);
@@ -182,7 +182,7 @@ export class Redactor {
     return this.#found;
   }
 
-  #findKnown(text: string): Match[] {
+  #findKnown(text: string): SecretMatch[] {
     this.#text = text;
     this.#found = [];
     for (const { start, end, rule } of this.#known.find(text)) this.#sink.hide(start, end, rule);

@@ -1,7 +1,7 @@
 /** The interface of a redaction rule, and helpers for reading the text around a match. */
 
 /** A range to hide, in UTF-16 code units. `end` is exclusive. */
-export interface Match {
+export interface SecretMatch {
   start: number;
   end: number;
   rule: string;

@@ -2,10 +2,10 @@
 
 import { type Base64Run, base64End, base64Runs, startsAsText } from "./base64.ts";
 import { unescapeLines } from "./escapes.ts";
-import type { Match } from "./rule.ts";
+import type { SecretMatch } from "./rule.ts";
 
 export interface TextSearch {
-  find(text: string, runs: readonly Base64Run[]): Match[];
+  find(text: string, runs: readonly Base64Run[]): SecretMatch[];
   /** Whether undoing the escapes of `text` could show `find` anything more. */
   needsUnescaping(text: string): boolean;
 }
@@ -19,7 +19,7 @@ export const STYLE = /\x1b(?:\[[0-9;:?]{0,64}[mKhl]|\(B)/g;
 const MOVEMENT = /\x1b\[[0-9;]{0,16}[A-HJdf]/g;
 
 /** What `scan` finds in the text and in each decoded form of it, as ranges of the text. */
-export function scanThrough(text: string, scan: TextSearch, depth = 0): Match[] {
+export function scanThrough(text: string, scan: TextSearch, depth = 0): SecretMatch[] {
   if (!text.includes("\x1b")) return scanDecoded(text, scan, depth);
   const plain = text.replace(STYLE, "").replace(MOVEMENT, (sequence) => " ".repeat(sequence.length));
   const found = scanDecoded(plain, scan, depth);
@@ -34,7 +34,7 @@ export function scanThrough(text: string, scan: TextSearch, depth = 0): Match[] 
   return found.map(({ start, end, rule }) => ({ start: origins[start] ?? 0, end: (origins[end - 1] ?? 0) + 1, rule }));
 }
 
-function scanDecoded(text: string, scan: TextSearch, depth: number): Match[] {
+function scanDecoded(text: string, scan: TextSearch, depth: number): SecretMatch[] {
   // The text as it stands is scanned too, because a backslash in a password or a Windows path escapes nothing.
   const runs = base64Runs(text);
   const found = scan.find(text, runs);

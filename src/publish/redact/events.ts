@@ -3,7 +3,7 @@
 import { hash } from "node:crypto";
 import { replaceMatches, settle } from "../../redact/ranges.ts";
 import { Redactor, type RedactorOptions, type TextContext } from "../../redact/redactor.ts";
-import type { Match } from "../../redact/rule.ts";
+import type { SecretMatch } from "../../redact/rule.ts";
 import { homeFolderOf } from "../../redact/rules/users.ts";
 import { VENDOR_RULE_NAMES } from "../../redact/rules/vendors.ts";
 import type { ToolResultEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
@@ -16,19 +16,19 @@ import { mapStrings } from "./strings.ts";
 export interface Scanned<T = TraceEvent> {
   value: T;
   /** The matches in each string, by the string's index in the order of `mapStrings`. */
-  found: Record<number, Match[]> | undefined;
+  found: Record<number, SecretMatch[]> | undefined;
   /** The total length of its strings. */
   length: number;
 }
 
 /** Finds more to hide in tool results, such as secrets in the terminal screens that they quote. */
 interface ResultSecrets {
-  find(callId: string, text: string): Match[];
+  find(callId: string, text: string): SecretMatch[];
   /** Rises when `find` may give more. */
   learnt(): number;
 }
 
-const NOTHING: Match[] = [];
+const NOTHING: SecretMatch[] = [];
 
 export class TraceRedactor {
   /** Use this for the session's other text too, so that a secret found in either is hidden in both. */
@@ -72,7 +72,7 @@ export class TraceRedactor {
   }
 
   /** What the session's terminals hide in a result that quotes their screens. */
-  quotedIn({ callId, output }: ToolResultEvent): Match[] {
+  quotedIn({ callId, output }: ToolResultEvent): SecretMatch[] {
     return settle(output, this.#results?.find(callId, output) ?? NOTHING);
   }
 
@@ -105,7 +105,7 @@ export class TraceRedactor {
     return scanned;
   }
 
-  #scanText(text: string, setting: TextContext): Match[] {
+  #scanText(text: string, setting: TextContext): SecretMatch[] {
     const isPlain = text.length <= 32 && !setting.name && !setting.secretFile && !setting.hasCredential;
     if (isPlain && this.#clean.has(text)) return NOTHING;
     const matches = this.strings.scan(text, setting);
@@ -113,12 +113,12 @@ export class TraceRedactor {
     return matches;
   }
 
-  #keysIn(id: string, field: string): Match[] {
+  #keysIn(id: string, field: string): SecretMatch[] {
     if (id.length < 20 || (field === "time" && id.length === 24 && id.endsWith("Z"))) return NOTHING;
     return this.strings.scan(id).filter(({ rule }) => VENDOR_RULE_NAMES.includes(rule));
   }
 
-  #apply<T extends object>({ value, found }: Scanned<T>, rules: string[], more?: (text: string) => Match[]): T {
+  #apply<T extends object>({ value, found }: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {
     let count = 0;
     return mapStrings(value, (text, { role }) => {
       const scanned = found?.[count] ?? NOTHING;
@@ -134,7 +134,7 @@ export class TraceRedactor {
 }
 
 /** An id that contains a key must still link its events, so the key is replaced by a hash of the id. */
-function aliasOf(id: string, matches: Match[]): string {
+function aliasOf(id: string, matches: SecretMatch[]): string {
   const start = Math.min(...matches.map((match) => match.start));
   return `${id.slice(0, start)}redacted-${hash("sha256", id).slice(0, 12)}`;
 }

@@ -11,7 +11,7 @@ import { terminalUsage } from "../../agents/terminals/store.ts";
 import { badInput } from "../../base/errors.ts";
 import { readJsonObject } from "../../files/read.ts";
 import { writeFile } from "../../files/write.ts";
-import type { Match } from "../../redact/rule.ts";
+import type { SecretMatch } from "../../redact/rule.ts";
 
 const VERSION = 1;
 const MATCH = z.object({ start: z.int(), end: z.int(), rule: z.string() });
@@ -45,7 +45,7 @@ export class CoveredResults {
   }
 
   /** What to hide in a call's result. One that has changed since is hidden whole, unless it is already redacted. */
-  find(callId: string, output: string): Match[] {
+  find(callId: string, output: string): SecretMatch[] {
     const results = this.#byCall.get(callId);
     if (!results) return [];
     const digest = digestOf(output);
@@ -54,7 +54,7 @@ export class CoveredResults {
     return output.includes("[REDACTED:") ? [] : [{ start: 0, end: output.length, rule: "secret" }];
   }
 
-  add(callId: string, output: string, matches: Match[]): void {
+  add(callId: string, output: string, matches: SecretMatch[]): void {
     if (matches.length > 0) this.#put({ callId, digest: digestOf(output), matches });
   }
 

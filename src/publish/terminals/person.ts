@@ -3,7 +3,7 @@
  * screen. The lines that they typed are hidden wherever they appear later.
  */
 
-import type { Match } from "../../redact/rule.ts";
+import type { SecretMatch } from "../../redact/rule.ts";
 import { panesOf } from "../../redact/screens/panes.ts";
 import { asOne, type RowMatch, readings, toMasks } from "../../redact/screens/passages.ts";
 import { PERSON_RULE, type Row } from "../../redact/screens/row.ts";
@@ -77,7 +77,7 @@ export class PersonsText {
     return readings(rows)
       .map(asOne)
       .flatMap((whole) => {
-        const found: Match[] = [];
+        const found: SecretMatch[] = [];
         for (const line of this.#typed) {
           for (let start = whole.text.indexOf(line); start >= 0; start = whole.text.indexOf(line, start + line.length))
             found.push({ start, end: start + line.length, rule: PERSON_RULE });

@@ -3,12 +3,12 @@
  * both are compared "squeezed": without the gaps that such changes add.
  */
 
-import type { Match } from "../../redact/rule.ts";
+import type { SecretMatch } from "../../redact/rule.ts";
 
 /** A row or line of a terminal, and what is hidden in it. It is not redacted: never store or send it. */
 export interface HiddenRow {
   text: string;
-  matches: Match[];
+  matches: SecretMatch[];
 }
 
 /** Text that is unlikely to occur by chance: ten characters, or four digits in a row. */
@@ -48,8 +48,8 @@ export class Squeezed {
   }
 
   /** Maps a range of the squeezed text to the source. It is split at each break, so that line ends stay visible. */
-  toSource({ start, end, rule }: Match): Match[] {
-    const ranges: Match[] = [];
+  toSource({ start, end, rule }: SecretMatch): SecretMatch[] {
+    const ranges: SecretMatch[] = [];
     for (let from = start, at = start + 1; at <= end; at++) {
       if (at < end && this.before[at] !== BEFORE.break) continue;
       ranges.push({ start: this.origins[from] as number, end: (this.origins[at - 1] as number) + 1, rule });
@@ -72,7 +72,7 @@ export function squeezeRow({ text, matches }: HiddenRow): HiddenRow {
 const CELL = /"x": ?(\d+),\s*"y": ?(\d+),\s*"text": ?"((?:[^"\\]|\\.)+|["\\])"/dg;
 
 /** Joins the cells of a `.json` capture in `text` into rows, runs `find` on them, and maps its matches back to `text`. */
-export function findInCells(text: string, find: (rows: string) => Match[]): Match[] {
+export function findInCells(text: string, find: (rows: string) => SecretMatch[]): SecretMatch[] {
   let rows = "";
   const cells: ([start: number, end: number] | undefined)[] = [];
   let last = { x: 0, y: "" };

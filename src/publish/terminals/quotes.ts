@@ -3,7 +3,7 @@
  * wraps and panes that tell them what is secret, and does not say what a person typed.
  */
 
-import type { Match } from "../../redact/rule.ts";
+import type { SecretMatch } from "../../redact/rule.ts";
 import { scanThrough } from "../../redact/views.ts";
 import { BEFORE, findInCells, type HiddenRow, Squeezed } from "./quoted-text.ts";
 import type { RowIndex } from "./row-index.ts";
@@ -26,7 +26,7 @@ const DELIMITERS = "\"'<>";
 const RAW_OUTPUT = /\x1b|\\u001b|\\x1b/;
 
 /** Runs `find` on each form that the text may have: plain, escaped, coloured, in base64 or cell by cell. */
-function findInAnyForm(text: string, find: (text: string) => Match[]): Match[] {
+function findInAnyForm(text: string, find: (text: string) => SecretMatch[]): SecretMatch[] {
   return scanThrough(text, {
     find: (form) => [...find(form), ...findInCells(form, find)],
     needsUnescaping: () => true,
@@ -34,7 +34,7 @@ function findInAnyForm(text: string, find: (text: string) => Match[]): Match[] {
 }
 
 /** The ranges to hide in any result: the hidden parts of each of `rows` that it quotes whole. */
-export function hiddenInRows(text: string, rows: RowIndex): Match[] {
+export function hiddenInRows(text: string, rows: RowIndex): SecretMatch[] {
   return findInAnyForm(text, (form) => {
     const squeezed = new Squeezed(form);
     return [...rows.quotes(squeezed)].flatMap(({ matches }) => matches.flatMap((match) => squeezed.toSource(match)));
@@ -42,7 +42,11 @@ export function hiddenInRows(text: string, rows: RowIndex): Match[] {
 }
 
 /** The ranges to hide in the result of a call to a terminal. `findSecrets` finds fragments of known secrets. */
-export function hiddenInAnswer(text: string, sources: AnswerSources, findSecrets: (text: string) => Match[]): Match[] {
+export function hiddenInAnswer(
+  text: string,
+  sources: AnswerSources,
+  findSecrets: (text: string) => SecretMatch[],
+): SecretMatch[] {
   const { screens, earlier, earlierCount } = sources;
   // Raw output holds all that was ever drawn.
   const drawn = RAW_OUTPUT.test(text) ? earlier.rows.slice(0, earlierCount) : [];
@@ -51,7 +55,7 @@ export function hiddenInAnswer(text: string, sources: AnswerSources, findSecrets
   if (!hidesAny && earlierCount === 0) return findInAnyForm(text, findSecrets);
   return findInAnyForm(text, (form) => {
     const squeezed = new Squeezed(form);
-    const found: Match[] = [];
+    const found: SecretMatch[] = [];
     // Where the text quotes a row of the screen, it hides no more than the screen does.
     const isOnScreen = new Uint8Array(squeezed.text.length);
     const isExplained = (start: number, end: number) => !isOnScreen.subarray(start, end).includes(0);
@@ -84,7 +88,7 @@ function* pieces({ text, before }: Squeezed): Generator<[start: number, end: num
  * Returns a function that finds what to hide in a piece of the rows, such as a search's match, at offset `at` of a
  * result. Nothing is hidden in a piece that the rows also show in clear.
  */
-function pieceFinder(rows: readonly HiddenRow[]): (piece: string, at: number) => Match[] {
+function pieceFinder(rows: readonly HiddenRow[]): (piece: string, at: number) => SecretMatch[] {
   const all = rows.map(({ text }) => text).join("");
   const rules: (string | undefined)[] = Array(all.length);
   let offset = 0;
@@ -93,7 +97,7 @@ function pieceFinder(rows: readonly HiddenRow[]): (piece: string, at: number) =>
     offset += text.length;
   }
   return (piece, at) => {
-    let hidden: Match | undefined;
+    let hidden: SecretMatch | undefined;
     for (let place = all.indexOf(piece); place >= 0; place = all.indexOf(piece, place + piece.length)) {
       const own = rules.slice(place, place + piece.length);
       const first = own.findIndex(Boolean);

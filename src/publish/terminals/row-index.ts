@@ -1,6 +1,6 @@
 /** Finds whole rows of a terminal in a text that quotes them. */
 
-import { isAlphanumeric, type Match } from "../../redact/rule.ts";
+import { isAlphanumeric, type SecretMatch } from "../../redact/rule.ts";
 import { BEFORE, type HiddenRow, type Squeezed, squeezeRow } from "./quoted-text.ts";
 
 /** Rows are looked up by this many first characters. A shorter row counts only on a line of its own. */
@@ -22,7 +22,7 @@ export class RowIndex {
     if (text === "") return;
     const known = this.rows[this.#places.get(text) ?? -1];
     if (known) {
-      const isNew = ({ start, end }: Match) => !known.matches.some((old) => old.start <= start && old.end >= end);
+      const isNew = ({ start, end }: SecretMatch) => !known.matches.some((old) => old.start <= start && old.end >= end);
       known.matches = [...known.matches, ...matches.filter(isNew)];
       return;
     }

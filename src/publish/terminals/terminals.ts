@@ -9,7 +9,7 @@ import { TrecError } from "../../base/errors.ts";
 import type { Recording } from "../../recording/events.ts";
 import { openRecording } from "../../recording/open.ts";
 import type { RedactorOptions } from "../../redact/redactor.ts";
-import type { Match } from "../../redact/rule.ts";
+import type { SecretMatch } from "../../redact/rule.ts";
 import { Fragments } from "../../redact/screens/fragments.ts";
 import { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import { FAILURE_WITH_SCREEN } from "../../session/waits/failures.ts";
@@ -93,7 +93,7 @@ export class Terminals {
   }
 
   /** The ranges of a call's result that quote something hidden in a terminal. */
-  #hiddenIn(callId: string, text: string, fragments: Fragments): Match[] {
+  #hiddenIn(callId: string, text: string, fragments: Fragments): SecretMatch[] {
     if (this.#terminals.size === 0) return [];
     const all = [...this.#terminals.values()].map(({ answers }) => answers);
     const isFailure = FAILURE_WITH_SCREEN.test(text);

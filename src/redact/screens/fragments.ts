@@ -5,7 +5,7 @@
  */
 
 import { LiteralIndex } from "../literal-index.ts";
-import { isAlphanumeric, type Match } from "../rule.ts";
+import { isAlphanumeric, type SecretMatch } from "../rule.ts";
 import { VENDORS } from "../rules/vendor-table.ts";
 import { looksJumbled, looksRandom } from "../words.ts";
 
@@ -57,8 +57,8 @@ export class Fragments {
   }
 
   /** The ranges may overlap. */
-  find(text: string): Match[] {
-    const found: Match[] = [];
+  find(text: string): SecretMatch[] {
+    const found: SecretMatch[] = [];
     let covered = 0;
     this.#places.search(text, (at, pieceEnd, places) => {
       if (pieceEnd <= covered) return;

@@ -1,6 +1,6 @@
 /** Turns a screen into text for the rules. A passage is one logical line: a row, joined with the rows it wraps onto. */
 
-import type { Match } from "../rule.ts";
+import type { SecretMatch } from "../rule.ts";
 import { panesOf, type Strip } from "./panes.ts";
 import type { Row } from "./row.ts";
 
@@ -11,7 +11,7 @@ export interface ScreenPassage {
 }
 
 /** A range of one row's text. */
-export interface RowMatch extends Match {
+export interface RowMatch extends SecretMatch {
   y: number;
 }
 
@@ -81,7 +81,7 @@ export function asOne(passages: readonly ScreenPassage[]): ScreenPassage {
 }
 
 /** Converts ranges of a passage's text to ranges of its rows. */
-export function toMasks({ parts }: ScreenPassage, matches: readonly Match[]): RowMatch[] {
+export function toMasks({ parts }: ScreenPassage, matches: readonly SecretMatch[]): RowMatch[] {
   return matches.flatMap(({ start, end, rule }) =>
     parts.flatMap(({ y, at, skipped, length }) => {
       const [from, to] = [Math.max(start - at, 0), Math.min(end - at, length)];

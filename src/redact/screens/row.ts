@@ -5,7 +5,7 @@ import { type PackedLines, packLines, unpackLines } from "../../screen/pack.ts";
 import { publicLine } from "../../screen/public-line.ts";
 import type { Theme } from "../../screen/theme.ts";
 import { redactionMark } from "../marks.ts";
-import type { Match } from "../rule.ts";
+import type { SecretMatch } from "../rule.ts";
 
 /** The rule name for covering what a person typed or saw in an agent's terminal, secret or not. */
 export const PERSON_RULE = "person";
@@ -75,7 +75,7 @@ export function offsetAt({ text, columns }: Row, x: number): number {
 }
 
 /** The row as JSON of `PackedLines`, with each range covered cell for cell, so that nothing else moves. */
-export function maskRow({ json, cols, columns }: Row, masks: readonly Match[]): string {
+export function maskRow({ json, cols, columns }: Row, masks: readonly SecretMatch[]): string {
   const [line] = unpackLines(JSON.parse(json) as PackedLines, cols);
   const cells = [...(line?.cells ?? [BLANK_CELL])];
   for (const { start, end, rule } of masks) {

@@ -3,7 +3,7 @@
 import type { Position } from "../../screen/frame.ts";
 import { settle } from "../ranges.ts";
 import type { Redactor, TextContext } from "../redactor.ts";
-import type { Match } from "../rule.ts";
+import type { SecretMatch } from "../rule.ts";
 import { VENDOR_RULE_NAMES } from "../rules/vendors.ts";
 import { STYLE } from "../views.ts";
 import { looksRandom } from "../words.ts";
@@ -56,7 +56,7 @@ function cursorWordEnd(whole: ScreenPassage, { rows, cursor }: ScreenText): numb
 }
 
 /** Splits a match at pane borders, which a rule may have taken for part of the secret. */
-function aroundBorders(text: string, { start, end, rule }: Match): Match[] {
+function aroundBorders(text: string, { start, end, rule }: SecretMatch): SecretMatch[] {
   return [...text.slice(start, end).matchAll(/[^│┃║]+/g)].map(({ 0: { length }, index }) => {
     return { start: start + index, end: start + index + length, rule };
   });
@@ -80,7 +80,7 @@ export class ScreenRedactor {
   readonly strings: Redactor;
   readonly #fragments: Fragments;
   readonly #partial: PartialKeys;
-  #cache = new Map<string, Match[]>();
+  #cache = new Map<string, SecretMatch[]>();
   #cachedAt = -1;
 
   /** The caller must add every value that `strings` learns to `fragments`, whichever text it came from. */
@@ -148,11 +148,11 @@ export class ScreenRedactor {
   }
 
   /** The ranges to hide in each row: `scanned`, and every piece of a secret learnt so far or of a suspect. */
-  apply(rows: readonly Row[], scanned: readonly RowMatch[], suspects?: Fragments): Match[][] {
+  apply(rows: readonly Row[], scanned: readonly RowMatch[], suspects?: Fragments): SecretMatch[][] {
     const found = readings(rows)
       .flat()
       .flatMap((passage) => toMasks(passage, [...this.#known(passage.text), ...(suspects?.find(passage.text) ?? [])]));
-    const byRow = rows.map((): Match[] => []);
+    const byRow = rows.map((): SecretMatch[] => []);
     for (const { y, ...match } of [...scanned, ...found]) byRow[y]?.push(match);
     return byRow.map((matches, y) => {
       const text = rows[y]?.text ?? "";
@@ -160,7 +160,7 @@ export class ScreenRedactor {
     });
   }
 
-  #known(text: string): Match[] {
+  #known(text: string): SecretMatch[] {
     if (this.#cachedAt !== this.learnt || this.#cache.size > MAX_CACHED) {
       this.#cache = new Map();
       this.#cachedAt = this.learnt;

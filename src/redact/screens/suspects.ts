@@ -1,7 +1,7 @@
 /** Finds suspects: words on a screen that is still being written, which could become secrets as more is printed. */
 
 import type { Redactor } from "../redactor.ts";
-import { isNameRule, type Match, textBefore } from "../rule.ts";
+import { isNameRule, type SecretMatch, textBefore } from "../rule.ts";
 import { VENDORS } from "../rules/vendor-table.ts";
 import { looksJumbled } from "../words.ts";
 import { MIN_FRAGMENT } from "./fragments.ts";
@@ -41,7 +41,7 @@ export function keyStarts(text: string, ends: readonly number[] = []): Suspect[]
 }
 
 /** Finds a partly typed user name at the cursor or, when there is no cursor, at the end of a line. */
-export function nameStarts(text: string, cursorEnd: number | undefined, redactor: Redactor): Match[] {
+export function nameStarts(text: string, cursorEnd: number | undefined, redactor: Redactor): SecretMatch[] {
   if (redactor.userNames.length === 0) return [];
   const ends = cursorEnd === undefined ? lineEnds(text) : [cursorEnd];
   return ends.flatMap((end) => {
