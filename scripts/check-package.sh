@@ -48,6 +48,9 @@ TS
 node use.js
 echo "The library and its types work."
 
+test "$(tar -tzf "$(npm pack --silent ./node_modules/trec)" | sort)" = "$(tar -tzf "$tarball" | sort)"
+echo "The installed package can be packed again."
+
 npm install --loglevel=error --no-audit --no-fund --global --prefix "$work/global" "git+file://$checkout"
 try "global install from a git URL" "$work/global/bin/trec"
 

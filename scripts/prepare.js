@@ -27,7 +27,8 @@ function repairGlobalGitInstall() {
 }
 
 // In a temporary clone npm runs this twice, and sets that variable the first time.
-if (!_PACOTE_NO_PREPARE_) {
+// An installed package can be packed again. It has no sources, and is built already.
+if (!_PACOTE_NO_PREPARE_ && existsSync("src")) {
   if (npm_config_global === "true" && /[\\/]git-clone[^\\/]*$/.test(here)) repairGlobalGitInstall();
   if (!existsSync("node_modules/tsx")) npm(here, "ci", "--include=dev", "--ignore-scripts");
   npm(here, "run", "--silent", "build");
