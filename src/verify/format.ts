@@ -1,5 +1,6 @@
 /** Outcomes as text for a terminal or a log, as JSON, and as JUnit XML. */
 
+import { parse } from "node:path";
 import { plural } from "../base/plural.ts";
 import { printable } from "../base/printable.ts";
 import { shellPath } from "../base/shell-word.ts";
@@ -35,12 +36,12 @@ export function stepWords({ step, steps, input, marker, timeMs }: Failure): stri
 }
 
 function advice({ file }: Outcome, { code, diff }: Failure): string {
-  const update = `trec verify --update ${shellPath(file)}`;
-  const accept = `If the change is intended: ${/\.cast$/i.test(file) ? "record the session again" : update}`;
+  const path = shellPath(file);
+  const accept = `If the change is intended: ${/\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${path}`}`;
   if (code === "status_differs") return accept;
   if (code === "cue_missing")
     return `The recording is unchanged. If the program now needs other input, record the session again.
-If the same input still fits, run this at a terminal, where it asks, or with --keep-going: ${update}`;
+If the same input still fits, update at a terminal, where trec asks, or run: trec verify --update --keep-going ${path}`;
   if (code === "no_exit")
     return "If it is only slow, raise --timeout-ms. If it now needs other input, record the session again.";
   if (code !== "screen_differs")
@@ -48,6 +49,11 @@ If the same input still fits, run this at a terminal, where it asks, or with --k
   if (diff.counts.text === 0 && diff.counts.style > 0)
     return `${accept}\nIf only the text matters, add --ignore-style.`;
   return `${accept}\nIf that text differs on every run, add --mask REGEX. If the program is only slow, raise --timeout-ms.`;
+}
+
+function fixtureAdvice({ file, fixture }: Outcome): string {
+  if (fixture) return `The run was in a copy of ${fixture}. Check that it holds the files that the program needs.`;
+  return `If an earlier run changed files, put the starting files in a folder ${parse(file).name}.fixture beside the recording.`;
 }
 
 function screens({ diff }: Failure, color: boolean): string[] {
@@ -67,7 +73,8 @@ function details(outcome: Outcome, color = false): string {
   const step = printable(stepWords(failure));
   const diff = screens(failure, color).join("\n");
   if (status === "updated") return `${step}, was the first to change:\n${diff}`;
-  return `${step}:\n${printable(failure.message)}\n\n${diff}\n\n${printable(advice(outcome, failure))}`;
+  const hints = `${fixtureAdvice(outcome)}\n${advice(outcome, failure)}`;
+  return `${step}:\n${printable(failure.message)}\n\n${diff}\n\n${printable(hints)}`;
 }
 
 export function outcomeText(outcome: Outcome, color: boolean): string {
@@ -93,7 +100,7 @@ export function summary(outcomes: readonly Outcome[]): string {
   return counts.map(([status, count]) => `${count} ${status === "error" ? "could not run" : status}`).join(", ");
 }
 
-export function outcomeJson({ failure, lastScreen: _screen, ...outcome }: Outcome) {
+export function outcomeJson({ failure, lastScreen: _screen, fixture: _fixture, ...outcome }: Outcome) {
   if (!failure) return outcome;
   const { diff, at: _, ...rest } = failure;
   const [expected, actual] = [diff.expected, diff.actual].map(({ lines }) => textRows(lines));

@@ -29,6 +29,7 @@ export interface Outcome {
   recordedMs: number;
   /** Limits of this run that the user should know of. */
   notes: string[];
+  fixture?: string;
   /** For `updated`, the first difference that was accepted. */
   failure?: Mismatch & StepName;
   lastScreen?: Analysis["lastScreen"];
@@ -91,6 +92,7 @@ async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
       durationMs: Math.round(performance.now() - startedAt),
       recordedMs: Math.round(analysis.durationMs),
       notes: notesOn(analysis, folder, options),
+      fixture: folder.fixture,
       lastScreen: analysis.lastScreen,
       ...(shown && { failure: { ...shown, ...nameStep(analysis.checkpoints(), shown.at) } }),
     };

@@ -4,6 +4,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
@@ -68,6 +69,7 @@ test("a failure names the step and marks the cells, in text, JSON and JUnit", as
        │                      ^
      2 │ Again?
 
+  The run was in a copy of case.fixture. Check that it holds the files that the program needs.
   If the change is intended: trec verify --update case.trec
   If that text differs on every run, add --mask REGEX. If the program is only slow, raise --timeout-ms.
 
@@ -176,7 +178,9 @@ test("--update accepts a change, keeps the secret out, and leaves alone what pas
   expect(readFileSync(path)).toEqual(before);
 
   change("v1", "v2");
-  expect((await verify("--update", ...QUICK)).stdout).toContain('shows "v1" where this run shows "v2"');
+  const { stdout: stopped } = await verify("--update", ...QUICK);
+  expect(stopped).toContain('shows "v1" where this run shows "v2"');
+  expect(stopped).toContain("run: trec verify --update --keep-going case.trec\n");
   expect(await verify("--update", "--keep-going")).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("1 updated"),
@@ -198,6 +202,18 @@ test("a fixture run writes to neither the fixture nor the caller's folder, even 
   expect((await trec(["verify", path], { cwd, env: { TMPDIR: temp } })).status).toBe(0);
   expect(readFileSync(join(fixture, "data"), "utf8")).toBe("old");
   expect([readdirSync(cwd), readdirSync(temp), readdirSync(fixture).sort()]).toEqual([[], [], ["app", "data", "link"]]);
+});
+
+test("a failure with no fixture suggests one, and a fixture may link to the program", async () => {
+  const { verify, fixture, folder } = await recorded("echo v1", ["wait:v1"]);
+  writeFileSync(join(folder, "app"), "echo v1");
+  rmSync(join(fixture, "app"));
+  symlinkSync("../app", join(fixture, "app"));
+  expect((await verify()).status).toBe(0);
+  writeFileSync(join(folder, "app"), "echo v2");
+  expect((await verify(...QUICK)).status).toBe(1);
+  rmSync(fixture, { recursive: true });
+  expect((await verify(...QUICK, "--cwd", folder)).stdout).toContain("in a folder case.fixture beside the recording");
 });
 
 test("ls -la passes in a fixture, whatever is above it", async () => {
