@@ -22,6 +22,8 @@ interface FlagBase extends PathUse {
   /** The letter of the short form, such as o for -o. */
   short?: string;
   required?: true;
+  /** The value may also be given alone, as the first argument. */
+  positional?: true;
 }
 
 /** `value` is the placeholder that help shows, such as FILE. */

@@ -8,7 +8,13 @@ export const OUTPUT_FILE = { type: "string", value: "FILE", path: "output" } as 
 export const DURATION = { type: "integer", value: "MS", min: 0, max: MAX_DELAY_MS } as const;
 
 export const RECORDING_ARGUMENT = { path: "input", help: "A .trec file or an asciicast" } as const;
-export const RECORDING_FLAG = { ...INPUT_FILE, ...RECORDING_ARGUMENT, short: "f", required: true } as const;
+export const RECORDING_FLAG = {
+  ...INPUT_FILE,
+  short: "f",
+  required: true,
+  positional: true,
+  help: `${RECORDING_ARGUMENT.help}, with or without -f`,
+} as const;
 
 /** For the commands that play a recording. */
 export const PACE_FLAGS = {

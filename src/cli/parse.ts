@@ -50,6 +50,7 @@ export function parseCommandLine(name: string, declaration: Declaration, words: 
   if (values.help) return values;
 
   for (const [long, flag] of flags) {
+    if (flag.positional) values[flag.key] ??= bare.shift();
     if (flag.required && values[flag.key] === undefined) throw usageError(`--${long} is required.`);
   }
   Object.assign(values, takeArguments(declaration, bare, usageError), { program });

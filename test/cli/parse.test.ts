@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import codegen from "../../src/cli/commands/codegen.ts";
+import replay from "../../src/cli/commands/replay.ts";
 import { parseCommandLine } from "../../src/cli/parse.ts";
 
 const capture = {
@@ -24,6 +26,14 @@ test.each([
   { line: "--wait-for --More-- -- ls", values: { waitFor: "--More--" } },
 ])("reads $line", ({ line, values }) => {
   expect(parseCommandLine("demo", capture, line.split(" "))).toMatchObject(values);
+});
+
+test("replay and codegen take one recording, with or without -f", () => {
+  expect(parseCommandLine("replay", replay, ["a.cast", "--yes"]).file).toBe("a.cast");
+  expect(parseCommandLine("replay", replay, ["-f", "a.cast"]).file).toBe("a.cast");
+  expect(parseCommandLine("codegen", codegen, ["-o", "a.py", "a.trec"]).file).toBe("a.trec");
+  expect(() => parseCommandLine("replay", replay, ["-f", "a", "b"])).toThrow('Unexpected argument "b".');
+  expect(() => parseCommandLine("replay", replay, [])).toThrow("--file is required.");
 });
 
 test("-- ends the options of a command that runs no program", () => {

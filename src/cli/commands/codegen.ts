@@ -36,7 +36,7 @@ export default defineWritingCommand({
     strict: { type: "boolean", help: "Fail on input that cannot be decoded, instead of sending raw bytes" },
   },
   examples: [
-    "trec codegen -f session.trec -o demo.py",
+    "trec codegen session.trec -o demo.py",
     "trec codegen -f login.trec -o login.test.ts",
     "trec codegen -f login.trec -o test_login.py --language pytest",
     "trec codegen -f session.trec -o demo.c --timing-mode interval --interval-ms 200",
@@ -64,7 +64,10 @@ export default defineWritingCommand({
 
     const { steps, secrets } = plan;
     if (steps.length === 0) context.notice(`${file} holds no input, so the script only starts the program.`);
-    if (secrets.length > 0) context.notice(`Set ${secrets.join(", ")} to what was typed in secret before you run it.`);
+    if (secrets.length > 0)
+      context.notice(
+        `Passwords are not recorded. The script reads them from the environment: set ${secrets.join(", ")}.`,
+      );
     const summary = { output, language, timingMode: timing, steps: steps.length, secrets };
     if (output === "-") return context.result({ ...summary, script }, script.trimEnd());
     writeFile(output, script);

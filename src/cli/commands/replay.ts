@@ -34,7 +34,7 @@ export default defineCommand({
     },
   },
   examples: [
-    "trec replay -f session.trec",
+    "trec replay session.trec",
     "trec replay -f session.trec --timing-mode screen",
     "trec replay -f demo.cast --output-replay --speed 2 --idle-limit-ms 500",
   ],
