@@ -1,5 +1,5 @@
 import { gunzipSync } from "node:zlib";
-import type { Browser } from "playwright-core";
+import type { Browser, Route } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { callKeeper } from "../../../src/control/keeper/call.ts";
 import { stopUploader } from "../../../src/share/live/uploader.ts";
@@ -137,7 +137,11 @@ describe.skipIf(lacks("chromium") || lacks("vim"))("terminals on the hosted page
     const cast = scratchFile("deploy.cast", lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
     const { url } = await json("share", "--recording", cast, "--server", server.url);
     const page = await browser.newPage();
+    const heldRequest = new Promise<Route>((resolve) => void page.route(/\/changes\?/, resolve, { times: 1 }));
     await page.goto(url);
+    const changes = await heldRequest;
+    expect([await page.title(), (await page.innerText("body")).trim()]).toEqual(["Terminal recording", "Loading…"]);
+    await changes.continue();
     await expect.poll(() => page.textContent(".trec-text")).toMatch(/^token \[REDACTED:github-token\]•+done$/);
     expect(await page.title()).toBe("Deploy");
     expect(await json("share", "--recording", cast, "--server", server.url)).toMatchObject({ url, added: 0 });

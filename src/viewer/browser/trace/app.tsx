@@ -80,7 +80,9 @@ export class App extends Component<{ view: ViewState }, { isMenuOpen: boolean; t
     const { view } = this.props;
     const { status, header } = view.feed;
     const title = view.summary.title ?? (header ? sessionName(header) : "Agent session");
-    document.title = stripEscapes(title);
+    // Until something arrives, the share may be an agent's session or a recording.
+    const isBlank = status === "loading" && !header && view.rows.length === 0;
+    if (!isBlank) document.title = stripEscapes(title);
     if (status === "deleted") {
       return (
         <main class="gone">
@@ -91,7 +93,7 @@ export class App extends Component<{ view: ViewState }, { isMenuOpen: boolean; t
     }
     if (header?.harness === LONE_RECORDING) return <LoneRecording view={view} />;
     return (
-      <div class={`app ${this.state.isMenuOpen ? "menu-open" : ""}`}>
+      <div class={`app ${this.state.isMenuOpen ? "menu-open" : ""} ${isBlank ? "blank" : ""}`}>
         <Toolbar
           view={view}
           title={title}
