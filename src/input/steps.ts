@@ -134,6 +134,16 @@ const FORMS: Record<Exclude<Step["kind"], "key">, StepSyntax> = {
   },
 };
 
+/** Reads a key as Emacs, tmux, Vim or stty writes it: `C-w`, `M-x`, `<S-Tab>`, `^W`. */
+function parseEditorKey(text: string) {
+  const spelledOut = text
+    .replace(/^<(.+)>$/, "$1")
+    .replace(/^\^|\b(c|control)[-+]/gi, "ctrl-")
+    .replace(/\b(m|a|meta)[-+]/gi, "alt-")
+    .replace(/\bs[-+]/gi, "shift-");
+  return parseKey(spelledOut);
+}
+
 export function parseStep(text: string): Step {
   const key = !/:./s.test(text) && text.length < 64 && parseKey(text);
   if (key) return { kind: "key", ...key };
@@ -146,8 +156,9 @@ export function parseStep(text: string): Step {
   const shown = JSON.stringify(name === "secret" ? "secret:…" : text.length > 60 ? `${text.slice(0, 60)}…` : text);
   if (!form) {
     const known = colon < 0 ? KEY_NAMES : Object.keys(FORMS);
-    const hint = `${didYouMean(name, known, modifierPrefix(modifiers))}To type text, write text:VALUE.`;
-    throw badInput("bad_step", `Unknown step ${shown}.`, hint);
+    const meant = colon < 0 && text.length < 64 && parseEditorKey(text);
+    const guess = meant ? `Did you mean "${formatKey(meant)}"? ` : didYouMean(name, known, modifierPrefix(modifiers));
+    throw badInput("bad_step", `Unknown step ${shown}.`, `${guess}To type text, write text:VALUE.`);
   }
   const step = colon >= 0 && (form.isMouse || rest === text) && form.parse(rest.slice(colon + 1));
   if (!step) throw badInput("bad_step", `The step ${shown} is not well formed.`, `Write ${name}:${form.usage}.`);

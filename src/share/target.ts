@@ -3,7 +3,7 @@
 import { badInput, cannotRun } from "../base/errors.ts";
 import { ensureDeviceToken, readConfig, saveToken } from "../home/config.ts";
 import { serverOrigin } from "../home/config-format.ts";
-import { isLoopback, serverBase } from "./address.ts";
+import { serverBase } from "./address.ts";
 import { DEFAULT_LISTEN } from "./protocol.ts";
 
 const DEFAULT_SERVER = `http://${DEFAULT_LISTEN}`;
@@ -46,9 +46,10 @@ export function chooseTarget(choice: ServerChoice): ServerTarget {
   const isElsewhere = configured && serverOrigin(configured) !== serverOrigin(server);
   const token = choice.token ?? ((!isElsewhere && process.env.TREC_TOKEN) || keptToken(server));
   if (token !== undefined) return { server, token: checkToken(token) };
-  const hint = isLoopback(server)
-    ? `Start a server with "trec serve", or choose one with "trec login --server URL".`
-    : `Ask its operator for one, and run "trec login --server ${server}".`;
+  const hint =
+    server === DEFAULT_SERVER && !configuredServer()
+      ? `Start a server with "trec serve", or choose one with "trec login --server URL".`
+      : `Ask the server's operator for a token, then run "trec login --server ${server}".`;
   throw cannotRun("no_token", `This device has no token for ${server}.`, hint);
 }
 

@@ -28,6 +28,12 @@ test.each([
 test.each([
   ["entr", 'Did you mean "enter"?'],
   ["ctrl-dwn", 'Did you mean "ctrl-down"?'],
+  ["C-w", 'Did you mean "ctrl-w"?'],
+  ["^W", 'Did you mean "ctrl-w"?'],
+  ["Control+w", 'Did you mean "ctrl-w"?'],
+  ["M-x", 'Did you mean "alt-x"?'],
+  ["C-M-a", 'Did you mean "ctrl-alt-a"?'],
+  ["<S-Tab>", 'Did you mean "shift-tab"?'],
   ["txt:hi", 'Did you mean "text"?'],
   ["hello world", "To type text, write text:VALUE."],
   ["", "To type text"],
