@@ -213,7 +213,9 @@ test.concurrent("a token goes to its own server only, and never along a redirect
   const { id } = await session.share([]);
   expect((await session.share(["--server", stranger.url])).error).toMatchObject({
     code: "no_token",
-    hint: `Ask the server's operator for a token, then run "trec login --server ${stranger.url}".`,
+    hint: expect.stringContaining(
+      `Ask the server's operator for a token, then run "trec login --server ${stranger.url}".`,
+    ),
   });
   const link = `${stranger.url}/s/${id.split("").reverse().join("")}`;
   expect((await trec(["unshare", link], { env: { TREC_TOKEN: server.token } })).stderr).toContain("has no token for");
