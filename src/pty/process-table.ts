@@ -10,8 +10,8 @@ export interface ProcessEntry {
   session: number;
   /** Tells the process from a later one with the same id. */
   identity: string;
-  /** The text in which to look for a ProcessTree's mark and a comma: the environment, and on Linux RLIMIT_LOCKS. */
-  marks(): string;
+  /** The text in which to look for a ProcessTree's id and a comma: the environment, and on Linux RLIMIT_LOCKS. */
+  treeIds(): string;
 }
 
 /** A file under /proc. Empty if its process has ended or is another user's, and where there is no /proc. */
@@ -54,12 +54,12 @@ function linuxProcesses(onlyYounger: boolean): ProcessEntry[] {
     const fields = /^\d/.test(name) ? statFields(name) : [];
     if (!(Number(fields[19]) >= earliest) || fields[0] === "Z") return [];
     let read: string | undefined;
-    const marks = () => {
+    const treeIds = () => {
       read ??= `${/file locks +(\d+)/.exec(readProc(`${name}/limits`))?.[1]},${readProc(`${name}/environ`)}`;
       return read;
     };
     const [parent, session] = [Number(fields[1]), Number(fields[3])];
-    return { pid: Number(name), parent, session, identity: `${name}@${fields[19]}`, marks };
+    return { pid: Number(name), parent, session, identity: `${name}@${fields[19]}`, treeIds };
   });
 }
 
@@ -72,7 +72,7 @@ function macProcesses(): ProcessEntry[] {
     parent: Number(parent),
     session: native().sessionOf(Number(pid)),
     identity: `${pid}@${start}`,
-    marks: () => rest ?? "",
+    treeIds: () => rest ?? "",
   }));
 }
 

@@ -1,20 +1,20 @@
 /**
  * All the processes that one program started. A process group is not enough: a shell gives each job its own, and a
  * daemon leaves the session too. So a member is any process in the program's session, any that has inherited the tree's
- * mark (a unique number), and any child of a member.
+ * id (a unique number), and any child of a member.
  */
 
 import { orUndefined } from "../base/or-undefined.ts";
 import { native } from "./native.ts";
 import { isMainThread, listProcesses, listYoungerProcesses, type ProcessEntry } from "./process-table.ts";
 
-/** Holds the mark of each tree that a process is in, the innermost last. */
-const MARKS_VARIABLE = "TREC_TERMINALS";
+/** Holds the id of each tree that a process is in, the innermost last. */
+const TREE_IDS_VARIABLE = "TREC_TERMINALS";
 
-/** The mark of the innermost tree that this process is in. */
-export const ownMark = () => process.env[MARKS_VARIABLE]?.split(",").at(-2);
+/** The id of the innermost tree that this process is in. */
+export const ownTreeId = () => process.env[TREE_IDS_VARIABLE]?.split(",").at(-2);
 
-export const isInTree = (mark: string) => process.env[MARKS_VARIABLE]?.split(",").includes(mark) === true;
+export const isInTree = (treeId: string) => process.env[TREE_IDS_VARIABLE]?.split(",").includes(treeId) === true;
 
 const RLIMIT_LOCKS = 10;
 let prlimit:
@@ -22,16 +22,16 @@ let prlimit:
   | undefined;
 
 /**
- * Stores the mark as the soft RLIMIT_LOCKS too, because a daemon may clear or overwrite its environment. Children
+ * Stores the id as the soft RLIMIT_LOCKS too, because a daemon may clear or overwrite its environment. Children
  * inherit that limit, and Linux has not enforced it since 2.4. Returns the previous limit.
  */
-export function markLimit(pid: number, mark: string): string {
+export function storeIdInLimit(pid: number, treeId: string): string {
   if (process.platform !== "linux") return "";
   prlimit ??= native().libc.func("int prlimit(int pid, int resource, void *to, void *was)");
   const limits = new BigUint64Array(2);
   prlimit(pid, RLIMIT_LOCKS, null, limits);
   const [soft, hard = 0n] = limits;
-  prlimit(pid, RLIMIT_LOCKS, BigUint64Array.of(BigInt(mark), hard), null);
+  prlimit(pid, RLIMIT_LOCKS, BigUint64Array.of(BigInt(treeId), hard), null);
   return String(soft);
 }
 
@@ -49,33 +49,33 @@ const SESSION_TRUST_MS = 1000;
 const send = (pid: number, signal: NodeJS.Signals) => orUndefined(() => process.kill(pid, signal));
 
 export class ProcessTree {
-  readonly #mark: string;
+  readonly #treeId: string;
   readonly #isOwn: boolean;
   readonly #known = new Set<string>();
   #session: number | undefined;
   #trustTimer: NodeJS.Timeout | undefined;
 
-  /** Give the `mark` of a tree that another process started, to stop it from here. */
-  constructor(mark?: string) {
-    this.#mark = mark ?? String(2n ** 63n + (BigInt(process.pid) << 40n) + process.hrtime.bigint());
-    this.#isOwn = mark === undefined;
+  /** Give the `treeId` of a tree that another process started, to stop it from here. */
+  constructor(treeId?: string) {
+    this.#treeId = treeId ?? String(2n ** 63n + (BigInt(process.pid) << 40n) + process.hrtime.bigint());
+    this.#isOwn = treeId === undefined;
   }
 
-  markedEnvironment(env: Record<string, string>): Record<string, string> {
-    return { ...env, [MARKS_VARIABLE]: `${env[MARKS_VARIABLE] ?? ""}${this.#mark},` };
+  environmentWithId(env: Record<string, string>): Record<string, string> {
+    return { ...env, [TREE_IDS_VARIABLE]: `${env[TREE_IDS_VARIABLE] ?? ""}${this.#treeId},` };
   }
 
   /** Makes the process that `spawn` starts the first member. */
   start<T extends { pid: number }>(spawn: () => T): T {
-    // Limits apply to the whole process, so a worker thread leaves its own alone and marks the child after it starts.
-    const limit = isMainThread() ? markLimit(0, this.#mark) : undefined;
+    // Limits apply to the whole process, so a worker thread leaves its own alone and sets the child's after it starts.
+    const limit = isMainThread() ? storeIdInLimit(0, this.#treeId) : undefined;
     try {
       const child = spawn();
       this.#session = child.pid;
-      if (!isMainThread()) markLimit(child.pid, this.#mark);
+      if (!isMainThread()) storeIdInLimit(child.pid, this.#treeId);
       return child;
     } finally {
-      if (limit) markLimit(0, limit);
+      if (limit) storeIdInLimit(0, limit);
     }
   }
 
@@ -125,7 +125,7 @@ export class ProcessTree {
           entry.pid === this.#session ||
           entry.session === this.#session ||
           this.#known.has(entry.identity) ||
-          entry.marks().includes(`${this.#mark},`),
+          entry.treeIds().includes(`${this.#treeId},`),
       ),
     );
     for (const member of members) {

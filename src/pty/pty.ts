@@ -57,7 +57,7 @@ export class Pty {
     // Throws on an unsupported platform, before any other check.
     native();
     const path = checkProgram(command, cwd, options.env);
-    const env = Object.entries(this.#tree.markedEnvironment(options.env)).map(([name, value]) => `${name}=${value}`);
+    const env = Object.entries(this.#tree.environmentWithId(options.env)).map(([name, value]) => `${name}=${value}`);
 
     let resolveExit: (status: ExitStatus) => void;
     this.#exited = new Promise((resolve) => {

@@ -1,15 +1,15 @@
-/** Merges overlapping matches, and replaces them with redaction marks. */
+/** Merges overlapping matches, and replaces them with redaction placeholders. */
 
-import { ANY_MARK, redactionMark } from "./marks.ts";
+import { ANY_PLACEHOLDER, redactionPlaceholder } from "./placeholders.ts";
 import { GENERAL_RULES, type SecretMatch } from "./rule.ts";
 import { VENDOR_RULE_NAMES } from "./rules/vendors.ts";
 
 const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
 const RANKS = new Map([...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])].map((name, rank) => [name, rank]));
-/** Lower for a more specific rule. Of two matches that start together, the lower rank names the mark. */
+/** Lower for a more specific rule. Of two matches that start together, the lower rank names the placeholder. */
 export const rank = ({ rule }: { rule: string }) => RANKS.get(rule) ?? 0;
 
-/** Sorts matches, joins those that overlap, and leaves out the marks that are in `text` already. */
+/** Sorts matches, joins those that overlap, and leaves out the placeholders that are in `text` already. */
 export function settle(text: string, matches: SecretMatch[]): SecretMatch[] {
   const joined: SecretMatch[] = [];
   for (const match of matches.toSorted((a, b) => a.start - b.start || rank(a) - rank(b))) {
@@ -21,13 +21,13 @@ export function settle(text: string, matches: SecretMatch[]): SecretMatch[] {
       if (last.rule === "home-path") last.rule = match.rule;
     }
   }
-  return joined.length > 0 && text.includes("[") ? aroundMarks(text, joined) : joined;
+  return joined.length > 0 && text.includes("[") ? aroundPlaceholders(text, joined) : joined;
 }
 
-/** Cuts existing marks out of the matches. A mark must name a real rule, or `[REDACTED:a-secret]` would escape. */
-function aroundMarks(text: string, matches: SecretMatch[]): SecretMatch[] {
-  const marks = [...text.matchAll(ANY_MARK)].filter(([, rule]) => rule === undefined || RANKS.has(rule));
-  if (marks.length === 0) return matches;
+/** Cuts existing placeholders out of the matches. Each must name a real rule, or `[REDACTED:a-secret]` would leak. */
+function aroundPlaceholders(text: string, matches: SecretMatch[]): SecretMatch[] {
+  const placeholders = [...text.matchAll(ANY_PLACEHOLDER)].filter(([, rule]) => rule === undefined || RANKS.has(rule));
+  if (placeholders.length === 0) return matches;
   const parts: SecretMatch[] = [];
   let next = 0;
   for (const { start, end, rule } of matches) {
@@ -37,12 +37,16 @@ function aroundMarks(text: string, matches: SecretMatch[]): SecretMatch[] {
       if (isWhole || (to > from && /[\p{L}\p{N}]/u.test(text.slice(from, to))))
         parts.push({ start: from, end: to, rule });
     };
-    for (let mark = marks[next]; mark && mark.index < end; mark = marks[++next]) {
-      const markEnd = mark.index + mark[0].length;
-      if (markEnd <= from) continue;
-      keep(mark.index);
-      from = markEnd;
-      if (markEnd > end) break;
+    for (
+      let placeholder = placeholders[next];
+      placeholder && placeholder.index < end;
+      placeholder = placeholders[++next]
+    ) {
+      const placeholderEnd = placeholder.index + placeholder[0].length;
+      if (placeholderEnd <= from) continue;
+      keep(placeholder.index);
+      from = placeholderEnd;
+      if (placeholderEnd > end) break;
     }
     keep(end);
   }
@@ -55,7 +59,7 @@ export function replaceMatches(text: string, matches: readonly SecretMatch[]): s
   let copied = 0;
   for (const { start, end, rule } of matches) {
     const styles = (text.slice(start, end).match(COLOUR_CODE) ?? []).slice(-2);
-    result += text.slice(copied, start) + (rule === "home-path" ? "~" : redactionMark(rule)) + styles.join("");
+    result += text.slice(copied, start) + (rule === "home-path" ? "~" : redactionPlaceholder(rule)) + styles.join("");
     copied = end;
   }
   return result + text.slice(copied);

@@ -7,7 +7,7 @@ import { mayHideWords } from "./escapes.ts";
 import { ExactTexts } from "./exact-texts.ts";
 import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings, KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
-import { ANY_MARK } from "./marks.ts";
+import { ANY_PLACEHOLDER } from "./placeholders.ts";
 import { replaceMatches, settle } from "./ranges.ts";
 import type { SecretMatch, Sink } from "./rule.ts";
 import { assignments, checkNamedValue } from "./rules/assignments.ts";
@@ -135,7 +135,7 @@ export class Redactor {
 
   /** Hides `value` from now on, if it has at least six characters. */
   learn(value: string, rule = "secret"): void {
-    if (value.length < MIN_KNOWN_LENGTH || this.#allow.includes(value) || value.search(ANY_MARK) >= 0) return;
+    if (value.length < MIN_KNOWN_LENGTH || this.#allow.includes(value) || value.search(ANY_PLACEHOLDER) >= 0) return;
     this.#known.add(value, rule);
     this.#onLearn?.(value, rule);
   }
@@ -167,7 +167,7 @@ export class Redactor {
     return known.length + scanned.length === 0 ? known : settle(text, scanned.concat(known));
   }
 
-  /** The text with a mark in place of each range that `find` gives. */
+  /** The text with a placeholder in place of each range that `find` gives. */
   redact(text: string): string {
     return replaceMatches(text, this.find(text));
   }

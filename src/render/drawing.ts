@@ -11,7 +11,7 @@ import { findOutline } from "./fonts/outlines.ts";
 import type { GlyphOutline } from "./fonts/truetype.ts";
 import { ADVANCE_EM, MIDDLE_EM } from "./grid.ts";
 
-/** A shape takes the colour of its mark. An emoji is layers in their own colours. */
+/** A shape takes the colour of its sprite. An emoji is layers in their own colours. */
 export type Drawing = Shape | { readonly layers: readonly Layer[] };
 
 export const layersOf = (drawing: Drawing): readonly (Omit<Layer, "color"> & { color?: number })[] =>

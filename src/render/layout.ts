@@ -7,8 +7,8 @@ import { styleColors, type Theme, withOverrides } from "../screen/theme.ts";
 import { type Drawable, decorationDrawable, glyphDrawable } from "./drawable.ts";
 import type { PictureStyle } from "./look.ts";
 
-/** A Drawable at a column, in a colour. */
-export interface Mark {
+/** A Drawable (a glyph or a decoration) at a column, in a colour. */
+export interface Sprite {
   readonly column: number;
   readonly color: number;
   readonly drawable: Drawable;
@@ -22,10 +22,10 @@ export interface Fill {
 }
 
 export interface RowLayout {
-  /** All fills of a screen are painted before any mark, as a mark may overhang its cell. */
+  /** All fills of a screen are painted before any sprite, as a sprite may overhang its cell. */
   readonly fills: readonly Fill[];
   /** In painting order: underlines, glyphs, then what lies over them. Each kind runs from left to right. */
-  readonly marks: readonly Mark[];
+  readonly sprites: readonly Sprite[];
   readonly images: readonly ImageStrip[] | undefined;
 }
 
@@ -61,16 +61,16 @@ function underBlockCursor(theme: Theme, { foreground, background }: CellColors):
   return { foreground: background, background: block, underline: background };
 }
 
-function decorate(marks: Mark[], name: Decoration, column: number, span: number, color: number): void {
-  for (let i = 0; i < span; i++) marks.push({ column: column + i, color, drawable: decorationDrawable(name) });
+function decorate(sprites: Sprite[], name: Decoration, column: number, span: number, color: number): void {
+  for (let i = 0; i < span; i++) sprites.push({ column: column + i, color, drawable: decorationDrawable(name) });
 }
 
 function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null): RowLayout {
   const fills: Fill[] = [];
-  const underlines: Mark[] = [];
-  const glyphs: Mark[] = [];
-  const strikes: Mark[] = [];
-  const overlays: Mark[] = [];
+  const underlines: Sprite[] = [];
+  const glyphs: Sprite[] = [];
+  const strikes: Sprite[] = [];
+  const overlays: Sprite[] = [];
   const cursorColumn = cursor ? Math.min(cursor.x, cells.length - 1) : -1;
   let last: { style: Style; colors: CellColors } | undefined;
   let fill: Fill | undefined;
@@ -101,7 +101,7 @@ function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null)
     if (cursorStyle === "bar") decorate(overlays, "bar-cursor", column, 1, theme.cursor);
     if (cursorStyle === "underline") decorate(overlays, "underline-cursor", column, span, theme.cursor);
   }
-  return { fills, marks: underlines.concat(glyphs, strikes, overlays), images };
+  return { fills, sprites: underlines.concat(glyphs, strikes, overlays), images };
 }
 
 /** Lines are immutable, so their layouts are cached for as long as the theme stays the same. */

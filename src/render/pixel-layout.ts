@@ -6,19 +6,19 @@ import type { Bounds } from "../screen/shapes/path.ts";
 import { type Grid, pixelGrid } from "./grid.ts";
 import { type Depth, overlap, stripAreas } from "./images/areas.ts";
 import { type PlacedImage, paintImage, withPixels } from "./images/paint-image.ts";
-import { type Fill, layoutFrame, type Mark, type RowLayout } from "./layout.ts";
+import { type Fill, layoutFrame, type RowLayout, type Sprite } from "./layout.ts";
 import { checkLook, type PictureStyle, pictureSize } from "./look.ts";
 import type { Surface } from "./surface.ts";
 import { type Tile, type TileSource, tileSource } from "./tiles.ts";
 
 interface PixelRow {
   readonly layout: RowLayout;
-  /** The edges of the row's cells, then those of its marks, which may overhang. */
+  /** The edges of the row's cells, then those of its sprites, which may overhang. */
   readonly top: number;
   readonly bottom: number;
-  readonly marksTop: number;
-  readonly marksBottom: number;
-  /** One for each mark. */
+  readonly spritesTop: number;
+  readonly spritesBottom: number;
+  /** One for each sprite. */
   readonly tiles: readonly Tile[];
   readonly images: readonly PlacedImage[];
 }
@@ -30,9 +30,10 @@ function fillColors(fills: readonly Fill[], cols: number): Int32Array {
   return colors;
 }
 
-/** How many marks at the start, and then at the end, two rows have in common. */
-function commonEnds(a: readonly Mark[], b: readonly Mark[]) {
-  const same = (x?: Mark, y?: Mark) => x?.drawable === y?.drawable && x?.column === y?.column && x?.color === y?.color;
+/** How many sprites at the start, and then at the end, two rows have in common. */
+function commonEnds(a: readonly Sprite[], b: readonly Sprite[]) {
+  const same = (x?: Sprite, y?: Sprite) =>
+    x?.drawable === y?.drawable && x?.column === y?.column && x?.color === y?.color;
   const shorter = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];
   while (head < shorter && same(a[head], b[head])) head++;
@@ -87,18 +88,18 @@ export class PixelLayout {
         paintImages("fills", row);
         this.#refill(surface, row, area, surfaceTop);
       }
-      paintImages("marks", row);
+      paintImages("sprites", row);
     }
     for (const row of this.#rows) {
-      if (row.marksTop < area.bottom && row.marksBottom > area.top)
-        this.#paintMarks(surface, row, row.top - surfaceTop, clip);
+      if (row.spritesTop < area.bottom && row.spritesBottom > area.top)
+        this.#paintSprites(surface, row, row.top - surfaceTop, clip);
     }
     for (const row of this.#rows) paintImages("last", row);
   }
 
   /**
    * The areas whose pixels may differ from those of `earlier`, at most one per row. Undefined if all may differ.
-   * They may reach past the right and bottom edges, as marks do.
+   * They may reach past the right and bottom edges, as sprites do.
    */
   changesSince(earlier: PixelLayout | undefined): Bounds[] | undefined {
     if (earlier?.width !== this.width || earlier.height !== this.height) return undefined;
@@ -112,16 +113,16 @@ export class PixelLayout {
 
   #place(layout: RowLayout, y: number, grid: Grid, tileOf: TileSource): PixelRow {
     const [top, bottom] = [grid.top(y), grid.top(y + 1)];
-    let marksTop = bottom;
-    let marksBottom = top;
-    const tiles = layout.marks.map(({ column, drawable }) => {
+    let spritesTop = bottom;
+    let spritesBottom = top;
+    const tiles = layout.sprites.map(({ column, drawable }) => {
       const tile = tileOf(drawable, this.#left(column + drawable.span) - this.#left(column), bottom - top);
-      if (top + tile.top < marksTop) marksTop = top + tile.top;
-      if (top + tile.bottom > marksBottom) marksBottom = top + tile.bottom;
+      if (top + tile.top < spritesTop) spritesTop = top + tile.top;
+      if (top + tile.bottom > spritesBottom) spritesBottom = top + tile.bottom;
       return tile;
     });
     const images = layout.images ? stripAreas(layout.images, y, grid).map(withPixels) : [];
-    return { layout, top, bottom, marksTop, marksBottom, tiles, images };
+    return { layout, top, bottom, spritesTop, spritesBottom, tiles, images };
   }
 
   /** Paints a row's fills alone, over an image that lies under them. */
@@ -133,9 +134,9 @@ export class PixelLayout {
     }
   }
 
-  #paintMarks(surface: Surface, { layout, tiles }: PixelRow, y: number, clip: Bounds): void {
+  #paintSprites(surface: Surface, { layout, tiles }: PixelRow, y: number, clip: Bounds): void {
     for (let i = 0; i < tiles.length; i++) {
-      const { column, color } = layout.marks[i] as Mark;
+      const { column, color } = layout.sprites[i] as Sprite;
       const { masks } = tiles[i] as Tile;
       for (const layer of masks) surface.blend(layer.mask, this.#left(column), y, layer.color ?? color, clip);
     }
@@ -155,12 +156,12 @@ export class PixelLayout {
     const differs = (color: number, column: number) => color !== was[column];
     const start = now.findIndex(differs);
     if (start >= 0) include(this.#left(start), after.top, this.#left(now.findLastIndex(differs) + 1), after.bottom);
-    const markEnds = commonEnds(before.layout.marks, after.layout.marks);
+    const spriteEnds = commonEnds(before.layout.sprites, after.layout.sprites);
     const keepsImages = sameStrips(before.layout.images, after.layout.images);
     for (const { layout, tiles, images, top } of [before, after]) {
       if (!keepsImages) for (const { clip } of images) include(clip.left, clip.top, clip.right, clip.bottom);
-      for (let i = markEnds.head; i < tiles.length - markEnds.tail; i++) {
-        const [tile, x] = [tiles[i] as Tile, this.#left((layout.marks[i] as Mark).column)];
+      for (let i = spriteEnds.head; i < tiles.length - spriteEnds.tail; i++) {
+        const [tile, x] = [tiles[i] as Tile, this.#left((layout.sprites[i] as Sprite).column)];
         include(x + tile.left, top + tile.top, x + tile.right, top + tile.bottom);
       }
     }

@@ -9,7 +9,7 @@ import { publicLine } from "../screen/public-line.ts";
 import { withOverrides } from "../screen/theme.ts";
 import { type Grid, vectorGrid } from "./grid.ts";
 import { svgImages } from "./images/svg-images.ts";
-import { layoutFrame, type Mark, type RowLayout } from "./layout.ts";
+import { layoutFrame, type RowLayout, type Sprite } from "./layout.ts";
 import { checkLookRanges, type PictureStyle } from "./look.ts";
 import { type Definitions, decimal, svgDefinitions } from "./svg-shapes.ts";
 
@@ -32,23 +32,28 @@ function backgrounds(rows: readonly RowLayout[], lefts: readonly string[], tops:
   return Array.from(paths, ([color, data]) => `<path fill="${hexColor(color)}" d="${data}"/>\n`).join("");
 }
 
-/** How many marks from `start` on are the same drawable in the same colour, with no gap. */
-function runLength(marks: readonly Mark[], start: number): number {
-  const { drawable, color, column } = marks[start] as Mark;
+/** How many sprites from `start` on are the same drawable in the same colour, with no gap. */
+function runLength(sprites: readonly Sprite[], start: number): number {
+  const { drawable, color, column } = sprites[start] as Sprite;
   for (let count = 1; ; count++) {
-    const next = marks[start + count];
+    const next = sprites[start + count];
     if (next?.drawable.key !== drawable.key || next.color !== color || next.column !== column + count * drawable.span)
       return count;
   }
 }
 
-function markRow(marks: readonly Mark[], lefts: readonly string[], top: string, definitions: Definitions): string {
+function spriteRow(
+  sprites: readonly Sprite[],
+  lefts: readonly string[],
+  top: string,
+  definitions: Definitions,
+): string {
   let markup = "";
   let lastColor = -1;
-  for (let i = 0, count = 1; i < marks.length; i += count) {
-    const { drawable, color, column } = marks[i] as Mark;
+  for (let i = 0, count = 1; i < sprites.length; i += count) {
+    const { drawable, color, column } = sprites[i] as Sprite;
     const { id, stretches } = definitions.of(drawable);
-    count = stretches ? runLength(marks, i) : 1;
+    count = stretches ? runLength(sprites, i) : 1;
     if (color !== lastColor) markup += `${markup && "</g>"}<g fill="${hexColor(color)}">`;
     lastColor = color;
     const x = lefts[column];
@@ -98,7 +103,7 @@ export function renderSvg(original: Frame, look: PictureStyle): string {
   const definitions = svgDefinitions(look);
   const lefts = Array.from({ length: frame.cols + 1 }, (_, x) => String(decimal(grid.left(x))));
   const tops = Array.from({ length: frame.rows + 1 }, (_, y) => String(decimal(grid.top(y))));
-  const markup = rows.map(({ marks }, y) => markRow(marks, lefts, tops[y] as string, definitions)).join("");
+  const markup = rows.map(({ sprites }, y) => spriteRow(sprites, lefts, tops[y] as string, definitions)).join("");
   const text = frame.lines.map((line, y) => textRow(line, grid.top(y) + baseline, grid)).join("");
   const [width, height] = [grid.left(frame.cols), grid.top(frame.rows)].map((edge) => decimal(edge + look.padding));
   const images = svgImages(frame.lines, grid);
@@ -108,7 +113,7 @@ ${definitions.markup()}</defs>
 <g shape-rendering="crispEdges">
 <rect width="${width}" height="${height}" fill="${hexColor(background)}"/>
 ${images.fills}${backgrounds(rows, lefts, tops)}</g>
-${images.marks}${markup}${images.last}<g fill-opacity="0" font-family="monospace" font-size="${decimal(fontSize)}">
+${images.sprites}${markup}${images.last}<g fill-opacity="0" font-family="monospace" font-size="${decimal(fontSize)}">
 ${text}</g>
 </svg>
 `;

@@ -11,7 +11,7 @@ import { type AlphaMask, rasterize } from "./rasterize.ts";
 
 /** Placed from the top left corner of its cell. The bounds hold all its masks. */
 export interface Tile extends Bounds {
-  /** One mask, which takes the mark's colour, or one for each coloured layer of an emoji. */
+  /** One mask, which takes the sprite's colour, or one for each coloured layer of an emoji. */
   readonly masks: readonly { readonly mask: AlphaMask; readonly color?: number }[];
 }
 

@@ -140,7 +140,7 @@ export const KIND_SHAPES = {
   notice: z.object({ topic: z.enum(["error", "command_output", "task", "summary", "info"]), text }),
   /** What only the hooks saw, such as the end of a session. These follow the main thread; place them by `time`. */
   hook: z.object({ name: text, text: maybeText }),
-  /** One terminal. `cols` and `rows` are the most that it had. It is sent again as it grows. */
+  /** One terminal. `cols` and `rows` are its largest size. The event is sent again when more has been recorded. */
   terminal: z.object({
     ...size,
     /** The session's name, or a recording's title. */

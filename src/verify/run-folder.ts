@@ -30,8 +30,8 @@ function fitsFolder(recording: Recording, folder: string): boolean {
 }
 
 /**
- * The folder that the header names, else the current one, provided that it fits the recording.
- * The header's absolute path alone is not followed: from a copy of a project, it leads to the original.
+ * Where the recording's folder is today. Tries the header's relative path, then the current folder, and takes the first
+ * that `fitsFolder` accepts. The absolute `header.cwd` is not enough: in a copy of a project, it names the original.
  */
 export function ownFolder(recording: Recording): string | undefined {
   const { path, header } = recording;

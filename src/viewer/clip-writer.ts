@@ -124,7 +124,7 @@ export class ClipWriter {
       // Under a block cursor a symbol has no room to spread, which makes it another drawable.
       include(glyphDrawable(content.text, { ...PLAIN_STYLE, ...content }, span, false));
     };
-    for (const { marks } of rows) for (const { drawable } of marks) include(drawable);
+    for (const { sprites } of rows) for (const { drawable } of sprites) include(drawable);
     return glyphs;
   }
 }

@@ -29,7 +29,7 @@ export interface Changes {
   entries: (TraceEvent | { remove: string } | { meta: { session?: TraceHeader; skipped?: Skipped } })[];
   /** The `after` of the next request. */
   cursor: number;
-  /** The `mark` of the next request, by which the server detects a restore from a backup. */
+  /** The last upload's random tag. Sent back with `cursor`, it lets the server detect a restore from a backup. */
   mark: string;
   /** The request's cursor is from before such a restore, so these entries start from the beginning. */
   reset?: true;

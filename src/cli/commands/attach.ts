@@ -17,8 +17,8 @@ export default defineCommand({
     if (!process.stdin.isTTY || !process.stdout.isTTY) {
       throw badInput("usage", "attach needs a terminal.", `From a script, use "trec show ${name}" and "trec send".`);
     }
-    const mark = ssh === undefined ? readRecord(keeperFiles(name))?.mark : undefined;
-    if (mark && isInTree(mark))
+    const treeId = ssh === undefined ? readRecord(keeperFiles(name))?.mark : undefined;
+    if (treeId && isInTree(treeId))
       throw badInput("usage", `This is inside the session ${name}.`, "Attach from outside it.");
     const end = await withSessions(ssh, (call) => attach(call, name, readOnly, context.interruption()));
     context.result(end, "");

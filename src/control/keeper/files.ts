@@ -12,7 +12,7 @@ export interface KeeperRecord {
   command: readonly string[];
   cwd: string;
   startedAt: string;
-  /** The value that identifies the keeper's and the program's processes: see ProcessTree. */
+  /** The id of the ProcessTree that holds the keeper and the program. */
   mark?: string;
 }
 

@@ -3,7 +3,7 @@
 import { closeSync, readdirSync, readFileSync, writeSync } from "node:fs";
 import { toTrecError } from "../../base/errors.ts";
 import { native } from "../../pty/native.ts";
-import { markLimit, ownMark } from "../../pty/process-tree.ts";
+import { ownTreeId, storeIdInLimit } from "../../pty/process-tree.ts";
 import type { LaunchRequest } from "../../session/contract.ts";
 import { errorReply, type Reply } from "../rpc/messages.ts";
 import { liveStatus } from "../session-handlers.ts";
@@ -21,9 +21,9 @@ async function start(): Promise<Reply> {
   };
   try {
     closeInherited();
-    // ProcessTree marks processes with a resource limit. Replace an inherited mark, or closing the trec session that
+    // ProcessTree keeps its id in a resource limit. Replace an inherited id, or closing the trec session that
     // the launcher runs in would kill this keeper too.
-    markLimit(0, ownMark() ?? "0");
+    storeIdInLimit(0, ownTreeId() ?? "0");
     const { live } = await Keeper.start(params.name, params);
     // A long-lived process must not keep its launcher's folder from being unmounted.
     process.chdir("/");

@@ -7,7 +7,7 @@ import { dirname } from "node:path";
 import { cannotRun } from "../../base/errors.ts";
 import { FATAL_SIGNALS } from "../../base/signals.ts";
 import { checkRuntimeFolder } from "../../home/runtime.ts";
-import { ownMark } from "../../pty/process-tree.ts";
+import { ownTreeId } from "../../pty/process-tree.ts";
 import type { FromAgent, LaunchRequest } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
 import { callChecker } from "../method.ts";
@@ -96,7 +96,7 @@ export class Keeper {
 
   async #publish(): Promise<void> {
     const { command, cwd, startedAt } = await this.live.status();
-    this.#lock.publish({ version: 1, keeperPid: process.pid, command, cwd, startedAt, mark: ownMark() });
+    this.#lock.publish({ version: 1, keeperPid: process.pid, command, cwd, startedAt, mark: ownTreeId() });
   }
 
   /**

@@ -5,13 +5,13 @@ import { cannotRun } from "../../base/errors.ts";
 import { fileError, onFile } from "../../files/errors.ts";
 import { statFile } from "../../files/folders.ts";
 import { native } from "../../pty/native.ts";
-import { ownMark, ProcessTree } from "../../pty/process-tree.ts";
+import { ownTreeId, ProcessTree } from "../../pty/process-tree.ts";
 import { type KeeperFiles, type KeeperRecord, readRecord, SANDBOX_HINT } from "./files.ts";
 
 async function stopProcesses(files: KeeperFiles): Promise<void> {
-  const { mark, keeperPid } = readRecord(files) ?? {};
+  const { mark: treeId, keeperPid } = readRecord(files) ?? {};
   // A keeper that locks its name again may find a copy of its own record, and must not kill itself.
-  if (mark && !(keeperPid === process.pid && mark === ownMark())) await new ProcessTree(mark).stop();
+  if (treeId && !(keeperPid === process.pid && treeId === ownTreeId())) await new ProcessTree(treeId).stop();
 }
 
 function isOpenAs(path: string, fd: number): boolean {

@@ -16,9 +16,9 @@ export async function spawnKeeper(name: string, request: LaunchRequest): Promise
   const keeper = spawn(process.execPath, [...SMALL_FOOTPRINT_FLAGS, packagePath("dist", "keeper.cjs"), name], {
     detached: true,
     stdio: ["pipe", "pipe", "ignore"],
-    // A new ProcessTree mark lets `close` find a stuck keeper, and keeps it alive when the launcher's own session
+    // A new ProcessTree id lets `close` find a stuck keeper, and keeps it alive when the launcher's own session
     // closes.
-    env: { ...process.env, ...new ProcessTree().markedEnvironment({}) },
+    env: { ...process.env, ...new ProcessTree().environmentWithId({}) },
   });
   const client = new RpcClient(keeper.stdout, keeper.stdin);
   const failed = (cause: string) => {

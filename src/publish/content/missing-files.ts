@@ -11,9 +11,9 @@ import { isTerminalId, MAIN_PREFIX, originalId, supersededId } from "./event-ids
 
 const TERMINAL_CALL_ID = /^t\.[^.]+\.c\./;
 
-const MARK_START = "[REDACTED:";
+const PLACEHOLDER_START = "[REDACTED:";
 
-const countMarks = (event: TraceEvent) => JSON.stringify(event).split(MARK_START).length - 1;
+const countPlaceholders = (event: TraceEvent) => JSON.stringify(event).split(PLACEHOLDER_START).length - 1;
 
 /** Files are named here by the prefix of their events' ids. */
 export class MissingFiles {
@@ -29,7 +29,7 @@ export class MissingFiles {
   readonly #hadTranscript: boolean;
   /** The tool results whose whole output was in a file that is gone. */
   readonly #partialIds = new Set<string>();
-  /** The earlier forms of events that had a redaction mark, or are partial now. Filled on first use. */
+  /** The earlier forms of events that had a redaction placeholder, or are partial now. Filled on first use. */
   #earlierForms: Map<string, TraceEvent | undefined> | undefined;
 
   constructor(earlier: EarlierTrace | undefined, choices: Choices) {
@@ -118,14 +118,14 @@ export class MissingFiles {
   /** The earlier form of an event, if that hides more than `redact` would. */
   moreHiddenForm(event: TraceEvent, redact: () => TraceEvent): TraceEvent | undefined {
     const earlier = this.#earlierForm(event);
-    return earlier && countMarks(earlier) > countMarks(redact()) ? earlier : undefined;
+    return earlier && countPlaceholders(earlier) > countPlaceholders(redact()) ? earlier : undefined;
   }
 
   #earlierForm({ id, time }: TraceEvent): TraceEvent | undefined {
     if (!this.#earlierForms) {
       this.#earlierForms = new Map();
       for (const { id, bytes } of this.#earlier?.lines() ?? []) {
-        const mayBeNeeded = this.#partialIds.has(id) || (!isTerminalId(id) && bytes.includes(MARK_START));
+        const mayBeNeeded = this.#partialIds.has(id) || (!isTerminalId(id) && bytes.includes(PLACEHOLDER_START));
         if (mayBeNeeded) this.#earlierForms.set(id, parseEvent({ id, bytes }));
       }
     }

@@ -2,7 +2,7 @@
 
 import { diffArrays } from "diff";
 import { ExactTexts, WORD } from "../../redact/exact-texts.ts";
-import { ANY_MARK } from "../../redact/marks.ts";
+import { ANY_PLACEHOLDER } from "../../redact/placeholders.ts";
 import { replaceMatches, settle } from "../../redact/ranges.ts";
 import { STYLE } from "../../redact/views.ts";
 import { mapStrings } from "../redact/strings.ts";
@@ -17,9 +17,9 @@ const MAX_CHANGED_WORDS = 1000;
 /** Fields that hold the harness's vocabulary, and nothing that the user or the agent wrote. */
 const VOCABULARY_FIELDS = ["name", "model", "trigger", "attachments", "harnessVersion"];
 
-const TOKEN = new RegExp(`${ANY_MARK.source}|${WORD.source}|[^]`, "gu");
-/** Redaction has put marks and `~` in place of other text, so a passage that holds one would match nothing. */
-const PASSAGE_BREAK = new RegExp(String.raw`${ANY_MARK.source.replace(/\((?!\?)/g, "(?:")}|[~\r\n]`);
+const TOKEN = new RegExp(`${ANY_PLACEHOLDER.source}|${WORD.source}|[^]`, "gu");
+/** Redaction has put placeholders and `~` in place of other text, so a passage that holds one would match nothing. */
+const PASSAGE_BREAK = new RegExp(String.raw`${ANY_PLACEHOLDER.source.replace(/\((?!\?)/g, "(?:")}|[~\r\n]`);
 /** What a tool that reads or searches a file puts before each line: `12<tab>`, `12→` or `path:12:`. */
 const LINE_NUMBER = /^ *(?:[^\s:]+:)?\d+[\t→:](?!\d\d\b)/gm;
 const FIRST_TO_LAST_WORD = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/su;
@@ -92,7 +92,7 @@ export function hideReturned<T extends object>(before: T, after: T, removed: str
   return hideText([after], returned)[0] as T;
 }
 
-/** Puts a mark in place of each of `texts`. */
+/** Puts a placeholder in place of each of `texts`. */
 export function hideText<T extends object>(values: T[], texts: string[]): T[] {
   if (values.length === 0 || texts.length === 0) return values;
   const matcher = new ExactTexts(texts);

@@ -1,7 +1,7 @@
 /** Cuts an event down to the size that may be shared. It runs after redaction, so it cannot split a secret. */
 
 import { badInput } from "../../base/errors.ts";
-import { cutMark } from "../../redact/marks.ts";
+import { cutPlaceholder } from "../../redact/placeholders.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 
 /** Measured on the event as JSON in UTF-8. */
@@ -13,7 +13,7 @@ const SLACK = 160;
 
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
-/** The event, or a copy whose longest strings have a mark in place of their middles. `bytes` is how much was cut. */
+/** The event, or a copy whose longest strings have a placeholder for their middles. `bytes` is how much was cut. */
 export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number } {
   if (mostBytes(event) <= MAX_EVENT_BYTES) return { event, bytes: 0 };
   const size = sizeOf(event);
@@ -45,13 +45,13 @@ function cutValue(value: unknown, length: number, items: number, field: string):
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
     const kept = value.slice(0, items).map((item) => cutValue(item, length, items, field));
-    return value.length > items ? [...kept, standIn(field, cutMark(value.length - items, "items"))] : kept;
+    return value.length > items ? [...kept, standIn(field, cutPlaceholder(value.length - items, "items"))] : kept;
   }
   const entries = Object.entries(value);
   // An object of a few fields is a record, which needs them all.
   const count = Math.max(items, 8);
   const kept = entries.slice(0, count);
-  if (entries.length > count) kept.push([cutMark(entries.length - count, "items"), null]);
+  if (entries.length > count) kept.push([cutPlaceholder(entries.length - count, "items"), null]);
   return cutEntries(kept, length, items, field);
 }
 
@@ -61,10 +61,10 @@ function cutEntries(entries: [string, unknown][], length: number, items: number,
   );
 }
 
-/** The mark as an item that the list's type allows. */
-function standIn(field: string, mark: string): unknown {
-  if (field === "steps") return { text: mark, status: "pending" };
-  return field === "attachments" ? { mediaType: mark } : mark;
+/** The placeholder as an item that the list's type allows. */
+function standIn(field: string, placeholder: string): unknown {
+  if (field === "steps") return { text: placeholder, status: "pending" };
+  return field === "attachments" ? { mediaType: placeholder } : placeholder;
 }
 
 /** Keeps the start, and the end too, which is where a command says how it went. */
@@ -72,11 +72,11 @@ function cutText(text: string, length: number): string {
   if (text.length <= length) return text;
   const head = boundary(text, Math.floor(length * 0.6), -1);
   const tail = boundary(text, text.length - Math.floor(length * 0.4) + 32, 1);
-  const mark = cutMark(Buffer.byteLength(text.slice(head, tail)), "bytes");
-  return `${text.slice(0, head)}${text[head - 1] === "\n" ? "" : "\n"}${mark}\n${text.slice(tail)}`;
+  const placeholder = cutPlaceholder(Buffer.byteLength(text.slice(head, tail)), "bytes");
+  return `${text.slice(0, head)}${text[head - 1] === "\n" ? "" : "\n"}${placeholder}\n${text.slice(tail)}`;
 }
 
-/** An offset near `at`, in `direction`, that if possible splits no word, mark, colour code or character. */
+/** An offset near `at`, in `direction`, that if possible splits no word, placeholder, colour code or character. */
 function boundary(text: string, at: number, direction: 1 | -1): number {
   const places = Array.from({ length: SLACK }, (_, i) => at + i * direction);
   return (

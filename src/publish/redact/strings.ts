@@ -1,6 +1,6 @@
 /** Visits every string of an event, keys included, so that a field added later is covered with no change here. */
 
-import { cutMark } from "../../redact/marks.ts";
+import { cutPlaceholder } from "../../redact/placeholders.ts";
 import { nameKind } from "../../redact/rules/names.ts";
 import { wordSet } from "../../redact/words.ts";
 
@@ -9,7 +9,7 @@ export interface StringLocation {
   field: string;
   /** The key or flag whose value it is. */
   name?: string;
-  /** An `id` links events or is an enum's value, so it cannot be replaced by an ordinary mark. */
+  /** An `id` links events or is an enum's value, so it cannot be replaced by an ordinary placeholder. */
   role: "text" | "key" | "id";
 }
 
@@ -37,7 +37,7 @@ function mapValue(value: unknown, field: string, name: string | undefined, depth
     return text === String(value) ? value : text;
   }
   if (typeof value !== "object" || value === null) return value;
-  if (depth > MAX_DEPTH) return cutMark(Object.keys(value).length, "items");
+  if (depth > MAX_DEPTH) return cutPlaceholder(Object.keys(value).length, "items");
   if (!Array.isArray(value)) return mapObject(value as Record<string, unknown>, field, depth, visit);
   const items = value.map((item, i) => {
     const previous = value[i - 1];
@@ -68,7 +68,7 @@ function mapObject(object: Record<string, unknown>, outer: string | undefined, d
   const entries = new Map<string, unknown>();
   for (const key in object) {
     const [newKey, value] = changes.get(key) ?? [key, object[key]];
-    // Two keys may have become the same mark.
+    // Two keys may have become the same placeholder.
     entries.set(entries.has(newKey) ? `${newKey} ${entries.size + 1}` : newKey, value);
   }
   return Object.fromEntries(entries);

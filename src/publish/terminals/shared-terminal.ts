@@ -105,7 +105,7 @@ export class SharedTerminal {
     const { header } = this.#recording;
     const rules = new Map<string, string>();
     const { parts, simplified } = packParts(this.#redacted(kept, rules));
-    const [name, command = "", ...marks] = this.#labels.map((label) => {
+    const [name, command = "", ...markerNames] = this.#labels.map((label) => {
       for (const { rule, start } of Object.values(label.found ?? {}).flat()) rules.set(`${start} ${rule}`, rule);
       const event = this.#context.redactor.apply(label);
       return event.kind === "title" ? event.text.slice(0, label === this.#labels[1] ? 2000 : 60) : "";
@@ -122,7 +122,8 @@ export class SharedTerminal {
       rows: sizes.reduce((most, { rows }) => Math.max(most, rows), 0),
       durationMs: Math.max(kept.at(-1)?.atMs ?? 0, markers.at(-1)?.timeMs ?? 0),
       theme: themeOf(header),
-      markers: marks.length > 0 ? markers.map(({ timeMs }, i) => ({ timeMs, name: marks[i] ?? "" })) : undefined,
+      markers:
+        markerNames.length > 0 ? markers.map(({ timeMs }, i) => ({ timeMs, name: markerNames[i] ?? "" })) : undefined,
       running: (this.#context.session && !exit && !cut) || undefined,
       exitCode: exit?.status,
       cut,

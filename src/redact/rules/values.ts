@@ -1,7 +1,7 @@
 /** Decides whether a value is a secret or a stand-in: a placeholder, a reference or a mask written in place of one. */
 
 import { matchAt } from "../../base/regex.ts";
-import { ANY_MARK } from "../marks.ts";
+import { ANY_PLACEHOLDER } from "../placeholders.ts";
 import { anyOf } from "../regex-parts.ts";
 import { endOf, type RedactionRule, type Sink } from "../rule.ts";
 import { looksGenerated, looksRandom, wordSet, wordsOf } from "../words.ts";
@@ -38,7 +38,7 @@ const COMMON = wordSet(`
   ollama wrong correct valid invalid expired`);
 
 export function isStandIn(value: string): boolean {
-  const rest = value.includes("[") ? value.replace(ANY_MARK, "") : value;
+  const rest = value.includes("[") ? value.replace(ANY_PLACEHOLDER, "") : value;
   if (REFERENCE.test(rest) || NON_VALUES.has(rest.toLowerCase())) return true;
   if (!/^[A-Za-z _.:-]+$/.test(rest)) return false;
   const words = wordsOf(rest);

@@ -145,7 +145,7 @@ export const VENDORS: readonly VendorRow[] = [
   ["teams-webhook", ".webhook.office.com/webhookb2/", "\\w@/-", 100],
   ["typeform-token", "tfp_", DOTTED, 59],
 
-  // Prefixes that many vendors share. They come last, so that a row above names the mark if it can.
+  // Prefixes that many vendors share. They come last, so that a row above names the placeholder if it can.
   ["api-key", "sk-", URL64, 20],
   ["api-key", "sk_", ALNUM, 32],
 ];

@@ -10,8 +10,8 @@ import type { Row } from "./row.ts";
 import { type Suspect, suspectsIn } from "./suspects.ts";
 
 /** Pagers and editors mark a line that goes on past the edge. */
-const CUT_MARK = /[>$…»→]$/;
-const LEFT_CUT_MARK = /^[<$…«←]/;
+const OVERFLOW_SIGN = /[>$…»→]$/;
+const LEFT_OVERFLOW_SIGN = /^[<$…«←]/;
 const REST = /[\w+/=-]+/y;
 const KEY_END = /^(?=\w*[a-z])(?=\w*[A-Z])\w{8,}/;
 const MIXED_WORD = /(?=[\w+/-]*\d)(?=[\w+/-]*[a-z])(?=[\w+/-]*[A-Z])[\w+/-]{8,}/;
@@ -41,14 +41,14 @@ export class PartialKeys {
     const isPublic = rows.some(({ text }) => text.includes("BEGIN CERTIFICATE-"));
     for (const { y, text, isFull } of panes.flat()) {
       // A pane's top row may continue a line that scrolled out before the multiplexer drew it.
-      const isHeadless = (y === 0 && panes.length > 1) || LEFT_CUT_MARK.test(text);
-      const end = isHeadless && KEY_END.exec(text.replace(LEFT_CUT_MARK, ""))?.[0];
+      const isHeadless = (y === 0 && panes.length > 1) || LEFT_OVERFLOW_SIGN.test(text);
+      const end = isHeadless && KEY_END.exec(text.replace(LEFT_OVERFLOW_SIGN, ""))?.[0];
       if (end) this.#learn(end, "secret");
-      // An editor or a pager may be scrolled sideways with no mark.
+      // An editor or a pager may be scrolled sideways with no such sign.
       const random = isAlternate && !isPublic && RANDOM_END.exec(text)?.[0];
       if (random && looksRandom(random)) this.#learn(random, "secret");
       // An editor scrolls just before the cursor gets to the edge, so a line that nearly fills the row counts as cut.
-      const line = (isFull || (rows[y] as Row).blanks <= 2) && isNew[y] ? text.replace(CUT_MARK, "") : "";
+      const line = (isFull || (rows[y] as Row).blanks <= 2) && isNew[y] ? text.replace(OVERFLOW_SIGN, "") : "";
       if (!/\w[\w+/=-]$/.test(line.slice(-2))) continue;
       for (const [value, rule] of suspectsIn(`${line}\n`, undefined, this.#strings))
         this.#add(value, rule, line.slice(-MIN_FRAGMENT));

@@ -4,7 +4,7 @@ import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE, type Style } from "../..
 import { type PackedLines, packLines, unpackLines } from "../../screen/pack.ts";
 import { publicLine } from "../../screen/public-line.ts";
 import type { Theme } from "../../screen/theme.ts";
-import { redactionMark } from "../marks.ts";
+import { redactionPlaceholder } from "../placeholders.ts";
 import type { SecretMatch } from "../rule.ts";
 
 /** The rule name for covering what a person typed or saw in an agent's terminal, secret or not. */
@@ -83,7 +83,7 @@ export function maskRow({ json, cols, columns }: Row, masks: readonly SecretMatc
     if (rule === "home-path") fill(cells, from, to, (width) => "~".padStart(width, "·"), QUIET_STYLE);
     else if (rule === "user-name") fill(cells, from, to, fitting([], "·"), QUIET_STYLE);
     else if (rule === PERSON_RULE) fill(cells, from, to, fitting([], "░"), QUIET_STYLE);
-    else fill(cells, from, to, fitting([redactionMark(rule), "[REDACTED]"], "•"), SECRET_STYLE);
+    else fill(cells, from, to, fitting([redactionPlaceholder(rule), "[REDACTED]"], "•"), SECRET_STYLE);
   }
   return JSON.stringify(packLines([{ cells, wrapped: line?.wrapped ?? false }]));
 }

@@ -6,8 +6,8 @@ import type { ImagePatch } from "../../screen/image-patches.ts";
 import type { Bounds } from "../../screen/shapes/path.ts";
 import type { Grid } from "../grid.ts";
 
-/** When an image is painted: before the fills, before the marks, or last. */
-export type Depth = "fills" | "marks" | "last";
+/** When an image is painted: before the fills, before the sprites, or last. */
+export type Depth = "fills" | "sprites" | "last";
 
 export interface ImageArea {
   readonly image: Image;
@@ -29,7 +29,7 @@ export function imageArea(patch: ImagePatch, grid: Grid): ImageArea | undefined 
   };
   const cells = { left: grid.left(x), top: grid.top(y), right: grid.left(x + cols), bottom: grid.top(y + rows) };
   const clip = overlap(box, cells);
-  return clip && { image, source, box, clip, depth: z < UNDER_BACKGROUNDS ? "fills" : z < 0 ? "marks" : "last" };
+  return clip && { image, source, box, clip, depth: z < UNDER_BACKGROUNDS ? "fills" : z < 0 ? "sprites" : "last" };
 }
 
 export function overlap(a: Bounds, b: Bounds): Bounds | undefined {

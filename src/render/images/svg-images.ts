@@ -11,7 +11,7 @@ import { reductions, webPng } from "./web-file.ts";
 export function svgImages(lines: readonly Line[], grid: Grid): Record<Depth, string> {
   const areas = imagePatches(lines).flatMap((patch) => imageArea(patch, grid) ?? []);
   const shrinkBy = reductions(areas);
-  const layers = { fills: "", marks: "", last: "" };
+  const layers = { fills: "", sprites: "", last: "" };
   const defined = new Set<string>();
   for (const area of areas) {
     const { image, clip, depth } = area;

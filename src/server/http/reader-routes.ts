@@ -11,7 +11,7 @@ import { downloadRoute } from "./downloads.ts";
 
 const TITLES: Record<ShareKind, string> = { trace: "Agent session", recording: "Terminal recording" };
 
-const positionInQuery = (c: Exchange) => ({ cursor: afterCursor(c), mark: c.req.query("mark") });
+const positionInQuery = (c: Exchange) => ({ cursor: afterCursor(c), tag: c.req.query("mark") });
 
 export function readerRoutes(services: Services): Hono<Env> {
   const { streams, outbox, clients } = services;

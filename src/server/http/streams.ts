@@ -126,17 +126,17 @@ export class Streams {
 
     const behind = new Map<string, [Subscriber, ...Subscriber[]]>();
     for (const reader of present) {
-      const { response, cursor, mark } = reader;
+      const { response, cursor, tag } = reader;
       if (response.writableNeedDrain || (cursor === share.cursor && reader.status === status)) continue;
-      const key = `${cursor} ${mark}`;
+      const key = `${cursor} ${tag}`;
       if (!behind.get(key)?.push(reader)) behind.set(key, [reader]);
     }
     for (const readers of behind.values()) {
       await this.#outbox.turn();
-      const { json, cursor, mark, more } = await readChanges(this.#queries, share, readers[0]);
+      const { json, cursor, mark: tag, more } = await readChanges(this.#queries, share, readers[0]);
       const message = Buffer.from(`id: ${cursor}\ndata: ${json}\n\n`);
       for (const reader of readers) {
-        Object.assign(reader, { cursor, mark, status, isStalled: false });
+        Object.assign(reader, { cursor, tag, status, isStalled: false });
         void this.#outbox.write(reader.response, message);
       }
       if (more) channel.state = "send again";

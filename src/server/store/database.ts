@@ -46,7 +46,7 @@ export interface Tables {
     /** The uploaded line. JSON escapes NUL, which neither database can store in text. */
     body: string;
   };
-  /** One for each upload: see `addMark`. */
+  /** The tag of each upload: see `addUploadTag`. */
   marks: { share: number; position: number; mark: string };
   /** Shares that are deleted. Their entries up to `cursor` are still to be erased. */
   erasures: { share: number; cursor: number };

@@ -23,7 +23,7 @@ const PAGE_BYTES = 1024 * 1024;
 const PAGE_DIGESTS = 10_000;
 /** The byte budget of a step of erasing or compacting, for each row that the step may take. */
 const STEP_BYTES_A_ROW = 2048;
-/** Marks do not count against the quota, so only this many positions keep theirs. Readers further back restart. */
+/** Upload tags are outside the quota, so only this many positions keep theirs. Readers further back restart. */
 const KEPT_POSITIONS = 100_000;
 
 /** The first of `rows` that make one step of erasing or compacting: at least one, however large. */
@@ -75,24 +75,25 @@ export async function putEntries(
     if (replaced.length > 0) await database.discard(transaction, withIds(share.number, replaced));
     if (rows.length > 0) await transaction.insertInto("entries").values(rows).execute();
   }
-  if (share.cursor >= firstPosition) await addMark(transaction, share.number, firstPosition);
+  if (share.cursor >= firstPosition) await addUploadTag(transaction, share.number, firstPosition);
   return outcome;
 }
 
 /**
  * After a restore from a backup, a share's positions are reused for other entries. To detect a cursor from before that,
- * each upload gets a random mark, which readers send back with their cursor. `position` is the upload's first.
+ * each upload gets a random tag, which readers send back with their cursor. `position` is the upload's first.
+ * The database and the HTTP API call the tag `mark`.
  */
-async function addMark(transaction: Queries, share: number, position: number): Promise<void> {
-  const mark = randomBytes(6).toString("hex");
-  await transaction.insertInto("marks").values({ share, position, mark }).execute();
+async function addUploadTag(transaction: Queries, share: number, position: number): Promise<void> {
+  const tag = randomBytes(6).toString("hex");
+  await transaction.insertInto("marks").values({ share, position, mark: tag }).execute();
   if (position <= KEPT_POSITIONS) return;
   const old = transaction.deleteFrom("marks").where("share", "=", share);
   await old.where("position", "<", position - KEPT_POSITIONS).execute();
 }
 
-/** The mark of the upload that took the share to `cursor`, or "" if none is kept. */
-async function markAt(queries: Queries, share: number, cursor: number): Promise<string> {
+/** The tag of the upload that took the share to `cursor`, or "" if none is kept. */
+async function uploadTagAt(queries: Queries, share: number, cursor: number): Promise<string> {
   const earlier = queries.selectFrom("marks").select("mark").where("share", "=", share).where("position", "<=", cursor);
   return (await earlier.orderBy("position", "desc").limit(1).executeTakeFirst())?.mark ?? "";
 }
@@ -116,20 +117,22 @@ async function readPage<Key extends string | number>(
   return { rows, end };
 }
 
-/** How far a reader has read a share's changes. `mark` comes from `markAt`. */
+/** How far a reader has read a share's changes. */
 export interface ReadPosition {
   cursor: number;
-  mark?: string;
+  /** The random tag of the upload at `cursor`. If the stored one differs, the cursor is from before a restore. */
+  tag?: string;
 }
 
 /** The next page of `Changes`, as JSON. If the position is from before a restore from backup, it is the first page. */
-export async function readChanges(queries: Queries, share: Share, { cursor, mark }: ReadPosition) {
-  const reset = cursor > share.cursor || (mark !== undefined && mark !== (await markAt(queries, share.number, cursor)));
+export async function readChanges(queries: Queries, share: Share, { cursor, tag }: ReadPosition) {
+  const reset =
+    cursor > share.cursor || (tag !== undefined && tag !== (await uploadTagAt(queries, share.number, cursor)));
   const after = reset ? 0 : cursor;
   const { rows, end } = await readPage(queries, share, "position", after);
   const state = {
     cursor: end,
-    mark: await markAt(queries, share.number, end),
+    mark: await uploadTagAt(queries, share.number, end),
     more: end !== after && end < share.cursor,
     live: isLive(share),
     stuck: share.stuck,

@@ -28,7 +28,7 @@ const isPostgres = (location: string) => /^postgres(?:ql)?:\/\//i.test(location)
 /** The location without any password. */
 export function describeDatabase(location: string): string {
   if (!isPostgres(location)) return location;
-  // With "@" after "?", either may be part of a password.
+  // If an "@" follows a "?", the password could be before the "@" or in the query, so the whole URL is hidden.
   return /\?.*@/s.test(location) ? "postgres://…" : location.replace(/\/\/.*@/s, "//").replace(/\?.*/s, "");
 }
 

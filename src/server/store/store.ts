@@ -13,7 +13,7 @@ import { hasExpired, requireShare, type Share } from "./shares.ts";
 /** What an empty share takes of the quota. */
 const SHARE_BYTES = 1024;
 /**
- * An upload that only replaces entries may exceed the quota by this factor. A redaction mark can be longer than the
+ * An upload that only replaces entries may exceed the quota by this factor. A placeholder can be longer than the
  * secret that it replaces, and a full quota must not keep the secret online.
  */
 const CORRECTION_ALLOWANCE = 1.1;

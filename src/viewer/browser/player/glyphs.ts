@@ -2,7 +2,7 @@
 
 import type { Drawable } from "../../../render/drawable.ts";
 import { pixelGrid, vectorGrid } from "../../../render/grid.ts";
-import type { Mark } from "../../../render/layout.ts";
+import type { Sprite } from "../../../render/layout.ts";
 import type { PictureStyle } from "../../../render/look.ts";
 import { hexColor } from "../../../screen/color.ts";
 import { characterShape } from "../../../screen/shapes/characters.ts";
@@ -26,7 +26,7 @@ function toPath2D(path: Path): Path2D {
 }
 
 /** The function that it returns leaves the context's transform changed. */
-export function markPainter(context: CanvasRenderingContext2D, look: PictureStyle, glyphs: Glyphs) {
+export function spritePainter(context: CanvasRenderingContext2D, look: PictureStyle, glyphs: Glyphs) {
   const { pixelRatio, cellWidth, cellHeight } = look;
   const [grid, exact] = [pixelGrid(look), vectorGrid(look)];
   const made = new Map<string, GlyphLayers>();
@@ -45,7 +45,7 @@ export function markPainter(context: CanvasRenderingContext2D, look: PictureStyl
     return shape && [{ shape: toPath2D(shape.path), opacity: shape.opacity }];
   }
 
-  return ({ drawable, column, color }: Mark, y: number): void => {
+  return ({ drawable, column, color }: Sprite, y: number): void => {
     const [width, height] = [grid.left(column + drawable.span) - grid.left(column), grid.top(y + 1) - grid.top(y)];
     // Box drawing starts on a whole pixel, to meet its neighbours. Letters do not, or they would be unevenly spaced.
     const left = glyphs.has(drawable.key) ? exact.left(column) * pixelRatio : grid.left(column);

@@ -7,7 +7,7 @@ import { type PictureStyle, pictureSize } from "../../../render/look.ts";
 import { hexColor } from "../../../screen/color.ts";
 import type { Frame, Line, Size } from "../../../screen/frame.ts";
 import type { Image as InlineImage } from "../../../screen/image.ts";
-import { type Glyphs, markPainter } from "./glyphs.ts";
+import { type Glyphs, spritePainter } from "./glyphs.ts";
 
 /** The browser decodes inline images asynchronously. */
 const elements = new WeakMap<InlineImage, { element: HTMLImageElement; pending: Promise<void> | undefined }>();
@@ -65,7 +65,7 @@ export function canvasPainter(canvas: HTMLCanvasElement, size: Size, look: Pictu
   Object.assign(canvas, pictureSize(size, look));
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   const grid = pixelGrid(look);
-  const drawMark = markPainter(context, look, glyphs);
+  const drawSprite = spritePainter(context, look, glyphs);
   let earlier: Layout | undefined;
   /** How many frames were passed in, and the number of the one on the canvas. */
   let [asked, shown] = [0, 0];
@@ -107,8 +107,8 @@ export function canvasPainter(canvas: HTMLCanvasElement, size: Size, look: Pictu
         context.fillRect(grid.left(fill.start), grid.top(y), grid.left(fill.end) - grid.left(fill.start), heightOf(y));
       }
     }
-    drawImages("marks");
-    for (let y = first - 1; y <= end; y++) for (const mark of rows[y]?.marks ?? []) drawMark(mark, y);
+    drawImages("sprites");
+    for (let y = first - 1; y <= end; y++) for (const sprite of rows[y]?.sprites ?? []) drawSprite(sprite, y);
     context.resetTransform();
     drawImages("last");
     context.restore();

@@ -6,7 +6,7 @@ import type { Attachment } from "../../../../trace/schema.ts";
 import { attachmentNote } from "../../../wording.ts";
 import { Icon } from "../../shared/icon.tsx";
 import { displayedRow, hasFailed, isOpen, type TraceRow } from "../row.ts";
-import { marksIn, Text } from "../text/text.tsx";
+import { placeholdersIn, Text } from "../text/text.tsx";
 import type { ViewState } from "../view-state.ts";
 
 export interface RowProps {
@@ -34,7 +34,7 @@ interface FoldProps extends RowProps, Heading {
 export function Fold({ row, view, icon, verb, subject, variant, facts, preview, children }: FoldProps) {
   const open = isOpen(row);
   const { event, parts } = displayedRow(row);
-  const marks = useMemo(() => marksIn([event, parts]), [event, parts, parts.length]);
+  const placeholders = useMemo(() => placeholdersIn([event, parts]), [event, parts, parts.length]);
   return (
     <div class={`fold ${hasFailed(row) ? "failed" : ""}`}>
       <button type="button" class="fold-line" aria-expanded={open} onClick={() => view.toggle(row)}>
@@ -46,7 +46,7 @@ export function Fold({ row, view, icon, verb, subject, variant, facts, preview, 
           </bdi>
         </span>{" "}
         <span class="facts">
-          {!open && marks && <span class="badge warn">{marks}</span>}
+          {!open && placeholders && <span class="badge warn">{placeholders}</span>}
           {facts}
         </span>
       </button>

@@ -4,7 +4,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { plural } from "../../../../base/plural.ts";
 import { contains } from "../select.ts";
-import { marksIn } from "./text.tsx";
+import { placeholdersIn } from "./text.tsx";
 
 /** The search pattern, provided only inside the selected row. */
 export const ActiveSearch = createContext<RegExp | undefined>(undefined);
@@ -31,14 +31,14 @@ export function Clamp({ text, lines, children }: ClampProps) {
   // Hiding only a few lines would save no room.
   const start = (all.length > lines + 6 ? all.slice(0, lines).join("\n") : text).slice(0, lines * LINE_CHARACTERS);
   const isLong = start.length < text.length;
-  const marks = isLong && !isOpen && marksIn(text.slice(start.length));
+  const placeholders = isLong && !isOpen && placeholdersIn(text.slice(start.length));
   return (
     <>
       {children(isOpen ? text : start)}
       {isLong && (
         <button type="button" class="more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           {isOpen ? "Show less" : `Show all${all.length > lines ? ` ${plural(all.length, "line")}` : ""}`}
-          {marks && <span class="badge warn">{marks}</span>}
+          {placeholders && <span class="badge warn">{placeholders}</span>}
         </button>
       )}
     </>

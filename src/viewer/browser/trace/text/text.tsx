@@ -1,7 +1,7 @@
-/** Draws all text from a trace. It highlights marks: the placeholders where trec redacted or cut something. */
+/** Draws all text from a trace. It highlights the placeholders where trec redacted or cut something. */
 
 import type { ComponentChildren } from "preact";
-import { ANY_MARK, CUT_MARK, REDACTION_MARK } from "../../../../redact/marks.ts";
+import { ANY_PLACEHOLDER, CUT_PLACEHOLDER, REDACTION_PLACEHOLDER } from "../../../../redact/placeholders.ts";
 import { nameUnseen, UNSEEN } from "../../../escapes.ts";
 import { ansiSpans } from "./ansi.ts";
 import type { Span } from "./spans.ts";
@@ -11,8 +11,8 @@ function drawRun({ text, ...look }: Span): ComponentChildren {
   return look.class || look.style ? <span {...look}>{shown}</span> : shown;
 }
 
-function Mark({ text }: { text: string }) {
-  const isRedaction = text.search(REDACTION_MARK) === 0;
+function Placeholder({ text }: { text: string }) {
+  const isRedaction = text.search(REDACTION_PLACEHOLDER) === 0;
   return (
     <span class={isRedaction ? "redaction warn" : "cut"} title={isRedaction ? "Hidden by trec" : "Left out by trec"}>
       {text}
@@ -20,28 +20,28 @@ function Mark({ text }: { text: string }) {
   );
 }
 
-/** Names the kinds of marks in folded content: `redacted`, `cut`, both or nothing. */
-export function marksIn(content: unknown): string {
+/** Names the kinds of placeholders in folded content: `redacted`, `cut`, both or nothing. */
+export function placeholdersIn(content: unknown): string {
   const json = JSON.stringify(content);
-  return [json.search(REDACTION_MARK) >= 0 && "redacted", json.search(CUT_MARK) >= 0 && "cut"]
+  return [json.search(REDACTION_PLACEHOLDER) >= 0 && "redacted", json.search(CUT_PLACEHOLDER) >= 0 && "cut"]
     .filter(Boolean)
     .join(", ");
 }
 
-/** Marks are looked for in the whole text, because highlighting splits them over several spans. */
+/** Looks for `[REDACTED:…]` and `[CUT:…]` in the joined text, as syntax colouring may split one over spans. */
 export function Spans({ spans }: { spans: Span[] }) {
   const whole = spans.map(({ text }) => text).join("");
-  const marks = [...whole.matchAll(ANY_MARK)].reverse();
+  const placeholders = [...whole.matchAll(ANY_PLACEHOLDER)].reverse();
   const drawn: ComponentChildren[] = [];
   let [at, end] = [0, 0];
   for (const span of spans) {
     for (end += span.text.length; at < end; ) {
-      const mark = marks.at(-1);
-      const until = Math.min(end, mark?.index ?? end);
-      if (mark?.index === at) {
-        drawn.push(<Mark text={mark[0]} />);
-        at += mark[0].length;
-        marks.pop();
+      const placeholder = placeholders.at(-1);
+      const until = Math.min(end, placeholder?.index ?? end);
+      if (placeholder?.index === at) {
+        drawn.push(<Placeholder text={placeholder[0]} />);
+        at += placeholder[0].length;
+        placeholders.pop();
       } else {
         drawn.push(drawRun({ ...span, text: whole.slice(at, until) }));
         at = until;
