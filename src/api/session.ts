@@ -17,7 +17,7 @@ import {
   type WaitResult,
 } from "../session/contract.ts";
 
-export interface WaitOptions extends Omit<WaitRequest, keyof Pattern | "gone" | "change" | "exit"> {
+export interface WaitOptions extends Omit<WaitRequest, keyof Pattern | "texts" | "gone" | "change" | "exit"> {
   signal?: AbortSignal;
 }
 

@@ -13,7 +13,7 @@ export function remoteControls(call: Caller, session: string): Controls {
       await call("send", { session, ...request }, signal);
     },
     wait: (request, signal) => call("wait", { session, ...request }, signal),
-    find: async (pattern) => (await call("find", { session, ...pattern })).matches,
+    find: async (request) => (await call("find", { session, ...request })).matches,
     async screen(request, signal) {
       const packed = await call("screen", { session, ...request }, signal);
       const frame = unpackFrame(packed.frame);

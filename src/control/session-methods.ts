@@ -23,7 +23,8 @@ export const SESSION_METHODS = {
   wait: {
     summary: "Wait until all that is asked for holds. Fails at once if the program ends first.",
     params: { session, ...calls.WAIT_OPTIONS, ...calls.SETTLE_OPTIONS, show },
-    returns: "`match` (the first, as in `find`, or null) and `exit`; with `show`, the result of `show` too.",
+    returns:
+      "`match` (the first, as in `find`, or null), `exit`, and with `texts` the `index` of the one that matched; with `show`, the result of `show` too.",
   },
   show: {
     summary: "Read the settled screen as text.",
@@ -32,8 +33,9 @@ export const SESSION_METHODS = {
   },
   find: {
     summary: "List where text is on the screen now, as 0-based column x and row y.",
-    params: { session, ...calls.PATTERN_OPTIONS },
-    returns: "`matches`, each with `x`, `y`, `width` and `text`.",
+    params: { session, ...calls.FIND_OPTIONS },
+    returns:
+      "`matches`, each with `x`, `y`, `width` and `text`. A regular expression with groups adds `groups` and `named`.",
   },
   status: {
     summary: "Describe a session: its command, folder, size, modes and title, and how its program ended.",

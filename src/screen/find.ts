@@ -8,6 +8,10 @@ export interface Match extends Position {
   text: string;
   /** The cells that the match takes on its first row. */
   width: number;
+  /** What a regular expression's groups matched, from the first. Null for one that took no part. Absent if it has none. */
+  groups?: (string | null)[];
+  /** The same for its named groups, by name. */
+  named?: Record<string, string | null>;
 }
 
 /** The screen as one string with a line feed between unwrapped rows, and where each row starts in it. */
@@ -32,14 +36,24 @@ function columnAt({ cells }: Line, offset: number): number {
   return x;
 }
 
-/** Where each occurrence starts in the flattened screen, and its text. */
-type Finder = (screen: string) => Iterable<{ 0: string; index: number }>;
+/** Where an occurrence starts in the flattened screen, then its text and groups, as a RegExp gives them. */
+type Occurrence = ArrayLike<string | undefined> & { 0: string; index: number; groups?: Record<string, string> };
+
+type Finder = (screen: string) => Iterable<Occurrence>;
+
+function groupsOf(occurrence: Occurrence): Pick<Match, "groups" | "named"> {
+  if (occurrence.length === 1) return {};
+  const groups = Array.from(occurrence, (text) => text ?? null).slice(1);
+  if (!occurrence.groups) return { groups };
+  const named = Object.entries(occurrence.groups).map(([name, text]) => [name, text ?? null]);
+  return { groups, named: Object.fromEntries(named) };
+}
 
 /** For plain words, where compiling a regular expression would cost more than the search. */
 function exactFinder(text: string): Finder {
   return function* (screen) {
     for (let index = screen.indexOf(text); index >= 0; index = screen.indexOf(text, index + text.length)) {
-      yield { 0: text, index };
+      yield { 0: text, length: 1, index };
     }
   };
 }
@@ -64,19 +78,21 @@ function regexFinder(pattern: RegExp): Finder {
  * Makes a search that can run on many Frames, and yields matches in reading order.
  * A RegExp sees right-trimmed lines, with `^` and `$` at the ends of each.
  */
-export function searchFor(pattern: string | RegExp): (frame: Frame) => Iterable<Match> {
+export function searchFor(pattern: string | RegExp): (screen: Pick<Frame, "lines">) => Iterable<Match> {
   const isLiteral = typeof pattern === "string";
   const find = isLiteral ? literalFinder(pattern) : regexFinder(pattern);
   return function* ({ lines }) {
     const { text, starts } = flatten(lines, !isLiteral);
-    for (const { 0: found, index } of find(text)) {
-      const y = starts.findLastIndex((start) => start <= index);
+    let y = 0;
+    for (const occurrence of find(text)) {
+      const { 0: found, index } = occurrence;
+      while ((starts[y + 1] ?? Infinity) <= index) y++;
       const line = lines[y];
       if (!line || found === "") continue;
       const offset = index - (starts[y] ?? 0);
       const x = columnAt(line, offset);
       const length = found.includes("\n") ? found.indexOf("\n") : found.length;
-      yield { x, y, width: Math.max(1, columnAt(line, offset + length) - x), text: found };
+      yield { x, y, width: Math.max(1, columnAt(line, offset + length) - x), text: found, ...groupsOf(occurrence) };
     }
   };
 }

@@ -7,6 +7,7 @@ import type { InputModes } from "../input/modes.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { Match } from "../screen/find.ts";
 import type { Cursor, Frame, Line, Size } from "../screen/frame.ts";
+import type { Rectangle } from "../screen/image.ts";
 import type { Theme } from "../screen/theme.ts";
 import type { ProfileName } from "../terminal/profiles.ts";
 import type { AgentCall } from "./observer.ts";
@@ -31,6 +32,7 @@ export interface FromAgent {
 export type LaunchRequest = OptionValues<typeof LAUNCH_OPTIONS> & { theme?: Theme };
 export type SendRequest = OptionValues<typeof calls.SEND_OPTIONS> & FromAgent;
 export type Pattern = OptionValues<typeof calls.PATTERN_OPTIONS>;
+export type FindRequest = OptionValues<typeof calls.FIND_OPTIONS>;
 /** All the conditions that are given must hold at the same moment. */
 export type WaitRequest = OptionValues<typeof calls.WAIT_OPTIONS>;
 export type ScreenRequest = OptionValues<typeof calls.SCREEN_OPTIONS> & FromAgent;
@@ -40,11 +42,16 @@ export type CloseRequest = OptionValues<typeof calls.CLOSE_OPTIONS>;
 export interface WaitResult {
   /** The first place where the text shows. */
   match: Match | null;
+  /** Which of `texts` that is, from 0. Absent without `texts`, or without a match. */
+  index?: number;
   exit: ExitStatus | null;
 }
 
 export interface SettledScreen {
+  /** With a region, only that part, as a screen of its own. */
   frame: Frame;
+  /** Where the region is on the screen. Absent for the whole screen. */
+  region?: Rectangle;
   /** What ended the wait for the screen to settle. */
   reason: "exited" | "idle" | "deadline";
   exit: ExitStatus | null;
@@ -80,7 +87,7 @@ export interface Status extends Size {
 export interface Controls {
   send(request: SendRequest, signal?: AbortSignal): Promise<void>;
   wait(request: WaitRequest, signal?: AbortSignal): Promise<WaitResult>;
-  find(pattern: Pattern): Promise<Match[]>;
+  find(request: FindRequest): Promise<Match[]>;
   screen(request: ScreenRequest, signal?: AbortSignal): Promise<SettledScreen>;
   watch(request: WatchRequest, signal?: AbortSignal): Promise<View>;
   status(): Promise<Status>;

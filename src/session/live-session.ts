@@ -12,7 +12,9 @@ import { checkOutputs } from "../outputs/rule.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { RecordingHeader } from "../recording/events.ts";
 import { describeFolder } from "../recording/folder.ts";
+import { cropFrame } from "../screen/crop.ts";
 import type { Match } from "../screen/find.ts";
+import { compileRegion } from "../screen/region.ts";
 import { DEFAULT_THEME } from "../screen/theme.ts";
 import { PROFILE_NAMES } from "../terminal/profiles.ts";
 import type * as Contract from "./contract.ts";
@@ -26,7 +28,8 @@ import { sessionRecorder } from "./record/recorder.ts";
 import { Mutex } from "./steps/mutex.ts";
 import { awaitPrompt, isNeedless, settingsToRun } from "./steps/recorded-steps.ts";
 import { StepRunner } from "./steps/step-runner.ts";
-import { compilePattern } from "./waits/pattern.ts";
+import { areaNow, findNow } from "./waits/look.ts";
+import { nthOf } from "./waits/pattern.ts";
 import { settle, settleFirst, waitFor } from "./waits/waits.ts";
 
 /** The first input waits for the program to draw and go quiet, for at most this long unless the program is busy. */
@@ -152,6 +155,10 @@ export class LiveSession implements Contract.Controls {
     this.program.recorder?.reportFailure();
     const secrets = takeSecrets(steps, options.secrets ?? {});
     checkPositions(steps, this.program.terminal.size);
+    const { within, pane, nth } = options;
+    // Both throw for a bad value, which must be refused before any step is sent.
+    compileRegion(options);
+    nthOf(options);
     for (const secret of Object.values(secrets)) this.program.expectSecret(secret);
     let unlock: (() => void) | undefined;
     try {
@@ -167,7 +174,7 @@ export class LiveSession implements Contract.Controls {
         if (step.kind === "secret" && Object.hasOwn(prompts, step.name)) {
           await awaitPrompt(this.program, prompts[step.name] ?? "", timeoutMs, signal);
         }
-        await this.#stepRunner.perform(step, { secrets, paceMs, timeoutMs, signal });
+        await this.#stepRunner.perform(step, { secrets, paceMs, timeoutMs, region: { within, pane }, nth, signal });
       }
     } finally {
       unlock?.();
@@ -187,18 +194,23 @@ export class LiveSession implements Contract.Controls {
     return result;
   }
 
-  async find(pattern: Contract.Pattern): Promise<Match[]> {
-    return [...compilePattern(pattern)(this.program.terminal.frame())];
+  async find(request: Contract.FindRequest): Promise<Match[]> {
+    return findNow(this.program, request);
   }
 
   async screen(request: Contract.ScreenRequest, signal?: AbortSignal): Promise<Contract.SettledScreen> {
     const { program } = this;
     const { settleMs = SETTLE_OPTIONS.settleMs.default, deadlineMs = SETTLE_OPTIONS.deadlineMs.default } = request;
+    if (compileRegion(request) && request.scrollback) {
+      throw badInput("usage", "A region has no scrollback.", "Leave out --scrollback, or the region.");
+    }
     const reason = await settle(program, settleMs, deadlineMs, signal);
     program.recorder?.reportFailure();
+    const region = areaNow(program, request);
     if (request.agent) this.#agentRecorder?.visit(request.agent, true);
+    const frame = program.terminal.frame();
     return {
-      frame: program.terminal.frame(),
+      ...(region ? { frame: cropFrame(frame, region), region } : { frame }),
       reason,
       exit: program.exit,
       theme: this.#settings.theme,

@@ -58,7 +58,7 @@ async function requestOf(method, flagWords) {
 test.each(flagged.filter(({ method, name }) => method in WORDS && name !== "theme"))(
   "$method sends $name when its flag is given, and only then",
   async ({ method, name, option: { schema } }) => {
-    const value = schema.enum?.at(-1) ?? { boolean: true, integer: 7, string: "absent.trec" }[schema.type];
+    const value = schema.enum?.at(-1) ?? { boolean: true, integer: 7, string: "absent.trec" }[schema.type ?? "string"];
     const flag = `--${kebabCase(name)}`;
     expect((await requestOf(method, value === true ? [flag] : [flag, String(value)]))[name]).toBe(value);
     expect((await requestOf(method, []))[name]).toBeUndefined();

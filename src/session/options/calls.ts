@@ -13,11 +13,25 @@ export const SETTLE_OPTIONS = {
   },
 } as const satisfies OptionTable;
 
+export const REGION_OPTIONS = {
+  within: { schema: STRING, help: "Look only in this rectangle: X,Y,W,H", mcp: true, flag: { value: "X,Y,W,H" } },
+  pane: {
+    schema: { anyOf: [STRING, STRINGS] },
+    help: "Look only in the box whose border holds this title",
+    mcp: true,
+    flag: { value: "TITLE" },
+  },
+} as const satisfies OptionTable;
+
+const nth = { schema: { type: "integer", minimum: 0 }, help: "Take only this match, from 0", mcp: true } as const;
+
 export const SEND_OPTIONS = {
   steps: { schema: STRINGS, help: 'Steps, such as ["text:ls", "enter", "wait:README"]', required: true, mcp: true },
   secrets: { schema: STRING_MAP, help: "Values for secret: steps, by name. Others come from the caller's environment" },
   paceMs: { schema: MILLISECONDS, help: "Pause this long after each character and key", default: 0 },
   timeoutMs,
+  ...REGION_OPTIONS,
+  nth: { ...nth, help: "Which match click-text takes, from 0" },
 } as const satisfies OptionTable;
 
 export const PATTERN_OPTIONS = {
@@ -26,9 +40,23 @@ export const PATTERN_OPTIONS = {
   flags: { schema: STRING, help: "That expression's flags, such as i", flag: false },
 } as const satisfies OptionTable;
 
+export const FIND_OPTIONS = { ...PATTERN_OPTIONS, ...REGION_OPTIONS, nth } as const satisfies OptionTable;
+
+const PATTERN = {
+  type: "object",
+  properties: { text: STRING, regex: BOOLEAN, flags: STRING },
+  required: ["text"],
+  additionalProperties: false,
+} as const;
+
 export const WAIT_OPTIONS = {
-  ...PATTERN_OPTIONS,
+  ...FIND_OPTIONS,
   text: { schema: STRING, help: "Text that must be visible. It may wrap over rows", mcp: true, flag: false },
+  texts: {
+    schema: { type: "array", items: { anyOf: [STRING, PATTERN] } },
+    help: "Several texts in place of `text`. The first to show ends the wait",
+    mcp: true,
+  },
   gone: { schema: BOOLEAN, help: "Wait for `text` to be absent instead", mcp: true },
   change: { schema: BOOLEAN, help: "Wait for a screen unlike the one before the last input", mcp: true },
   idle: { schema: BOOLEAN, help: "Wait for the program to be quiet for `settleMs`", mcp: true },
@@ -39,6 +67,7 @@ export const WAIT_OPTIONS = {
 
 export const SHOW_OPTIONS = {
   scrollback: { schema: BOOLEAN, help: "Include the rows that have scrolled off the top", mcp: true },
+  ...REGION_OPTIONS,
   ...SETTLE_OPTIONS,
 } as const satisfies OptionTable;
 

@@ -47,10 +47,14 @@ type ValueOf<Schema> = Schema extends { enum: readonly (infer Choice)[] }
     : Schema extends { items: infer Item }
       ? readonly ValueOf<Item>[]
       : Schema extends { properties: infer Fields }
-        ? { [Name in keyof Fields]: ValueOf<Fields[Name]> }
+        ? ObjectOf<Fields, Schema extends { required: readonly (infer Name)[] } ? Name : never>
         : Schema extends { additionalProperties: infer Value }
           ? Record<string, ValueOf<Value>>
           : Scalars[Schema[keyof Schema & "type"] & keyof Scalars];
+
+type ObjectOf<Fields, Required> = { [Name in keyof Fields & Required]: ValueOf<Fields[Name]> } & {
+  [Name in Exclude<keyof Fields, Required>]?: ValueOf<Fields[Name]>;
+};
 
 type Scalars = { boolean: boolean; string: string; integer: number; number: number; null: null };
 

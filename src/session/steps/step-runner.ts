@@ -5,9 +5,10 @@ import { encodeMouse, type MouseButton } from "../../input/encode-mouse.ts";
 import type { InputModes } from "../../input/modes.ts";
 import { mouseEvents } from "../../input/mouse-steps.ts";
 import { formatStep, type MouseStep, type Step } from "../../input/steps.ts";
+import type { RegionQuery } from "../../screen/region.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "../waits/failures.ts";
-import { compilePattern } from "../waits/pattern.ts";
+import { findNow } from "../waits/look.ts";
 import { sleep, waitFor } from "../waits/waits.ts";
 import { InputSpacing } from "./input-spacing.ts";
 
@@ -20,6 +21,10 @@ interface StepOptions {
   secrets: Record<string, string>;
   paceMs: number;
   timeoutMs: number;
+  /** Where the steps that look for text look. */
+  region: RegionQuery;
+  /** Which match `click-text` takes. Without it there must be only one. */
+  nth?: number;
   signal?: AbortSignal;
 }
 
@@ -43,7 +48,7 @@ export class StepRunner {
     const program = this.#program;
     switch (step.kind) {
       case "wait":
-        return waitFor(program, { text: step.text, timeoutMs: how.timeoutMs }, how.signal);
+        return waitFor(program, { text: step.text, ...how.region, timeoutMs: how.timeoutMs }, how.signal);
       case "sleep":
         return sleep(program, step.ms, how.signal);
       case "mark":
@@ -124,16 +129,17 @@ export class StepRunner {
 
   async #clickText(text: string, how: StepOptions): Promise<void> {
     const program = this.#program;
-    await waitFor(program, { text, timeoutMs: how.timeoutMs }, how.signal);
+    const target = { text, ...how.region, nth: how.nth };
+    await waitFor(program, { ...target, timeoutMs: how.timeoutMs }, how.signal);
     await this.#requireMouse({ kind: "click-text", text }, how);
-    const { match } = await waitFor(program, { text, timeoutMs: how.timeoutMs }, how.signal);
-    const matches = [...compilePattern({ text })(program.terminal.frame())];
+    const { match } = await waitFor(program, { ...target, timeoutMs: how.timeoutMs }, how.signal);
+    const matches = findNow(program, target);
     if (match && matches.length <= 1) {
       return this.#mouse({ kind: "click", x: match.x + ((match.width - 1) >> 1), y: match.y, button: "left" }, how);
     }
     const places = matches.slice(0, 20).map(({ x, y }) => `${x},${y}`);
     const message = `${JSON.stringify(text)} shows ${matches.length} times, at ${places.join(" ")}.`;
-    throw failure(program, "ambiguous_text", message, "Give longer text, or use click:X,Y.");
+    throw failure(program, "ambiguous_text", message, "Choose one with --nth or --pane, or give longer text.");
   }
 
   async #mouse(step: MouseStep, how: StepOptions): Promise<void> {

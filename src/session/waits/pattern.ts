@@ -1,10 +1,21 @@
+/** Turns the texts of a request into a search. */
+
 import { createContext, Script } from "node:vm";
 import { badInput, errnoOf } from "../../base/errors.ts";
+import { inRange } from "../../base/ranges.ts";
+import { cropLines } from "../../screen/crop.ts";
 import { type Match, searchFor } from "../../screen/find.ts";
-import type { Frame } from "../../screen/frame.ts";
-import type { Pattern } from "../contract.ts";
+import type { Frame, Line } from "../../screen/frame.ts";
+import type { Rectangle } from "../../screen/image.ts";
+import type { Pattern, WaitRequest } from "../contract.ts";
 
-type Search = (frame: Frame) => Iterable<Match>;
+type Search = (screen: Pick<Frame, "lines">) => Iterable<Match>;
+
+/** A match, and which of the patterns it is of. */
+export interface PatternMatch {
+  match: Match;
+  index: number;
+}
 
 /** A normal expression searches the largest screen in milliseconds. One that backtracks badly may never finish. */
 const MAX_SEARCH_MS = 2000;
@@ -38,6 +49,34 @@ export function compilePattern({ text, regex, flags }: Pattern): Search {
   }
 }
 
-export function describePattern({ text, regex }: Pattern): string {
-  return regex ? `/${text}/` : JSON.stringify(text);
+/** A request's `text` or `texts`. A string among `texts` is read as `text` would be. */
+export function patternsOf({ text, texts, regex, flags }: WaitRequest): Pattern[] {
+  if (text !== undefined && texts) throw badInput("usage", "Both text and texts are given.", "Leave one out.");
+  if (texts?.length === 0) throw badInput("usage", "The list of texts is empty.", "Give some text.");
+  const given = texts ?? (text === undefined ? [] : [text]);
+  return given.map((each) => (typeof each === "string" ? { text: each, regex, flags } : each));
+}
+
+/**
+ * A search for all the patterns, in any rows or in an area of them. The matches come in reading order, and in the order
+ * of the patterns where two start in one cell. Their positions count from the first row's first cell, even with an area.
+ */
+export function compilePatterns(patterns: readonly Pattern[]) {
+  const searches = patterns.map(compilePattern);
+  return (allLines: readonly Line[], area?: Rectangle): PatternMatch[] => {
+    const lines = area ? cropLines(allLines, area) : allLines;
+    const onScreen = (match: Match) => (area ? { ...match, x: match.x + area.x, y: match.y + area.y } : match);
+    return searches
+      .flatMap((search, index) => Array.from(search({ lines }), (match) => ({ match: onScreen(match), index })))
+      .sort((a, b) => a.match.y - b.match.y || a.match.x - b.match.x);
+  };
+}
+
+/** The match that a request asks for, which is the first unless it has `nth`. */
+export function nthOf({ nth = 0 }: Pick<WaitRequest, "nth">): number {
+  return inRange("nth", nth, 0, Number.MAX_SAFE_INTEGER);
+}
+
+export function describePatterns(patterns: readonly Pattern[]): string {
+  return patterns.map(({ text, regex }) => (regex ? `/${text}/` : JSON.stringify(text))).join(" or ");
 }

@@ -1,12 +1,10 @@
 /** Waiting for a screen: for text, for a change, for quiet, or for the program's end. */
 
-import { badInput } from "../../base/errors.ts";
 import { activityOf } from "../../pty/activity.ts";
-import { sameScreen } from "../../screen/compare.ts";
 import { DEFAULTS, type SettledScreen, type WaitRequest, type WaitResult } from "../contract.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "./failures.ts";
-import { compilePattern, describePattern } from "./pattern.ts";
+import { compileCondition, type Unmet } from "./screen-condition.ts";
 import type { Recheck } from "./watcher.ts";
 
 /** No event reports that a program has read its input or blocked, so those are polled. */
@@ -70,29 +68,25 @@ export async function settleFirst(program: HostedProgram, limitMs: number, timeo
 }
 
 export async function waitFor(program: HostedProgram, request: WaitRequest, signal?: AbortSignal): Promise<WaitResult> {
-  const { text, gone, change, idle, exit, settleMs = DEFAULTS.settleMs, timeoutMs = DEFAULTS.timeoutMs } = request;
-  if (text === undefined && (gone || request.regex || !(change || idle || exit))) {
-    throw badInput("usage", "There is nothing to wait for.", "Give some text, or one of --change, --idle and --exit.");
-  }
-  const pattern = text === undefined ? undefined : { text, regex: request.regex, flags: request.flags };
-  const search = pattern && compilePattern(pattern);
-  const before = program.frameBeforeInput;
+  const { idle, exit, settleMs = DEFAULTS.settleMs, timeoutMs = DEFAULTS.timeoutMs } = request;
+  const judge = compileCondition(request, program.frameBeforeInput);
 
-  /**
-   * Describes the condition that failed the last check. It is a function, since the text is needed only for an error.
-   */
-  let unmet = () => "";
+  /** Describes the condition that failed the last check. */
+  let unmet = (): Unmet => ({ what: "" });
+  const messageEnding = (ending: string) => {
+    const { what, why } = unmet();
+    return [`${what} ${ending}.`, why].filter(Boolean).join(" ");
+  };
   const check = (recheckIn: Recheck): WaitResult | undefined => {
-    const frame = program.terminal.frame();
-    const [match = null] = search?.(frame) ?? [];
-    if (pattern && (match !== null) === (gone === true)) {
-      unmet = () => `${describePattern(pattern)} did not ${gone ? "go away" : "appear"}`;
-    } else if (change && sameScreen(frame, before)) unmet = () => "The screen did not change";
-    else if (exit && !program.exit) unmet = () => "The program did not exit";
-    else if (idle && !isQuiet(program, settleMs, recheckIn))
-      unmet = () => (program.hasDrawn ? `The program was not quiet for ${settleMs} ms` : "The program drew nothing");
-    else return { match, exit: program.exit };
-    if (program.exit) throw failure(program, "program_exited", `${unmet()} before the program ended.`, "");
+    const verdict = judge(program.terminal.frame());
+    if (verdict.unmet) unmet = verdict.unmet;
+    else if (exit && !program.exit) unmet = () => ({ what: "The program did not exit" });
+    else if (idle && !isQuiet(program, settleMs, recheckIn)) {
+      unmet = () => ({
+        what: program.hasDrawn ? `The program was not quiet for ${settleMs} ms` : "The program drew nothing",
+      });
+    } else return { ...verdict.found, exit: program.exit };
+    if (program.exit) throw failure(program, "program_exited", messageEnding("before the program ended"), "");
     return undefined;
   };
 
@@ -101,7 +95,7 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
   const result = await program.until(check, timeoutMs, signal);
   if (result) return result;
   const advice = "Answer any prompt on the screen, or allow more time.";
-  throw failure(program, "wait_timed_out", `${unmet()} within ${timeoutMs} ms.`, advice);
+  throw failure(program, "wait_timed_out", messageEnding(`within ${timeoutMs} ms`), advice);
 }
 
 export async function sleep(program: HostedProgram, ms: number, signal?: AbortSignal): Promise<void> {

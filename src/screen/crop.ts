@@ -1,0 +1,52 @@
+/** Cuts a rectangle of cells out of a screen. */
+
+import type { Cell, Frame, Line, Position } from "./frame.ts";
+import type { ImageStrip, Rectangle } from "./image.ts";
+
+export function contains(area: Rectangle, { x, y }: Position): boolean {
+  return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
+/** The cells that are in both, if there are any. */
+export function overlap(a: Rectangle, b: Rectangle): Rectangle | undefined {
+  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
+  const width = Math.min(a.x + a.width, b.x + b.width) - x;
+  const height = Math.min(a.y + a.height, b.y + b.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
+/** A wide character that an edge cuts in two becomes a blank. */
+function cropCells(cells: readonly Cell[], { x, width }: Rectangle): Cell[] {
+  return cells.slice(x, x + width).map((cell, column) => {
+    const isHalf = (column === 0 && cell.width === 0) || (column === width - 1 && cell.width === 2);
+    return isHalf ? { text: " ", width: 1, style: cell.style } : cell;
+  });
+}
+
+function cropStrips(strips: readonly ImageStrip[], { x, width }: Rectangle): ImageStrip[] {
+  return strips.flatMap((strip) => {
+    const [start, end] = [Math.max(strip.start - x, 0), Math.min(strip.end - x, width)];
+    return start < end ? { ...strip, start, end, originX: strip.originX - x } : [];
+  });
+}
+
+/** Rows stay joined only in an area as wide as the screen. In a narrower one, text is missing between them. */
+export function cropLines(lines: readonly Line[], area: Rectangle): Line[] {
+  return lines.slice(area.y, area.y + area.height).map((line, row) => {
+    const wrapped = line.wrapped && row > 0 && area.width === line.cells.length;
+    const images = cropStrips(line.images ?? [], area);
+    return { cells: cropCells(line.cells, area), wrapped, ...(images.length > 0 && { images }) };
+  });
+}
+
+/** The area as a screen of its own. Its cursor counts from the area's corner, and is hidden if it is outside. */
+export function cropFrame(frame: Frame, area: Rectangle): Frame {
+  const { cursor } = frame;
+  return {
+    ...frame,
+    cols: area.width,
+    rows: area.height,
+    lines: cropLines(frame.lines, area),
+    cursor: cursor && contains(area, cursor) ? { ...cursor, x: cursor.x - area.x, y: cursor.y - area.y } : null,
+  };
+}

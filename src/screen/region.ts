@@ -1,0 +1,85 @@
+/** A region is a part of the screen that a caller names: a rectangle, a pane, or what the two have in common. */
+
+import { badInput } from "../base/errors.ts";
+import { overlap } from "./crop.ts";
+import type { Frame } from "./frame.ts";
+import type { Rectangle } from "./image.ts";
+import { findPanes, type Pane } from "./panes/panes.ts";
+
+export interface RegionQuery {
+  /** `X,Y,W,H`. */
+  within?: string;
+  /** A title, or the titles of panes inside one another, from the outermost. */
+  pane?: string | readonly string[];
+}
+
+/** Why a screen does not have the region. `message` is whole sentences, and may quote the screen. */
+export interface NoRegion {
+  code: "no_pane" | "ambiguous_pane" | "outside_screen";
+  message: string;
+  advice: string;
+}
+
+export type Located = { area: Rectangle; missing?: undefined } | { area?: undefined; missing: NoRegion };
+
+export const formatArea = ({ x, y, width, height }: Rectangle) => `${x},${y},${width},${height}`;
+
+export function parseArea(text: string): Rectangle {
+  const [x = 0, y = 0, width = 0, height = 0] = text.split(",").map(Number);
+  if (/^\d{1,9}(, ?\d{1,9}){3}$/.test(text) && width > 0 && height > 0) return { x, y, width, height };
+  const hint = "Give X,Y,W,H: the column and row of its top left cell, from 0, then a width and a height of 1 or more.";
+  throw badInput("usage", `${JSON.stringify(text)} is not a rectangle.`, hint);
+}
+
+/** Such as `the pane "Files"`. Empty for the whole screen. */
+export function describeRegion({ within, pane = [] }: RegionQuery): string {
+  const panes = [pane].flat().map((title) => `the pane ${JSON.stringify(title)}`);
+  return [...panes.reverse(), ...(within === undefined ? [] : [`the rectangle ${within}`])].join(" in ");
+}
+
+function listPanes(panes: readonly Pane[]): string {
+  return panes.map(({ titles, area }) => `${JSON.stringify(titles[0])} at ${formatArea(area)}`).join(", ");
+}
+
+function choosePane(panes: readonly Pane[], title: string): Located {
+  const matches = panes.filter((pane) => pane.titles.some((own) => own.includes(title)));
+  const [only] = matches;
+  if (only && matches.length === 1) return { area: only.area };
+  const quoted = JSON.stringify(title);
+  if (only) {
+    const message = `${matches.length} panes have the title ${quoted}: ${listPanes(matches)}.`;
+    return { missing: { code: "ambiguous_pane", message, advice: "Give more of the title, or add --within." } };
+  }
+  const present = panes.length > 0 ? `The panes are ${listPanes(panes)}.` : "No box with a title is there.";
+  const message = `No pane has the title ${quoted}. ${present}`;
+  return { missing: { code: "no_pane", message, advice: "Give one of those titles, or use --within X,Y,W,H." } };
+}
+
+/** Checks the query, and returns a function that looks the region up on a screen. Undefined for the whole screen. */
+export function compileRegion({ within, pane = [] }: RegionQuery): ((frame: Frame) => Located) | undefined {
+  const titles = [pane].flat();
+  if (within === undefined && titles.length === 0) return undefined;
+  if (titles.some((title) => title.trim() === "")) {
+    throw badInput("usage", "The pane's title is empty.", "Give some text from its border.");
+  }
+  const rectangle = within === undefined ? undefined : parseArea(within);
+  return ({ cols, rows, lines }) => {
+    const screen = { x: 0, y: 0, width: cols, height: rows };
+    let area = overlap(screen, rectangle ?? screen);
+    if (!area) {
+      const message = `The rectangle ${within} is outside the screen, which is ${cols}x${rows}.`;
+      return { missing: { code: "outside_screen", message, advice: "Columns and rows count from 0." } };
+    }
+    for (const title of titles) {
+      const outer: Rectangle = area;
+      const candidates = findPanes(lines).flatMap((each) => {
+        const part = overlap(each.area, outer);
+        return part && each.titles.length > 0 ? { ...each, area: part } : [];
+      });
+      const chosen = choosePane(candidates, title);
+      if (chosen.missing) return chosen;
+      area = chosen.area;
+    }
+    return { area };
+  };
+}
