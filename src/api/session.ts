@@ -8,6 +8,8 @@ import {
   type CloseRequest,
   type Controls,
   DEFAULTS,
+  type ExpectRequest,
+  type MatchScreenRequest,
   type Pattern,
   type ScreenRequest,
   type SendRequest,
@@ -16,6 +18,7 @@ import {
   type WaitRequest,
   type WaitResult,
 } from "../session/contract.ts";
+import { type RecordingPaths, saveRecording } from "../session/record/save-recording.ts";
 
 export interface WaitOptions extends Omit<WaitRequest, keyof Pattern | "texts" | "gone" | "change" | "exit"> {
   signal?: AbortSignal;
@@ -128,6 +131,21 @@ export class Session implements AsyncDisposable {
   /** The settled screen. `deadlineMs: 0` takes it as it is now. */
   async snapshot({ signal, ...options }: SettleOptions = {}): Promise<Snapshot> {
     return new Snapshot(await this.#controls.screen({ ...options, output: true }, signal));
+  }
+
+  /** Writes what `keepRecording` has kept as `STEM.trec`, and its player as `STEM.html`. It works after `close` too. */
+  async saveRecording(stem: string, { title }: { title?: string } = {}): Promise<RecordingPaths> {
+    return saveRecording(await this.#controls.recording(), stem, title);
+  }
+
+  /** @internal For the matchers. */
+  expect(request: ExpectRequest): Promise<void> {
+    return this.#controls.expect(request);
+  }
+
+  /** @internal For the matchers. */
+  matchScreen(request: MatchScreenRequest): Promise<string> {
+    return this.#controls.matchScreen(request);
   }
 
   status(): Promise<Status> {

@@ -1,16 +1,13 @@
-/** Screen snapshots. Each is a file, which vitest itself writes, compares and updates. */
+/** Screen snapshots. Each is a file, which the session compares and vitest writes. */
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { type MatcherState, Snapshots } from "vitest";
 import { badInput } from "../base/errors.ts";
 import { readText } from "../files/read.ts";
-import type { Frame } from "../screen/frame.ts";
-import { snapshotText } from "../screen/snapshot-text.ts";
-import type { Session, View } from "./index.ts";
-import { fileName, nextName, saveArtifacts } from "./vitest-artifacts.ts";
-import { checkSession, expectEventually, type MatcherOptions, testOf, timeoutOf } from "./vitest-matchers.ts";
-import { watch } from "./vitest-sessions.ts";
+import type { Session } from "./index.ts";
+import { fileName, nextName } from "./vitest-artifacts.ts";
+import { checkSession, type MatcherOptions, matcherResult, patternOf, testOf, timeoutOf } from "./vitest-matchers.ts";
 
 export interface ScreenOptions extends MatcherOptions {
   /** Patterns for text that differs from run to run, and is left out of the comparison. */
@@ -35,25 +32,22 @@ export async function toMatchScreen(
   const { filepath } = test.file;
   const stem = name === undefined ? nextName(test, "screens") : fileName(name);
   const path = join(dirname(filepath), "__screens__", basename(filepath), `${stem}.txt`);
-  const stored = existsSync(path) ? readText(path).replaceAll("\r\n", "\n") : undefined;
-  const textOf = (frame: Frame) => snapshotText(frame, options);
-  const holds = ({ frame }: View) => textOf(frame).trim() === stored?.trim();
-  const shownPath = relative(".", path);
-
-  if (this.isNot) {
-    const hint = "With .not, name a snapshot that an earlier toMatchScreen has stored.";
-    if (stored === undefined) throw badInput("usage", `There is no snapshot ${shownPath}.`, hint);
-    return expectEventually(this, session, { subject: "the screen", wanted: `match ${shownPath}`, holds }, options);
-  }
-
-  const timeoutMs = timeoutOf(this, session, options);
-  const isKept = stored !== undefined && this.snapshotState.snapshotUpdateState !== "all";
-  const { frame } = isKept
-    ? await watch(session, holds, timeoutMs)
-    : await session.snapshot({ settleMs: options.settleMs, deadlineMs: timeoutMs });
-  const result = await Snapshots.toMatchFileSnapshot.call(this, textOf(frame), path);
-  if (result.pass) return result;
-  const fault = stored === undefined ? `There is no snapshot ${shownPath}` : `The screen does not match ${shownPath}`;
-  const saved = await saveArtifacts(session, test);
-  return { ...result, message: () => `${fault}. If the screen is right, run vitest with -u.\n\n${saved}` };
+  const { masks, ignoreStyle, ignoreCursor, settleMs } = options;
+  const matching = session.matchScreen({
+    name: relative(".", path),
+    stored: existsSync(path) ? readText(path) : undefined,
+    update: this.snapshotState.snapshotUpdateState,
+    howToUpdate: "run vitest with -u",
+    masks: masks?.map(patternOf),
+    ignoreStyle,
+    ignoreCursor,
+    settleMs,
+    not: this.isNot,
+    timeoutMs: timeoutOf(this, session, options),
+  });
+  const result = await matcherResult(this, session, matching);
+  // vitest writes the file, and counts it in its summary as written, updated, matched or failed.
+  const text = await matching.catch((error) => error.details.actual);
+  if (!this.isNot && text !== undefined) await Snapshots.toMatchFileSnapshot.call(this, text, path);
+  return result;
 }

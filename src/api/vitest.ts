@@ -2,9 +2,9 @@
 
 import { expect } from "vitest";
 import type { Position } from "../screen/frame.ts";
+import type { StyleQuery } from "../session/expect/style.ts";
 import { type CursorQuery, type MatcherOptions, matchers } from "./vitest-matchers.ts";
 import { type ScreenOptions, toMatchScreen } from "./vitest-screens.ts";
-import type { StyleQuery } from "./vitest-style.ts";
 
 export { type Session, TrecError } from "./index.ts";
 export { launch, type TestLaunchOptions } from "./vitest-sessions.ts";

@@ -4,6 +4,7 @@ import type { ArtifactPaths } from "../render/artifacts.ts";
 import type { FrameJson } from "../screen/frame-json.ts";
 import type { FromAgent, SettledScreen, Status } from "../session/contract.ts";
 import type { OptionValues } from "../session/options/option.ts";
+import type { RecordingPaths } from "../session/record/save-recording.ts";
 import type { HOST_METHODS } from "./host-methods.ts";
 import type { SessionResults } from "./session-handlers.ts";
 import type { SESSION_METHODS } from "./session-methods.ts";
@@ -28,6 +29,7 @@ export type ListedStatus = LiveStatus | AbsentStatus;
 export interface Results extends Omit<SessionResults, "status"> {
   status: ListedStatus;
   launch: LiveStatus;
+  saveRecording: { files: RecordingPaths };
   list: { sessions: ListedStatus[] };
   snapshot: Pick<SettledScreen, "reason" | "exit"> & { text: string; frame?: FrameJson; files?: ArtifactPaths };
 }

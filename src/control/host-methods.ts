@@ -52,4 +52,13 @@ export const HOST_METHODS = {
     returns:
       "`text`, `reason` and `exit`; then `files` by format with `out`, and otherwise `frame` as in a `.json` capture.",
   },
+  saveRecording: {
+    summary: "Save the recording that `keepRecording` has kept, and its player. It works after `close` too.",
+    params: {
+      session,
+      out: { schema: STRING, help: "Write STEM.trec and STEM.html", required: true },
+      title: { schema: STRING, help: "The player's title" },
+    },
+    returns: "`files`, with `trec` and `html`.",
+  },
 } as const satisfies MethodTable;

@@ -9,7 +9,8 @@ import { withSecrets } from "../input/check-steps.ts";
 import { Snapshot, themeFrom } from "../render/snapshot.ts";
 import type { DisplayOutput } from "../session/display/display.ts";
 import { LiveSession } from "../session/live-session.ts";
-import { UNNAMED_PREFIX } from "./as-agent.ts";
+import { saveRecording } from "../session/record/save-recording.ts";
+import { asAgent, UNNAMED_PREFIX } from "./as-agent.ts";
 import type { Caller, Params, Results } from "./caller.ts";
 import { HOST_METHODS } from "./host-methods.ts";
 import { callChecker } from "./method.ts";
@@ -45,6 +46,7 @@ export class Host {
     if (name === "launch") return this.#launch(params as Params<"launch">);
     if (name === "list") return this.#list(params as Params<"list">);
     if (name === "snapshot") return this.#snapshot(params as Params<"snapshot">, signal);
+    if (name === "saveRecording") return this.#saveRecording(params as Params<"saveRecording">);
 
     if (name === "send") {
       const request = params as Params<"send">;
@@ -63,7 +65,8 @@ export class Host {
     try {
       return await callSession(live, name, params as Params<"status">, signal);
     } finally {
-      if (live.program.isStopped) this.#unnamed.delete(session);
+      // A kept recording can still be saved after `close`.
+      if (live.program.isStopped && !live.kept) this.#unnamed.delete(session);
     }
   };
 
@@ -104,6 +107,11 @@ export class Host {
       exit,
       files: await snapshot.save(out, { ...saveOptions, formats: params.formats?.slice() }),
     };
+  }
+
+  async #saveRecording({ session, out, title, agent }: Params<"saveRecording">): Promise<Results["saveRecording"]> {
+    const recording = await remoteControls(asAgent(this.call, agent), session).recording();
+    return { files: await saveRecording(recording, out, title) };
   }
 
   /** Stops the unnamed sessions. */

@@ -28,6 +28,16 @@ export function remoteControls(call: Caller, session: string): Controls {
       images = new Map(files.map((file) => [file.id, file]));
       return { ...view, frame: unpackFrame(view.frame) };
     },
+    async expect(request, signal) {
+      await call("expect", { session, ...request }, signal);
+    },
+    matchScreen: async (request, signal) => (await call("matchScreen", { session, ...request }, signal)).text,
+    async recording() {
+      const { header, events } = await call("recording", { session });
+      const unpack = (event: (typeof events)[number]) =>
+        "bytes" in event ? { ...event, bytes: Buffer.from(event.bytes, "base64") } : event;
+      return { header, events: events.map(unpack) };
+    },
     async status() {
       const status = await call("status", { session });
       if ("problem" in status) throw cannotRun(`session_${status.state}`, status.problem, "Launch it again.");

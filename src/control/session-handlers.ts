@@ -1,5 +1,6 @@
 /** Implements the methods of session-methods.ts. A keeper runs them on its one session, and a host on unnamed ones. */
 
+import type { RecordingEvent } from "../recording/events.ts";
 import { packFrame, packLines, withoutData } from "../screen/pack.ts";
 import { screenText } from "../screen/text.ts";
 import type { FromAgent, ScreenRequest } from "../session/contract.ts";
@@ -39,6 +40,17 @@ const HANDLERS = {
   },
   show,
   find: async (live, params) => ({ matches: await live.find(params) }),
+  async expect(live, params, signal) {
+    await live.expect(params, signal);
+    return {};
+  },
+  matchScreen: async (live, params, signal) => ({ text: await live.matchScreen(params, signal) }),
+  async recording(live) {
+    const { header, events } = await live.recording();
+    const pack = (event: RecordingEvent) =>
+      "bytes" in event ? { ...event, bytes: event.bytes.toString("base64") } : event;
+    return { header, events: events.map(pack) };
+  },
   status: liveStatus,
   close: async (live, params) => ({ exit: params.ifExited && !live.program.exit ? null : await live.close(params) }),
   async screen(live, params, signal) {

@@ -37,6 +37,21 @@ export const SESSION_METHODS = {
     returns:
       "`matches`, each with `x`, `y`, `width` and `text`. A regular expression with groups adds `groups` and `named`.",
   },
+  expect: {
+    summary: "Assert text, a style, the cursor or the exit status. Checks after each output until it holds.",
+    params: { session, ...calls.EXPECT_OPTIONS },
+    returns: "Nothing. It fails with `expectation_failed`.",
+  },
+  matchScreen: {
+    summary: "Assert that the screen comes to match a stored snapshot, or take a new one.",
+    params: { session, ...calls.MATCH_SCREEN_OPTIONS },
+    returns: "`text`, the snapshot to store. It fails with `expectation_failed`, and `details.actual`.",
+  },
+  recording: {
+    summary: "Get the recording that `keepRecording` has kept, for a client that saves it itself.",
+    params: { session },
+    returns: "`header`, and `events` with their `bytes` in base64.",
+  },
   status: {
     summary: "Describe a session: its command, folder, size, modes and title, and how its program ended.",
     params: { session },

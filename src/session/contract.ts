@@ -5,6 +5,7 @@
 
 import type { InputModes } from "../input/modes.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
+import type { RecordingEvent, RecordingHeader } from "../recording/events.ts";
 import type { Match } from "../screen/find.ts";
 import type { Cursor, Frame, Line, Size } from "../screen/frame.ts";
 import type { Rectangle } from "../screen/image.ts";
@@ -35,6 +36,8 @@ export type Pattern = OptionValues<typeof calls.PATTERN_OPTIONS>;
 export type FindRequest = OptionValues<typeof calls.FIND_OPTIONS>;
 /** All the conditions that are given must hold at the same moment. */
 export type WaitRequest = OptionValues<typeof calls.WAIT_OPTIONS>;
+export type ExpectRequest = OptionValues<typeof calls.EXPECT_OPTIONS>;
+export type MatchScreenRequest = OptionValues<typeof calls.MATCH_SCREEN_OPTIONS>;
 export type ScreenRequest = OptionValues<typeof calls.SCREEN_OPTIONS> & FromAgent;
 export type WatchRequest = OptionValues<typeof calls.WATCH_OPTIONS>;
 export type CloseRequest = OptionValues<typeof calls.CLOSE_OPTIONS>;
@@ -84,12 +87,22 @@ export interface Status extends Size {
   exit: ExitStatus | null;
 }
 
+/** A whole recording in memory. */
+export interface HeldRecording {
+  header: RecordingHeader;
+  events: RecordingEvent[];
+}
+
 export interface Controls {
   send(request: SendRequest, signal?: AbortSignal): Promise<void>;
   wait(request: WaitRequest, signal?: AbortSignal): Promise<WaitResult>;
   find(request: FindRequest): Promise<Match[]>;
   screen(request: ScreenRequest, signal?: AbortSignal): Promise<SettledScreen>;
   watch(request: WatchRequest, signal?: AbortSignal): Promise<View>;
+  expect(request: ExpectRequest, signal?: AbortSignal): Promise<void>;
+  /** Returns the snapshot that should be stored. */
+  matchScreen(request: MatchScreenRequest, signal?: AbortSignal): Promise<string>;
+  recording(): Promise<HeldRecording>;
   status(): Promise<Status>;
   close(request: CloseRequest): Promise<ExitStatus>;
 }

@@ -19,12 +19,17 @@ import { DEFAULT_THEME } from "../screen/theme.ts";
 import { PROFILE_NAMES } from "../terminal/profiles.ts";
 import type * as Contract from "./contract.ts";
 import { Display, type DisplayOutput } from "./display/display.ts";
+import { describeExpectation, eventually } from "./expect/eventually.ts";
+import { expectationOf } from "./expect/expectations.ts";
+import { matchScreen } from "./expect/match-screen.ts";
 import { type AgentRecorder, joinRecorders } from "./observer.ts";
 import { CLOSE_OPTIONS, SEND_OPTIONS, SETTLE_OPTIONS, WATCH_OPTIONS } from "./options/calls.ts";
 import { LAUNCH_OPTIONS } from "./options/launch.ts";
 import { HostedProgram, type ProgramSettings } from "./program/hosted-program.ts";
+import { KeptRecording } from "./record/kept-recording.ts";
 import { userShell } from "./record/recorded-launch.ts";
-import { sessionRecorder } from "./record/recorder.ts";
+import { sessionHeader, sessionRecorder } from "./record/recorder.ts";
+import { describeWait } from "./record/step-markers.ts";
 import { Mutex } from "./steps/mutex.ts";
 import { awaitPrompt, isNeedless, settingsToRun } from "./steps/recorded-steps.ts";
 import { StepRunner } from "./steps/step-runner.ts";
@@ -81,8 +86,15 @@ export class LiveSession implements Contract.Controls {
   #startsBy: number | undefined;
   #display: Display | undefined;
   readonly #agentRecorder: AgentRecorder | undefined;
+  readonly kept: KeptRecording | undefined;
 
-  private constructor(settings: ProgramSettings, program: HostedProgram, agentRecorder: AgentRecorder | undefined) {
+  private constructor(
+    settings: ProgramSettings,
+    program: HostedProgram,
+    agentRecorder: AgentRecorder | undefined,
+    kept: KeptRecording | undefined,
+  ) {
+    this.kept = kept;
     this.#agentRecorder = agentRecorder;
     this.#settings = settings;
     this.program = program;
@@ -109,12 +121,13 @@ export class LiveSession implements Contract.Controls {
         : describeFolder(record, settings.cwd);
     const replaceable = request.isUpdate ? undefined : true;
     let agentRecorder: AgentRecorder | undefined;
+    const kept = request.keepRecording ? new KeptRecording(sessionHeader(settings)) : undefined;
     const program = new HostedProgram(toRun, () => {
       const file = record === undefined ? undefined : sessionRecorder(record, settings, { folder, replaceable });
       agentRecorder = makeRecorder?.(settings);
-      return joinRecorders(file, agentRecorder);
+      return joinRecorders(joinRecorders(file, agentRecorder), kept);
     });
-    return new LiveSession(settings, program, agentRecorder);
+    return new LiveSession(settings, program, agentRecorder, kept);
   }
 
   /** Shows the program's output from now until the session closes. */
@@ -174,7 +187,9 @@ export class LiveSession implements Contract.Controls {
         if (step.kind === "secret" && Object.hasOwn(prompts, step.name)) {
           await awaitPrompt(this.program, prompts[step.name] ?? "", timeoutMs, signal);
         }
-        await this.#stepRunner.perform(step, { secrets, paceMs, timeoutMs, region: { within, pane }, nth, signal });
+        const how = { secrets, paceMs, timeoutMs, region: { within, pane }, nth, signal };
+        const run = () => this.#stepRunner.perform(step, how);
+        await (this.kept ? this.kept.markers.step(step, secrets, run) : run());
       }
     } finally {
       unlock?.();
@@ -189,9 +204,34 @@ export class LiveSession implements Contract.Controls {
   }
 
   async wait(request: Contract.WaitRequest, signal?: AbortSignal): Promise<Contract.WaitResult> {
-    const result = await waitFor(this.program, request, signal);
+    const result = await this.#marked(
+      () => describeWait(request),
+      () => waitFor(this.program, request, signal),
+    );
     if (!request.gone) this.#startsBy = undefined;
     return result;
+  }
+
+  async expect(request: Contract.ExpectRequest, signal?: AbortSignal): Promise<void> {
+    const expectation = expectationOf(request, this.#settings.theme);
+    const describe = () => `expect ${describeExpectation(expectation, request)}`;
+    await this.#marked(describe, () => eventually(this.program, expectation, request, signal));
+    if (request.text !== undefined && !request.not) this.#startsBy = undefined;
+  }
+
+  matchScreen(request: Contract.MatchScreenRequest, signal?: AbortSignal): Promise<string> {
+    const describe = () => `expect the screen ${request.not ? "not " : ""}to match ${request.name}`;
+    return this.#marked(describe, () => matchScreen(this.program, request, signal));
+  }
+
+  async recording(): Promise<Contract.HeldRecording> {
+    if (this.kept) return this.kept.read();
+    throw badInput("usage", "The session has kept no recording.", "Launch it with the option to keep one.");
+  }
+
+  /** Runs a wait, and marks its end in the kept recording. */
+  #marked<T>(describe: () => string, wait: () => Promise<T>): Promise<T> {
+    return this.kept ? this.kept.markers.wait(describe, wait) : wait();
   }
 
   async find(request: Contract.FindRequest): Promise<Match[]> {

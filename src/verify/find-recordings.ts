@@ -3,8 +3,8 @@ import { join, normalize } from "node:path";
 import { badInput } from "../base/errors.ts";
 import { onFile } from "../files/errors.ts";
 
-/** Fixtures and installed packages may hold recordings that are not tests. */
-const SKIPPED = /^\.|^node_modules$|\.fixture$/;
+/** Fixtures, installed packages and failed tests' artifacts may hold recordings that are not tests. */
+const SKIPPED = /^\.|^node_modules$|^trec-artifacts$|\.fixture$/;
 
 function search(folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !SKIPPED.test(name));

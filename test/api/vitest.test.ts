@@ -1,39 +1,7 @@
-/** Runs vitest itself on a small project that uses the built `trec/vitest`. */
-
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { run } from "../support/cli.ts";
-import { scratch } from "../support/isolate.ts";
-
-const HEAD = `import { writeFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { launch } from "trec/vitest";
-const sh = (script, options) => launch(["sh", "-c", script], { cols: 30, rows: 4, ...options });
-const soon = { timeoutMs: 50 };
-`;
-
-function project(source: string) {
-  const cwd = scratch();
-  mkdirSync(join(cwd, "node_modules"));
-  symlinkSync(resolve("."), join(cwd, "node_modules/trec"));
-  symlinkSync(resolve("node_modules/vitest"), join(cwd, "node_modules/vitest"));
-  writeFileSync(join(cwd, "a.test.js"), HEAD + source);
-  writeFileSync(
-    join(cwd, "vitest.config.mjs"),
-    "export default { test: { server: { deps: { external: [/dist/] } } } };",
-  );
-  const vitest = async (flags: string[] = [], env = {}) => {
-    const command = [process.execPath, resolve("node_modules/vitest/vitest.mjs"), "run", "--reporter=json"];
-    const { stdout } = await run([...command, "--testTimeout=30000", ...flags], {
-      cwd,
-      env: { CI: undefined, ...env },
-    });
-    const results = JSON.parse(stdout).testResults[0].assertionResults;
-    return Object.fromEntries(results.map((r) => [r.title, r.status === "passed" ? "passed" : r.failureMessages[0]]));
-  };
-  return { cwd, vitest };
-}
+import { project } from "./vitest-project.ts";
 
 describe("the matchers", () => {
   let results: Record<string, string>;
@@ -113,9 +81,13 @@ describe("the matchers", () => {
     expect(results[name]).toContain(message);
   });
 
-  test("save the five artifacts for any failure, and none for a pass", () => {
+  test("save the artifacts for any failure, and none for a pass", () => {
     const folder = join(cwd, "trec-artifacts/a.test.js");
-    expect(readdirSync(join(folder, "text"))).toEqual(["ansi", "json", "png", "svg", "txt"].map((e) => `screen.${e}`));
+    expect(readdirSync(join(folder, "text"))).toEqual([
+      "recording.html",
+      "recording.trec",
+      ...["ansi", "json", "png", "svg", "txt"].map((e) => `screen.${e}`),
+    ]);
     expect(readFileSync(join(folder, "other-failure/screen.txt"), "utf8")).toBe("seen\n");
     expect(existsSync(join(folder, "retries"))).toBe(false);
   });

@@ -37,6 +37,22 @@ test("drives an unnamed session, with a wait pending beside the other calls", as
   await expect(call("show", { session })).rejects.toMatchObject({ code: "no_session", exitCode: 3 });
 });
 
+test("cancel ends one call, and its remaining steps", async () => {
+  const { call } = startDriver();
+  const { session } = await call("launch", { command: ["cat"] });
+  const cancelled = call("send", { session, steps: ["wait:go", "text:late"], timeoutMs: 600_000 }).catch(
+    (error) => error,
+  );
+  const other = call("wait", { session, text: "go" });
+  await expect(call("cancel", {})).rejects.toMatchObject({ code: "bad_params" });
+  // The client numbers its calls from 1.
+  await call("cancel", { id: 2 });
+  expect(await cancelled).toMatchObject({ code: "cancelled" });
+  await call("send", { session, steps: ["text:go"] });
+  await other;
+  expect((await call("show", { session })).text).toBe("go\n");
+});
+
 test.each([
   { name: "its stdin ends", end: (child) => child.stdin.end(), status: 0 },
   { name: "it is terminated", end: (child) => child.kill(), status: 143 },

@@ -1,9 +1,10 @@
 /** Answers the requests of one connection. They run concurrently, so a pending wait delays no other call. */
 
-import { setMaxListeners } from "node:events";
 import type { Readable } from "node:stream";
 import { badInput, cannotRun, toTrecError } from "../../base/errors.ts";
 import { type FileLine, LineSplitter } from "../../files/lines.ts";
+import { STRING } from "../../session/options/option.ts";
+import { checkParams } from "../method.ts";
 import { errorReply, type Id, MAX_REQUEST_BYTES, PROTOCOL, type Reply } from "./messages.ts";
 
 export type Dispatch = (method: string, params: unknown, signal?: AbortSignal) => Promise<unknown>;
@@ -17,6 +18,15 @@ export interface ReplyOutput {
 
 const MAX_PENDING_CALLS = 1024;
 const SHAPE = 'Send one JSON object a line, such as {"jsonrpc":"2.0","id":1,"method":"list"}.';
+
+const CANCEL_PARAMS = {
+  type: "object",
+  properties: { id: { anyOf: [STRING, { type: "number" }] } },
+  required: ["id"],
+} as const;
+
+const connectionEnded = () =>
+  cannotRun("cancelled", "The connection ended before the call did.", "Keep it open for the reply.");
 
 function checkProtocol(protocol: unknown): void {
   if (protocol === undefined || protocol === PROTOCOL) return;
@@ -34,7 +44,9 @@ export class RpcServer {
   readonly #output: ReplyOutput;
   readonly #dispatch: Dispatch;
   readonly #format: (reply: Reply | Reply[]) => string;
-  readonly #cancel = new AbortController();
+  /** The id of each running call, by what aborts it. */
+  readonly #running = new Map<AbortController, unknown>();
+  #isCancelled = false;
   /** trec's own clients never half-close, so when their input ends they are gone and their calls are cancelled. */
   #isOwnClient = false;
   readonly #pending = new Set<Promise<void>>();
@@ -49,7 +61,6 @@ export class RpcServer {
     this.#output = output;
     this.#dispatch = dispatch;
     this.#format = format;
-    setMaxListeners(0, this.#cancel.signal);
     const splitter = new LineSplitter({ maxBytes: MAX_REQUEST_BYTES });
     input.on("data", (chunk: Buffer) => {
       for (const line of splitter.push(chunk)) this.#receive(line);
@@ -68,9 +79,8 @@ export class RpcServer {
 
   /** Aborts the pending calls. A `send` skips its remaining steps. */
   cancel(): void {
-    this.#cancel.abort(
-      cannotRun("cancelled", "The connection ended before the call did.", "Keep it open for the reply."),
-    );
+    this.#isCancelled = true;
+    for (const call of this.#running.keys()) call.abort(connectionEnded());
   }
 
   /** Lets the pending calls run for `graceMs` more, cancels the rest, and resolves once each has had its reply. */
@@ -125,13 +135,32 @@ export class RpcServer {
     try {
       checkProtocol(protocol);
       this.#isOwnClient ||= protocol !== undefined;
-      if (this.#pending.size >= MAX_PENDING_CALLS) {
-        throw cannotRun("busy", `${MAX_PENDING_CALLS} calls are pending already.`, "Wait for their replies.");
-      }
-      const result = await this.#dispatch(method, params, this.#cancel.signal);
+      const result = method === "cancel" ? this.#cancelCall(params) : await this.#run(id, method, params);
       return isId ? { jsonrpc: "2.0", id: replyId, result } : undefined;
     } catch (error) {
       return isId ? errorReply(replyId, toTrecError(error)) : undefined;
     }
+  }
+
+  async #run(id: unknown, method: string, params: unknown): Promise<unknown> {
+    if (this.#pending.size >= MAX_PENDING_CALLS) {
+      throw cannotRun("busy", `${MAX_PENDING_CALLS} calls are pending already.`, "Wait for their replies.");
+    }
+    const call = new AbortController();
+    if (this.#isCancelled) call.abort(connectionEnded());
+    this.#running.set(call, id);
+    try {
+      return await this.#dispatch(method, params, call.signal);
+    } finally {
+      this.#running.delete(call);
+    }
+  }
+
+  /** The `cancel` method. A call that has ended already is no error, since the client cannot know that in time. */
+  #cancelCall(params: unknown): object {
+    checkParams("cancel", CANCEL_PARAMS, params);
+    const reason = cannotRun("cancelled", "The client cancelled the call.", "Any steps before that were sent.");
+    for (const [call, id] of this.#running) if (id === (params as { id: Id }).id) call.abort(reason);
+    return {};
   }
 }

@@ -65,6 +65,46 @@ export const WAIT_OPTIONS = {
   settleMs: SETTLE_OPTIONS.settleMs,
 } as const satisfies OptionTable;
 
+const INTEGER = { type: "integer" } as const;
+/** The session checks a query's fields itself, so that the library gives the same errors as the driver. */
+const QUERY = {
+  type: "object",
+  additionalProperties: { anyOf: [BOOLEAN, STRING, INTEGER, { type: "null" }] },
+} as const;
+const not = { schema: BOOLEAN, help: "Expect the opposite" } as const;
+
+export const EXPECT_OPTIONS = {
+  ...FIND_OPTIONS,
+  text: { schema: STRING, help: "Text that must be on the screen" },
+  style: { schema: QUERY, help: "The style that `text` or the cell `at` must have" },
+  at: {
+    schema: { type: "object", properties: { x: INTEGER, y: INTEGER }, required: ["x", "y"] },
+    help: "A cell, for `style`",
+  },
+  cursor: { schema: QUERY, help: "What the cursor must have, of x, y, visible, style and blinking" },
+  exit: { schema: { anyOf: [INTEGER, STRING] }, help: "The status or signal that the program must end with" },
+  not,
+  timeoutMs,
+} as const satisfies OptionTable;
+
+export const MATCH_SCREEN_OPTIONS = {
+  name: { schema: STRING, help: "What errors call the snapshot, such as its file's path", required: true },
+  stored: { schema: STRING, help: "The stored snapshot, if there is one" },
+  update: {
+    schema: { type: "string", enum: ["none", "new", "all"] },
+    help: "Which snapshots to take anew: none, one that is not stored yet, or all",
+    default: "none",
+  },
+  howToUpdate: { schema: STRING, help: 'Completes the advice "If the screen is right, "' },
+  masks: { schema: { type: "array", items: PATTERN }, help: "Text to leave out" },
+  ignoreStyle: { schema: BOOLEAN, help: "Leave out styles" },
+  ignoreCursor: { schema: BOOLEAN, help: "Leave out the cursor" },
+  ...REGION_OPTIONS,
+  not,
+  timeoutMs,
+  settleMs: SETTLE_OPTIONS.settleMs,
+} as const satisfies OptionTable;
+
 export const SHOW_OPTIONS = {
   scrollback: { schema: BOOLEAN, help: "Include the rows that have scrolled off the top", mcp: true },
   ...REGION_OPTIONS,

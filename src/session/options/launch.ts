@@ -37,6 +37,11 @@ export const LAUNCH_OPTIONS = {
     flag: { value: "FILE", path: "output", remote: true },
   },
   force: { schema: BOOLEAN, help: "Let `record` replace any file but an input", mcp: true, flag: false },
+  keepRecording: {
+    schema: BOOLEAN,
+    help: "Keep a recording in memory, with a marker for each step, for `saveRecording`",
+    flag: false,
+  },
   userShell: { schema: BOOLEAN, help: "Start $SHELL, else /bin/sh, with `command` as its arguments", flag: false },
   clean: { schema: BOOLEAN, help: "Give a shell a fixed prompt and no start-up files", flag: false },
   lenient: {

@@ -17,7 +17,7 @@ import { RetainedOutput } from "./retained-output.ts";
 /** Replies to terminal queries are dropped while this many bytes of input are unread. */
 const MAX_PENDING_REPLIES = 1024 * 1024;
 
-export type ProgramSettings = Required<Omit<LaunchRequest, "record" | "force">>;
+export type ProgramSettings = Required<Omit<LaunchRequest, "record" | "force" | "keepRecording">>;
 
 export class HostedProgram {
   readonly terminal: Terminal;

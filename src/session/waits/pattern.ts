@@ -22,8 +22,27 @@ const MAX_SEARCH_MS = 2000;
 
 let guard: { script: Script; context: { run?: () => unknown } } | undefined;
 
+/** A leading `(?#NAME)` names an expression that a client has translated from its own language. `\` escapes in NAME. */
+const NAME_COMMENT = /^\(\?#((?:[^\\)]|\\.)*)\)/s;
+
+export function describePattern({ text, regex, flags = "" }: Pattern): string {
+  if (!regex) return JSON.stringify(text);
+  return NAME_COMMENT.exec(text)?.[1]?.replace(/\\(.)/gs, "$1") ?? `/${text}/${flags}`;
+}
+
+/** Every regular expression of a request is made here. */
+export function compileRegex(text: string, flags?: string): RegExp {
+  // Unicode mode refuses harmless escapes such as `\-`, so it is used only where it matters.
+  const needsUnicode = NAME_COMMENT.test(text) || /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(text);
+  try {
+    return new RegExp(text.replace(NAME_COMMENT, ""), flags ?? (needsUnicode ? "u" : ""));
+  } catch (error) {
+    throw badInput("bad_regex", `${(error as Error).message}.`, "Correct it, or look for literal text.");
+  }
+}
+
 /** Runs the search inside a vm script, because only its timeout can interrupt a regular expression. */
-function withTimeout(search: Search, text: string): Search {
+function withTimeout(search: Search, pattern: Pattern): Search {
   return (frame) => {
     guard ??= { script: new Script("run()"), context: createContext() };
     guard.context.run = () => [...search(frame)];
@@ -31,22 +50,16 @@ function withTimeout(search: Search, text: string): Search {
       return guard.script.runInContext(guard.context, { timeout: MAX_SEARCH_MS });
     } catch (error) {
       if (errnoOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      const message = `Searching the screen for /${text}/ took more than ${MAX_SEARCH_MS} ms.`;
+      const message = `Searching the screen for ${describePattern(pattern)} took more than ${MAX_SEARCH_MS} ms.`;
       throw badInput("bad_regex", message, "Take out nested repeats such as (a+)+.");
     }
   };
 }
 
-export function compilePattern({ text, regex, flags }: Pattern): Search {
+export function compilePattern(pattern: Pattern): Search {
+  const { text, regex, flags } = pattern;
   if (text === "") throw badInput("usage", "The text to look for is empty.", "Give some text.");
-  if (!regex) return searchFor(text);
-  // Unicode mode refuses harmless escapes such as `\-`, so it is used only where it matters.
-  const needed = /\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(text) ? "u" : "";
-  try {
-    return withTimeout(searchFor(new RegExp(text, flags ?? needed)), text);
-  } catch (error) {
-    throw badInput("bad_regex", `${(error as Error).message}.`, "Correct it, or look for literal text.");
-  }
+  return regex ? withTimeout(searchFor(compileRegex(text, flags)), pattern) : searchFor(text);
 }
 
 /** A request's `text` or `texts`. A string among `texts` is read as `text` would be. */
@@ -78,5 +91,5 @@ export function nthOf({ nth = 0 }: Pick<WaitRequest, "nth">): number {
 }
 
 export function describePatterns(patterns: readonly Pattern[]): string {
-  return patterns.map(({ text, regex }) => (regex ? `/${text}/` : JSON.stringify(text))).join(" or ");
+  return patterns.map(describePattern).join(" or ");
 }

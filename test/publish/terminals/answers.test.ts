@@ -77,7 +77,11 @@ test("every method of the table covers what a person typed", async () => {
     snapshot: [{ session }],
     send: [{ session, steps: ["click-text:ready"], timeoutMs: 20 }],
     input: [{ session, bytes: "" }],
-    // These two tell nothing of the screen.
+    expect: [{ session, text: "never", timeoutMs: 20 }],
+    matchScreen: [{ session, name: "new", update: "new" }],
+    // These tell nothing of the screen as text.
+    recording: [],
+    saveRecording: [],
     launch: [],
     close: [],
   };

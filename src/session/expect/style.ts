@@ -1,13 +1,13 @@
 /** Whether cells have the style that a test asks for. */
 
-import { badInput } from "../base/errors.ts";
-import { didYouMean } from "../base/suggest.ts";
-import { type Color, hexColor } from "../screen/color.ts";
-import { rangesOfMatch } from "../screen/diff-masks.ts";
-import { searchFor } from "../screen/find.ts";
-import { type Cell, type Frame, type Position, type Style, UNDERLINES, type Underline } from "../screen/frame.ts";
-import { COLOR_NAMES, type ColorName, colorWord, STYLE_FLAGS } from "../screen/style-words.ts";
-import { styleColors, type Theme } from "../screen/theme.ts";
+import { badInput } from "../../base/errors.ts";
+import { didYouMean } from "../../base/suggest.ts";
+import { type Color, hexColor } from "../../screen/color.ts";
+import { rangesOfMatch } from "../../screen/diff-masks.ts";
+import type { Match } from "../../screen/find.ts";
+import { type Cell, type Frame, type Style, UNDERLINES, type Underline } from "../../screen/frame.ts";
+import { COLOR_NAMES, type ColorName, colorWord, STYLE_FLAGS } from "../../screen/style-words.ts";
+import { styleColors, type Theme } from "../../screen/theme.ts";
 
 /** A name or an index matches the palette entry that the program chose. `#rrggbb` matches its colour in the theme. */
 type ColorQuery = ColorName | number | `#${string}`;
@@ -56,20 +56,11 @@ export function hasStyle(style: Style, query: StyleQuery, theme: Theme): boolean
   });
 }
 
-/**
- * The cell at a position, or the cells of each match. A match's blanks are left out: programs often leave them
- * unstyled.
- */
-export function cellsAt(frame: Frame, where: string | RegExp | Position): Cell[][] {
-  if (typeof where !== "string" && !(where instanceof RegExp)) {
-    const cell = frame.lines[where.y]?.cells[where.x];
-    return cell ? [[cell]] : [];
-  }
-  return Array.from(searchFor(where)(frame), (match) => {
-    const cells = rangesOfMatch(frame, match).flatMap(
-      ({ x, y, width }) => frame.lines[y]?.cells.slice(x, x + width) ?? [],
-    );
-    const nonBlank = cells.filter((cell) => cell.text.trim() !== "");
-    return nonBlank.length > 0 ? nonBlank : cells;
-  });
+/** The cells of a match, without its blanks: programs often leave those unstyled. */
+export function cellsOfMatch(frame: Frame, match: Match): Cell[] {
+  const cells = rangesOfMatch(frame, match).flatMap(
+    ({ x, y, width }) => frame.lines[y]?.cells.slice(x, x + width) ?? [],
+  );
+  const nonBlank = cells.filter((cell) => cell.text.trim() !== "");
+  return nonBlank.length > 0 ? nonBlank : cells;
 }
