@@ -1,7 +1,16 @@
 /** Cuts a rectangle of cells out of a screen. */
 
-import type { Cell, Frame, Line, Position } from "./frame.ts";
+import { BLANK_CELL, type Cell, type Frame, type Line, type Position } from "./frame.ts";
 import type { ImageStrip, Rectangle } from "./image.ts";
+
+export interface Area extends Rectangle {
+  /** The pop-ups that lie over a pane. What they show is not the pane's, and reads as blanks. */
+  readonly covered?: readonly Rectangle[];
+}
+
+export function encloses(outer: Rectangle, { x, y, width, height }: Rectangle): boolean {
+  return contains(outer, { x, y }) && contains(outer, { x: x + width - 1, y: y + height - 1 });
+}
 
 export function contains(area: Rectangle, { x, y }: Position): boolean {
   return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
@@ -15,10 +24,17 @@ export function overlap(a: Rectangle, b: Rectangle): Rectangle | undefined {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
+/** Whether the cell is in the area, and under no pop-up. */
+export function shows(area: Area, cell: Position): boolean {
+  return contains(area, cell) && !area.covered?.some((popUp) => contains(popUp, cell));
+}
+
 /** A wide character that an edge cuts in two becomes a blank. */
-function cropCells(cells: readonly Cell[], { x, width }: Rectangle): Cell[] {
-  return cells.slice(x, x + width).map((cell, column) => {
-    const isHalf = (column === 0 && cell.width === 0) || (column === width - 1 && cell.width === 2);
+function cropCells(cells: readonly Cell[], area: Area, y: number): Cell[] {
+  return cells.slice(area.x, area.x + area.width).map((cell, column) => {
+    const isShown = (offset: number) => shows(area, { x: area.x + column + offset, y });
+    if (!isShown(0)) return BLANK_CELL;
+    const isHalf = (cell.width === 0 && !isShown(-1)) || (cell.width === 2 && !isShown(1));
     return isHalf ? { text: " ", width: 1, style: cell.style } : cell;
   });
 }
@@ -31,22 +47,22 @@ function cropStrips(strips: readonly ImageStrip[], { x, width }: Rectangle): Ima
 }
 
 /** Rows stay joined only in an area as wide as the screen. In a narrower one, text is missing between them. */
-export function cropLines(lines: readonly Line[], area: Rectangle): Line[] {
+export function cropLines(lines: readonly Line[], area: Area): Line[] {
   return lines.slice(area.y, area.y + area.height).map((line, row) => {
     const wrapped = line.wrapped && row > 0 && area.width === line.cells.length;
     const images = cropStrips(line.images ?? [], area);
-    return { cells: cropCells(line.cells, area), wrapped, ...(images.length > 0 && { images }) };
+    return { cells: cropCells(line.cells, area, area.y + row), wrapped, ...(images.length > 0 && { images }) };
   });
 }
 
 /** The area as a screen of its own. Its cursor counts from the area's corner, and is hidden if it is outside. */
-export function cropFrame(frame: Frame, area: Rectangle): Frame {
+export function cropFrame(frame: Frame, area: Area): Frame {
   const { cursor } = frame;
   return {
     ...frame,
     cols: area.width,
     rows: area.height,
     lines: cropLines(frame.lines, area),
-    cursor: cursor && contains(area, cursor) ? { ...cursor, x: cursor.x - area.x, y: cursor.y - area.y } : null,
+    cursor: cursor && shows(area, cursor) ? { ...cursor, x: cursor.x - area.x, y: cursor.y - area.y } : null,
   };
 }

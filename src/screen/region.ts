@@ -1,10 +1,11 @@
 /** A region is a part of the screen that a caller names: a rectangle, a pane, or what the two have in common. */
 
 import { badInput } from "../base/errors.ts";
-import { overlap } from "./crop.ts";
+import { type Area, encloses, overlap } from "./crop.ts";
 import type { Frame } from "./frame.ts";
 import type { Rectangle } from "./image.ts";
 import { findPanes, type Pane } from "./panes/panes.ts";
+import { mainTitle, panesTitled } from "./panes/titles.ts";
 
 export interface RegionQuery {
   /** `X,Y,W,H`. */
@@ -20,7 +21,7 @@ export interface NoRegion {
   advice: string;
 }
 
-export type Located = { area: Rectangle; missing?: undefined } | { area?: undefined; missing: NoRegion };
+export type Located = { area: Area; missing?: undefined } | { area?: undefined; missing: NoRegion };
 
 export const formatArea = ({ x, y, width, height }: Rectangle) => `${x},${y},${width},${height}`;
 
@@ -37,12 +38,15 @@ export function describeRegion({ within, pane = [] }: RegionQuery): string {
   return [...panes.reverse(), ...(within === undefined ? [] : [`the rectangle ${within}`])].join(" in ");
 }
 
+const MAX_LISTED = 20;
+
 function listPanes(panes: readonly Pane[]): string {
-  return panes.map(({ titles, area }) => `${JSON.stringify(titles[0])} at ${formatArea(area)}`).join(", ");
+  const listed = panes.slice(0, MAX_LISTED).map((pane) => `"${mainTitle(pane)}" at ${formatArea(pane.area)}`);
+  return listed.join(", ") + (panes.length > MAX_LISTED ? ` and ${panes.length - MAX_LISTED} more` : "");
 }
 
 function choosePane(panes: readonly Pane[], title: string): Located {
-  const matches = panes.filter((pane) => pane.titles.some((own) => own.includes(title)));
+  const matches = panesTitled(panes, title);
   const [only] = matches;
   if (only && matches.length === 1) return { area: only.area };
   const quoted = JSON.stringify(title);
@@ -65,21 +69,20 @@ export function compileRegion({ within, pane = [] }: RegionQuery): ((frame: Fram
   const rectangle = within === undefined ? undefined : parseArea(within);
   return ({ cols, rows, lines }) => {
     const screen = { x: 0, y: 0, width: cols, height: rows };
-    let area = overlap(screen, rectangle ?? screen);
-    if (!area) {
+    const limit = overlap(screen, rectangle ?? screen);
+    if (!limit) {
       const message = `The rectangle ${within} is outside the screen, which is ${cols}x${rows}.`;
       return { missing: { code: "outside_screen", message, advice: "Columns and rows count from 0." } };
     }
+    if (titles.length === 0) return { area: limit };
+    let candidates = findPanes(lines).filter((each) => overlap(each.area, limit));
+    let area: Area = limit;
     for (const title of titles) {
-      const outer: Rectangle = area;
-      const candidates = findPanes(lines).flatMap((each) => {
-        const part = overlap(each.area, outer);
-        return part && each.titles.length > 0 ? { ...each, area: part } : [];
-      });
       const chosen = choosePane(candidates, title);
       if (chosen.missing) return chosen;
       area = chosen.area;
+      candidates = candidates.filter((each) => each.area !== chosen.area && encloses(chosen.area, each.area));
     }
-    return { area };
+    return { area: { ...area, ...overlap(area, limit) } };
   };
 }
