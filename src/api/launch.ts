@@ -1,4 +1,5 @@
 import { badInput } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import { launchNamed, namedSessions } from "../control/named-sessions.ts";
 import { remoteControls } from "../control/remote-controls.ts";
 import { Snapshot, themeFrom } from "../render/snapshot.ts";
@@ -21,12 +22,12 @@ export interface LaunchOptions extends Omit<LaunchRequest, "command" | "theme"> 
 /** Starts a program in a terminal inside this process. `command` is its name and arguments; no shell reads them. */
 export function launch(command: readonly string[], options?: LaunchOptions): Promise<Session>;
 /** Starts the user's shell: `$SHELL`, else `/bin/sh`. */
-export function launch(options: LaunchOptions & { userShell: true }): Promise<Session>;
+export function launch(options?: LaunchOptions): Promise<Session>;
 export async function launch(
-  command: readonly string[] | LaunchOptions,
+  command: readonly string[] | LaunchOptions = {},
   options: LaunchOptions = {},
 ): Promise<Session> {
-  if ((command as LaunchOptions | undefined)?.userShell) return launch([], command as LaunchOptions);
+  if (isObject(command)) return launch([], { ...command, userShell: true });
   if (!Array.isArray(command)) {
     throw badInput("usage", "The command must be an array of words.", 'Write launch(["vim", "notes.txt"]).');
   }

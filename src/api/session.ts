@@ -6,11 +6,14 @@ import type { Match } from "../screen/find.ts";
 import { screenText } from "../screen/text.ts";
 import {
   type CloseRequest,
+  type CommandOutput,
   type Controls,
   DEFAULTS,
+  type ExecRequest,
   type ExpectRequest,
   type MatchScreenRequest,
   type Pattern,
+  type ReadRequest,
   type ScreenRequest,
   type SendRequest,
   type Status,
@@ -20,12 +23,24 @@ import {
 } from "../session/contract.ts";
 import { type RecordingPaths, saveRecording } from "../session/record/save-recording.ts";
 
-export interface WaitOptions extends Omit<WaitRequest, keyof Pattern | "texts" | "gone" | "change" | "exit"> {
+export interface WaitOptions
+  extends Omit<WaitRequest, keyof Pattern | "texts" | "gone" | "change" | "exit" | "prompt"> {
   signal?: AbortSignal;
 }
 
 export interface SendOptions extends Omit<SendRequest, "steps" | "secrets" | "agent"> {
   signal?: AbortSignal;
+}
+
+export interface ExecOptions extends Omit<ExecRequest, "line" | "prompt" | "flags" | "agent"> {
+  /** Matches the end of a prompt that is not recognized without it. A string is a regular expression too. */
+  prompt?: string | RegExp;
+  signal?: AbortSignal;
+}
+
+export interface ReadOptions extends Omit<ReadRequest, "grep" | "flags" | "agent"> {
+  /** Only the lines that match. A string is a regular expression too. */
+  grep?: string | RegExp;
 }
 
 export interface SettleOptions extends Omit<ScreenRequest, "scrollback" | "output" | "agent"> {
@@ -35,6 +50,9 @@ export interface SettleOptions extends Omit<ScreenRequest, "scrollback" | "outpu
 function patternOf(text: string | RegExp): Pattern {
   return typeof text === "string" ? { text } : { text: text.source, regex: true, flags: text.flags };
 }
+
+const regexOf = (regex: string | RegExp | undefined) =>
+  typeof regex === "object" ? regex : { source: regex, flags: undefined };
 
 /** A program in a terminal. A wait that fails throws a TrecError that shows the screen. */
 export class Session implements AsyncDisposable {
@@ -46,6 +64,21 @@ export class Session implements AsyncDisposable {
   constructor(controls: Controls, release: () => Promise<unknown> = () => this.close()) {
     this.#controls = controls;
     this.#release = release;
+  }
+
+  /**
+   * Runs a line in a shell or REPL, and returns its output once the prompt is back. A command that fails or is still
+   * running at the timeout is not an error: see `exit` and `state`.
+   */
+  exec(line: string, { prompt, signal, ...options }: ExecOptions = {}): Promise<CommandOutput> {
+    const { source, flags } = regexOf(prompt);
+    return this.#controls.exec({ ...options, line, prompt: source, flags }, signal);
+  }
+
+  /** The output that no `exec` or `read` has returned yet. It does not wait. */
+  read({ grep, ...options }: ReadOptions = {}): Promise<CommandOutput> {
+    const { source, flags } = regexOf(grep);
+    return this.#controls.read({ ...options, grep: source, flags });
   }
 
   /** Performs steps in order, such as `send("text:hello", "enter", "wait:Saved")`. If one is invalid, none is sent. */
@@ -89,6 +122,11 @@ export class Session implements AsyncDisposable {
   /** Waits for a screen unlike the one before the last input. */
   async waitForChange(options?: WaitOptions): Promise<void> {
     await this.#wait({ change: true }, options);
+  }
+
+  /** Waits for a shell or REPL to be back at its prompt. */
+  async waitForPrompt(options?: WaitOptions): Promise<void> {
+    await this.#wait({ prompt: true }, options);
   }
 
   async waitForIdle(options?: WaitOptions): Promise<void> {

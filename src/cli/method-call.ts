@@ -5,7 +5,7 @@ import { flagsFor, requestFrom } from "./option-flags.ts";
 import { SSH_FLAG, withCaller } from "./session-access.ts";
 
 /** For a command that calls one method: the method's flags, and a function that makes the call from their values. */
-export function methodCall<Name extends "send" | "wait" | "show" | "find">(method: Name) {
+export function methodCall<Name extends "exec" | "read" | "send" | "wait" | "show" | "find">(method: Name) {
   const params: (typeof SESSION_METHODS)[Name]["params"] = SESSION_METHODS[method].params;
   return {
     params,

@@ -29,5 +29,6 @@ export function environmentChanges({ env, unsetEnv }: EnvironmentFlags) {
 /** The launch request for these flags, without its theme, which the caller loads. */
 export function launchRequest(values: EnvironmentFlags & { program: string[]; force?: boolean }) {
   const env = environmentChanges(values);
-  return { ...requestFrom(LAUNCH_OPTIONS, values), command: values.program, env, force: values.force || undefined };
+  const command = values.program.length > 0 ? values.program : undefined;
+  return { ...requestFrom(LAUNCH_OPTIONS, values), command, env, force: values.force || undefined };
 }

@@ -1,10 +1,12 @@
 /** Formats sessions and matches as text, for the command line and for MCP. */
 
+import { plural } from "../base/plural.ts";
 import { shellWord } from "../base/shell-word.ts";
 import { table } from "../base/table.ts";
 import { INITIAL_MODES } from "../input/modes.ts";
 import { describeExit } from "../pty/exit-status.ts";
 import type { Match } from "../screen/find.ts";
+import type { CommandOutput } from "../session/contract.ts";
 import type { ListedStatus, LiveStatus } from "./caller.ts";
 
 function commandLine(command: readonly string[] = []): string {
@@ -40,4 +42,21 @@ export function describeSessions(sessions: readonly ListedStatus[]): string {
 
 export function describeMatches(matches: readonly Match[]): string {
   return matches.map(({ x, y }) => `${x} ${y}`).join("\n");
+}
+
+const WAITS_FOR = {
+  input: "The command is waiting for input: answer it with send.",
+  "rest-of-line": "The line is not complete: exec the rest, or send ctrl-c.",
+  "full-screen": "A full-screen program is open: use show and send.",
+};
+
+/** Sentences for what the result of `exec` or `read` says besides its output and its exit status. */
+export function describeOutput({ state, omittedLines, waitsFor, prompt, untypedLines, exit }: CommandOutput): string[] {
+  return [
+    omittedLines > 0 && `Left out the first ${plural(omittedLines, "line")}.`,
+    state === "running" && (waitsFor ? WAITS_FOR[waitsFor] : "The command is still running."),
+    state === "ended" && `The session's program has ended with status ${exit}.`,
+    prompt !== undefined && `Took ${JSON.stringify(prompt)} for the prompt.`,
+    untypedLines !== undefined && `Did not type the last ${plural(untypedLines, "line")}.`,
+  ].filter((note) => note !== false);
 }

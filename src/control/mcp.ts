@@ -11,14 +11,18 @@ import { Snapshot } from "../render/snapshot.ts";
 import { BOOLEAN, describeOption, type OptionTable } from "../session/options/option.ts";
 import { asAgent } from "./as-agent.ts";
 import type { Caller, MethodName, Params, Results } from "./caller.ts";
-import { describeMatches, describeSessions, describeStatus } from "./describe.ts";
+import { describeMatches, describeOutput, describeSessions, describeStatus } from "./describe.ts";
 import { type Host, METHODS } from "./host.ts";
 import { checkParams, findMethod, paramsSchema } from "./method.ts";
 import { remoteControls } from "./remote-controls.ts";
 
-const INSTRUCTIONS = `trec runs real terminal programs (editors, REPLs, installers, any TUI) and lets you work them.
-Call launch, then send: one send can type, wait for text and return the screen. Wait for text instead of sleeping.
-Screens come back as text. Ask snapshot for an image only when colour or layout matters. Close sessions when done.`;
+const INSTRUCTIONS = `trec runs real terminal programs. Call launch first: without a command it starts a shell.
+In a shell, REPL or debugger, use exec: it returns one line's output and status. read returns what was printed since.
+In a full-screen program, use send: one call can type, wait for text and return the screen. Never sleep.
+Ask snapshot for an image only when colour or layout matters. Close sessions when done.`;
+
+/** A model gets at most this many lines of output, unless it asks for more. */
+const MAX_LINES = 200;
 
 /** Shorter than the default, because an animated screen never settles and the model would wait at every call. */
 const deadlineMs = 2000;
@@ -41,6 +45,15 @@ function screenReport({ text = "", cursor, reason, exit }: Partial<Results["show
   return notes.length > 0 ? `${text}[${notes.join("; ")}]` : text;
 }
 
+/** Success needs no note, unless there would be no reply at all. */
+function outputReport(result: Results["exec"]): string {
+  const { output, state, exit } = result;
+  const hasStatus = state === "done" && exit !== null && (exit !== 0 || output === "");
+  const notes = [...describeOutput(result), ...(hasStatus ? [`exit ${exit}`] : [])];
+  const text = output.replace(/\n$/, "");
+  return [text, notes.length > 0 && `[${notes.join(" ")}]`].filter(Boolean).join("\n") || "[no output]";
+}
+
 const TOOLS: { [Name in MethodName]?: McpTool<Params<Name> & { image?: boolean }> } = {
   launch: {
     more: "Returns its session and first screen.",
@@ -48,6 +61,13 @@ const TOOLS: { [Name in MethodName]?: McpTool<Params<Name> & { image?: boolean }
       const { session } = await call("launch", params);
       return `session: ${session}\n${screenReport(await call("show", { session, deadlineMs }, signal))}`;
     },
+  },
+  exec: {
+    more: `Notes a status other than 0. Returns the last ${MAX_LINES} lines by default.`,
+    run: (params, call, signal) => call("exec", { maxLines: MAX_LINES, ...params }, signal).then(outputReport),
+  },
+  read: {
+    run: (params, call) => call("read", { maxLines: params.tail ?? MAX_LINES, ...params }).then(outputReport),
   },
   send: {
     more: `Returns the settled screen.\n${STEPS_HELP}`,

@@ -12,6 +12,8 @@ export function remoteControls(call: Caller, session: string): Controls {
     async send(request, signal) {
       await call("send", { session, ...request }, signal);
     },
+    exec: (request, signal) => call("exec", { session, ...request }, signal),
+    read: (request) => call("read", { session, ...request }),
     wait: (request, signal) => call("wait", { session, ...request }, signal),
     find: async (request) => (await call("find", { session, ...request })).matches,
     async screen(request, signal) {

@@ -29,6 +29,8 @@ export async function liveStatus(live: LiveSession, { session }: { session: stri
 }
 
 const HANDLERS = {
+  exec: (live, params, signal) => live.exec(params, signal),
+  read: (live, params) => live.read(params),
   async send(live, params, signal): Promise<MaybeShown> {
     await live.send(params, signal);
     return params.show ? show(live, params, signal) : {};

@@ -14,6 +14,17 @@ export const session = {
 const show = { schema: BOOLEAN, help: "Then show the settled screen as text" } as const;
 
 export const SESSION_METHODS = {
+  exec: {
+    summary: "Run a line in a shell or REPL, wait for the prompt to come back, and get only the line's output.",
+    params: { session, ...calls.EXEC_OPTIONS },
+    returns:
+      "`output`, `exit` (a number, or null if it is unknown), `state` (`done`, `running` or `ended`) and `omittedLines`. Where they apply, `waitsFor`, `prompt` and `untypedLines`.",
+  },
+  read: {
+    summary: "Get the output that no exec or read has returned yet, without waiting.",
+    params: { session, ...calls.READ_OPTIONS },
+    returns: "The same as `exec`.",
+  },
   send: {
     summary:
       "Perform steps in order: type, press keys, use the mouse, resize and wait. All are checked before the first is sent.",

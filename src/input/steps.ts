@@ -16,7 +16,7 @@ export type MouseStep = Partial<Modifiers> &
   );
 
 export type Step =
-  | { kind: "text" | "paste" | "click-text" | "wait"; text: string }
+  | { kind: "text" | "paste" | "click-text" | "wait" | "see"; text: string }
   | { kind: "bytes"; bytes: Uint8Array }
   | ({ kind: "key" } & Key)
   | MouseStep
@@ -31,7 +31,8 @@ export const STEPS_HELP = `Steps (positions are column,row from 0):
     or one character; each may follow ctrl-, alt- and shift-
   click:X,Y[,BUTTON]  click-text:TEXT  mouse-down:X,Y  mouse-up:X,Y  move:X,Y
   drag:X1,Y1,X2,Y2  scroll:X,Y,up|down[,N]
-  wait:TEXT  sleep:MS  resize:COLSxROWS  mark:NAME`;
+  wait:TEXT (after Enter, text printed since)  see:TEXT (any text on the screen)
+  sleep:MS  resize:COLSxROWS  mark:NAME`;
 
 export const MAX_SCROLL_COUNT = 1000;
 
@@ -116,6 +117,7 @@ const FORMS: Record<Exclude<Step["kind"], "key">, StepSyntax> = {
   })),
   "click-text": { usage: "TEXT", parse: (text) => text !== "" && { kind: "click-text", text } },
   wait: { usage: "TEXT", parse: (text) => text !== "" && { kind: "wait", text } },
+  see: { usage: "TEXT", parse: (text) => text !== "" && { kind: "see", text } },
   sleep: {
     usage: "MS, in whole milliseconds",
     parse: (value) => StepFields.read(value, (f) => ({ kind: "sleep", ms: f.integer(0, MAX_DELAY_MS) })),

@@ -98,6 +98,16 @@ export class Pty {
     return this.#isOpen && (this.#input.pending > 0 || native().isReadable(this.#slave));
   }
 
+  /** Whether the program has written output that has not been delivered yet. */
+  get hasUnreadOutput(): boolean {
+    return this.#isOpen && native().isReadable(this.#master);
+  }
+
+  /** The id of the process group that may read the terminal. */
+  get foregroundGroup(): number {
+    return this.#isOpen ? native().foregroundGroup(this.#master) : 0;
+  }
+
   /** Whether a process is waiting to read input. Undefined where that cannot be told. */
   get hasWaitingReader(): boolean | undefined {
     return this.#isOpen && hasWaitingReader(this.pid, this.#slavePath);

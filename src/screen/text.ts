@@ -20,6 +20,12 @@ export function lineText(line: Line): string {
 
 export const isBlank = (line: Line) => lineText(line).trim() === "";
 
+/** The text of the columns from `start` up to, but not including, `end`. */
+export function textBetween(line: Line, start: number, end: number): string {
+  if (start === 0 && end >= line.cells.length) return lineText(line);
+  return line.cells.slice(start, end).map(visibleText).join("");
+}
+
 /** Right-trimmed rows, without the blank ones at the end. */
 export function textRows(lines: readonly Line[]): string[] {
   const rows = lines.map((line) => lineText(line).trimEnd());

@@ -38,16 +38,35 @@ export type FindRequest = OptionValues<typeof calls.FIND_OPTIONS>;
 export type WaitRequest = OptionValues<typeof calls.WAIT_OPTIONS>;
 export type ExpectRequest = OptionValues<typeof calls.EXPECT_OPTIONS>;
 export type MatchScreenRequest = OptionValues<typeof calls.MATCH_SCREEN_OPTIONS>;
+export type ExecRequest = OptionValues<typeof calls.EXEC_OPTIONS> & FromAgent;
+export type ReadRequest = OptionValues<typeof calls.READ_OPTIONS> & FromAgent;
 export type ScreenRequest = OptionValues<typeof calls.SCREEN_OPTIONS> & FromAgent;
 export type WatchRequest = OptionValues<typeof calls.WATCH_OPTIONS>;
 export type CloseRequest = OptionValues<typeof calls.CLOSE_OPTIONS>;
 
 export interface WaitResult {
-  /** The first place where the text shows. */
+  /** The first place where the text shows. Its `y` is negative if it has scrolled off. */
   match: Match | null;
   /** Which of `texts` that is, from 0. Absent without `texts`, or without a match. */
   index?: number;
   exit: ExitStatus | null;
+}
+
+export interface CommandOutput {
+  /** What was printed, without prompts and echo. Wrapped rows are joined, and a redrawn row is in its last state. */
+  output: string;
+  /** The command's exit status, or the program's once it has `ended`. Null if it runs on, or no shell has told it. */
+  exit: number | null;
+  /** `done`: the program is at its prompt. `running`: it is not. `ended`: the program itself has exited. */
+  state: "done" | "running" | "ended";
+  /** How many lines before `output` are left out, past `maxLines` or the scrollback. */
+  omittedLines: number;
+  /** What a command that is `running` waits for, if that is known. */
+  waitsFor?: "input" | "rest-of-line" | "full-screen";
+  /** Text that was taken for a prompt although it had not been seen before, such as that of a nested shell. */
+  prompt?: string;
+  /** How many of the last lines of a command were not typed, because the prompt for them did not come. */
+  untypedLines?: number;
 }
 
 export interface SettledScreen {
@@ -96,6 +115,8 @@ export interface HeldRecording {
 export interface Controls {
   send(request: SendRequest, signal?: AbortSignal): Promise<void>;
   wait(request: WaitRequest, signal?: AbortSignal): Promise<WaitResult>;
+  exec(request: ExecRequest, signal?: AbortSignal): Promise<CommandOutput>;
+  read(request: ReadRequest): Promise<CommandOutput>;
   find(request: FindRequest): Promise<Match[]>;
   screen(request: ScreenRequest, signal?: AbortSignal): Promise<SettledScreen>;
   watch(request: WatchRequest, signal?: AbortSignal): Promise<View>;

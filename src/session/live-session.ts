@@ -17,6 +17,8 @@ import type { Match } from "../screen/find.ts";
 import { compileRegion } from "../screen/region.ts";
 import { DEFAULT_THEME } from "../screen/theme.ts";
 import { PROFILE_NAMES } from "../terminal/profiles.ts";
+import { exec, read } from "./commands/exec.ts";
+import type { LineKeys } from "./commands/line-keys.ts";
 import type * as Contract from "./contract.ts";
 import { Display, type DisplayOutput } from "./display/display.ts";
 import { describeExpectation, eventually } from "./expect/eventually.ts";
@@ -40,11 +42,11 @@ import { settle, settleFirst, waitFor } from "./waits/waits.ts";
 /** The first input waits for the program to draw and go quiet, for at most this long unless the program is busy. */
 const START_WAIT_MS = 1000;
 
-const WAITING_STEPS: Step["kind"][] = ["wait", "sleep", "click-text"];
+const WAITING_STEPS: Step["kind"][] = ["wait", "see", "sleep", "click-text"];
 
 /** Fills in the defaults, and checks the ranges, because calls from the library skip the driver's validation. */
 function settingsOf(request: Contract.LaunchRequest): ProgramSettings {
-  const { command, cwd = ".", env = {}, host = LAUNCH_OPTIONS.host.default } = request;
+  const { command = [], cwd = ".", env = {}, host = LAUNCH_OPTIONS.host.default } = request;
   const checked = (name: "cols" | "rows" | "scrollback" | "maxBytes") => {
     const { schema, default: fallback } = LAUNCH_OPTIONS[name];
     return inRange(name, request[name] ?? fallback, schema.minimum, schema.maximum);
@@ -53,8 +55,9 @@ function settingsOf(request: Contract.LaunchRequest): ProgramSettings {
     const hint = `${didYouMean(host, PROFILE_NAMES)}The profiles are ${PROFILE_NAMES.join(", ")}.`;
     throw badInput("usage", `Unknown host profile ${JSON.stringify(host)}.`, hint);
   }
+  const isUserShell = request.userShell || request.command === undefined;
   return {
-    command: request.userShell ? [userShell(), ...command] : command,
+    command: isUserShell ? [userShell(), ...command] : command,
     cwd: resolve(cwd),
     env,
     host,
@@ -63,7 +66,8 @@ function settingsOf(request: Contract.LaunchRequest): ProgramSettings {
     rows: checked("rows"),
     scrollback: checked("scrollback"),
     maxBytes: checked("maxBytes"),
-    userShell: request.userShell ?? false,
+    userShell: isUserShell,
+    plainShell: request.plainShell ?? false,
     clean: request.clean ?? false,
     lenient: request.lenient ?? false,
     prompts: request.prompts ?? {},
@@ -77,11 +81,17 @@ export interface LiveRequest extends Contract.LaunchRequest {
   isUpdate?: boolean;
 }
 
+interface PerformOptions extends Omit<Contract.SendRequest, "steps"> {
+  /** What the kept recording calls each step, in place of its written form. */
+  markerName?: string;
+}
+
 export class LiveSession implements Contract.Controls {
   readonly program: HostedProgram;
   readonly #settings: ProgramSettings;
   readonly #stepRunner: StepRunner;
   readonly #inputLock = new Mutex();
+  readonly #execLock = new Mutex();
   /** The deadline of the wait before the first input. Undefined once that wait is over or not needed. */
   #startsBy: number | undefined;
   #display: Display | undefined;
@@ -162,7 +172,7 @@ export class LiveSession implements Contract.Controls {
   }
 
   /** `send`, for steps that are parsed already. */
-  async perform(steps: readonly Step[], options: Omit<Contract.SendRequest, "steps">, signal?: AbortSignal) {
+  async perform(steps: readonly Step[], options: PerformOptions, signal?: AbortSignal) {
     const { paceMs = SEND_OPTIONS.paceMs.default, timeoutMs = SEND_OPTIONS.timeoutMs.default } = options;
     const { prompts, lenient } = this.#settings;
     this.program.recorder?.reportFailure();
@@ -189,7 +199,7 @@ export class LiveSession implements Contract.Controls {
         }
         const how = { secrets, paceMs, timeoutMs, region: { within, pane }, nth, signal };
         const run = () => this.#stepRunner.perform(step, how);
-        await (this.kept ? this.kept.markers.step(step, secrets, run) : run());
+        await (this.kept ? this.kept.markers.step(step, secrets, run, options.markerName) : run());
       }
     } finally {
       unlock?.();
@@ -209,6 +219,32 @@ export class LiveSession implements Contract.Controls {
       () => waitFor(this.program, request, signal),
     );
     if (!request.gone) this.#startsBy = undefined;
+    return result;
+  }
+
+  /** Calls take turns. Other input may come while one waits, such as the answer to a question. */
+  async exec(request: Contract.ExecRequest, signal?: AbortSignal): Promise<Contract.CommandOutput> {
+    if (request.agent) this.#agentRecorder?.visit(request.agent, false);
+    const unlock = await this.#execLock.acquire();
+    try {
+      const type = ({ keys, text }: LineKeys) => {
+        this.markStarted();
+        return this.perform([{ kind: "bytes", bytes: Buffer.from(keys) }], { markerName: `exec ${text}` }, signal);
+      };
+      return this.#showing(request, await exec(this.program, request, type, signal));
+    } finally {
+      unlock();
+    }
+  }
+
+  async read(request: Contract.ReadRequest): Promise<Contract.CommandOutput> {
+    return this.#showing(request, read(this.program, request));
+  }
+
+  /** Notes that an agent is given text of the terminal, so that its trace shows the screen under that call. */
+  #showing<T>({ agent }: Contract.FromAgent, result: T): T {
+    this.program.recorder?.reportFailure();
+    if (agent) this.#agentRecorder?.visit(agent, true);
     return result;
   }
 

@@ -41,7 +41,9 @@ export class OutputBacklog {
   apply(): void {
     if (!this.#bytes) return;
     const text = this.#bytes.subarray(0, this.#length);
-    this.#emulator.parse(text.subarray(this.#firstVisibleByte(text)));
+    const start = this.#firstVisibleByte(text);
+    this.#emulator.skip(text.subarray(0, start));
+    this.#emulator.parse(text.subarray(start));
     [spare, this.#bytes, this.#length] = [this.#bytes, undefined, 0];
   }
 

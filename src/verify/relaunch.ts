@@ -13,7 +13,7 @@ export function relaunch(header: RecordingHeader, secrets: object, request: Part
   const userShell = shell || command.length === 0;
   const env = { ...request.env, ...Object.fromEntries(Object.keys(secrets).map((name) => [name, null])) };
   const recorded = { command: userShell ? [] : command, userShell, clean, cols, rows, host: profileNamed(profile) };
-  return LiveSession.launch({ ...recorded, maxBytes: 0, ...request, env });
+  return LiveSession.launch({ ...recorded, maxBytes: 0, plainShell: true, ...request, env });
 }
 
 /** Sends one recorded action, unless it is needless. A secret first waits for its prompt. */

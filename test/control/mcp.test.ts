@@ -21,7 +21,9 @@ async function connect(cwd = scratch()) {
 
 test("offers a small set of tools, with every parameter described", async () => {
   const { tools } = await (await connect()).client.listTools();
-  expect(tools.map(({ name }) => name).join(" ")).toBe("launch send wait show find snapshot status list close");
+  expect(tools.map(({ name }) => name).join(" ")).toBe(
+    "launch exec read send wait show find snapshot status list close",
+  );
   const parameters = tools.flatMap(({ inputSchema }) => Object.entries(inputSchema.properties));
   expect(parameters.filter(([, { description }]) => !description)).toEqual([]);
 });

@@ -11,7 +11,16 @@ const VALUES = [
   ...[[], ["a"], ["png"], [1], [null], {}, { a: "b" }, { a: null }, { a: 1 }],
   ...[THEME, { ...THEME, palette: [-1] }, { ...THEME, more: 1 }, { foreground: 1 }],
 ];
-const REQUIRED = { session: "#1", command: ["sh"], steps: [], text: "a", bytes: "YQ==", out: "a", name: "a" };
+const REQUIRED = {
+  session: "#1",
+  command: ["sh"],
+  steps: [],
+  line: "a",
+  text: "a",
+  bytes: "YQ==",
+  out: "a",
+  name: "a",
+};
 
 test.each(Object.entries(METHODS))(
   "judges the parameters of %s as a full JSON Schema validator does",

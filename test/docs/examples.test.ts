@@ -15,6 +15,7 @@ const PREPARATIONS: [RegExp, string][] = [
 
 /** The programs of the named sessions that examples use without launching. */
 const SESSIONS = {
+  sh: "bash",
   ed: "vim --clean '+call setline(1, \"3 lines\")' +startinsert notes.txt",
   build: "sh -c 'echo 3 passed; cat'",
   files: "sh -c 'echo README; cat'",

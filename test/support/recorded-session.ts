@@ -58,7 +58,7 @@ export const EDIT_SESSION = {
  */
 export async function recordEditSession(pauseMs = 600): Promise<string> {
   const { session, cwd, send, exited } = await open([process.execPath, TREC, "record", "--clean"], {});
-  const see = (text: string) => [`wait:${text}`, `sleep:${pauseMs}`];
+  const see = (text: string) => [`see:${text}`, `sleep:${pauseMs}`];
   const command = (line: string) => [`text:${line}`, "enter"];
   try {
     await send(...see("$ "), ...command("vim -u NONE -N -n -i NONE notes.txt"), ...see("[New]"));

@@ -159,6 +159,11 @@ const BEHAVIOURS: Record<string, [observe: () => unknown, expected: unknown]> = 
     [[{ type: 0, index: 257 }], [{ type: 1, index: 1, color: [1, 2, 3] }], [{ type: 2 }]],
   ],
   "_inputHandler.onRequestReset": [() => callsOf("\x1bc", (x, record) => x.handler.onRequestReset(record)).length, 1],
+  "_inputHandler.onLineFeed": [() => callsOf("a\n\n", (x, record) => x.handler.onLineFeed(record)).length, 2],
+  "buffer.lines.onTrim": [
+    () => callsOf(`${"\n".repeat(8)}\x1b[3J`, ({ core }, record) => core.buffer.lines.onTrim(record)),
+    [1, 5],
+  ],
   "_utf8Decoder.interim": [() => open(Uint8Array.of(0xc2)).handler._utf8Decoder.interim[0], 0xc2],
   "_parser.currentState": [() => ["a", "\x1b["].map((output) => open(output).parser.currentState === 0), [true, false]],
   "_parser.precedingJoinState": [() => ["a", "a\r"].map((output) => open(output).parser.precedingJoinState), [2, 0]],

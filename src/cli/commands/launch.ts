@@ -6,13 +6,18 @@ import { defineWritingCommand } from "../writing-command.ts";
 export default defineWritingCommand({
   group: "Named sessions",
   summary: "Start a program in a session that stays until it is closed",
-  program: "required",
+  description: "Without a program, it starts your shell.",
+  program: "optional",
   flags: {
     name: { type: "string", short: "n", value: "NAME", required: true, help: "What to call the session" },
     ...TERMINAL_FLAGS,
     ssh: SSH_FLAG,
   },
-  examples: ["trec launch --name ed -- vim notes.txt", "trec launch --name top --cols 120 --rows 40 -- htop"],
+  examples: [
+    "trec launch --name sh",
+    "trec launch --name ed -- vim notes.txt",
+    "trec launch --name top --cols 120 --rows 40 -- htop",
+  ],
   outputs: { record: recordingOutput },
   async run(flags, context) {
     const { name, ssh } = flags;

@@ -51,18 +51,53 @@ const PATTERN = {
 
 export const WAIT_OPTIONS = {
   ...FIND_OPTIONS,
-  text: { schema: STRING, help: "Text that must be visible. It may wrap over rows", mcp: true, flag: false },
+  text: { schema: STRING, help: "Text that must show. It may wrap over rows", mcp: true, flag: false },
   texts: {
     schema: { type: "array", items: { anyOf: [STRING, PATTERN] } },
     help: "Several texts in place of `text`. The first to show ends the wait",
     mcp: true,
   },
+  visible: {
+    schema: BOOLEAN,
+    help: "Accept any `text` on the screen. Without it, a wait after Enter needs text that was printed since",
+    mcp: true,
+  },
+  prompt: { schema: BOOLEAN, help: "Wait for a shell or REPL to be back at its prompt", mcp: true },
   gone: { schema: BOOLEAN, help: "Wait for `text` to be absent instead", mcp: true },
   change: { schema: BOOLEAN, help: "Wait for a screen unlike the one before the last input", mcp: true },
   idle: { schema: BOOLEAN, help: "Wait for the program to be quiet for `settleMs`", mcp: true },
   exit: { schema: BOOLEAN, help: "Wait for the program to end", mcp: true },
   timeoutMs,
   settleMs: SETTLE_OPTIONS.settleMs,
+} as const satisfies OptionTable;
+
+const lineCount = { type: "integer", minimum: 0 } as const;
+const maxLines = { schema: lineCount, help: "Return at most this many lines, the last ones", mcp: true } as const;
+
+export const EXEC_OPTIONS = {
+  line: { schema: STRING, help: "The command. It may have several lines", required: true, mcp: true },
+  prompt: {
+    schema: STRING,
+    help: "A regular expression for the end of a prompt that is not recognized without it",
+    mcp: true,
+    flag: { value: "REGEX" },
+  },
+  flags: PATTERN_OPTIONS.flags,
+  timeoutMs: { ...timeoutMs, help: "Past this, return the output so far and let the command run on", default: 30_000 },
+  maxLines,
+} as const satisfies OptionTable;
+
+export const READ_OPTIONS = {
+  all: { schema: BOOLEAN, help: "Return all that the terminal holds, with prompts and commands", mcp: true },
+  tail: { schema: lineCount, help: "Only the last lines, this many", mcp: true },
+  grep: {
+    schema: STRING,
+    help: "Only the lines that match this regular expression",
+    mcp: true,
+    flag: { value: "REGEX" },
+  },
+  flags: PATTERN_OPTIONS.flags,
+  maxLines,
 } as const satisfies OptionTable;
 
 const INTEGER = { type: "integer" } as const;

@@ -11,8 +11,7 @@ const integer = (minimum: number, maximum: number) => ({ type: "integer", minimu
 export const LAUNCH_OPTIONS = {
   command: {
     schema: STRINGS,
-    help: 'The program and its arguments, such as ["vim", "notes.txt"]. No shell reads them',
-    required: true,
+    help: 'The program and its arguments, such as ["vim", "notes.txt"]. No shell reads them. Without any, $SHELL starts',
     mcp: true,
   },
   cols: { schema: integer(2, MAX_SCREEN_SIDE), help: "Columns", default: 80, mcp: true },
@@ -44,9 +43,12 @@ export const LAUNCH_OPTIONS = {
   },
   userShell: { schema: BOOLEAN, help: "Start $SHELL, else /bin/sh, with `command` as its arguments", flag: false },
   clean: { schema: BOOLEAN, help: "Give a shell a fixed prompt and no start-up files", flag: false },
+  plainShell: { schema: BOOLEAN, help: "Start bash, zsh or fish without the hooks that tell exec a command's status" },
   lenient: {
     schema: BOOLEAN,
-    help: "Skip a mouse release or move, a resize or a Ctrl-D that comes when the program has no more use for it",
+    help:
+      "For steps that come from a recording. Waits look at the screen as it stands. A mouse release or move, a resize " +
+      "or a Ctrl-D is skipped if the program has no more use for it",
     flag: false,
   },
   prompts: {

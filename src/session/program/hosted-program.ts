@@ -5,9 +5,11 @@ import type { ExitStatus } from "../../pty/exit-status.ts";
 import { Pty } from "../../pty/pty.ts";
 import type { Frame, Size } from "../../screen/frame.ts";
 import { SYNCHRONIZED_TIMEOUT_MS, Terminal } from "../../terminal/terminal.ts";
+import { CommandTracker } from "../commands/tracker.ts";
 import type { LaunchRequest } from "../contract.ts";
 import type { InputContext, InputWriter, Recorder } from "../observer.ts";
 import { DISTINCTIVE, EchoMask } from "../secrets/echo-mask.ts";
+import { RecentOutput } from "../waits/recent-output.ts";
 import { type WaitCheck, Watcher } from "../waits/watcher.ts";
 import { hostedEnvironment } from "./environment.ts";
 import { FirstDraw } from "./first-draw.ts";
@@ -17,6 +19,9 @@ import { RetainedOutput } from "./retained-output.ts";
 /** Replies to terminal queries are dropped while this many bytes of input are unread. */
 const MAX_PENDING_REPLIES = 1024 * 1024;
 
+/** Stands for a secret among the keys of a typed line, so that its value is not kept. */
+const UNKNOWN_KEY = Uint8Array.of(0);
+
 export type ProgramSettings = Required<Omit<LaunchRequest, "record" | "force" | "keepRecording">>;
 
 export class HostedProgram {
@@ -24,6 +29,9 @@ export class HostedProgram {
   readonly pty: Pty;
   readonly retained: RetainedOutput;
   readonly recorder: Recorder | undefined;
+  readonly commands: CommandTracker;
+  readonly recentOutput = new RecentOutput();
+  readonly isLenient: boolean;
   /** Called with each chunk of output, secrets masked. */
   readonly outputListeners = new Set<(chunk: Buffer) => void>();
   /** Times are those of `performance.now()`. */
@@ -79,7 +87,10 @@ export class HostedProgram {
       theme,
       profile: host,
       onReply: (text) => this.#reply(text),
+      onShellMark: (mark) => this.commands.mark(mark),
     });
+    this.commands = new CommandTracker(this.terminal, this.pty, scrollback);
+    this.isLenient = settings.lenient;
     this.frameBeforeInput = this.terminal.frame();
     this.retained = new RetainedOutput(settings.maxBytes);
     try {
@@ -112,6 +123,7 @@ export class HostedProgram {
     if (source !== "reply") {
       this.lastInputAt = performance.now();
       if (bytes.includes(0x0d)) this.#mask.submitted();
+      if (this.commands.input(bytes)) this.recentOutput.restart();
     }
     this.recorder?.input(bytes, source, this.#inputContext);
     this.pty.write(bytes);
@@ -127,6 +139,7 @@ export class HostedProgram {
     // Only a program in raw mode can echo part of a secret: the kernel echoes a whole line or none.
     this.#mask.addSecret(secret, !this.pty.lineSettings.canonical);
     this.recorder?.secret();
+    this.commands.input(UNKNOWN_KEY);
     this.pty.write(bytes);
   }
 
@@ -152,6 +165,7 @@ export class HostedProgram {
 
   #show(chunk: Buffer): void {
     this.retained.add(chunk);
+    if (this.commands.entry) this.recentOutput.add(chunk);
     this.recorder?.output(chunk);
     this.terminal.write(chunk);
     this.hasDrawn = this.#firstDraw.check(this.terminal);

@@ -33,7 +33,7 @@ export function userShell(): string {
 }
 
 /** The recorded command, or today's `$SHELL` if it was the shell, at the recorded size. */
-export function recordedLaunch(header: Omit<RecordingHeader, "theme">): LaunchRequest {
+export function recordedLaunch(header: Omit<RecordingHeader, "theme">): LaunchRequest & { command: string[] } {
   const { cols, rows, clean } = header;
   const [program = userShell(), ...args] = header.shell ? [] : (header.command ?? []);
   const cleaning = clean ? (CLEAN_ARGUMENTS.get(basename(program)) ?? []) : [];

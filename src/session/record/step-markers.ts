@@ -62,9 +62,9 @@ export class StepMarkers {
   }
 
   /** Runs a step. Its marker stands at its start, or for a step that waits, at its end. */
-  async step(step: Step, secrets: Record<string, string>, run: () => unknown): Promise<unknown> {
+  async step(step: Step, secrets: Record<string, string>, run: () => unknown, givenName?: string): Promise<unknown> {
     for (const secret of Object.values(secrets)) this.#secrets.add(secret);
-    const name = step.kind === "mark" ? step.name : formatStep(step);
+    const name = givenName ?? (step.kind === "mark" ? step.name : formatStep(step));
     if (WAITS.test(step.kind))
       return this.wait(
         () => name,
@@ -121,7 +121,8 @@ export class StepMarkers {
       // A step that could not be sent was never judged by the recorder.
       const isHidden = input && (input.recorded < input.sent || (hasFailed && input.text !== ""));
       const isKeyName = kind === "key" && input?.text === "";
-      const shown = isHidden || (!isKeyName && quotesSecret(name)) ? `${kind} (hidden)` : name;
+      const shown =
+        isHidden || (!isKeyName && quotesSecret(`${name} ${input?.text ?? ""}`)) ? `${kind} (hidden)` : name;
       return { timeMs, kind: "marker", name: (hasFailed ? "failed: " : "") + shortened(shown) };
     });
   }

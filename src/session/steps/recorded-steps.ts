@@ -2,6 +2,7 @@
 
 import { badInput } from "../../base/errors.ts";
 import type { Step } from "../../input/steps.ts";
+import { withShellHooks } from "../commands/shell-hooks.ts";
 import { DEFAULTS } from "../contract.ts";
 import type { HostedProgram, ProgramSettings } from "../program/hosted-program.ts";
 import { recordedLaunch } from "../record/recorded-launch.ts";
@@ -13,7 +14,7 @@ const PROMPT_TIMEOUT_MS = 30_000;
 /** After input, the previous prompt may still look active for this long. */
 const ANSWER_MS = 50;
 
-/** Applies `clean` to the command and its environment, and hides the variables that hold secrets. */
+/** Applies `clean` and the shell's hooks to the command and its environment, and hides the variables that hold secrets. */
 export function settingsToRun(settings: ProgramSettings): ProgramSettings {
   const names = Object.keys(settings.prompts);
   const missing = names.filter((name) => process.env[name] === undefined);
@@ -25,7 +26,8 @@ export function settingsToRun(settings: ProgramSettings): ProgramSettings {
   const header = { cols, rows, clean, command: [...settings.command], shell: false, envNames: [] };
   const { command, env } = clean ? recordedLaunch(header) : settings;
   const hidden = Object.fromEntries(names.map((name) => [name, null]));
-  return { ...settings, command, env: { ...env, ...hidden, ...settings.env } };
+  const launch = { command, env: { ...env, ...hidden, ...settings.env } };
+  return { ...settings, ...(settings.plainShell ? launch : withShellHooks(launch)) };
 }
 
 /** Whether to skip a step, such as a release or Ctrl-D, because the program exited or turned the mouse off. */

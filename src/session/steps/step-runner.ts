@@ -48,7 +48,10 @@ export class StepRunner {
     const program = this.#program;
     switch (step.kind) {
       case "wait":
-        return waitFor(program, { text: step.text, ...how.region, timeoutMs: how.timeoutMs }, how.signal);
+      case "see": {
+        const request = { text: step.text, visible: step.kind === "see", ...how.region, timeoutMs: how.timeoutMs };
+        return waitFor(program, request, how.signal);
+      }
       case "sleep":
         return sleep(program, step.ms, how.signal);
       case "mark":
@@ -130,9 +133,9 @@ export class StepRunner {
   async #clickText(text: string, how: StepOptions): Promise<void> {
     const program = this.#program;
     const target = { text, ...how.region, nth: how.nth };
-    await waitFor(program, { ...target, timeoutMs: how.timeoutMs }, how.signal);
+    await waitFor(program, { ...target, visible: true, timeoutMs: how.timeoutMs }, how.signal);
     await this.#requireMouse({ kind: "click-text", text }, how);
-    const { match } = await waitFor(program, { ...target, timeoutMs: how.timeoutMs }, how.signal);
+    const { match } = await waitFor(program, { ...target, visible: true, timeoutMs: how.timeoutMs }, how.signal);
     const matches = findNow(program, target);
     if (match && matches.length <= 1) {
       return this.#mouse({ kind: "click", x: match.x + ((match.width - 1) >> 1), y: match.y, button: "left" }, how);

@@ -41,25 +41,24 @@ export function compileRegex(text: string, flags?: string): RegExp {
   }
 }
 
-/** Runs the search inside a vm script, because only its timeout can interrupt a regular expression. */
-function withTimeout(search: Search, pattern: Pattern): Search {
-  return (frame) => {
-    guard ??= { script: new Script("run()"), context: createContext() };
-    guard.context.run = () => [...search(frame)];
-    try {
-      return guard.script.runInContext(guard.context, { timeout: MAX_SEARCH_MS });
-    } catch (error) {
-      if (errnoOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-      const message = `Searching the screen for ${describePattern(pattern)} took more than ${MAX_SEARCH_MS} ms.`;
-      throw badInput("bad_regex", message, "Take out nested repeats such as (a+)+.");
-    }
-  };
+/** Runs a search for the regular expression `source` inside a vm script, because only its timeout can interrupt one. */
+export function withinTimeLimit<T>(source: string, search: () => T): T {
+  guard ??= { script: new Script("run()"), context: createContext() };
+  guard.context.run = search;
+  try {
+    return guard.script.runInContext(guard.context, { timeout: MAX_SEARCH_MS });
+  } catch (error) {
+    if (errnoOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    const message = `Searching for ${describePattern({ text: source, regex: true })} took more than ${MAX_SEARCH_MS} ms.`;
+    throw badInput("bad_regex", message, "Take out nested repeats such as (a+)+.");
+  }
 }
 
 export function compilePattern(pattern: Pattern): Search {
   const { text, regex, flags } = pattern;
   if (text === "") throw badInput("usage", "The text to look for is empty.", "Give some text.");
-  return regex ? withTimeout(searchFor(compileRegex(text, flags)), pattern) : searchFor(text);
+  const search = searchFor(regex ? compileRegex(text, flags) : text);
+  return regex ? (screen) => withinTimeLimit(text, () => [...search(screen)]) : search;
 }
 
 /** A request's `text` or `texts`. A string among `texts` is read as `text` would be. */

@@ -6,6 +6,7 @@ import { cropFrame } from "../../screen/crop.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { compileRegion, describeRegion } from "../../screen/region.ts";
 import type { WaitRequest, WaitResult } from "../contract.ts";
+import type { Answer } from "./answer.ts";
 import { compilePatterns, describePatterns, nthOf, patternsOf } from "./pattern.ts";
 
 /** A condition that does not hold. `what` starts a sentence, and `why` is whole sentences that follow it. */
@@ -19,14 +20,17 @@ type Verdict = { found: Pick<WaitResult, "match" | "index">; unmet?: undefined }
 
 const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** Checks the request, and returns a function that judges one screen. `before` is the screen before the last input. */
-export function compileCondition(request: WaitRequest, before: Frame): (frame: Frame) => Verdict {
-  const { gone = false, change, idle, exit, pane } = request;
+/**
+ * Checks the request, and returns a function that judges one screen. `before` is the screen before the last input.
+ * With `answer`, text is looked for there, unless the request is about a region or about text that is gone.
+ */
+export function compileCondition(request: WaitRequest, before: Frame, answer?: Answer): (frame: Frame) => Verdict {
+  const { gone = false, change, idle, exit, prompt, pane } = request;
   const patterns = patternsOf(request);
   const hasText = patterns.length > 0;
   const needsText = request.regex || request.nth !== undefined;
-  if (!hasText && (needsText || (pane === undefined && (gone || !(change || idle || exit))))) {
-    const hint = "Give some text, or one of --pane, --change, --idle and --exit.";
+  if (!hasText && (needsText || (pane === undefined && (gone || !(change || idle || exit || prompt))))) {
+    const hint = "Give some text, or one of --prompt, --pane, --change, --idle and --exit.";
     throw badInput("usage", "There is nothing to wait for.", hint);
   }
   const search = compilePatterns(patterns);
@@ -50,7 +54,7 @@ export function compileCondition(request: WaitRequest, before: Frame): (frame: F
   const textUnmet = (count: number): Unmet => {
     const subject = (nth > 0 ? `Match ${nth} of ` : "") + describePatterns(patterns);
     const place = region && ` ${gone ? "from" : "in"} ${region}`;
-    const why = nth > 0 ? `Matches count from 0, and the screen has ${count}.` : undefined;
+    const why = nth > 0 ? `Matches count from 0, and the screen has ${count}.` : answer?.whyNot;
     return { what: `${subject} did not ${gone ? "go away" : "appear"}${place}`, why };
   };
 
@@ -62,7 +66,7 @@ export function compileCondition(request: WaitRequest, before: Frame): (frame: F
     }
     // Text is not gone from a pane that is missing, or a misspelt title would pass.
     if (missing) return { unmet: () => ({ what: `${regionSubject} was not found`, why: missing.message }) };
-    const matches = search(frame.lines, area);
+    const matches = (hasText && !locate && !gone && answer?.find(search)) || search(frame.lines, area);
     const chosen = matches[nth];
     if (hasText && (chosen !== undefined) === gone) return { unmet: () => textUnmet(matches.length) };
     if (isUnchanged(frame)) return { unmet: () => ({ what: `${regionSubject} did not change` }) };

@@ -1,8 +1,11 @@
-/** Waiting for a screen: for text, for a change, for quiet, or for the program's end. */
+/** Waiting for a screen: for text, for a prompt, for a change, for quiet, or for the program's end. */
 
 import { activityOf } from "../../pty/activity.ts";
+import { acceptPrompt, promptOf } from "../commands/at-prompt.ts";
+import { isReady } from "../commands/prompts.ts";
 import { DEFAULTS, type SettledScreen, type WaitRequest, type WaitResult } from "../contract.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
+import { Answer } from "./answer.ts";
 import { failure } from "./failures.ts";
 import { compileCondition, type Unmet } from "./screen-condition.ts";
 import type { Recheck } from "./watcher.ts";
@@ -54,12 +57,12 @@ export async function settle(
  */
 export async function settleFirst(program: HostedProgram, limitMs: number, timeoutMs: number, signal?: AbortSignal) {
   const { pty } = program;
-  const isReady = (recheckIn: Recheck) =>
+  const hasStarted = (recheckIn: Recheck) =>
     program.exit !== null ||
     (isSilent(program, DEFAULTS.settleMs, recheckIn) &&
       (program.hasDrawn || (awaitsInput(program, recheckIn) && pty.hasWaitingReader))) ||
     undefined;
-  if ((await program.until(isReady, limitMs, signal)) || program.lastOutputAt === undefined) return;
+  if ((await program.until(hasStarted, limitMs, signal)) || program.lastOutputAt === undefined) return;
   const isPastStart = (recheckIn: Recheck) => {
     recheckIn(POLL_MS);
     return program.hasDrawn || activityOf(pty.pid) !== "running" || undefined;
@@ -69,7 +72,13 @@ export async function settleFirst(program: HostedProgram, limitMs: number, timeo
 
 export async function waitFor(program: HostedProgram, request: WaitRequest, signal?: AbortSignal): Promise<WaitResult> {
   const { idle, exit, settleMs = DEFAULTS.settleMs, timeoutMs = DEFAULTS.timeoutMs } = request;
-  const judge = compileCondition(request, program.frameBeforeInput);
+  const answer = request.visible || program.isLenient ? undefined : new Answer(program);
+  const judge = compileCondition(request, program.frameBeforeInput, answer);
+  const isAtPrompt = (recheckIn: Recheck) => {
+    const prompt = promptOf(program, recheckIn);
+    if (prompt) acceptPrompt(program, prompt);
+    return prompt !== undefined && isReady(prompt);
+  };
 
   /** Describes the condition that failed the last check. */
   let unmet = (): Unmet => ({ what: "" });
@@ -81,6 +90,7 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
     const verdict = judge(program.terminal.frame());
     if (verdict.unmet) unmet = verdict.unmet;
     else if (exit && !program.exit) unmet = () => ({ what: "The program did not exit" });
+    else if (request.prompt && !isAtPrompt(recheckIn)) unmet = () => ({ what: "The prompt did not come back" });
     else if (idle && !isQuiet(program, settleMs, recheckIn)) {
       unmet = () => ({
         what: program.hasDrawn ? `The program was not quiet for ${settleMs} ms` : "The program drew nothing",

@@ -2,7 +2,9 @@
 
 import { type IFunctionIdentifier, Terminal as Xterm } from "@xterm/headless";
 import type { Size, Style } from "../../screen/frame.ts";
+import { countLineFeeds } from "../line-feeds.ts";
 import type { WidthProvider } from "../widths.ts";
+import { type Bookmark, Bookmarks, type Columns } from "./bookmarks.ts";
 import {
   type ColorRequest,
   type Core,
@@ -17,7 +19,7 @@ import { takeOverPrinting } from "./print.ts";
 import { repair, splitLongLines } from "./repairs.ts";
 import { type BufferRow, setPayload, unwrap } from "./rows.ts";
 
-export type { ColorRequest, StringHandler };
+export type { Bookmark, ColorRequest, Columns, StringHandler };
 
 const GROUND_STATE = 0;
 /** In UTF-8, the first byte of every 8-bit control. */
@@ -29,6 +31,7 @@ export class Emulator {
   readonly reader: LineReader;
   readonly #core: Core;
   readonly #plainAttributes: ExtendedAttributes;
+  #bookmarks: Bookmarks | undefined;
 
   constructor(options: ConstructorParameters<typeof Xterm>[0], widths: WidthProvider) {
     this.api = new Xterm({ ...options, allowProposedApi: true, logLevel: "off" });
@@ -38,7 +41,7 @@ export class Emulator {
     this.#plainAttributes = this.#core._inputHandler.getAttrData().extended.clone();
     this.reader = new LineReader(trackLinks(this.#core));
     repair(this.#core);
-    takeOverPrinting(this.#core, widths);
+    takeOverPrinting(this.#core, widths, () => this.#bookmarks);
   }
 
   get size(): Size {
@@ -91,6 +94,17 @@ export class Emulator {
     return this.#core.buffer.lines.maxLength;
   }
 
+  /** Made on first use, because following bookmarks slows each print a little. */
+  get bookmarks(): Bookmarks {
+    this.#bookmarks ??= new Bookmarks(this.#core);
+    return this.#bookmarks;
+  }
+
+  /** Counts the line feeds of output that is not parsed, because it would only scroll away. */
+  skip(text: Uint8Array): void {
+    if (this.#bookmarks) this.#bookmarks.lineFeeds += countLineFeeds(text);
+  }
+
   /** Applies output at once. The public `write` queues it behind a timer. */
   parse(output: string | Uint8Array): void {
     this.#core._inputHandler.parse(output);
@@ -98,7 +112,9 @@ export class Emulator {
 
   resize({ cols, rows }: Size): void {
     splitLongLines(this.#core, cols);
-    this.api.resize(cols, rows);
+    const resize = () => this.api.resize(cols, rows);
+    if (this.#bookmarks) this.#bookmarks.aroundResize(resize);
+    else resize();
   }
 
   /** `x` may be one past the last column, and the next character then wraps. */

@@ -94,8 +94,8 @@ export interface Core {
     ybase: number;
     scrollTop: number;
     scrollBottom: number;
-    /** `maxLength` counts the screen and the scrollback. */
-    lines: { get(index: number): BufferLine; maxLength: number };
+    /** `maxLength` counts the screen and the scrollback. `onTrim` tells how many of the oldest rows were dropped. */
+    lines: { get(index: number): BufferLine; maxLength: number; onTrim: IEvent<number> };
     getNullCell(attributes: CellAttributes): object;
   };
   coreService: {
@@ -126,6 +126,7 @@ export interface Core {
     eraseInDisplay(params: SequenceParams): void;
     onColor: IEvent<ColorRequest[]>;
     onRequestReset: IEvent<void>;
+    onLineFeed: IEvent<void>;
     /** The first bytes of a UTF-8 character that the last write cut off. */
     _utf8Decoder: { interim: Uint8Array };
     _parser: {

@@ -1,9 +1,11 @@
 /** Puts printable characters on the screen. Plain ASCII, which is most output, skips the emulator's general path. */
 
 import { cellWidth, type WidthProvider } from "../widths.ts";
+import type { Bookmarks } from "./bookmarks.ts";
 import { BgFlag, Content, type Core, EMPTY_CELL } from "./internals.ts";
 
-export function takeOverPrinting(core: Core, widths: WidthProvider): void {
+/** `bookmarks` gives the bookmarks to tell of each print, if the terminal has any. */
+export function takeOverPrinting(core: Core, widths: WidthProvider, bookmarks: () => Bookmarks | undefined): void {
   const handler = core._inputHandler;
 
   /** Writes ASCII up to the right edge, exactly as the emulator would, and returns where it stopped. */
@@ -36,7 +38,7 @@ export function takeOverPrinting(core: Core, widths: WidthProvider): void {
     return at;
   }
 
-  handler._parser.setPrintHandler((codePoints, start, end) => {
+  function print(codePoints: Uint32Array, start: number, end: number): void {
     let at = printAscii(codePoints, start, end);
     // At the right edge, let the emulator print one character so that it wraps, then return to the fast path.
     while (at < end && (codePoints[at] ?? 0) <= 0x7e && core.buffer.x >= core.cols) {
@@ -48,5 +50,13 @@ export function takeOverPrinting(core: Core, widths: WidthProvider): void {
     // Without wrapping, what the emulator leaves at the right edge would depend on how the output was split.
     const stride = core.coreService.decPrivateModes.wraparound ? end : 1;
     for (; at < end; at += stride) handler.print(codePoints, at, Math.min(at + stride, end));
+  }
+
+  handler._parser.setPrintHandler((codePoints, start, end) => {
+    const listener = bookmarks();
+    if (!listener) return print(codePoints, start, end);
+    const { row, x } = listener.cursor;
+    print(codePoints, start, end);
+    listener.notePrint(row, x);
   });
 }

@@ -66,6 +66,8 @@ test("every method of the table covers what a person typed", async () => {
   const CALLS: Record<keyof typeof METHODS, object[]> = {
     status: [{ session }],
     list: [{}],
+    exec: [{ session, line: "never", timeoutMs: 20 }],
+    read: [{ session }, { session, all: true, grep: "got" }],
     find: [{ session, text: "p.u.", regex: true }],
     watch: [{ session }],
     wait: [

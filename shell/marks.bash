@@ -1,0 +1,35 @@
+# Makes an interactive bash send OSC 133 marks, from which trec learns when a command starts and how it ends.
+# bash reads this file in place of ~/.bashrc (--rcfile), or else runs it once from PROMPT_COMMAND. The prompt is left alone.
+
+__trec_mark() {
+  local status=$? started='\e]133;C;aid=trec\a'
+  printf '\e]133;D;%s;aid=trec\a\e]133;A;aid=trec\a' "$status" >/dev/tty
+  # bash prints PS0 after it has read a command and before it runs it.
+  [[ ${PS0-} == *"$started"* ]] || PS0+=$started
+  return "$status"
+}
+
+if [[ -n ${TREC_BASH_RC-} ]]; then
+  __trec_rc=$TREC_BASH_RC
+  unset TREC_BASH_RC
+  # shellcheck source=/dev/null
+  [[ -e $__trec_rc ]] && . "$__trec_rc"
+  unset __trec_rc
+else
+  # shellcheck disable=SC2016
+  PROMPT_COMMAND=${PROMPT_COMMAND/'. "$TREC_BASH_MARKS"'/:}
+  export -n PROMPT_COMMAND
+  unset TREC_BASH_MARKS
+  __trec_mark
+fi
+
+# The braces hide the hook from "set -x", and "&& :" keeps "set -e" from acting on the status that it passes on.
+__trec_hook='{ __trec_mark && :; } 2>/dev/null'
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+  # A later assignment to PROMPT_COMMAND replaces only the first element, so the hook is the second.
+  PROMPT_COMMAND=(: "$__trec_hook" ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"})
+else
+  # shellcheck disable=SC2128,SC2178
+  PROMPT_COMMAND=$__trec_hook$'\n'${PROMPT_COMMAND-}
+fi
+unset __trec_hook

@@ -1,0 +1,13 @@
+# Makes an interactive fish send OSC 133 marks, from which trec learns when a command starts and how it ends.
+
+function __trec_started --on-event fish_preexec
+    printf '\e]133;C;aid=trec\a'
+end
+
+function __trec_ended --on-event fish_postexec
+    printf '\e]133;D;%s;aid=trec\a' $status
+end
+
+function __trec_prompt --on-event fish_prompt --on-event fish_cancel
+    printf '\e]133;A;aid=trec\a'
+end

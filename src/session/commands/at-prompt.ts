@@ -1,0 +1,142 @@
+/**
+ * Tells whether a program is at its prompt. The screen gives a candidate, by a mark or by its text. It counts only once
+ * the program has also read all its input and is waiting for more, so output that looks like a prompt does not.
+ */
+
+import type { HostedProgram } from "../program/hosted-program.ts";
+import type { Recheck } from "../waits/watcher.ts";
+import { withoutEnding } from "./output-text.ts";
+import { knownPrompt, looksLikeContinuation, looksLikePrompt, looksLikeQuestion, type Prompt } from "./prompts.ts";
+
+/** A candidate counts only once there has been no input or output for `quietMs`. */
+type Candidate = Prompt & { quietMs: number };
+
+/** For a prompt that is only known by how it looks. */
+export const NEW_PROMPT_QUIET_MS = 250;
+/** For a shell with marks that has printed something, but has not started the line. */
+const UNSTARTED_QUIET_MS = 100;
+const MAX_POLL_MS = 50;
+
+export function quietMsOf({ lastOutputAt = 0, lastInputAt = 0 }: HostedProgram): number {
+  return performance.now() - Math.max(lastOutputAt, lastInputAt);
+}
+
+/** The revision at which each program was last checked, and the result. The check is too slow to repeat at each poll. */
+const readElsewhere = new WeakMap<HostedProgram, [revision: number, result: boolean]>();
+
+/** A shared ssh connection reads the terminal from a process that the program did not start. */
+function isReadElsewhere(program: HostedProgram): boolean {
+  const [revision, known = false] = readElsewhere.get(program) ?? [];
+  const result = revision === program.revision ? known : program.pty.isHeldElsewhere;
+  readElsewhere.set(program, [program.revision, result]);
+  return result;
+}
+
+/** Whether the program has dealt with all input, and all its output is on the screen. The order of the checks matters. */
+export function isReading(program: HostedProgram, recheckIn: Recheck): boolean {
+  const { pty } = program;
+  const quietMs = quietMsOf(program);
+  // No event tells when a process starts to read. It usually does so within a millisecond of its prompt.
+  recheckIn(Math.min(quietMs / 4, MAX_POLL_MS));
+  if (pty.hasUnreadInput) return false;
+  const hasReader = pty.hasWaitingReader !== false || (quietMs > NEW_PROMPT_QUIET_MS && isReadElsewhere(program));
+  return hasReader && !pty.hasUnreadOutput;
+}
+
+/** The shell has marks, but none has come since the line was entered. */
+function beforeStart({ commands, pty, terminal }: HostedProgram): Candidate | undefined {
+  const line = terminal.textBeforeCursor();
+  const quietMs = UNSTARTED_QUIET_MS;
+  if (commands.prompts.includes(line)) return { kind: "rejected", quietMs };
+  // Behind ssh, the mark may only be late.
+  return looksLikeContinuation(line) || pty.foregroundGroup === pty.pid ? { kind: "continuation", quietMs } : undefined;
+}
+
+function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | undefined {
+  const { commands, terminal } = program;
+  const { entry, reader, prompts, phase } = commands;
+  const line = terminal.textBeforeCursor();
+  if (line.trim() === "") return undefined;
+  const isSameProgram = reader.group === entry?.reader.group;
+  // The shell will mark its own prompt, so this can only be that of a program that the line has started.
+  const isInsideCommand = phase === "running" && !entry?.isNested;
+  if (isInsideCommand && isSameProgram && !reader.isRaw) return undefined;
+
+  const isContinued = entry && (line !== entry.prompt || !prompts.includes(line));
+  if (isContinued && isSameProgram && !isInsideCommand && looksLikeContinuation(line) && !hasAnswered(program))
+    return { kind: "continuation", quietMs: reader.hasBracketedPaste ? UNSTARTED_QUIET_MS : 0 };
+
+  const typedAt = entry && !entry.isAhead ? knownPrompt(entry.prompt, entry.reader) : undefined;
+  const candidates = [...prompts.all, ...(typedAt && !looksLikeContinuation(line) ? [typedAt] : [])];
+  const matching = candidates.filter(({ pattern, reader: { group } }) => group === reader.group && pattern.test(line));
+  // Of `$ ` and `~/app$ `, the longer one explains more of the line.
+  const [known] = matching.sort((a, b) => line.search(a.pattern) - line.search(b.pattern));
+  if (known) {
+    const isSetUp = known.reader.isRaw === reader.isRaw && known.reader.hasBracketedPaste === reader.hasBracketedPaste;
+    const kind = known === typedAt && line.includes("?") ? "question" : "known";
+    return isSetUp ? { ...known, kind, quietMs: isInsideCommand ? NEW_PROMPT_QUIET_MS : 0 } : undefined;
+  }
+
+  const isLineEditor = reader.hasBracketedPaste && !looksLikeQuestion(line);
+  if (!isGuessAllowed || !(isLineEditor || looksLikePrompt(line)) || terminal.frame().cursor === null) return undefined;
+  const isSameEditor = isLineEditor && isSameProgram && entry.reader.hasBracketedPaste && !isInsideCommand;
+  const isCertain = looksLikePrompt(line) && (isSameEditor || (!entry && program.pty.hasWaitingReader));
+  return { kind: "new", quietMs: isCertain ? 0 : NEW_PROMPT_QUIET_MS };
+}
+
+/** Whether more lines have been printed since Enter than the echo accounts for. */
+function hasAnswered({ commands: { entry }, terminal }: HostedProgram): boolean {
+  if (!entry || entry.reader.hasBracketedPaste) return false;
+  return terminal.lineFeeds - entry.lineFeeds > entry.text.split("\n").length - 1;
+}
+
+function candidateOf(program: HostedProgram, isGiven?: (text: string) => boolean): Candidate | undefined {
+  const { commands, terminal, lastOutputAt = 0, lastInputAt = 0 } = program;
+  const { phase, entry } = commands;
+  if (phase === "prompt") {
+    // The prompt's text comes after its mark, and a key such as Ctrl-C brings a new prompt.
+    const isDrawn = terminal.textBeforeCursor() !== "" && lastOutputAt > lastInputAt;
+    return { kind: "marked", quietMs: isDrawn ? 0 : NEW_PROMPT_QUIET_MS };
+  }
+  const isAtOldPrompt = entry?.lineFeeds === terminal.lineFeeds && entry.echo !== "none";
+  if (isAtOldPrompt || phase === "finished") return undefined;
+  if (phase === "entered") return beforeStart(program);
+  const candidate = byText(program, !isGiven);
+  if (candidate?.kind !== "known" && isGiven?.(terminal.textBeforeCursor())) return { kind: "new", quietMs: 0 };
+  return candidate && lastOutputAt < lastInputAt ? { ...candidate, quietMs: NEW_PROMPT_QUIET_MS } : candidate;
+}
+
+/** The prompt at which the program waits now, if any. `isGiven` recognizes a prompt that the user has described. */
+export function promptOf(
+  program: HostedProgram,
+  recheckIn: Recheck,
+  isGiven?: (text: string) => boolean,
+): Prompt | undefined {
+  const { terminal } = program;
+  if (program.exit || terminal.onAlternateScreen || terminal.synchronizedUpdate !== undefined) return undefined;
+  if (program.commands.idleAt) return program.commands.idleAt;
+  const candidate = candidateOf(program, isGiven);
+  // The terminal's settings can change with no output.
+  if (!candidate) return void recheckIn(Math.min(Math.max(quietMsOf(program), 1), MAX_POLL_MS));
+  const remainingMs = candidate.quietMs - quietMsOf(program);
+  if (remainingMs > 0) return void recheckIn(remainingMs);
+  return isReading(program, recheckIn) ? candidate : undefined;
+}
+
+/** Collects the output up to `prompt`, which `promptOf` has just found, and remembers the prompt. */
+export function acceptPrompt({ commands, terminal }: HostedProgram, prompt: Prompt): void {
+  const { kind, pattern, withUpperLine } = prompt;
+  const line = terminal.textBeforeCursor();
+  commands.collect((text) => {
+    if (kind === "question") return text;
+    const start = [withUpperLine, pattern].map((each) => (each ? text.search(each) : -1)).find((at) => at >= 0);
+    return pattern ? text.slice(0, start) : withoutEnding(text, line);
+  });
+  commands.transcript.forgetEchoes();
+  if (kind === "question") return;
+  if (kind === "rejected") Object.assign(commands, { phase: "prompt", status: 1 });
+  if (kind === "new") commands.learnPrompt();
+  // What stands at the cursor later on is a background job's output, unless it is the prompt again.
+  const again = pattern ?? knownPrompt(line, commands.reader)?.pattern;
+  commands.idleAt = { kind: kind === "continuation" ? kind : "known", pattern: again, withUpperLine };
+}

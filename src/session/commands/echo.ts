@@ -1,0 +1,94 @@
+/** Finds the echo of a typed line among a terminal's rows, so that it is not taken for the program's output. */
+
+import type { Line } from "../../screen/frame.ts";
+import { lineText, textBetween, visibleText } from "../../screen/text.ts";
+import type { Excerpt } from "../../terminal/terminal.ts";
+import { hasKeys, type TypedLine } from "./typed-line.ts";
+
+/** For each row that holds echo, the column where it starts. It runs to the end of the row. */
+export type Echo = Map<number, number>;
+
+/** Line editors indent and wrap as they like, so text is compared without its blanks. */
+const withoutBlanks = (text: string) => text.replace(/\s+/g, "").normalize();
+
+/** The length of the longest start of `text` that `row` ends with. */
+function overlap(row: string, text: string): number {
+  let length = Math.min(row.length, text.length);
+  while (length > 0 && !row.endsWith(text.slice(0, length))) length--;
+  return length;
+}
+
+/** The column of the character that has `count` other non-blank characters before it. */
+function columnAfter({ cells }: Line, count: number): number {
+  let seen = 0;
+  for (const [column, cell] of cells.entries()) {
+    seen += withoutBlanks(visibleText(cell)).length;
+    if (seen > count) return column;
+  }
+  return 0;
+}
+
+/**
+ * If `text` starts on row `first`: its column there, and its last row. Each row that it wraps onto may start with a
+ * continuation prompt. Text that breaks off at the cursor counts, because the rest of its echo may be on its way.
+ */
+function textAt({ lines, cursor }: Excerpt, first: number, text: string): { x: number; lastY: number } | undefined {
+  let [rest, x] = [text, 0];
+  for (let y = first; y < lines.length; y++) {
+    const row = withoutBlanks(lineText(lines[y] as Line));
+    const at = row.lastIndexOf(rest);
+    const length = at < 0 ? overlap(row, rest) : rest.length;
+    if (length === 0) return undefined;
+    if (y === first) x = columnAfter(lines[y] as Line, at < 0 ? row.length - length : at);
+    if (at >= 0 || y === cursor.y) return { x, lastY: y };
+    rest = rest.slice(length);
+  }
+  return undefined;
+}
+
+/** The rows of the line that was typed on, if that line still starts with its prompt. */
+function rowsAtPrompt({ lines, bookmarkY }: Excerpt, typed: TypedLine): number[] {
+  if (bookmarkY < 0 || bookmarkY >= lines.length) return [];
+  const rows = [bookmarkY];
+  while (lines[bookmarkY + rows.length]?.wrapped) rows.push(bookmarkY + rows.length);
+  const text = rows.map((y) => lineText(lines[y] as Line)).join("");
+  // After a bare Enter, anything more on the line is output.
+  if (!hasKeys(typed)) return text.trimEnd() === typed.prompt.trimEnd() ? rows : [];
+  const isPrompt =
+    typed.echo === "program" ? typed.prompt !== "" : /\S.*[^\p{L}\p{N}]$|^[^\p{L}\p{N}\s]$/u.test(typed.prompt);
+  return isPrompt && text.startsWith(typed.prompt) ? rows : [];
+}
+
+/**
+ * The excerpt's bookmark must be at the line that was typed on.
+ * `isPrompt` recognizes a prompt, after which a line that was typed ahead is shown a second time.
+ */
+export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: string) => boolean): Echo {
+  const echo: Echo = new Map();
+  if (typed.echo === "none" || excerpt.bookmarkY < 0) return echo;
+  for (const y of rowsAtPrompt(excerpt, typed)) echo.set(y, 0);
+  if (typed.isEdited) return echo;
+  const { lines, bookmarkY } = excerpt;
+  const isAtPrompt = echo.size > 0;
+  // Otherwise the program may never show the keys, and text like them that comes later is its answer.
+  const mayComeLater = typed.echo === "kernel" || typed.wasShown;
+  let from = isAtPrompt || !mayComeLater ? bookmarkY : 0;
+  for (const [index, text] of typed.text.split("\n").map(withoutBlanks).entries()) {
+    if (text === "") continue;
+    const end = index === 0 && (isAtPrompt || !mayComeLater) ? bookmarkY + 1 : lines.length;
+    let isFirst = true;
+    for (let y = from; y < (isFirst ? end : lines.length); y++) {
+      const found = textAt(excerpt, y, text);
+      if (!found) continue;
+      const followsPrompt = isPrompt(textBetween(lines[y] as Line, 0, found.x));
+      if (!isFirst && !followsPrompt) continue;
+      const continuesEcho = index > 0 && typed.echo === "program";
+      for (let row = continuesEcho ? from : y; row <= found.lastY; row++)
+        echo.set(row, row > y || followsPrompt || continuesEcho ? 0 : (echo.get(row) ?? found.x));
+      if (isFirst) from = found.lastY + 1;
+      if (isAtPrompt && !typed.isAhead) break;
+      isFirst = false;
+    }
+  }
+  return echo;
+}

@@ -1,0 +1,161 @@
+/** `exec` types a line at a program's prompt, and returns what it printed once the prompt is back. `read` catches up. */
+
+import { badInput, cannotRun, type TrecError } from "../../base/errors.ts";
+import { shellStatus } from "../../pty/exit-status.ts";
+import type { CommandOutput, ExecRequest, ReadRequest } from "../contract.ts";
+import { EXEC_OPTIONS } from "../options/calls.ts";
+import type { HostedProgram } from "../program/hosted-program.ts";
+import { failure } from "../waits/failures.ts";
+import { compileRegex, withinTimeLimit } from "../waits/pattern.ts";
+import type { Recheck } from "../waits/watcher.ts";
+import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, promptOf, quietMsOf } from "./at-prompt.ts";
+import { type LineKeys, refuseTabs, takeKeys } from "./line-keys.ts";
+import { lastLines, type OutputText, splitLines } from "./output-text.ts";
+import { isReady, type Prompt } from "./prompts.ts";
+
+type PromptTest = ((text: string) => boolean) | undefined;
+
+const NOTHING_TO_RUN = /^\s*(#.*)?\s*$/;
+
+/** An error that shows the screen. Its exit code is 3, because `exec` passes on a command's own 1. */
+function notTyped(program: HostedProgram, code: string, reason: string, advice: string): TrecError {
+  const { hint, details } = failure(program, code, reason, advice);
+  return cannotRun(code, `${reason} The line was not typed.`, hint, details);
+}
+
+function promptTest({ prompt, flags }: ExecRequest): PromptTest {
+  if (prompt === undefined) return undefined;
+  const { source, flags: ownFlags } = compileRegex(prompt, flags);
+  const atEnd = new RegExp(`(?:${source}) *$`, ownFlags.replace(/[gmy]/g, ""));
+  return (text) => text !== "" && withinTimeLimit(prompt, () => atEnd.test(text) || atEnd.test(text.trimEnd()));
+}
+
+/** Whether the program waits after something like a question. The line is then its answer. */
+function isAsking(program: HostedProgram, recheckIn: Recheck): boolean {
+  if (program.terminal.onAlternateScreen || !/\S.*[^\p{L}\p{N}%.]$/u.test(program.terminal.textBeforeCursor()))
+    return false;
+  recheckIn(NEW_PROMPT_QUIET_MS / 5);
+  return quietMsOf(program) >= NEW_PROMPT_QUIET_MS && isReading(program, recheckIn);
+}
+
+/** A line that is typed while another runs would be given the output and the status of that one. */
+async function awaitTurn(program: HostedProgram, isGiven: PromptTest, timeoutMs: number, signal?: AbortSignal) {
+  const { commands, terminal } = program;
+  const check = (recheckIn: Recheck) => {
+    if (program.exit) throw notTyped(program, "program_exited", "The program has ended.", "");
+    const isSettled = quietMsOf(program) >= NEW_PROMPT_QUIET_MS;
+    if (terminal.onAlternateScreen && isSettled && isReading(program, recheckIn))
+      throw notTyped(
+        program,
+        "full_screen",
+        "A full-screen program is open.",
+        'Work it with "send", or quit it first.',
+      );
+    const { draft } = commands;
+    const line = terminal.textBeforeCursor();
+    if (
+      draft &&
+      draft.prompt !== "" &&
+      line.startsWith(draft.prompt) &&
+      /[^^C\s]/.test(line.slice(draft.prompt.length))
+    ) {
+      if (!isSettled) return void recheckIn(NEW_PROMPT_QUIET_MS / 5);
+      throw notTyped(program, "line_not_empty", "Other text is typed at the prompt.", "Send enter or ctrl-c first.");
+    }
+    const prompt = promptOf(program, recheckIn, isGiven);
+    if (prompt) acceptPrompt(program, prompt);
+    else if (terminal.onAlternateScreen) recheckIn(NEW_PROMPT_QUIET_MS / 5);
+    if (prompt) return true;
+    if (!isAsking(program, recheckIn)) return undefined;
+    commands.collect();
+    return true;
+  };
+  if (await program.until(check, timeoutMs, signal)) return;
+  const advice = 'If a command still runs, wait for it or send ctrl-c. If this is a prompt, describe it with "prompt".';
+  throw notTyped(program, "no_prompt", `No prompt came within ${timeoutMs} ms.`, advice);
+}
+
+function whatIsAwaited({ terminal, pty }: HostedProgram, prompt: Prompt | undefined): CommandOutput["waitsFor"] {
+  if (prompt?.kind === "continuation") return "rest-of-line";
+  if (terminal.onAlternateScreen) return "full-screen";
+  return prompt || (pty.hasWaitingReader && terminal.textBeforeCursor() !== "") ? "input" : undefined;
+}
+
+function resultOf(program: HostedProgram, prompt: Prompt | undefined, output: OutputText): CommandOutput {
+  const { commands, terminal, exit } = program;
+  const text = { output: output.text, omittedLines: output.omittedLines };
+  if (exit) return { ...text, exit: shellStatus(exit), state: "ended" };
+  if (!prompt || !isReady(prompt)) {
+    const waitsFor = whatIsAwaited(program, prompt);
+    return { ...text, exit: null, state: "running", ...(waitsFor && { waitsFor }) };
+  }
+  if (prompt.kind === "new") return { ...text, exit: null, state: "done", prompt: terminal.textBeforeCursor() };
+  if (commands.phase !== "prompt") return { ...text, exit: null, state: "done" };
+  // After a blank line or a comment, a shell repeats the status of the command before.
+  const { entry, status } = commands;
+  const ranNothing =
+    entry && !entry.isEdited && !entry.isNested && NOTHING_TO_RUN.test(entry.text) && output.text === "";
+  return { ...text, exit: ranNothing ? 0 : status, state: "done" };
+}
+
+/** `type` writes keys, as a step does. */
+export async function exec(
+  program: HostedProgram,
+  request: ExecRequest,
+  type: (line: LineKeys) => Promise<void>,
+  signal?: AbortSignal,
+): Promise<CommandOutput> {
+  const { commands } = program;
+  const { timeoutMs = EXEC_OPTIONS.timeoutMs.default } = request;
+  const line = request.line.replace(/\r\n?/g, "\n").replace(/\n$/, "");
+  if (/[\0-\x08\x0b-\x1f\x7f]/.test(line))
+    throw badInput("usage", "The line holds a control character.", 'Press keys with "send", such as ctrl-c or escape.');
+  const isGiven = promptTest(request);
+  const deadline = performance.now() + timeoutMs;
+  await awaitTurn(program, isGiven, timeoutMs, signal);
+
+  const lines = line.split("\n");
+  refuseTabs(program, line);
+  // A block that is still open after an indented last line is ended by a blank line, as a person would end it.
+  let mayEndBlock = /\n[ \t]+\S.*$/.test(line) && commands.phase !== "prompt";
+  const check = (recheckIn: Recheck) => (program.exit ? null : promptOf(program, recheckIn, isGiven));
+  let prompt: Prompt | undefined;
+  commands.transcript.beginCommand();
+  try {
+    while (lines.length > 0) {
+      await type(takeKeys(program, lines, prompt));
+      prompt = (await program.until(check, deadline - performance.now(), signal)) ?? undefined;
+      if (!prompt) break;
+      acceptPrompt(program, prompt);
+      if (prompt.kind === "question") break;
+      if (lines.length > 0 || !mayEndBlock || prompt.kind !== "continuation") continue;
+      lines.push("");
+      mayEndBlock = false;
+    }
+  } catch (error) {
+    commands.transcript.endCommand(false);
+    throw error;
+  }
+  if (!prompt) commands.collect();
+  const result = resultOf(program, prompt, lastLines(commands.transcript.endCommand(true), request.maxLines));
+  return lines.length > 0 ? { ...result, untypedLines: lines.length } : result;
+}
+
+export function read(program: HostedProgram, { all, tail, grep, flags, maxLines }: ReadRequest): CommandOutput {
+  const filter = grep === undefined ? undefined : compileRegex(grep, flags?.replace(/[gy]/g, ""));
+  const { commands, pty } = program;
+  pty.catchUp();
+  const prompt = promptOf(program, () => {});
+  if (prompt) acceptPrompt(program, prompt);
+  else commands.collect();
+  const unread = commands.transcript.takeUnread();
+  const { text, omittedLines } = all ? commands.transcript.everything() : unread;
+  const isWanted = (line: string) => filter?.test(line.replace(/\n$/, "")) ?? true;
+  const lines = withinTimeLimit(grep ?? "", () => splitLines(text).filter(isWanted));
+  // Lines before the tail were not asked for, so they do not count as left out.
+  const wanted =
+    tail !== undefined && tail <= lines.length
+      ? { text: lines.slice(lines.length - tail).join(""), omittedLines: 0 }
+      : { text: lines.join(""), omittedLines };
+  return resultOf(program, prompt, lastLines(wanted, maxLines));
+}

@@ -1,0 +1,175 @@
+/** Follows the lines that are typed into a program on the main screen, and the marks with which a shell answers them. */
+
+import type { Pty } from "../../pty/pty.ts";
+import { lineText } from "../../screen/text.ts";
+import type { ShellMark } from "../../terminal/shell-marks.ts";
+import type { Bookmark, Terminal } from "../../terminal/terminal.ts";
+import { withoutEnding } from "./output-text.ts";
+import { KnownPrompts, looksLikeContinuation, looksLikePrompt, type Prompt, type ReaderState } from "./prompts.ts";
+import { type PromptRemover, Transcript } from "./transcript.ts";
+import { addKeys, type TypedLine } from "./typed-line.ts";
+
+/**
+ * What the marks say that the shell is doing. `entered`: it has been sent a line, and has not started it.
+ * `finished`: the line has ended, and the prompt is still to come. `unmarked`: no mark has come.
+ */
+export type ShellPhase = "unmarked" | "prompt" | "entered" | "running" | "finished";
+
+/** A typed line, with the state in which it was begun. */
+export interface Entry extends TypedLine {
+  reader: ReaderState;
+  /** It went to a command that a shell with marks is running, such as a REPL or a nested shell. */
+  isNested: boolean;
+  /** The terminal's count of line feeds at its last key. */
+  lineFeeds: number;
+  hasStarted: boolean;
+}
+
+export class CommandTracker {
+  readonly prompts = new KnownPrompts();
+  readonly transcript: Transcript;
+  /** Where the answer to `entry` starts. */
+  readonly answerStart: Bookmark;
+  phase: ShellPhase = "unmarked";
+  /** The exit status of the last line, once a mark has given it. */
+  status: number | null = null;
+  /** The line that is being typed, and the last one that was entered. */
+  draft: Entry | undefined;
+  entry: Entry | undefined;
+  /** The prompt at which the program was found, if it has been sent nothing since. */
+  idleAt: Prompt | undefined;
+
+  readonly #terminal: Terminal;
+  readonly #pty: Pty;
+  /** Whether trec's own hooks have marked the command that runs now. Its output may then contain others' marks. */
+  #ignoresOtherMarks = false;
+  /** The text of the shell's last marked prompt, and whether the one that is due has yet to be read. */
+  #markedPrompt = "";
+  #isPromptDue = false;
+
+  constructor(terminal: Terminal, pty: Pty, scrollback: number) {
+    this.#terminal = terminal;
+    this.#pty = pty;
+    this.transcript = new Transcript(terminal, this.prompts, scrollback);
+    this.answerStart = terminal.placeBookmark();
+  }
+
+  get reader(): ReaderState {
+    const { lineSettings, foregroundGroup: group } = this.#pty;
+    return { group, isRaw: !lineSettings.canonical, hasBracketedPaste: this.#terminal.modes.bracketedPaste };
+  }
+
+  /** Call before keys are written. Returns whether they enter a line. */
+  input(bytes: Uint8Array): boolean {
+    const terminal = this.#terminal;
+    if (terminal.onAlternateScreen) {
+      this.idleAt = undefined;
+      return false;
+    }
+    const line = this.#currentDraft() ?? this.#beginDraft();
+    this.idleAt = undefined;
+    addKeys(line, bytes);
+    line.lineFeeds = terminal.lineFeeds;
+    this.draft = line.isEntered ? undefined : line;
+    if (!line.isEntered) return false;
+
+    const lastLine = line.text.trim().split("\n").at(-1) ?? "";
+    line.wasShown = terminal.textBeforeCursor().includes(lastLine);
+    line.isNested = this.phase === "running";
+    if (line.isNested) this.#ignoresOtherMarks = false;
+    else this.status = null;
+    if (this.phase === "prompt") this.phase = "entered";
+    this.entry = line;
+    terminal.placeBookmark(this.answerStart);
+    return true;
+  }
+
+  mark({ kind, status, isOwn }: ShellMark): void {
+    if (isOwn) this.#ignoresOtherMarks = true;
+    else if (this.#ignoresOtherMarks) return;
+    if (kind === "started") this.#start();
+    else this.#end(kind, status, isOwn);
+  }
+
+  #end(kind: "finished" | "prompt", status: number | null, isOwn: boolean): void {
+    const { phase, entry } = this;
+    // Marks that are part of a prompt's text come again whenever a line editor draws it again.
+    if (phase === "prompt" && (kind === "finished" || !isOwn)) return;
+    if (phase === "entered" && kind === "prompt" && !isOwn) return;
+    this.collect();
+    this.transcript.forgetEchoes();
+    // A shell that does not start a line may repeat the status of the one before.
+    const isRejected = phase === "entered" && isOwn && entry?.reader.hasBracketedPaste;
+    if (phase !== "finished" && phase !== "prompt") this.status = isRejected ? status || 1 : status;
+    this.phase = kind;
+    this.#isPromptDue = true;
+    this.idleAt = undefined;
+  }
+
+  /** Collects the output so far. `removePrompt` is for a prompt that was recognized by its text. */
+  collect(removePrompt?: PromptRemover): void {
+    if (this.phase === "prompt") this.#collectAtMarkedPrompt();
+    else if (this.phase === "finished") this.transcript.skip();
+    else this.transcript.collect(removePrompt);
+  }
+
+  /** Remembers the text before the cursor as a prompt. */
+  learnPrompt(): void {
+    const terminal = this.#terminal;
+    const { lines, cursor } = terminal.frame();
+    const upperLine = cursor && lines[cursor.y]?.wrapped === false ? lines[cursor.y - 1] : undefined;
+    this.prompts.learn(terminal.textBeforeCursor(), upperLine && lineText(upperLine).trimEnd(), this.reader);
+  }
+
+  #start(): void {
+    const { entry } = this;
+    // A shell marks each command of a text that was pasted.
+    if (this.phase === "running" && (entry?.hasStarted ?? true)) return;
+    if (entry) entry.hasStarted = true;
+    this.phase = "running";
+    this.status = null;
+    this.transcript.skip();
+    this.transcript.forgetEchoes();
+    this.#terminal.placeBookmark(this.answerStart);
+  }
+
+  /** What follows a prompt's mark is the prompt, and then whatever a background job prints. */
+  #collectAtMarkedPrompt(): void {
+    this.transcript.collect((text) => {
+      const isWholePrompt = this.#isPromptDue && text !== "" && !text.endsWith("\n");
+      if (text !== "") this.#isPromptDue = false;
+      const prompt = this.#markedPrompt;
+      if (isWholePrompt && !(prompt && text.startsWith(prompt))) this.#markedPrompt = text;
+      const rest = text.startsWith(this.#markedPrompt) ? text.slice(this.#markedPrompt.length) : text;
+      // A shell draws its prompt again after it reports on a job.
+      return withoutEnding(rest, this.#markedPrompt);
+    });
+  }
+
+  /** The draft, unless the program has left its line, as it does after a key that answers a question. */
+  #currentDraft(): Entry | undefined {
+    const { draft } = this;
+    if (!draft || draft.lineFeeds === this.#terminal.lineFeeds) return draft;
+    const line = this.#terminal.textBeforeCursor();
+    const isShown = draft.text !== "" && line.endsWith(draft.text.slice(-1));
+    return isShown || (draft.isEdited && line !== draft.prompt && line.startsWith(draft.prompt)) ? draft : undefined;
+  }
+
+  #beginDraft(): Entry {
+    const terminal = this.#terminal;
+    const prompt = terminal.textBeforeCursor();
+    const { echo, canonical } = this.#pty.lineSettings;
+    const isUnanswered = this.entry?.lineFeeds === terminal.lineFeeds && this.entry.echo !== "none";
+    const isPrompt = looksLikePrompt(prompt) || looksLikeContinuation(prompt) || this.phase === "prompt";
+    const isAhead = !this.idleAt && (isUnanswered || prompt === "" || this.phase === "entered");
+    if (isPrompt && !isUnanswered && !looksLikeContinuation(prompt)) this.learnPrompt();
+    this.collect(isPrompt ? (text) => withoutEnding(text, prompt) : undefined);
+    const line: Entry = {
+      ...{ prompt, text: "", isEdited: false, isAhead, isEntered: false },
+      echo: echo ? "kernel" : canonical ? "none" : "program",
+      ...{ reader: this.reader, isNested: false, wasShown: false, lineFeeds: 0, hasStarted: false },
+    };
+    this.transcript.expectEcho(line);
+    return line;
+  }
+}
