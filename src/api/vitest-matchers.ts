@@ -16,6 +16,11 @@ export interface MatcherOptions {
   timeoutMs?: number;
 }
 
+export interface TextMatcherOptions extends MatcherOptions {
+  /** Judge only this match of the text, from 0. */
+  nth?: number;
+}
+
 /** Only the given fields are checked. A hidden cursor has no position or style. */
 export type CursorQuery = Partial<Cursor> & { visible?: boolean };
 
@@ -54,10 +59,10 @@ export async function matcherResult(state: MatcherState, session: Session, asser
   }
 }
 
-function expectThat(state: MatcherState, session: Session, request: ExpectRequest, options?: MatcherOptions) {
+function expectThat(state: MatcherState, session: Session, request: ExpectRequest, options?: TextMatcherOptions) {
   checkSession(session);
   const timeoutMs = timeoutOf(state, session, options);
-  return matcherResult(state, session, session.expect({ ...request, not: state.isNot, timeoutMs }));
+  return matcherResult(state, session, session.expect({ ...request, nth: options?.nth, not: state.isNot, timeoutMs }));
 }
 
 export function patternOf(text: string | RegExp): Pattern {

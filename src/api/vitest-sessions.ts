@@ -68,8 +68,8 @@ class Attempt {
 }
 
 /** Saves the screen on which a matcher failed. The recording follows when the test ends. */
-export function saveFailedScreen(session: Session, test: Test | undefined): Promise<string> {
-  return (test ? Attempt.of(test).artifactsOf(session) : new Artifacts(undefined)).saveScreen(session);
+export function saveFailedScreen({ whole }: Session, test: Test | undefined): Promise<string> {
+  return (test ? Attempt.of(test).artifactsOf(whole) : new Artifacts(undefined)).saveScreen(whole);
 }
 
 /** `launch` from `trec`, with the session closed when the test ends. Outside a test, close it yourself. */
@@ -97,4 +97,4 @@ export async function launch(
   return starting;
 }
 
-export const ownerOf = (session: Session) => owners.get(session);
+export const ownerOf = (session: Session) => owners.get(session.whole);

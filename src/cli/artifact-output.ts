@@ -43,7 +43,7 @@ export function captureOutputs(out: string, flags: OutputFlags): Output[] {
 
 type Captured = artifacts.Capture &
   Pick<SettledScreen, "outputBytes"> &
-  Partial<Pick<SettledScreen, "reason" | "exit" | "theme">>;
+  Partial<Pick<SettledScreen, "reason" | "exit" | "theme" | "region">>;
 
 /** Throws, before any program starts, if a path cannot be written or a screen of these sizes cannot be drawn. */
 export function artifactOutput(flags: OutputFlags, sizes: readonly Size[], context: Context) {
@@ -62,14 +62,14 @@ export function artifactOutput(flags: OutputFlags, sizes: readonly Size[], conte
   for (const path of Object.values(paths ?? {})) checkWritable(path);
 
   async function deliver(captured: Captured, signal?: AbortSignal): Promise<void> {
-    const { frame, output, outputBytes, reason, exit, theme } = captured;
+    const { frame, output, outputBytes, reason, exit, theme, region } = captured;
     optimizeLate();
     const themed = theme && flags.theme === undefined ? { ...look, theme } : look;
-    const truncated = formats.includes("ansi") && output.length < outputBytes;
+    const truncated = formats.includes("ansi") && !region && output.length < outputBytes;
     if (truncated) {
       context.notice(`The raw output is cut to ${output.length} of its ${outputBytes} bytes; --max-bytes keeps more.`);
     }
-    const summary = { reason, exit, cols: frame.cols, rows: frame.rows, truncated, text: screenText(frame.lines) };
+    const summary = { reason, exit, region, cols: frame.cols, rows: frame.rows, truncated, text: screenText(frame.lines) };
     if (paths) {
       await artifacts.writeArtifacts(paths, captured, themed, signal);
       return context.result({ ...summary, files: paths }, Object.values(paths).join("\n"));

@@ -31,7 +31,11 @@ export interface Results extends Omit<SessionResults, "status"> {
   launch: LiveStatus;
   saveRecording: { files: RecordingPaths };
   list: { sessions: ListedStatus[] };
-  snapshot: Pick<SettledScreen, "reason" | "exit"> & { text: string; frame?: FrameJson; files?: ArtifactPaths };
+  snapshot: Pick<SettledScreen, "reason" | "exit" | "region"> & {
+    text: string;
+    frame?: FrameJson;
+    files?: ArtifactPaths;
+  };
 }
 
 /** Calls a method, on this machine or another. */

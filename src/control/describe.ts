@@ -6,8 +6,9 @@ import { table } from "../base/table.ts";
 import { INITIAL_MODES } from "../input/modes.ts";
 import { describeExit } from "../pty/exit-status.ts";
 import type { Match } from "../screen/find.ts";
-import type { CommandOutput } from "../session/contract.ts";
-import type { ListedStatus, LiveStatus } from "./caller.ts";
+import { marksText } from "../screen/marks.ts";
+import type { CommandOutput, WaitRequest, WaitResult } from "../session/contract.ts";
+import type { ListedStatus, LiveStatus, Results } from "./caller.ts";
 
 function commandLine(command: readonly string[] = []): string {
   return command.map(shellWord).join(" ").replaceAll("\n", "\\n");
@@ -40,8 +41,22 @@ export function describeSessions(sessions: readonly ListedStatus[]): string {
   return table(sessions.map((status) => [status.session, stateOf(status), commandLine(status.command)]));
 }
 
+/** A line for each: the column, the row, and then each group as JSON. */
 export function describeMatches(matches: readonly Match[]): string {
-  return matches.map(({ x, y }) => `${x} ${y}`).join("\n");
+  const line = ({ x, y, groups = [] }: Match) => [x, y, ...groups.map((group) => JSON.stringify(group))].join(" ");
+  return matches.map(line).join("\n");
+}
+
+/** The match of a wait. After a wait for several texts, the first line is the one that matched, as it was given. */
+export function describeWaitMatch({ match, index }: Omit<WaitResult, "exit">, texts: WaitRequest["texts"]): string {
+  if (!match) return "";
+  const which = index === undefined ? undefined : texts?.[index];
+  return [typeof which === "object" ? which.text : (which ?? []), describeMatches([match])].flat().join("\n");
+}
+
+/** A shown screen's text, with its marks if it has them. */
+export function describeShown({ text, cursor = null, marks }: Partial<Results["show"]>): string | undefined {
+  return (marks ? text + marksText(cursor, marks) : text)?.trimEnd();
 }
 
 const WAITS_FOR = {

@@ -1,7 +1,7 @@
 /** Declares the methods that run in the driver or the MCP server, and never in a keeper. host.ts implements them. */
 
 import { FORMATS } from "../render/artifacts.ts";
-import { SETTLE_OPTIONS } from "../session/options/calls.ts";
+import { REGION_OPTIONS, SETTLE_OPTIONS } from "../session/options/calls.ts";
 import { LAUNCH_OPTIONS, THEME_OPTION } from "../session/options/launch.ts";
 import { BOOLEAN, STRING } from "../session/options/option.ts";
 import type { MethodTable } from "./method.ts";
@@ -46,11 +46,12 @@ export const HOST_METHODS = {
         flag: false,
       },
       formats: { schema: { type: "array", items: { type: "string", enum: FORMATS } }, help: "Write only these" },
+      ...REGION_OPTIONS,
       ...PICTURE_OPTIONS,
       ...SETTLE_OPTIONS,
     },
     returns:
-      "`text`, `reason` and `exit`; then `files` by format with `out`, and otherwise `frame` as in a `.json` capture.",
+      "`text`, `reason` and `exit`; then `files` by format with `out`, and otherwise `frame` as in a `.json` capture. A region adds `region`.",
   },
   saveRecording: {
     summary: "Save the recording that `keepRecording` has kept, and its player. It works after `close` too.",

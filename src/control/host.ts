@@ -96,15 +96,16 @@ export class Host {
   }
 
   async #snapshot(params: Params<"snapshot">, signal?: AbortSignal): Promise<Results["snapshot"]> {
-    const { session, out, settleMs, deadlineMs, agent, ...saveOptions } = params;
-    const request = { settleMs, deadlineMs, output: out !== undefined, agent };
+    const { session, out, settleMs, deadlineMs, within, pane, agent, ...saveOptions } = params;
+    const request = { settleMs, deadlineMs, within, pane, output: out !== undefined, agent };
     const snapshot = new Snapshot(await remoteControls(this.call, session).screen(request, signal));
-    const { text, reason, exit } = snapshot;
-    if (out === undefined) return { text, reason, exit, frame: snapshot.toJSON() };
+    const { text, reason, exit, region } = snapshot;
+    if (out === undefined) return { text, reason, exit, region, frame: snapshot.toJSON() };
     return {
       text,
       reason,
       exit,
+      region,
       files: await snapshot.save(out, { ...saveOptions, formats: params.formats?.slice() }),
     };
   }

@@ -8,10 +8,12 @@ import { STEPS_HELP } from "../input/steps.ts";
 import { packageVersion } from "../package.ts";
 import { describeExit } from "../pty/exit-status.ts";
 import { Snapshot } from "../render/snapshot.ts";
+import { describeHighlights } from "../screen/marks.ts";
+import { formatArea } from "../screen/region.ts";
 import { BOOLEAN, describeOption, type OptionTable } from "../session/options/option.ts";
 import { asAgent } from "./as-agent.ts";
 import type { Caller, MethodName, Params, Results } from "./caller.ts";
-import { describeMatches, describeOutput, describeSessions, describeStatus } from "./describe.ts";
+import { describeMatches, describeOutput, describeSessions, describeStatus, describeWaitMatch } from "./describe.ts";
 import { type Host, METHODS } from "./host.ts";
 import { checkParams, findMethod, paramsSchema } from "./method.ts";
 import { remoteControls } from "./remote-controls.ts";
@@ -36,13 +38,15 @@ interface McpTool<ToolParams> {
   run(params: ToolParams, call: Caller, signal: AbortSignal): Promise<string | CallToolResult["content"]>;
 }
 
-function screenReport({ text = "", cursor, reason, exit }: Partial<Results["show"]>): string {
+function screenReport({ text = "", cursor, reason, exit, region, marks }: Partial<Results["show"]>): string {
   const notes = [
+    region && `region ${formatArea(region)}`,
     exit ? `the program ${describeExit(exit)}` : cursor && `cursor at ${cursor.x},${cursor.y}`,
     reason === "deadline" && text !== "" && "still changing",
     text === "" && "blank screen",
   ].filter(Boolean);
-  return notes.length > 0 ? `${text}[${notes.join("; ")}]` : text;
+  const lines = [...(marks ? describeHighlights(marks) : []), ...(notes.length > 0 ? [`[${notes.join("; ")}]`] : [])];
+  return text + lines.join("\n");
 }
 
 /** Success needs no note, unless there would be no reply at all. */
@@ -76,7 +80,13 @@ const TOOLS: { [Name in MethodName]?: McpTool<Params<Name> & { image?: boolean }
   wait: {
     more: "Returns the screen.",
     readOnly: true,
-    run: (params, call, signal) => call("wait", { ...params, show: true, deadlineMs }, signal).then(screenReport),
+    async run(params, call, signal) {
+      const result = await call("wait", { ...params, show: true, deadlineMs }, signal);
+      const isWorthTelling = result.index !== undefined || result.match?.groups;
+      if (!isWorthTelling) return screenReport(result);
+      const match = describeWaitMatch(result, params.texts).replace(/\n(?=.*$)/, " at ");
+      return `${screenReport(result).trimEnd()}\n[matched ${match}]`;
+    },
   },
   show: {
     readOnly: true,
@@ -88,8 +98,9 @@ const TOOLS: { [Name in MethodName]?: McpTool<Params<Name> & { image?: boolean }
   },
   snapshot: {
     extraOptions: { image: { schema: BOOLEAN, help: "Return the picture. Default: true, unless out is given" } },
-    async run({ session, out, force, image = out === undefined }, call, signal) {
-      const screen = await remoteControls(call, session).screen({ output: out !== undefined, deadlineMs }, signal);
+    async run({ session, out, force, within, pane, image = out === undefined }, call, signal) {
+      const request = { output: out !== undefined, within, pane, deadlineMs };
+      const screen = await remoteControls(call, session).screen(request, signal);
       const snapshot = new Snapshot(screen);
       const files = out === undefined ? [] : Object.values(await snapshot.save(out, { force }));
       const text = files.join("\n") || screenReport({ ...screen, text: snapshot.text });

@@ -2,10 +2,12 @@
 
 import type { RecordingEvent } from "../recording/events.ts";
 import { packFrame, packLines, withoutData } from "../screen/pack.ts";
+import { isNoRegion } from "../screen/region.ts";
 import { screenText } from "../screen/text.ts";
 import type { FromAgent, ScreenRequest } from "../session/contract.ts";
 import type { LiveSession } from "../session/live-session.ts";
 import type { OptionValues } from "../session/options/option.ts";
+import { screenCursor } from "../session/shown.ts";
 import type { SESSION_METHODS } from "./session-methods.ts";
 
 export type SessionMethodName = keyof typeof SESSION_METHODS;
@@ -17,8 +19,18 @@ type Handler<Name extends SessionMethodName> = (
 ) => Promise<object>;
 
 async function show(live: LiveSession, request: ScreenRequest, signal?: AbortSignal) {
-  const { frame, scrollback, reason, exit } = await live.screen(request, signal);
-  return { text: screenText([...scrollback, ...frame.lines]), cursor: frame.cursor, reason, exit };
+  const screen = await live.screen(request, signal);
+  const { frame, scrollback, region, marks, reason, exit } = screen;
+  const text = screenText([...scrollback, ...frame.lines]);
+  return { text, cursor: screenCursor(screen), reason, exit, ...(region && { region }), ...(marks && { marks }) };
+}
+
+/** After steps or a wait that succeeded. If the region has gone, as when a click closed it, shows the whole screen. */
+function showAfter(live: LiveSession, request: ScreenRequest, signal?: AbortSignal) {
+  return show(live, request, signal).catch((error) => {
+    if (!isNoRegion(error)) throw error;
+    return show(live, { ...request, within: undefined, pane: undefined }, signal);
+  });
 }
 
 type MaybeShown = Partial<Awaited<ReturnType<typeof show>>>;
@@ -33,11 +45,11 @@ const HANDLERS = {
   read: (live, params) => live.read(params),
   async send(live, params, signal): Promise<MaybeShown> {
     await live.send(params, signal);
-    return params.show ? show(live, params, signal) : {};
+    return params.show ? showAfter(live, params, signal) : {};
   },
   async wait(live, params, signal) {
     const result = await live.wait(params, signal);
-    const shown: MaybeShown = params.show ? await show(live, params, signal) : {};
+    const shown: MaybeShown = params.show ? await showAfter(live, params, signal) : {};
     return { ...result, ...shown };
   },
   show,

@@ -12,6 +12,10 @@ export const session = {
 } as const;
 
 const show = { schema: BOOLEAN, help: "Then show the settled screen as text" } as const;
+const marks = {
+  ...calls.SHOW_OPTIONS.marks,
+  help: "In the screen that is shown, also tell what is selected or highlighted",
+};
 
 export const SESSION_METHODS = {
   exec: {
@@ -28,7 +32,7 @@ export const SESSION_METHODS = {
   send: {
     summary:
       "Perform steps in order: type, press keys, use the mouse, resize and wait. All are checked before the first is sent.",
-    params: { session, ...calls.SEND_OPTIONS, show, ...calls.SETTLE_OPTIONS },
+    params: { session, ...calls.SEND_OPTIONS, show, marks, ...calls.SETTLE_OPTIONS },
     returns: "Nothing, or with `show` the result of `show`.",
   },
   wait: {
@@ -40,7 +44,8 @@ export const SESSION_METHODS = {
   show: {
     summary: "Read the settled screen as text.",
     params: { session, ...calls.SHOW_OPTIONS },
-    returns: "`text`, `cursor`, `reason` (`exited`, `idle` or `deadline`) and `exit`.",
+    returns:
+      "`text`, `cursor`, `reason` (`exited`, `idle` or `deadline`) and `exit`. A region adds its rectangle as `region`, and `marks` adds `marks`.",
   },
   find: {
     summary: "List where text is on the screen now, as 0-based column x and row y.",
@@ -82,7 +87,8 @@ export const SESSION_METHODS = {
   screen: {
     summary: "Get the settled screen in a compact form, for a client that draws it itself.",
     params: { session, ...calls.SCREEN_OPTIONS },
-    returns: "`frame`, `scrollback`, `theme`, `output` (base64), `outputBytes`, `reason` and `exit`.",
+    returns:
+      "`frame`, `scrollback`, `theme`, `output` (base64), `outputBytes`, `reason` and `exit`; `region` and `marks` as in `show`.",
   },
   watch: {
     summary: "Get the screen as soon as it differs from a revision. Call it in a loop to follow a session.",

@@ -2,6 +2,7 @@ import { checkOutputs, withOutputs } from "../outputs/rule.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { Frame } from "../screen/frame.ts";
 import { type FrameJson, frameJson } from "../screen/frame-json.ts";
+import type { Rectangle } from "../screen/image.ts";
 import { screenText } from "../screen/text.ts";
 import type { Theme } from "../screen/theme.ts";
 import {
@@ -38,7 +39,10 @@ export function themeFrom(theme: string | Theme | undefined, record?: string): T
 
 /** One screen, frozen. It stays valid after its session has closed. */
 export class Snapshot {
+  /** Of a region, only that part, as a screen of its own. */
   readonly frame: Frame;
+  /** Where the region was. Undefined for the whole screen. */
+  readonly region?: Rectangle;
   /** Why the screen was taken when it was. */
   readonly reason: "exited" | "idle" | "deadline";
   /** Null if the program was still running. */
@@ -48,8 +52,9 @@ export class Snapshot {
   readonly #theme: Theme;
 
   /** @internal */
-  constructor(screen: Pick<Snapshot, "frame" | "reason" | "exit" | "output"> & { theme: Theme }) {
+  constructor(screen: Pick<Snapshot, "frame" | "region" | "reason" | "exit" | "output"> & { theme: Theme }) {
     this.frame = screen.frame;
+    this.region = screen.region;
     this.reason = screen.reason;
     this.exit = screen.exit;
     this.output = screen.output;

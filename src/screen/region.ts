@@ -1,6 +1,6 @@
 /** A region is a part of the screen that a caller names: a rectangle, a pane, or what the two have in common. */
 
-import { badInput } from "../base/errors.ts";
+import { badInput, TrecError } from "../base/errors.ts";
 import { type Area, encloses, overlap } from "./crop.ts";
 import type { Frame } from "./frame.ts";
 import type { Rectangle } from "./image.ts";
@@ -14,14 +14,19 @@ export interface RegionQuery {
   pane?: string | readonly string[];
 }
 
+const NO_REGION_CODES = ["no_pane", "ambiguous_pane", "outside_screen"] as const;
+
 /** Why a screen does not have the region. `message` is whole sentences, and may quote the screen. */
 export interface NoRegion {
-  code: "no_pane" | "ambiguous_pane" | "outside_screen";
+  code: (typeof NO_REGION_CODES)[number];
   message: string;
   advice: string;
 }
 
 export type Located = { area: Area; missing?: undefined } | { area?: undefined; missing: NoRegion };
+
+export const isNoRegion = (error: unknown) =>
+  error instanceof TrecError && NO_REGION_CODES.some((code) => code === error.code);
 
 export const formatArea = ({ x, y, width, height }: Rectangle) => `${x},${y},${width},${height}`;
 
@@ -30,6 +35,18 @@ export function parseArea(text: string): Rectangle {
   if (/^\d{1,9}(, ?\d{1,9}){3}$/.test(text) && width > 0 && height > 0) return { x, y, width, height };
   const hint = "Give X,Y,W,H: the column and row of its top left cell, from 0, then a width and a height of 1 or more.";
   throw badInput("usage", `${JSON.stringify(text)} is not a rectangle.`, hint);
+}
+
+/** The part of `outer` that `inner` names. */
+export function narrowRegion(outer: RegionQuery, inner: RegionQuery): RegionQuery {
+  const titles = [outer.pane ?? [], inner.pane ?? []].flat();
+  const [first, second = first] = [outer.within ?? [], inner.within ?? []].flat().map(parseArea);
+  const common = first && second && overlap(first, second);
+  if (first && !common) {
+    const message = `The rectangle ${inner.within} is outside ${outer.within}.`;
+    throw badInput("usage", message, "Columns and rows are those of the whole screen, in a region too.");
+  }
+  return { ...(common && { within: formatArea(common) }), ...(titles.length > 0 && { pane: titles }) };
 }
 
 /** Such as `the pane "Files"`. Empty for the whole screen. */

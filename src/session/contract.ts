@@ -8,6 +8,7 @@ import type { ExitStatus } from "../pty/exit-status.ts";
 import type { RecordingEvent, RecordingHeader } from "../recording/events.ts";
 import type { Match } from "../screen/find.ts";
 import type { Cursor, Frame, Line, Size } from "../screen/frame.ts";
+import type { Highlight } from "../screen/highlights.ts";
 import type { Rectangle } from "../screen/image.ts";
 import type { Theme } from "../screen/theme.ts";
 import type { ProfileName } from "../terminal/profiles.ts";
@@ -74,6 +75,8 @@ export interface SettledScreen {
   frame: Frame;
   /** Where the region is on the screen. Absent for the whole screen. */
   region?: Rectangle;
+  /** With `marks`, the highlighted text, in the coordinates of the whole screen. */
+  marks?: Highlight[];
   /** What ended the wait for the screen to settle. */
   reason: "exited" | "idle" | "deadline";
   exit: ExitStatus | null;
@@ -85,7 +88,7 @@ export interface SettledScreen {
   outputBytes: number;
 }
 
-export interface View extends Pick<SettledScreen, "frame" | "exit" | "theme"> {
+export interface View extends Pick<SettledScreen, "frame" | "region" | "exit" | "theme"> {
   /** A number that changes whenever the other fields may have changed. */
   revision: number;
   modes: InputModes;

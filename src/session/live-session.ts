@@ -12,7 +12,6 @@ import { checkOutputs } from "../outputs/rule.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { RecordingHeader } from "../recording/events.ts";
 import { describeFolder } from "../recording/folder.ts";
-import { cropFrame } from "../screen/crop.ts";
 import type { Match } from "../screen/find.ts";
 import { compileRegion } from "../screen/region.ts";
 import { DEFAULT_THEME } from "../screen/theme.ts";
@@ -32,6 +31,7 @@ import { KeptRecording } from "./record/kept-recording.ts";
 import { userShell } from "./record/recorded-launch.ts";
 import { sessionHeader, sessionRecorder } from "./record/recorder.ts";
 import { describeWait } from "./record/step-markers.ts";
+import { regionOutput, shownPart } from "./shown.ts";
 import { Mutex } from "./steps/mutex.ts";
 import { awaitPrompt, isNeedless, settingsToRun } from "./steps/recorded-steps.ts";
 import { StepRunner } from "./steps/step-runner.ts";
@@ -282,16 +282,16 @@ export class LiveSession implements Contract.Controls {
     }
     const reason = await settle(program, settleMs, deadlineMs, signal);
     program.recorder?.reportFailure();
-    const region = areaNow(program, request);
-    if (request.agent) this.#agentRecorder?.visit(request.agent, true);
-    const frame = program.terminal.frame();
+    const { shown, parts } = shownPart(program.terminal.frame(), areaNow(program, request), request.marks);
+    if (request.agent) this.#agentRecorder?.visit(request.agent, true, parts);
+    const drawn = request.output && shown.region ? regionOutput(shown.frame) : undefined;
     return {
-      ...(region ? { frame: cropFrame(frame, region), region } : { frame }),
+      ...shown,
       reason,
       exit: program.exit,
       theme: this.#settings.theme,
       scrollback: request.scrollback ? program.terminal.scrollback() : [],
-      output: request.output ? program.retained.bytes : new Uint8Array(),
+      output: drawn ?? (request.output ? program.retained.bytes : new Uint8Array()),
       outputBytes: program.retained.total,
     };
   }

@@ -2,6 +2,7 @@ import type { InputModes } from "../input/modes.ts";
 import type { ExitStatus } from "../pty/exit-status.ts";
 import type { LineSettings } from "../pty/native.ts";
 import type { Frame, Size } from "../screen/frame.ts";
+import type { Rectangle } from "../screen/image.ts";
 
 /** Who wrote input: a step, a person who is attached, or the terminal in reply to a query. */
 export type InputWriter = "step" | "person" | "reply";
@@ -36,8 +37,11 @@ export interface AgentCall {
 
 /** A recorder that also notes agents' calls. Those may come after `exit`, so its last call is `close`. */
 export interface AgentRecorder extends Recorder {
-  /** Notes that a call used the session. `looks` means that the call is given the current screen. */
-  visit(agent: AgentCall, looks: boolean): void;
+  /**
+   * Notes that a call used the session. `looks` means that the call is given the current screen, and `parts` are the
+   * rectangles that it is given cut out of their rows.
+   */
+  visit(agent: AgentCall, looks: boolean, parts?: readonly Rectangle[]): void;
   /** Notes that a call is returning. Its result or error may quote any of the terminal's text so far. */
   answer(agent: AgentCall): void;
   close(): void;

@@ -1,6 +1,7 @@
 /** Notes are markers in the recording of an agent's terminal that say who used it and when. A note's name is JSON. */
 
 import { parseObject } from "../../base/json.ts";
+import type { Rectangle } from "../../screen/image.ts";
 
 /** Identifies an agent's tool call. */
 export interface CallNames {
@@ -16,6 +17,8 @@ export interface CallNote extends CallNames {
   note: "call";
   /** The agent was given the screen as it is at this point. */
   looks: boolean;
+  /** The rectangles that it was given cut out of their rows: a region, and highlighted text. */
+  parts?: readonly Rectangle[];
 }
 
 export type Note =
@@ -29,9 +32,12 @@ export type Note =
   /** The recording has reached its limit, and stops. */
   | { note: "full" };
 
+const isRectangle = (value: Partial<Rectangle> | null) =>
+  [value?.x, value?.y, value?.width, value?.height].every((number) => Number.isInteger(number) && Number(number) >= 0);
+
 /** Undefined for a marker that is not a note. A field of the wrong type is dropped. */
 export function readNote(marker: string): Note | undefined {
-  const { note, session, callId, spoolBytes, looks, status } = parseObject(marker) ?? {};
+  const { note, session, callId, spoolBytes, looks, parts, status } = parseObject(marker) ?? {};
   if (note === "person" || note === "full") return { note };
   if (note === "exit") return { note, status: typeof status === "number" ? status : undefined };
   if ((note !== "call" && note !== "answer") || typeof session !== "string") return undefined;
@@ -40,5 +46,6 @@ export function readNote(marker: string): Note | undefined {
     callId: typeof callId === "string" ? callId : undefined,
     spoolBytes: typeof spoolBytes === "number" ? spoolBytes : 0,
   };
-  return note === "call" ? { note, ...names, looks: looks === true } : { note, ...names };
+  if (note === "answer") return { note, ...names };
+  return { note, ...names, looks: looks === true, ...(Array.isArray(parts) && { parts: parts.filter(isRectangle) }) };
 }

@@ -11,12 +11,13 @@ import { type ExitStatus, shellStatus } from "../../pty/exit-status.ts";
 import type { EventBody, RecordingEvent } from "../../recording/events.ts";
 import { TrecWriter } from "../../recording/trec-writer.ts";
 import type { Size } from "../../screen/frame.ts";
+import type { Rectangle } from "../../screen/image.ts";
 import type { AgentCall, AgentRecorder, InputContext, InputWriter } from "../../session/observer.ts";
 import type { ProgramSettings } from "../../session/program/hosted-program.ts";
 import { asBuffer, sessionHeader } from "../../session/record/recorder.ts";
 import { SecretFilter } from "../../session/secrets/secret-filter.ts";
 import { listSpools, sessionFileName } from "../spool/paths.ts";
-import type { Note } from "./notes.ts";
+import type { CallNames, CallNote, Note } from "./notes.ts";
 import { FULL_FILE, MAX_SESSION_BYTES, MAX_SESSION_TERMINALS, MAX_TERMINAL_BYTES, terminalUsage } from "./store.ts";
 
 /** The approximate size of an event in the file, without its payload. */
@@ -54,15 +55,15 @@ class AgentTerminalRecorder implements AgentRecorder {
     this.#writer = new TrecWriter(path, header, { overwrite: false, onFailure: () => {} });
   }
 
-  visit(agent: AgentCall, looks: boolean): void {
-    this.#noteCall(agent, { note: "call", looks });
+  visit(agent: AgentCall, looks: boolean, parts: readonly Rectangle[] = []): void {
+    this.#noteCall(agent, { note: "call", looks, ...(parts.length > 0 && { parts }) });
   }
 
   answer(agent: AgentCall): void {
     this.#noteCall(agent, { note: "answer" });
   }
 
-  #noteCall(agent: AgentCall, kind: { note: "call"; looks: boolean } | { note: "answer" }): void {
+  #noteCall(agent: AgentCall, kind: Omit<CallNote, keyof CallNames> | { note: "answer" }): void {
     const found = !this.#isClosed && orUndefined(() => recordedSession(agent));
     if (!found) return;
     this.#note({ ...kind, ...found, callId: agent.callId });

@@ -4,9 +4,10 @@ import { remoteControls } from "../../control/remote-controls.ts";
 import { checkPositions, takeSecrets } from "../../input/check-steps.ts";
 import { parseStep, STEPS_HELP } from "../../input/steps.ts";
 import { shellStatus } from "../../pty/exit-status.ts";
+import { compileRegion } from "../../screen/region.ts";
 import { type Controls, DEFAULTS } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
-import { SEND_OPTIONS, SETTLE_OPTIONS } from "../../session/options/calls.ts";
+import { REGION_OPTIONS, SEND_OPTIONS, SETTLE_OPTIONS } from "../../session/options/calls.ts";
 import { artifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { DURATION } from "../common-flags.ts";
 import { flagsFor } from "../option-flags.ts";
@@ -27,6 +28,7 @@ export default defineWritingCommand({
     send: { type: "list", short: "s", value: "STEP", variadic: true, help: "Steps to perform" },
     initialDelayMs: { ...DURATION, default: 0, help: "Pause this long first" },
     ...flagsFor({ paceMs: SEND_OPTIONS.paceMs, settleMs: SETTLE_OPTIONS.settleMs }),
+    ...flagsFor({ ...REGION_OPTIONS, nth: SEND_OPTIONS.nth }),
     deadlineMs: {
       ...DURATION,
       default: DEFAULTS.timeoutMs,
@@ -44,11 +46,13 @@ export default defineWritingCommand({
   ],
   outputs: { out: captureOutputs, record: recordingOutput },
   async run(flags, context) {
-    const { initialDelayMs, waitFor, paceMs, settleMs, deadlineMs, ssh } = flags;
+    const { initialDelayMs, waitFor, paceMs, settleMs, deadlineMs, within, pane, nth, ssh } = flags;
     const steps = [`sleep:${initialDelayMs}`, ...(waitFor === undefined ? [] : [`wait:${waitFor}`]), ...flags.send];
     const parsed = steps.map(parseStep);
     const secrets = takeSecrets(parsed, process.env);
     checkPositions(parsed, flags);
+    // A bad region is refused before the program starts.
+    compileRegion(flags);
     const output = artifactOutput(flags, [parsed.findLast((step) => step.kind === "resize") ?? flags], context);
     const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
 
@@ -57,8 +61,9 @@ export default defineWritingCommand({
 
     const signal = context.interruption();
     const drive = async (session: Controls) => {
-      await session.send({ steps, secrets, paceMs, timeoutMs: deadlineMs }, signal);
-      const screen = await session.screen({ settleMs, deadlineMs, output: true, agent }, signal);
+      await session.send({ steps, secrets, paceMs, within, pane, nth, timeoutMs: deadlineMs }, signal);
+      if (pane !== undefined) await session.wait({ within, pane, timeoutMs: deadlineMs }, signal);
+      const screen = await session.screen({ settleMs, deadlineMs, within, pane, output: true, agent }, signal);
       if (screen.outputBytes > 0 || screen.exit) return screen;
       const hint = "It is still running. It may be waiting for input, or need a longer --deadline-ms.";
       throw checkFailed("no_output", `The program printed nothing within ${deadlineMs} ms.`, hint, { screen: [] });

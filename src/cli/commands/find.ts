@@ -1,4 +1,5 @@
 import { describeMatches } from "../../control/describe.ts";
+import { describeRegion } from "../../screen/region.ts";
 import { defineCommand } from "../command.ts";
 import { methodCall } from "../method-call.ts";
 import { NAME_ARGUMENT } from "../session-access.ts";
@@ -8,7 +9,8 @@ const method = methodCall("find");
 export default defineCommand({
   group: "Named sessions",
   summary: "Print the column and row of every match on a session's screen",
-  description: "Exits with 1 when there is none.",
+  description:
+    "Each line ends with the groups of a regular expression, if it has any. Exits with 1 when there is none.",
   args: { name: NAME_ARGUMENT, text: { help: method.params.text.help } },
   flags: method.flags,
   examples: ["trec find files README", "trec find ed --regex '\\d+ lines'"],
@@ -16,7 +18,9 @@ export default defineCommand({
     const result = await method.call(flags, { text });
     context.result(result, describeMatches(result.matches));
     if (result.matches.length > 0) return;
-    if (!context.json) context.notice(`${JSON.stringify(text)} is not on the screen.`);
+    const subject = (flags.nth === undefined ? "" : `Match ${flags.nth} of `) + JSON.stringify(text);
+    const region = describeRegion(flags);
+    if (!context.json) context.notice(`${subject} is not ${region ? `in ${region}` : "on the screen"}.`);
     process.exitCode = 1;
   },
 });

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { badInput } from "../../base/errors.ts";
+import { describeShown } from "../../control/describe.ts";
 import { withSecrets } from "../../input/check-steps.ts";
 import { STEPS_HELP } from "../../input/steps.ts";
 import { defineCommand } from "../command.ts";
@@ -37,7 +38,7 @@ export default defineCommand({
       throw badInput("usage", "There is nothing to send.", "Give some steps, or --stdin.");
     const { steps, secrets } = withSecrets(step);
     if (stdin) steps.unshift(await stdinStep());
-    const result = await method.call(flags, { steps, secrets });
-    context.result(result, result.text?.trimEnd() ?? "");
+    const result = await method.call(flags, { steps, secrets, ...(flags.marks && { show: true }) });
+    context.result(result, describeShown(result) ?? "");
   },
 });

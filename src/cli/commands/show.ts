@@ -1,3 +1,4 @@
+import { describeShown } from "../../control/describe.ts";
 import { defineCommand } from "../command.ts";
 import { methodCall } from "../method-call.ts";
 import { NAME_ARGUMENT } from "../session-access.ts";
@@ -9,9 +10,9 @@ export default defineCommand({
   summary: "Print a session's settled screen as text",
   args: { name: NAME_ARGUMENT },
   flags: method.flags,
-  examples: ["trec show ed", "trec show build --scrollback --deadline-ms 0"],
+  examples: ["trec show ed", "trec show git --pane Files --marks", "trec show build --scrollback --deadline-ms 0"],
   async run(flags, context) {
     const result = await method.call(flags);
-    context.result(result, result.text.trimEnd());
+    context.result(result, describeShown(result) ?? "");
   },
 });

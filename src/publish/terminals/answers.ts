@@ -1,8 +1,9 @@
 /** The screens of one terminal that each tool call may have been given. What they hide is hidden in its result too. */
 
-import { isNameRule } from "../../redact/rule.ts";
-import type { Row } from "../../redact/screens/row.ts";
+import { offsetAt, type Row } from "../../redact/screens/row.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
+import type { Rectangle } from "../../screen/image.ts";
+import { isNameRule } from "../../redact/rule.ts";
 import { DISTINCTIVE, type HiddenRow } from "./quoted-text.ts";
 import type { AnswerSources } from "./quotes.ts";
 import { RowIndex } from "./row-index.ts";
@@ -14,10 +15,29 @@ function isDistinctive({ text, matches }: HiddenRow): boolean {
   return DISTINCTIVE.test(hidden.join(""));
 }
 
+/** The rows of a rectangle of the screen that hide something. `hidden` has what each of the screen's rows hides. */
+function rowsOfPart(
+  { text: { rows }, frame }: ScannedScreen,
+  hidden: readonly HiddenRow[],
+  part: Rectangle,
+): HiddenRow[] {
+  const top = rows.length - frame.rows + part.y;
+  return rows.slice(top, top + part.height).flatMap((row, index) => {
+    const [from, to] = [offsetAt(row, part.x), offsetAt(row, part.x + part.width)];
+    const matches = (hidden[top + index]?.matches ?? [])
+      .map(({ start, end, rule }) => ({ start: Math.max(start, from) - from, end: Math.min(end, to) - from, rule }))
+      .filter(({ start, end }) => end > start);
+    return matches.length > 0 ? { text: row.text.slice(from, to), matches } : [];
+  });
+}
+
+/** The screens that a call was given, each with the rectangles that it got cut out of their rows. */
+type GivenScreens = Map<ScannedScreen, readonly Rectangle[]>;
+
 export class Answers {
   readonly #screens: ScreenRedactor;
   readonly earlier: RowIndex;
-  readonly #byCall = new Map<string, { scanned: Set<ScannedScreen>; earlierCount: number }>();
+  readonly #byCall = new Map<string, { given: GivenScreens; earlierCount: number }>();
   readonly #scanned = new Set<ScannedScreen>();
   readonly #maskedTexts = new Set<string>();
   #applied = { learnt: -1, byScreen: new WeakMap<ScannedScreen, HiddenRow[]>() };
@@ -37,10 +57,11 @@ export class Answers {
   }
 
   /** `callIds` are the calls that may have got the answer. */
-  add({ screen, earlierCount }: CallAnswer, callIds: readonly string[]): void {
+  add({ note, screen, earlierCount }: CallAnswer, callIds: readonly string[]): void {
     for (const callId of callIds) {
-      const scanned = this.#byCall.get(callId)?.scanned ?? new Set();
-      this.#byCall.set(callId, { scanned: scanned.add(screen), earlierCount });
+      const given: GivenScreens = this.#byCall.get(callId)?.given ?? new Map();
+      given.set(screen, [...(given.get(screen) ?? []), ...(note.parts ?? [])]);
+      this.#byCall.set(callId, { given, earlierCount });
     }
     this.#scanned.add(screen);
     for (const mask of screen.masks)
@@ -51,7 +72,11 @@ export class Answers {
   sourcesFor(callId: string): AnswerSources | undefined {
     const call = this.#byCall.get(callId);
     if (!call) return undefined;
-    const screens = new RowIndex([...call.scanned].flatMap((screen) => this.#rowsOf(screen)));
+    const rows = [...call.given].flatMap(([screen, parts]) => {
+      const whole = this.#rowsOf(screen);
+      return [...whole, ...parts.flatMap((part) => rowsOfPart(screen, whole, part))];
+    });
+    const screens = new RowIndex(rows);
     return { screens, earlier: this.earlier, earlierCount: call.earlierCount };
   }
 

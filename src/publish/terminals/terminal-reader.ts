@@ -23,7 +23,7 @@ const MAX_MARKERS = 200;
 
 /** The terminal as it was when a call got its answer. */
 export interface CallAnswer {
-  note: CallNames;
+  note: CallNames & Pick<CallNote, "parts">;
   screen: ScannedScreen;
   /** How many rows `EarlierLines` had. */
   earlierCount: number;
@@ -194,7 +194,7 @@ export class TerminalReader {
   }
 
   /** An answer ends no turn and shares no screen: the call may only have asked for the status. */
-  #handleAnswer(note: CallNames): void {
+  #handleAnswer(note: CallAnswer["note"]): void {
     if (note.session !== this.#sessionId) return;
     if (this.#turn === "person") this.#person.claim(this.#scan().text.rows);
     this.#answered ??= this.#scanWithPersonMasks();

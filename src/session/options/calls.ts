@@ -17,7 +17,7 @@ export const REGION_OPTIONS = {
   within: { schema: STRING, help: "Look only in this rectangle: X,Y,W,H", mcp: true, flag: { value: "X,Y,W,H" } },
   pane: {
     schema: { anyOf: [STRING, STRINGS] },
-    help: "Look only in the box whose border holds this title",
+    help: "Look only in the box with this title in its border",
     mcp: true,
     flag: { value: "TITLE" },
   },
@@ -141,6 +141,7 @@ export const MATCH_SCREEN_OPTIONS = {
 } as const satisfies OptionTable;
 
 export const SHOW_OPTIONS = {
+  marks: { schema: BOOLEAN, help: "Also tell the cursor, and what is selected or highlighted", mcp: true },
   scrollback: { schema: BOOLEAN, help: "Include the rows that have scrolled off the top", mcp: true },
   ...REGION_OPTIONS,
   ...SETTLE_OPTIONS,
