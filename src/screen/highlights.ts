@@ -32,11 +32,11 @@ const PLAIN = "";
 const MAX_TEXT_COLUMNS = 40;
 /** A highlight over this many rows is given once, by its first text and its end. */
 const BLOCK_ROWS = 4;
-/** This many highlights in one row, whose text fills a third of it, are one bar, such as a list of function keys. */
+/** This many of one style, in a row that is a third highlighted, are one bar, such as a list of function keys. */
 const BAR_RUNS = 5;
 
-/** Lines, blocks and braille dots, of which borders, scrollbars and graphs are made. */
-const NOT_TEXT = /^[\s\u2500-\u259f\u2800-\u28ff]*$/;
+/** Lines, blocks, braille dots and private-use icons, of which borders, scrollbars and graphs are made. */
+const NOT_TEXT = /^[\s\u2500-\u259f\u2800-\u28ff\ue000-\uf8ff]*$/;
 const TOP_LEFT_CORNER = /[┌┍┎┏╒╓╔╭]/;
 
 function backgroundOf({ style }: Cell): string {
@@ -58,10 +58,9 @@ function runsOf({ cells }: Line, y: number, styleOf: (cell: Cell) => string): Ru
 /** Groups the runs of one style that touch from row to row. Each patch is in reading order. */
 function patchesOf(rows: readonly Run[][]): Run[][] {
   const seen = new Set<Run>();
-  const touching = (run: Run) =>
-    [...(rows[run.y - 1] ?? []), ...(rows[run.y + 1] ?? [])].filter(
-      (other) => other.style === run.style && other.start < run.end && other.end > run.start,
-    );
+  const byColumn = rows.map((runs) => runs.flatMap((run) => Array<Run>(run.end - run.start).fill(run)));
+  const touching = ({ y, start, end, style }: Run) =>
+    [y - 1, y + 1].flatMap((row) => byColumn[row]?.slice(start, end) ?? []).filter((other) => other.style === style);
   return rows.flat().flatMap((first) => {
     if (seen.has(first)) return [];
     const patch = new Set([first]);
@@ -104,25 +103,22 @@ function textPart(lines: readonly Line[], run: Run, area: Area | undefined): Run
   return first < 0 ? [] : [{ ...run, start: run.start + first, end: run.start + last + (cells[last]?.width ?? 1) }];
 }
 
-/** Joins the one-row highlights that make a bar. */
-function withBars(groups: readonly Run[][], cols: number): Run[][] {
-  const byRow = new Map<string | Run[], Run[]>();
-  for (const group of groups) {
-    const key = group.length > 1 ? group : `${group[0]?.y} ${group[0]?.style}`;
-    byRow.set(key, [...(byRow.get(key) ?? []), ...group]);
-  }
-  return [...byRow].flatMap(([key, runs]) => {
-    const isBar = runs.length >= BAR_RUNS && cellCount(runs) >= cols / 3;
-    return typeof key !== "string" || isBar
-      ? [runs.sort((a, b) => a.y - b.y || a.start - b.start)]
-      : runs.map((run) => [run]);
+/** A row's highlights, each as its runs. In a bar, the runs of one style are one highlight. */
+function groupRow(runs: readonly Run[], cols: number): Run[][] {
+  const isCrowded = cellCount(runs) >= cols / 3;
+  return [...new Set(runs.map(({ style }) => style))].flatMap((style) => {
+    const own = runs.filter((run) => run.style === style).sort((a, b) => a.start - b.start);
+    return isCrowded && own.length >= BAR_RUNS ? [own] : own.map((run) => [run]);
   });
 }
 
 function toHighlight(lines: readonly Line[], runs: readonly Run[]): Highlight {
   const [{ y, start, end, style }, last] = [runs[0] as Run, runs.at(-1) as Run];
   const cells = lines[y]?.cells.slice(start, Math.min(end, start + MAX_TEXT_COLUMNS)) ?? [];
-  const lastText = cells.findLastIndex((cell) => !NOT_TEXT.test(visibleText(cell)));
+  const isText = (cell: Cell) => !NOT_TEXT.test(visibleText(cell));
+  // Long text is cut between two words, if it has two.
+  const lastBlank = end - start > cells.length ? cells.findLastIndex((cell) => cell.text === " ") : -1;
+  const lastText = cells.slice(0, lastBlank > 0 ? lastBlank : undefined).findLastIndex(isText);
   const width = lastText + (cells[lastText]?.width ?? 1);
   const text = cells.slice(0, width).map(visibleText).join("");
   const goesOn = last.y > y || last.end > start + width;
@@ -131,11 +127,14 @@ function toHighlight(lines: readonly Line[], runs: readonly Run[]): Highlight {
 
 /** In reading order. With an area, only what is in it, though the whole screen decides what is a background. */
 export function findHighlights(lines: readonly Line[], area?: Area): Highlight[] {
-  const groups = highlightedPatches(lines).flatMap((patch) => {
+  const blocks: Run[][] = [];
+  const rows = lines.map((): Run[] => []);
+  for (const patch of highlightedPatches(lines)) {
     const parts = patch.flatMap((run) => textPart(lines, run, area));
-    return heightOf(parts) >= BLOCK_ROWS ? [parts] : parts.map((part) => [part]);
-  });
-  return withBars(groups, lines[0]?.cells.length ?? 0)
+    if (heightOf(parts) >= BLOCK_ROWS) blocks.push(parts);
+    else for (const part of parts) rows[part.y]?.push(part);
+  }
+  return [...blocks, ...rows.flatMap((runs) => groupRow(runs, lines[0]?.cells.length ?? 0))]
     .map((runs) => toHighlight(lines, runs))
     .sort((a, b) => a.y - b.y || a.x - b.x);
 }

@@ -29,9 +29,9 @@ interface Direction {
 const hasTitle = (border: Border) => border.titles.length > 0;
 
 /** A box may lie above this border, as well as below it. */
-function isShared(grid: Grid, { y, left, right, isCutOff }: Border): boolean {
-  const goesUp = (x: number) => x < 0 || x >= grid.cols || grid.at(x, y).up > 0;
-  return goesUp(left) && (isCutOff || goesUp(right));
+function isShared(grid: Grid, { y, left, right, line, isCutOff }: Border): boolean {
+  const goesUp = (x: number) => grid.at(x, y).up > 0;
+  return touchesEdge(grid, line) || (goesUp(left) && (isCutOff || goesUp(right)));
 }
 
 function startsAtEdge({ grid, borders }: Direction): boolean {

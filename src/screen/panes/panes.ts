@@ -71,20 +71,23 @@ function panesOf(lines: readonly Line[]): Pane[] {
   const found = findBoxes(grid).map((box) => withoutStatusLine(box, lines));
   const wholeBoxes = found.filter((box) => !box.isCutOff);
   const boxes = found.filter((box) => !box.isCutOff || isVisiblePart(box, wholeBoxes));
-  const panes = boxes.map((box) => {
-    const covered = wholeBoxes.filter((other) => covers(grid, other, box)).map(outline);
-    /** The titles that still show in a border that a pop-up has broken. */
-    const remainingTitles = (y: number) => {
-      const isHidden = (x: number) => covered.some((part) => contains(part, { x, y }));
-      const isBroken = covered.some((part) => contains(part, { x: part.x, y }));
-      return isBroken ? titlesBetween(grid, y, box.left, box.right, isHidden).titles : [];
-    };
-    const titles = [
-      ...(box.topTitles ?? remainingTitles(box.top)),
-      ...(box.bottomTitles ?? remainingTitles(box.bottom)),
-    ];
-    return { area: { ...inside(box), ...(covered.length > 0 && { covered }) }, titles };
-  });
+  const isUntitled = (box: Box) => box.topTitles?.length === 0 && box.bottomTitles?.length === 0;
+  const panes = boxes
+    .filter((box) => !isUntitled(box))
+    .map((box) => {
+      const covered = wholeBoxes.filter((other) => covers(grid, other, box)).map(outline);
+      /** The titles that still show in a border that a pop-up has broken. */
+      const remainingTitles = (y: number) => {
+        const isHidden = (x: number) => covered.some((part) => contains(part, { x, y }));
+        const isBroken = covered.some((part) => contains(part, { x: part.x, y }));
+        return isBroken ? titlesBetween(grid, y, box.left, box.right, isHidden).titles : [];
+      };
+      const titles = [
+        ...(box.topTitles ?? remainingTitles(box.top)),
+        ...(box.bottomTitles ?? remainingTitles(box.bottom)),
+      ];
+      return { area: { ...inside(box), ...(covered.length > 0 && { covered }) }, titles };
+    });
   return panes
     .filter(({ titles, area }) => titles.length > 0 && area.height > 0)
     .sort((a, b) => a.area.y - b.area.y || a.area.x - b.area.x);

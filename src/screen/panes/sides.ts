@@ -31,6 +31,15 @@ export function followSide(grid: Grid, x: number, top: number, inward: "left" | 
 
 export const touchesEdge = (grid: Grid, { left, right }: Border["line"]) => left < 0 || right >= grid.cols;
 
+/** A line from edge to edge with nothing under it. It is the bottom of a box that has no sides. */
+function closingLine(grid: Grid, top: number): number | undefined {
+  for (let y = grid.rows - 1; y > top; y--) {
+    const cells = Array.from({ length: grid.cols }, (_, x) => grid.at(x, y));
+    if (cells.some(({ text }) => text !== " ")) return cells.every(({ left }) => left > 0) ? y : undefined;
+  }
+  return undefined;
+}
+
 /** Where the sides end. Undefined if they do not make a box. */
 function endOfSides(grid: Grid, border: Border): number | undefined {
   const { y, left, right, isCutOff } = border;
@@ -43,7 +52,7 @@ function endOfSides(grid: Grid, border: Border): number | undefined {
   const whole = cornered.filter((side) => !side.isBroken);
   const believed = whole.length > 0 ? whole : cornered;
   if (believed.length > 0) return Math.min(...believed.map((side) => side.end));
-  if (sides.length === 0) return grid.rows;
+  if (sides.length === 0) return closingLine(grid, y) ?? grid.rows;
   const end = Math.max(...sides.map((side) => side.end));
   const isOpenByDesign = touchesEdge(grid, border) || sides.every((side) => side.end >= grid.rows - 1);
   return isOpenByDesign ? end : undefined;

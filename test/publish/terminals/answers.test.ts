@@ -225,3 +225,40 @@ test.skipIf(lacks("vim"))("the middle of a private key in vim is hidden in an er
     expect(snapshots(events)).toEqual(recorded ? calls.map(({ id }) => [id, covered]) : []);
   }
 });
+
+test("a region, a mark and a pane's title are covered, however little of the hidden text they hold", async () => {
+  const agent = playAgent();
+  const draw = `printf '┌─%s─┐\\n│\\033[7mzq\\033[m %s│\\n└──────┘\\n' "$a" "$(echo $a | cut -c2-)"`;
+  await agent.trec("launch", "--name", "one", "--", "sh", "-c", `echo ready; read a; ${draw}; echo; exec cat`);
+  await agent.trec("wait", "one", "ready");
+  await personTypes("kjzq\r");
+  await ok("wait", "one", "┘");
+  const tail = ["--within", "2,1,2,1"];
+  const calls = [
+    await cli(agent, "show", "one", ...tail),
+    await cli(agent, "show", "one", ...tail, "--json"),
+    await cli(agent, "show", "one", "--pane", "kjzq"),
+    await cli(agent, "show", "one", "--pane", "other"),
+    await cli(agent, "show", "one", "--marks"),
+    await cli(agent, "show", "one", "--marks", "--json"),
+    await cli(agent, "wait", "one", "--regex", "k(jzq)"),
+    await driver(agent, "snapshot", { session: "one", within: "2,1,2,1" }),
+  ];
+  for (const format of ["txt", "json", "ansi", "svg"]) {
+    calls.push(await cli(agent, "snapshot", "one", ...tail, "--out", "-", "--format", format));
+  }
+  const { outputs } = await results(agent);
+  expect(calls.filter(({ output }) => !readable(output).includes("zq"))).toEqual([]);
+  expect(calls.map(({ id }) => outputs.get(id)).filter((output) => readable(output).includes("zq"))).toEqual([]);
+});
+
+test("a secret that a region cuts in two is covered, and the text beside it is kept", async () => {
+  const agent = playAgent();
+  const key = ["ghp", createHash("sha256").update("made up").digest("hex").slice(0, 36)].join("_");
+  const file = scratchFile("notes", `${key} is set\n`);
+  await agent.trec("launch", "--name", "one", "--", "sh", "-c", `cat ${file}; exec cat`);
+  await agent.trec("wait", "one", "is set");
+  const { id, output } = await cli(agent, "show", "one", "--within", "34,0,20,1");
+  expect(output).toBe(`${key.slice(34)} is set\n`);
+  expect((await results(agent)).outputs.get(id)).toMatch(/^\[REDACTED:[\w-]+\] is set\n$/);
+});
