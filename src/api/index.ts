@@ -16,4 +16,13 @@ export type { Theme } from "../screen/theme.ts";
 export type { CommandOutput, Status, View } from "../session/contract.ts";
 export { type ConnectOptions, connect } from "./connect.ts";
 export { fromAnsi, type LaunchOptions, launch } from "./launch.ts";
-export type { ExecOptions, FindOptions, ReadOptions, Region, SendOptions, Session, SettleOptions, WaitOptions } from "./session.ts";
+export type {
+  ExecOptions,
+  FindOptions,
+  ReadOptions,
+  Region,
+  SendOptions,
+  Session,
+  SettleOptions,
+  WaitOptions,
+} from "./session.ts";

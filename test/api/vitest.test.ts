@@ -112,3 +112,31 @@ test("a screen snapshot is written, kept, failed and updated as vitest's own are
   expect(await vitest(["-u"], { COLOR: "31", TOOK: "5" })).toEqual({ "the list": "passed" });
   expect(stored()).toBe(file("red"));
 });
+
+test("the matchers take a region, and a failure saves the whole screen", async () => {
+  const { cwd, vitest } = project(String.raw`
+    const BOXES = "printf '┌─A──┬─B──┐\\n│go  │\\033[1mgo\\033[m 1│ %s\\n└────┴────┘\\033[2;8H' $$; cat";
+    test("passes", async () => {
+      const s = await sh(BOXES);
+      await expect(s.pane("B")).toShowText("go 1");
+      await expect(s.pane("A")).not.toShowText("1");
+      await expect(s.pane("A")).not.toHaveStyle("go", { bold: true });
+      await expect(s).toHaveStyle("go", { bold: true }, { nth: 1 });
+      await expect(s).not.toHaveStyle("go", { bold: true }, { nth: 0 });
+      await expect(s.within(6, 1, 4, 1)).toHaveStyle({ x: 6, y: 1 }, { bold: true });
+      await expect(s.pane("B")).toHaveCursor({ x: 7, y: 1 });
+      await expect(s.pane("B")).toMatchScreen("b");
+    });
+    test("misspelt", async () => {
+      const s = await sh(BOXES);
+      await expect(s).toShowText("┘");
+      await expect(s.pane("C")).not.toShowText("error", soon);
+    });
+  `);
+  for (const results of [await vitest(), await vitest([], { CI: "true" })]) {
+    expect(results).toEqual({ passes: "passed", misspelt: expect.stringContaining('The panes are "A" at 1,1,4,1') });
+  }
+  const read = (path: string) => readFileSync(join(cwd, path), "utf8");
+  expect(read("__screens__/a.test.js/b.txt")).toBe("4x1, cursor 1,0\n│go 1\n aa\n\na  bold\n");
+  expect(read("trec-artifacts/a.test.js/misspelt/screen.txt")).toContain("┌─A──┬─B──┐");
+});

@@ -64,3 +64,17 @@ test("launch and snapshot replace someone else's file only with force", async ()
   expect(await text("snapshot", { session: "#1", out: "package" })).toContain("is not a captured frame");
   expect(await text("snapshot", { session: "#1", out: "package", force: true })).toContain("package.png");
 });
+
+test("waits for several texts, and shows a pane with its marks", async () => {
+  const { text } = await connect();
+  await text("launch", {
+    command: ["sh", "-c", "printf '┌─A──┬─B──┐\\n│n=1 │\\033[7mn=2\\033[m │\\n└────┴────┘'; cat"],
+  });
+  const inPane = { session: "#1", pane: "B" };
+  expect(await text("wait", { ...inPane, texts: ["never", "n=(.)"], regex: true })).toBe(
+    'n=2\n[region 6,1,4,1]\n[matched n=(.) at 6 1 "2"]',
+  );
+  expect(await text("show", { ...inPane, marks: true })).toBe('n=2\n[inverse: 6,1 "n=2"]\n[region 6,1,4,1]');
+  expect(await text("snapshot", { ...inPane, image: false })).toBe("n=2\n[region 6,1,4,1]");
+  expect(await text("find", { session: "#1", text: "n=", nth: 1 })).toBe("6 1");
+});
