@@ -2,7 +2,10 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { writeFile } from "../../src/files/write.ts";
 import { type Client, RESPONSE_TOKENS, type Step } from "./client.ts";
+
+const API_KEY = ["made", "up"].join("-");
 
 function toolCall(step: Exclude<Step, { say: string }>): [name: string, input: unknown] {
   if ("shell" in step) return ["Bash", { command: step.shell }];
@@ -33,7 +36,7 @@ export const claudeCode: Client = {
     mkdirSync(join(home, ".claude"));
     return {
       CLAUDE_CONFIG_DIR: join(home, ".claude"),
-      ANTHROPIC_API_KEY: ["made", "up"].join("-"),
+      ANTHROPIC_API_KEY: API_KEY,
       ANTHROPIC_BASE_URL: modelUrl,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       DISABLE_TELEMETRY: "1",
@@ -45,6 +48,15 @@ export const claudeCode: Client = {
     ...["-p", prompt, "--allowedTools", "Bash,Read,Edit,mcp__trec", "--output-format", "json"],
     ...(resume ? ["--resume", resume] : []),
   ],
+  interactive(home, project) {
+    const state = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [API_KEY] },
+      projects: { [project]: { hasTrustDialogAccepted: true } },
+    };
+    writeFile(join(home, ".claude", ".claude.json"), JSON.stringify(state));
+    return { args: [], readyText: "for agents" };
+  },
   sessionIdIn: (stdout) => JSON.parse(stdout).session_id,
   importArguments: (path) => ["claude", "--transcript", path],
   endpoint: "/v1/messages",

@@ -25,6 +25,8 @@ export interface Client {
   configure(home: string, modelUrl: string): Record<string, string>;
   /** The arguments of one turn with no terminal. */
   turnArguments(prompt: string, options: TurnOptions): string[];
+  /** Answers the questions of a first start. Gives the arguments for its own interface, and text that shows it ready. */
+  interactive(home: string, project: string): { args: string[]; readyText: string };
   sessionIdIn(stdout: string): string;
   /** The arguments of `trec import` for the session's native file. */
   importArguments(nativePath: string): string[];

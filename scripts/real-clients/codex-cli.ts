@@ -1,6 +1,7 @@
 /** Codex CLI, and the Responses API. Its default model calls tools from a script. */
 
 import { join } from "node:path";
+import { readText } from "../../src/files/read.ts";
 import { writeFile } from "../../src/files/write.ts";
 import { type Client, RESPONSE_TOKENS, type Step } from "./client.ts";
 
@@ -53,6 +54,12 @@ export const codexCli: Client = {
     ...(resume ? ["resume", resume] : []),
     prompt,
   ],
+  interactive(home, project) {
+    const path = join(home, ".codex", "config.toml");
+    const trust = `[projects.${JSON.stringify(project)}]\ntrust_level = "trusted"\n`;
+    if (!readText(path).includes(trust)) writeFile(path, readText(path) + trust);
+    return { args: ["--no-daemon"], readyText: "for shortcuts" };
+  },
   sessionIdIn: (stdout) => JSON.parse(stdout.slice(0, stdout.indexOf("\n"))).thread_id,
   importArguments: (path) => ["codex", "--rollout", path],
   endpoint: "/v1/responses",

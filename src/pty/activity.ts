@@ -6,7 +6,7 @@ import { descendants, readProc, statFields } from "./process-table.ts";
 export type Activity = "running" | "timed" | "waiting";
 
 /** An event loop's timer that is further off than this is taken to be background work. */
-const SOON_MS = 1000;
+export const SOON_MS = 1000;
 
 function hasTimer(pid: string): boolean {
   const channel = readProc(`${pid}/wchan`);

@@ -8,6 +8,7 @@ import type { Size } from "../screen/frame.ts";
 import { checkProgram } from "./check-program.ts";
 import { beforeProcessEnds } from "./exit-cleanup.ts";
 import type { ExitStatus } from "./exit-status.ts";
+import { type Idleness, idlenessOf } from "./idleness.ts";
 import { InputQueue } from "./input-queue.ts";
 import { type LineSettings, native } from "./native.ts";
 import { childlessName } from "./process-table.ts";
@@ -111,6 +112,11 @@ export class Pty {
   /** Whether a process is waiting to read input. Undefined where that cannot be told. */
   get hasWaitingReader(): boolean | undefined {
     return this.#isOpen && hasWaitingReader(this.pid, this.#slavePath);
+  }
+
+  /** Set if the program is known to have finished with the input that it has read. */
+  get idleness(): Idleness | undefined {
+    return this.#isOpen ? idlenessOf(this.pid, this.#slavePath) : undefined;
   }
 
   /** Whether a process outside the program's descendants has the terminal open. Slow: it scans all of /proc. */

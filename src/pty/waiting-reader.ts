@@ -10,6 +10,7 @@ const WAITS: Partial<Record<NodeJS.Architecture, Record<string, "poll" | "select
   x64: { 7: "poll", 271: "poll", 23: "select", 270: "select", 232: "epoll", 281: "epoll", 441: "epoll" },
   arm64: { 73: "poll", 72: "select", 22: "epoll", 441: "epoll" },
 };
+const X64_POLL = "7";
 const MAX_WATCHED = 1024;
 
 /** Unlike readSync, this makes the system call even for no bytes. */
@@ -45,6 +46,20 @@ function watchedBy(thread: string): number[] {
     default:
       return [];
   }
+}
+
+/** The timeout of the poll or select call that a thread is in, or Infinity. Throws if that cannot be told. */
+export function waitTimeoutMs(thread: string): number {
+  const [call = "", ...args] = readProc(`${thread}/syscall`).split(" ");
+  if (!/^\d+$/.test(call)) throw new Error("The thread is running, or out of reach.");
+  const kind = WAITS[process.arch]?.[call];
+  if (kind !== "poll" && kind !== "select") return Number.POSITIVE_INFINITY;
+  const timeout = BigInt(args[kind === "poll" ? 2 : 4] ?? 0);
+  // poll(2) itself takes milliseconds, where -1 means no timeout.
+  if (call === X64_POLL) return Number(BigInt.asUintN(32, timeout));
+  if (timeout === 0n) return Number.POSITIVE_INFINITY;
+  // The others point to a time whose first field is whole seconds. The fraction is left out.
+  return Number(readAt(`/proc/${thread}/mem`, 8, Number(timeout)).readBigInt64LE()) * 1000;
 }
 
 /** Whether `leader` or a descendant is waiting to read the terminal at `path`. Undefined if /proc cannot tell. */

@@ -143,6 +143,11 @@ export class Terminal {
     return this.#emulator.isSynchronized ? this.#updates : undefined;
   }
 
+  /** How many synchronized updates the program has begun. */
+  get synchronizedUpdateCount(): number {
+    return this.#updates;
+  }
+
   /** Answers queries before it returns. The bytes may be split anywhere. */
   write(output: Uint8Array | string): void {
     this.#frame = undefined;

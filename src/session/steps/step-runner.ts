@@ -32,6 +32,14 @@ type Encoder = (modes: InputModes) => string | Uint8Array;
 
 const graphemes = (text: string) => Array.from(new Intl.Segmenter().segment(text), (s) => s.segment);
 
+/** Undefined for a step that types no text. A secret is masked on the screen, so there is no text to look for. */
+function textTypedBy(step: Step): string | undefined {
+  if (step.kind === "text" || step.kind === "paste") return step.text;
+  if (step.kind === "secret") return "";
+  if (step.kind !== "key" || step.key.length > 1 || step.ctrl || step.alt) return undefined;
+  return step.shift ? step.key.toUpperCase() : step.key;
+}
+
 export class StepRunner {
   readonly #program: HostedProgram;
   readonly #spacing: InputSpacing;
@@ -62,7 +70,7 @@ export class StepRunner {
       case "key":
         return this.#send(step, [(modes) => encodeKey(step, modes)], how);
       case "text": {
-        const pieces = how.paceMs > 0 ? graphemes(step.text) : [step.text];
+        const pieces = how.paceMs > 0 ? graphemes(step.text) : this.#spacing.pieces(step.text);
         const parts = pieces.map((piece) => (modes: InputModes) => encodeText(piece, modes));
         return this.#send(step, parts, how);
       }
@@ -82,9 +90,11 @@ export class StepRunner {
   async #send(step: Step, parts: Encoder[], how: StepOptions): Promise<void> {
     const program = this.#program;
     const isEnter = step.kind === "key" && step.key === "enter";
-    const isText = ["text", "paste", "secret"].includes(step.kind) || (step.kind === "key" && step.key.length === 1);
+    const text = textTypedBy(step);
+    const isText = text !== undefined;
     for (const [index, encode] of parts.entries()) {
-      await this.#spacing.before(isEnter, how.signal);
+      const isMoreText = isText && index > 0;
+      await this.#spacing.before(isEnter ? "enter" : isMoreText ? "more-text" : "other", how.timeoutMs, how.signal);
       // A program may exit on a mouse press, and then needs no release.
       if (index > 0 && program.exit && !isText) return;
       this.#requireRunning(step);
@@ -95,7 +105,7 @@ export class StepRunner {
       if (bytes.length === 0) continue;
       if (step.kind === "secret") program.writeSecret(how.secrets[step.name] ?? "", bytes);
       else program.write(bytes, "step");
-      this.#spacing.sent(bytes, isText);
+      this.#spacing.sent(bytes, text, index === 0);
       if (program.pty.pendingInput > 0) await this.#deliver(how);
       if (how.paceMs > 0 && (isText || index === parts.length - 1)) await sleep(program, how.paceMs, how.signal);
     }
