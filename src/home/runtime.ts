@@ -1,20 +1,41 @@
 /** The folder that holds the sockets of named sessions. Whoever can write there can pose as a session. */
 
 import { lstatSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { cannotRun } from "../base/errors.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { fileError } from "../files/errors.ts";
 import { makeFolder } from "../files/folders.ts";
 
 const HINT = "Set TREC_RUNTIME_DIR to a folder that only you can write.";
 
-export function runtimeFolder({ create = false } = {}): string {
+/**
+ * No variable has a say in this, not even TMPDIR or HOME: agents start MCP servers with few of the user's variables.
+ * It is in /tmp because their sandboxes let commands write there, and not in the home folder or /run.
+ */
+export function defaultRuntimeFolder(): string {
   const uid = process.getuid?.();
   if (uid === undefined) {
     throw cannotRun("no_pty", "Named sessions need Linux or macOS.", "Use WSL, or --ssh to another machine.");
   }
-  return checkRuntimeFolder(resolve(process.env.TREC_RUNTIME_DIR || join(tmpdir(), `trec-${uid}`)), { create });
+  return `/tmp/trec-${uid}`;
+}
+
+/** The folder of a process in which TREC_RUNTIME_DIR has this value. Nothing is read or created. */
+export function runtimeFolderFor(variable: string | undefined): string {
+  // Called first, since it also refuses a platform that has no named sessions.
+  const byDefault = defaultRuntimeFolder();
+  return variable ? resolve(variable) : byDefault;
+}
+
+export function runtimeFolder({ create = false } = {}): string {
+  return checkRuntimeFolder(runtimeFolderFor(process.env.TREC_RUNTIME_DIR), { create });
+}
+
+/** Creates a missing folder if another user could otherwise do so between its check and its use. */
+function reserve(path: string): void {
+  // In a sandbox that allows no writes, commands that only read must still work.
+  orUndefined(() => statSync(dirname(path)).mode & 0o022 && makeFolder(path, 0o700));
 }
 
 /** Refuses a folder that is another user's, or that others can write. Without `create`, it need not exist. */
@@ -25,6 +46,7 @@ export function checkRuntimeFolder(path: string, { create }: { create: boolean }
   let folder: ReturnType<typeof statSync>;
   try {
     if (create) makeFolder(path, 0o700);
+    else reserve(path);
     link = lstatSync(path, { throwIfNoEntry: false });
     folder = link?.isSymbolicLink() ? statSync(path) : link;
   } catch (error) {

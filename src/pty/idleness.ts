@@ -3,7 +3,7 @@
 import { readdirSync, readlinkSync } from "node:fs";
 import { orUndefined } from "../base/or-undefined.ts";
 import { activityOf, SOON_MS } from "./activity.ts";
-import { descendants, statFields } from "./process-table.ts";
+import { descendants, readProc, statFields } from "./process-table.ts";
 import { hasWaitingReader, waitTimeoutMs } from "./waiting-reader.ts";
 
 /**
@@ -16,6 +16,9 @@ function isInForeground(pid: string): boolean {
   const [, , group, , , foregroundGroup] = statFields(pid);
   return group === foregroundGroup;
 }
+
+/** The C library adds such a thread to a program that uses POSIX timers. */
+const waitsForSignal = (thread: string) => readProc(`${thread}/wchan`).includes("sigtimedwait");
 
 function hasSocket(pid: string): boolean {
   return readdirSync(`/proc/${pid}/fd`).some((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`).startsWith("socket:"));
@@ -30,7 +33,8 @@ export function idlenessOf(leader: number, path: string): Idleness | undefined {
     // A program with a socket may have passed the input on, as ssh does.
     if (job.some(({ pid }) => hasSocket(pid)) || !hasWaitingReader(leader, path)) return undefined;
     if (activityOf(leader) !== "waiting") return undefined;
-    if (threads.length > job.length) return "asleep";
-    return threads.every((thread) => waitTimeoutMs(thread) > SOON_MS) ? "blocked" : undefined;
+    const workers = threads.filter((thread) => !waitsForSignal(thread));
+    if (workers.length > job.length) return "asleep";
+    return workers.every((thread) => waitTimeoutMs(thread) > SOON_MS) ? "blocked" : undefined;
   });
 }

@@ -26,6 +26,8 @@ const VARYING: [RegExp, string][] = [
 
 const withoutVarying = (text: string) =>
   VARYING.reduce((result, [pattern, name]) => result.replace(pattern, name), text)
+    // The world sets TREC_RUNTIME_DIR, which `doctor` notes. A reader's shell does not.
+    .replace(/^info {2}runtime [\s\S]*?settings\s+name\s+it\.\n?/m, "")
     // A table's columns are as wide as its varying cells.
     .replace(/^.*LINK.*$/gm, (line) => line.replace(/ +/g, " "))
     .trimEnd();

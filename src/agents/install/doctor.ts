@@ -19,6 +19,7 @@ import { recentTrouble } from "../spool/trouble.ts";
 import { missingEvents, spoolHooks } from "./hook-entries.ts";
 import type { InstallTarget } from "./installer.ts";
 import { agentPath, findTrec, NOT_ON_PATH } from "./on-path.ts";
+import { checkRuntime } from "./runtime-check.ts";
 import { parseSettings, readExactly } from "./settings-file.ts";
 import { hookCommand } from "./shell-text.ts";
 import { findTarget } from "./target.ts";
@@ -29,7 +30,7 @@ interface DoctorFinding {
   hint?: string;
 }
 
-/** `name` is `command`, `hooks`, `config`, `spool`, `trouble`, or a harness's name. */
+/** `name` is `command`, `hooks`, `config`, `spool`, `runtime`, `trouble`, or a harness's name. */
 type DoctorCheck = DoctorFinding & { name: string };
 
 const PROBE_TIMEOUT_MS = 30_000;
@@ -39,6 +40,7 @@ const MAX_TROUBLES_SHOWN = 10;
 export function runChecks(harness?: HarnessName, configDir?: string): DoctorCheck[] {
   const harnesses = harness ? [harness] : HARNESS_NAMES.filter((name) => HARNESSES[name].installer);
   const installs = harnesses.flatMap((name) => checkHarness(name, configDir));
+  const installers = harnesses.flatMap((name) => HARNESSES[name].installer ?? []);
   const first = harnesses[0] as HarnessName;
   const hint = `Run "trec init --harness ${first} --scope global --yes".`;
   const none: DoctorCheck = { name: "hooks", status: "fail", message: "No agent is set up to record here.", hint };
@@ -48,17 +50,18 @@ export function runChecks(harness?: HarnessName, configDir?: string): DoctorChec
     ...(installs.every(({ status }) => status === "info") ? [none] : []),
     ...runCheck("config", () => readConfig() && []),
     ...runCheck("spool", checkSpool),
+    ...runCheck("runtime", () => checkRuntime(installers, configDir), "warn"),
     ...runCheck("trouble", checkTrouble),
   ];
 }
 
-/** A check that throws has failed, and the others still run. */
-function runCheck(name: string, check: () => DoctorFinding[]): DoctorCheck[] {
+/** A check that throws gets the status `onError`, and the others still run. */
+function runCheck(name: string, check: () => DoctorFinding[], onError: "fail" | "warn" = "fail"): DoctorCheck[] {
   try {
     return check().map(({ status, message, hint }) => ({ name, status, message, hint }));
   } catch (error) {
     const { message, hint } = toTrecError(error);
-    return [{ name, status: "fail", message, hint }];
+    return [{ name, status: onError, message, hint }];
   }
 }
 

@@ -21,6 +21,16 @@ export interface Installer {
   nextSteps(target: InstallTarget): string[];
   /** What, in these settings or around them, would keep trec's entries from working. */
   obstacles(target: InstallTarget, settings: JsonDocument): Obstacle[];
+  /** The `trec mcp` servers that are set up in `folder`. Only for a harness that withholds variables from them. */
+  mcpServers?(folder: string): McpServerEntry[];
+}
+
+export interface McpServerEntry {
+  settingsPath: string;
+  /** The value of TREC_RUNTIME_DIR that the server gets when the harness is started from this shell. */
+  runtimeVariable: string | undefined;
+  /** What the user must do for the server to get this shell's value. */
+  howToPass: string;
 }
 
 /** Puts `trec statusline` in a harness's status line, and takes it out again. */

@@ -7,7 +7,8 @@ export default defineCommand({
   group: "Agent traces",
   summary: "Check that agent recording is set up and working",
   description: `Tries the hook command, reads the agents' settings for you and for this project, and explains any trouble
-that hooks have logged in the last day. Exits 1 if something stops recording.`,
+that hooks have logged in the last day. Says if an agent's named sessions would be hidden from this shell.
+Exits 1 if something stops recording.`,
   flags: {
     harness: { type: "choice", choices: HARNESS_NAMES, help: "Check only this agent" },
     configDir: {

@@ -79,7 +79,10 @@ export class InputSpacing {
       this.#isTypingAhead = pty.hasUnreadInput;
       return;
     }
-    const readAt = await this.#waitForRead(next === "more-text" && bracketedPaste ? timeoutMs : MAX_READ_WAIT_MS, signal);
+    const readAt = await this.#waitForRead(
+      next === "more-text" && bracketedPaste ? timeoutMs : MAX_READ_WAIT_MS,
+      signal,
+    );
     if (!this.#isAfterEscape) return;
     const gapMs = terminal.modes.modifyOtherKeys === 2 ? AFTER_ESCAPE_WITH_MODIFY_OTHER_KEYS_MS : AFTER_ESCAPE_MS;
     await sleep(program, readAt + gapMs - performance.now(), signal);
@@ -111,17 +114,17 @@ export class InputSpacing {
 
   /** Call after each write. `text` is what the step types, if it types any. */
   sent(bytes: Uint8Array, text: string | undefined, isFirstWrite: boolean): void {
-    const { terminal, frameBeforeInput } = this.#program;
-    const sentAt = performance.now();
+    const { terminal, frameBeforeInput, revision } = this.#program;
+    const lastWrite = { sentAt: performance.now(), revision };
     this.#isAfterEscape = bytes.at(-1) === 0x1b;
     if (text === undefined || this.#isAfterEscape) this.#typed = undefined;
-    else if (this.#typed && !isFirstWrite) this.#typed.sentAt = sentAt;
+    else if (this.#typed && !isFirstWrite) Object.assign(this.#typed, lastWrite);
     else {
       this.#typed = {
         text: ((this.#typed?.text ?? "") + text).slice(-MAX_REMEMBERED_LENGTH),
         frame: frameBeforeInput,
         synchronizedUpdates: terminal.synchronizedUpdateCount,
-        sentAt,
+        ...lastWrite,
       };
     }
   }

@@ -16,8 +16,9 @@ export interface TypedText {
   /** The screen, and the count of synchronized updates, before the last step that typed. */
   frame: Frame;
   synchronizedUpdates: number;
-  /** When the last byte was written. */
+  /** The time, and the program's revision, at the last write. */
   sentAt: number;
+  revision: number;
 }
 
 /** Paste detectors watch for up to 120 ms after the last character. */
@@ -92,7 +93,7 @@ export async function waitUntilProcessed(
     if (gapMs === undefined ? isPastLimit : now >= since + gapMs) return true;
 
     const idleness = pty.idleness;
-    const hasAnswered = (program.lastOutputAt ?? 0) > typed.sentAt;
+    const hasAnswered = program.revision > typed.revision;
     if (idleness === "blocked" && hasAnswered && !drawsFrames(program, typed)) return true;
     idleSince = idleness === undefined ? undefined : (idleSince ?? now);
     return (idleSince !== undefined && now >= idleSince + PASTE_WINDOW_MS) || undefined;

@@ -3,17 +3,28 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
+import { orUndefined } from "../../../base/or-undefined.ts";
 import { readText } from "../../../files/read.ts";
 import { spoolHooks } from "../../install/hook-entries.ts";
-import type { Installer, InstallTarget, Obstacle } from "../../install/installer.ts";
+import type { Installer, InstallTarget, McpServerEntry, Obstacle } from "../../install/installer.ts";
 import type { JsonDocument } from "../../install/json-document.ts";
 import { realPath } from "../../sessions/repository.ts";
 import { codexHome } from "./files.ts";
 
-/** The parts of Codex's config.toml that affect hooks. Any of them may be missing. */
+/** The parts of Codex's config.toml that affect trec. Any of them may be missing. */
 interface CodexConfig {
   features?: { hooks?: unknown };
   hooks?: { state?: Record<string, { trusted_hash?: unknown; enabled?: unknown }> };
+  mcp_servers?: Record<string, McpServerSettings>;
+}
+
+interface McpServerSettings {
+  command?: unknown;
+  args?: unknown;
+  enabled?: unknown;
+  env?: { TREC_RUNTIME_DIR?: unknown };
+  /** The variables to pass on, each a name or a table with one. */
+  env_vars?: unknown;
 }
 
 const APPROVE = "Start Codex and approve trec's hooks with /hooks: until then it skips them without a word.";
@@ -46,7 +57,26 @@ export const codexInstaller: Installer = {
     "Then start a new Codex session to begin recording.",
   ],
   obstacles,
+  mcpServers,
 };
+
+function readConfig(path: string): CodexConfig {
+  return existsSync(path) ? (parse(readText(path), { integersAsBigInt: "asNeeded" }) as CodexConfig) : {};
+}
+
+/** Codex gives a server a few standard variables, those in its `env`, and those that its `env_vars` names. */
+function mcpServers(folder: string): McpServerEntry[] {
+  const settingsPath = join(folder, "config.toml");
+  const servers = Object.entries(orUndefined(() => readConfig(settingsPath))?.mcp_servers ?? {});
+  return servers.flatMap(([name, { command, args, enabled, env, env_vars }]) => {
+    if (enabled === false || !/\btrec\b.* mcp\b/.test([command, args].flat().join(" "))) return [];
+    const passed = Array.isArray(env_vars) ? env_vars.map((entry) => entry.name ?? entry) : [];
+    const inherited = passed.includes("TREC_RUNTIME_DIR") ? process.env.TREC_RUNTIME_DIR : undefined;
+    const runtimeVariable = typeof env?.TREC_RUNTIME_DIR === "string" ? env.TREC_RUNTIME_DIR : inherited;
+    const howToPass = `Unset the variable, or add env_vars = ["TREC_RUNTIME_DIR"] under [mcp_servers.${name}].`;
+    return [{ settingsPath, runtimeVariable, howToPass }];
+  });
+}
 
 function obstacles({ scope, folder, settingsPath }: InstallTarget, settings: JsonDocument): Obstacle[] {
   const found: Obstacle[] = [];
@@ -62,9 +92,7 @@ function obstacles({ scope, folder, settingsPath }: InstallTarget, settings: Jso
   const configPath = join(scope === "global" ? folder : codexHome(), "config.toml");
   let config: CodexConfig;
   try {
-    config = existsSync(configPath)
-      ? (parse(readText(configPath), { integersAsBigInt: "asNeeded" }) as CodexConfig)
-      : {};
+    config = readConfig(configPath);
   } catch {
     // The parser's message quotes the file, which may hold keys.
     fail(`${configPath} cannot be read as TOML.`, "Start Codex to see where the fault is.");
