@@ -58,7 +58,7 @@ def _write_wheel(directory: str, files: dict[str, bytes]) -> str:
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
-    files = _read("trec/*.py", "trec/py.typed")
+    files = _read("trec/**/*.py", "trec/py.typed")
     return _write_wheel(wheel_directory, {**files, "trec/engine-path": bytes(PACKAGE / "dist" / "trec.cjs")})
 
 
@@ -68,7 +68,7 @@ def build_editable(wheel_directory: str, config_settings: object = None, metadat
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     stem = f"trec-{_version()}"
-    files = {**_read("pyproject.toml", "backend/*.py", "trec/*.py", "trec/py.typed"), "PKG-INFO": _metadata()}
+    files = {**_read("pyproject.toml", "backend/*.py", "trec/**/*.py", "trec/py.typed"), "PKG-INFO": _metadata()}
     with tarfile.open(Path(sdist_directory, f"{stem}.tar.gz"), "w:gz") as archive:
         for path, data in files.items():
             entry = tarfile.TarInfo(f"{stem}/{path}")

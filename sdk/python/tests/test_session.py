@@ -1,46 +1,18 @@
 """Runs the package against the real engine: `python3 -m unittest discover -s tests`, from the folder above."""
 
-import contextlib
 import gc
 import os
 import signal
 import socket
-import tempfile
-import unittest
 import warnings
 from pathlib import Path
-from unittest import mock
+
+from support import PATIENCE_MS, EngineTest
 
 from trec import Attributes, Key, MouseButton, ScrollDirection, Session, TrecError
 
-PATIENCE_MS = 20_000
 
-
-class SessionTest(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name).resolve()
-        environment = mock.patch.dict(os.environ, SHELL="/bin/sh")
-        environment.start()
-        self.addCleanup(environment.stop)
-
-    def run_script(self, script, **options):
-        s = Session(timeout_ms=PATIENCE_MS, **options)
-        self.addCleanup(s.close, grace_ms=0)
-        s.start(["sh", "-c", script], 10, 200)
-        return s
-
-    @contextlib.contextmanager
-    def fails_with(self, code):
-        with self.assertRaises(TrecError) as caught:
-            yield caught
-        self.assertEqual(caught.exception.code, code)
-
-    def pid_shown(self, s):
-        s.wait_for_regex(r"^\d+$")
-        return int(s.snapshot_text(deadline_ms=0))
-
+class SessionTest(EngineTest):
     def test_types_into_a_shell(self):
         env = {"GREETING": 'say "é"', "HOME": None}
         with Session(self.folder / "run.trec", cwd="/", env=env, clean=True, timeout_ms=PATIENCE_MS) as s:
@@ -184,7 +156,7 @@ class SessionTest(unittest.TestCase):
         s = self.run_script("echo ready; cat")
         with self.assertRaises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_REAL, 0.05)
-            s.wait_for_text("late")
+            s.send("wait:late", "text:never")
         s.send("text:late", "wait:late")
         self.assertEqual(s.snapshot_text(), "ready\nlate\n")
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from ._constants import PROTOCOL, RESET_TERMINAL
-from ._errors import BAD_INPUT, CANNOT_RUN, TrecError
+from ._errors import BAD_INPUT, CANNOT_RUN, ExpectationError, TrecError
 
 #: The engine needs at most 4 s to stop a program.
 _STOP_TIMEOUT_S = 10
@@ -76,6 +76,15 @@ def _stop(process: subprocess.Popen[bytes], channel: socket.socket, display: boo
         os.write(_STDOUT, RESET_TERMINAL.encode())
 
 
+def result_of(reply: Any) -> Any:
+    __tracebackhide__ = True
+    if "result" in reply:
+        return reply["result"]
+    error = reply["error"]["data"]
+    kind = ExpectationError if error["code"] == "expectation_failed" else TrecError
+    raise kind(error["exitCode"], error["code"], error["message"], error["hint"], error.get("details"))
+
+
 class Engine:
     def __init__(self, display: bool) -> None:
         self._channel, theirs = socket.socketpair()
@@ -86,49 +95,79 @@ class Engine:
             self._process = _spawn(theirs, display)
             on_failure.pop_all()
         self._replies = cast(BinaryIO, self._process.stdout)
+        self._unsent = bytearray()
         self._unread = bytearray()
         self._last_id = 0
         #: Also runs when this object is garbage-collected, or the interpreter exits.
         self.stop = weakref.finalize(self, _stop, self._process, self._channel, display, os.getpid())
+        self.request_fd = self._channel.fileno()
+        self.reply_fd = self._replies.fileno()
+
+    @property
+    def blocking(self) -> Engine:
+        """As on `AsyncEngine`."""
+        return self
 
     def call(self, method: str, params: dict[str, Any]) -> Any:
-        """Parameters that are None are left out."""
+        __tracebackhide__ = True
+        call_id = self.queue(method, params)
+        try:
+            while not self.send():
+                pass
+            while True:
+                for reply in self.receive():
+                    # Any other reply is to an earlier call that was interrupted.
+                    if reply["id"] in (call_id, None):
+                        return result_of(reply)
+        except TrecError:
+            raise
+        except BaseException:  # Such as Ctrl-C.
+            self.cancel(call_id)
+            raise
+
+    def queue(self, method: str, params: dict[str, Any]) -> int:
+        """Adds a request to those that `send` writes, and returns its id. Parameters that are None are left out."""
         self._last_id += 1
         given = {name: value for name, value in params.items() if value is not None}
         head = f'{{"jsonrpc":"2.0","protocol":{PROTOCOL},"id":{self._last_id},"method":"{method}","params":'
         try:
-            line = f"{head}{_encode(given)}}}\n".encode()
+            self._unsent += f"{head}{_encode(given)}}}\n".encode()
         except UnicodeEncodeError:
             hint = "To type other bytes, use send_bytes."
             raise TrecError(BAD_INPUT, "bad_text", "A string is not valid Unicode.", hint) from None
+        return self._last_id
+
+    def cancel(self, call_id: int) -> None:
+        """Ends a call in the engine, so that it waits no longer and sends no more steps. It does not block."""
+        self.queue("cancel", {"id": call_id})
+        with contextlib.suppress(TrecError):  # The engine has exited, which ended the call too.
+            self.send(socket.MSG_DONTWAIT)
+
+    def send(self, flags: int = 0) -> bool:
+        """Writes some of the queued requests, and returns whether that was all."""
         try:
-            self._channel.sendall(line, _NO_SIGPIPE)
-            reply = self._receive()
-            # Skip replies to earlier calls that were interrupted, as by Ctrl-C.
-            while reply["id"] not in (self._last_id, None):
-                reply = self._receive()
-        except (ConnectionError, EOFError, ValueError):
-            raise self._died() from None
-        except OSError:
-            if self.stop.alive:
+            del self._unsent[: self._channel.send(self._unsent, flags | _NO_SIGPIPE)]
+        except BlockingIOError:
+            pass
+        except OSError as error:
+            if self.stop.alive and not isinstance(error, ConnectionError):
                 raise
             raise self._died() from None
-        if "result" in reply:
-            return reply["result"]
-        error = reply["error"]["data"]
-        raise TrecError(error["exitCode"], error["code"], error["message"], error["hint"], error.get("details"))
+        return not self._unsent
 
-    def _receive(self) -> Any:
-        searched = 0
-        while (end := self._unread.find(b"\n", searched)) < 0:
-            searched = len(self._unread)
+    def receive(self) -> list[Any]:
+        """Reads once, and returns the replies that are now complete."""
+        try:
             chunk = self._replies.read(65536)
             if not chunk:
                 raise EOFError
             self._unread += chunk
-        line = self._unread[:end].decode(errors="replace")
-        del self._unread[: end + 1]
-        return _decode(line)[0]
+            if b"\n" not in chunk:
+                return []
+            *lines, self._unread = self._unread.split(b"\n")
+            return [_decode(line.decode(errors="replace"))[0] for line in lines]
+        except (EOFError, ValueError):
+            raise self._died() from None
 
     def _died(self) -> TrecError:
         self.stop()

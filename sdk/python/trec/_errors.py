@@ -29,3 +29,9 @@ class TrecError(Exception):
     def __str__(self) -> str:
         rows = ["The screen is blank."] if self.screen == [] else [f"│ {row}".rstrip() for row in self.screen or []]
         return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", "\n".join([self.message, self.hint, *rows]))
+
+
+class ExpectationError(TrecError, AssertionError):
+    """An `assert_` method's condition did not come to hold."""
+
+    __module__ = "trec"

@@ -1,36 +1,63 @@
-"""Fixtures for pytest: sessions that close with their test, and save their screens if it fails."""
+"""Fixtures for pytest: sessions that close with their test, and save their screens and recordings if it fails."""
 
 from __future__ import annotations
 
-import hashlib
 import os
-import re
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from . import Session, TrecError
+from . import Session
+from ._attempt import AnySession, Attempt
+from ._stored_screens import StoredScreens, file_name
 
-_SESSIONS = pytest.StashKey[list[Session]]()
+if TYPE_CHECKING:
+    from . import AsyncSession
+
+_ATTEMPT = pytest.StashKey[Attempt]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    help_text = "Replace each stored screen of assert_screen with the one that shows now."
+    parser.getgroup("trec").addoption("--trec-update", action="store_true", help=help_text)
 
 
 @pytest.fixture
-def trec_sessions(request: pytest.FixtureRequest) -> Iterator[Callable[..., Session]]:
+def _trec_adopt(request: pytest.FixtureRequest) -> Iterator[Callable[[AnySession], None]]:
+    """Gives the function that makes a session the test's own."""
+    item = request.node
+    file, _, title = item.nodeid.partition("::")
+    name = title.replace("::", ".")
+    given_root = os.environ.get("TREC_ARTIFACTS_DIR") or "trec-artifacts"
+    root = Path(os.path.normpath(item.config.invocation_params.dir / given_root))
+    folder = root.joinpath(*map(file_name, [*file.split("/"), name]))
+    attempt = item.stash[_ATTEMPT] = Attempt(root, folder, title, item.stash.get(_ATTEMPT, None))
+    screens_folder = item.path.parent / "__screens__" / item.path.name
+    screens = StoredScreens(screens_folder, name, request.config.getoption("trec_update"))
+
+    def adopt(session: AnySession) -> None:
+        session._state.screens = screens
+        attempt.sessions.append(session)
+
+    yield adopt
+    attempt.close_sessions()
+
+
+def _maker(kind: Callable[..., Any], adopt: Callable[[AnySession], None]) -> Callable[..., Any]:
+    def make(*args: Any, keep_recording: bool = True, **kwargs: Any) -> Any:
+        session = kind(*args, keep_recording=keep_recording, **kwargs)
+        adopt(session)
+        return session
+
+    return make
+
+
+@pytest.fixture
+def trec_sessions(_trec_adopt: Callable[[AnySession], None]) -> Callable[..., Session]:
     """Makes sessions, from the arguments of `trec.Session`. Each is closed when the test ends."""
-    sessions: list[Session] = request.node.stash.setdefault(_SESSIONS, [])
-    with ExitStack() as stack:
-
-        def make(*args: Any, **kwargs: Any) -> Session:
-            session = Session(*args, **kwargs)
-            sessions.append(session)
-            stack.callback(session.close, grace_ms=0)
-            return session
-
-        yield make
-    sessions.clear()
+    return _maker(Session, _trec_adopt)
 
 
 @pytest.fixture
@@ -39,36 +66,30 @@ def trec_session(trec_sessions: Callable[..., Session]) -> Session:
     return trec_sessions()
 
 
-def _folder_name(name: str) -> str:
-    """A name that is safe on every file system. If it had to change, a hash keeps names distinct."""
-    safe = re.sub(r"[^\w.]+", "-", name, flags=re.ASCII).strip("-.")[:100]
-    return safe if safe == name else f"{safe}-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+@pytest.fixture
+def trec_async_sessions(_trec_adopt: Callable[[AnySession], None]) -> Callable[..., AsyncSession]:
+    """As `trec_sessions`, for asyncio. The sessions work in whichever event loop the test runs."""
+    from . import AsyncSession
+
+    return _maker(AsyncSession, _trec_adopt)
 
 
-def _evidence(session: Session, stem: Path) -> str | None:
-    """The screen, and where it is saved. None for a session that is not running."""
-    try:
-        rows = session.snapshot_text(deadline_ms=0).splitlines()
-    except TrecError:
-        return None
-    screen = [f"│ {row}".rstrip() for row in rows] or ["The screen is blank."]
-    try:
-        session.save_snapshot(stem, deadline_ms=0)
-    except TrecError as error:
-        return "\n".join([*screen, f"The screen could not be saved. {error.message}"])
-    return "\n".join([*screen, f"The screen is saved as {stem}.{{png,svg,json,txt,ansi}}"])
+@pytest.fixture
+def trec_async_session(trec_async_sessions: Callable[..., AsyncSession]) -> AsyncSession:
+    """As `trec_session`, for asyncio."""
+    return trec_async_sessions()
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
     report: pytest.TestReport = (yield).get_result()
-    if not report.failed:
-        return
-    root = item.config.invocation_params.dir / (os.environ.get("TREC_ARTIFACTS_DIR") or "trec-artifacts")
-    file, _, name = item.nodeid.partition("::")
-    folder = root.joinpath(*map(_folder_name, [*file.split("/"), name.replace("::", ".")]))
-    sessions: list[Session] = item.stash.get(_SESSIONS, [])
-    for number, session in enumerate(sessions, 1):
-        evidence = _evidence(session, folder / ("screen" if number == 1 else f"screen-{number}"))
-        if evidence:
-            report.sections.append((f"trec session {number}", evidence))
+    attempt = item.stash.get(_ATTEMPT, None)
+    if attempt and report.failed:
+        for heading, text in attempt.report_failure():
+            # A section of the traceback also goes into --junitxml. A failure with no traceback has no such sections.
+            if add_section := getattr(report.longrepr, "addsection", None):
+                add_section(heading, text)
+            else:
+                report.sections.append((heading, text))
+    if attempt and report.when == "teardown":
+        attempt.finish()

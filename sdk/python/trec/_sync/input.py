@@ -1,29 +1,17 @@
+# Written by scripts/build/20-sdk-blocking.ts from _async/input.py. Do not edit.
 """Keys, text and the mouse. Each method sends a step as text, and the engine encodes it for the program."""
 
 from __future__ import annotations
 
 import os
-from abc import ABC, abstractmethod
 from enum import Enum
-from typing import Any
 
-from ._constants import Key
-from ._errors import BAD_INPUT, TrecError
+from .._constants import Key
+from .._errors import BAD_INPUT, TrecError
+from .._mouse import MouseButton, ScrollDirection
+from .base import Base
 
 _SECRET = "secret:"
-
-
-class MouseButton(str, Enum):
-    LEFT = "left"
-    MIDDLE = "middle"
-    RIGHT = "right"
-
-
-class ScrollDirection(str, Enum):
-    UP = "up"
-    DOWN = "down"
-    LEFT = "left"
-    RIGHT = "right"
 
 
 def _secrets(steps: tuple[str, ...]) -> dict[str, str] | None:
@@ -38,19 +26,16 @@ def _secrets(steps: tuple[str, ...]) -> dict[str, str] | None:
         raise TrecError(BAD_INPUT, "missing_secret", message, hint) from None
 
 
-class Input(ABC):
-    #: Whether the mouse methods raise, instead of returning False, if the program has not turned the mouse on.
-    require_mouse: bool
-    #: The timeout of each wait that is not given one. None means 5000.
-    timeout_ms: int | None
-
-    @abstractmethod
-    def _call(self, method: str, **params: object) -> Any: ...
-
-    def send(self, *steps: str, pace_ms: int | None = None, timeout_ms: int | None = None) -> None:
+class Input(Base):
+    def send(
+        self, *steps: str, pace_ms: int | None = None, timeout_ms: int | None = None, nth: int | None = None
+    ) -> None:
         """Performs any steps, such as `send("text:ls", "enter", "wait:README")`. If one is invalid, none is sent."""
-        timeout_ms = self.timeout_ms if timeout_ms is None else timeout_ms
-        self._call("send", steps=steps, secrets=_secrets(steps), paceMs=pace_ms, timeoutMs=timeout_ms)
+        __tracebackhide__ = True
+        timeout_ms = self._timeout(timeout_ms)
+        self._call_in_region(
+            "send", steps=steps, secrets=_secrets(steps), paceMs=pace_ms, timeoutMs=timeout_ms, nth=nth
+        )
 
     def send_text(self, text: str, *, pace_ms: int | None = None) -> None:
         self.send("text:" + text, pace_ms=pace_ms)
@@ -83,9 +68,9 @@ class Input(ABC):
     def click_at(self, x: int, y: int, button: MouseButton = MouseButton.LEFT) -> bool:
         return self._mouse("click", x, y, button)
 
-    def click_text(self, text: str) -> bool:
-        """Waits for the text, and clicks it. Several matches are an error."""
-        return self._mouse("click-text", text)
+    def click_text(self, text: str, *, nth: int | None = None) -> bool:
+        """Waits for the text, and clicks it. Several matches are an error, unless `nth` picks one, from 0."""
+        return self._mouse("click-text", text, nth=nth)
 
     def mouse_down(self, x: int, y: int, button: MouseButton = MouseButton.LEFT) -> bool:
         return self._mouse("mouse-down", x, y, button)
@@ -102,9 +87,11 @@ class Input(ABC):
     def mouse_scroll(self, x: int, y: int, direction: ScrollDirection, count: int = 1) -> bool:
         return self._mouse("scroll", x, y, direction, count)
 
-    def _mouse(self, kind: str, *values: object) -> bool:
+    def _mouse(self, kind: str, *values: object, nth: int | None = None) -> bool:
         try:
-            self.send(f"{kind}:" + ",".join(str(each.value if isinstance(each, Enum) else each) for each in values))
+            self.send(
+                f"{kind}:" + ",".join(str(each.value if isinstance(each, Enum) else each) for each in values), nth=nth
+            )
         except TrecError as error:
             if self.require_mouse or error.code != "mouse_off":
                 raise

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from ._engine import Engine
-from ._errors import BAD_INPUT, CANNOT_RUN, TrecError
-from ._input import Input
-from ._screen import Screen, shell_status
+from .._async_engine import AsyncEngine
+from .._errors import BAD_INPUT, CANNOT_RUN, TrecError
+from .._stored_screens import StoredScreens
+from .base import AsyncState
+from .region import AsyncRegion
+from .waits import shell_status
 
 _CLOSE_GRACE_MS = 2000
 
@@ -18,14 +20,15 @@ def _path(path: str | os.PathLike[str] | None) -> str | None:
     return None if path is None else os.fspath(path)
 
 
-class Session(Input, Screen):
+class AsyncSession(AsyncRegion):
     """A program in a terminal. One thread at a time may use it.
 
-    Leaving a `with` block closes it; an exception stops the program at once.
+    Leaving its `async with` block closes it; an exception stops the program at once.
 
     Args:
         record_file: A .trec file to record to. It may replace a script's recording, but not one that a person made.
         force: Let `record_file` replace a file that trec would otherwise refuse to overwrite.
+        keep_recording: Keep a recording in memory, with a marker for each step, for `save_recording`.
         display: Show the session on stdout as it runs.
         cwd: The folder to run in.
         env: Changes to the environment. None removes a variable.
@@ -45,6 +48,7 @@ class Session(Input, Screen):
         record_file: str | os.PathLike[str] | None = None,
         *,
         force: bool = False,
+        keep_recording: bool = False,
         display: bool = False,
         cwd: str | os.PathLike[str] | None = None,
         env: Mapping[str, str | None] | None = None,
@@ -57,11 +61,11 @@ class Session(Input, Screen):
         require_mouse: bool = False,
         timeout_ms: int | None = None,
     ) -> None:
-        self.require_mouse = require_mouse
-        self.timeout_ms = timeout_ms
+        super().__init__(AsyncState(timeout_ms, require_mouse, StoredScreens()), {})
         self._options = {
             "record": _path(record_file),
             "force": force,
+            "keepRecording": keep_recording,
             "display": display,
             "cwd": _path(cwd),
             "env": dict(env or {}),
@@ -72,67 +76,79 @@ class Session(Input, Screen):
             "lenient": lenient,
             "prompts": dict(prompts or {}),
         }
-        self._engine: Engine | None = None
-        self._session = ""
         self._status = 0
 
-    def __enter__(self) -> Session:
+    async def __aenter__(self) -> AsyncSession:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    async def __aexit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is None:
-            self.close()
+            await self.close()
         else:
-            self._release()
+            with contextlib.suppress(TrecError):  # It would hide the exception that ended the block.
+                await self.close(grace_ms=0)
 
-    def start_shell(self, rows: int | None = None, cols: int | None = None) -> None:
+    async def start_shell(self, rows: int | None = None, cols: int | None = None) -> None:
         """Starts $SHELL, else /bin/sh. The default size is 24 rows of 80 columns."""
-        self._launch(command=[], userShell=True, rows=rows, cols=cols)
+        await self._launch(command=[], userShell=True, rows=rows, cols=cols)
 
-    def start(
+    async def start(
         self, command: Sequence[str | os.PathLike[str]], rows: int | None = None, cols: int | None = None
     ) -> None:
         """`command` is the program and its arguments. No shell reads them."""
         if isinstance(command, str):
             hint = 'Write start(["vim", "notes.txt"]).'
             raise TrecError(BAD_INPUT, "usage", "The command must be a list of words.", hint)
-        self._launch(command=[os.fspath(word) for word in command], rows=rows, cols=cols)
+        await self._launch(command=[os.fspath(word) for word in command], rows=rows, cols=cols)
 
-    def close(self, grace_ms: int = _CLOSE_GRACE_MS) -> int:
+    async def close(self, grace_ms: int = _CLOSE_GRACE_MS) -> int:
         """Gives the program time to read its input and exit, then stops it and all that it started.
 
         Returns its status: 128 + N after signal N, and 0 if there was no program. Closing again returns the same.
         """
         try:
-            if self._engine:
-                self._status = shell_status(self._call("close", graceMs=grace_ms)["exit"])
-        finally:
-            self._release()
+            if self._state.is_running:
+                self._status = shell_status((await self._call("close", graceMs=grace_ms))["exit"])
+        except BaseException:
+            await self._release()
+            raise
+        self._state.is_running = False
+        if not self._options["keepRecording"]:
+            await self._release()
         return self._status
 
-    def stop(self) -> int:
+    async def stop(self) -> int:
         """Waits until the program is quiet, and closes. Returns its status if it had already exited, else 0."""
-        ending = self._call("show")["exit"]
-        status = self.close(grace_ms=0)
+        ending = (await self._call("show"))["exit"]
+        status = await self.close(grace_ms=0)
         return status if ending else 0
 
-    def _launch(self, **params: object) -> None:
-        if self._engine:
+    async def save_recording(self, stem: str | os.PathLike[str], *, title: str | None = None) -> dict[str, str]:
+        """Writes what `keep_recording` has kept as STEM.trec, and its player as STEM.html. Returns the paths by format.
+
+        It works after `close` too.
+        """
+        state = self._state
+        if not state.engine:
+            raise TrecError(CANNOT_RUN, "no_session", "The session has kept no recording.", "Set keep_recording.")
+        params = {"session": state.session, "out": os.path.abspath(stem), "title": title}
+        return dict((await state.engine.call("saveRecording", params))["files"])
+
+    async def _launch(self, **params: object) -> None:
+        state = self._state
+        if state.engine and (state.is_running or not state.session):
             raise TrecError(BAD_INPUT, "usage", "The session has started already.", "Close it first, or use another.")
-        self._engine = Engine(bool(self._options["display"]))
+        await self._release()
+        state.engine = AsyncEngine(bool(self._options["display"]))
         try:
-            self._session = self._engine.call("launch", {**self._options, **params})["session"]
+            state.session = (await state.engine.call("launch", {**self._options, **params}))["session"]
         except BaseException:
-            self._release()
+            await self._release()
             raise
+        state.is_running = True
 
-    def _release(self) -> None:
-        engine, self._engine = self._engine, None
+    async def _release(self) -> None:
+        state = self._state
+        engine, state.engine, state.session, state.is_running = state.engine, None, "", False
         if engine:
-            engine.stop()
-
-    def _call(self, method: str, **params: object) -> Any:
-        if not self._engine:
-            raise TrecError(CANNOT_RUN, "no_session", "The session is not running.", "Call start or start_shell first.")
-        params["session"] = self._session
-        return self._engine.call(method, params)
+            await engine.stop()

@@ -1,0 +1,105 @@
+# Written by scripts/build/20-sdk-blocking.ts from _async/waits.py. Do not edit.
+"""Waiting for a screen."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Sequence
+from typing import Any
+
+from .._errors import TrecError
+from .._match import Match, Query, Text
+from .base import Base
+
+
+def shell_status(ending: Any) -> int:
+    """The code, or 128 + N after signal N."""
+    if ending["signal"] is None:
+        return int(ending["code"])
+    return 128 + int(getattr(signal, ending["signal"], ending["signal"][len("SIG") :]))
+
+
+def _queries(text: Text | Sequence[Text], regex: bool) -> tuple[list[Query], dict[str, object]]:
+    """One query for each text, and the parameters of a wait for them."""
+    if isinstance(text, Sequence) and not isinstance(text, (str, bytes)):
+        queries = [Query(each, regex) for each in text]
+        return queries, {"texts": [query.params for query in queries]}
+    query = Query(text, regex)
+    return [query], query.params
+
+
+class Waits(Base):
+    """The `wait_for` methods raise, with the screen, if the time runs out or the program ends first."""
+
+    def wait_for_text(
+        self,
+        text: Text | Sequence[Text],
+        timeout_ms: int | None = None,
+        *,
+        regex: bool = False,
+        idle: bool = False,
+        nth: int | None = None,
+    ) -> Match:
+        """Returns the first match, or the one that `nth` picks. Of several texts, the first to show ends the wait.
+
+        With `idle`, in any wait, the program must also be quiet.
+        """
+        __tracebackhide__ = True
+        queries, params = _queries(text, regex)
+        result = self._wait(timeout_ms, idle=idle, nth=nth, **params)
+        which: int = result.get("index", 0)
+        return queries[which].read(result["match"], which)
+
+    def wait_for_regex(
+        self,
+        pattern: Text | Sequence[Text],
+        timeout_ms: int | None = None,
+        *,
+        idle: bool = False,
+        nth: int | None = None,
+    ) -> Match:
+        """The pattern is a Python regular expression, compiled or not. `^` and `$` match at each line."""
+        __tracebackhide__ = True
+        return self.wait_for_text(pattern, timeout_ms, regex=True, idle=idle, nth=nth)
+
+    def wait_for_gone(
+        self,
+        text: Text | Sequence[Text] | None = None,
+        timeout_ms: int | None = None,
+        *,
+        regex: bool = False,
+        idle: bool = False,
+    ) -> None:
+        """Waits until none of the texts shows. With no text, a pane waits until it has itself gone."""
+        __tracebackhide__ = True
+        self._wait(timeout_ms, gone=True, idle=idle, **({} if text is None else _queries(text, regex)[1]))
+
+    def wait_for_change(self, timeout_ms: int | None = None, *, idle: bool = False) -> None:
+        """Waits for a screen unlike the one before the last input."""
+        __tracebackhide__ = True
+        self._wait(timeout_ms, change=True, idle=idle)
+
+    def wait_for_idle(self, timeout_ms: int | None = None, *, settle_ms: int | None = None) -> None:
+        __tracebackhide__ = True
+        self._wait(timeout_ms, idle=True, settleMs=settle_ms)
+
+    def wait_for_exit(self, timeout_ms: int | None = None) -> int:
+        """Returns the program's exit status."""
+        __tracebackhide__ = True
+        return shell_status((self._call("wait", exit=True, timeoutMs=self._timeout(timeout_ms)))["exit"])
+
+    def expect_text(
+        self, text: Text | Sequence[Text], timeout_ms: int | None = None, *, regex: bool = False, gone: bool = False
+    ) -> bool:
+        """Whether the text appears before the timeout, or with `gone`, disappears."""
+        try:
+            self._wait(timeout_ms, gone=gone, **_queries(text, regex)[1])
+        except TrecError as error:
+            if error.code not in ("wait_timed_out", "program_exited"):
+                raise
+            return False
+        return True
+
+    def _wait(self, timeout_ms: int | None, **condition: object) -> Any:
+        __tracebackhide__ = True
+        return self._call_in_region("wait", timeoutMs=self._timeout(timeout_ms), **condition)
