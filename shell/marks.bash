@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Makes an interactive bash send OSC 133 marks, from which trec learns when a command starts and how it ends.
 # bash reads this file in place of ~/.bashrc (--rcfile), or else runs it once from PROMPT_COMMAND. The prompt is left alone.
 

@@ -20,7 +20,10 @@ export function sdkBlocking(): Record<string, string> {
   const files = names.map((name) => {
     const notice = `# Written by scripts/build/20-sdk-blocking.ts from _async/${name}. Do not edit.\n`;
     const source = name === "__init__.py" ? "" : readFileSync(fromRoot(`${PACKAGE}/_async/${name}`), "utf8");
-    return [`${PACKAGE}/_sync/${name}`, notice + REPLACEMENTS.reduce((text, [from, to]) => text.replace(from, to), source)];
+    return [
+      `${PACKAGE}/_sync/${name}`,
+      notice + REPLACEMENTS.reduce((text, [from, to]) => text.replace(from, to), source),
+    ];
   });
   return Object.fromEntries(files);
 }

@@ -45,7 +45,7 @@ export interface StorePosition {
   number: number;
 }
 
-export interface ReadOptions {
+export interface TranscriptReadOptions {
   /** The reader adds the records that it could not use. */
   skipped: Skipped;
   /** The session will not grow, so a record that is still being written is read as it stands. */
@@ -64,7 +64,7 @@ export interface TranscriptStore<Position extends StorePosition = StorePosition>
    * Yields the records after `position`, moving it to each record first. Each is yielded once, so a record that the
    * harness is still updating waits for a later call. Throws `rewrittenError` if a record already read has changed.
    */
-  read(transcript: Transcript, position: Position, options: ReadOptions): Iterable<Fields>;
+  read(transcript: Transcript, position: Position, options: TranscriptReadOptions): Iterable<Fields>;
   /** The last few records, in which a session list looks for the latest title. */
   lastRecords?(transcript: Transcript): Iterable<Fields>;
   /** When the record was written, in ISO 8601. Any other value is ignored. */

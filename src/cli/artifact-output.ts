@@ -69,7 +69,15 @@ export function artifactOutput(flags: OutputFlags, sizes: readonly Size[], conte
     if (truncated) {
       context.notice(`The raw output is cut to ${output.length} of its ${outputBytes} bytes; --max-bytes keeps more.`);
     }
-    const summary = { reason, exit, region, cols: frame.cols, rows: frame.rows, truncated, text: screenText(frame.lines) };
+    const summary = {
+      reason,
+      exit,
+      region,
+      cols: frame.cols,
+      rows: frame.rows,
+      truncated,
+      text: screenText(frame.lines),
+    };
     if (paths) {
       await artifacts.writeArtifacts(paths, captured, themed, signal);
       return context.result({ ...summary, files: paths }, Object.values(paths).join("\n"));

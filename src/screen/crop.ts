@@ -3,7 +3,7 @@
 import { BLANK_CELL, type Cell, type Frame, type Line, type Position } from "./frame.ts";
 import type { ImageStrip, Rectangle } from "./image.ts";
 
-export interface Area extends Rectangle {
+export interface ScreenArea extends Rectangle {
   /** The pop-ups that lie over a pane. What they show is not the pane's, and reads as blanks. */
   readonly covered?: readonly Rectangle[];
 }
@@ -25,12 +25,12 @@ export function overlap(a: Rectangle, b: Rectangle): Rectangle | undefined {
 }
 
 /** Whether the cell is in the area, and under no pop-up. */
-export function shows(area: Area, cell: Position): boolean {
+export function shows(area: ScreenArea, cell: Position): boolean {
   return contains(area, cell) && !area.covered?.some((popUp) => contains(popUp, cell));
 }
 
 /** A wide character that an edge cuts in two becomes a blank. */
-function cropCells(cells: readonly Cell[], area: Area, y: number): Cell[] {
+function cropCells(cells: readonly Cell[], area: ScreenArea, y: number): Cell[] {
   return cells.slice(area.x, area.x + area.width).map((cell, column) => {
     const isShown = (offset: number) => shows(area, { x: area.x + column + offset, y });
     if (!isShown(0)) return BLANK_CELL;
@@ -47,7 +47,7 @@ function cropStrips(strips: readonly ImageStrip[], { x, width }: Rectangle): Ima
 }
 
 /** Rows stay joined only in an area as wide as the screen. In a narrower one, text is missing between them. */
-export function cropLines(lines: readonly Line[], area: Area): Line[] {
+export function cropLines(lines: readonly Line[], area: ScreenArea): Line[] {
   return lines.slice(area.y, area.y + area.height).map((line, row) => {
     const wrapped = line.wrapped && row > 0 && area.width === line.cells.length;
     const images = cropStrips(line.images ?? [], area);
@@ -56,7 +56,7 @@ export function cropLines(lines: readonly Line[], area: Area): Line[] {
 }
 
 /** The area as a screen of its own. Its cursor counts from the area's corner, and is hidden if it is outside. */
-export function cropFrame(frame: Frame, area: Area): Frame {
+export function cropFrame(frame: Frame, area: ScreenArea): Frame {
   const { cursor } = frame;
   return {
     ...frame,

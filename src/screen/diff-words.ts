@@ -8,10 +8,10 @@ import { styleWords } from "./style-words.ts";
 import { visibleText } from "./text.ts";
 import { withOverrides } from "./theme.ts";
 
-type Excerpt = CellRange & { text: string; style: string };
+type ChangedText = CellRange & { text: string; style: string };
 
 /** The text of a range, and the style of its first cell. */
-function excerpt(frame: Frame, range: CellRange | null): Excerpt | null {
+function excerpt(frame: Frame, range: CellRange | null): ChangedText | null {
   if (!range) return null;
   const cells = frame.lines[range.y]?.cells.slice(range.x, range.x + range.width) ?? [];
   return { ...range, text: cells.map(visibleText).join(""), style: styleWords(cells[0]?.style ?? PLAIN_STYLE) };
@@ -57,7 +57,7 @@ function defaultColors(diff: FrameDiff, side: Side): string {
 
 /** One note for each change of style, quoting the first text that has it. Plain text cannot show these changes. */
 export function styleNotes(diff: FrameDiff, limit = 8): string[] {
-  const groups = new Map<string, { first: Excerpt; count: number }>();
+  const groups = new Map<string, { first: ChangedText; count: number }>();
   for (const change of diff.changes) {
     if (change.kind !== "style") continue;
     const { expected, actual } = changeJson(diff, change);

@@ -4,7 +4,7 @@
  */
 
 import { DEFAULT_COLOR } from "./color.ts";
-import { type Area, shows } from "./crop.ts";
+import { type ScreenArea, shows } from "./crop.ts";
 import type { Cell, Line, Position } from "./frame.ts";
 import { colorWord } from "./style-words.ts";
 import { visibleText } from "./text.ts";
@@ -95,7 +95,7 @@ function highlightedPatches(lines: readonly Line[]): Run[][] {
 }
 
 /** The part of the run from its first text in the area to its last. */
-function textPart(lines: readonly Line[], run: Run, area: Area | undefined): Run[] {
+function textPart(lines: readonly Line[], run: Run, area: ScreenArea | undefined): Run[] {
   const isText = (cell: Cell, index: number) =>
     !NOT_TEXT.test(visibleText(cell)) && (!area || shows(area, { x: run.start + index, y: run.y }));
   const cells = lines[run.y]?.cells.slice(run.start, run.end) ?? [];
@@ -126,7 +126,7 @@ function toHighlight(lines: readonly Line[], runs: readonly Run[]): Highlight {
 }
 
 /** In reading order. With an area, only what is in it, though the whole screen decides what is a background. */
-export function findHighlights(lines: readonly Line[], area?: Area): Highlight[] {
+export function findHighlights(lines: readonly Line[], area?: ScreenArea): Highlight[] {
   const blocks: Run[][] = [];
   const rows = lines.map((): Run[] => []);
   for (const patch of highlightedPatches(lines)) {

@@ -1,7 +1,7 @@
 /** A region is a part of the screen that a caller names: a rectangle, a pane, or what the two have in common. */
 
 import { badInput, TrecError } from "../base/errors.ts";
-import { type Area, encloses, overlap } from "./crop.ts";
+import { encloses, overlap, type ScreenArea } from "./crop.ts";
 import type { Frame } from "./frame.ts";
 import type { Rectangle } from "./image.ts";
 import { findPanes, type Pane } from "./panes/panes.ts";
@@ -23,7 +23,7 @@ export interface NoRegion {
   advice: string;
 }
 
-export type Located = { area: Area; missing?: undefined } | { area?: undefined; missing: NoRegion };
+export type Located = { area: ScreenArea; missing?: undefined } | { area?: undefined; missing: NoRegion };
 
 export const isNoRegion = (error: unknown) =>
   error instanceof TrecError && NO_REGION_CODES.some((code) => code === error.code);
@@ -93,7 +93,7 @@ export function compileRegion({ within, pane = [] }: RegionQuery): ((frame: Fram
     }
     if (titles.length === 0) return { area: limit };
     let candidates = findPanes(lines).filter((each) => overlap(each.area, limit));
-    let area: Area = limit;
+    let area: ScreenArea = limit;
     for (const title of titles) {
       const chosen = choosePane(candidates, title);
       if (chosen.missing) return chosen;

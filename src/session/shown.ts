@@ -1,14 +1,14 @@
 /** The part of the screen that a call asked to see. */
 
 import { cellsToAnsi } from "../screen/ansi.ts";
-import { type Area, cropFrame, overlap } from "../screen/crop.ts";
+import { cropFrame, overlap, type ScreenArea } from "../screen/crop.ts";
 import { type Cursor, type Frame, trimBlanks } from "../screen/frame.ts";
 import { findHighlights } from "../screen/highlights.ts";
 import type { Rectangle } from "../screen/image.ts";
 import type { SettledScreen } from "./contract.ts";
 
 /** The area, and its parts on each side of a pop-up. */
-function visibleParts(area: Area): Rectangle[] {
+function visibleParts(area: ScreenArea): Rectangle[] {
   const beside = (area.covered ?? []).flatMap(({ x, width }) => [
     overlap(area, { ...area, width: x - area.x }),
     overlap(area, { ...area, x: x + width }),
@@ -17,7 +17,7 @@ function visibleParts(area: Area): Rectangle[] {
 }
 
 /** `parts` are the rectangles whose rows the result quotes without the rest of their row, which redaction must know. */
-export function shownPart(screen: Frame, area: Area | undefined, withMarks = false) {
+export function shownPart(screen: Frame, area: ScreenArea | undefined, withMarks = false) {
   const marks = withMarks ? findHighlights(screen.lines, area) : undefined;
   const quoted = [...(area ? visibleParts(area) : []), ...(marks ?? []).map((mark) => ({ ...mark, height: 1 }))];
   const parts = quoted.map(({ x, y, width, height }) => ({ x, y, width, height }));

@@ -13,10 +13,10 @@ import { PROFILES, type ProfileName } from "./profiles.ts";
 import { answerQueries } from "./queries.ts";
 import { readShellMarks, type ShellMark } from "./shell-marks.ts";
 import { WidthProvider } from "./widths.ts";
-import { type Bookmark, type Columns, Emulator } from "./xterm/emulator.ts";
+import { type Bookmark, type ColumnPair, Emulator } from "./xterm/emulator.ts";
 import type { BufferRow } from "./xterm/rows.ts";
 
-export type { Bookmark, Columns };
+export type { Bookmark, ColumnPair };
 
 /** How long a program may hold the screen in a synchronized update before its half-drawn state is shown. */
 export const SYNCHRONIZED_TIMEOUT_MS = 2000;
@@ -51,7 +51,7 @@ export interface Excerpt {
   /** How many lines since the bookmark have left the scrollback, whole or in part. */
   lostLines: number;
   /** The columns of a row that were printed on since the bookmark was placed. */
-  printed(y: number): Columns;
+  printed(y: number): ColumnPair;
 }
 
 export class Terminal {

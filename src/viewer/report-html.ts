@@ -4,7 +4,7 @@ import { type FrameDiff, marksOf, SIDES, type Side } from "../screen/diff.ts";
 import { diffSummary, styleNotes } from "../screen/diff-words.ts";
 import type { Frame } from "../screen/frame.ts";
 import { type StillsPage, stillsPage } from "./clip-html.ts";
-import type { Pane, PaneMark, ReportAbout, ReportItem } from "./stills-data.ts";
+import type { PaneMark, ReportAbout, ReportItem, StillPanel } from "./stills-data.ts";
 
 export interface ReportEntry extends Pick<ReportItem, "name" | "passed" | "message"> {
   diff?: FrameDiff;
@@ -22,7 +22,7 @@ function marksOn(diff: FrameDiff, side: Side): PaneMark[] {
   ];
 }
 
-function panesOf({ diff, screen }: ReportEntry, page: StillsPage): Pane[] {
+function panesOf({ diff, screen }: ReportEntry, page: StillsPage): StillPanel[] {
   if (!diff) return screen ? [{ ...page.add(screen.frame), side: screen.side, marks: [] }] : [];
   if (diff.same) return [{ ...page.add(diff.actual, diff.theme), marks: marksOn(diff, "actual") }];
   return SIDES.map((side) => ({ ...page.add(diff[side], diff.theme), side, marks: marksOn(diff, side) }));

@@ -13,7 +13,7 @@ export interface PaneMark extends CellRange {
   kind: ChangeKind | "masked" | "cursor";
 }
 
-export interface Pane extends Still {
+export interface StillPanel extends Still {
   /** Absent for a screen that stands alone. */
   side?: Side;
   marks: PaneMark[];
@@ -25,7 +25,7 @@ export interface ReportItem {
   summary?: string;
   message?: string;
   notes: string[];
-  panes: Pane[];
+  panes: StillPanel[];
 }
 
 /** A file that a page or a comparison does not cover, and why. */

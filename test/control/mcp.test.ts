@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { PNG } from "pngjs";
 import { expect, onTestFinished, test } from "vitest";
-import { TREC } from "../support/cli.ts";
+import { run, TREC } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 import { isAlive } from "../support/processes.ts";
 import { lacks } from "../support/programs.ts";
@@ -77,4 +77,33 @@ test("waits for several texts, and shows a pane with its marks", async () => {
   expect(await text("show", { ...inPane, marks: true })).toBe('n=2\n[inverse: 6,1 "n=2"]\n[region 6,1,4,1]');
   expect(await text("snapshot", { ...inPane, image: false })).toBe("n=2\n[region 6,1,4,1]");
   expect(await text("find", { session: "#1", text: "n=", nth: 1 })).toBe("6 1");
+});
+
+test.skipIf(lacks("gdb", "cc"))("a gdb session costs little more than its transcript", async () => {
+  const cwd = scratch();
+  writeFileSync(
+    join(cwd, "a.c"),
+    "int twice(int n) {\n  return 2 * n;\n}\nint main(void) {\n  return twice(21) - 42;\n}\n",
+  );
+  await run(["cc", "-g", "a.c"], { cwd });
+  const { text } = await connect(cwd);
+  const replies = [await text("launch", { command: ["gdb", "-q", "a.out"] })];
+  const lines = ["break twice", "run", "bt", "print n", "info locals", "set $a = 1", "next", "finish", "continue"];
+  for (const line of lines) replies.push(await text("exec", { session: "#1", line }));
+  expect([replies[4], replies[6]]).toEqual(["$1 = 21", "[no output]"]);
+  const transcript = await text("read", { session: "#1", all: true });
+  expect(transcript).toContain("(gdb) print n\n$1 = 21\n");
+  expect(replies.join("").length / transcript.length).toBeLessThan(1.5);
+});
+
+test.skipIf(lacks("bash"))("exec notes only what the output does not say", async () => {
+  const { text } = await connect();
+  await text("launch", { command: ["bash"] });
+  const exec = (line: string) => text("exec", { session: "#1", line });
+  expect([await exec("echo a"), await exec("true"), await exec("echo a; false")]).toEqual([
+    "a",
+    "[exit 0]",
+    "a\n[exit 1]",
+  ]);
+  expect(await exec("seq 300")).toMatch(/^101\n.*\n300\n\[Left out the first 100 lines\.\]$/s);
 });

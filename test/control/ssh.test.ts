@@ -1,74 +1,30 @@
-import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
-import { userInfo } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { connect } from "../../dist/index.cjs";
-import { run, start, TREC, trec } from "../support/cli.ts";
+import { TREC, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
-import { lacks, which } from "../support/programs.ts";
+import { lacks } from "../support/programs.ts";
+import { startSshd } from "../support/sshd.ts";
 import { open } from "../support/terminal.ts";
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 describe.skipIf(lacks("sshd", "ssh", "ssh-keygen", "vim"))("through a real sshd on loopback", () => {
-  const [keys, remote, bin] = [scratch(), scratch(), scratch()];
+  const remote = scratch();
   const remoteEnv = { HOME: remote, TREC_HOME: join(remote, ".trec"), TREC_RUNTIME_DIR: scratch() };
   const far = (args, options) => trec(["--ssh", "box", ...args], options);
-  let sshd: ReturnType<typeof start>;
+  let sshd: Awaited<ReturnType<typeof startSshd>>;
 
   beforeAll(async () => {
-    const port = await freePort();
-    for (const key of ["host", "user"])
-      await run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", join(keys, key)]);
-    const write = (path, lines) => writeFileSync(path, `${lines.join("\n")}\n`, { mode: 0o700 });
     mkdirSync(join(remote, "bin"));
-    write(join(remote, "bin", "trec"), [
-      "#!/bin/sh",
-      "echo a greeting from a start-up file",
-      `cd; exec ${process.execPath} ${TREC} "$@"`,
-    ]);
-    const variables = {
-      ...remoteEnv,
-      CLAUDE_CONFIG_DIR: remote,
-      CODEX_HOME: remote,
-      PATH: `${remote}/bin:/usr/bin:/bin`,
-    };
-    write(join(keys, "sshd_config"), [
-      `ListenAddress 127.0.0.1:${port}`,
-      `HostKey ${keys}/host`,
-      `AuthorizedKeysFile ${keys}/user.pub`,
-      "StrictModes no\nPidFile none\nPasswordAuthentication no\nPermitUserRC no",
-      `SetEnv ${Object.entries(variables)
-        .map((pair) => pair.join("="))
-        .join(" ")}`,
-    ]);
-    write(join(keys, "ssh_config"), [
-      `Host stranger\nIdentityFile ${keys}/host`,
-      `Host box\nIdentityFile ${keys}/user`,
-      `Host *\nHostName 127.0.0.1\nPort ${port}\nUser ${userInfo().username}\nIdentitiesOnly yes\nIdentityAgent none`,
-      `BatchMode yes\nStrictHostKeyChecking no\nUserKnownHostsFile ${keys}/known_hosts\nLogLevel ERROR`,
-    ]);
-    // ssh finds its settings through the password file, not through HOME.
-    write(join(bin, "ssh"), ["#!/bin/sh", `exec ${which("ssh")} -F ${keys}/ssh_config "$@"`]);
-    vi.stubEnv("PATH", `${bin}:${process.env.PATH}`);
-    // As root, sshd insists on this folder.
-    if (process.getuid() === 0) mkdirSync("/run/sshd", { recursive: true });
-    sshd = start([which("sshd"), "-D", "-e", "-f", join(keys, "sshd_config")]);
-    await vi.waitUntil(() => sshd.output.stderr.includes("Server listening"), { timeout: 20_000 });
+    const script = `#!/bin/sh\necho a greeting from a start-up file\ncd; exec ${process.execPath} ${TREC} "$@"\n`;
+    writeFileSync(join(remote, "bin", "trec"), script, { mode: 0o700 });
+    sshd = await startSshd({ ...remoteEnv, PATH: `${remote}/bin:/usr/bin:/bin` });
+    vi.stubEnv("PATH", `${dirname(sshd.ssh)}:${process.env.PATH}`);
   });
 
   afterAll(async () => {
     await trec(["close", "--all"], { env: remoteEnv });
-    sshd.child.kill();
-    await sshd.done;
+    await sshd.stop();
   });
 
   test("edits a file there in vim, and the artifacts land here", async () => {

@@ -4,7 +4,7 @@ import { sizeOf } from "../../files/folders.ts";
 import { nothingSkipped } from "../../trace/file.ts";
 import { HOOK_PREFIX, sourceId } from "../../trace/order.ts";
 import type { Skipped, TraceEvent, TraceHeader } from "../../trace/schema.ts";
-import type { HookFacts, HookReader, ReadOptions } from "../harness.ts";
+import type { HookFacts, HookReader, TranscriptReadOptions } from "../harness.ts";
 import type { HarnessName } from "../harness-names.ts";
 import { HARNESSES } from "../harnesses/all.ts";
 import { type SpoolRecord, toSpoolRecord } from "../spool/record.ts";
@@ -98,7 +98,7 @@ export function surveySpool(path: string, final = true): SpoolSurvey | undefined
   return survey;
 }
 
-function* readSpool(reader: HookReader, cursor: ImportCursor, options: ReadOptions): Generator<TraceEvent> {
+function* readSpool(reader: HookReader, cursor: ImportCursor, options: TranscriptReadOptions): Generator<TraceEvent> {
   const { spool } = cursor.files;
   if (!spool || sizeOf(spool) === undefined) return;
   const { position, state } = cursor.hooks;

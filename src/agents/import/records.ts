@@ -6,7 +6,7 @@ import { parseObject } from "../../base/json.ts";
 import { sizeOf } from "../../files/folders.ts";
 import { readChunks, splitLines } from "../../files/lines.ts";
 import { nothingSkipped } from "../../trace/file.ts";
-import type { NativeHeader, ReadOptions, StorePosition, TranscriptStore } from "../harness.ts";
+import type { NativeHeader, StorePosition, TranscriptReadOptions, TranscriptStore } from "../harness.ts";
 import type { Fields } from "./fields.ts";
 
 /** How far a file has been read. `number` counts its lines, blank ones apart. */
@@ -25,7 +25,7 @@ interface LineShortcuts {
   parseLine?(line: string): Fields | undefined;
 }
 
-interface RecordOptions extends ReadOptions, LineShortcuts {
+interface RecordOptions extends TranscriptReadOptions, LineShortcuts {
   /** Stops at the first line that starts here or later. */
   end?: number;
   chunkBytes?: number;

@@ -3,7 +3,14 @@
 import { compareIds, sourceId, subagentPrefix } from "../../trace/order.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 import { isoTime } from "../../trace/time.ts";
-import type { EventDraft, Harness, ReadOptions, StorePosition, SubagentFile, Transcript } from "../harness.ts";
+import type {
+  EventDraft,
+  Harness,
+  StorePosition,
+  SubagentFile,
+  Transcript,
+  TranscriptReadOptions,
+} from "../harness.ts";
 
 export interface ThreadCursor {
   transcript: Transcript;
@@ -48,7 +55,11 @@ export function toEvents(
   );
 }
 
-export function* readThread(harness: Harness, thread: ThreadCursor, options: ReadOptions): Generator<TraceEvent> {
+export function* readThread(
+  harness: Harness,
+  thread: ThreadCursor,
+  options: TranscriptReadOptions,
+): Generator<TraceEvent> {
   for (const record of harness.store.read(thread.transcript, thread.position, options)) {
     const drafts = harness.parse(record, thread.state, sourceId(thread.prefix, thread.position.number));
     if (!drafts) options.skipped.unknown++;
@@ -57,7 +68,11 @@ export function* readThread(harness: Harness, thread: ThreadCursor, options: Rea
 }
 
 /** The new events of every subagent below `thread`, in the order of their ids. */
-export function* readSubagents(harness: Harness, thread: ThreadCursor, options: ReadOptions): Generator<TraceEvent> {
+export function* readSubagents(
+  harness: Harness,
+  thread: ThreadCursor,
+  options: TranscriptReadOptions,
+): Generator<TraceEvent> {
   const files =
     harness.subagents?.(thread.transcript.path, thread.state).filter((file) => isUsable(file, thread)) ?? [];
   files.sort((a, b) => compareIds(subagentPrefix(a.agent), subagentPrefix(b.agent)));

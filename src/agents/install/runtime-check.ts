@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { plural } from "../../base/plural.ts";
 import { listFolder } from "../../files/folders.ts";
 import { defaultRuntimeFolder, runtimeFolder, runtimeFolderFor } from "../../home/runtime.ts";
-import { realPath } from "./folders.ts";
+import { realPath } from "../sessions/repository.ts";
 import type { Installer } from "./installer.ts";
 
 interface RuntimeFinding {

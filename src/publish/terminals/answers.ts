@@ -1,9 +1,9 @@
 /** The screens of one terminal that each tool call may have been given. What they hide is hidden in its result too. */
 
+import { isNameRule } from "../../redact/rule.ts";
 import { offsetAt, type Row } from "../../redact/screens/row.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import type { Rectangle } from "../../screen/image.ts";
-import { isNameRule } from "../../redact/rule.ts";
 import { DISTINCTIVE, type HiddenRow } from "./quoted-text.ts";
 import type { AnswerSources } from "./quotes.ts";
 import { RowIndex } from "./row-index.ts";

@@ -1,6 +1,6 @@
 /** Finds the horizontal lines that can be the top of a box. For bottom borders, give it the flipped grid. */
 
-import type { Grid } from "./grid.ts";
+import type { BorderGrid } from "./grid.ts";
 
 export interface Border {
   y: number;
@@ -19,7 +19,13 @@ export interface Border {
 const LETTER_OR_DIGIT = /[\p{L}\p{N}\p{Extended_Pictographic}]/u;
 
 /** Each stretch of text between two columns of a row. `isHidden` says which columns to pass over. */
-export function titlesBetween(grid: Grid, y: number, left: number, right: number, isHidden = (_x: number) => false) {
+export function titlesBetween(
+  grid: BorderGrid,
+  y: number,
+  left: number,
+  right: number,
+  isHidden = (_x: number) => false,
+) {
   const titles: string[] = [];
   let isBracketed = false;
   let stretch = "";
@@ -39,7 +45,7 @@ export function titlesBetween(grid: Grid, y: number, left: number, right: number
 }
 
 /** Follows a line to the right. `corners` are where sides go down from it, and `end` is the column where it stops. */
-function follow(grid: Grid, y: number, start: number) {
+function follow(grid: BorderGrid, y: number, start: number) {
   const corners = [start];
   for (let x = start + 1; x < grid.cols; x++) {
     const { up, right, down, left } = grid.at(x, y);
@@ -58,7 +64,7 @@ function follow(grid: Grid, y: number, start: number) {
 }
 
 /** For each row, its borders from left to right. */
-export function findBorders(grid: Grid): Border[][] {
+export function findBorders(grid: BorderGrid): Border[][] {
   return Array.from({ length: grid.rows }, (_, y) => {
     const borders: Border[] = [];
     for (let x = -1; x < grid.cols; ) {

@@ -1,7 +1,7 @@
 /** Finds a screen's boxes from their top borders and from their bottom ones, and gives each title to one box. */
 
 import { type Border, findBorders } from "./borders.ts";
-import type { Grid } from "./grid.ts";
+import type { BorderGrid } from "./grid.ts";
 import { bottomOf, followSide, touchesEdge } from "./sides.ts";
 
 /** The columns and rows of a box's border. One that is outside the screen means that the screen's edge is that side. */
@@ -22,14 +22,14 @@ const STATUS_ROWS = 1;
 
 /** The grid one way up, with the borders from which boxes hang in that direction. */
 interface Direction {
-  grid: Grid;
+  grid: BorderGrid;
   borders: Border[][];
 }
 
 const hasTitle = (border: Border) => border.titles.length > 0;
 
 /** A box may lie above this border, as well as below it. */
-function isShared(grid: Grid, { y, left, right, line, isCutOff }: Border): boolean {
+function isShared(grid: BorderGrid, { y, left, right, line, isCutOff }: Border): boolean {
   const goesUp = (x: number) => grid.at(x, y).up > 0;
   return touchesEdge(grid, line) || (goesUp(left) && (isCutOff || goesUp(right)));
 }
@@ -46,7 +46,7 @@ function endsAtTitle(own: Direction, opposite: Direction, y: number, { left, rig
   return last.some((border) => hasTitle(border) && border.left < right && border.right > left);
 }
 
-export function findBoxes(grid: Grid): Box[] {
+export function findBoxes(grid: BorderGrid): Box[] {
   const flippedGrid = grid.flipped();
   const down = { grid, borders: findBorders(grid) };
   const up = { grid: flippedGrid, borders: findBorders(flippedGrid) };

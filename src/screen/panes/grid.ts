@@ -29,7 +29,7 @@ function gridCell(text: string): GridCell {
   return { up, right, down, left, kind: "line", text };
 }
 
-export class Grid {
+export class BorderGrid {
   readonly cols: number;
   readonly rows: number;
   readonly #cells: GridCell[][];
@@ -40,8 +40,8 @@ export class Grid {
     this.rows = cells.length;
   }
 
-  static of(lines: readonly Line[]): Grid {
-    const grid = new Grid(lines.map(({ cells }) => cells.map((cell) => gridCell(visibleText(cell)))));
+  static of(lines: readonly Line[]): BorderGrid {
+    const grid = new BorderGrid(lines.map(({ cells }) => cells.map((cell) => gridCell(visibleText(cell)))));
     for (const [y, row] of grid.#cells.entries()) {
       grid.#markBrackets(row, y);
       grid.#restoreCorners(row, y);
@@ -54,9 +54,9 @@ export class Grid {
   }
 
   /** The same grid upside down, in which bottom borders are top ones. */
-  flipped(): Grid {
+  flipped(): BorderGrid {
     const flip = (cell: GridCell) => (cell.up === cell.down ? cell : { ...cell, up: cell.down, down: cell.up });
-    return new Grid(this.#cells.map((row) => row.map(flip)).reverse());
+    return new BorderGrid(this.#cells.map((row) => row.map(flip)).reverse());
   }
 
   /** Whether a vertical line goes on from this cell, into the next or past a scrollbar. */

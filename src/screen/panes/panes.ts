@@ -1,16 +1,16 @@
 /** The panes of a screen: the boxes that are drawn with line characters, and have a title in their border. */
 
 import { DEFAULT_COLOR } from "../color.ts";
-import { type Area, contains, encloses, overlap } from "../crop.ts";
+import { contains, encloses, overlap, type ScreenArea } from "../crop.ts";
 import type { Line } from "../frame.ts";
 import type { Rectangle } from "../image.ts";
 import { titlesBetween } from "./borders.ts";
 import { type Box, findBoxes } from "./boxes.ts";
-import { Grid } from "./grid.ts";
+import { BorderGrid } from "./grid.ts";
 
 export interface Pane {
   /** The cells inside the border. */
-  area: Area;
+  area: ScreenArea;
   /** Each stretch of text in the top border, then each in the bottom one. */
   titles: string[];
 }
@@ -24,7 +24,7 @@ function outline({ left, right, top, bottom }: Box): Rectangle {
 }
 
 /** Whether `upper` lies over a part of `lower`, as a pop-up does. A box that is wholly inside another is its content. */
-function covers(grid: Grid, upper: Box, lower: Box): boolean {
+function covers(grid: BorderGrid, upper: Box, lower: Box): boolean {
   const common = overlap(outline(upper), inside(lower));
   if (!common || encloses(outline(lower), outline(upper)) || encloses(outline(upper), outline(lower))) return false;
   // The box on top is the one whose border shows where the two overlap.
@@ -67,7 +67,7 @@ function withoutStatusLine(box: Box, lines: readonly Line[]): Box {
 }
 
 function panesOf(lines: readonly Line[]): Pane[] {
-  const grid = Grid.of(lines);
+  const grid = BorderGrid.of(lines);
   const found = findBoxes(grid).map((box) => withoutStatusLine(box, lines));
   const wholeBoxes = found.filter((box) => !box.isCutOff);
   const boxes = found.filter((box) => !box.isCutOff || isVisiblePart(box, wholeBoxes));

@@ -1,9 +1,9 @@
 /** Follows the sides of a box down from its top border, to the row where the box ends. */
 
 import type { Border } from "./borders.ts";
-import type { Grid } from "./grid.ts";
+import type { BorderGrid } from "./grid.ts";
 
-interface Side {
+interface BoxSide {
   /** The row of its bottom corner, or without one the row after its last cell. */
   end: number;
   hasCorner: boolean;
@@ -12,7 +12,7 @@ interface Side {
 }
 
 /** `inward` is the arm that its bottom corner must have. */
-export function followSide(grid: Grid, x: number, top: number, inward: "left" | "right"): Side {
+export function followSide(grid: BorderGrid, x: number, top: number, inward: "left" | "right"): BoxSide {
   let end = top + 1;
   let isBroken = false;
   for (let y = top + 1; y < grid.rows; y++) {
@@ -29,10 +29,10 @@ export function followSide(grid: Grid, x: number, top: number, inward: "left" | 
   return { end, hasCorner: false, isBroken };
 }
 
-export const touchesEdge = (grid: Grid, { left, right }: Border["line"]) => left < 0 || right >= grid.cols;
+export const touchesEdge = (grid: BorderGrid, { left, right }: Border["line"]) => left < 0 || right >= grid.cols;
 
 /** A line from edge to edge with nothing under it. It is the bottom of a box that has no sides. */
-function closingLine(grid: Grid, top: number): number | undefined {
+function closingLine(grid: BorderGrid, top: number): number | undefined {
   for (let y = grid.rows - 1; y > top; y--) {
     const cells = Array.from({ length: grid.cols }, (_, x) => grid.at(x, y));
     if (cells.some(({ text }) => text !== " ")) return cells.every(({ left }) => left > 0) ? y : undefined;
@@ -41,7 +41,7 @@ function closingLine(grid: Grid, top: number): number | undefined {
 }
 
 /** Where the sides end. Undefined if they do not make a box. */
-function endOfSides(grid: Grid, border: Border): number | undefined {
+function endOfSides(grid: BorderGrid, border: Border): number | undefined {
   const { y, left, right, isCutOff } = border;
   const sides = [
     ...(left < 0 ? [] : [followSide(grid, left, y, "right")]),
@@ -62,7 +62,7 @@ function endOfSides(grid: Grid, border: Border): number | undefined {
  * Whether `lower` is the top of the next box. A line without a title only parts the sections of one box, as a dialog's
  * text from its buttons. So does one whose title is not drawn as the box's own is.
  */
-function startsNextBox(grid: Grid, border: Border, lower: Border): boolean {
+function startsNextBox(grid: BorderGrid, border: Border, lower: Border): boolean {
   const { line } = lower;
   const spans = !lower.isCutOff && line.left <= border.left && line.right >= border.right;
   const isJoined = touchesEdge(grid, line) || grid.at(border.left, lower.y).right > 0;
@@ -73,7 +73,7 @@ function startsNextBox(grid: Grid, border: Border, lower: Border): boolean {
 }
 
 /** The row of the box's bottom border, or the row after its last if it has none. Undefined if there is no box. */
-export function bottomOf(grid: Grid, border: Border, borders: readonly Border[][]): number | undefined {
+export function bottomOf(grid: BorderGrid, border: Border, borders: readonly Border[][]): number | undefined {
   const end = endOfSides(grid, border);
   for (let y = border.y + 1; y <= (end ?? -1); y++) {
     if (borders[y]?.some((lower) => startsNextBox(grid, border, lower))) return y;

@@ -6,7 +6,7 @@ import type { ShellMark } from "../../terminal/shell-marks.ts";
 import type { Bookmark, Terminal } from "../../terminal/terminal.ts";
 import { withoutEnding } from "./output-text.ts";
 import { KnownPrompts, looksLikeContinuation, looksLikePrompt, type Prompt, type ReaderState } from "./prompts.ts";
-import { type PromptRemover, Transcript } from "./transcript.ts";
+import { OutputReader, type PromptRemover } from "./transcript.ts";
 import { addKeys, type TypedLine } from "./typed-line.ts";
 
 /**
@@ -27,7 +27,7 @@ export interface Entry extends TypedLine {
 
 export class CommandTracker {
   readonly prompts = new KnownPrompts();
-  readonly transcript: Transcript;
+  readonly transcript: OutputReader;
   /** Where the answer to `entry` starts. */
   readonly answerStart: Bookmark;
   phase: ShellPhase = "unmarked";
@@ -50,7 +50,7 @@ export class CommandTracker {
   constructor(terminal: Terminal, pty: Pty, scrollback: number) {
     this.#terminal = terminal;
     this.#pty = pty;
-    this.transcript = new Transcript(terminal, this.prompts, scrollback);
+    this.transcript = new OutputReader(terminal, this.prompts, scrollback);
     this.answerStart = terminal.placeBookmark();
   }
 

@@ -15,7 +15,7 @@ const MAX_TEXT_LENGTH = 8 * 1024 * 1024;
 /** Takes the prompt out of `text`, which ends at the cursor. */
 export type PromptRemover = (text: string) => string;
 
-export class Transcript {
+export class OutputReader {
   readonly #terminal: Terminal;
   readonly #prompts: KnownPrompts;
   readonly #scrollback: number;

@@ -4,7 +4,7 @@ import type { Frame } from "../../screen/frame.ts";
 import { lineText, visibleText } from "../../screen/text.ts";
 
 /** `other`: something else has appeared where the text would, such as asterisks or a label for a long paste. */
-export type Echo = "none" | "part" | "whole" | "other";
+export type EchoState = "none" | "part" | "whole" | "other";
 
 /** What wrapping, borders and spinners add to text, and what programs may drop from it. */
 const IGNORED = /[\s\p{C}\p{M}\u2500-\u259f\u2800-\u28ff]/gu;
@@ -53,7 +53,7 @@ function showsEnding(text: string, before: Frame, after: Frame): boolean {
   return (screenText(after, after.cursor.y) + textBeforeCursor(after)).endsWith(uniqueEnding(text, 1));
 }
 
-export function echoOf(typed: string, before: Frame, after: Frame): Echo {
+export function echoOf(typed: string, before: Frame, after: Frame): EchoState {
   const text = comparable(typed);
   if (text !== "" && showsEnding(text, before, after)) return "whole";
   const inputArea = after.cursor ? textBeforeCursor : screenText;

@@ -8,7 +8,7 @@ import type { Frame } from "../../screen/frame.ts";
 import { textRows } from "../../screen/text.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import type { Recheck } from "../waits/watcher.ts";
-import { type Echo, echoOf, textBeforeCursor } from "./echo.ts";
+import { type EchoState, echoOf, textBeforeCursor } from "./echo.ts";
 
 export interface TypedText {
   /** The latest of what was typed since the last input of another kind. Secrets are left out. */
@@ -46,7 +46,7 @@ function isAtLinePrompt({ terminal }: HostedProgram): boolean {
 }
 
 /** How long Enter must wait after the screen came to be as it is. Undefined if the screen is no evidence yet. */
-function gapAfter(echo: Echo, program: HostedProgram, typed: TypedText): number | undefined {
+function gapAfter(echo: EchoState, program: HostedProgram, typed: TypedText): number | undefined {
   const isFramed = drawsFrames(program, typed);
   if (echo === "whole") return !isFramed && isAtLinePrompt(program) ? 0 : PASTE_WINDOW_MS;
   if (echo === "other") return UNCERTAIN_GAP_MS;
@@ -66,7 +66,7 @@ export async function waitUntilProcessed(
 ): Promise<void> {
   const { pty, terminal } = program;
   const startedAt = performance.now();
-  let seen: { frame: Frame; echo: Echo; inputLine: string; since: number } | undefined;
+  let seen: { frame: Frame; echo: EchoState; inputLine: string; since: number } | undefined;
   let idleSince: number | undefined;
 
   const look = () => {

@@ -7,7 +7,7 @@ import { escapeRegex } from "../../base/regex.ts";
 import type { Match } from "../../screen/find.ts";
 import { type Line, PLAIN_STYLE } from "../../screen/frame.ts";
 import { textBetween } from "../../screen/text.ts";
-import type { Columns } from "../../terminal/terminal.ts";
+import type { ColumnPair } from "../../terminal/terminal.ts";
 import { findEcho } from "../commands/echo.ts";
 import type { Entry } from "../commands/tracker.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
@@ -20,7 +20,7 @@ type LineSearch = (lines: readonly Line[]) => PatternMatch[];
 const OVERLAP_BYTES = 4096;
 
 /** The columns that a match covers in each of its rows. */
-function* cellsOf({ x, y, text }: Match, lines: readonly Line[]): Generator<[y: number, columns: Columns]> {
+function* cellsOf({ x, y, text }: Match, lines: readonly Line[]): Generator<[y: number, columns: ColumnPair]> {
   let row = y;
   for (const [index, part] of text.split("\n").entries()) {
     let [start, left] = [index === 0 ? x : 0, part.length];
@@ -74,7 +74,7 @@ export class Answer {
     const lines = [...oldRows, ...excerpt.lines];
     const all = search(lines);
     const echo = entry.hasStarted || all.length === 0 ? undefined : findEcho(excerpt, entry, prompts.includes);
-    const isAnswer = (y: number, [start, end]: Columns) => {
+    const isAnswer = (y: number, [start, end]: ColumnPair) => {
       // Until a shell starts the line, it may draw its prompt again.
       if (y < 0 || (phase === "entered" && y <= excerpt.bookmarkY)) return false;
       const printed = excerpt.printed(y);

@@ -1,6 +1,6 @@
 /** Looks at the screen as it is now, without waiting. A region that is not there is an error. */
 
-import type { Area } from "../../screen/crop.ts";
+import type { ScreenArea } from "../../screen/crop.ts";
 import type { Match } from "../../screen/find.ts";
 import { compileRegion, type RegionQuery } from "../../screen/region.ts";
 import type { FindRequest } from "../contract.ts";
@@ -9,7 +9,7 @@ import { failure } from "./failures.ts";
 import { compilePatterns, nthOf } from "./pattern.ts";
 
 /** Where the region is. Undefined if the request names none. */
-export function areaNow(program: HostedProgram, region: RegionQuery): Area | undefined {
+export function areaNow(program: HostedProgram, region: RegionQuery): ScreenArea | undefined {
   const { area, missing } = compileRegion(region)?.(program.terminal.frame()) ?? {};
   if (missing) throw failure(program, missing.code, missing.message, missing.advice);
   return area;

@@ -7,7 +7,7 @@ import type { Core } from "./internals.ts";
 import type { BufferRow } from "./rows.ts";
 
 /** Columns from `start` up to, but not including, `end`. */
-export type Columns = [start: number, end: number];
+export type ColumnPair = [start: number, end: number];
 
 export interface Bookmark {
   /** The first row of a line. */
@@ -15,7 +15,7 @@ export interface Bookmark {
   /** The last row of the screen when the bookmark was placed. Whatever lies below it was printed since. */
   lastOldRow: number;
   /** For rows up to `lastOldRow`, the columns that have been printed on since. */
-  printed: Map<number, Columns>;
+  printed: Map<number, ColumnPair>;
   /** The terminal's count of line feeds when the bookmark was placed. */
   lineFeeds: number;
 }

@@ -4,7 +4,7 @@ import { type IFunctionIdentifier, Terminal as Xterm } from "@xterm/headless";
 import type { Size, Style } from "../../screen/frame.ts";
 import { countLineFeeds } from "../line-feeds.ts";
 import type { WidthProvider } from "../widths.ts";
-import { type Bookmark, Bookmarks, type Columns } from "./bookmarks.ts";
+import { type Bookmark, Bookmarks, type ColumnPair } from "./bookmarks.ts";
 import {
   type ColorRequest,
   type Core,
@@ -19,7 +19,7 @@ import { takeOverPrinting } from "./print.ts";
 import { repair, splitLongLines } from "./repairs.ts";
 import { type BufferRow, setPayload, unwrap } from "./rows.ts";
 
-export type { Bookmark, ColorRequest, Columns, StringHandler };
+export type { Bookmark, ColorRequest, ColumnPair, StringHandler };
 
 const GROUND_STATE = 0;
 /** In UTF-8, the first byte of every 8-bit control. */

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { DEFAULT_LOOK } from "../../../render/look.ts";
-import type { Pane, PaneMark, ReportAbout, ReportItem } from "../../stills-data.ts";
+import type { PaneMark, ReportAbout, ReportItem, StillPanel } from "../../stills-data.ts";
 import { naturalSize } from "../player/screen.tsx";
 import { Icon } from "../shared/icon.tsx";
 import { StillView } from "../stills/still.tsx";
@@ -12,7 +12,7 @@ const { cellWidth, cellHeight, padding } = DEFAULT_LOOK;
 const kindsIn = (marks: PaneMark[]) => [...new Set(marks.map(({ kind }) => kind))];
 
 /** One SVG path for each kind, since a screen may have thousands of marks. Changed rows get a tick in the margin. */
-function Marks({ pane }: { pane: Pane }) {
+function Marks({ pane }: { pane: StillPanel }) {
   const { width, height } = naturalSize(pane, DEFAULT_LOOK);
   const box = (left: number, y: number, length: number) =>
     `M${left} ${padding + y * cellHeight}h${length}v${cellHeight}h${-length}z`;
