@@ -10,6 +10,9 @@ __trec_mark() {
   return "$status"
 }
 
+# The braces and the redirection hide a command from "set -x".
+__trec_nothing='{ :; } 2>/dev/null'
+
 if [[ -n ${TREC_BASH_RC-} ]]; then
   __trec_rc=$TREC_BASH_RC
   unset TREC_BASH_RC
@@ -18,19 +21,19 @@ if [[ -n ${TREC_BASH_RC-} ]]; then
   unset __trec_rc
 else
   # shellcheck disable=SC2016
-  PROMPT_COMMAND=${PROMPT_COMMAND/'. "$TREC_BASH_MARKS"'/:}
+  PROMPT_COMMAND=${PROMPT_COMMAND/'. "$TREC_BASH_MARKS"'/$__trec_nothing}
   export -n PROMPT_COMMAND
   unset TREC_BASH_MARKS
   __trec_mark
 fi
 
-# The braces hide the hook from "set -x", and "&& :" keeps "set -e" from acting on the status that it passes on.
+# "&& :" keeps "set -e" from acting on the status that it passes on.
 __trec_hook='{ __trec_mark && :; } 2>/dev/null'
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
   # A later assignment to PROMPT_COMMAND replaces only the first element, so the hook is the second.
-  PROMPT_COMMAND=(: "$__trec_hook" ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"})
+  PROMPT_COMMAND=("$__trec_nothing" "$__trec_hook" ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"})
 else
   # shellcheck disable=SC2128,SC2178
   PROMPT_COMMAND=$__trec_hook$'\n'${PROMPT_COMMAND-}
 fi
-unset __trec_hook
+unset __trec_hook __trec_nothing

@@ -27,7 +27,7 @@ export async function launch(
   command: readonly string[] | LaunchOptions = {},
   options: LaunchOptions = {},
 ): Promise<Session> {
-  if (isObject(command)) return launch([], { ...command, userShell: true });
+  if (isObject(command) && !("command" in command)) return launch([], { ...command, userShell: true });
   if (!Array.isArray(command)) {
     throw badInput("usage", "The command must be an array of words.", 'Write launch(["vim", "notes.txt"]).');
   }

@@ -49,10 +49,9 @@ function screenReport({ text = "", cursor, reason, exit, region, marks }: Partia
   return text + lines.join("\n");
 }
 
-/** Success needs no note, unless there would be no reply at all. */
 function outputReport(result: Results["exec"]): string {
   const { output, state, exit } = result;
-  const hasStatus = state === "done" && exit !== null && (exit !== 0 || output === "");
+  const hasStatus = state === "done" && exit !== null;
   const notes = [...describeOutput(result), ...(hasStatus ? [`exit ${exit}`] : [])];
   const text = output.replace(/\n$/, "");
   return [text, notes.length > 0 && `[${notes.join(" ")}]`].filter(Boolean).join("\n") || "[no output]";
@@ -67,7 +66,7 @@ const TOOLS: { [Name in MethodName]?: McpTool<Params<Name> & { image?: boolean }
     },
   },
   exec: {
-    more: `Notes a status other than 0. Returns the last ${MAX_LINES} lines by default.`,
+    more: `Notes the exit status, if the program tells it. Returns the last ${MAX_LINES} lines by default.`,
     run: (params, call, signal) => call("exec", { maxLines: MAX_LINES, ...params }, signal).then(outputReport),
   },
   read: {

@@ -21,6 +21,7 @@ export type { Bookmark, ColumnPair };
 /** How long a program may hold the screen in a synchronized update before its half-drawn state is shown. */
 export const SYNCHRONIZED_TIMEOUT_MS = 2000;
 
+const BRACKETED_PASTE = 2004;
 const SYNCHRONIZED_OUTPUT = 2026;
 const MAX_UNANSWERED = 8;
 const MAX_TITLE_LENGTH = 4096;
@@ -37,6 +38,8 @@ export interface TerminalOptions extends Size {
   onReply?: (reply: string) => void;
   /** Called during `write` with each OSC 133 mark. It may use bookmarks, but must not ask for a Frame. */
   onShellMark?: (mark: ShellMark) => void;
+  /** Called in the same way each time the program turns bracketed paste on, as a line editor does at each prompt. */
+  onBracketedPaste?: () => void;
 }
 
 /** The rows of the main screen and its scrollback from a bookmark on. Each `y` is an index into `lines`. */
@@ -100,6 +103,7 @@ export class Terminal {
         this.#held = this.#read();
         this.#updates++;
       }
+      if (modes.includes(BRACKETED_PASTE)) options.onBracketedPaste?.();
       return false;
     });
     answerQueries({

@@ -13,7 +13,7 @@ const ownText = (names: RegExp) =>
 const matches = (text: string, pattern: RegExp) => Array.from(text.matchAll(pattern), (match) => match[1]);
 
 const events = Object.values(HARNESSES).flatMap(({ installer }) => installer?.events ?? []);
-const ENVIRONMENT_VARIABLE = /(?:"|env\.)([A-Z]+(?:_[A-Z]+)+)\b/g;
+const ENVIRONMENT_VARIABLE = /(?:"|env\.)(?!TREC_)([A-Z]+(?:_[A-Z]+)+)\b/g;
 const PAYLOAD_FIELD = /(?:payload\.|Field: ")([a-z]+(?:_[a-z]+)+)\b/g;
 const META_KEY = /meta\["(.+?)"\]/g;
 

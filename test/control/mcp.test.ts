@@ -96,14 +96,14 @@ test.skipIf(lacks("gdb", "cc"))("a gdb session costs little more than its transc
   expect(replies.join("").length / transcript.length).toBeLessThan(1.5);
 });
 
-test.skipIf(lacks("bash"))("exec notes only what the output does not say", async () => {
+test.skipIf(lacks("bash"))("exec notes the status and what it left out", async () => {
   const { text } = await connect();
   await text("launch", { command: ["bash"] });
   const exec = (line: string) => text("exec", { session: "#1", line });
   expect([await exec("echo a"), await exec("true"), await exec("echo a; false")]).toEqual([
-    "a",
+    "a\n[exit 0]",
     "[exit 0]",
     "a\n[exit 1]",
   ]);
-  expect(await exec("seq 300")).toMatch(/^101\n.*\n300\n\[Left out the first 100 lines\.\]$/s);
+  expect(await exec("seq 300")).toMatch(/^101\n.*\n300\n\[Left out the first 100 lines\. exit 0\]$/s);
 });

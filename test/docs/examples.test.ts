@@ -18,6 +18,7 @@ const SESSIONS = {
   sh: "bash",
   ed: "vim --clean '+call setline(1, \"3 lines\")' +startinsert notes.txt",
   build: "sh -c 'echo 3 passed; cat'",
+  git: `sh -c 'printf "┌─Files─┐\\n│a.txt  │\\n└───────┘\\n"; cat'`,
   files: "sh -c 'echo README; cat'",
   db: "sh -c 'stty -echo; echo Password:; cat'",
 };

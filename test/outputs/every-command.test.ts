@@ -15,7 +15,7 @@ const declared = Object.entries(readCatalog()).flatMap(([command, { args = {}, f
 ]);
 
 /** An argument has no label for its value, so each one counts as a path unless it is listed here. */
-const PLAIN_ARGUMENTS = ["name", "text", "step", "target", "idOrUrl"];
+const PLAIN_ARGUMENTS = ["name", "text", "line", "step", "target", "idOrUrl"];
 
 function looksLikePath({ isArgument, key, choices, value }): boolean {
   if (isArgument) return !choices && !PLAIN_ARGUMENTS.includes(key);

@@ -35,8 +35,8 @@ describe.each([
     const waits = [session.waitForText("finished", PATIENT), session.waitForText(prompt, PATIENT)];
     await session.waitForIdle(PATIENT);
     expect(await Promise.race([...waits, "pending"])).toBe("pending");
-    await expect(session.waitForText(/go;/, NOW)).rejects.toMatchObject(ONLY_OLD);
-    await session.send("see:go;");
+    await expect(session.waitForText(/until/, NOW)).rejects.toMatchObject(ONLY_OLD);
+    await session.send("see:until");
     writeFileSync(join(cwd, "go"), "");
     const [answer, newPrompt] = await Promise.all(waits);
     expect([answer.x, newPrompt.y > answer.y]).toEqual([0, true]);
@@ -53,7 +53,7 @@ test.skipIf(lacks("bash"))("nor does the echo of a line that was typed ahead", a
 });
 
 test.each([
-  { lines: 100, y: -78 },
+  { lines: 100, y: -79 },
   { lines: 300_000, y: -1 },
 ])("text that $lines lines pushed off the screen ends a wait", async ({ lines, y }) => {
   const session = await open(`echo ready; read a; { echo Listening on 80; seq ${lines}; } | cat; echo end; cat`);

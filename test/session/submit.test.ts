@@ -58,7 +58,9 @@ describe.each(["with", "without"])("Enter submits to a paste detector, %s /proc"
   });
 
   test("Enter is still sent to a program that shows nothing", async () => {
-    const session = await open("stty raw -echo; printf '\\033[?2004hready'; dd bs=1 count=3 2>/dev/null | od -An -c");
+    const session = await open(
+      "stty raw -echo; printf '\\033[?2004hready'; a=$(dd bs=1 count=3 2>/dev/null); echo; printf $a | od -An -c",
+    );
     await session.waitForText("ready");
     await session.send(["text:hi", "enter"], { timeoutMs: 300 });
     expect((await session.waitForText(/h +i +\S+/)).text).toBe("h   i  \\r");

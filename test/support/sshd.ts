@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { run, start } from "./cli.ts";
@@ -12,7 +12,7 @@ import { which } from "./programs.ts";
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
-  const { port } = server.address();
+  const { port } = server.address() as AddressInfo;
   await once(server.close(), "close");
   return port;
 }
@@ -21,7 +21,7 @@ async function freePort() {
 export async function startSshd(variables: Record<string, string>) {
   const [keys, bin, port] = [scratch(), scratch(), await freePort()];
   for (const key of ["host", "user"]) await run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", join(keys, key)]);
-  const write = (path, lines) => writeFileSync(path, `${lines.join("\n")}\n`, { mode: 0o700 });
+  const write = (path: string, lines: string[]) => writeFileSync(path, `${lines.join("\n")}\n`, { mode: 0o700 });
   const assignments = Object.entries({ CLAUDE_CONFIG_DIR: variables.HOME, CODEX_HOME: variables.HOME, ...variables });
   write(join(keys, "sshd_config"), [
     `ListenAddress 127.0.0.1:${port}`,
@@ -39,8 +39,8 @@ export async function startSshd(variables: Record<string, string>) {
   // ssh finds its settings through the password file, not through HOME.
   write(join(bin, "ssh"), ["#!/bin/sh", `exec ${which("ssh")} -F ${keys}/ssh_config "$@"`]);
   // As root, sshd insists on this folder.
-  if (process.getuid() === 0) mkdirSync("/run/sshd", { recursive: true });
-  const sshd = start([which("sshd"), "-D", "-e", "-f", join(keys, "sshd_config")]);
+  if (process.getuid?.() === 0) mkdirSync("/run/sshd", { recursive: true });
+  const sshd = start([`${which("sshd")}`, "-D", "-e", "-f", join(keys, "sshd_config")]);
   while (!sshd.output.stderr.includes("Server listening")) await once(sshd.child.stderr, "data");
   return {
     ssh: join(bin, "ssh"),

@@ -14,7 +14,7 @@ export default defineCommand({
   args: { name: NAME_ARGUMENT, text: { help: method.params.text.help, optional: true, variadic: true } },
   flags: method.flags,
   examples: [
-    "trec wait build Passed Failed",
+    "trec wait build passed failed",
     "trec wait git a.txt --pane Files",
     "trec wait ed -- '-- INSERT --'",
     "trec wait build --regex 'passed|failed' --idle --timeout-ms 60000",

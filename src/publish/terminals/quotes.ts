@@ -3,7 +3,7 @@
  * wraps and panes that tell them what is secret, and does not say what a person typed.
  */
 
-import type { SecretMatch } from "../../redact/rule.ts";
+import { isNameRule, type SecretMatch } from "../../redact/rule.ts";
 import { scanThrough } from "../../redact/views.ts";
 import { BEFORE, findInCells, type HiddenRow, Squeezed } from "./quoted-text.ts";
 import type { RowIndex } from "./row-index.ts";
@@ -25,12 +25,28 @@ const MAX_PIECE_ROWS = 2000;
 const DELIMITERS = "\"'<>";
 const RAW_OUTPUT = /\x1b|\\u001b|\\x1b/;
 
+/** An SVG picture, whose end may have been cut off. */
+const PICTURE = /<svg\b.*?(?:<\/svg>|$)/gs;
+
+/** A picture draws its text as outlines too, so one that has any of `matches` in it is hidden whole. */
+function withPictures(text: string, matches: SecretMatch[]): SecretMatch[] {
+  const secrets = matches.filter((match) => !isNameRule(match));
+  if (secrets.length === 0) return matches;
+  const pictures = [...text.matchAll(PICTURE)].flatMap(({ 0: picture, index: start }) => {
+    const end = start + picture.length;
+    const inside = secrets.find((match) => match.start < end && match.end > start);
+    return inside ? { start, end, rule: inside.rule } : [];
+  });
+  return [...matches, ...pictures];
+}
+
 /** Runs `find` on each form that the text may have: plain, escaped, coloured, in base64 or cell by cell. */
 function findInAnyForm(text: string, find: (text: string) => SecretMatch[]): SecretMatch[] {
-  return scanThrough(text, {
+  const matches = scanThrough(text, {
     find: (form) => [...find(form), ...findInCells(form, find)],
     needsUnescaping: () => true,
   });
+  return withPictures(text, matches);
 }
 
 /** The ranges to hide in any result: the hidden parts of each of `rows` that it quotes whole. */
@@ -79,7 +95,8 @@ function* pieces({ text, before }: Squeezed): Generator<[start: number, end: num
   for (let start = 0, at = 0; at <= text.length; at++) {
     const isDelimiter = at < text.length && DELIMITERS.includes(text[at] as string);
     if (!isDelimiter && before[at] !== BEFORE.break) continue;
-    if (at - start >= MIN_PIECE && !text.startsWith('":', at)) yield [start, at];
+    const isTextOfPicture = text.startsWith("</tspan", at);
+    if (at - start >= (isTextOfPicture ? 1 : MIN_PIECE) && !text.startsWith('":', at)) yield [start, at];
     start = isDelimiter ? at + 1 : at;
   }
 }

@@ -46,6 +46,12 @@ function endsAtTitle(own: Direction, opposite: Direction, y: number, { left, rig
   return last.some((border) => hasTitle(border) && border.left < right && border.right > left);
 }
 
+/** A narrow box may stand on a wider one, whose title is then in the narrow one's bottom border too. */
+function ownBottomTitles(box: Box, all: readonly Box[]): string[] | undefined {
+  const below = all.filter(({ top, left, right }) => top === box.bottom && left < box.right && right > box.left);
+  return box.bottomTitles?.filter((title) => !below.some(({ topTitles }) => topTitles?.includes(title)));
+}
+
 export function findBoxes(grid: BorderGrid): Box[] {
   const flippedGrid = grid.flipped();
   const down = { grid, borders: findBorders(grid) };
@@ -77,5 +83,5 @@ export function findBoxes(grid: BorderGrid): Box[] {
       boxes.set(key, { ...box, [isDown ? "topTitles" : "bottomTitles"]: titles });
     }
   }
-  return [...boxes.values()];
+  return [...boxes.values()].map((box, _, all) => ({ ...box, bottomTitles: ownBottomTitles(box, all) }));
 }

@@ -11,6 +11,9 @@ import { knownPrompt, looksLikeContinuation, looksLikePrompt, looksLikeQuestion,
 /** A candidate counts only once there has been no input or output for `quietMs`. */
 type Candidate = Prompt & { quietMs: number };
 
+/** Gives the offset at which a line ends with the prompt that the user has described, or -1. */
+export type PromptSearch = (line: string) => number;
+
 /** For a prompt that is only known by how it looks. */
 export const NEW_PROMPT_QUIET_MS = 250;
 /** For a shell with marks that has printed something, but has not started the line. */
@@ -55,7 +58,7 @@ function beforeStart({ commands, pty, terminal }: HostedProgram): Candidate | un
 function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | undefined {
   const { commands, terminal } = program;
   const { entry, reader, prompts, phase } = commands;
-  const line = terminal.textBeforeCursor();
+  const line = commands.editorPrompt ?? terminal.textBeforeCursor();
   if (line.trim() === "") return undefined;
   const isSameProgram = reader.group === entry?.reader.group;
   // The shell will mark its own prompt, so this can only be that of a program that the line has started.
@@ -66,19 +69,18 @@ function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | un
   if (isContinued && isSameProgram && !isInsideCommand && looksLikeContinuation(line) && !hasAnswered(program))
     return { kind: "continuation", quietMs: reader.hasBracketedPaste ? UNSTARTED_QUIET_MS : 0 };
 
-  const typedAt = entry && !entry.isAhead ? knownPrompt(entry.prompt, entry.reader) : undefined;
-  const candidates = [...prompts.all, ...(typedAt && !looksLikeContinuation(line) ? [typedAt] : [])];
-  const matching = candidates.filter(({ pattern, reader: { group } }) => group === reader.group && pattern.test(line));
-  // Of `$ ` and `~/app$ `, the longer one explains more of the line.
-  const [known] = matching.sort((a, b) => line.search(a.pattern) - line.search(b.pattern));
+  const typedAt = isSameProgram && !entry.isAhead ? knownPrompt(entry.promptAlone, entry.reader) : undefined;
+  const isRepeated = typedAt?.pattern.test(line) && !looksLikeContinuation(line);
+  const known = prompts.atEndOf(line, reader.group) ?? (isRepeated ? typedAt : undefined);
   if (known) {
     const isSetUp = known.reader.isRaw === reader.isRaw && known.reader.hasBracketedPaste === reader.hasBracketedPaste;
-    const kind = known === typedAt && line.includes("?") ? "question" : "known";
+    const kind = known === typedAt && (line.includes("?") || reader.hidesInput) ? "question" : "known";
     return isSetUp ? { ...known, kind, quietMs: isInsideCommand ? NEW_PROMPT_QUIET_MS : 0 } : undefined;
   }
 
   const isLineEditor = reader.hasBracketedPaste && !looksLikeQuestion(line);
-  if (!isGuessAllowed || !(isLineEditor || looksLikePrompt(line)) || terminal.frame().cursor === null) return undefined;
+  const mayBePrompt = isLineEditor || (looksLikePrompt(line) && !reader.hidesInput);
+  if (!isGuessAllowed || !mayBePrompt || terminal.frame().cursor === null) return undefined;
   const isSameEditor = isLineEditor && isSameProgram && entry.reader.hasBracketedPaste && !isInsideCommand;
   const isCertain = looksLikePrompt(line) && (isSameEditor || (!entry && program.pty.hasWaitingReader));
   return { kind: "new", quietMs: isCertain ? 0 : NEW_PROMPT_QUIET_MS };
@@ -90,7 +92,7 @@ function hasAnswered({ commands: { entry }, terminal }: HostedProgram): boolean 
   return terminal.lineFeeds - entry.lineFeeds > entry.text.split("\n").length - 1;
 }
 
-function candidateOf(program: HostedProgram, isGiven?: (text: string) => boolean): Candidate | undefined {
+function candidateOf(program: HostedProgram, findGiven?: PromptSearch): Candidate | undefined {
   const { commands, terminal, lastOutputAt = 0, lastInputAt = 0 } = program;
   const { phase, entry } = commands;
   if (phase === "prompt") {
@@ -101,21 +103,21 @@ function candidateOf(program: HostedProgram, isGiven?: (text: string) => boolean
   const isAtOldPrompt = entry?.lineFeeds === terminal.lineFeeds && entry.echo !== "none";
   if (isAtOldPrompt || phase === "finished") return undefined;
   if (phase === "entered") return beforeStart(program);
-  const candidate = byText(program, !isGiven);
-  if (candidate?.kind !== "known" && isGiven?.(terminal.textBeforeCursor())) return { kind: "new", quietMs: 0 };
+  const candidate = byText(program, !findGiven);
+  const line = terminal.textBeforeCursor();
+  const givenStart = findGiven?.(line) ?? -1;
+  // A known prompt tells where the output on its line ends, unless the given one takes in the whole line.
+  const isKnown = candidate?.kind === "known" && (givenStart > 0 || commands.prompts.includes(line));
+  if (givenStart >= 0 && !isKnown) return { kind: "new", quietMs: 0 };
   return candidate && lastOutputAt < lastInputAt ? { ...candidate, quietMs: NEW_PROMPT_QUIET_MS } : candidate;
 }
 
-/** The prompt at which the program waits now, if any. `isGiven` recognizes a prompt that the user has described. */
-export function promptOf(
-  program: HostedProgram,
-  recheckIn: Recheck,
-  isGiven?: (text: string) => boolean,
-): Prompt | undefined {
+/** The prompt at which the program waits now, if any. */
+export function promptOf(program: HostedProgram, recheckIn: Recheck, findGiven?: PromptSearch): Prompt | undefined {
   const { terminal } = program;
   if (program.exit || terminal.onAlternateScreen || terminal.synchronizedUpdate !== undefined) return undefined;
   if (program.commands.idleAt) return program.commands.idleAt;
-  const candidate = candidateOf(program, isGiven);
+  const candidate = candidateOf(program, findGiven);
   // The terminal's settings can change with no output.
   if (!candidate) return void recheckIn(Math.min(Math.max(quietMsOf(program), 1), MAX_POLL_MS));
   const remainingMs = candidate.quietMs - quietMsOf(program);
@@ -126,16 +128,17 @@ export function promptOf(
 /** Collects the output up to `prompt`, which `promptOf` has just found, and remembers the prompt. */
 export function acceptPrompt({ commands, terminal }: HostedProgram, prompt: Prompt): void {
   const { kind, pattern, withUpperLine } = prompt;
-  const line = terminal.textBeforeCursor();
+  const { editorPrompt } = commands;
+  const line = editorPrompt ?? terminal.textBeforeCursor();
   commands.collect((text) => {
     if (kind === "question") return text;
-    const start = [withUpperLine, pattern].map((each) => (each ? text.search(each) : -1)).find((at) => at >= 0);
-    return pattern ? text.slice(0, start) : withoutEnding(text, line);
+    if (withUpperLine?.test(text)) return text.replace(withUpperLine, "");
+    return pattern && !editorPrompt ? text.replace(pattern, "") : withoutEnding(text, line);
   });
   commands.transcript.forgetEchoes();
   if (kind === "question") return;
   if (kind === "rejected") Object.assign(commands, { phase: "prompt", status: 1 });
-  if (kind === "new") commands.learnPrompt();
+  if (kind === "new") commands.learnPrompt(line);
   // What stands at the cursor later on is a background job's output, unless it is the prompt again.
   const again = pattern ?? knownPrompt(line, commands.reader)?.pattern;
   commands.idleAt = { kind: kind === "continuation" ? kind : "known", pattern: again, withUpperLine };

@@ -8,6 +8,9 @@ import { hasKeys, type TypedLine } from "./typed-line.ts";
 /** For each row that holds echo, the column where it starts. It runs to the end of the row. */
 export type Echo = Map<number, number>;
 
+/** Text and then a blank or a sign, or one sign alone. */
+const ENDS_IN_SIGN = /\S.*[^\p{L}\p{N}]$|^[^\p{L}\p{N}\s]$/u;
+
 /** Line editors indent and wrap as they like, so text is compared without its blanks. */
 const withoutBlanks = (text: string) => text.replace(/\s+/g, "").normalize();
 
@@ -46,17 +49,26 @@ function textAt({ lines, cursor }: Excerpt, first: number, text: string): { x: n
   return undefined;
 }
 
+function startsWithPrompt(text: string, { prompt, promptAlone, echo }: TypedLine): boolean {
+  if (echo !== "program") return ENDS_IN_SIGN.test(prompt) && text.startsWith(prompt);
+  // An editor assumes that its prompt starts at the left edge, so it may have drawn over the output before it.
+  const starts = [promptAlone, prompt.slice(0, promptAlone.length)];
+  return prompt !== "" && starts.some((start) => text.startsWith(start));
+}
+
 /** The rows of the line that was typed on, if that line still starts with its prompt. */
 function rowsAtPrompt({ lines, bookmarkY }: Excerpt, typed: TypedLine): number[] {
   if (bookmarkY < 0 || bookmarkY >= lines.length) return [];
-  const rows = [bookmarkY];
-  while (lines[bookmarkY + rows.length]?.wrapped) rows.push(bookmarkY + rows.length);
-  const text = rows.map((y) => lineText(lines[y] as Line)).join("");
+  let end = bookmarkY + 1;
+  while (lines[end]?.wrapped) end++;
+  const rowsFrom = (start: number) => Array.from({ length: end - start }, (_, index) => start + index);
+  const textFrom = (start: number) => lines.slice(start, end).map(lineText).join("");
   // After a bare Enter, anything more on the line is output.
-  if (!hasKeys(typed)) return text.trimEnd() === typed.prompt.trimEnd() ? rows : [];
-  const isPrompt =
-    typed.echo === "program" ? typed.prompt !== "" : /\S.*[^\p{L}\p{N}]$|^[^\p{L}\p{N}\s]$/u.test(typed.prompt);
-  return isPrompt && text.startsWith(typed.prompt) ? rows : [];
+  if (!hasKeys(typed)) return textFrom(bookmarkY).trimEnd() === typed.prompt.trimEnd() ? rowsFrom(bookmarkY) : [];
+  // An editor that wraps the text itself draws it again from its first row, which is above the bookmark.
+  const highest = typed.echo === "program" ? 0 : bookmarkY;
+  for (let y = bookmarkY; y >= highest; y--) if (startsWithPrompt(textFrom(y), typed)) return rowsFrom(y);
+  return [];
 }
 
 /**
@@ -72,7 +84,7 @@ export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: st
   const isAtPrompt = echo.size > 0;
   // Otherwise the program may never show the keys, and text like them that comes later is its answer.
   const mayComeLater = typed.echo === "kernel" || typed.wasShown;
-  let from = isAtPrompt || !mayComeLater ? bookmarkY : 0;
+  let from = isAtPrompt ? Math.min(...echo.keys()) : 0;
   for (const [index, text] of typed.text.split("\n").map(withoutBlanks).entries()) {
     if (text === "") continue;
     const end = index === 0 && (isAtPrompt || !mayComeLater) ? bookmarkY + 1 : lines.length;

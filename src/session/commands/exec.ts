@@ -8,13 +8,13 @@ import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "../waits/failures.ts";
 import { compileRegex, withinTimeLimit } from "../waits/pattern.ts";
 import type { Recheck } from "../waits/watcher.ts";
-import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, promptOf, quietMsOf } from "./at-prompt.ts";
+import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, type PromptSearch, promptOf, quietMsOf } from "./at-prompt.ts";
 import { type LineKeys, refuseTabs, takeKeys } from "./line-keys.ts";
 import { lastLines, type OutputText, splitLines } from "./output-text.ts";
 import { isReady, type Prompt } from "./prompts.ts";
 
-type PromptTest = ((text: string) => boolean) | undefined;
-
+/** Text and then a blank or a sign. Progress, such as `40%` or `Working...`, does not end so. */
+const QUESTION_END = /\S.*[^\p{L}\p{N}%.]$/u;
 const NOTHING_TO_RUN = /^\s*(#.*)?\s*$/;
 
 /** An error that shows the screen. Its exit code is 3, because `exec` passes on a command's own 1. */
@@ -23,51 +23,50 @@ function notTyped(program: HostedProgram, code: string, reason: string, advice: 
   return cannotRun(code, `${reason} The line was not typed.`, hint, details);
 }
 
-function promptTest({ prompt, flags }: ExecRequest): PromptTest {
+function promptSearch({ prompt, flags }: ExecRequest): PromptSearch | undefined {
   if (prompt === undefined) return undefined;
   const { source, flags: ownFlags } = compileRegex(prompt, flags);
   const atEnd = new RegExp(`(?:${source}) *$`, ownFlags.replace(/[gmy]/g, ""));
-  return (text) => text !== "" && withinTimeLimit(prompt, () => atEnd.test(text) || atEnd.test(text.trimEnd()));
+  const search = (line: string) => Math.max(line.search(atEnd), line.trimEnd().search(atEnd));
+  return (line) => (line === "" ? -1 : withinTimeLimit(prompt, () => search(line)));
 }
 
 /** Whether the program waits after something like a question. The line is then its answer. */
 function isAsking(program: HostedProgram, recheckIn: Recheck): boolean {
-  if (program.terminal.onAlternateScreen || !/\S.*[^\p{L}\p{N}%.]$/u.test(program.terminal.textBeforeCursor()))
-    return false;
+  if (!QUESTION_END.test(program.terminal.textBeforeCursor())) return false;
   recheckIn(NEW_PROMPT_QUIET_MS / 5);
   return quietMsOf(program) >= NEW_PROMPT_QUIET_MS && isReading(program, recheckIn);
 }
 
+/** Whether keys that were sent earlier show at the prompt. The echo of Ctrl-C does not count. */
+function hasTypedText({ commands: { draft }, terminal }: HostedProgram): boolean {
+  const line = terminal.textBeforeCursor();
+  if (!draft?.prompt || !line.startsWith(draft.prompt)) return false;
+  return line.slice(draft.prompt.length).replaceAll("^C", "").trim() !== "";
+}
+
 /** A line that is typed while another runs would be given the output and the status of that one. */
-async function awaitTurn(program: HostedProgram, isGiven: PromptTest, timeoutMs: number, signal?: AbortSignal) {
+async function awaitTurn(
+  program: HostedProgram,
+  findGiven: PromptSearch | undefined,
+  timeoutMs: number,
+  signal?: AbortSignal,
+) {
   const { commands, terminal } = program;
   const check = (recheckIn: Recheck) => {
     if (program.exit) throw notTyped(program, "program_exited", "The program has ended.", "");
     const isSettled = quietMsOf(program) >= NEW_PROMPT_QUIET_MS;
     if (terminal.onAlternateScreen && isSettled && isReading(program, recheckIn))
-      throw notTyped(
-        program,
-        "full_screen",
-        "A full-screen program is open.",
-        'Work it with "send", or quit it first.',
-      );
-    const { draft } = commands;
-    const line = terminal.textBeforeCursor();
-    if (
-      draft &&
-      draft.prompt !== "" &&
-      line.startsWith(draft.prompt) &&
-      /[^^C\s]/.test(line.slice(draft.prompt.length))
-    ) {
+      throw notTyped(program, "full_screen", "A full-screen program is open.", 'Use "send", or quit it first.');
+    if (hasTypedText(program)) {
       if (!isSettled) return void recheckIn(NEW_PROMPT_QUIET_MS / 5);
       throw notTyped(program, "line_not_empty", "Other text is typed at the prompt.", "Send enter or ctrl-c first.");
     }
-    const prompt = promptOf(program, recheckIn, isGiven);
+    const prompt = promptOf(program, recheckIn, findGiven);
+    if (terminal.onAlternateScreen) return void recheckIn(NEW_PROMPT_QUIET_MS / 5);
     if (prompt) acceptPrompt(program, prompt);
-    else if (terminal.onAlternateScreen) recheckIn(NEW_PROMPT_QUIET_MS / 5);
-    if (prompt) return true;
-    if (!isAsking(program, recheckIn)) return undefined;
-    commands.collect();
+    else if (isAsking(program, recheckIn)) commands.collect();
+    else return undefined;
     return true;
   };
   if (await program.until(check, timeoutMs, signal)) return;
@@ -89,7 +88,8 @@ function resultOf(program: HostedProgram, prompt: Prompt | undefined, output: Ou
     const waitsFor = whatIsAwaited(program, prompt);
     return { ...text, exit: null, state: "running", ...(waitsFor && { waitsFor }) };
   }
-  if (prompt.kind === "new") return { ...text, exit: null, state: "done", prompt: terminal.textBeforeCursor() };
+  if (prompt.kind === "new")
+    return { ...text, exit: null, state: "done", prompt: commands.editorPrompt ?? terminal.textBeforeCursor() };
   if (commands.phase !== "prompt") return { ...text, exit: null, state: "done" };
   // After a blank line or a comment, a shell repeats the status of the command before.
   const { entry, status } = commands;
@@ -110,15 +110,15 @@ export async function exec(
   const line = request.line.replace(/\r\n?/g, "\n").replace(/\n$/, "");
   if (/[\0-\x08\x0b-\x1f\x7f]/.test(line))
     throw badInput("usage", "The line holds a control character.", 'Press keys with "send", such as ctrl-c or escape.');
-  const isGiven = promptTest(request);
+  const findGiven = promptSearch(request);
   const deadline = performance.now() + timeoutMs;
-  await awaitTurn(program, isGiven, timeoutMs, signal);
+  await awaitTurn(program, findGiven, timeoutMs, signal);
 
   const lines = line.split("\n");
   refuseTabs(program, line);
   // A block that is still open after an indented last line is ended by a blank line, as a person would end it.
   let mayEndBlock = /\n[ \t]+\S.*$/.test(line) && commands.phase !== "prompt";
-  const check = (recheckIn: Recheck) => (program.exit ? null : promptOf(program, recheckIn, isGiven));
+  const check = (recheckIn: Recheck) => (program.exit ? null : promptOf(program, recheckIn, findGiven));
   let prompt: Prompt | undefined;
   commands.transcript.beginCommand();
   try {

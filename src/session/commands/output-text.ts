@@ -1,6 +1,7 @@
 /** Turns a terminal's rows into the text that a program printed. */
 
-import type { Line } from "../../screen/frame.ts";
+import { sameStyle } from "../../screen/compare.ts";
+import { type Cell, type Line, PLAIN_STYLE } from "../../screen/frame.ts";
 import { lineText, textBetween } from "../../screen/text.ts";
 import type { Excerpt } from "../../terminal/terminal.ts";
 import type { Echo } from "./echo.ts";
@@ -31,11 +32,30 @@ export function textOf(excerpt: Excerpt, echo: Echo = new Map(), returned: reado
     const echoX = echo.get(y);
     let row = echoX === undefined ? usedText(excerpt, y) : textBetween(line, 0, echoX).trimEnd();
     const old = bookmarkY < 0 ? undefined : returned[y - bookmarkY];
-    if (old !== undefined && row.startsWith(old.trimEnd())) row = row.slice(old.length);
+    // The cursor's row may come without the prompt at its right edge, which it had then.
+    const isUnchanged = old !== undefined && (row.startsWith(old.trimEnd()) || (y === cursor.y && old.startsWith(row)));
+    if (isUnchanged) row = row.slice(old.length);
     if (row === "" && (echoX !== undefined || (old !== undefined && y > cursor.y))) return;
     text += lines[y + 1]?.wrapped || y === lines.length - 1 ? row : `${row}\n`;
   });
   return text;
+}
+
+const MAX_PROMPT_ROWS = 4;
+
+/** After output with no final line feed, some shells print a sign in a style of its own, and start a new line. */
+function isPartialLineSign({ text, style }: Cell, styleBefore = PLAIN_STYLE): boolean {
+  return !sameStyle(style, styleBefore) && (style.inverse ? /^[%#]$/ : /^[⏎¶]$/).test(text);
+}
+
+/** Takes that sign and the line feed from the end of `text`, which is the output above the prompt at the cursor. */
+export function withoutPartialLineSign(text: string, { lines, cursor }: Excerpt): string {
+  const hasSign = lines.slice(Math.max(0, cursor.y - MAX_PROMPT_ROWS), cursor.y).some(({ cells }) => {
+    const x = cells.findLastIndex((cell) => cell.text.trim() !== "");
+    const last = cells[x];
+    return last && text.endsWith(`${last.text}\n`) && isPartialLineSign(last, cells[x - 1]?.style);
+  });
+  return hasSign ? text.slice(0, -2) : text;
 }
 
 export const withoutEnding = (text: string, ending: string) =>

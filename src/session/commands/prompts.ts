@@ -7,6 +7,8 @@ export interface ReaderState {
   /** The foreground process group. */
   group: number;
   isRaw: boolean;
+  /** It reads a whole line without echo, as for a password. */
+  hidesInput: boolean;
   hasBracketedPaste: boolean;
 }
 
@@ -65,6 +67,13 @@ export class KnownPrompts {
 
   /** Whether `text` is a known prompt and nothing else. */
   readonly includes = (text: string): boolean => this.all.some(({ pattern }) => pattern.exec(text)?.index === 0);
+
+  /** The longest prompt that `line` ends with, among those known of the process group. */
+  atEndOf(line: string, group: number): (KnownPrompt & { text: string }) | undefined {
+    const ofGroup = this.all.filter(({ reader }) => reader.group === group);
+    const found = ofGroup.map((known) => ({ ...known, text: known.pattern.exec(line)?.[0] ?? "" }));
+    return found.filter(({ text }) => text !== "").sort((a, b) => b.text.length - a.text.length)[0];
+  }
 
   /**
    * Above a program's first prompt stands its banner or the rest of the prompt, so only then is `upperLine` kept. Above

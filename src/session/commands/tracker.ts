@@ -46,6 +46,8 @@ export class CommandTracker {
   /** The text of the shell's last marked prompt, and whether the one that is due has yet to be read. */
   #markedPrompt = "";
   #isPromptDue = false;
+  /** Where the cursor stood when a line editor started, if one has since the last input. */
+  #editorStart: { lineFeeds: number; textBefore: string } | undefined;
 
   constructor(terminal: Terminal, pty: Pty, scrollback: number) {
     this.#terminal = terminal;
@@ -56,7 +58,24 @@ export class CommandTracker {
 
   get reader(): ReaderState {
     const { lineSettings, foregroundGroup: group } = this.#pty;
-    return { group, isRaw: !lineSettings.canonical, hasBracketedPaste: this.#terminal.modes.bracketedPaste };
+    const { canonical, echo } = lineSettings;
+    const hasBracketedPaste = this.#terminal.modes.bracketedPaste;
+    return { group, isRaw: !canonical, hidesInput: canonical && !echo, hasBracketedPaste };
+  }
+
+  /**
+   * The prompt on the cursor's line, if a line editor has shown where it starts. Most turn bracketed paste on just
+   * before they print it. The others do so just after, and start it at the left edge.
+   */
+  get editorPrompt(): string | undefined {
+    const start = this.#editorStart;
+    const line = this.#terminal.textBeforeCursor();
+    if (start?.lineFeeds !== this.#terminal.lineFeeds || !line.startsWith(start.textBefore)) return undefined;
+    return line.slice(start.textBefore.length) || line;
+  }
+
+  noteEditorStart(): void {
+    this.#editorStart = { lineFeeds: this.#terminal.lineFeeds, textBefore: this.#terminal.textBeforeCursor() };
   }
 
   /** Call before keys are written. Returns whether they enter a line. */
@@ -68,6 +87,7 @@ export class CommandTracker {
     }
     const line = this.#currentDraft() ?? this.#beginDraft();
     this.idleAt = undefined;
+    this.#editorStart = undefined;
     addKeys(line, bytes);
     line.lineFeeds = terminal.lineFeeds;
     this.draft = line.isEntered ? undefined : line;
@@ -113,12 +133,12 @@ export class CommandTracker {
     else this.transcript.collect(removePrompt);
   }
 
-  /** Remembers the text before the cursor as a prompt. */
-  learnPrompt(): void {
+  /** Remembers `prompt`, which stands before the cursor. */
+  learnPrompt(prompt: string): void {
     const terminal = this.#terminal;
     const { lines, cursor } = terminal.frame();
     const upperLine = cursor && lines[cursor.y]?.wrapped === false ? lines[cursor.y - 1] : undefined;
-    this.prompts.learn(terminal.textBeforeCursor(), upperLine && lineText(upperLine).trimEnd(), this.reader);
+    this.prompts.learn(prompt, upperLine && lineText(upperLine).trimEnd(), this.reader);
   }
 
   #start(): void {
@@ -152,7 +172,11 @@ export class CommandTracker {
     if (!draft || draft.lineFeeds === this.#terminal.lineFeeds) return draft;
     const line = this.#terminal.textBeforeCursor();
     const isShown = draft.text !== "" && line.endsWith(draft.text.slice(-1));
-    return isShown || (draft.isEdited && line !== draft.prompt && line.startsWith(draft.prompt)) ? draft : undefined;
+    const isCompleted = draft.isEdited && line !== draft.prompt && line.startsWith(draft.prompt);
+    // Text that ends at the right edge leaves a line editor's cursor on a row of its own.
+    const isSameEditor = draft.text !== "" && this.#terminal.modes.bracketedPaste && !this.#editorStart;
+    const hasWrapped = isSameEditor && (line === "" || looksLikeContinuation(line));
+    return isShown || isCompleted || hasWrapped ? draft : undefined;
   }
 
   #beginDraft(): Entry {
@@ -160,14 +184,28 @@ export class CommandTracker {
     const prompt = terminal.textBeforeCursor();
     const { echo, canonical } = this.#pty.lineSettings;
     const isUnanswered = this.entry?.lineFeeds === terminal.lineFeeds && this.entry.echo !== "none";
-    const isPrompt = looksLikePrompt(prompt) || looksLikeContinuation(prompt) || this.phase === "prompt";
+    const { reader } = this;
+    // Output with no final line feed stands before the prompt on its line.
+    const promptAlone = this.editorPrompt ?? this.prompts.atEndOf(prompt, reader.group)?.text ?? prompt;
+    const isContinuation = looksLikeContinuation(promptAlone);
+    const isPrompt =
+      this.phase === "prompt" || (!reader.hidesInput && (looksLikePrompt(promptAlone) || isContinuation));
     const isAhead = !this.idleAt && (isUnanswered || prompt === "" || this.phase === "entered");
-    if (isPrompt && !isUnanswered && !looksLikeContinuation(prompt)) this.learnPrompt();
-    this.collect(isPrompt ? (text) => withoutEnding(text, prompt) : undefined);
+    if (isPrompt && !isUnanswered && !isContinuation) this.learnPrompt(promptAlone);
+    this.collect(isPrompt ? (text) => withoutEnding(text, promptAlone) : undefined);
     const line: Entry = {
-      ...{ prompt, text: "", isEdited: false, isAhead, isEntered: false },
+      prompt,
+      promptAlone,
+      reader,
       echo: echo ? "kernel" : canonical ? "none" : "program",
-      ...{ reader: this.reader, isNested: false, wasShown: false, lineFeeds: 0, hasStarted: false },
+      text: "",
+      lineFeeds: 0,
+      isAhead,
+      isEdited: false,
+      isEntered: false,
+      isNested: false,
+      wasShown: false,
+      hasStarted: false,
     };
     this.transcript.expectEcho(line);
     return line;

@@ -2,7 +2,7 @@
 
 import type { Bookmark, Excerpt, Terminal } from "../../terminal/terminal.ts";
 import { type Echo, findEcho } from "./echo.ts";
-import { joinOutput, lastLines, type OutputText, textOf, usedText } from "./output-text.ts";
+import { joinOutput, lastLines, type OutputText, textOf, usedText, withoutPartialLineSign } from "./output-text.ts";
 import type { KnownPrompts } from "./prompts.ts";
 import type { TypedLine } from "./typed-line.ts";
 
@@ -52,7 +52,7 @@ export class OutputReader {
     const echoLines = whole.bookmarkY < 0 ? this.#echoesDue.filter(({ echo }) => echo !== "none").length : 0;
     const text = textOf(excerpt, this.#takeEcho(whole), this.#collectedRows);
     const omittedLines = whole.lostLines > 0 ? Math.max(1, whole.lostLines - echoLines) : 0;
-    this.#add({ text: removePrompt ? removePrompt(text) : text, omittedLines });
+    this.#add({ text: removePrompt ? withoutPartialLineSign(removePrompt(text), excerpt) : text, omittedLines });
     this.skip();
   }
 

@@ -3,6 +3,8 @@
 export interface TypedLine {
   /** The cursor's line, up to the cursor, when the first key was sent. */
   prompt: string;
+  /** `prompt` without the output that stood before it on its line. */
+  promptAlone: string;
   /** The characters typed, with a line feed between lines. Unreliable once `isEdited`. */
   text: string;
   /** A key such as Tab or an arrow has changed the line in a way that only the program knows. */

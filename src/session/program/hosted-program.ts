@@ -88,6 +88,7 @@ export class HostedProgram {
       profile: host,
       onReply: (text) => this.#reply(text),
       onShellMark: (mark) => this.commands.mark(mark),
+      onBracketedPaste: () => this.commands.noteEditorStart(),
     });
     this.commands = new CommandTracker(this.terminal, this.pty, scrollback);
     this.isLenient = settings.lenient;

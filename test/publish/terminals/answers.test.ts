@@ -226,6 +226,29 @@ test.skipIf(lacks("vim"))("the middle of a private key in vim is hidden in an er
   }
 });
 
+test("a picture of a screen that hides something is hidden whole, since it draws the text too", async () => {
+  const agent = await afterPersonsTurn();
+  const { id, output } = await cli(agent, "snapshot", "one", "--out", "-", "--format", "svg");
+  expect(output).toContain("<use ");
+  expect((await results(agent)).outputs.get(id)).toMatch(/^\[REDACTED:[\w-]+\]\s*$/);
+});
+
+test.skipIf(lacks("bash", "openssl"))("exec and read cover a key whose first line they left out", async () => {
+  const agent = playAgent();
+  const key = (await run(["openssl", "genrsa", "4096"])).stdout;
+  const file = scratchFile("key", key);
+  await agent.trec("launch", "--name", "one", "--rows", "5", "--", "bash", "--norc");
+  const calls = [
+    await cli(agent, "exec", "one", `cat ${file}; seq 20`, "--max-lines", "40"),
+    await cli(agent, "exec", "one", `cat ${file}; seq 20`, "--max-lines", "40", "--json"),
+    await cli(agent, "read", "one", "--all", "--grep", "^[^-]{64}$"),
+  ];
+  const line = key.split("\n").at(-6);
+  const { outputs } = await results(agent);
+  expect(calls.map(({ output }) => output.includes(line))).toEqual([true, true, true]);
+  expect(calls.filter(({ id }) => outputs.get(id).includes(line.slice(20, 36)))).toEqual([]);
+});
+
 test("a region, a mark and a pane's title are covered, however little of the hidden text they hold", async () => {
   const agent = playAgent();
   const draw = `printf '┌─%s─┐\\n│\\033[7mzq\\033[m %s│\\n└──────┘\\n' "$a" "$(echo $a | cut -c2-)"`;

@@ -111,7 +111,8 @@ for (const [shell, { rc, loop, twoLines, starship }] of Object.entries(SHELLS)) 
     test("a question runs on, and the next line answers it", async () => {
       const session = await openAtHome([shell]);
       await session.send(`text:sh -c 'printf "Name? "; read a; echo "Hi $a"; exit 4'`, "enter", "wait:Name? ");
-      expect(await session.read()).toMatchObject({ output: expect.stringMatching(/Name\? $/), waitsFor: "input" });
+      expect((await session.read()).output).toMatch(/Name\? $/);
+      await expect.poll(() => session.read()).toMatchObject({ state: "running", waitsFor: "input" });
       expect(await session.exec("Ada")).toEqual(done("Hi Ada\n", 4));
     });
 
@@ -162,7 +163,11 @@ for (const [shell, { rc, loop, twoLines, starship }] of Object.entries(SHELLS)) 
 
     test("reports a shell that exits", async () => {
       const session = await openAtHome([shell]);
-      expect(await session.exec("echo bye; exit 7")).toMatchObject({ output: /^bye\n/, exit: 7, state: "ended" });
+      expect(await session.exec("echo bye; exit 7")).toMatchObject({
+        output: expect.stringMatching(/^bye\n/),
+        exit: 7,
+        state: "ended",
+      });
       await expect(session.exec("true")).rejects.toMatchObject({ code: "program_exited", exitCode: 3 });
     });
 
@@ -200,8 +205,10 @@ describe.skipIf(lacks("bash", "zsh"))("the hooks", () => {
     const session = await openAtHome(["bash"], { ".bashrc": "PROMPT_COMMAND='seen=$?'" });
     await session.exec("sh -c 'exit 3' last");
     expect(await session.exec("echo $? $_ $seen")).toEqual(done("3 last 3\n"));
-    await session.exec("PROMPT_COMMAND=true; set -x");
-    expect(await session.exec("false")).toEqual(done("+ false\n", 1));
+    await session.exec("set -x");
+    expect((await session.exec("true")).output).toBe("+ true\n");
+    await session.exec("set +x; PROMPT_COMMAND=true");
+    expect(await session.exec("false")).toEqual(done("", 1));
   });
 
   test("are not given to a shell with a script", async () => {
@@ -212,7 +219,11 @@ describe.skipIf(lacks("bash", "zsh"))("the hooks", () => {
 
   test("a line that bash rejects without a status fails", async () => {
     const session = await openAtHome(["bash"]);
-    expect(await session.exec('echo "a!missing"')).toMatchObject({ output: /event not found/, exit: 1, state: "done" });
+    expect(await session.exec('echo "a!missing"')).toMatchObject({
+      output: expect.stringContaining("event not found"),
+      exit: 1,
+      state: "done",
+    });
   });
 });
 
@@ -273,6 +284,28 @@ describe.skipIf(lacks("python3"))("without marks", () => {
     for (const line of ["\x03", "a\x1b[201~", "'\t'"])
       await expect(session.exec(line)).rejects.toMatchObject({ code: "usage" });
   });
+});
+
+test.skipIf(lacks("bash", "zsh", "fish", "dash")).each([
+  { command: ["dash"], env: { PS1: "$ " } },
+  { command: ["bash", "--norc"], env: { PS1: "$ " } },
+  { command: ["zsh", "-f"], env: { PS1: "$ " } },
+  { command: ["fish", "--no-config", "-C", "function fish_prompt; printf '$ '; end"], env: {} },
+])("in $command without marks, output on the prompt's line is kept each time", async ({ command, env }) => {
+  const session = await openAtHome(command, {}, { plainShell: true, env });
+  for (const text of ["200", "200", "404", "50%", "a $"])
+    expect((await session.exec(`printf %s '${text}'`)).output).toBe(text);
+});
+
+test.skipIf(lacks("bash", "zsh", "dash")).each([
+  { command: ["bash", "--norc"], options: {} },
+  { command: ["zsh", "-f"], options: {} },
+  { command: ["dash"], options: { prompt: /\(env\) \$ / } },
+])("in $command without marks, a prompt that grows at its start is no output", async ({ command, options }) => {
+  const session = await openAtHome(command, {}, { plainShell: true, env: { PS1: "$ " } });
+  await session.exec("true");
+  expect((await session.exec("PS1='(env) $ '", options)).output).toBe("");
+  expect((await session.exec("echo a")).output).toBe("a\n");
 });
 
 test.skipIf(lacks("sshd", "ssh", "ssh-keygen", "bash", "zsh"))("follows ssh to other shells", async () => {

@@ -36,7 +36,7 @@ function shellRound(n: number, hasMarks: boolean): Round {
 }
 
 const inTurn = (n: number, ...rounds: [line: string, output: string][]): Round => {
-  const [line, output] = rounds[n % rounds.length];
+  const [line, output] = rounds[n % rounds.length] as [string, string];
   return { line, output, exit: null };
 };
 
@@ -80,7 +80,7 @@ export const PROGRAMS: Record<string, Program> = {
     needs: ["psql", "initdb"],
     async start() {
       const postgres = await startPostgres();
-      const url = await postgres.newDatabase();
+      const url = await postgres.createDatabase();
       return { command: ["psql", "--no-align", "--tuples-only", "--pset=pager=off", url], stop: postgres.stop };
     },
     // A transaction changes the prompt.
