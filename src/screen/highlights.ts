@@ -4,8 +4,9 @@
  */
 
 import { DEFAULT_COLOR } from "./color.ts";
-import { type ScreenArea, shows } from "./crop.ts";
+import { overlap, type ScreenArea, shows } from "./crop.ts";
 import type { Cell, Line, Position } from "./frame.ts";
+import { findOutlines, type Outline } from "./panes/outlines.ts";
 import { colorWord } from "./style-words.ts";
 import { visibleText } from "./text.ts";
 
@@ -75,6 +76,24 @@ function patchesOf(rows: readonly Run[][]): Run[][] {
 const cellCount = (runs: readonly Run[]) => runs.reduce((sum, { start, end }) => sum + end - start, 0);
 const heightOf = (patch: readonly Run[]) => new Set(patch.map(({ y }) => y)).size;
 
+/**
+ * The runs of an outline's background: the one that its bottom border has, and most of its inside. The corners and sides
+ * of a block border do not tell it, since they often have another.
+ */
+function backgroundRuns(rows: readonly Run[][], outline: Outline): Run[] {
+  const { x, y, width, height } = outline;
+  const style = rows[y + height - 1]?.find(({ end }) => end > x + 1)?.style;
+  const inside = { x: x + 1, y: y + 1, width: width - 2, height: height - 2 };
+  const cellsIn = (area: ScreenArea, run: Run) =>
+    overlap(area, { x: run.start, y: run.y, width: run.end - run.start, height: 1 })?.width ?? 0;
+  const runs = rows
+    .slice(y, y + height)
+    .flat()
+    .filter((run) => run.style === style && cellsIn(outline, run) > 0);
+  const filled = runs.reduce((sum, run) => sum + cellsIn(inside, run), 0);
+  return filled > (inside.width * inside.height) / 2 ? runs : [];
+}
+
 /** The patches that are highlights, and not the background of the screen or of a box. */
 function highlightedPatches(lines: readonly Line[]): Run[][] {
   const cols = lines[0]?.cells.length ?? 0;
@@ -86,7 +105,9 @@ function highlightedPatches(lines: readonly Line[]): Run[][] {
     style === PLAIN || ((cellsByStyle.get(style) ?? 0) > (cols * lines.length) / 2 && (start === 0 || end === cols));
   const hasCorner = ({ y, start, end }: Run) =>
     lines[y]?.cells.slice(start, end).some((cell) => TOP_LEFT_CORNER.test(cell.text));
-  const isOfBox = (patch: Run[]) => heightOf(patch) >= 3 && patch.some(hasCorner);
+  const ofOutlines = new Set(findOutlines(lines).flatMap((outline) => backgroundRuns(rows, outline)));
+  const isOfBox = (patch: Run[]) =>
+    (heightOf(patch) >= 3 && patch.some(hasCorner)) || patch.some((run) => ofOutlines.has(run));
   const patches = patchesOf(rows).filter((patch) => !patch.some(isOfScreen) && !isOfBox(patch));
 
   const underlineOf = ({ style }: Cell) => (style.underline ? "underline" : PLAIN);

@@ -23,6 +23,22 @@ test.each([
     output: `\x1b[44m\x1b[2J\x1b[47m┌─Box─┐\r\n│a \x1b[44mb\x1b[47m  │\r\n└─────┘`,
     marks: '[on blue: 3,1 "b"]',
   },
+  {
+    name: "no box of blocks, but the item that splits its background",
+    output: [
+      `▊${on(47, "▔Box▔")}▎`,
+      `▊${on(47, "a    ")}▎`,
+      `▊${on(44, "b    ")}▎`,
+      `▊${on(47, "c    ")}▎`,
+      `▊${on(47, "▁▁▁▁▁")}▎`,
+    ].join("\r\n"),
+    marks: '[on blue: 1,2 "b"]',
+  },
+  {
+    name: "an item in the colour of its box's border",
+    output: ["+---+", "|a  |", `|${on(44, "b  ")}|`, "|c  |", on(44, "+---+")].join("\r\n"),
+    marks: '[on blue: 1,2 "b"; 0,4 "+---+"]',
+  },
   { name: "many rows once", output: on(7, "a\r\nb\r\nc\r\nlast"), marks: '[inverse: 0,0 "a" to 3,3]' },
   { name: "a bar once", output: `1${on(46, "Help  ")}`.repeat(8), marks: '[on cyan: 1,0 "Help" to 53,0]' },
   {

@@ -154,6 +154,73 @@ test.each([
 └────────┘`,
     panes: ["設定 1,3,8,1"],
   },
+  {
+    name: "brackets that touch those of the title under them",
+    picture: `
+┌─┤net├─┤io├──┐
+│┌┤Down├─────┐│
+││           ││
+│└───────────┘│
+└─────────────┘`,
+    panes: ["net|io 1,1,13,3", "Down 2,2,11,1"],
+  },
+  {
+    name: "ASCII boxes with shared borders, a hyphen in a title and a line across",
+    picture: `
++- my-app -+-B--+
+|          |    |
+|          +-C--+
+|          |    |
++-D--------+----+
+|               |
++---------------+
+|    < OK >     |
++---------------+`,
+    panes: ["my-app 1,1,10,3", "B 12,1,4,1", "C 12,3,4,1", "D 1,5,15,3"],
+  },
+  {
+    name: "boxes of blocks, one with a bar that looks like a top border",
+    picture: `
+▊▔ A ▔▎▊█ B █▎▁▁C▁▁█▀D▀█▛E▀▜▗▄F▖
+▊█ 5% ▎▊     ▎▎   ▊█   █▌  ▐▐  ▌
+▊     ▎▊▁▁▁▁▁▎▔▔▔▔▔█▄▄▄█▙▄▄▟▝▀▀▘
+▊▁▁▁▁▁▎`,
+    panes: ["A 1,1,5,2", "B 8,1,5,1", "C 15,1,3,1", "D 20,1,3,1", "E 25,1,2,1", "F 29,1,2,1"],
+  },
+  {
+    name: "stacked boxes of blocks, one with a graph that looks like a bottom border",
+    picture: `
+▊▔ A ▔▎
+▊load ▎
+▊▁▂▅▂▁▎
+▊▁▁▁▁▁▎
+▊█ B █▎
+▊     ▎
+▊▁▁▁▁▁▎`,
+    panes: ["A 1,1,5,2", "B 1,5,5,1"],
+  },
+  { name: "an ASCII box with signs at both corners", picture: "+<--A-->+\n|       |\n+-------+", panes: ["A 1,1,7,1"] },
+  {
+    name: "headings, also over a line with text",
+    picture: `
+┌──────┐┌──────┐
+│ Todo ││ Days │
+├──────┤├───#3─┤
+│      ││      │
+└──────┘└──────┘`,
+    panes: ["Todo 1,3,6,1", "#3 9,3,6,1", "Days 9,3,6,1"],
+  },
+  {
+    name: "no heading in the column names of a table",
+    picture: `
+┌──┬───┐┌───────┐+----+-----+
+│id│who││id  who│| id | who |
+├──┼───┤├───────┤+----+-----+
+│1 │a  ││1   a  │| 1  | a   |
+└──┴───┘└───────┘+----+-----+`,
+    panes: [],
+  },
+  { name: "no box in a diff or an ASCII tree", picture: "--- a.ts ---\n+-- src\n|   +-- b\n+-- c.ts", panes: [] },
   { name: "no box in a tree of files", picture: "src       \n├── a.ts\n│   └── b\n└── c.ts", panes: [] },
   { name: "no box in a bracket beside a report", picture: "╭─[a.rs:1]  \n│ let x\n╰────", panes: [] },
 ])("finds $name", ({ picture, panes }) => {

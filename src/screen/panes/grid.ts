@@ -3,6 +3,7 @@
 import type { Line } from "../frame.ts";
 import { ARMS } from "../shapes/arms.ts";
 import { visibleText } from "../text.ts";
+import { findOutlines, type Outline } from "./outlines.ts";
 
 /** Each arm's weight: 0 for none, 1 light, 2 heavy, 3 double. */
 export interface GridCell {
@@ -42,6 +43,7 @@ export class BorderGrid {
 
   static of(lines: readonly Line[]): BorderGrid {
     const grid = new BorderGrid(lines.map(({ cells }) => cells.map((cell) => gridCell(visibleText(cell)))));
+    for (const outline of findOutlines(lines)) grid.#drawAsLines(outline);
     for (const [y, row] of grid.#cells.entries()) {
       grid.#markBrackets(row, y);
       grid.#restoreCorners(row, y);
@@ -71,16 +73,48 @@ export class BorderGrid {
     return this.at(x, row)[step === 1 ? "up" : "down"] > 0;
   }
 
-  /** Two corners or junctions that face away from the text between them, and join no vertical line, are its brackets. */
+  /** Whether an arm that goes up or down from this cell joins nothing. */
+  #hasLooseArm(x: number, y: number): boolean {
+    const { up, down } = this.at(x, y);
+    return (up > 0 && !this.#lineComesFrom(x, y, -1)) || (down > 0 && !this.#lineComesFrom(x, y, 1));
+  }
+
+  /** Gives an outline's border the arms of light lines. Arms add up, so that shared borders get junctions. */
+  #drawAsLines({ x: left, y: top, width, height, topStroke, bottomStroke }: Outline): void {
+    const [right, bottom] = [left + width - 1, top + height - 1];
+    const addArms = (x: number, y: number, arms: Partial<typeof NO_ARMS>) => {
+      const row = this.#cells[y];
+      if (row) row[x] = { ...this.at(x, y), ...arms, kind: "line" };
+    };
+    const drawRow = (y: number, stroke: string) => {
+      const isCorner = (x: number) => x === left || x === right;
+      const isStroke = (x: number) => isCorner(x) || this.at(x, y).text === stroke;
+      for (let x = left; x <= right; x++) {
+        // A stroke that stands alone is a hyphen in the title.
+        const isLine = isCorner(x) || (isStroke(x) && (isStroke(x - 1) || isStroke(x + 1)));
+        if (isLine) addArms(x, y, { ...(x > left && { left: 1 }), ...(x < right && { right: 1 }) });
+      }
+    };
+    drawRow(top, topStroke);
+    drawRow(bottom, bottomStroke);
+    for (let y = top; y <= bottom; y++) {
+      for (const x of [left, right]) addArms(x, y, { ...(y > top && { up: 1 }), ...(y < bottom && { down: 1 }) });
+    }
+  }
+
+  /**
+   * Two corners or junctions that face away from the text between them are its brackets, if each has a loose arm. The
+   * other arm may touch a line by chance.
+   */
   #markBrackets(row: GridCell[], y: number): void {
     let opening: number | undefined;
     let hasText = false;
-    for (const [x, { kind, text, up, right, down, left }] of row.entries()) {
+    for (const [x, { kind, text, right, left }] of row.entries()) {
       if (kind !== "line") {
         hasText ||= text !== " ";
         continue;
       }
-      const isLoose = up + down > 0 && !this.continuesVertically(x, y);
+      const isLoose = this.#hasLooseArm(x, y);
       if (opening !== undefined && hasText && isLoose && right && !left) row[opening] = row[x] = BRACKET;
       opening = isLoose && left && !right ? x : undefined;
       hasText = false;

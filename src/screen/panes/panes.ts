@@ -1,4 +1,4 @@
-/** The panes of a screen: the boxes that are drawn with line characters, and have a title in their border. */
+/** The panes of a screen: the boxes that have a title in their border, or a heading. */
 
 import { DEFAULT_COLOR } from "../color.ts";
 import { contains, encloses, overlap, type ScreenArea } from "../crop.ts";
@@ -7,6 +7,7 @@ import type { Rectangle } from "../image.ts";
 import { titlesBetween } from "./borders.ts";
 import { type Box, findBoxes } from "./boxes.ts";
 import { BorderGrid } from "./grid.ts";
+import { boxesUnderHeadings } from "./headings.ts";
 
 export interface Pane {
   /** The cells inside the border. */
@@ -72,7 +73,7 @@ function panesOf(lines: readonly Line[]): Pane[] {
   const wholeBoxes = found.filter((box) => !box.isCutOff);
   const boxes = found.filter((box) => !box.isCutOff || isVisiblePart(box, wholeBoxes));
   const isUntitled = (box: Box) => box.topTitles?.length === 0 && box.bottomTitles?.length === 0;
-  const panes = boxes
+  const panes = [...boxes, ...boxesUnderHeadings(grid, wholeBoxes)]
     .filter((box) => !isUntitled(box))
     .map((box) => {
       const covered = wholeBoxes.filter((other) => covers(grid, other, box)).map(outline);
