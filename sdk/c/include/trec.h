@@ -58,7 +58,12 @@ int trec_session_set_host(struct trec_session *s, const char *profile);
 int trec_session_set_theme(struct trec_session *s, const char *name_or_path);
 /* Gives a shell a fixed prompt and no start-up files. */
 int trec_session_set_clean(struct trec_session *s, bool clean);
-/* Skips a mouse release or move, a resize or a Ctrl-D that comes when the program has no more use for it. */
+/* Starts bash, zsh or fish without the hooks that tell trec_exec a command's status. */
+int trec_session_set_plain_shell(struct trec_session *s, bool plain_shell);
+/*
+ * For steps that come from a recording. Waits look at the screen as it stands. A mouse release or move, a resize or
+ * a Ctrl-D is skipped if the program has no more use for it.
+ */
 int trec_session_set_lenient(struct trec_session *s, bool lenient);
 /*
  * Declares a variable for trec_send_secret. It must be set, the program does not inherit it, and it is typed only
@@ -91,6 +96,60 @@ int trec_session_close(struct trec_session *s);
 int trec_session_close_within(struct trec_session *s, uint32_t grace_ms);
 /* Waits until the program is quiet, and closes. Returns its status if it had already exited, and otherwise 0. */
 int trec_session_stop(struct trec_session *s);
+
+/* Commands, in a shell or a REPL. */
+
+enum trec_command_state {
+    TREC_COMMAND_DONE,    /* The program is at its prompt. */
+    TREC_COMMAND_RUNNING, /* It is not. */
+    TREC_COMMAND_ENDED    /* The program itself has exited. */
+};
+
+enum trec_waits_for {
+    TREC_WAITS_FOR_UNKNOWN,
+    TREC_WAITS_FOR_INPUT,
+    TREC_WAITS_FOR_REST_OF_LINE,
+    TREC_WAITS_FOR_FULL_SCREEN
+};
+
+#define TREC_EXIT_UNKNOWN (-1)
+
+/* It outlasts the session. Free it with trec_output_free. After a failure it is empty. */
+struct trec_output {
+    const char *text; /* Without prompts and echo. Wrapped rows are joined, and a redrawn row is in its last state. */
+    int exit;         /* The command's status, or the program's once it has ended, or TREC_EXIT_UNKNOWN. */
+    enum trec_command_state state;
+    enum trec_waits_for waits_for; /* What a command that is running waits for. */
+    const char *prompt;            /* Text that was taken for a prompt although it had not been seen before, or "". */
+    size_t omitted_lines;          /* Lines before `text` that are left out, past max_lines or the scrollback. */
+    size_t untyped_lines;          /* The command's last lines that were not typed, since their prompt did not come. */
+    char *storage;                 /* Private. */
+};
+
+/* In both, a field that is 0 or NULL has no effect. */
+struct trec_exec_options {
+    const char *prompt; /* A JavaScript regular expression for the end of a prompt that is not recognized without it. */
+    size_t max_lines;   /* At most this many lines, the last ones. */
+};
+
+struct trec_read_options {
+    bool all;         /* All that the terminal holds, with prompts and commands. */
+    size_t tail;      /* Only the last lines, this many. */
+    const char *grep; /* Only the lines that match this JavaScript regular expression. */
+    size_t max_lines; /* As `tail`, but the lines that are left out count in omitted_lines. */
+};
+
+/*
+ * Types the line and Enter, and fills in its output once the prompt is back. `output` may be NULL. A command that
+ * fails, or is still running at the timeout, is not a failure: see `exit` and `state`.
+ */
+int trec_exec(struct trec_session *s, const char *line, struct trec_output *output, uint32_t timeout_ms);
+int trec_exec_with(struct trec_session *s, const char *line, const struct trec_exec_options *options,
+                   struct trec_output *output, uint32_t timeout_ms);
+/* Fills in the output that no trec_exec or trec_read has returned yet. It does not wait. */
+int trec_read(struct trec_session *s, struct trec_output *output);
+int trec_read_with(struct trec_session *s, const struct trec_read_options *options, struct trec_output *output);
+void trec_output_free(struct trec_output *output);
 
 /* Input. */
 
@@ -127,26 +186,36 @@ int trec_mouse_scroll(struct trec_session *s, uint16_t x, uint16_t y, enum trec_
 
 /* Waits. trec_wait_for and its short forms fail, with the screen, if the time runs out or the program ends first. */
 
-/* All that is set must hold at once. */
+/*
+ * All that is set must hold at once. After Enter on the main screen, a match of `text` must include something that
+ * was printed since, and may have scrolled off.
+ */
 struct trec_condition {
-    const char *text; /* Visible text, or NULL. */
+    const char *text; /* Text that must show, or NULL. */
     bool regex;       /* `text` is a JavaScript regular expression. */
     bool gone;        /* `text` is absent instead. */
     bool change;      /* The screen is unlike the one before the last input. */
     bool idle;        /* The program is quiet. */
     bool exit;        /* The program has ended. */
+    bool visible;     /* Any `text` on the screen will do, also after Enter. */
+    bool prompt;      /* A shell or REPL is back at its prompt. */
 };
 
 int trec_wait_for(struct trec_session *s, const struct trec_condition *condition, uint32_t timeout_ms);
 int trec_wait_for_text(struct trec_session *s, const char *text, uint32_t timeout_ms);
+int trec_wait_for_visible(struct trec_session *s, const char *text, uint32_t timeout_ms);
 int trec_wait_for_regex(struct trec_session *s, const char *pattern, uint32_t timeout_ms);
 int trec_wait_for_gone(struct trec_session *s, const char *text, uint32_t timeout_ms);
 int trec_wait_for_change(struct trec_session *s, uint32_t timeout_ms);
+int trec_wait_for_prompt(struct trec_session *s, uint32_t timeout_ms);
 int trec_wait_for_idle(struct trec_session *s, uint32_t timeout_ms);
 /* Returns the program's status. */
 int trec_wait_for_exit(struct trec_session *s, uint32_t timeout_ms);
 
-/* These wait too, but return 1 if the condition was met and 0 if not. After 0, trec_session_error has the screen. */
+/*
+ * These wait too, but return 1 if the condition was met and 0 if not. After 0, trec_session_error has the screen.
+ * They look at the screen as it stands, as if `visible` were set.
+ */
 int trec_expect(struct trec_session *s, const struct trec_condition *condition, uint32_t timeout_ms);
 int trec_expect_text(struct trec_session *s, const char *text, uint32_t timeout_ms);
 

@@ -105,6 +105,12 @@ const char *trec_reply(const struct trec_session *s, const char *path) {
     return "";
 }
 
+char *trec_take_reply(struct trec_session *s) {
+    char *fields = s->state->reply.data;
+    memset(&s->state->reply, 0, sizeof s->state->reply);
+    return fields;
+}
+
 int trec_call(struct trec_session *s) {
     trec_put(&s->state->request, "}}\n");
     int result = trec_buffer_failure(s, &s->state->request);

@@ -66,6 +66,8 @@ const char *trec_value_of(const char *field);
 const char *trec_next_field(const char *field);
 /* The last reply's value at a path, or "". */
 const char *trec_reply(const struct trec_session *s, const char *path);
+/* Gives the caller the last reply, to free, so that the values in it outlast later calls. */
+char *trec_take_reply(struct trec_session *s);
 bool trec_failed_with(const struct trec_session *s, int result, const char *code);
 
 /* session.c */

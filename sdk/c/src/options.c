@@ -40,6 +40,10 @@ int trec_session_set_clean(struct trec_session *s, bool clean) {
     return set_flag(s, "clean", clean);
 }
 
+int trec_session_set_plain_shell(struct trec_session *s, bool plain_shell) {
+    return set_flag(s, "plainShell", plain_shell);
+}
+
 int trec_session_set_lenient(struct trec_session *s, bool lenient) {
     return set_flag(s, "lenient", lenient);
 }

@@ -137,9 +137,7 @@ int trec_snapshot(struct trec_session *s, struct trec_screen *screen) {
     memset(screen, 0, sizeof *screen);
     int result = trec_call_settled(s, "snapshot", NULL);
     if (result < 0) return trec_check(s, result);
-    /* The screen's strings point into the reply, so the screen takes ownership of that buffer. */
-    screen->storage = s->state->reply.data;
-    memset(&s->state->reply, 0, sizeof s->state->reply);
+    screen->storage = trec_take_reply(s);
     read_head(screen, screen->storage);
     size_t count = (size_t)screen->rows * screen->cols;
     screen->cells = calloc(count, sizeof *screen->cells);

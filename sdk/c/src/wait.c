@@ -11,6 +11,8 @@ static int call_wait(struct trec_session *s, const struct trec_condition *condit
     if (condition->change) trec_put_flag(request, "change", true);
     if (condition->idle) trec_put_flag(request, "idle", true);
     if (condition->exit) trec_put_flag(request, "exit", true);
+    if (condition->visible) trec_put_flag(request, "visible", true);
+    if (condition->prompt) trec_put_flag(request, "prompt", true);
     trec_put_number(request, "timeoutMs", timeout_ms);
     trec_put_buffer(request, &s->state->settle, 0);
     return trec_call(s);
@@ -22,6 +24,10 @@ int trec_wait_for(struct trec_session *s, const struct trec_condition *condition
 
 int trec_wait_for_text(struct trec_session *s, const char *text, uint32_t timeout_ms) {
     return trec_wait_for(s, &(struct trec_condition){.text = text}, timeout_ms);
+}
+
+int trec_wait_for_visible(struct trec_session *s, const char *text, uint32_t timeout_ms) {
+    return trec_wait_for(s, &(struct trec_condition){.text = text, .visible = true}, timeout_ms);
 }
 
 int trec_wait_for_regex(struct trec_session *s, const char *pattern, uint32_t timeout_ms) {
@@ -36,6 +42,10 @@ int trec_wait_for_change(struct trec_session *s, uint32_t timeout_ms) {
     return trec_wait_for(s, &(struct trec_condition){.change = true}, timeout_ms);
 }
 
+int trec_wait_for_prompt(struct trec_session *s, uint32_t timeout_ms) {
+    return trec_wait_for(s, &(struct trec_condition){.prompt = true}, timeout_ms);
+}
+
 int trec_wait_for_idle(struct trec_session *s, uint32_t timeout_ms) {
     return trec_wait_for(s, &(struct trec_condition){.idle = true}, timeout_ms);
 }
@@ -46,7 +56,9 @@ int trec_wait_for_exit(struct trec_session *s, uint32_t timeout_ms) {
 }
 
 int trec_expect(struct trec_session *s, const struct trec_condition *condition, uint32_t timeout_ms) {
-    int result = call_wait(s, condition, timeout_ms);
+    struct trec_condition on_screen = *condition;
+    on_screen.visible = true;
+    int result = call_wait(s, &on_screen, timeout_ms);
     if (trec_failed_with(s, result, "wait_timed_out") || trec_failed_with(s, result, "program_exited")) return 0;
     return result < 0 ? trec_check(s, result) : 1;
 }

@@ -21,6 +21,7 @@
         }                                                                                                             \
     } while (0)
 #define SHOWS(text) CHECK(trec_wait_for_text(s, text, PATIENCE_MS) == 0)
+#define PRINTED(out, lines, status, how) CHECK(!strcmp((out).text, lines) && (out).exit == (status) && (out).state == (how))
 #define FAILS(call, failure, name) CHECK((call) == (failure) && strcmp(trec_session_error(s)->code, name) == 0)
 
 static void run(struct trec_session *s, const char *script) {
@@ -107,6 +108,72 @@ static void waits_in_both_forms(struct trec_session *s) {
     CHECK(trec_session_close(s) == 128 + SIGTERM);
 }
 
+static void waits_for_the_answer_after_enter(struct trec_session *s) {
+    run(s, "echo old; read x; echo first; seq 30; echo last; read x; echo new; exec cat");
+    SHOWS("old");
+    CHECK(trec_send_key(s, TREC_KEY_ENTER) == 0);
+    SHOWS("last");
+    SHOWS("first");
+    CHECK(trec_expect_text(s, "first", 10) == 0);
+    CHECK(trec_send_steps(s, WORDS("text:typed", "enter", "wait:new")) == 0);
+    const char *const stale[] = {"last", "typed"};
+    for (size_t i = 0; i < sizeof stale / sizeof *stale; i++) {
+        FAILS(trec_wait_for_text(s, stale[i], 10), TREC_CHECK_FAILED, "wait_timed_out");
+        CHECK(trec_wait_for_visible(s, stale[i], 0) == 0 && trec_expect_text(s, stale[i], 0) == 1);
+    }
+    CHECK(trec_wait_for(s, &(struct trec_condition){.text = "^l.st", .regex = true, .visible = true}, 0) == 0);
+    CHECK(trec_expect(s, &(struct trec_condition){.text = "^l.st", .regex = true}, 0) == 1);
+    CHECK(trec_session_close_within(s, 0) == 128 + SIGHUP);
+}
+
+static void runs_commands(struct trec_session *s) {
+    struct trec_output first, out;
+    trec_session_set_clean(s, true);
+    CHECK(trec_session_start(s, WORDS("bash"), 10, 40) == 0);
+    CHECK(trec_exec(s, "printf 'a=\\\\é\\nb\\n'; (exit 3)", &first, PATIENCE_MS) == 0);
+    CHECK(trec_exec(s, "word=kept", NULL, PATIENCE_MS) == 0);
+    CHECK(trec_exec_with(s, "seq 50; echo $word", &(struct trec_exec_options){.max_lines = 2}, &out, PATIENCE_MS) == 0);
+    PRINTED(out, "50\nkept\n", 0, TREC_COMMAND_DONE);
+    CHECK(out.omitted_lines == 49);
+    trec_output_free(&out);
+
+    CHECK(trec_exec(s, "echo 'open", &out, PATIENCE_MS) == 0);
+    CHECK(out.state == TREC_COMMAND_RUNNING && out.waits_for == TREC_WAITS_FOR_REST_OF_LINE);
+    trec_output_free(&out);
+    CHECK(trec_exec(s, "'; read x; seq $x", &out, 10) == 0);
+    CHECK(out.state == TREC_COMMAND_RUNNING && out.exit == TREC_EXIT_UNKNOWN);
+    trec_output_free(&out);
+    FAILS(trec_wait_for_prompt(s, 10), TREC_CHECK_FAILED, "wait_timed_out");
+    CHECK(trec_send_steps(s, WORDS("text:12", "enter")) == 0 && trec_wait_for_prompt(s, PATIENCE_MS) == 0);
+    CHECK(trec_read_with(s, &(struct trec_read_options){.grep = "^1[01]$", .tail = 1}, &out) == 0);
+    PRINTED(out, "11\n", 0, TREC_COMMAND_DONE);
+    trec_output_free(&out);
+    CHECK(trec_read(s, &out) == 0 && *out.text == '\0');
+    trec_output_free(&out);
+    CHECK(trec_read_with(s, &(struct trec_read_options){.all = true}, &out) == 0 && strstr(out.text, "word=kept"));
+    trec_output_free(&out);
+
+    CHECK(trec_exec(s, "exit 4", &out, PATIENCE_MS) == 0 && out.state == TREC_COMMAND_ENDED && out.exit == 4);
+    trec_output_free(&out);
+    CHECK(trec_session_close(s) == 4);
+    PRINTED(first, "a=\\é\nb\n", 3, TREC_COMMAND_DONE);
+    trec_output_free(&first);
+    FAILS(trec_exec(s, "true", &out, 0), TREC_CANNOT_RUN, "no_session");
+    CHECK(*out.text == '\0');
+    trec_output_free(&out);
+}
+
+static void runs_lines_at_a_given_prompt(struct trec_session *s) {
+    struct trec_output out;
+    run(s, "for n in ann bo cy; do printf '%s says ' $n; read x; echo got $x; done");
+    CHECK(trec_exec_with(s, "one", &(struct trec_exec_options){.prompt = "says "}, &out, PATIENCE_MS) == 0);
+    PRINTED(out, "got one\n", TREC_EXIT_UNKNOWN, TREC_COMMAND_DONE);
+    trec_output_free(&out);
+    FAILS(trec_exec_with(s, "two", &(struct trec_exec_options){.prompt = "("}, &out, 10), TREC_BAD_INPUT, "bad_regex");
+    CHECK(trec_exec(s, NULL, &out, 10) == TREC_BAD_INPUT);
+    CHECK(trec_session_close_within(s, 0) == 128 + SIGHUP);
+}
+
 static void takes_a_secret_at_the_call(struct trec_session *s) {
     setenv("WORD", "old", 1);
     run(s, "stty -echo; echo ready; read a; read b; echo ${#a} and ${#b}");
@@ -158,8 +225,16 @@ static void survives_its_engine(struct trec_session *s) {
 
 int main(void) {
     void (*const tests[])(struct trec_session *) = {
-        types_into_a_shell,         sends_every_kind_of_input, reads_the_screen,    waits_in_both_forms,
-        takes_a_secret_at_the_call, refuses_misuse,            survives_its_engine,
+        types_into_a_shell,
+        sends_every_kind_of_input,
+        reads_the_screen,
+        waits_in_both_forms,
+        waits_for_the_answer_after_enter,
+        runs_commands,
+        runs_lines_at_a_given_prompt,
+        takes_a_secret_at_the_call,
+        refuses_misuse,
+        survives_its_engine,
     };
     char folder[4096];
     snprintf(folder, sizeof folder, "%s/trec-c-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");

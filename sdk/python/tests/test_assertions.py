@@ -4,7 +4,7 @@ from pathlib import Path
 
 from support import EngineTest
 
-from trec import ExpectationError
+from trec import ExpectationError, Highlight
 
 PANES = "┌Files─┐┌Log───┐\n│a.txt ││\033[31ma.txt\033[0m │\n│b.txt ││ok 12 │\n└──────┘└──────┘\n"
 
@@ -82,6 +82,30 @@ class AssertionTest(EngineTest):
         self.assertEqual((self.folder / "files.txt").read_text("utf8"), "6x2, cursor hidden\n│a.txt\n│b.txt\n")
         self.assertTrue(log.click_text("a.txt") and s.click_text("txt", nth=2))
         s.wait_for_text("^[[<0;12;2M^[[<0;12;2m^[[<0;5;3M")
+
+    def test_follows_a_pane_that_comes_and_goes(self):
+        script = r"""stty -echo; echo ready; read a; printf '%s' "$PANES"; read a; printf '\033[H\033[2J'; cat"""
+        s = self.run_script(script, env={"PANES": PANES})
+        s.wait_for_text("ready")
+        self.assertEqual(list(s.pane("Log").screens(10)), [])
+        s.send_key("enter")
+        self.assertEqual(s.wait_for_pane("Log").find_text("ok"), (9, 3))
+        s.assert_style("a.txt", nth=1, foreground="red")
+        s.assert_style("a.txt", nth=0, foreground="red", negate=True)
+        s.assert_text("a.txt", nth=2, negate=True)
+        s.send_key("enter")
+        s.wait_for_pane_gone("Log")
+        self.assertIsNone(s.find_text("Log"))
+
+    def test_yields_screens_until_the_program_ends(self):
+        s = self.run_script(r"stty -echo; echo one; read a; printf '\033]2;Last\007\033[7mtwo\033[0m'; exit 3")
+        self.assertEqual((s.status().exit, s.status().cols, s.status().command[0]), (None, 200, "sh"))
+        next(screen for screen in s.screens() if screen.text == "one\n")
+        s.send_key("enter")
+        self.assertEqual(list(s.screens())[-1].text, "one\ntwo\n")
+        self.assertEqual(s.marks(), [Highlight(0, 1, "two", 3, "inverse", None)])
+        status = s.status()
+        self.assertEqual((status.exit, status.title, status.cursor), (3, "Last", (3, 1)))
 
     def test_waits_for_the_first_of_several_texts(self):
         s = self.run_script("echo took 12 s, then 34 s; cat")

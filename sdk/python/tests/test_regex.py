@@ -17,7 +17,8 @@ LETTERS = (
 )
 CLASSES = [".", r"\w", r"\W", r"\d", r"\D", r"\s", r"\S", r"\n"]
 ANCHORS = ["^", "$", r"\b", r"\B", r"\A", r"\Z"]
-REPEATS = ["*", "+", "?", "{2}", "{1,2}", "{,2}", "{2,}"]
+BOUNDED_REPEATS = ["?", "{2}", "{1,2}", "{,2}"]
+REPEATS = ["*", "+", "{2,}", *BOUNDED_REPEATS]
 HAS_ATOMIC_GROUPS = sys.version_info >= (3, 11, 5)
 FLAGS = [0, 0, re.I, re.S, re.A, re.I | re.A, re.X, re.M | re.I]
 
@@ -55,7 +56,10 @@ class PatternMaker:
         atom = self.group(depth) if roll < 0.55 and depth else self.character()
         if self.chance.random() < 0.6:
             return atom
-        return atom + pick(REPEATS) + pick(["", "", "?", "+" if HAS_ATOMIC_GROUPS and roll >= 0.55 else ""])
+        # An endless repeat of a group that can match one text in several ways takes exponential time.
+        is_ambiguous = re.search(r"[*+{|]|[^(]\?", atom)
+        repeat = pick(BOUNDED_REPEATS if is_ambiguous else REPEATS)
+        return atom + repeat + pick(["", "", "?", "+" if HAS_ATOMIC_GROUPS and roll >= 0.55 else ""])
 
     def sequence(self, depth):
         return "".join(self.part(depth) for _ in range(self.chance.choice([0, 1, 1, 1, 2, 2, 3])))

@@ -6,7 +6,9 @@ from ._constants import Key
 from ._errors import ExpectationError, TrecError
 from ._match import Match
 from ._mouse import MouseButton, ScrollDirection
-from ._snapshot import Attributes, Cell, Color, Cursor, Position, Snapshot
+from ._output import CommandOutput
+from ._snapshot import Attributes, Cell, Color, Cursor, Highlight, Position, Snapshot
+from ._status import Status
 from ._sync.region import Region
 from ._sync.session import Session
 
@@ -30,8 +32,10 @@ __all__ = [
     "Attributes",
     "Cell",
     "Color",
+    "CommandOutput",
     "Cursor",
     "ExpectationError",
+    "Highlight",
     "Key",
     "Match",
     "MouseButton",
@@ -40,5 +44,6 @@ __all__ = [
     "ScrollDirection",
     "Session",
     "Snapshot",
+    "Status",
     "TrecError",
 ]

@@ -27,6 +27,8 @@ class AsyncEngine:
         if self._loop not in (None, loop):
             message = "The session has calls pending in another event loop."
             raise TrecError(BAD_INPUT, "usage", message, "Use it from one loop at a time.")
+        if not self.blocking.stop.alive:  # Its files are closed, so no loop can watch them.
+            raise self.blocking.died()
         call_id = self.blocking.queue(method, params)
         reply = self._pending[call_id] = loop.create_future()
         if not self._loop:

@@ -152,7 +152,7 @@ class Engine:
         except OSError as error:
             if self.stop.alive and not isinstance(error, ConnectionError):
                 raise
-            raise self._died() from None
+            raise self.died() from None
         return not self._unsent
 
     def receive(self) -> list[Any]:
@@ -167,9 +167,10 @@ class Engine:
             *lines, self._unread = self._unread.split(b"\n")
             return [_decode(line.decode(errors="replace"))[0] for line in lines]
         except (EOFError, ValueError):
-            raise self._died() from None
+            raise self.died() from None
 
-    def _died(self) -> TrecError:
+    def died(self) -> TrecError:
+        """Cleans up after an engine that has gone, and returns the error to raise."""
         self.stop()
         status = self._process.wait()
         how = f"was ended by signal {-status}" if status < 0 else f"exited with code {status}"

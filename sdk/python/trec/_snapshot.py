@@ -57,6 +57,22 @@ class Cursor:
 
 
 @dataclass(frozen=True)
+class Highlight:
+    """Text that the screen selects or highlights."""
+
+    x: int
+    y: int
+    #: Without the blanks around it. If it is long, only its start.
+    text: str
+    #: The cells that `text` takes.
+    width: int
+    #: "inverse", "underline", or a background such as "on blue".
+    style: str
+    #: The last cell with text, if the highlight goes on past `text`.
+    end: Position | None
+
+
+@dataclass(frozen=True)
 class Snapshot:
     """An immutable screen. It stays valid after its session has closed."""
 
@@ -99,6 +115,11 @@ _attribute_values = itemgetter(*Attributes.__dataclass_fields__)
 def _read_cell(cell: Any) -> Cell:
     attributes = _attributes(*_attribute_values(cell["attributes"]))
     return Cell(cell["x"], cell["y"], cell["text"], cell["width"], *_colors(cell), attributes, cell.get("link"))
+
+
+def read_highlight(mark: Any) -> Highlight:
+    end = Position(**mark["end"]) if "end" in mark else None
+    return Highlight(mark["x"], mark["y"], mark["text"], mark["width"], mark["style"], end)
 
 
 def read_snapshot(result: Any) -> Snapshot:

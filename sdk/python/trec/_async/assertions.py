@@ -22,11 +22,17 @@ class AsyncAssertions(AsyncBase):
     """
 
     async def assert_text(
-        self, text: Text, *, regex: bool = False, negate: bool = False, timeout_ms: int | None = None
+        self,
+        text: Text,
+        *,
+        regex: bool = False,
+        nth: int | None = None,
+        negate: bool = False,
+        timeout_ms: int | None = None,
     ) -> None:
-        """The text is on the screen. It may wrap over rows."""
+        """The text is on the screen. It may wrap over rows. `nth` judges only that match, from 0."""
         __tracebackhide__ = True
-        await self._expect(negate, timeout_ms, **Query(text, regex).params)
+        await self._expect(negate, timeout_ms, nth=nth, **Query(text, regex).params)
 
     async def assert_style(
         self,
@@ -44,6 +50,7 @@ class AsyncAssertions(AsyncBase):
         background: str | int | None = None,
         underline: bool | str | None = None,
         link: str | Literal[False] | None = None,
+        nth: int | None = None,
         negate: bool = False,
         timeout_ms: int | None = None,
     ) -> None:
@@ -58,7 +65,7 @@ class AsyncAssertions(AsyncBase):
         if link is not None:
             style["link"] = link or None
         place = {"at": {"x": where[0], "y": where[1]}} if isinstance(where, tuple) else Query(where).params
-        await self._expect(negate, timeout_ms, style=style, **place)
+        await self._expect(negate, timeout_ms, style=style, nth=nth, **place)
 
     async def assert_cursor(
         self,

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import os
+import time
+from collections.abc import AsyncIterator
 
+from .._errors import TrecError
 from .._match import Match, Query, Text
-from .._snapshot import Snapshot, read_snapshot
+from .._snapshot import Highlight, Snapshot, read_highlight, read_snapshot
 from .base import AsyncBase
+
+_SCREENS_TIMEOUT_MS = 5000
 
 
 class AsyncScreen(AsyncBase):
@@ -29,6 +34,33 @@ class AsyncScreen(AsyncBase):
 
     async def snapshot(self, *, settle_ms: int | None = None, deadline_ms: int | None = None) -> Snapshot:
         return read_snapshot(await self._call_in_region("snapshot", settleMs=settle_ms, deadlineMs=deadline_ms))
+
+    async def marks(self, *, settle_ms: int | None = None, deadline_ms: int | None = None) -> list[Highlight]:
+        """The text that the settled screen selects or highlights, in reading order."""
+        shown = await self._call_in_region("show", marks=True, settleMs=settle_ms, deadlineMs=deadline_ms)
+        return [read_highlight(mark) for mark in shown["marks"]]
+
+    async def screens(self, timeout_ms: int | None = None) -> AsyncIterator[Snapshot]:
+        """Yields the screen now, and again whenever it may have changed, until the program ends or the time is up.
+
+        This is the way to wait for anything that the other waits cannot express. A pane yields nothing while it is
+        not on the screen.
+        """
+        timeout_ms = self._timeout(timeout_ms)
+        deadline = time.monotonic() + (_SCREENS_TIMEOUT_MS if timeout_ms is None else timeout_ms) / 1000
+        view = await self._call("watch")
+        while True:
+            try:
+                snapshot = await self.snapshot(deadline_ms=0)
+            except TrecError as error:
+                if error.code != "no_pane":
+                    raise
+            else:
+                yield snapshot
+            left_ms = round((deadline - time.monotonic()) * 1000)
+            if view["exit"] or left_ms <= 0:
+                return
+            view = await self._call("watch", after=view["revision"], timeoutMs=left_ms)
 
     async def save_snapshot(
         self,

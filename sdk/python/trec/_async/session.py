@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 
 from .._async_engine import AsyncEngine
 from .._errors import BAD_INPUT, CANNOT_RUN, TrecError
+from .._status import Status, read_status, shell_status
 from .._stored_screens import StoredScreens
 from .base import AsyncState
 from .region import AsyncRegion
-from .waits import shell_status
 
 _CLOSE_GRACE_MS = 2000
 
@@ -36,11 +36,13 @@ class AsyncSession(AsyncRegion):
         theme: A built-in theme's name, or a theme file's path.
         scrollback: The rows kept above the screen.
         clean: Give a shell a fixed prompt and no start-up files.
-        lenient: Skip a mouse release or move, a resize or a Ctrl-D that the program has no more use for.
+        plain_shell: Start bash, zsh or fish without the hooks that tell `exec` a command's status.
+        lenient: For steps that come from a recording. Waits look at the screen as it stands. A mouse release or move,
+            a resize or a Ctrl-D is skipped if the program has no more use for it.
         prompts: Variables that hold secrets, each with a part of its prompt. They must be set, are hidden from
             the program, and are typed only at that prompt.
         require_mouse: Raise where a mouse method would return False.
-        timeout_ms: The timeout of each wait that is not given one.
+        timeout_ms: The timeout of each wait, assertion and `exec` that is not given one.
     """
 
     def __init__(
@@ -56,6 +58,7 @@ class AsyncSession(AsyncRegion):
         theme: str | os.PathLike[str] | None = None,
         scrollback: int | None = None,
         clean: bool = False,
+        plain_shell: bool = False,
         lenient: bool = False,
         prompts: Mapping[str, str] | None = None,
         require_mouse: bool = False,
@@ -73,6 +76,7 @@ class AsyncSession(AsyncRegion):
             "theme": _path(theme),
             "scrollback": scrollback,
             "clean": clean,
+            "plainShell": plain_shell,
             "lenient": lenient,
             "prompts": dict(prompts or {}),
         }
@@ -100,6 +104,9 @@ class AsyncSession(AsyncRegion):
             hint = 'Write start(["vim", "notes.txt"]).'
             raise TrecError(BAD_INPUT, "usage", "The command must be a list of words.", hint)
         await self._launch(command=[os.fspath(word) for word in command], rows=rows, cols=cols)
+
+    async def status(self) -> Status:
+        return read_status(await self._call("status"))
 
     async def close(self, grace_ms: int = _CLOSE_GRACE_MS) -> int:
         """Gives the program time to read its input and exit, then stops it and all that it started.

@@ -23,11 +23,17 @@ class Assertions(Base):
     """
 
     def assert_text(
-        self, text: Text, *, regex: bool = False, negate: bool = False, timeout_ms: int | None = None
+        self,
+        text: Text,
+        *,
+        regex: bool = False,
+        nth: int | None = None,
+        negate: bool = False,
+        timeout_ms: int | None = None,
     ) -> None:
-        """The text is on the screen. It may wrap over rows."""
+        """The text is on the screen. It may wrap over rows. `nth` judges only that match, from 0."""
         __tracebackhide__ = True
-        self._expect(negate, timeout_ms, **Query(text, regex).params)
+        self._expect(negate, timeout_ms, nth=nth, **Query(text, regex).params)
 
     def assert_style(
         self,
@@ -45,6 +51,7 @@ class Assertions(Base):
         background: str | int | None = None,
         underline: bool | str | None = None,
         link: str | Literal[False] | None = None,
+        nth: int | None = None,
         negate: bool = False,
         timeout_ms: int | None = None,
     ) -> None:
@@ -59,7 +66,7 @@ class Assertions(Base):
         if link is not None:
             style["link"] = link or None
         place = {"at": {"x": where[0], "y": where[1]}} if isinstance(where, tuple) else Query(where).params
-        self._expect(negate, timeout_ms, style=style, **place)
+        self._expect(negate, timeout_ms, style=style, nth=nth, **place)
 
     def assert_cursor(
         self,

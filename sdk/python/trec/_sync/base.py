@@ -30,7 +30,7 @@ class Base:
 
     @property
     def timeout_ms(self) -> int | None:
-        """The timeout of each wait that is not given one. None means 5000."""
+        """The timeout of each call that waits and is not given one. None means 5000, and 30000 for `exec`."""
         return self._state.timeout_ms
 
     @timeout_ms.setter

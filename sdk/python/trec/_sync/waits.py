@@ -3,20 +3,13 @@
 
 from __future__ import annotations
 
-import signal
 from collections.abc import Sequence
 from typing import Any
 
 from .._errors import TrecError
 from .._match import Match, Query, Text
+from .._status import shell_status
 from .base import Base
-
-
-def shell_status(ending: Any) -> int:
-    """The code, or 128 + N after signal N."""
-    if ending["signal"] is None:
-        return int(ending["code"])
-    return 128 + int(getattr(signal, ending["signal"], ending["signal"][len("SIG") :]))
 
 
 def _queries(text: Text | Sequence[Text], regex: bool) -> tuple[list[Query], dict[str, object]]:
@@ -39,14 +32,18 @@ class Waits(Base):
         regex: bool = False,
         idle: bool = False,
         nth: int | None = None,
+        visible: bool = False,
     ) -> Match:
         """Returns the first match, or the one that `nth` picks. Of several texts, the first to show ends the wait.
+
+        After Enter on the main screen, a match must include something that was printed since, and may have scrolled
+        off: its `y` is then negative. With `visible`, any text on the screen will do.
 
         With `idle`, in any wait, the program must also be quiet.
         """
         __tracebackhide__ = True
         queries, params = _queries(text, regex)
-        result = self._wait(timeout_ms, idle=idle, nth=nth, **params)
+        result = self._wait(timeout_ms, idle=idle, nth=nth, visible=visible, **params)
         which: int = result.get("index", 0)
         return queries[which].read(result["match"], which)
 
@@ -57,10 +54,11 @@ class Waits(Base):
         *,
         idle: bool = False,
         nth: int | None = None,
+        visible: bool = False,
     ) -> Match:
         """The pattern is a Python regular expression, compiled or not. `^` and `$` match at each line."""
         __tracebackhide__ = True
-        return self.wait_for_text(pattern, timeout_ms, regex=True, idle=idle, nth=nth)
+        return self.wait_for_text(pattern, timeout_ms, regex=True, idle=idle, nth=nth, visible=visible)
 
     def wait_for_gone(
         self,
@@ -79,6 +77,11 @@ class Waits(Base):
         __tracebackhide__ = True
         self._wait(timeout_ms, change=True, idle=idle)
 
+    def wait_for_prompt(self, timeout_ms: int | None = None, *, idle: bool = False) -> None:
+        """Waits for a shell or REPL to be back at its prompt."""
+        __tracebackhide__ = True
+        self._wait(timeout_ms, prompt=True, idle=idle)
+
     def wait_for_idle(self, timeout_ms: int | None = None, *, settle_ms: int | None = None) -> None:
         __tracebackhide__ = True
         self._wait(timeout_ms, idle=True, settleMs=settle_ms)
@@ -91,9 +94,9 @@ class Waits(Base):
     def expect_text(
         self, text: Text | Sequence[Text], timeout_ms: int | None = None, *, regex: bool = False, gone: bool = False
     ) -> bool:
-        """Whether the text appears before the timeout, or with `gone`, disappears."""
+        """Whether the text is on the screen before the timeout, or with `gone`, absent. Old text counts too."""
         try:
-            self._wait(timeout_ms, gone=gone, **_queries(text, regex)[1])
+            self._wait(timeout_ms, gone=gone, visible=True, **_queries(text, regex)[1])
         except TrecError as error:
             if error.code not in ("wait_timed_out", "program_exited"):
                 raise
