@@ -2,6 +2,7 @@
 
 import { type TestContext, TestRunner } from "vitest";
 import { badInput } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import { type LaunchOptions, launch as launchAny, type Session } from "./index.ts";
 import { Artifacts, removeArtifacts, type Test } from "./vitest-artifacts.ts";
 
@@ -74,12 +75,13 @@ export function saveFailedScreen({ whole }: Session, test: Test | undefined): Pr
 
 /** `launch` from `trec`, with the session closed when the test ends. Outside a test, close it yourself. */
 export function launch(command: readonly string[], options?: TestLaunchOptions): Promise<Session>;
-export function launch(options: TestLaunchOptions & { userShell: true }): Promise<Session>;
+/** Starts the user's shell: `$SHELL`, else `/bin/sh`. */
+export function launch(options?: TestLaunchOptions): Promise<Session>;
 export async function launch(
-  command: readonly string[] | TestLaunchOptions,
+  command: readonly string[] | TestLaunchOptions = {},
   { context, keepRecording = true, ...options }: TestLaunchOptions = {},
 ): Promise<Session> {
-  if ((command as TestLaunchOptions | undefined)?.userShell) return launch([], command as TestLaunchOptions);
+  if (isObject(command)) return launch([], { ...command, userShell: true });
   const test = context?.task ?? TestRunner.getCurrentTest();
   if (test?.concurrent && !context) {
     const hint = 'Write test.concurrent("name", async (context) => { await launch(command, { context }) }).';

@@ -34,6 +34,12 @@ describe("the matchers", () => {
         await expect(s).toHaveStyle("hi", { italic: true });
         await s.close();
       });
+      test("the user's shell", async () => {
+        process.env.SHELL = "/bin/bash";
+        for (const s of [await launch(), await launch({ cols: 50 })]) {
+          expect(await s.exec("echo $0; (exit 3)")).toMatchObject({ output: expect.stringMatching(/bash\n$/), exit: 3 });
+        }
+      });
       test("left running", async () => writeFileSync("pid", String((await (await sh("exec cat")).status()).pid)));
       test("was closed", async () => {
         const pid = Number((await import("node:fs")).readFileSync("pid"));
@@ -62,7 +68,8 @@ describe("the matchers", () => {
     results = await made.vitest();
   });
 
-  test.each(["retries", "signal", "another session", "was closed", "with context"])("pass: %s", (name) => {
+  const passing = ["retries", "signal", "another session", "the user's shell", "was closed", "with context"];
+  test.each(passing)("pass: %s", (name) => {
     expect(results[name]).toBe("passed");
   });
 
