@@ -214,9 +214,11 @@ export class LiveSession implements Contract.Controls {
   }
 
   async wait(request: Contract.WaitRequest, signal?: AbortSignal): Promise<Contract.WaitResult> {
+    // One prompt may ask for several secrets. Each still waits until the program is asking for it.
+    const isSecretPrompt = Object.values(this.#settings.prompts).some((prompt) => prompt === request.text);
     const result = await this.#marked(
       () => describeWait(request),
-      () => waitFor(this.program, request, signal),
+      () => waitFor(this.program, isSecretPrompt ? { ...request, visible: true } : request, signal),
     );
     if (!request.gone) this.#startsBy = undefined;
     return result;

@@ -1,6 +1,6 @@
 /** Generates a script, and builds it as its header tells a user to. */
 
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Language as AnyLanguage } from "../../src/codegen/languages.ts";
 import { run, TREC, trec } from "../support/cli.ts";
@@ -77,4 +77,12 @@ export async function generate(language: Language, recording: string, ...flags: 
 
 export async function buildScript(language: Language, recording: string, ...flags: string[]): Promise<string[]> {
   return TOOLCHAINS[language].build(await generate(language, recording, ...flags));
+}
+
+/** Builds a copy of the script that is `stem` with the language's extension. */
+export function buildCopy(language: Language, stem: string): Promise<string[]> {
+  const { extension, build } = TOOLCHAINS[language];
+  const script = join(scratch(), `script${extension}`);
+  copyFileSync(stem + extension, script);
+  return build(script);
 }

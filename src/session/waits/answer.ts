@@ -53,7 +53,7 @@ export class Answer {
   /** Explains why the last search found nothing, if there is more to say than that. */
   get whyNot(): string | undefined {
     if (this.#hasOldMatch)
-      return "It matches only old text or the echo of what was typed. To accept that, use --visible or the step see:TEXT.";
+      return "It matches only old text or the echo of what was typed. To accept that, use --visible (visible in a library) or the step see:TEXT.";
     const { missedBytes } = this.#searched;
     return missedBytes > 0
       ? `The first ${missedBytes} bytes of output were gone before they could be searched.`
