@@ -29,7 +29,10 @@ fi
 
 # "&& :" keeps "set -e" from acting on the status that it passes on.
 __trec_hook='{ __trec_mark && :; } 2>/dev/null'
-if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+if [[ -n ${precmd_functions[*]-}${preexec_functions[*]-}${bash_preexec_imported-} ]]; then
+  # A library that gives bash these hooks of zsh's rewrites PROMPT_COMMAND, and takes other commands in it for the user's.
+  precmd_functions=(__trec_mark ${precmd_functions[@]+"${precmd_functions[@]}"})
+elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
   # A later assignment to PROMPT_COMMAND replaces only the first element, so the hook is the second.
   PROMPT_COMMAND=("$__trec_nothing" "$__trec_hook" ${PROMPT_COMMAND[@]+"${PROMPT_COMMAND[@]}"})
 else

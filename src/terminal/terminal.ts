@@ -38,8 +38,8 @@ export interface TerminalOptions extends Size {
   onReply?: (reply: string) => void;
   /** Called during `write` with each OSC 133 mark. It may use bookmarks, but must not ask for a Frame. */
   onShellMark?: (mark: ShellMark) => void;
-  /** Called in the same way each time the program turns bracketed paste on, as a line editor does at each prompt. */
-  onBracketedPaste?: () => void;
+  /** Called in the same way each time the program turns bracketed paste on or off. */
+  onBracketedPaste?: (isOn: boolean) => void;
 }
 
 /** The rows of the main screen and its scrollback from a bookmark on. Each `y` is an index into `lines`. */
@@ -103,7 +103,11 @@ export class Terminal {
         this.#held = this.#read();
         this.#updates++;
       }
-      if (modes.includes(BRACKETED_PASTE)) options.onBracketedPaste?.();
+      if (modes.includes(BRACKETED_PASTE)) options.onBracketedPaste?.(true);
+      return false;
+    });
+    emulator.onCsi("?l", (modes) => {
+      if (modes.includes(BRACKETED_PASTE)) options.onBracketedPaste?.(false);
       return false;
     });
     answerQueries({
@@ -195,6 +199,21 @@ export class Terminal {
   get lineFeeds(): number {
     this.#backlog.apply();
     return this.#emulator.bookmarks.lineFeeds;
+  }
+
+  /** The number of the cursor's row on the main screen, counted from the first row that the terminal ever had. */
+  get cursorRow(): number {
+    this.#backlog.apply();
+    return this.#emulator.bookmarks.cursor.row;
+  }
+
+  /** How many lines below `row`, a value of `cursorRow`, the cursor is. Undefined if it is above, or the row is gone. */
+  linesBelow(row: number): number | undefined {
+    const { cursorRow } = this;
+    const { bookmarks } = this.#emulator;
+    if (row > cursorRow || row < bookmarks.topRow) return undefined;
+    const rows = Array.from({ length: cursorRow - row }, (_, y) => bookmarks.row(row + 1 + y));
+    return rows.filter(({ isWrapped }) => !isWrapped).length;
   }
 
   /** The cursor's line on the main screen, up to the cursor, with its wrapped rows joined. */

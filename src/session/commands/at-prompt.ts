@@ -6,13 +6,24 @@
 import type { HostedProgram } from "../program/hosted-program.ts";
 import type { Recheck } from "../waits/watcher.ts";
 import { withoutEnding } from "./output-text.ts";
-import { knownPrompt, looksLikeContinuation, looksLikePrompt, looksLikeQuestion, type Prompt } from "./prompts.ts";
+import {
+  hasSameModes,
+  knownPrompt,
+  looksLikeContinuation,
+  looksLikePrompt,
+  looksLikeQuestion,
+  type Prompt,
+} from "./prompts.ts";
 
 /** A candidate counts only once there has been no input or output for `quietMs`. */
 type Candidate = Prompt & { quietMs: number };
 
-/** Gives the offset at which a line ends with the prompt that the user has described, or -1. */
-export type PromptSearch = (line: string) => number;
+export interface PromptHints {
+  /** Gives the offset at which a line ends with the prompt that the user has described, or -1. */
+  findGiven?: (line: string) => number;
+  /** The last line that was entered is not the last of its text. */
+  hasMoreLines?: boolean;
+}
 
 /** For a prompt that is only known by how it looks. */
 export const NEW_PROMPT_QUIET_MS = 250;
@@ -51,6 +62,7 @@ function beforeStart({ commands, pty, terminal }: HostedProgram): Candidate | un
   const line = terminal.textBeforeCursor();
   const quietMs = UNSTARTED_QUIET_MS;
   if (commands.prompts.includes(line)) return { kind: "rejected", quietMs };
+  if (line.includes("?") && !looksLikeContinuation(line)) return { kind: "question", quietMs };
   // Behind ssh, the mark may only be late.
   return looksLikeContinuation(line) || pty.foregroundGroup === pty.pid ? { kind: "continuation", quietMs } : undefined;
 }
@@ -58,22 +70,22 @@ function beforeStart({ commands, pty, terminal }: HostedProgram): Candidate | un
 function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | undefined {
   const { commands, terminal } = program;
   const { entry, reader, prompts, phase } = commands;
-  const line = commands.editorPrompt ?? terminal.textBeforeCursor();
+  const line = commands.editor.prompt ?? terminal.textBeforeCursor();
   if (line.trim() === "") return undefined;
   const isSameProgram = reader.group === entry?.reader.group;
   // The shell will mark its own prompt, so this can only be that of a program that the line has started.
   const isInsideCommand = phase === "running" && !entry?.isNested;
   if (isInsideCommand && isSameProgram && !reader.isRaw) return undefined;
 
-  const isContinued = entry && (line !== entry.prompt || !prompts.includes(line));
+  const isContinued = entry && !prompts.includes(line);
   if (isContinued && isSameProgram && !isInsideCommand && looksLikeContinuation(line) && !hasAnswered(program))
     return { kind: "continuation", quietMs: reader.hasBracketedPaste ? UNSTARTED_QUIET_MS : 0 };
 
-  const typedAt = isSameProgram && !entry.isAhead ? knownPrompt(entry.promptAlone, entry.reader) : undefined;
+  const typedAt = isSameProgram && !entry.isAhead ? knownPrompt(entry.firstPrompt, entry.reader) : undefined;
   const isRepeated = typedAt?.pattern.test(line) && !looksLikeContinuation(line);
   const known = prompts.atEndOf(line, reader.group) ?? (isRepeated ? typedAt : undefined);
   if (known) {
-    const isSetUp = known.reader.isRaw === reader.isRaw && known.reader.hasBracketedPaste === reader.hasBracketedPaste;
+    const isSetUp = hasSameModes(known.reader, reader);
     const kind = known === typedAt && (line.includes("?") || reader.hidesInput) ? "question" : "known";
     return isSetUp ? { ...known, kind, quietMs: isInsideCommand ? NEW_PROMPT_QUIET_MS : 0 } : undefined;
   }
@@ -92,7 +104,19 @@ function hasAnswered({ commands: { entry }, terminal }: HostedProgram): boolean 
   return terminal.lineFeeds - entry.lineFeeds > entry.text.split("\n").length - 1;
 }
 
-function candidateOf(program: HostedProgram, findGiven?: PromptSearch): Candidate | undefined {
+/** The program has taken a line, printed no answer, and waits as it did before. Whatever it shows, it wants the rest. */
+function waitsForMore(program: HostedProgram): Candidate | undefined {
+  const { commands, terminal, pty } = program;
+  const { entry, reader } = commands;
+  const isAsBefore = entry && reader.group === entry.reader.group && hasSameModes(reader, entry.reader);
+  const line = terminal.textBeforeCursor();
+  if (!isAsBefore || hasAnswered(program) || looksLikeQuestion(line)) return undefined;
+  // A program with an event loop waits for input while it works, too.
+  const mayBeWorking = line === "" && !commands.editor.isSameEdit && !pty.idleness;
+  return mayBeWorking ? undefined : { kind: "continuation", quietMs: UNSTARTED_QUIET_MS };
+}
+
+function candidateOf(program: HostedProgram, { findGiven, hasMoreLines }: PromptHints): Candidate | undefined {
   const { commands, terminal, lastOutputAt = 0, lastInputAt = 0 } = program;
   const { phase, entry } = commands;
   if (phase === "prompt") {
@@ -103,7 +127,7 @@ function candidateOf(program: HostedProgram, findGiven?: PromptSearch): Candidat
   const isAtOldPrompt = entry?.lineFeeds === terminal.lineFeeds && entry.echo !== "none";
   if (isAtOldPrompt || phase === "finished") return undefined;
   if (phase === "entered") return beforeStart(program);
-  const candidate = byText(program, !findGiven);
+  const candidate = byText(program, !findGiven) ?? (hasMoreLines ? waitsForMore(program) : undefined);
   const line = terminal.textBeforeCursor();
   const givenStart = findGiven?.(line) ?? -1;
   // A known prompt tells where the output on its line ends, unless the given one takes in the whole line.
@@ -113,11 +137,11 @@ function candidateOf(program: HostedProgram, findGiven?: PromptSearch): Candidat
 }
 
 /** The prompt at which the program waits now, if any. */
-export function promptOf(program: HostedProgram, recheckIn: Recheck, findGiven?: PromptSearch): Prompt | undefined {
+export function promptOf(program: HostedProgram, recheckIn: Recheck, hints: PromptHints = {}): Prompt | undefined {
   const { terminal } = program;
   if (program.exit || terminal.onAlternateScreen || terminal.synchronizedUpdate !== undefined) return undefined;
   if (program.commands.idleAt) return program.commands.idleAt;
-  const candidate = candidateOf(program, findGiven);
+  const candidate = candidateOf(program, hints);
   // The terminal's settings can change with no output.
   if (!candidate) return void recheckIn(Math.min(Math.max(quietMsOf(program), 1), MAX_POLL_MS));
   const remainingMs = candidate.quietMs - quietMsOf(program);
@@ -128,10 +152,16 @@ export function promptOf(program: HostedProgram, recheckIn: Recheck, findGiven?:
 /** Collects the output up to `prompt`, which `promptOf` has just found, and remembers the prompt. */
 export function acceptPrompt({ commands, terminal }: HostedProgram, prompt: Prompt): void {
   const { kind, pattern, withUpperLine } = prompt;
-  const { editorPrompt } = commands;
+  const { editor, entry } = commands;
+  const editorPrompt = editor.prompt;
+  // A program that has only just started may have printed a banner since its editor did.
+  const isSameProgram = entry?.reader.group === commands.reader.group;
+  if (kind === "continuation" && entry && editor.isSameEdit) commands.transcript.skipEcho(entry, true);
   const line = editorPrompt ?? terminal.textBeforeCursor();
   commands.collect((text) => {
     if (kind === "question") return text;
+    const output = isSameProgram ? editor.withoutTallPrompt(text) : undefined;
+    if (output !== undefined) return output;
     if (withUpperLine?.test(text)) return text.replace(withUpperLine, "");
     return pattern && !editorPrompt ? text.replace(pattern, "") : withoutEnding(text, line);
   });

@@ -14,6 +14,19 @@ const ENDS_IN_SIGN = /\S.*[^\p{L}\p{N}]$|^[^\p{L}\p{N}\s]$/u;
 /** Line editors indent and wrap as they like, so text is compared without its blanks. */
 const withoutBlanks = (text: string) => text.replace(/\s+/g, "").normalize();
 
+/** Line editors also add prompts and signs where they wrap, so the end of a line is known by these characters alone. */
+const lettersAndDigits = (text: string) => text.normalize().replace(/[^\p{L}\p{N}]/gu, "");
+const ENDING_LENGTH = 6;
+
+/** Whether `text` is blank or ends as the typed line does, so that no answer can have followed the echo. */
+export function endsWithEcho(text: string, typed: TypedLine): boolean {
+  const lastLine = typed.text.trim().split("\n").at(-1) ?? "";
+  const ending = lettersAndDigits(lastLine).slice(-ENDING_LENGTH);
+  if (ending === "")
+    return withoutBlanks(text).endsWith(withoutBlanks(lastLine)) && (lastLine !== "" || lettersAndDigits(text) === "");
+  return text.trim() === "" || lettersAndDigits(text).endsWith(ending);
+}
+
 /** The length of the longest start of `text` that `row` ends with. */
 function overlap(row: string, text: string): number {
   let length = Math.min(row.length, text.length);
@@ -68,7 +81,12 @@ function rowsAtPrompt({ lines, bookmarkY }: Excerpt, typed: TypedLine): number[]
   // An editor that wraps the text itself draws it again from its first row, which is above the bookmark.
   const highest = typed.echo === "program" ? 0 : bookmarkY;
   for (let y = bookmarkY; y >= highest; y--) if (startsWithPrompt(textFrom(y), typed)) return rowsFrom(y);
-  return [];
+  // Or it keeps a long text on one row, and shows only its end.
+  const isTooLong = typed.prompt.length + typed.text.length > (lines[bookmarkY] as Line).cells.length;
+  const row = textFrom(bookmarkY);
+  return typed.echo === "program" && isTooLong && row.trim() !== "" && endsWithEcho(row, typed)
+    ? rowsFrom(bookmarkY)
+    : [];
 }
 
 /**
@@ -94,6 +112,8 @@ export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: st
       if (!found) continue;
       const followsPrompt = isPrompt(textBetween(lines[y] as Line, 0, found.x));
       if (!isFirst && !followsPrompt) continue;
+      // A program shows its input after a prompt. The same text at the left edge is its answer, as a picker prints it.
+      if (index === 0 && found.x === 0 && typed.echo === "program" && typed.prompt !== "") continue;
       const continuesEcho = index > 0 && typed.echo === "program";
       for (let row = continuesEcho ? from : y; row <= found.lastY; row++)
         echo.set(row, row > y || followsPrompt || continuesEcho ? 0 : (echo.get(row) ?? found.x));

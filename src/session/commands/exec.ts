@@ -8,8 +8,8 @@ import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "../waits/failures.ts";
 import { compileRegex, withinTimeLimit } from "../waits/pattern.ts";
 import type { Recheck } from "../waits/watcher.ts";
-import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, type PromptSearch, promptOf, quietMsOf } from "./at-prompt.ts";
-import { type LineKeys, refuseTabs, takeKeys } from "./line-keys.ts";
+import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, type PromptHints, promptOf, quietMsOf } from "./at-prompt.ts";
+import { cancelKeys, type LineKeys, refuseTabs, takeKeys } from "./line-keys.ts";
 import { lastLines, type OutputText, splitLines } from "./output-text.ts";
 import { isReady, type Prompt } from "./prompts.ts";
 
@@ -23,23 +23,27 @@ function notTyped(program: HostedProgram, code: string, reason: string, advice: 
   return cannotRun(code, `${reason} The line was not typed.`, hint, details);
 }
 
-function promptSearch({ prompt, flags }: ExecRequest): PromptSearch | undefined {
+function promptSearch({ prompt, flags }: ExecRequest): PromptHints["findGiven"] {
   if (prompt === undefined) return undefined;
   const { source, flags: ownFlags } = compileRegex(prompt, flags);
   const atEnd = new RegExp(`(?:${source}) *$`, ownFlags.replace(/[gmy]/g, ""));
-  const search = (line: string) => Math.max(line.search(atEnd), line.trimEnd().search(atEnd));
-  return (line) => (line === "" ? -1 : withinTimeLimit(prompt, () => search(line)));
+  return (line) => withinTimeLimit(prompt, () => Math.max(line.search(atEnd), line.trimEnd().search(atEnd)));
 }
 
 /** Whether the program waits after something like a question. The line is then its answer. */
 function isAsking(program: HostedProgram, recheckIn: Recheck): boolean {
-  if (!QUESTION_END.test(program.terminal.textBeforeCursor())) return false;
+  const { terminal } = program;
+  const { lines, cursor } = terminal.frame();
+  // A pager shows its status line in inverse video, and would take the line's characters for commands.
+  const isStatusLine = cursor && lines[cursor.y]?.cells[0]?.style.inverse;
+  if (isStatusLine || !QUESTION_END.test(terminal.textBeforeCursor())) return false;
   recheckIn(NEW_PROMPT_QUIET_MS / 5);
   return quietMsOf(program) >= NEW_PROMPT_QUIET_MS && isReading(program, recheckIn);
 }
 
-/** Whether keys that were sent earlier show at the prompt. The echo of Ctrl-C does not count. */
-function hasTypedText({ commands: { draft }, terminal }: HostedProgram): boolean {
+/** Whether keys that were sent earlier would change the line. The echo of Ctrl-C does not count. */
+function hasTypedText({ commands: { draft, editor }, terminal }: HostedProgram): boolean {
+  if (draft?.hasEscape && (editor.isSameEdit || draft.lineFeeds === terminal.lineFeeds)) return true;
   const line = terminal.textBeforeCursor();
   if (!draft?.prompt || !line.startsWith(draft.prompt)) return false;
   return line.slice(draft.prompt.length).replaceAll("^C", "").trim() !== "";
@@ -48,7 +52,7 @@ function hasTypedText({ commands: { draft }, terminal }: HostedProgram): boolean
 /** A line that is typed while another runs would be given the output and the status of that one. */
 async function awaitTurn(
   program: HostedProgram,
-  findGiven: PromptSearch | undefined,
+  findGiven: PromptHints["findGiven"],
   timeoutMs: number,
   signal?: AbortSignal,
 ) {
@@ -60,9 +64,14 @@ async function awaitTurn(
       throw notTyped(program, "full_screen", "A full-screen program is open.", 'Use "send", or quit it first.');
     if (hasTypedText(program)) {
       if (!isSettled) return void recheckIn(NEW_PROMPT_QUIET_MS / 5);
-      throw notTyped(program, "line_not_empty", "Other text is typed at the prompt.", "Send enter or ctrl-c first.");
+      throw notTyped(
+        program,
+        "line_not_empty",
+        "Other keys have been typed at the prompt.",
+        "Send enter or ctrl-c first.",
+      );
     }
-    const prompt = promptOf(program, recheckIn, findGiven);
+    const prompt = promptOf(program, recheckIn, { findGiven });
     if (terminal.onAlternateScreen) return void recheckIn(NEW_PROMPT_QUIET_MS / 5);
     if (prompt) acceptPrompt(program, prompt);
     else if (isAsking(program, recheckIn)) commands.collect();
@@ -70,7 +79,8 @@ async function awaitTurn(
     return true;
   };
   if (await program.until(check, timeoutMs, signal)) return;
-  const advice = 'If a command still runs, wait for it or send ctrl-c. If this is a prompt, describe it with "prompt".';
+  const advice =
+    'If a command still runs, wait for it or send ctrl-c. If this is a prompt, describe it with "prompt", or give ^$ if the program shows none.';
   throw notTyped(program, "no_prompt", `No prompt came within ${timeoutMs} ms.`, advice);
 }
 
@@ -89,13 +99,19 @@ function resultOf(program: HostedProgram, prompt: Prompt | undefined, output: Ou
     return { ...text, exit: null, state: "running", ...(waitsFor && { waitsFor }) };
   }
   if (prompt.kind === "new")
-    return { ...text, exit: null, state: "done", prompt: commands.editorPrompt ?? terminal.textBeforeCursor() };
+    return { ...text, exit: null, state: "done", prompt: commands.editor.prompt ?? terminal.textBeforeCursor() };
   if (commands.phase !== "prompt") return { ...text, exit: null, state: "done" };
   // After a blank line or a comment, a shell repeats the status of the command before.
   const { entry, status } = commands;
   const ranNothing =
     entry && !entry.isEdited && !entry.isNested && NOTHING_TO_RUN.test(entry.text) && output.text === "";
   return { ...text, exit: ranNothing ? 0 : status, state: "done" };
+}
+
+/** A shell may leave a line that it has rejected in its editor, for a person to correct. */
+function hasKeptLine({ commands: { entry, phase }, terminal }: HostedProgram): boolean {
+  const isRejected = phase === "prompt" && entry && !entry.hasStarted && !entry.isNested;
+  return isRejected === true && entry.text.trim() !== "" && terminal.textBeforeCursor().length > entry.prompt.length;
 }
 
 /** `type` writes keys, as a step does. */
@@ -116,9 +132,10 @@ export async function exec(
 
   const lines = line.split("\n");
   refuseTabs(program, line);
-  // A block that is still open after an indented last line is ended by a blank line, as a person would end it.
-  let mayEndBlock = /\n[ \t]+\S.*$/.test(line) && commands.phase !== "prompt";
-  const check = (recheckIn: Recheck) => (program.exit ? null : promptOf(program, recheckIn, findGiven));
+  // An indented block that is still open after the last line is ended by a blank line, as a person would end it.
+  let mayEndBlock = /\n[ \t]+\S/.test(line) && commands.phase !== "prompt";
+  const check = (recheckIn: Recheck) =>
+    program.exit ? null : promptOf(program, recheckIn, { findGiven, hasMoreLines: lines.length > 0 });
   let prompt: Prompt | undefined;
   commands.transcript.beginCommand();
   try {
@@ -138,6 +155,7 @@ export async function exec(
   }
   if (!prompt) commands.collect();
   const result = resultOf(program, prompt, lastLines(commands.transcript.endCommand(true), request.maxLines));
+  if (hasKeptLine(program)) await type(cancelKeys(program));
   return lines.length > 0 ? { ...result, untypedLines: lines.length } : result;
 }
 

@@ -12,7 +12,13 @@ export interface LineKeys {
 }
 
 const ENTER = { key: "enter", ctrl: false, alt: false, shift: false };
+const CANCEL = { key: "c", ctrl: true, alt: false, shift: false };
 const ERASE_LINE = { key: "u", ctrl: true, alt: false, shift: false };
+
+export const cancelKeys = ({ terminal }: HostedProgram): LineKeys => ({
+  text: "",
+  keys: encodeKey(CANCEL, terminal.modes),
+});
 
 export function refuseTabs({ terminal, pty }: HostedProgram, text: string): void {
   if (!text.includes("\t") || terminal.modes.bracketedPaste || pty.lineSettings.canonical) return;
@@ -22,14 +28,14 @@ export function refuseTabs({ terminal, pty }: HostedProgram, text: string): void
 
 /**
  * Removes from `lines` those to enter next, and returns their keys. `prompt` is the one that answered the lines before.
- * Most programs get one line at each prompt. A shell with marks takes them all, and so does an editor that has begun to
- * indent them itself.
+ * Most programs get one line at each prompt. A shell with marks takes them all, and so does an editor that has
+ * stayed open for more, and may indent them itself.
  */
 export function takeKeys({ terminal, commands }: HostedProgram, lines: string[], prompt: Prompt | undefined): LineKeys {
   const { modes } = terminal;
-  const isIndented =
-    prompt?.kind === "continuation" && modes.bracketedPaste && terminal.textBeforeCursor().endsWith("  ");
-  const takesAll = isIndented || (commands.phase === "prompt" && modes.bracketedPaste);
+  const isOpenEdit = prompt?.kind === "continuation" && commands.editor.isSameEdit;
+  const isIndented = isOpenEdit && terminal.textBeforeCursor().endsWith("  ");
+  const takesAll = isOpenEdit || (commands.phase === "prompt" && modes.bracketedPaste);
   const text = lines.splice(0, takesAll ? lines.length : 1).join("\n");
   // A paste sets off no completion or key binding. But a shell may escape the quotes of one that continues a string.
   const isTyped = text === "" || (commands.phase === "entered" && !text.includes("\t"));

@@ -38,11 +38,13 @@ const MAX_KNOWN_PROMPTS = 32;
 const MAX_PROMPT_LENGTH = 500;
 
 /** As in `$ `, `db=# `, `>>> `, `(gdb) ` and `In [1]: `. */
-const PROMPT_END = /(?:[$#>❯»›λ]|(?<!\d)%|^\S*\(.+\)|\[\d+\]:) ?$/;
+const PROMPT_END = /(?:[$#>❯»›λ]|(?<!\d)%) ?$|(?:^\S*\(.+\)|\[\d+\]:) $/;
 const QUESTION = /\?|(?<!\[\d+\]): ?$|\[.*\/.*\] ?$/;
 /** As in `... `, `   ...: `, `> ` and `db-> `. */
-const CONTINUATION = /^\s*(?:\.{2,}[>:]?|[>|+])\s*$|(?:[-'"(`][>#]|quote>) $/;
+const CONTINUATION = /^\s*(?:\.{2,}[>:]?|>>|[>|+])\s*$|(?:[-'"(`][>#]|quote>) $/;
 
+export const hasSameModes = (a: ReaderState, b: ReaderState) =>
+  a.isRaw === b.isRaw && a.hasBracketedPaste === b.hasBracketedPaste;
 export const isReady = ({ kind }: Prompt) => kind !== "continuation" && kind !== "question";
 export const looksLikeQuestion = (line: string) => QUESTION.test(line);
 export const looksLikePrompt = (line: string) => PROMPT_END.test(line) && !looksLikeQuestion(line);

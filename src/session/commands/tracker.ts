@@ -4,6 +4,7 @@ import type { Pty } from "../../pty/pty.ts";
 import { lineText } from "../../screen/text.ts";
 import type { ShellMark } from "../../terminal/shell-marks.ts";
 import type { Bookmark, Terminal } from "../../terminal/terminal.ts";
+import { LineEditor } from "./line-editor.ts";
 import { withoutEnding } from "./output-text.ts";
 import { KnownPrompts, looksLikeContinuation, looksLikePrompt, type Prompt, type ReaderState } from "./prompts.ts";
 import { OutputReader, type PromptRemover } from "./transcript.ts";
@@ -22,11 +23,17 @@ export interface Entry extends TypedLine {
   isNested: boolean;
   /** The terminal's count of line feeds at its last key. */
   lineFeeds: number;
+  /** A shell's mark has said that it runs. */
   hasStarted: boolean;
+  /** By a mark, or because the line editor has ended, no more echo can come. */
+  isEchoOver: boolean;
+  /** The prompt of the line that began the command, which differs if this line continues that one. */
+  firstPrompt: string;
 }
 
 export class CommandTracker {
   readonly prompts = new KnownPrompts();
+  readonly editor: LineEditor;
   readonly transcript: OutputReader;
   /** Where the answer to `entry` starts. */
   readonly answerStart: Bookmark;
@@ -46,12 +53,11 @@ export class CommandTracker {
   /** The text of the shell's last marked prompt, and whether the one that is due has yet to be read. */
   #markedPrompt = "";
   #isPromptDue = false;
-  /** Where the cursor stood when a line editor started, if one has since the last input. */
-  #editorStart: { lineFeeds: number; textBefore: string } | undefined;
 
   constructor(terminal: Terminal, pty: Pty, scrollback: number) {
     this.#terminal = terminal;
     this.#pty = pty;
+    this.editor = new LineEditor(terminal);
     this.transcript = new OutputReader(terminal, this.prompts, scrollback);
     this.answerStart = terminal.placeBookmark();
   }
@@ -63,21 +69,6 @@ export class CommandTracker {
     return { group, isRaw: !canonical, hidesInput: canonical && !echo, hasBracketedPaste };
   }
 
-  /**
-   * The prompt on the cursor's line, if a line editor has shown where it starts. Most turn bracketed paste on just
-   * before they print it. The others do so just after, and start it at the left edge.
-   */
-  get editorPrompt(): string | undefined {
-    const start = this.#editorStart;
-    const line = this.#terminal.textBeforeCursor();
-    if (start?.lineFeeds !== this.#terminal.lineFeeds || !line.startsWith(start.textBefore)) return undefined;
-    return line.slice(start.textBefore.length) || line;
-  }
-
-  noteEditorStart(): void {
-    this.#editorStart = { lineFeeds: this.#terminal.lineFeeds, textBefore: this.#terminal.textBeforeCursor() };
-  }
-
   /** Call before keys are written. Returns whether they enter a line. */
   input(bytes: Uint8Array): boolean {
     const terminal = this.#terminal;
@@ -87,7 +78,7 @@ export class CommandTracker {
     }
     const line = this.#currentDraft() ?? this.#beginDraft();
     this.idleAt = undefined;
-    this.#editorStart = undefined;
+    this.editor.noteInput();
     addKeys(line, bytes);
     line.lineFeeds = terminal.lineFeeds;
     this.draft = line.isEntered ? undefined : line;
@@ -126,6 +117,16 @@ export class CommandTracker {
     this.idleAt = undefined;
   }
 
+  /** Call when a line editor ends. If it has only drawn the entered line, the output starts here. */
+  endEdit(): void {
+    const { entry, phase } = this;
+    if (!entry || entry.isEchoOver || this.draft || this.idleAt || this.#terminal.onAlternateScreen) return;
+    const isShellsLine = phase !== "unmarked" && !entry.isNested;
+    if (isShellsLine || entry.isAhead || entry.echo !== "program" || !this.transcript.skipEcho(entry)) return;
+    entry.isEchoOver = true;
+    this.#terminal.placeBookmark(this.answerStart);
+  }
+
   /** Collects the output so far. `removePrompt` is for a prompt that was recognized by its text. */
   collect(removePrompt?: PromptRemover): void {
     if (this.phase === "prompt") this.#collectAtMarkedPrompt();
@@ -145,7 +146,7 @@ export class CommandTracker {
     const { entry } = this;
     // A shell marks each command of a text that was pasted.
     if (this.phase === "running" && (entry?.hasStarted ?? true)) return;
-    if (entry) entry.hasStarted = true;
+    if (entry) Object.assign(entry, { hasStarted: true, isEchoOver: true });
     this.phase = "running";
     this.status = null;
     this.transcript.skip();
@@ -174,8 +175,7 @@ export class CommandTracker {
     const isShown = draft.text !== "" && line.endsWith(draft.text.slice(-1));
     const isCompleted = draft.isEdited && line !== draft.prompt && line.startsWith(draft.prompt);
     // Text that ends at the right edge leaves a line editor's cursor on a row of its own.
-    const isSameEditor = draft.text !== "" && this.#terminal.modes.bracketedPaste && !this.#editorStart;
-    const hasWrapped = isSameEditor && (line === "" || looksLikeContinuation(line));
+    const hasWrapped = draft.text !== "" && this.editor.isSameEdit && (line === "" || looksLikeContinuation(line));
     return isShown || isCompleted || hasWrapped ? draft : undefined;
   }
 
@@ -186,12 +186,13 @@ export class CommandTracker {
     const isUnanswered = this.entry?.lineFeeds === terminal.lineFeeds && this.entry.echo !== "none";
     const { reader } = this;
     // Output with no final line feed stands before the prompt on its line.
-    const promptAlone = this.editorPrompt ?? this.prompts.atEndOf(prompt, reader.group)?.text ?? prompt;
+    const promptAlone = this.editor.prompt ?? this.prompts.atEndOf(prompt, reader.group)?.text ?? prompt;
+    const isFirstPrompt = this.entry?.reader.group !== reader.group;
     const isContinuation = looksLikeContinuation(promptAlone);
     const isPrompt =
       this.phase === "prompt" || (!reader.hidesInput && (looksLikePrompt(promptAlone) || isContinuation));
     const isAhead = !this.idleAt && (isUnanswered || prompt === "" || this.phase === "entered");
-    if (isPrompt && !isUnanswered && !isContinuation) this.learnPrompt(promptAlone);
+    if (isPrompt && !isUnanswered && (isFirstPrompt || !isContinuation)) this.learnPrompt(promptAlone);
     this.collect(isPrompt ? (text) => withoutEnding(text, promptAlone) : undefined);
     const line: Entry = {
       prompt,
@@ -200,7 +201,10 @@ export class CommandTracker {
       echo: echo ? "kernel" : canonical ? "none" : "program",
       text: "",
       lineFeeds: 0,
+      firstPrompt: (this.idleAt?.kind === "continuation" && this.entry?.firstPrompt) || promptAlone,
+      isEchoOver: false,
       isAhead,
+      hasEscape: false,
       isEdited: false,
       isEntered: false,
       isNested: false,

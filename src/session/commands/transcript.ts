@@ -1,7 +1,7 @@
 /** Collects what a program prints on the main screen, without prompts and echo, until `read` or `exec` returns it. */
 
 import type { Bookmark, Excerpt, Terminal } from "../../terminal/terminal.ts";
-import { type Echo, findEcho } from "./echo.ts";
+import { type Echo, endsWithEcho, findEcho } from "./echo.ts";
 import { joinOutput, lastLines, type OutputText, textOf, usedText, withoutPartialLineSign } from "./output-text.ts";
 import type { KnownPrompts } from "./prompts.ts";
 import type { TypedLine } from "./typed-line.ts";
@@ -24,6 +24,8 @@ export class OutputReader {
   /** What the rows from `#start` on showed when they were collected. */
   #collectedRows: string[] = [];
   #echoesDue: TypedLine[] = [];
+  /** The next line feed ends a line of echo. */
+  #isInEcho = false;
   #unread = NO_OUTPUT;
   /** During an `exec`: all of its output, and the part of it that no `read` has returned. */
   #command: { all: OutputText; unread: OutputText } | undefined;
@@ -50,7 +52,9 @@ export class OutputReader {
     const whole = this.#terminal.excerpt(this.#start);
     const excerpt = removePrompt ? upToCursor(whole) : whole;
     const echoLines = whole.bookmarkY < 0 ? this.#echoesDue.filter(({ echo }) => echo !== "none").length : 0;
-    const text = textOf(excerpt, this.#takeEcho(whole), this.#collectedRows);
+    const printed = textOf(excerpt, this.#takeEcho(whole), this.#collectedRows);
+    const text = this.#isInEcho ? printed.replace(/^\n/, "") : printed;
+    this.#isInEcho &&= printed === "";
     const omittedLines = whole.lostLines > 0 ? Math.max(1, whole.lostLines - echoLines) : 0;
     this.#add({ text: removePrompt ? withoutPartialLineSign(removePrompt(text), excerpt) : text, omittedLines });
     this.skip();
@@ -60,6 +64,19 @@ export class OutputReader {
   skip(): void {
     const excerpt = this.#terminal.excerpt(this.#terminal.placeBookmark(this.#start));
     this.#collectedRows = excerpt.lines.map((_, y) => usedText(excerpt, y));
+  }
+
+  /**
+   * Passes over what is new and the rest of the cursor's line, provided that it ends with the echo of `typed`. Returns
+   * whether it does. With `isContinued`, the cursor's line is the prompt for more of the text.
+   */
+  skipEcho(typed: TypedLine, isContinued = false): boolean {
+    const text = textOf(upToCursor(this.#terminal.excerpt(this.#start)));
+    if (!endsWithEcho(isContinued ? text.replace(/.*$/, "") : text, typed)) return false;
+    this.skip();
+    this.forgetEchoes();
+    this.#isInEcho = !isContinued && this.#terminal.textBeforeCursor() !== "";
+    return true;
   }
 
   takeUnread(): OutputText {

@@ -9,6 +9,8 @@ export interface TypedLine {
   text: string;
   /** A key such as Tab or an arrow has changed the line in a way that only the program knows. */
   isEdited: boolean;
+  /** Escape was pressed, so an editor may take the next keys for commands. */
+  hasEscape: boolean;
   /** Who shows the keys. At a password prompt nobody does, and a program in raw mode may not. */
   echo: "kernel" | "program" | "none";
   /** It was begun before the program had answered the line before it. */
@@ -26,6 +28,7 @@ const KEYS =
   /\x1b\[200~([^\x1b]*)\x1b\[201~|(\r\n?|\n|\x1b\[13u)|\x1b(?:\[[0-?]*[@-~]|O?.)?|[\0-\x1f\x7f]|([^\0-\x1f\x7f]+)/gs;
 /** Ctrl-C and Ctrl-U, plain and in the kitty keyboard protocol. */
 const CLEARS_LINE = /^(?:[\x03\x15]|\x1b\[(?:99|117);5u)$/;
+const ESCAPE = /^\x1b(?:\[27u)?$/;
 
 /** Applies one write to `line`. Several lines in one write count as one entry. */
 export function addKeys(line: TypedLine, bytes: Uint8Array): void {
@@ -34,8 +37,8 @@ export function addKeys(line: TypedLine, bytes: Uint8Array): void {
     if (enter) line.isEntered = true;
     if (enter || text || pasted) line.text += text ?? pasted?.replaceAll("\r", "\n") ?? "\n";
     else if (key === "\x7f") line.text = line.text.replace(/.$/u, "");
-    else if (CLEARS_LINE.test(key)) Object.assign(line, { text: "", isEdited: false });
-    else line.isEdited = true;
+    else if (CLEARS_LINE.test(key)) Object.assign(line, { text: "", isEdited: false, hasEscape: false });
+    else Object.assign(line, { isEdited: true, hasEscape: line.hasEscape || ESCAPE.test(key) });
   }
   if (line.text.length > MAX_TEXT_LENGTH) Object.assign(line, { text: "", isEdited: true });
 }

@@ -88,7 +88,7 @@ export class HostedProgram {
       profile: host,
       onReply: (text) => this.#reply(text),
       onShellMark: (mark) => this.commands.mark(mark),
-      onBracketedPaste: () => this.commands.noteEditorStart(),
+      onBracketedPaste: (isOn) => (isOn ? this.commands.editor.noteStart() : this.commands.endEdit()),
     });
     this.commands = new CommandTracker(this.terminal, this.pty, scrollback);
     this.isLenient = settings.lenient;

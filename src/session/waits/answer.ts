@@ -8,16 +8,21 @@ import type { Match } from "../../screen/find.ts";
 import { type Line, PLAIN_STYLE } from "../../screen/frame.ts";
 import { textBetween } from "../../screen/text.ts";
 import type { ColumnPair } from "../../terminal/terminal.ts";
+import { isReading, NEW_PROMPT_QUIET_MS, quietMsOf } from "../commands/at-prompt.ts";
 import { findEcho } from "../commands/echo.ts";
 import type { Entry } from "../commands/tracker.ts";
+import { hasKeys } from "../commands/typed-line.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import type { PatternMatch } from "./pattern.ts";
 import { plainText } from "./recent-output.ts";
+import type { Recheck } from "./watcher.ts";
 
 type LineSearch = (lines: readonly Line[]) => PatternMatch[];
 
 /** Raw output is searched again from this far before where the last search ended, for a match that spans both. */
 const OVERLAP_BYTES = 4096;
+/** Output that goes on for this long after Enter is an answer, whatever the program does. */
+const MAX_EDIT_MS = 2000;
 
 /** The columns that a match covers in each of its rows. */
 function* cellsOf({ x, y, text }: Match, lines: readonly Line[]): Generator<[y: number, columns: ColumnPair]> {
@@ -40,11 +45,27 @@ function afterEcho(output: string, { hasStarted, echo }: Entry): string {
   return output.slice(mark >= 0 ? mark : echo === "none" ? 0 : output.indexOf("\n") + 1);
 }
 
+/**
+ * After Enter, a line editor may briefly draw anything: the line again, another prompt, or a menu. It has finished once
+ * it gives up raw mode, waits for input again, or is quiet.
+ */
+export function isEditorDrawing(program: HostedProgram, recheckIn: Recheck): boolean {
+  const { commands, pty, terminal, lastInputAt = 0 } = program;
+  const { entry } = commands;
+  const wasEdited = entry?.echo === "program" && entry.prompt !== "" && hasKeys(entry) && !entry.isEchoOver;
+  if (!wasEdited || program.exit || terminal.onAlternateScreen || commands.draft) return false;
+  if (performance.now() - lastInputAt > MAX_EDIT_MS || quietMsOf(program) > NEW_PROMPT_QUIET_MS) return false;
+  const isDone = pty.lineSettings.canonical ? !pty.hasUnreadOutput : isReading(program, recheckIn);
+  return !isDone;
+}
+
 export class Answer {
   readonly #program: HostedProgram;
   /** How much of the raw output since Enter has been searched, and how much of that had been dropped by then. */
   #searched = { entry: undefined as Entry | undefined, bytes: 0, missedBytes: 0, matches: [] as PatternMatch[] };
   #hasOldMatch = false;
+  /** Whether the last search found text in the rows of the answer. */
+  hasMatched = false;
 
   constructor(program: HostedProgram) {
     this.#program = program;
@@ -64,7 +85,7 @@ export class Answer {
   find(search: LineSearch): PatternMatch[] | undefined {
     const { terminal, commands } = this.#program;
     const { entry, answerStart, phase, prompts } = commands;
-    this.#hasOldMatch = false;
+    this.#hasOldMatch = this.hasMatched = false;
     if (!entry || terminal.onAlternateScreen) return undefined;
     if (terminal.synchronizedUpdate !== undefined) return [];
 
@@ -73,7 +94,7 @@ export class Answer {
     const oldRows = terminal.frame().lines.slice(0, Math.max(0, -excerpt.screenY));
     const lines = [...oldRows, ...excerpt.lines];
     const all = search(lines);
-    const echo = entry.hasStarted || all.length === 0 ? undefined : findEcho(excerpt, entry, prompts.includes);
+    const echo = entry.isEchoOver || all.length === 0 ? undefined : findEcho(excerpt, entry, prompts.includes);
     const isAnswer = (y: number, [start, end]: ColumnPair) => {
       // Until a shell starts the line, it may draw its prompt again.
       if (y < 0 || (phase === "entered" && y <= excerpt.bookmarkY)) return false;
@@ -84,7 +105,8 @@ export class Answer {
     const matches = all
       .filter(({ match }) => [...cellsOf(match, lines)].some(([y, columns]) => isAnswer(y - oldRows.length, columns)))
       .map(({ match, index }) => ({ match: { ...match, y: match.y - screenY }, index }));
-    this.#hasOldMatch = all.length > 0 && matches.length === 0;
+    this.hasMatched = matches.length > 0;
+    this.#hasOldMatch = all.length > 0 && !this.hasMatched;
     return matches.length > 0 || isKept ? matches : this.#findInRawOutput(search, entry);
   }
 

@@ -5,7 +5,7 @@ import { acceptPrompt, promptOf } from "../commands/at-prompt.ts";
 import { isReady } from "../commands/prompts.ts";
 import { DEFAULTS, type SettledScreen, type WaitRequest, type WaitResult } from "../contract.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
-import { Answer } from "./answer.ts";
+import { Answer, isEditorDrawing } from "./answer.ts";
 import { failure } from "./failures.ts";
 import { compileCondition, type Unmet } from "./screen-condition.ts";
 import type { Recheck } from "./watcher.ts";
@@ -89,6 +89,8 @@ export async function waitFor(program: HostedProgram, request: WaitRequest, sign
   const check = (recheckIn: Recheck): WaitResult | undefined => {
     const verdict = judge(program.terminal.frame());
     if (verdict.unmet) unmet = verdict.unmet;
+    else if (answer?.hasMatched && isEditorDrawing(program, recheckIn))
+      unmet = () => ({ what: "The program did not take the line" });
     else if (exit && !program.exit) unmet = () => ({ what: "The program did not exit" });
     else if (request.prompt && !isAtPrompt(recheckIn)) unmet = () => ({ what: "The prompt did not come back" });
     else if (idle && !isQuiet(program, settleMs, recheckIn)) {
