@@ -101,7 +101,7 @@ function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | un
 /** Whether more lines have been printed since Enter than the echo accounts for. */
 function hasAnswered({ commands: { entry }, terminal }: HostedProgram): boolean {
   if (!entry || entry.reader.hasBracketedPaste) return false;
-  return terminal.lineFeeds - entry.lineFeeds > entry.text.split("\n").length - 1;
+  return (terminal.linesBelow(entry.row) ?? Number.POSITIVE_INFINITY) > entry.text.split("\n").length - 1;
 }
 
 /** The program has taken a line, printed no answer, and waits as it did before. Whatever it shows, it wants the rest. */
@@ -118,14 +118,13 @@ function waitsForMore(program: HostedProgram): Candidate | undefined {
 
 function candidateOf(program: HostedProgram, { findGiven, hasMoreLines }: PromptHints): Candidate | undefined {
   const { commands, terminal, lastOutputAt = 0, lastInputAt = 0 } = program;
-  const { phase, entry } = commands;
+  const { phase } = commands;
   if (phase === "prompt") {
     // The prompt's text comes after its mark, and a key such as Ctrl-C brings a new prompt.
     const isDrawn = terminal.textBeforeCursor() !== "" && lastOutputAt > lastInputAt;
     return { kind: "marked", quietMs: isDrawn ? 0 : NEW_PROMPT_QUIET_MS };
   }
-  const isAtOldPrompt = entry?.lineFeeds === terminal.lineFeeds && entry.echo !== "none";
-  if (isAtOldPrompt || phase === "finished") return undefined;
+  if (commands.isOnEnteredLine || phase === "finished") return undefined;
   if (phase === "entered") return beforeStart(program);
   const candidate = byText(program, !findGiven) ?? (hasMoreLines ? waitsForMore(program) : undefined);
   const line = terminal.textBeforeCursor();

@@ -105,9 +105,9 @@ export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: st
   let from = isAtPrompt ? Math.min(...echo.keys()) : 0;
   for (const [index, text] of typed.text.split("\n").map(withoutBlanks).entries()) {
     if (text === "") continue;
-    const end = index === 0 && (isAtPrompt || !mayComeLater) ? bookmarkY + 1 : lines.length;
+    let end = index === 0 && (isAtPrompt || !mayComeLater) ? bookmarkY + 1 : lines.length;
     let isFirst = true;
-    for (let y = from; y < (isFirst ? end : lines.length); y++) {
+    for (let y = from; y < Math.min(end, lines.length); y++) {
       const found = textAt(excerpt, y, text);
       if (!found) continue;
       const followsPrompt = isPrompt(textBetween(lines[y] as Line, 0, found.x));
@@ -118,7 +118,8 @@ export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: st
       for (let row = continuesEcho ? from : y; row <= found.lastY; row++)
         echo.set(row, row > y || followsPrompt || continuesEcho ? 0 : (echo.get(row) ?? found.x));
       if (isFirst) from = found.lastY + 1;
-      if (isAtPrompt && !typed.isAhead) break;
+      // An editor that finds its cursor moved draws the prompt and the line again, just below.
+      end = isAtPrompt && !typed.isAhead ? found.lastY + 2 : lines.length;
       isFirst = false;
     }
   }

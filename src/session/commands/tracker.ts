@@ -21,8 +21,9 @@ export interface Entry extends TypedLine {
   reader: ReaderState;
   /** It went to a command that a shell with marks is running, such as a REPL or a nested shell. */
   isNested: boolean;
-  /** The terminal's count of line feeds at its last key. */
+  /** The terminal's count of line feeds, and its `cursorRow`, at the last key. */
   lineFeeds: number;
+  row: number;
   /** A shell's mark has said that it runs. */
   hasStarted: boolean;
   /** By a mark, or because the line editor has ended, no more echo can come. */
@@ -69,6 +70,13 @@ export class CommandTracker {
     return { group, isRaw: !canonical, hidesInput: canonical && !echo, hasBracketedPaste };
   }
 
+  /** The cursor has not left the line that was entered, so the prompt before it is the old one. */
+  get isOnEnteredLine(): boolean {
+    const { entry } = this;
+    if (!entry || entry.echo === "none") return false;
+    return entry.lineFeeds === this.#terminal.lineFeeds && !this.#terminal.linesBelow(entry.row);
+  }
+
   /** Call before keys are written. Returns whether they enter a line. */
   input(bytes: Uint8Array): boolean {
     const terminal = this.#terminal;
@@ -81,6 +89,7 @@ export class CommandTracker {
     this.editor.noteInput();
     addKeys(line, bytes);
     line.lineFeeds = terminal.lineFeeds;
+    line.row = terminal.cursorRow;
     this.draft = line.isEntered ? undefined : line;
     if (!line.isEntered) return false;
 
@@ -183,7 +192,7 @@ export class CommandTracker {
     const terminal = this.#terminal;
     const prompt = terminal.textBeforeCursor();
     const { echo, canonical } = this.#pty.lineSettings;
-    const isUnanswered = this.entry?.lineFeeds === terminal.lineFeeds && this.entry.echo !== "none";
+    const isUnanswered = this.isOnEnteredLine;
     const { reader } = this;
     // Output with no final line feed stands before the prompt on its line.
     const promptAlone = this.editor.prompt ?? this.prompts.atEndOf(prompt, reader.group)?.text ?? prompt;
@@ -201,6 +210,7 @@ export class CommandTracker {
       echo: echo ? "kernel" : canonical ? "none" : "program",
       text: "",
       lineFeeds: 0,
+      row: 0,
       firstPrompt: (this.idleAt?.kind === "continuation" && this.entry?.firstPrompt) || promptAlone,
       isEchoOver: false,
       isAhead,
