@@ -8,9 +8,9 @@ function __trec_ended --on-event fish_postexec
     printf '\e]133;D;%s;aid=trec\a' $status
 end
 
-# fish neither runs a line with a syntax error nor calls the other hooks. 123 is its status for such a line in a script.
+# A line with a syntax error stays in the editor. fish calls no other hook and sets no status, so this gives its own.
 function __trec_rejected --on-event fish_posterror
-    printf '\e]133;D;123;aid=trec\a\e]133;A;aid=trec\a'
+    printf '\e]133;D;2;aid=trec;trec=kept\a\e]133;A;aid=trec\a'
 end
 
 function __trec_prompt --on-event fish_prompt --on-event fish_cancel

@@ -10,6 +10,8 @@ export interface ShellMark {
   status: number | null;
   /** Whether the mark came from the hooks that trec gave the shell. */
   isOwn: boolean;
+  /** Those hooks say that the shell has rejected the line, and left it in its editor to be corrected. */
+  keepsLine: boolean;
 }
 
 const KINDS: Record<string, ShellMark["kind"]> = { A: "prompt", C: "started", D: "finished" };
@@ -24,7 +26,7 @@ export function readShellMarks(emulator: Emulator, listener: (mark: ShellMark) =
     const kind = Object.hasOwn(KINDS, letter) && KINDS[letter];
     const status = /^\d{1,9}$/.test(fields[0] ?? "") ? Number(fields[0]) : null;
     if (kind && !fields.some((field) => OTHER_PROMPT.test(field)))
-      listener({ kind, status, isOwn: fields.includes("aid=trec") });
+      listener({ kind, status, isOwn: fields.includes("aid=trec"), keepsLine: fields.includes("trec=kept") });
     return true;
   };
   emulator.onOsc(133, collectString(take));

@@ -85,6 +85,21 @@ test.each([
   expect(await session.waitForText(text, PATIENT)).toMatchObject({ text });
 });
 
+test.skipIf(lacks("fzf"))("a picker's answer ends a wait, although it is what was typed", async () => {
+  const session = await open("seq 120 130 | fzf --height 8; cat");
+  await session.send(["wait:11/11", "text:127", "wait:1/11", "enter"], PATIENT);
+  expect(await session.waitForText("127", PATIENT)).toMatchObject({ x: 0 });
+});
+
+test("an answer that is drawn before the editor ends is not taken for its echo", async () => {
+  const draw = "printf '\\r\\033[KHello %s\\r\\n\\033[?2004lend' $a";
+  const session = await open(
+    `stty raw -echo; printf '\\033[?2004h> '; a=$(head -c 3); printf $a; head -c 1; ${draw}; cat`,
+  );
+  await session.send(["wait:>", "text:Ada", "enter", "wait:end"], PATIENT);
+  expect(await session.waitForText("Hello", NOW)).toMatchObject({ x: 0 });
+});
+
 test.each([
   { name: "before any Enter", script: "echo old; cat", steps: ["text:a"], options: {} },
   { name: "in a full-screen program", script: "printf '\\033[?1049hold'; cat", steps: ["enter"], options: {} },

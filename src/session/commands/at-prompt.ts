@@ -155,7 +155,7 @@ export function acceptPrompt({ commands, terminal }: HostedProgram, prompt: Prom
   const editorPrompt = editor.prompt;
   // A program that has only just started may have printed a banner since its editor did.
   const isSameProgram = entry?.reader.group === commands.reader.group;
-  if (kind === "continuation" && entry && editor.isSameEdit) commands.transcript.skipEcho(entry, true);
+  if (kind === "continuation" && entry) commands.transcript.skipEcho(entry, true);
   const line = editorPrompt ?? terminal.textBeforeCursor();
   commands.collect((text) => {
     if (kind === "question") return text;

@@ -14,17 +14,16 @@ const ENDS_IN_SIGN = /\S.*[^\p{L}\p{N}]$|^[^\p{L}\p{N}\s]$/u;
 /** Line editors indent and wrap as they like, so text is compared without its blanks. */
 const withoutBlanks = (text: string) => text.replace(/\s+/g, "").normalize();
 
-/** Line editors also add prompts and signs where they wrap, so the end of a line is known by these characters alone. */
+/** Line editors also add signs where they wrap or scroll. */
 const lettersAndDigits = (text: string) => text.normalize().replace(/[^\p{L}\p{N}]/gu, "");
-const ENDING_LENGTH = 6;
 
-/** Whether `text` is blank or ends as the typed line does, so that no answer can have followed the echo. */
-export function endsWithEcho(text: string, typed: TypedLine): boolean {
-  const lastLine = typed.text.trim().split("\n").at(-1) ?? "";
-  const ending = lettersAndDigits(lastLine).slice(-ENDING_LENGTH);
-  if (ending === "")
-    return withoutBlanks(text).endsWith(withoutBlanks(lastLine)) && (lastLine !== "" || lettersAndDigits(text) === "");
-  return text.trim() === "" || lettersAndDigits(text).endsWith(ending);
+/** Whether each line of `text` holds no more than a prompt and a piece of the typed command. */
+export function isOnlyEcho(text: string, typed: TypedLine): boolean {
+  const command = lettersAndDigits(typed.earlierText + typed.text);
+  const prompts = [typed.prompt, typed.firstPrompt].map((each) => lettersAndDigits(each).replace(/\d/g, "\\d"));
+  const prompt = new RegExp(`^(?:${prompts.sort((a, b) => b.length - a.length).join("|")})`, "u");
+  const pieces = text.split("\n").map((line) => lettersAndDigits(line).replace(prompt, ""));
+  return pieces.join("").length <= command.length && pieces.every((piece) => command.includes(piece));
 }
 
 /** The length of the longest start of `text` that `row` ends with. */
@@ -83,10 +82,8 @@ function rowsAtPrompt({ lines, bookmarkY }: Excerpt, typed: TypedLine): number[]
   for (let y = bookmarkY; y >= highest; y--) if (startsWithPrompt(textFrom(y), typed)) return rowsFrom(y);
   // Or it keeps a long text on one row, and shows only its end.
   const isTooLong = typed.prompt.length + typed.text.length > (lines[bookmarkY] as Line).cells.length;
-  const row = textFrom(bookmarkY);
-  return typed.echo === "program" && isTooLong && row.trim() !== "" && endsWithEcho(row, typed)
-    ? rowsFrom(bookmarkY)
-    : [];
+  const isScrolled = typed.echo === "program" && isTooLong && isOnlyEcho(textFrom(bookmarkY), typed);
+  return isScrolled ? rowsFrom(bookmarkY) : [];
 }
 
 /**
@@ -105,20 +102,22 @@ export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: st
   let from = isAtPrompt ? Math.min(...echo.keys()) : 0;
   for (const [index, text] of typed.text.split("\n").map(withoutBlanks).entries()) {
     if (text === "") continue;
-    let end = index === 0 && (isAtPrompt || !mayComeLater) ? bookmarkY + 1 : lines.length;
+    const isAtBookmark = index === 0 && (isAtPrompt || !mayComeLater);
+    // An editor that finds its cursor moved draws the prompt and the line again, one row further down.
+    let end = isAtBookmark ? bookmarkY + 2 : lines.length;
     let isFirst = true;
     for (let y = from; y < Math.min(end, lines.length); y++) {
       const found = textAt(excerpt, y, text);
       if (!found) continue;
       const followsPrompt = isPrompt(textBetween(lines[y] as Line, 0, found.x));
-      if (!isFirst && !followsPrompt) continue;
+      const needsPrompt = !isFirst || (isAtBookmark && y > bookmarkY);
+      if (needsPrompt && !followsPrompt) continue;
       // A program shows its input after a prompt. The same text at the left edge is its answer, as a picker prints it.
       if (index === 0 && found.x === 0 && typed.echo === "program" && typed.prompt !== "") continue;
       const continuesEcho = index > 0 && typed.echo === "program";
       for (let row = continuesEcho ? from : y; row <= found.lastY; row++)
         echo.set(row, row > y || followsPrompt || continuesEcho ? 0 : (echo.get(row) ?? found.x));
       if (isFirst) from = found.lastY + 1;
-      // An editor that finds its cursor moved draws the prompt and the line again, just below.
       end = isAtPrompt && !typed.isAhead ? found.lastY + 2 : lines.length;
       isFirst = false;
     }

@@ -42,7 +42,8 @@ function isAsking(program: HostedProgram, recheckIn: Recheck): boolean {
 }
 
 /** Whether keys that were sent earlier would change the line. The echo of Ctrl-C does not count. */
-function hasTypedText({ commands: { draft, editor }, terminal }: HostedProgram): boolean {
+function hasTypedText({ commands: { draft, editor, hasKeptLine }, terminal }: HostedProgram): boolean {
+  if (hasKeptLine) return true;
   if (draft?.hasEscape && (editor.isSameEdit || draft.lineFeeds === terminal.lineFeeds)) return true;
   const line = terminal.textBeforeCursor();
   if (!draft?.prompt || !line.startsWith(draft.prompt)) return false;
@@ -108,12 +109,6 @@ function resultOf(program: HostedProgram, prompt: Prompt | undefined, output: Ou
   return { ...text, exit: ranNothing ? 0 : status, state: "done" };
 }
 
-/** A shell may leave a line that it has rejected in its editor, for a person to correct. */
-function hasKeptLine({ commands: { entry, phase }, terminal }: HostedProgram): boolean {
-  const isRejected = phase === "prompt" && entry && !entry.hasStarted && !entry.isNested;
-  return isRejected === true && entry.text.trim() !== "" && terminal.textBeforeCursor().length > entry.prompt.length;
-}
-
 /** `type` writes keys, as a step does. */
 export async function exec(
   program: HostedProgram,
@@ -155,7 +150,7 @@ export async function exec(
   }
   if (!prompt) commands.collect();
   const result = resultOf(program, prompt, lastLines(commands.transcript.endCommand(true), request.maxLines));
-  if (hasKeptLine(program)) await type(cancelKeys(program));
+  if (commands.hasKeptLine) await type(cancelKeys(program));
   return lines.length > 0 ? { ...result, untypedLines: lines.length } : result;
 }
 

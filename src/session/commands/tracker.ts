@@ -6,7 +6,14 @@ import type { ShellMark } from "../../terminal/shell-marks.ts";
 import type { Bookmark, Terminal } from "../../terminal/terminal.ts";
 import { LineEditor } from "./line-editor.ts";
 import { withoutEnding } from "./output-text.ts";
-import { KnownPrompts, looksLikeContinuation, looksLikePrompt, type Prompt, type ReaderState } from "./prompts.ts";
+import {
+  hasSameModes,
+  KnownPrompts,
+  looksLikeContinuation,
+  looksLikePrompt,
+  type Prompt,
+  type ReaderState,
+} from "./prompts.ts";
 import { OutputReader, type PromptRemover } from "./transcript.ts";
 import { addKeys, type TypedLine } from "./typed-line.ts";
 
@@ -28,9 +35,10 @@ export interface Entry extends TypedLine {
   hasStarted: boolean;
   /** By a mark, or because the line editor has ended, no more echo can come. */
   isEchoOver: boolean;
-  /** The prompt of the line that began the command, which differs if this line continues that one. */
-  firstPrompt: string;
 }
+
+/** Text this short may be keys that a program acts on at once, such as `y` or `q`. */
+const MAX_ANSWER_KEYS = 2;
 
 export class CommandTracker {
   readonly prompts = new KnownPrompts();
@@ -46,6 +54,8 @@ export class CommandTracker {
   entry: Entry | undefined;
   /** The prompt at which the program was found, if it has been sent nothing since. */
   idleAt: Prompt | undefined;
+  /** The shell has left a rejected line in its editor, and has been sent nothing since. */
+  hasKeptLine = false;
 
   readonly #terminal: Terminal;
   readonly #pty: Pty;
@@ -86,6 +96,7 @@ export class CommandTracker {
     }
     const line = this.#currentDraft() ?? this.#beginDraft();
     this.idleAt = undefined;
+    this.hasKeptLine = false;
     this.editor.noteInput();
     addKeys(line, bytes);
     line.lineFeeds = terminal.lineFeeds;
@@ -104,7 +115,8 @@ export class CommandTracker {
     return true;
   }
 
-  mark({ kind, status, isOwn }: ShellMark): void {
+  mark({ kind, status, isOwn, keepsLine }: ShellMark): void {
+    if (keepsLine) this.hasKeptLine = true;
     if (isOwn) this.#ignoresOtherMarks = true;
     else if (this.#ignoresOtherMarks) return;
     if (kind === "started") this.#start();
@@ -180,12 +192,14 @@ export class CommandTracker {
   #currentDraft(): Entry | undefined {
     const { draft } = this;
     if (!draft || draft.lineFeeds === this.#terminal.lineFeeds) return draft;
+    const { reader } = this;
+    const isSameReader = reader.group === draft.reader.group && hasSameModes(reader, draft.reader);
+    // An editor may be in the middle of drawing the text again, with the cursor anywhere.
+    if (isSameReader && draft.text.length > MAX_ANSWER_KEYS) return draft;
     const line = this.#terminal.textBeforeCursor();
     const isShown = draft.text !== "" && line.endsWith(draft.text.slice(-1));
     const isCompleted = draft.isEdited && line !== draft.prompt && line.startsWith(draft.prompt);
-    // Text that ends at the right edge leaves a line editor's cursor on a row of its own.
-    const hasWrapped = draft.text !== "" && this.editor.isSameEdit && (line === "" || looksLikeContinuation(line));
-    return isShown || isCompleted || hasWrapped ? draft : undefined;
+    return isShown || isCompleted ? draft : undefined;
   }
 
   #beginDraft(): Entry {
@@ -203,6 +217,7 @@ export class CommandTracker {
     const isAhead = !this.idleAt && (isUnanswered || prompt === "" || this.phase === "entered");
     if (isPrompt && !isUnanswered && (isFirstPrompt || !isContinuation)) this.learnPrompt(promptAlone);
     this.collect(isPrompt ? (text) => withoutEnding(text, promptAlone) : undefined);
+    const continued = this.idleAt?.kind === "continuation" ? this.entry : undefined;
     const line: Entry = {
       prompt,
       promptAlone,
@@ -211,7 +226,8 @@ export class CommandTracker {
       text: "",
       lineFeeds: 0,
       row: 0,
-      firstPrompt: (this.idleAt?.kind === "continuation" && this.entry?.firstPrompt) || promptAlone,
+      firstPrompt: continued?.firstPrompt ?? promptAlone,
+      earlierText: continued ? continued.earlierText + continued.text : "",
       isEchoOver: false,
       isAhead,
       hasEscape: false,

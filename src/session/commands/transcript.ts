@@ -1,7 +1,7 @@
 /** Collects what a program prints on the main screen, without prompts and echo, until `read` or `exec` returns it. */
 
 import type { Bookmark, Excerpt, Terminal } from "../../terminal/terminal.ts";
-import { type Echo, endsWithEcho, findEcho } from "./echo.ts";
+import { type Echo, findEcho, isOnlyEcho } from "./echo.ts";
 import { joinOutput, lastLines, type OutputText, textOf, usedText, withoutPartialLineSign } from "./output-text.ts";
 import type { KnownPrompts } from "./prompts.ts";
 import type { TypedLine } from "./typed-line.ts";
@@ -67,12 +67,12 @@ export class OutputReader {
   }
 
   /**
-   * Passes over what is new and the rest of the cursor's line, provided that it ends with the echo of `typed`. Returns
-   * whether it does. With `isContinued`, the cursor's line is the prompt for more of the text.
+   * Passes over what is new and the rest of the cursor's line, provided that it is only the echo of `typed`. Returns
+   * whether it is. With `isContinued`, the last line is the prompt for more of the text.
    */
   skipEcho(typed: TypedLine, isContinued = false): boolean {
-    const text = textOf(upToCursor(this.#terminal.excerpt(this.#start)));
-    if (!endsWithEcho(isContinued ? text.replace(/.*$/, "") : text, typed)) return false;
+    const text = textOf(this.#terminal.excerpt(this.#start));
+    if (!isOnlyEcho(isContinued ? text.replace(/.*$/, "") : text, typed)) return false;
     this.skip();
     this.forgetEchoes();
     this.#isInEcho = !isContinued && this.#terminal.textBeforeCursor() !== "";

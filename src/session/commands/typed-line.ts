@@ -5,6 +5,9 @@ export interface TypedLine {
   prompt: string;
   /** `prompt` without the output that stood before it on its line. */
   promptAlone: string;
+  /** If the line continues a command: the prompt at which that began, and its earlier lines. Else `promptAlone` and "". */
+  firstPrompt: string;
+  earlierText: string;
   /** The characters typed, with a line feed between lines. Unreliable once `isEdited`. */
   text: string;
   /** A key such as Tab or an arrow has changed the line in a way that only the program knows. */

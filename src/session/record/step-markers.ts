@@ -72,7 +72,7 @@ export class StepMarkers {
       );
     const text = typedText(step);
     const input = text === undefined ? undefined : { text, sent: 0, recorded: 0 };
-    const marker: StepMarker = { timeMs: this.#now(), name, kind: step.kind, input };
+    const marker: StepMarker = { timeMs: this.#now(), name, kind: givenName?.split(" ")[0] ?? step.kind, input };
     this.#add(marker);
     if (input) this.#typing = input;
     try {

@@ -102,10 +102,11 @@ for (const [shell, { rc, loop, twoLines, starship }] of Object.entries(SHELLS)) 
       expect(await session.exec("b'")).toEqual(done("a\nb\n"));
     });
 
-    test("a line that does not parse is no success", async () => {
+    test("a line that does not parse fails, and leaves nothing behind", async () => {
       const session = await openAtHome([shell]);
       const { exit, state, output } = await session.exec("echo )");
-      expect([exit === 0 && state === "done", output]).toEqual([false, expect.stringContaining(")")]);
+      expect([exit > 0, state, output]).toEqual([true, "done", expect.stringContaining(")")]);
+      expect(await session.exec("echo next")).toEqual(done("next\n"));
     });
 
     test("a question runs on, and the next line answers it", async () => {
@@ -211,6 +212,28 @@ describe.skipIf(lacks("bash", "zsh"))("the hooks", () => {
     expect(await session.exec("false")).toEqual(done("", 1));
   });
 
+  test("join a library of precmd functions, which has taken over PROMPT_COMMAND", async () => {
+    const library = `status() { return $1; }; precmd_functions=(:)
+      PROMPT_COMMAND='last=$?; for f in "\${precmd_functions[@]}"; do status $last; $f; done'`;
+    const session = await openAtHome(["bash"], { ".bashrc": library });
+    expect(await session.exec("echo ${#PROMPT_COMMAND[@]}; (exit 4)")).toEqual(done("1\n", 4));
+  });
+
+  test("a shell's own question about a line is shown", async () => {
+    const session = await openAtHome(["zsh"], { ".zshrc": "setopt correct" });
+    expect(await session.exec("ehco hi")).toMatchObject({
+      output: expect.stringContaining("correct"),
+      waitsFor: "input",
+    });
+  });
+
+  test("after Escape, no line is typed into an editor that may take it for commands", async () => {
+    const session = await openAtHome(["bash"], { ".bashrc": "set -o vi" });
+    await session.exec("true");
+    await session.send("escape");
+    await expect(session.exec("echo hi")).rejects.toMatchObject({ code: "line_not_empty" });
+  });
+
   test("are not given to a shell with a script", async () => {
     const session = await openAtHome(["bash", "-c", 'echo "[$PROMPT_COMMAND]"']);
     await session.waitForExit();
@@ -272,6 +295,34 @@ describe.skipIf(lacks("python3"))("without marks", () => {
     const session = await openAtHome(["python3", "-c", script]);
     expect(await session.exec("a", { prompt: /more $/ })).toMatchObject(done("", null));
     expect(await session.exec("b", { prompt: /SAY$/i })).toMatchObject(done("a b\n", null));
+  });
+
+  test.each([
+    { first: "> ", more: ">> " },
+    { first: "> ", more: "+ " },
+    { first: "* ", more: "" },
+    { first: "sum> ", more: "sum { " },
+  ])("enters several lines at the prompts '$first' and '$more'", async ({ first, more }) => {
+    const script = `while True:\n a = input("${first}")\n while a[-1] == "+": a += input("${more}")\n print(eval(a))`;
+    const session = await openAtHome(["python3", "-c", `import readline\n${script}`]);
+    for (const n of [3, 4]) expect(await session.exec(`1 +\n2 +\n${n}`)).toEqual(done(`${3 + n}\n`, null));
+  });
+
+  test("a program that shows no prompt is done when it reads again, if the option says so", async () => {
+    const session = await openAtHome(["sh", "-c", "while read a; do sleep 0.3; echo got $a; done"]);
+    expect(await session.exec("a", { prompt: /^$/ })).toMatchObject(done("got a\n", null));
+  });
+
+  test.skipIf(lacks("less"))("a pager on the main screen is no prompt, and is given no line", async () => {
+    const session = await openAtHome(["python3"]);
+    await session.send("see:>>>", "text:import os; os.system('echo a | less -X')", "enter", "wait:(END)");
+    await expect(session.exec("v", BRIEF)).rejects.toMatchObject({ code: "no_prompt" });
+  });
+
+  test.skipIf(lacks("bash"))("leaves out the upper line of a prompt, although it changes", async () => {
+    const session = await openAtHome(["bash", "--norc"], {}, { plainShell: true, env: { PS1: "\\w\\n$ " } });
+    const results = [await session.exec("cd /usr"), await session.exec("printf a"), await session.exec("echo b")];
+    expect(results.map(({ output }) => output)).toEqual(["", "a", "b\n"]);
   });
 
   test("a question that is asked again is still waiting", async () => {
