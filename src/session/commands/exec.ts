@@ -9,7 +9,7 @@ import { failure } from "../waits/failures.ts";
 import { compileRegex, withinTimeLimit } from "../waits/pattern.ts";
 import type { Recheck } from "../waits/watcher.ts";
 import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, type PromptHints, promptOf, quietMsOf } from "./at-prompt.ts";
-import { cancelKeys, type LineKeys, refuseTabs, takeKeys } from "./line-keys.ts";
+import { eraseKeys, type LineKeys, refuseTabs, takeKeys } from "./line-keys.ts";
 import { lastLines, type OutputText, splitLines } from "./output-text.ts";
 import { isReady, type Prompt } from "./prompts.ts";
 
@@ -150,7 +150,7 @@ export async function exec(
   }
   if (!prompt) commands.collect();
   const result = resultOf(program, prompt, lastLines(commands.transcript.endCommand(true), request.maxLines));
-  if (commands.hasKeptLine) await type(cancelKeys(program));
+  if (commands.hasKeptLine) await type(eraseKeys(program, line));
   return lines.length > 0 ? { ...result, untypedLines: lines.length } : result;
 }
 

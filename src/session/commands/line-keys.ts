@@ -12,13 +12,13 @@ export interface LineKeys {
 }
 
 const ENTER = { key: "enter", ctrl: false, alt: false, shift: false };
-const CANCEL = { key: "c", ctrl: true, alt: false, shift: false };
 const ERASE_LINE = { key: "u", ctrl: true, alt: false, shift: false };
 
-export const cancelKeys = ({ terminal }: HostedProgram): LineKeys => ({
-  text: "",
-  keys: encodeKey(CANCEL, terminal.modes),
-});
+/** Erases `text`, which stands before the cursor. Ctrl-C would not do: an editor may miss the signal while it draws. */
+export function eraseKeys({ terminal }: HostedProgram, text: string): LineKeys {
+  // One press for each line's text, and one for its line feed.
+  return { text: "", keys: encodeKey(ERASE_LINE, terminal.modes).repeat(2 * text.split("\n").length) };
+}
 
 export function refuseTabs({ terminal, pty }: HostedProgram, text: string): void {
   if (!text.includes("\t") || terminal.modes.bracketedPaste || pty.lineSettings.canonical) return;
