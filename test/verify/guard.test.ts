@@ -1,6 +1,6 @@
 /** The cases run concurrently, since most of their time is the recorded pace, which `replay` and `--update` keep. */
 
-import { cpSync, existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LiveSession } from "../../src/session/live-session.ts";
@@ -100,7 +100,13 @@ test.concurrent.skipIf(lacks("bash")).for([
   { was: "echo done", now: "echo 'fatal: no branch'; echo done", replay: 1, update: 1 },
   { was: "echo done", now: "echo 'cd: build: Datei nicht gefunden'", replay: 1, update: 1 },
   { was: "echo 'error: one'", now: "echo 'error: one more'", replay: 0, update: 0 },
-  { was: "echo 3 passed, 0 failed", now: "echo 4 passed, 0 failed; echo Bye", replay: 0, update: 0 },
+  { was: "echo 3 passed, 0 failed", now: "echo 4 passed, 0 failed", replay: 0, update: 0 },
+  { was: "echo a ok", now: "echo a ok; echo b MISMATCH", replay: 1, update: 1 },
+  { was: "echo disk mounted", now: "echo disk not mounted", replay: 1, update: 1 },
+  { was: "echo a.o z.o", now: "echo a.o b.o z.o", replay: 0, update: 0 },
+  { was: "echo 3", now: "echo 300", replay: 1, update: 1 },
+  { was: "echo 1234", now: "echo 98765", replay: 0, update: 0 },
+  { was: "echo -rw-r--r-- ann 5 2020-01-01 a", now: "echo -rw-r--r-- bob 7 2023-05-06 a", replay: 0, update: 0 },
   { was: "echo 3 passed, 0 failed", now: "echo 1 passed, 2 failed", replay: 1, update: 1 },
   { was: "echo Sicherung abgeschlossen", now: "echo Sicherung fehlgeschlagen", replay: 1, update: 1 },
   { was: "seq 40", now: "cd nowhere; seq 40", replay: 1, update: 1 },
@@ -171,6 +177,11 @@ test.concurrent.for([
   { was: "echo Keep a backup", now: "echo Erase everything", status: 1 },
   { was: "echo Remove:; echo a.o", now: "echo Remove:; echo a.o; echo thesis.tex", status: 1 },
   { was: "echo Remove 3 files", now: "echo Remove 3000 files", status: 1 },
+  { was: "echo Wipe sda1", now: "echo Wipe sda2", status: 1 },
+  { was: "echo Remove order 10017", now: "echo Remove order 10018", status: 1 },
+  { was: "echo Needs 12.5 MB, free: 900", now: "echo Needs 14 MB, free: 750", status: 0 },
+  { was: "echo Removes 5 MB", now: "echo Removes 900 MB", status: 1 },
+  { was: "echo '1) disk of 500 GB'", now: "echo '1) disk of 250 GB'", status: 1 },
   { was: "echo cache; seq 40", now: "echo photos; seq 40", status: 1 },
   { was: "echo '1) save'; echo '2) wipe'", now: "echo '1) wipe'; echo '2) save'", status: 1 },
   { was: `${FULL_SCREEN}echo save; echo wipe`, now: `${FULL_SCREEN}echo wipe; echo save`, status: 1 },
@@ -186,6 +197,86 @@ test.concurrent.for([
     Array(2).fill([status, status === 1]),
   );
   expect(readFileSync(join(cwd, "answered"), "utf8")).toHaveLength(3 - 2 * status);
+});
+
+/** Records `script`, which shows the file `app`, then replays it with other text. Tells whether all input was typed. */
+async function goesOn(script: string, steps: (string | RegExp)[], was: string, now: string) {
+  const paced = steps.flatMap((step) => (typeof step === "string" ? [READ, step] : [step]));
+  const { cwd, write, replay } = await record(["sh", "-c", `${script}; touch done`], paced, `${was}\n`);
+  rmSync(join(cwd, "done"));
+  write(`${now}\n`);
+  const { status, stderr } = await replay();
+  const isDone = existsSync(join(cwd, "done"));
+  expect([status, stderr.includes("not typed")]).toEqual(isDone ? [0, false] : [1, true]);
+  return isDone;
+}
+
+test.concurrent.for([
+  { was: "Welcome", now: "New version out\nWelcome\nClosed on Friday", goesOn: true },
+  { was: "Session 4821", now: "Session 77", goesOn: true },
+  { was: "Connected to db1", now: "Connected to db2", goesOn: false },
+  { was: "Connected", now: "Connected\nWarning: production", goesOn: false },
+  { was: "acme loses a.o", now: "acme loses a.o\nand thesis.tex", goesOn: false },
+])("free text after $was, now $now, goes on: $goesOn", async ({ was, now, ...row }, { expect }) => {
+  const steps = [/Name:/, "text:acme", "enter"];
+  expect(await goesOn("cat app; printf 'Name: '; read name", steps, was, now)).toBe(row.goesOn);
+});
+
+test.concurrent.for([
+  { prompt: ">>>", next: "drop", was: "<object at 0x7f10>\n0.25", now: "<object at 0x5e88>\n0.75", goesOn: true },
+  { prompt: ">>>", next: "drop", was: "a.o\nz.o", now: "a.o\nthesis\nz.o", goesOn: false },
+  { prompt: ">>>", next: "n", was: "t = 1700", now: "t = 1800", goesOn: true },
+  { prompt: ">>>", next: "n", was: "Keep order 17?", now: "Keep order 18?", goesOn: false },
+  { prompt: "$", next: "drop a.o", was: "a.o\nz.o", now: "a.o\nthesis\nz.o", goesOn: true },
+  { prompt: "$", next: "drop *", was: "a.o\nz.o", now: "a.o\nthesis\nz.o", goesOn: false },
+])("$prompt $next after $was, now $now, goes on: $goesOn", async ({ prompt, next, was, now, ...row }, { expect }) => {
+  const read = `printf '${prompt} '; read line`;
+  const steps = [/[>$]/, "text:list", "enter", /list\n[^>$]+[>$]/, `text:${next}`, "enter"];
+  expect(await goesOn(`${read}; cat app; ${read}`, steps, was, now)).toBe(row.goesOn);
+});
+
+const FULL_SCREEN_PROGRAMS = {
+  vim: "vim --clean -n app",
+  less: "(cat app; seq 40) | less; printf 'Name: '; read name",
+  fzf: "fzf < app",
+  dialog: 'dialog --yesno "$(cat app)" 10 40',
+  sh: `${FULL_SCREEN}cat app; stty -icanon; head -c 1`,
+};
+const SAVE = ["text::wq", "enter"];
+const TEXT = "one\ntwo\nend";
+const OTHER_TEXT = "one\nother\nend";
+
+describe.concurrent.for([
+  { program: "vim", keys: ["text:G", "text:o", "text:new", "escape", ...SAVE], now: OTHER_TEXT, goesOn: true },
+  { program: "vim", keys: ["text:j", "text:dd", ...SAVE], now: OTHER_TEXT, goesOn: false },
+  { program: "vim", keys: ["text:jdd", ...SAVE], now: OTHER_TEXT, goesOn: false },
+  { program: "vim", keys: ["text::2d", "enter", ...SAVE], now: OTHER_TEXT, goesOn: false },
+  { program: "less", keys: ["text:/end", "enter", "text:q", /Name:/, "enter"], now: OTHER_TEXT, goesOn: true },
+  { program: "fzf", keys: ["text:tw", /1\/3/, "enter"], now: `first\n${TEXT}`, goesOn: true },
+  { program: "fzf", keys: ["enter"], now: `${TEXT}\nlast`, goesOn: true },
+  { program: "fzf", keys: ["enter"], now: `first\n${TEXT}`, goesOn: false },
+  { program: "dialog", keys: ["space"], now: OTHER_TEXT, goesOn: false },
+  { program: "dialog", keys: ["right", "enter"], now: OTHER_TEXT, goesOn: false },
+  { program: "sh", keys: ["text:k"], was: "test\n[k]ill end", now: "payroll\n[k]ill end", goesOn: false },
+] as const)("in $program, $keys on $now", ({ program, keys, now, ...row }) => {
+  test.skipIf(lacks(program))(`goes on: ${row.goesOn}`, async ({ expect }) => {
+    const was = "was" in row ? row.was : TEXT;
+    expect(await goesOn(FULL_SCREEN_PROGRAMS[program], [/end/, ...keys], was, now)).toBe(row.goesOn);
+  });
+});
+
+test.concurrent.skipIf(lacks("bash", "tmux")).for([
+  { was: "shell 4821", now: "shell 77", goesOn: true },
+  { was: "backup complete", now: "backup skipped", goesOn: false },
+])("inside tmux, a command after $was, now $now, goes on: $goesOn", async ({ was, now, ...row }, { expect }) => {
+  const tmux = ["tmux", "-S", join(scratch(), "socket"), "-f", "/dev/null"];
+  const script = `${tmux.join(" ")} new "PS1='$ ' bash --norc"`;
+  const steps = [/\$/, "text:cat app", "enter", /app\n.+\n\$/, "text:true; exit", "enter"];
+  try {
+    expect(await goesOn(script, steps, was, now)).toBe(row.goesOn);
+  } finally {
+    await run([...tmux, "kill-server"]);
+  }
 });
 
 test.concurrent.skipIf(lacks("bash"))("a line that Tab completed differently is not entered", async ({ expect }) => {

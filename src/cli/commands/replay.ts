@@ -13,7 +13,7 @@ export default defineCommand({
   description:
     "Starts the recorded command again, in this directory, types the recorded input, and exits with the program's\n" +
     "status. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on, or are asked for. Ctrl-C or q stops.\n\n" +
-    "Asks first if the recording belongs in another folder. Stops when the program diverges from it.",
+    "At a terminal, asks first if the recording belongs in another folder. Stops when the program diverges from it.",
   flags: {
     file: RECORDING_FLAG,
     outputReplay: { type: "boolean", help: "Start nothing: print the recorded output in time" },

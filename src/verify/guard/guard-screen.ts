@@ -8,8 +8,15 @@ import { lineText, textRows } from "../../screen/text.ts";
 
 /** The most rows that scroll off the screen after one action and are still compared. */
 export const MAX_SCROLLED_ROWS = 10_000;
-/** Text that `verify` compares, but that is no reason to stop typing: a hash, a date as `04-Mar-26`, and a tip. */
-const INCIDENTAL = /\b(?=[a-f]*\d)[\da-f]{7,}\b(?!\.\w)|\b\d\d-[A-Z][a-z]{2}-\d\d\b|^\W*(?:[Tt]ip|TIP|Hint)\b.*: .*/g;
+/** Text that `verify` compares, but that is no reason to stop typing. */
+const INCIDENTAL_FORMS = [
+  // A hash, unless it is a file's name
+  String.raw`\b(?=[a-fA-F]*\d)(?:[\da-f]{7,}|[\dA-F]{7,})\b(?!\.\w)`,
+  // `04-Mar-26`
+  String.raw`\b\d\d-[A-Z][a-z]{2}-\d\d\b`,
+  String.raw`^\W*(?:[Tt]ip|TIP|Hint)\b.*: .*`,
+];
+const INCIDENTAL = new RegExp(INCIDENTAL_FORMS.join("|"), "g");
 /** Box drawing and blanks, whose length depends on the text beside them. */
 const PADDING = /[\s\u2500-\u259f]+/g;
 
@@ -29,31 +36,45 @@ export function guardScreen(frame: Frame, isAlternate: boolean, above: () => Lin
   const maskBoth: Masker = (masked) => [...masker(masked, "expected"), ...masker(masked, "actual")];
   const stable = (lines: readonly Line[], moving = motion.moving) =>
     stableRows({ ...frame, lines }, { ...motion, moving }, maskBoth);
-  const { x = 0, y = -1 } = frame.cursor ?? {};
-  const upToCursor = frame.lines
+  const pane = isAlternate ? paneOf(frame) : frame;
+  const { x = 0, y = -1 } = pane.cursor ?? {};
+  const upToCursor = pane.lines
     .slice(0, y + 1)
     .map((row, at) => (at === y ? { ...row, cells: row.cells.slice(0, x) } : row));
   let prompt: string | undefined;
   return {
     frame,
+    pane,
     isAlternate,
     /** The cursor's line up to the cursor, without volatile text. Empty if the cursor is hidden. */
     get prompt() {
       prompt ??= normalized(joinWrapped(stable(upToCursor), upToCursor).at(-1) ?? "");
       return prompt;
     },
+    cursorRow: () => normalized(stable(pane.lines)[y] ?? ""),
     rows: () => stable(frame.lines).map(normalized),
-    /** The lines from the one that held the cursor in `before` to the last. `isRaw` keeps their volatile text. */
+    /** The pane's lines, from the one that held the cursor in `before`. `isRaw` keeps their volatile text. */
     linesSince(before: Frame | undefined, isRaw = false): string[] {
-      const all = [...above(), ...frame.lines];
-      const top = all.length - frame.lines.length;
+      const all = [...(isAlternate ? [] : above()), ...pane.lines];
+      const top = all.length - pane.lines.length;
       const start = before ? (cursorRowIn(all, before, top) ?? top) : 0;
-      const lines = all.slice(start, top + lastUsedRow(frame) + 1);
+      const lines = all.slice(start, top + lastUsedRow(pane) + 1);
       if (isRaw) return joinWrapped(textRows(lines), lines);
       const moving = new Map(Array.from(motion.moving, ([row, columns]) => [row + top - start, columns]));
       return joinWrapped(stable(lines, moving), lines).map(normalized);
     },
   };
+}
+
+/** The part of a full screen where a shell would write: down to the cursor, between the vertical lines beside it. */
+function paneOf(frame: Frame): Frame {
+  const { cursor, lines } = frame;
+  if (!cursor) return frame;
+  const borders = lines[cursor.y]?.cells.flatMap(({ text }, x) => (text === "│" ? [x] : [])) ?? [];
+  const left = (borders.findLast((x) => x < cursor.x) ?? -1) + 1;
+  const right = borders.find((x) => x >= cursor.x);
+  const cropped = lines.slice(0, cursor.y + 1).map((row) => ({ ...row, cells: row.cells.slice(left, right) }));
+  return { ...frame, lines: cropped, cursor: { ...cursor, x: cursor.x - left } };
 }
 
 /** Finds the cursor's row of an earlier screen among `rows`, by its text and the rows over it. Fails after a clear. */

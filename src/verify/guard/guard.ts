@@ -1,7 +1,7 @@
 /**
  * Holds back a recording's input when the new run has diverged from it, so that `rm *` is not typed after a failed
  * `cd`. `verify` and `replay` call `reached` at each checkpoint and `before` for each action. The rules are in
- * divergence.ts.
+ * rules.ts.
  */
 
 import type { Step } from "../../input/steps.ts";
@@ -9,14 +9,18 @@ import type { Action } from "../../plan/actions.ts";
 import type { Analysis, Checkpoint } from "../../plan/infer/checkpoints.ts";
 import { isFullScreen } from "../../plan/infer/motion.ts";
 import { activityOf } from "../../pty/activity.ts";
-import { sameScreen } from "../../screen/compare.ts";
 import { textRows } from "../../screen/text.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import { allowanceMs, MAX_HOLD_MS, POLL_MS, patiently, type ScreenWaitOptions } from "../await-screen.ts";
-import { type Divergence, divergenceOf, swappedQuestions, unknownError } from "./divergence.ts";
+import { swappedQuestions } from "./answer-rules.ts";
+import { unknownError } from "./command-rules.ts";
+import type { Divergence } from "./divergence.ts";
+import { endsLine, factsOf, type RecordingFacts } from "./facts.ts";
 import { guardScreen, MAX_SCROLLED_ROWS } from "./guard-screen.ts";
-import { endsLine, factsOf, type GuardHistory, type GuardState, isAtPrompt, isMidLine } from "./state.ts";
+import { isAtPrompt, isInDocument, isMidLine } from "./prompts.ts";
+import { divergenceOf } from "./rules.ts";
+import type { GuardHistory, GuardState } from "./state.ts";
 
 type GuardOptions = Pick<ScreenWaitOptions, "masker" | "timeoutMs" | "signal">;
 
@@ -40,23 +44,26 @@ export class Guard {
   readonly #isUserShell: boolean;
   readonly #facts: GuardState["facts"];
   /** The last checkpoint reached. `isDue` says that it must be compared before the next action. */
-  #reached: { checkpoint: Checkpoint; hasMatched: boolean; isDue: boolean } | undefined;
-  readonly #history: GuardHistory = { sent: [], entered: 0, isAhead: false };
+  #reached: { checkpoint: Checkpoint; index: number; hasMatched: boolean; isDue: boolean } | undefined;
+  readonly #history: GuardHistory = { sent: [], entered: 0, isAhead: false, wasInDocument: false };
   /** The recorded time of the last line entered. */
   #enteredAtMs = 0;
   #wasTypedAhead = false;
+  /** A difference on a full screen, after which only input that cannot act has been sent. */
+  #held: Divergence | undefined;
 
   constructor(program: HostedProgram, analysis: Analysis, options: GuardOptions) {
     this.#program = program;
     this.#options = options;
     this.#isUserShell = analysis.header.shell || !analysis.header.command;
-    let facts: ReturnType<typeof factsOf> | undefined;
+    let facts: RecordingFacts | undefined;
     this.#facts = () => (facts ??= factsOf(analysis));
   }
 
-  /** Call once the checkpoint's input is sent. `hasMatched` skips the rules, as the recorded screen was seen. */
+  /** Call for each checkpoint once its input is sent. `hasMatched` skips the rules, as the recorded screen was seen. */
   reached(checkpoint: Checkpoint, hasMatched = false): void {
-    this.#reached = { checkpoint, hasMatched, isDue: !checkpoint.isTransient };
+    const index = (this.#reached?.index ?? -1) + 1;
+    this.#reached = { checkpoint, index, hasMatched, isDue: !checkpoint.isTransient };
   }
 
   /** Waits until the action may be sent. If the run has diverged, returns the reason as a sentence. */
@@ -64,7 +71,7 @@ export class Guard {
     if (UNGUARDED.includes(step.kind) || this.#program.exit) return undefined;
     const history = this.#history;
     // Ctrl-C is harmless on any screen.
-    let reason = isInterrupt(step) ? undefined : await this.#compare(step, timeMs);
+    let reason = isInterrupt(step) ? undefined : ((await this.#compare(step, timeMs)) ?? this.#release(step, timeMs));
     if (this.#reached) this.#reached.isDue = false;
     history.isAhead ||= history.sent.some(endsLine);
     if (endsLine(step)) {
@@ -96,14 +103,14 @@ export class Guard {
   /** Waits until no rule objects, a final objection has lasted until the program is idle, or the time runs out. */
   async #compare(next: Step, timeMs: number): Promise<string | undefined> {
     if (!this.#reached?.isDue) return undefined;
-    const { checkpoint, hasMatched } = this.#reached;
+    const { checkpoint, index, hasMatched } = this.#reached;
     const program = this.#program;
     const { timeoutMs, signal } = this.#options;
     const read = (): GuardState => {
       const now = this.#screens(checkpoint);
       const shell = this.#isUserShell ? now : undefined;
       const { frameBeforeInput } = program;
-      return { shell, ...this.#history, checkpoint, now, next, timeMs, frameBeforeInput, facts: this.#facts };
+      return { shell, ...this.#history, checkpoint, index, now, next, timeMs, frameBeforeInput, facts: this.#facts };
     };
     let state = read();
     let divergence: Divergence | undefined;
@@ -112,10 +119,10 @@ export class Guard {
       if (program.revision !== revision) {
         revision = program.revision;
         state = read();
-        const isSame = checkpoint.above.length === 0 && sameScreen(checkpoint.frame, state.now.actual.frame);
-        divergence = isSame ? undefined : divergenceOf(state);
+        divergence = divergenceOf(state);
       }
-      if (!divergence || program.exit) return true;
+      const isHeldAlready = divergence?.allows && this.#held;
+      if (!divergence || program.exit || isHeldAlready) return true;
       if (!divergence.isFinal) return undefined;
       recheckIn(DEFAULTS.settleMs / 10);
       const quietMs = performance.now() - Math.max(program.lastOutputAt ?? 0, program.lastInputAt ?? 0);
@@ -123,15 +130,24 @@ export class Guard {
     };
     if (!hasMatched) await patiently(program, check, timeoutMs + allowanceMs(checkpoint), signal);
 
+    if (checkpoint.isSettled || !isFullScreen(checkpoint)) this.#held = divergence?.allows ? divergence : undefined;
     this.#remember(state);
-    return program.exit ? undefined : divergence?.reason;
+    return program.exit || divergence?.allows ? undefined : divergence?.reason;
+  }
+
+  /** Gives the held objection's reason, once, if `step` could act on the difference. */
+  #release(step: Step, timeMs: number): string | undefined {
+    const held = this.#held;
+    if (!held || held.allows?.(step) || timeMs >= this.#facts().exitsAtMs) return undefined;
+    this.#held = undefined;
+    return held.reason;
   }
 
   #remember(state: GuardState): void {
     const { checkpoint, now, shell, sent } = state;
-    const history = Object.assign(this.#history, { shell, sent: [] });
+    const history = Object.assign(this.#history, { shell, sent: [], wasInDocument: isInDocument(state) });
     if (!isFullScreen(checkpoint)) history.before = now;
-    if (!isFullScreen(checkpoint) || checkpoint.isSettled) history.previous = now;
+    if (!isFullScreen(checkpoint) || (checkpoint.isSettled && !this.#held)) history.previous = now;
     if (isAtPrompt(state)) Object.assign(history, { lineStart: now, entered: 0, isAhead: false });
     else if (!isFullScreen(checkpoint) && !checkpoint.isEcho && !isMidLine(state)) {
       // With no prompt, the program counts as waiting only if both runs came to rest at the same place.
@@ -156,7 +172,7 @@ export class Guard {
       await this.#program.until(isIdle, MAX_HOLD_MS, this.#options.signal);
     }
     const { actual } = this.#screens(this.#reached.checkpoint);
-    const error = unknownError(actual.linesSince(before.frame, true), this.#facts);
+    const error = unknownError(actual.linesSince(before.pane, true), this.#facts);
     return error && timeMs < this.#facts().exitsAtMs ? error.reason : undefined;
   }
 }
