@@ -13,6 +13,9 @@ function __trec_rejected --on-event fish_posterror
     printf '\e]133;D;2;aid=trec;trec=kept\a\e]133;A;aid=trec\a'
 end
 
+# fish 3 drops the tabs of a paste, and so would run another line than it was given.
+bind -M paste \t 'commandline -i \t'
+
 function __trec_prompt --on-event fish_prompt --on-event fish_cancel
     printf '\e]133;A;aid=trec\a'
 end

@@ -43,14 +43,17 @@ describe.each([
   });
 });
 
-test.skipIf(lacks("bash"))("nor does the echo of a line that was typed ahead", async () => {
-  const cwd = scratch();
-  const session = await open(["bash", "--norc"], { cwd, plainShell: true });
-  await session.waitForPrompt(PATIENT);
-  await session.send("text:sleep 0.2", "enter", `text:${SHELL_LINE}`, "enter");
-  await session.waitForText(/bash.* sh -c/, { ...PATIENT, visible: true });
-  await expect(session.waitForText("finished", { timeoutMs: 300 })).rejects.toMatchObject(ONLY_OLD);
-});
+test.skipIf(lacks("bash")).each([true, false])(
+  "nor does the echo of a line typed ahead, plain: %s",
+  async (plainShell) => {
+    const cwd = scratch();
+    const session = await open(["bash", "--norc"], { cwd, plainShell });
+    await session.waitForPrompt(PATIENT);
+    await session.send("text:sleep 0.2", "enter", `text:${SHELL_LINE}`, "enter");
+    await session.waitForText(/bash.* sh -c/, { ...PATIENT, visible: true });
+    await expect(session.waitForText("finished", { timeoutMs: 300 })).rejects.toMatchObject(ONLY_OLD);
+  },
+);
 
 test.each([
   { lines: 100, y: -79 },

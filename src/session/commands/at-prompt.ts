@@ -7,6 +7,7 @@ import type { HostedProgram } from "../program/hosted-program.ts";
 import type { Recheck } from "../waits/watcher.ts";
 import { withoutEnding } from "./output-text.ts";
 import {
+  hasQuestionMark,
   hasSameModes,
   knownPrompt,
   looksLikeContinuation,
@@ -62,7 +63,7 @@ function beforeStart({ commands, pty, terminal }: HostedProgram): Candidate | un
   const line = terminal.textBeforeCursor();
   const quietMs = UNSTARTED_QUIET_MS;
   if (commands.prompts.includes(line)) return { kind: "rejected", quietMs };
-  if (line.includes("?") && !looksLikeContinuation(line)) return { kind: "question", quietMs };
+  if (hasQuestionMark(line) && !looksLikeContinuation(line)) return { kind: "question", quietMs };
   // Behind ssh, the mark may only be late.
   return looksLikeContinuation(line) || pty.foregroundGroup === pty.pid ? { kind: "continuation", quietMs } : undefined;
 }
@@ -86,7 +87,7 @@ function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | un
   const known = prompts.atEndOf(line, reader.group) ?? (isRepeated ? typedAt : undefined);
   if (known) {
     const isSetUp = hasSameModes(known.reader, reader);
-    const kind = known === typedAt && (line.includes("?") || reader.hidesInput) ? "question" : "known";
+    const kind = known === typedAt && (hasQuestionMark(line) || reader.hidesInput) ? "question" : "known";
     return isSetUp ? { ...known, kind, quietMs: isInsideCommand ? NEW_PROMPT_QUIET_MS : 0 } : undefined;
   }
 

@@ -3,7 +3,7 @@
 import type { Line } from "../../screen/frame.ts";
 import { lineText, textBetween, visibleText } from "../../screen/text.ts";
 import type { Excerpt } from "../../terminal/terminal.ts";
-import { hasKeys, type TypedLine } from "./typed-line.ts";
+import { hasKeys, MAX_ANSWER_KEYS, type TypedLine } from "./typed-line.ts";
 
 /** For each row that holds echo, the column where it starts. It runs to the end of the row. */
 export type Echo = Map<number, number>;
@@ -43,11 +43,19 @@ function columnAfter({ cells }: Line, count: number): number {
   return 0;
 }
 
+interface TextPlace {
+  /** The column where the text starts, and the row where it ends. */
+  x: number;
+  lastY: number;
+  /** Nothing follows it on that row. */
+  endsRow: boolean;
+}
+
 /**
- * If `text` starts on row `first`: its column there, and its last row. Each row that it wraps onto may start with a
- * continuation prompt. Text that breaks off at the cursor counts, because the rest of its echo may be on its way.
+ * Finds `text` if it starts on row `first`. Each row that it wraps onto may start with a continuation prompt.
+ * Text that breaks off at the cursor counts, because the rest of its echo may be on its way.
  */
-function textAt({ lines, cursor }: Excerpt, first: number, text: string): { x: number; lastY: number } | undefined {
+function textAt({ lines, cursor }: Excerpt, first: number, text: string): TextPlace | undefined {
   let [rest, x] = [text, 0];
   for (let y = first; y < lines.length; y++) {
     const row = withoutBlanks(lineText(lines[y] as Line));
@@ -55,7 +63,7 @@ function textAt({ lines, cursor }: Excerpt, first: number, text: string): { x: n
     const length = at < 0 ? overlap(row, rest) : rest.length;
     if (length === 0) return undefined;
     if (y === first) x = columnAfter(lines[y] as Line, at < 0 ? row.length - length : at);
-    if (at >= 0 || y === cursor.y) return { x, lastY: y };
+    if (at >= 0 || y === cursor.y) return { x, lastY: y, endsRow: at < 0 || row.endsWith(rest) };
     rest = rest.slice(length);
   }
   return undefined;
@@ -97,11 +105,11 @@ export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: st
   if (typed.isEdited) return echo;
   const { lines, bookmarkY } = excerpt;
   const isAtPrompt = echo.size > 0;
-  // Otherwise the program may never show the keys, and text like them that comes later is its answer.
-  const mayComeLater = typed.echo === "kernel" || typed.wasShown;
   let from = isAtPrompt ? Math.min(...echo.keys()) : 0;
   for (const [index, text] of typed.text.split("\n").map(withoutBlanks).entries()) {
     if (text === "") continue;
+    // Otherwise the program may never show the keys, and text like them that comes later is its answer.
+    const mayComeLater = text.length > MAX_ANSWER_KEYS && (typed.echo === "kernel" || typed.wasShown || typed.isAhead);
     const isAtBookmark = index === 0 && (isAtPrompt || !mayComeLater);
     // An editor that finds its cursor moved draws the prompt and the line again, one row further down.
     let end = isAtBookmark ? bookmarkY + 2 : lines.length;
@@ -113,7 +121,10 @@ export function findEcho(excerpt: Excerpt, typed: TypedLine, isPrompt: (text: st
       const needsPrompt = !isFirst || (isAtBookmark && y > bookmarkY);
       if (needsPrompt && !followsPrompt) continue;
       // A program shows its input after a prompt. The same text at the left edge is its answer, as a picker prints it.
-      if (index === 0 && found.x === 0 && typed.echo === "program" && typed.prompt !== "") continue;
+      const isShownAtPrompt = typed.echo === "program" && typed.prompt !== "" && !typed.isAhead;
+      if (isShownAtPrompt && index === 0 && found.x === 0) continue;
+      // The kernel's echo may run into output, which must not go with it.
+      if (typed.echo === "kernel" && !found.endsRow && !followsPrompt) continue;
       const continuesEcho = index > 0 && typed.echo === "program";
       for (let row = continuesEcho ? from : y; row <= found.lastY; row++)
         echo.set(row, row > y || followsPrompt || continuesEcho ? 0 : (echo.get(row) ?? found.x));

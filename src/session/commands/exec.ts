@@ -127,8 +127,8 @@ export async function exec(
 
   const lines = line.split("\n");
   refuseTabs(program, line);
-  // An indented block that is still open after the last line is ended by a blank line, as a person would end it.
-  let mayEndBlock = /\n[ \t]+\S/.test(line) && commands.phase !== "prompt";
+  // A block that is still open after indented lines or a final line feed is ended by a blank line, as a person would.
+  let mayEndBlock = /\n[ \t]+\S|\n$/.test(request.line) && commands.phase !== "prompt";
   const check = (recheckIn: Recheck) =>
     program.exit ? null : promptOf(program, recheckIn, { findGiven, hasMoreLines: lines.length > 0 });
   let prompt: Prompt | undefined;

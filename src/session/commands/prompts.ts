@@ -39,15 +39,19 @@ const MAX_PROMPT_LENGTH = 500;
 
 /** As in `$ `, `db=# `, `>>> `, `(gdb) ` and `In [1]: `. */
 const PROMPT_END = /(?:[$#>❯»›λ]|(?<!\d)%) ?$|(?:^\S*\(.+\)|\[\d+\]:) $/;
-const QUESTION = /\?|(?<!\[\d+\]): ?$|\[.*\/.*\] ?$/;
+/** As in `* `, `1 ?- ` and `0] `. Progress shows `%` or dots, and a pager shows `:`. */
+const SIGNS_ALONE = /^[\d ]*[^\p{L}\p{N}\s%.:]{1,3} ?$/u;
+const QUESTION_END = /(?<!\[\d+\]): ?$|\[.*\/.*\] ?$/;
 /** As in `... `, `   ...: `, `> ` and `db-> `. */
 const CONTINUATION = /^\s*(?:\.{2,}[>:]?|>>|[>|+])\s*$|(?:[-'"(`][>#]|quote>) $/;
 
 export const hasSameModes = (a: ReaderState, b: ReaderState) =>
   a.isRaw === b.isRaw && a.hasBracketedPaste === b.hasBracketedPaste;
 export const isReady = ({ kind }: Prompt) => kind !== "continuation" && kind !== "question";
-export const looksLikeQuestion = (line: string) => QUESTION.test(line);
-export const looksLikePrompt = (line: string) => PROMPT_END.test(line) && !looksLikeQuestion(line);
+export const hasQuestionMark = (line: string) => line.includes("?") && /\p{L}/u.test(line);
+export const looksLikeQuestion = (line: string) => hasQuestionMark(line) || QUESTION_END.test(line);
+export const looksLikePrompt = (line: string) =>
+  (PROMPT_END.test(line) || SIGNS_ALONE.test(line)) && !looksLikeQuestion(line);
 export const looksLikeContinuation = (line: string) => CONTINUATION.test(line);
 
 /** A prompt may count commands or show the time, so any number matches any other. */

@@ -4,41 +4,18 @@ import type { Pty } from "../../pty/pty.ts";
 import { lineText } from "../../screen/text.ts";
 import type { ShellMark } from "../../terminal/shell-marks.ts";
 import type { Bookmark, Terminal } from "../../terminal/terminal.ts";
+import { type Entry, isStillTyped, newEntry } from "./entry.ts";
 import { LineEditor } from "./line-editor.ts";
 import { withoutEnding } from "./output-text.ts";
-import {
-  hasSameModes,
-  KnownPrompts,
-  looksLikeContinuation,
-  looksLikePrompt,
-  type Prompt,
-  type ReaderState,
-} from "./prompts.ts";
+import { KnownPrompts, looksLikeContinuation, looksLikePrompt, type Prompt, type ReaderState } from "./prompts.ts";
 import { OutputReader, type PromptRemover } from "./transcript.ts";
-import { addKeys, type TypedLine } from "./typed-line.ts";
+import { addKeys } from "./typed-line.ts";
 
 /**
  * What the marks say that the shell is doing. `entered`: it has been sent a line, and has not started it.
  * `finished`: the line has ended, and the prompt is still to come. `unmarked`: no mark has come.
  */
 export type ShellPhase = "unmarked" | "prompt" | "entered" | "running" | "finished";
-
-/** A typed line, with the state in which it was begun. */
-export interface Entry extends TypedLine {
-  reader: ReaderState;
-  /** It went to a command that a shell with marks is running, such as a REPL or a nested shell. */
-  isNested: boolean;
-  /** The terminal's count of line feeds, and its `cursorRow`, at the last key. */
-  lineFeeds: number;
-  row: number;
-  /** A shell's mark has said that it runs. */
-  hasStarted: boolean;
-  /** By a mark, or because the line editor has ended, no more echo can come. */
-  isEchoOver: boolean;
-}
-
-/** Text this short may be keys that a program acts on at once, such as `y` or `q`. */
-const MAX_ANSWER_KEYS = 2;
 
 export class CommandTracker {
   readonly prompts = new KnownPrompts();
@@ -94,7 +71,8 @@ export class CommandTracker {
       this.idleAt = undefined;
       return false;
     }
-    const line = this.#currentDraft() ?? this.#beginDraft();
+    const { draft } = this;
+    const line = draft && isStillTyped(draft, terminal, () => this.reader) ? draft : this.#beginDraft();
     this.idleAt = undefined;
     this.hasKeptLine = false;
     this.editor.noteInput();
@@ -128,7 +106,9 @@ export class CommandTracker {
     // Marks that are part of a prompt's text come again whenever a line editor draws it again.
     if (phase === "prompt" && (kind === "finished" || !isOwn)) return;
     if (phase === "entered" && kind === "prompt" && !isOwn) return;
-    this.collect();
+    // A prompt that is followed by another before it was ever looked at has taken a blank line that was typed ahead.
+    if (phase === "prompt" && this.#isPromptDue) this.transcript.skip();
+    else this.collect();
     this.transcript.forgetEchoes();
     // A shell that does not start a line may repeat the status of the one before.
     const isRejected = phase === "entered" && isOwn && entry?.reader.hasBracketedPaste;
@@ -143,7 +123,8 @@ export class CommandTracker {
     const { entry, phase } = this;
     if (!entry || entry.isEchoOver || this.draft || this.idleAt || this.#terminal.onAlternateScreen) return;
     const isShellsLine = phase !== "unmarked" && !entry.isNested;
-    if (isShellsLine || entry.isAhead || entry.echo !== "program" || !this.transcript.skipEcho(entry)) return;
+    const isEditorsLine = entry.echo === "program" && !entry.isAhead && !entry.staysInOutput;
+    if (isShellsLine || !isEditorsLine || !this.transcript.skipEcho(entry)) return;
     entry.isEchoOver = true;
     this.#terminal.placeBookmark(this.answerStart);
   }
@@ -167,11 +148,12 @@ export class CommandTracker {
     const { entry } = this;
     // A shell marks each command of a text that was pasted.
     if (this.phase === "running" && (entry?.hasStarted ?? true)) return;
-    if (entry) Object.assign(entry, { hasStarted: true, isEchoOver: true });
+    // If the entry was typed ahead, this mark may be for a line before it.
+    if (entry) Object.assign(entry, { hasStarted: true, isEchoOver: !entry.isAhead });
     this.phase = "running";
     this.status = null;
     this.transcript.skip();
-    this.transcript.forgetEchoes();
+    this.transcript.forgetEchoes({ keepsAhead: true });
     this.#terminal.placeBookmark(this.answerStart);
   }
 
@@ -188,55 +170,25 @@ export class CommandTracker {
     });
   }
 
-  /** The draft, unless the program has left its line, as it does after a key that answers a question. */
-  #currentDraft(): Entry | undefined {
-    const { draft } = this;
-    if (!draft || draft.lineFeeds === this.#terminal.lineFeeds) return draft;
-    const { reader } = this;
-    const isSameReader = reader.group === draft.reader.group && hasSameModes(reader, draft.reader);
-    // An editor may be in the middle of drawing the text again, with the cursor anywhere.
-    if (isSameReader && draft.text.length > MAX_ANSWER_KEYS) return draft;
-    const line = this.#terminal.textBeforeCursor();
-    const isShown = draft.text !== "" && line.endsWith(draft.text.slice(-1));
-    const isCompleted = draft.isEdited && line !== draft.prompt && line.startsWith(draft.prompt);
-    return isShown || isCompleted ? draft : undefined;
-  }
-
   #beginDraft(): Entry {
-    const terminal = this.#terminal;
-    const prompt = terminal.textBeforeCursor();
-    const { echo, canonical } = this.#pty.lineSettings;
-    const isUnanswered = this.isOnEnteredLine;
-    const { reader } = this;
+    const { reader, phase, idleAt, isOnEnteredLine } = this;
+    const prompt = this.#terminal.textBeforeCursor();
     // Output with no final line feed stands before the prompt on its line.
     const promptAlone = this.editor.prompt ?? this.prompts.atEndOf(prompt, reader.group)?.text ?? prompt;
-    const isFirstPrompt = this.entry?.reader.group !== reader.group;
     const isContinuation = looksLikeContinuation(promptAlone);
-    const isPrompt =
-      this.phase === "prompt" || (!reader.hidesInput && (looksLikePrompt(promptAlone) || isContinuation));
-    const isAhead = !this.idleAt && (isUnanswered || prompt === "" || this.phase === "entered");
-    if (isPrompt && !isUnanswered && (isFirstPrompt || !isContinuation)) this.learnPrompt(promptAlone);
+    const isPrompt = phase === "prompt" || (!reader.hidesInput && (looksLikePrompt(promptAlone) || isContinuation));
+    const isFirstPrompt = this.entry?.reader.group !== reader.group;
+    if (isPrompt && !isOnEnteredLine && (isFirstPrompt || !isContinuation)) this.learnPrompt(promptAlone);
+
+    const echo = this.#pty.lineSettings.echo ? "kernel" : reader.isRaw ? "program" : "none";
+    const followsLine = isOnEnteredLine || phase === "entered";
+    const isAhead = !idleAt && (followsLine || prompt === "");
+    const isAsked = !isPrompt && !followsLine && (prompt !== "" || echo !== "kernel");
+    const staysInOutput = isAsked && !this.transcript.isInCommand;
+    const continued = idleAt?.kind === "continuation" ? this.entry : undefined;
+    const line = newEntry({ prompt, promptAlone, reader, echo, isAhead, staysInOutput }, continued);
+    if (staysInOutput) return line;
     this.collect(isPrompt ? (text) => withoutEnding(text, promptAlone) : undefined);
-    const continued = this.idleAt?.kind === "continuation" ? this.entry : undefined;
-    const line: Entry = {
-      prompt,
-      promptAlone,
-      reader,
-      echo: echo ? "kernel" : canonical ? "none" : "program",
-      text: "",
-      lineFeeds: 0,
-      row: 0,
-      firstPrompt: continued?.firstPrompt ?? promptAlone,
-      earlierText: continued ? continued.earlierText + continued.text : "",
-      isEchoOver: false,
-      isAhead,
-      hasEscape: false,
-      isEdited: false,
-      isEntered: false,
-      isNested: false,
-      wasShown: false,
-      hasStarted: false,
-    };
     this.transcript.expectEcho(line);
     return line;
   }

@@ -42,9 +42,13 @@ export class OutputReader {
     this.#echoesDue = [...this.#echoesDue.filter(({ isEntered }) => isEntered), typed].slice(-MAX_ECHOES_DUE);
   }
 
-  /** Stops looking for echo, since the program has dealt with all input. */
-  forgetEchoes(): void {
-    this.#echoesDue = this.#echoesDue.filter((typed) => !typed.isEntered);
+  /** Stops looking for the echo of entered lines. `keepsAhead` leaves those that the program may not have read yet. */
+  forgetEchoes({ keepsAhead = false } = {}): void {
+    this.#echoesDue = this.#echoesDue.filter(({ isEntered, isAhead }) => !isEntered || (keepsAhead && isAhead));
+  }
+
+  get isInCommand(): boolean {
+    return this.#command !== undefined;
   }
 
   /** Moves what is new on the screen to the unread output. Give `removePrompt` if a prompt stands at the cursor. */
@@ -110,8 +114,11 @@ export class OutputReader {
     this.#echoesDue = this.#echoesDue.filter((typed) => {
       const echo = findEcho(excerpt, typed, this.#prompts.includes);
       for (const [y, x] of echo) all.set(y, x);
-      // A line editor may have drawn the upper lines of its prompt again.
-      if (echo.has(excerpt.bookmarkY)) for (let y = 0; y < excerpt.bookmarkY; y++) all.set(y, 0);
+      // A line editor may have drawn the upper lines of its prompt again. But after the screen was cleared, those rows
+      // are output, and the next prompt may stand where the last one did.
+      const isEditors = typed.echo === "program" && typed.prompt !== "" && echo.has(excerpt.bookmarkY);
+      const isNextPrompt = typed.isEntered && echo.has(excerpt.cursor.y);
+      if (isEditors && !isNextPrompt) for (let y = 0; y < excerpt.bookmarkY; y++) all.set(y, 0);
       const isPast =
         echo.size > 0 ? !echo.has(excerpt.cursor.y) : excerpt.cursor.y > excerpt.bookmarkY && !typed.isAhead;
       return !isPast && excerpt.bookmarkY >= 0;

@@ -23,6 +23,8 @@ export interface TypedLine {
   isEntered: boolean;
 }
 
+/** Text this short may be keys that a program acts on at once, such as `y` or `q`. */
+export const MAX_ANSWER_KEYS = 2;
 /** The echo of a longer text is not looked for. */
 const MAX_TEXT_LENGTH = 64 * 1024;
 

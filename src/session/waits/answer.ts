@@ -10,7 +10,7 @@ import { textBetween } from "../../screen/text.ts";
 import type { ColumnPair } from "../../terminal/terminal.ts";
 import { isReading, NEW_PROMPT_QUIET_MS, quietMsOf } from "../commands/at-prompt.ts";
 import { findEcho } from "../commands/echo.ts";
-import type { Entry } from "../commands/tracker.ts";
+import type { Entry } from "../commands/entry.ts";
 import { hasKeys } from "../commands/typed-line.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import type { PatternMatch } from "./pattern.ts";

@@ -59,6 +59,7 @@ for (const [shell, { rc, loop, twoLines, starship }] of Object.entries(SHELLS)) 
     test.each([
       { line: "", ...done("") },
       { line: loop, ...done("1\n2\n") },
+      { line: "printf 'a\tb' | wc -c", ...done("3\n") },
       { line: "echo one\necho two; false", ...done("one\ntwo\n", 1) },
       { line: "printf '10%%\\r100%%\\n'", ...done("100%\n") },
       { line: "printf 'a\\nb\\n\\033[2Ac\\nd\\n'", ...done("c\nd\n") },
@@ -277,6 +278,7 @@ describe.skipIf(lacks("python3"))("without marks", () => {
     { line: "print('a', end='')", ...done("a", null) },
     { line: "import time; print('>>> ', end='', flush=True); time.sleep(0.4); print(1)", ...done(">>> 1\n", null) },
     { line: "for i in 1, 2:\n    print(i)", ...done("1\n2\n", null) },
+    { line: "for i in 1, 2: print(i)\n", ...done("1\n2\n", null) },
     { line: "x = [1,", output: "", state: "running", waitsFor: "rest-of-line" },
     { line: "import sys; sys.ps1 = 'py> '", ...done("", null), prompt: "py> " },
     { line: "raise SystemExit(3)", exit: 3, state: "ended" },
@@ -301,6 +303,7 @@ describe.skipIf(lacks("python3"))("without marks", () => {
     { first: "> ", more: ">> " },
     { first: "> ", more: "+ " },
     { first: "* ", more: "" },
+    { first: "1 ?- ", more: "| " },
     { first: "sum> ", more: "sum { " },
   ])("enters several lines at the prompts '$first' and '$more'", async ({ first, more }) => {
     const script = `while True:\n a = input("${first}")\n while a[-1] == "+": a += input("${more}")\n print(eval(a))`;
@@ -318,6 +321,14 @@ describe.skipIf(lacks("python3"))("without marks", () => {
     await session.send("see:>>>", "text:import os; os.system('echo a | less -X')", "enter", "wait:(END)");
     await expect(session.exec("v", BRIEF)).rejects.toMatchObject({ code: "no_prompt" });
   });
+
+  test.skipIf(lacks("bash"))(
+    "keeps what follows a cleared screen, although the prompt lands on its old row",
+    async () => {
+      const session = await openAtHome(["bash", "--norc"], {}, { plainShell: true });
+      for (const word of ["a", "b", "b"]) expect((await session.exec(`clear; echo ${word}`)).output).toBe(`${word}\n`);
+    },
+  );
 
   test.skipIf(lacks("bash"))("leaves out the upper line of a prompt, although it changes", async () => {
     const session = await openAtHome(["bash", "--norc"], {}, { plainShell: true, env: { PS1: "\\w\\n$ " } });

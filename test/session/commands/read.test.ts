@@ -1,7 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { countLineFeeds } from "../../../src/terminal/line-feeds.ts";
 import { trec } from "../../support/cli.ts";
+import { scratch } from "../../support/isolate.ts";
 import { closeSessionsAfterEach, json, ok } from "../../support/named.ts";
 import { lacks } from "../../support/programs.ts";
 import { open } from "../../support/terminal.ts";
@@ -35,6 +38,42 @@ test("keeps output that repeats what was typed", async () => {
   const session = await open("echo ready; exec cat");
   await session.send("wait:ready", "text:same", "enter", "wait:same");
   expect((await session.read()).output).toBe("ready\nsame\n");
+});
+
+test.each([
+  {
+    name: "each run of a watcher that clears the screen",
+    script: "for n in 1 2; do printf '\\033[H\\033[2J'; echo RUN $n; read a; done; cat",
+    steps: ["wait:RUN 1", "enter", "wait:RUN 2"],
+    output: "RUN 1\nRUN 2\n",
+  },
+  {
+    name: "a line that a stray key's echo runs into",
+    script: "echo one; until test -e go; do sleep 0.02; done; echo two; echo car; cat",
+    steps: ["wait:one", "text:r", "see:r"],
+    output: "one\nrtwo\ncar\n",
+  },
+  {
+    name: "questions with their answers",
+    script: "printf 'A: '; read a; printf 'B: '; read b; echo ok; cat",
+    steps: ["wait:A:", "text:1", "enter", "wait:B:", "text:2", "enter", "wait:ok"],
+    output: "A: 1\nB: 2\nok\n",
+  },
+  {
+    name: "a menu as it ends",
+    script:
+      "stty raw -echo; printf 'small\\r\\nlarge'; a=$(head -c 1); printf '\\r\\033[A\\033[JSize: small\\r\\n'; cat",
+    steps: ["wait:large", "enter", "wait:Size"],
+    output: "Size: small\n",
+  },
+])("gives $name", async ({ script, steps, output }) => {
+  const cwd = scratch();
+  const session = await open(script, { cwd });
+  await session.send(steps);
+  writeFileSync(join(cwd, "go"), "");
+  await session.send(`see:${output.trimEnd().split("\n").at(-1)}`);
+  await session.waitForIdle();
+  expect((await session.read()).output).toBe(output);
 });
 
 test("any text comes back as it was printed, however it is split and wrapped", async () => {
