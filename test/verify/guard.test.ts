@@ -265,6 +265,19 @@ describe.concurrent.for([
   });
 });
 
+test.concurrent.skipIf(lacks("dialog"))(
+  "stops when only colour shows that another button is selected",
+  async ({ expect }) => {
+    expect(await goesOn("dialog $(cat app) --yesno end 10 40", [/end/, "enter"], "--defaultno", "")).toBe(false);
+  },
+);
+
+test.concurrent.skipIf(lacks("less"))("stops at a pager that shows a new error", async ({ expect }) => {
+  const keys = [/end/, "text:q", /Name/, "text:Ada", "enter"];
+  const goesOnAfter = (line) => goesOn(FULL_SCREEN_PROGRAMS.less, keys, "copy: done\nend", `${line}\nend`);
+  expect([await goesOnAfter("copy: failed"), await goesOnAfter("copy: finished")]).toEqual([false, true]);
+});
+
 test.concurrent.skipIf(lacks("bash", "tmux")).for([
   { was: "shell 4821", now: "shell 77", goesOn: true },
   { was: "backup complete", now: "backup skipped", goesOn: false },

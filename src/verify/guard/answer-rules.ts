@@ -2,7 +2,10 @@
 
 import type { Step } from "../../input/steps.ts";
 import type { Side } from "../../screen/diff.ts";
-import { type Divergence, final, firstDifference, onBoth, pending } from "./divergence.ts";
+import { findHighlights } from "../../screen/highlights.ts";
+import { screenText } from "../../screen/text.ts";
+import { unknownError } from "./command-rules.ts";
+import { type Divergence, final, firstDifference, onBoth, pending, quote } from "./divergence.ts";
 import { endsLine } from "./facts.ts";
 import { hasSameDetails, hasSameNames, type LineTest } from "./lines.ts";
 import { isChosenItem, isEdit, isFreeText, isMove, isTyping, POINTER } from "./next-input.ts";
@@ -85,13 +88,28 @@ function otherDrawing(state: GuardState): string | undefined {
   return (isAsRecorded ? undefined : firstDifference(...drawn, isSame)) ?? otherCursorRow(state);
 }
 
+/** Colour alone may show what is selected. The selection has moved if each run highlights text that the other has plain. */
+function otherSelection({ now }: GuardState): string | undefined {
+  const [expected, actual] = onBoth((side) => ({
+    highlighted: findHighlights(now[side].frame.lines).map(({ text }) => text),
+    shown: screenText(now[side].frame.lines),
+  }));
+  const onlyHighlightedIn = (own: typeof expected, other: typeof expected) =>
+    own.highlighted.find((text) => other.shown.includes(text) && !other.highlighted.includes(text));
+  const [was, is] = [onlyHighlightedIn(expected, actual), onlyHighlightedIn(actual, expected)];
+  return was && is && `The recording has ${quote(was)} selected, and this run has ${quote(is)}.`;
+}
+
 /** Before input to a full-screen program. Moves and typing go on past a difference, which they may take away. */
 export function otherFullScreen(state: GuardState): Divergence | undefined {
   const { checkpoint, now, next } = state;
   if (!checkpoint.isSettled) return undefined;
   if (isInDocument(state) && isEdit(state)) return pending(otherCursorRow(state));
-  const reason = otherDrawing(state);
+  const reason = otherDrawing(state) ?? otherSelection(state);
   if (!reason) return undefined;
+  // What comes after a pager may depend on the log that it showed.
+  const error = !isInDocument(state) && unknownError(now.actual.rows(), state.facts);
+  if (error) return error;
   const mayType = now.expected.prompt === now.actual.prompt && isTyping(state);
   const allows = (step: Step) => isMove(state, step) || (mayType && step.kind === "text");
   return allows(next) ? { reason, isFinal: true, allows } : pending(reason);
