@@ -81,7 +81,7 @@ export async function launch(
   command: readonly string[] | TestLaunchOptions = {},
   { context, keepRecording = true, ...options }: TestLaunchOptions = {},
 ): Promise<Session> {
-  if (isObject(command)) return launch([], { ...command, userShell: true });
+  if (isObject(command) && !("command" in command)) return launch([], { ...command, userShell: true });
   const test = context?.task ?? TestRunner.getCurrentTest();
   if (test?.concurrent && !context) {
     const hint = 'Write test.concurrent("name", async (context) => { await launch(command, { context }) }).';

@@ -93,6 +93,7 @@ test("fromAnsi draws output with no program", async () => {
 
 test.each([
   { call: () => launch("vim a.txt"), says: "must be an array" },
+  { call: () => launch({ command: ["vim"] }), says: "must be an array" },
   { call: () => launch(["cat"], { cols: 0 }), says: "cols must be a whole number from 2 to 1000, not 0." },
   { call: () => launch(["cat"], { host: "kity" }), says: 'Unknown host profile "kity"' },
   { call: () => connect("nothing"), says: "no session named nothing" },

@@ -89,7 +89,9 @@ function otherDrawing(state: GuardState): string | undefined {
 }
 
 /** Colour alone may show what is selected. The selection has moved if each run highlights text that the other has plain. */
-function otherSelection({ now }: GuardState): string | undefined {
+export function otherSelection(state: GuardState): Divergence | undefined {
+  const { checkpoint, now, next } = state;
+  if (!checkpoint.isSettled || isMove(state, next) || isInDocument(state)) return undefined;
   const [expected, actual] = onBoth((side) => ({
     highlighted: findHighlights(now[side].frame.lines).map(({ text }) => text),
     shown: screenText(now[side].frame.lines),
@@ -97,7 +99,7 @@ function otherSelection({ now }: GuardState): string | undefined {
   const onlyHighlightedIn = (own: typeof expected, other: typeof expected) =>
     own.highlighted.find((text) => other.shown.includes(text) && !other.highlighted.includes(text));
   const [was, is] = [onlyHighlightedIn(expected, actual), onlyHighlightedIn(actual, expected)];
-  return was && is && `The recording has ${quote(was)} selected, and this run has ${quote(is)}.`;
+  return pending(was && is && `The recording has ${quote(was)} selected, and this run has ${quote(is)}.`);
 }
 
 /** Before input to a full-screen program. Moves and typing go on past a difference, which they may take away. */
@@ -105,7 +107,7 @@ export function otherFullScreen(state: GuardState): Divergence | undefined {
   const { checkpoint, now, next } = state;
   if (!checkpoint.isSettled) return undefined;
   if (isInDocument(state) && isEdit(state)) return pending(otherCursorRow(state));
-  const reason = otherDrawing(state) ?? otherSelection(state);
+  const reason = otherDrawing(state);
   if (!reason) return undefined;
   // What comes after a pager may depend on the log that it showed.
   const error = !isInDocument(state) && unknownError(now.actual.rows(), state.facts);

@@ -8,7 +8,7 @@
 
 import { isFullScreen } from "../../plan/infer/motion.ts";
 import { sameScreen } from "../../screen/compare.ts";
-import { otherFullScreen, otherOutput, otherRemoval } from "./answer-rules.ts";
+import { otherFullScreen, otherOutput, otherRemoval, otherSelection } from "./answer-rules.ts";
 import { newError, otherResult } from "./command-rules.ts";
 import type { Divergence } from "./divergence.ts";
 import { isCommand } from "./next-input.ts";
@@ -17,7 +17,8 @@ import type { GuardState } from "./state.ts";
 
 function otherText(state: GuardState): Divergence | undefined {
   if (isCommand(state)) return otherResult(state);
-  return isFullScreen(state.checkpoint) ? otherFullScreen(state) : otherOutput(state);
+  const otherShown = isFullScreen(state.checkpoint) ? otherFullScreen : otherOutput;
+  return otherShown(state) ?? otherSelection(state);
 }
 
 export function divergenceOf(state: GuardState): Divergence | undefined {
