@@ -5,7 +5,9 @@ import { bytecodePath, compileBundle } from "../../src/cli/load-bundle.ts";
 
 /** Bytecode is three times the size of its source, so only commands whose run time is mostly start-up get it. */
 const COMMANDS =
-  "capture ansi snapshot launch send wait show find driver record render diff spool statusline import".split(" ");
+  "capture ansi snapshot launch exec read send wait show find driver record render diff spool statusline import".split(
+    " ",
+  );
 
 export function writeBytecode(): void {
   for (const name of COMMANDS) {

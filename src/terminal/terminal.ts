@@ -226,6 +226,11 @@ export class Terminal {
     return lines.map((line, y) => (start + y < row ? lineText(line) : textBetween(line, 0, x))).join("");
   }
 
+  rowsAboveScreen(bookmark: Bookmark): number {
+    this.#backlog.apply();
+    return Math.max(0, this.#emulator.bookmarks.topRow - bookmark.row);
+  }
+
   /** Whether the bookmark's row is still on the screen or in the scrollback. */
   isKept(bookmark: Bookmark): boolean {
     this.#backlog.apply();

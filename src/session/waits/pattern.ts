@@ -77,10 +77,12 @@ export function compilePatterns(patterns: readonly Pattern[]) {
   const searches = patterns.map(compilePattern);
   return (allLines: readonly Line[], area?: Rectangle): PatternMatch[] => {
     const lines = area ? cropLines(allLines, area) : allLines;
-    const onScreen = (match: Match) => (area ? { ...match, x: match.x + area.x, y: match.y + area.y } : match);
-    return searches
-      .flatMap((search, index) => Array.from(search({ lines }), (match) => ({ match: onScreen(match), index })))
-      .sort((a, b) => a.match.y - b.match.y || a.match.x - b.match.x);
+    const found: PatternMatch[] = [];
+    searches.forEach((search, index) => {
+      for (const match of search({ lines }))
+        found.push({ match: area ? { ...match, x: match.x + area.x, y: match.y + area.y } : match, index });
+    });
+    return searches.length > 1 ? found.sort((a, b) => a.match.y - b.match.y || a.match.x - b.match.x) : found;
   };
 }
 
