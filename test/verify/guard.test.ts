@@ -10,8 +10,8 @@ import { lacks } from "../support/programs.ts";
 import { trecInTerminal } from "../support/recorded-session.ts";
 import { input, output, writeRecording } from "../support/recordings.ts";
 
-/** A pause that is long enough for the screen before it to count as settled in the recording. */
-const READ = "sleep:150";
+/** Stands for a wait until the program has been quiet for long enough that its screen counts as settled in the recording. */
+const READ = "read";
 const QUICK = ["--timeout-ms", "2000"];
 const env = { SHELL: "/bin/bash" };
 
@@ -26,7 +26,8 @@ async function record(command: string[], steps: (string | RegExp)[], app = "") {
   write(app);
   const session = await LiveSession.launch({ command, clean: true, cwd, record: file });
   for (const step of steps) {
-    if (typeof step === "string") await session.send({ steps: [step], timeoutMs: 20_000 });
+    if (step === READ) await session.wait({ idle: true, settleMs: 200, timeoutMs: 20_000 });
+    else if (typeof step === "string") await session.send({ steps: [step], timeoutMs: 20_000 });
     else await session.wait({ text: step.source, regex: true, timeoutMs: 20_000 });
   }
   await session.close({ graceMs: 20_000 });

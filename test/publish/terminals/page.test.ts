@@ -108,7 +108,7 @@ describe.skipIf(lacks("chromium") || lacks("vim"))("terminals on the hosted page
       "-n",
       "notes.txt",
     );
-    await agent.trec("send", "ed", "text:iFirst line", "escape", "wait:First line");
+    await agent.trec("send", "ed", "wait:notes.txt", "text:iFirst line", "wait:1,11", "escape", "wait:1,10");
     await callKeeper("ed", "input", { session: "ed", bytes: Buffer.from("omy own words").toString("base64") });
     await ok("wait", "ed", "my own words");
     const { end } = agent.begin("Bash", { command: "trec wait ed Saved" });
