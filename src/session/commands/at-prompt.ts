@@ -32,10 +32,6 @@ export const NEW_PROMPT_QUIET_MS = 250;
 const UNSTARTED_QUIET_MS = 100;
 const MAX_POLL_MS = 50;
 
-export function quietMsOf({ lastOutputAt = 0, lastInputAt = 0 }: HostedProgram): number {
-  return performance.now() - Math.max(lastOutputAt, lastInputAt);
-}
-
 /** The revision at which each program was last checked, and the result. The check is too slow to repeat at each poll. */
 const readElsewhere = new WeakMap<HostedProgram, [revision: number, result: boolean]>();
 
@@ -50,7 +46,7 @@ function isReadElsewhere(program: HostedProgram): boolean {
 /** Whether the program has dealt with all input, and all its output is on the screen. The order of the checks matters. */
 export function isReading(program: HostedProgram, recheckIn: Recheck): boolean {
   const { pty } = program;
-  const quietMs = quietMsOf(program);
+  const quietMs = program.quietMs;
   // No event tells when a process starts to read. It usually does so within a millisecond of its prompt.
   recheckIn(Math.min(quietMs / 4, MAX_POLL_MS));
   if (pty.hasUnreadInput) return false;
@@ -71,7 +67,7 @@ function beforeStart({ commands, pty, terminal }: HostedProgram): Candidate | un
 function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | undefined {
   const { commands, terminal } = program;
   const { entry, reader, prompts, phase } = commands;
-  const line = commands.editor.prompt ?? terminal.textBeforeCursor();
+  const line = commands.promptLine;
   if (line.trim() === "") return undefined;
   const isSameProgram = reader.group === entry?.reader.group;
   // The shell will mark its own prompt, so this can only be that of a program that the line has started.
@@ -143,8 +139,8 @@ export function promptOf(program: HostedProgram, recheckIn: Recheck, hints: Prom
   if (program.commands.idleAt) return program.commands.idleAt;
   const candidate = candidateOf(program, hints);
   // The terminal's settings can change with no output.
-  if (!candidate) return void recheckIn(Math.min(Math.max(quietMsOf(program), 1), MAX_POLL_MS));
-  const remainingMs = candidate.quietMs - quietMsOf(program);
+  if (!candidate) return void recheckIn(Math.min(Math.max(program.quietMs, 1), MAX_POLL_MS));
+  const remainingMs = candidate.quietMs - program.quietMs;
   if (remainingMs > 0) return void recheckIn(remainingMs);
   return isReading(program, recheckIn) ? candidate : undefined;
 }

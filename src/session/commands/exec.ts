@@ -8,13 +8,13 @@ import type { HostedProgram } from "../program/hosted-program.ts";
 import { failure } from "../waits/failures.ts";
 import { compileRegex, withinTimeLimit } from "../waits/pattern.ts";
 import type { Recheck } from "../waits/watcher.ts";
-import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, type PromptHints, promptOf, quietMsOf } from "./at-prompt.ts";
+import { acceptPrompt, isReading, NEW_PROMPT_QUIET_MS, type PromptHints, promptOf } from "./at-prompt.ts";
 import { eraseKeys, type LineKeys, refuseTabs, takeKeys } from "./line-keys.ts";
 import { lastLines, type OutputText, splitLines } from "./output-text.ts";
 import { isReady, type Prompt } from "./prompts.ts";
 
 /** Text and then a blank or a sign. Progress, such as `40%` or `Working...`, does not end so. */
-const QUESTION_END = /\S.*[^\p{L}\p{N}%.]$/u;
+const AWAITS_ANSWER = /\S.*[^\p{L}\p{N}%.]$/u;
 const NOTHING_TO_RUN = /^\s*(#.*)?\s*$/;
 
 /** An error that shows the screen. Its exit code is 3, because `exec` passes on a command's own 1. */
@@ -36,9 +36,9 @@ function isAsking(program: HostedProgram, recheckIn: Recheck): boolean {
   const { lines, cursor } = terminal.frame();
   // A pager shows its status line in inverse video, and would take the line's characters for commands.
   const isStatusLine = cursor && lines[cursor.y]?.cells[0]?.style.inverse;
-  if (isStatusLine || !QUESTION_END.test(terminal.textBeforeCursor())) return false;
+  if (isStatusLine || !AWAITS_ANSWER.test(terminal.textBeforeCursor())) return false;
   recheckIn(NEW_PROMPT_QUIET_MS / 5);
-  return quietMsOf(program) >= NEW_PROMPT_QUIET_MS && isReading(program, recheckIn);
+  return program.quietMs >= NEW_PROMPT_QUIET_MS && isReading(program, recheckIn);
 }
 
 /** Whether keys that were sent earlier would change the line. The echo of Ctrl-C does not count. */
@@ -60,7 +60,7 @@ async function awaitTurn(
   const { commands, terminal } = program;
   const check = (recheckIn: Recheck) => {
     if (program.exit) throw notTyped(program, "program_exited", "The program has ended.", "");
-    const isSettled = quietMsOf(program) >= NEW_PROMPT_QUIET_MS;
+    const isSettled = program.quietMs >= NEW_PROMPT_QUIET_MS;
     if (terminal.onAlternateScreen && isSettled && isReading(program, recheckIn))
       throw notTyped(program, "full_screen", "A full-screen program is open.", 'Use "send", or quit it first.');
     if (hasTypedText(program)) {
@@ -72,8 +72,8 @@ async function awaitTurn(
         "Send enter or ctrl-c first.",
       );
     }
-    const prompt = promptOf(program, recheckIn, { findGiven });
     if (terminal.onAlternateScreen) return void recheckIn(NEW_PROMPT_QUIET_MS / 5);
+    const prompt = promptOf(program, recheckIn, { findGiven });
     if (prompt) acceptPrompt(program, prompt);
     else if (isAsking(program, recheckIn)) commands.collect();
     else return undefined;
@@ -92,15 +92,14 @@ function whatIsAwaited({ terminal, pty }: HostedProgram, prompt: Prompt | undefi
 }
 
 function resultOf(program: HostedProgram, prompt: Prompt | undefined, output: OutputText): CommandOutput {
-  const { commands, terminal, exit } = program;
+  const { commands, exit } = program;
   const text = { output: output.text, omittedLines: output.omittedLines };
   if (exit) return { ...text, exit: shellStatus(exit), state: "ended" };
   if (!prompt || !isReady(prompt)) {
     const waitsFor = whatIsAwaited(program, prompt);
     return { ...text, exit: null, state: "running", ...(waitsFor && { waitsFor }) };
   }
-  if (prompt.kind === "new")
-    return { ...text, exit: null, state: "done", prompt: commands.editor.prompt ?? terminal.textBeforeCursor() };
+  if (prompt.kind === "new") return { ...text, exit: null, state: "done", prompt: commands.promptLine };
   if (commands.phase !== "prompt") return { ...text, exit: null, state: "done" };
   // After a blank line or a comment, a shell repeats the status of the command before.
   const { entry, status } = commands;
@@ -163,8 +162,9 @@ export function read(program: HostedProgram, { all, tail, grep, flags, maxLines 
   else commands.collect();
   const unread = commands.transcript.takeUnread();
   const { text, omittedLines } = all ? commands.transcript.everything() : unread;
-  const isWanted = (line: string) => filter?.test(line.replace(/\n$/, "")) ?? true;
-  const lines = withinTimeLimit(grep ?? "", () => splitLines(text).filter(isWanted));
+  const allLines = splitLines(text);
+  const matching = (regex: RegExp) => allLines.filter((line) => regex.test(line.replace(/\n$/, "")));
+  const lines = filter ? withinTimeLimit(grep ?? "", () => matching(filter)) : allLines;
   // Lines before the tail were not asked for, so they do not count as left out.
   const wanted =
     tail !== undefined && tail <= lines.length

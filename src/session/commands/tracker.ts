@@ -57,6 +57,11 @@ export class CommandTracker {
     return { group, isRaw: !canonical, hidesInput: canonical && !echo, hasBracketedPaste };
   }
 
+  /** The text that may be a prompt: what a line editor has just printed, or else all that is before the cursor. */
+  get promptLine(): string {
+    return this.editor.prompt ?? this.#terminal.textBeforeCursor();
+  }
+
   /** The cursor has not left the line that was entered, so the prompt before it is the old one. */
   get isOnEnteredLine(): boolean {
     const { entry } = this;

@@ -7,7 +7,7 @@ import type { KnownPrompts } from "./prompts.ts";
 import type { TypedLine } from "./typed-line.ts";
 
 const NO_OUTPUT: OutputText = { text: "", omittedLines: 0 };
-/** The echo is looked for of this many lines that were typed ahead. */
+/** At most this many lines that were typed ahead have their echo looked for. */
 const MAX_ECHOES_DUE = 8;
 /** Bounds the text of a program that prints without line feeds. */
 const MAX_TEXT_LENGTH = 8 * 1024 * 1024;
@@ -76,7 +76,7 @@ export class OutputReader {
    */
   skipEcho(typed: TypedLine, isContinued = false): boolean {
     const text = textOf(this.#terminal.excerpt(this.#start));
-    if (!isOnlyEcho(isContinued ? text.replace(/.*$/, "") : text, typed)) return false;
+    if (!isOnlyEcho(isContinued ? text.slice(0, text.lastIndexOf("\n") + 1) : text, typed)) return false;
     this.skip();
     this.forgetEchoes();
     this.#isInEcho = !isContinued && this.#terminal.textBeforeCursor() !== "";

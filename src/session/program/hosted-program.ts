@@ -102,6 +102,11 @@ export class HostedProgram {
     }
   }
 
+  /** The time since the last input or output. */
+  get quietMs(): number {
+    return performance.now() - Math.max(this.lastOutputAt ?? 0, this.lastInputAt ?? 0);
+  }
+
   /** Waits on a check that runs whenever the program writes, reads or exits. Undefined means the time ran out. */
   until<T>(check: WaitCheck<T>, timeoutMs: number, signal?: AbortSignal): Promise<T | undefined> {
     const unlessClosed: WaitCheck<T> = (recheckIn) => {

@@ -1,7 +1,7 @@
 /** Tells from two screens how much of the text that was typed between them the program has shown. */
 
 import type { Frame } from "../../screen/frame.ts";
-import { lineText, visibleText } from "../../screen/text.ts";
+import { lineText, textBetween } from "../../screen/text.ts";
 
 /** `other`: something else has appeared where the text would, such as asterisks or a label for a long paste. */
 export type EchoState = "none" | "part" | "whole" | "other";
@@ -19,12 +19,13 @@ const comparable = (text: string) => text.normalize("NFD").replace(IGNORED, "");
 
 const screenText = (frame: Frame, rows = frame.rows) => comparable(frame.lines.slice(0, rows).map(lineText).join(""));
 
-/** The text before the cursor on its row. Empty while the cursor is hidden. */
-export function textBeforeCursor({ cursor, lines, cols }: Frame): string {
-  if (!cursor) return "";
+/** The text before the cursor on its row, without what is ignored. Empty while the cursor is hidden. */
+export function comparableBeforeCursor({ cursor, lines, cols }: Frame): string {
+  const line = cursor && lines[cursor.y];
+  if (!cursor || !line) return "";
   // The cursor stays on a character that was written in the last column.
   const end = cursor.x >= cols - 1 ? cols : cursor.x;
-  return comparable(lines[cursor.y]?.cells.slice(0, end).map(visibleText).join("") ?? "");
+  return comparable(textBetween(line, 0, end));
 }
 
 /** The shortest ending that comes nowhere earlier in the text, so that a part of the text cannot pass for all of it. */
@@ -49,14 +50,14 @@ function showsEnding(text: string, before: Frame, after: Frame): boolean {
     return screenText(after).split(ending).length > screenText(before).split(ending).length;
   }
   const hasMoved = after.cursor.x !== before.cursor?.x || after.cursor.y !== before.cursor.y;
-  if (!hasMoved && textBeforeCursor(after) === textBeforeCursor(before)) return false;
-  return (screenText(after, after.cursor.y) + textBeforeCursor(after)).endsWith(uniqueEnding(text, 1));
+  if (!hasMoved && comparableBeforeCursor(after) === comparableBeforeCursor(before)) return false;
+  return (screenText(after, after.cursor.y) + comparableBeforeCursor(after)).endsWith(uniqueEnding(text, 1));
 }
 
 export function echoOf(typed: string, before: Frame, after: Frame): EchoState {
   const text = comparable(typed);
   if (text !== "" && showsEnding(text, before, after)) return "whole";
-  const inputArea = after.cursor ? textBeforeCursor : screenText;
+  const inputArea = after.cursor ? comparableBeforeCursor : screenText;
   const inserted = insertedText(inputArea(before), inputArea(after));
   if (inserted === "") return "none";
   return text.includes(inserted) ? "part" : "other";

@@ -8,7 +8,7 @@ import type { Frame } from "../../screen/frame.ts";
 import { textRows } from "../../screen/text.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import type { Recheck } from "../waits/watcher.ts";
-import { type EchoState, echoOf, textBeforeCursor } from "./echo.ts";
+import { comparableBeforeCursor, type EchoState, echoOf } from "./echo.ts";
 
 export interface TypedText {
   /** The latest of what was typed since the last input of another kind. Secrets are left out. */
@@ -72,7 +72,7 @@ export async function waitUntilProcessed(
   const look = () => {
     const frame = terminal.frame();
     if (seen?.frame === frame) return seen;
-    const [echo, inputLine] = [echoOf(typed.text, typed.frame, frame), textBeforeCursor(frame)];
+    const [echo, inputLine] = [echoOf(typed.text, typed.frame, frame), comparableBeforeCursor(frame)];
     const changedAt = Math.max(program.lastOutputAt ?? 0, typed.sentAt);
     const since = seen?.echo === echo && seen.inputLine === inputLine ? seen.since : changedAt;
     seen = { frame, echo, inputLine, since };

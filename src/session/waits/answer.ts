@@ -7,7 +7,7 @@ import type { Match } from "../../screen/find.ts";
 import type { Line } from "../../screen/frame.ts";
 import { textBetween } from "../../screen/text.ts";
 import type { ColumnPair } from "../../terminal/terminal.ts";
-import { isReading, NEW_PROMPT_QUIET_MS, quietMsOf } from "../commands/at-prompt.ts";
+import { isReading, NEW_PROMPT_QUIET_MS } from "../commands/at-prompt.ts";
 import { findEcho } from "../commands/echo.ts";
 import type { Entry } from "../commands/entry.ts";
 import { hasKeys } from "../commands/typed-line.ts";
@@ -43,7 +43,7 @@ export function isEditorDrawing(program: HostedProgram, recheckIn: Recheck): boo
   const { entry } = commands;
   const wasEdited = entry?.echo === "program" && entry.prompt !== "" && hasKeys(entry) && !entry.isEchoOver;
   if (!wasEdited || program.exit || terminal.onAlternateScreen || commands.draft) return false;
-  if (performance.now() - lastInputAt > MAX_EDIT_MS || quietMsOf(program) > NEW_PROMPT_QUIET_MS) return false;
+  if (performance.now() - lastInputAt > MAX_EDIT_MS || program.quietMs > NEW_PROMPT_QUIET_MS) return false;
   const isDone = pty.lineSettings.canonical ? !pty.hasUnreadOutput : isReading(program, recheckIn);
   return !isDone;
 }

@@ -14,9 +14,9 @@ import type { Recheck } from "./watcher.ts";
 const POLL_MS = 50;
 
 /** The program has printed something, and there has been no output or input for `settleMs`. */
-function isSilent({ lastOutputAt, lastInputAt = 0, terminal }: HostedProgram, settleMs: number, recheckIn: Recheck) {
+function isSilent({ lastOutputAt, quietMs, terminal }: HostedProgram, settleMs: number, recheckIn: Recheck) {
   if (lastOutputAt === undefined || terminal.synchronizedUpdate !== undefined) return false;
-  const remainingMs = Math.max(lastOutputAt, lastInputAt) + settleMs - performance.now();
+  const remainingMs = settleMs - quietMs;
   if (remainingMs > 0) recheckIn(remainingMs);
   return remainingMs <= 0;
 }

@@ -125,8 +125,7 @@ export class Guard {
       if (!divergence || program.exit || isHeldAlready) return true;
       if (!divergence.isFinal) return undefined;
       recheckIn(DEFAULTS.settleMs / 10);
-      const quietMs = performance.now() - Math.max(program.lastOutputAt ?? 0, program.lastInputAt ?? 0);
-      return (quietMs >= DEFAULTS.settleMs && activityOf(program.pty.pid) === "waiting") || undefined;
+      return (program.quietMs >= DEFAULTS.settleMs && activityOf(program.pty.pid) === "waiting") || undefined;
     };
     if (!hasMatched) await patiently(program, check, timeoutMs + allowanceMs(checkpoint), signal);
 
