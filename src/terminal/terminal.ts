@@ -2,21 +2,19 @@
 
 import { inRange } from "../base/ranges.ts";
 import type { InputModes } from "../input/modes.ts";
-import { type Cursor, type Frame, type Line, MAX_SCREEN_SIDE, type Position, type Size } from "../screen/frame.ts";
-import { lineText, textBetween } from "../screen/text.ts";
+import { type Cursor, type Frame, type Line, MAX_SCREEN_SIDE, type Size } from "../screen/frame.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
 import { OutputBacklog } from "./backlog.ts";
 import { trackColors } from "./colors.ts";
 import { acceptImages } from "./images/images.ts";
+import { MainScreen } from "./main-screen.ts";
 import { BLINKING_CURSOR, ModeTracker, REVERSE_VIDEO } from "./mode-tracker.ts";
 import { PROFILES, type ProfileName } from "./profiles.ts";
 import { answerQueries } from "./queries.ts";
 import { readShellMarks, type ShellMark } from "./shell-marks.ts";
 import { WidthProvider } from "./widths.ts";
-import { type Bookmark, type ColumnPair, Emulator } from "./xterm/emulator.ts";
+import { Emulator } from "./xterm/emulator.ts";
 import type { BufferRow } from "./xterm/rows.ts";
-
-export type { Bookmark, ColumnPair };
 
 /** How long a program may hold the screen in a synchronized update before its half-drawn state is shown. */
 export const SYNCHRONIZED_TIMEOUT_MS = 2000;
@@ -42,22 +40,9 @@ export interface TerminalOptions extends Size {
   onBracketedPaste?: (isOn: boolean) => void;
 }
 
-/** The rows of the main screen and its scrollback from a bookmark on. Each `y` is an index into `lines`. */
-export interface Excerpt {
-  /** They start higher than the bookmark if the program has printed there since. They end with the last used row. */
-  lines: Line[];
-  /** Negative if the bookmark's row has left the scrollback. */
-  bookmarkY: number;
-  /** The screen's first row. */
-  screenY: number;
-  cursor: Position;
-  /** How many lines since the bookmark have left the scrollback, whole or in part. */
-  lostLines: number;
-  /** The columns of a row that were printed on since the bookmark was placed. */
-  printed(y: number): ColumnPair;
-}
-
 export class Terminal {
+  /** Bookmarks, and the text since one. */
+  readonly mainScreen: MainScreen;
   readonly #emulator: Emulator;
   readonly #backlog: OutputBacklog;
   readonly #modes: ModeTracker;
@@ -92,6 +77,7 @@ export class Terminal {
     this.#keepsScrollback = scrollback > 0;
     this.#emulator = emulator;
     this.#backlog = new OutputBacklog(emulator);
+    this.mainScreen = new MainScreen(emulator, this.#backlog, (rows) => this.#lines(rows));
     this.#modes = new ModeTracker(emulator, widths, profile);
     this.#colors = trackColors(emulator, options.theme ?? DEFAULT_THEME, reply);
     emulator.api.onData(reply);
@@ -187,79 +173,6 @@ export class Terminal {
     const count = this.#keepsScrollback ? Math.min(limit, this.#emulator.api.buffer.active.baseY) : 0;
     const rows = Array.from({ length: count }, (_, i) => this.#emulator.row(i - count));
     return this.#lines(rows, this.#emulator.row(0));
-  }
-
-  /** Puts `bookmark`, or a new one, at the cursor's line. */
-  placeBookmark(bookmark?: Bookmark): Bookmark {
-    this.#backlog.apply();
-    return this.#emulator.bookmarks.place(bookmark);
-  }
-
-  /** How many line feeds the main screen has had since the first bookmark was placed. */
-  get lineFeeds(): number {
-    this.#backlog.apply();
-    return this.#emulator.bookmarks.lineFeeds;
-  }
-
-  /** The number of the cursor's row on the main screen, counted from the first row that the terminal ever had. */
-  get cursorRow(): number {
-    this.#backlog.apply();
-    return this.#emulator.bookmarks.cursor.row;
-  }
-
-  /** How many lines below `row`, a value of `cursorRow`, the cursor is. Undefined if it is above, or the row is gone. */
-  linesBelow(row: number): number | undefined {
-    const { cursorRow } = this;
-    const { bookmarks } = this.#emulator;
-    if (row > cursorRow || row < bookmarks.topRow) return undefined;
-    const rows = Array.from({ length: cursorRow - row }, (_, y) => bookmarks.row(row + 1 + y));
-    return rows.filter(({ isWrapped }) => !isWrapped).length;
-  }
-
-  /** The cursor's line on the main screen, up to the cursor, with its wrapped rows joined. */
-  textBeforeCursor(): string {
-    this.#backlog.apply();
-    const { bookmarks } = this.#emulator;
-    const { x, row } = bookmarks.cursor;
-    const start = Math.max(bookmarks.lineStart(row), bookmarks.topRow);
-    const lines = this.#lines(Array.from({ length: row + 1 - start }, (_, y) => bookmarks.row(start + y)));
-    return lines.map((line, y) => (start + y < row ? lineText(line) : textBetween(line, 0, x))).join("");
-  }
-
-  rowsAboveScreen(bookmark: Bookmark): number {
-    this.#backlog.apply();
-    return Math.max(0, this.#emulator.bookmarks.topRow - bookmark.row);
-  }
-
-  /** Whether the bookmark's row is still on the screen or in the scrollback. */
-  isKept(bookmark: Bookmark): boolean {
-    this.#backlog.apply();
-    return bookmark.row >= this.#emulator.bookmarks.firstRow;
-  }
-
-  /** `maxRowsAbove` limits how much of the scrollback is read. */
-  excerpt(bookmark: Bookmark, maxRowsAbove = Number.POSITIVE_INFINITY): Excerpt {
-    this.#backlog.apply();
-    const { bookmarks, size } = this.#emulator;
-    const { firstRow, topRow, cursor } = bookmarks;
-    const oldest = Math.max(firstRow, topRow - maxRowsAbove);
-    const highest = Math.min(bookmark.row, cursor.row, ...bookmark.printed.keys());
-    const start = Math.max(oldest, bookmarks.lineStart(Math.max(highest, oldest)));
-    const rows = Array.from({ length: topRow + size.rows - start }, (_, y) => bookmarks.row(start + y));
-    const lines = this.#lines(rows);
-    const cursorY = cursor.row - start;
-    while (lines.length - 1 > cursorY && lineText(lines.at(-1) as Line).trim() === "") lines.pop();
-    // A line that is only partly kept counts as lost, so its line feed is not among the kept ones.
-    const keptLines = rows.slice(0, cursorY + 1).filter((row) => !row.isWrapped).length;
-    const lostLines = bookmark.row < start ? Math.max(1, bookmarks.lineFeeds - bookmark.lineFeeds + 1 - keptLines) : 0;
-    return {
-      lines,
-      bookmarkY: bookmark.row - start,
-      screenY: topRow - start,
-      cursor: { x: cursor.x, y: cursorY },
-      lostLines,
-      printed: (y) => (start + y > bookmark.lastOldRow ? [0, size.cols] : (bookmark.printed.get(start + y) ?? [0, 0])),
-    };
   }
 
   #read(): Frame {

@@ -56,7 +56,7 @@ export function isReading(program: HostedProgram, recheckIn: Recheck): boolean {
 
 /** The shell has marks, but none has come since the line was entered. */
 function beforeStart({ commands, pty, terminal }: HostedProgram): Candidate | undefined {
-  const line = terminal.textBeforeCursor();
+  const line = terminal.mainScreen.textBeforeCursor();
   const quietMs = UNSTARTED_QUIET_MS;
   if (commands.prompts.includes(line)) return { kind: "rejected", quietMs };
   if (hasQuestionMark(line) && !looksLikeContinuation(line)) return { kind: "question", quietMs };
@@ -98,7 +98,7 @@ function byText(program: HostedProgram, isGuessAllowed: boolean): Candidate | un
 /** Whether more lines have been printed since Enter than the echo accounts for. */
 function hasAnswered({ commands: { entry }, terminal }: HostedProgram): boolean {
   if (!entry || entry.reader.hasBracketedPaste) return false;
-  return (terminal.linesBelow(entry.row) ?? Number.POSITIVE_INFINITY) > entry.text.split("\n").length - 1;
+  return (terminal.mainScreen.linesBelow(entry.row) ?? Number.POSITIVE_INFINITY) > entry.text.split("\n").length - 1;
 }
 
 /** The program has taken a line, printed no answer, and waits as it did before. Whatever it shows, it wants the rest. */
@@ -106,7 +106,7 @@ function waitsForMore(program: HostedProgram): Candidate | undefined {
   const { commands, terminal, pty } = program;
   const { entry, reader } = commands;
   const isAsBefore = entry && reader.group === entry.reader.group && hasSameModes(reader, entry.reader);
-  const line = terminal.textBeforeCursor();
+  const line = terminal.mainScreen.textBeforeCursor();
   if (!isAsBefore || hasAnswered(program) || looksLikeQuestion(line)) return undefined;
   // A program with an event loop waits for input while it works, too.
   const mayBeWorking = line === "" && !commands.editor.isSameEdit && !pty.idleness;
@@ -118,13 +118,13 @@ function candidateOf(program: HostedProgram, { findGiven, hasMoreLines }: Prompt
   const { phase } = commands;
   if (phase === "prompt") {
     // The prompt's text comes after its mark, and a key such as Ctrl-C brings a new prompt.
-    const isDrawn = terminal.textBeforeCursor() !== "" && lastOutputAt > lastInputAt;
+    const isDrawn = terminal.mainScreen.textBeforeCursor() !== "" && lastOutputAt > lastInputAt;
     return { kind: "marked", quietMs: isDrawn ? 0 : NEW_PROMPT_QUIET_MS };
   }
   if (commands.isOnEnteredLine || phase === "finished") return undefined;
   if (phase === "entered") return beforeStart(program);
   const candidate = byText(program, !findGiven) ?? (hasMoreLines ? waitsForMore(program) : undefined);
-  const line = terminal.textBeforeCursor();
+  const line = terminal.mainScreen.textBeforeCursor();
   const givenStart = findGiven?.(line) ?? -1;
   // A known prompt tells where the output on its line ends, unless the given one takes in the whole line.
   const isKnown = candidate?.kind === "known" && (givenStart > 0 || commands.prompts.includes(line));
@@ -153,7 +153,7 @@ export function acceptPrompt({ commands, terminal }: HostedProgram, prompt: Prom
   // A program that has only just started may have printed a banner since its editor did.
   const isSameProgram = entry?.reader.group === commands.reader.group;
   if (kind === "continuation" && entry) commands.transcript.skipEcho(entry, true);
-  const line = editorPrompt ?? terminal.textBeforeCursor();
+  const line = editorPrompt ?? terminal.mainScreen.textBeforeCursor();
   commands.collect((text) => {
     if (kind === "question") return text;
     const output = isSameProgram ? editor.withoutTallPrompt(text) : undefined;

@@ -2,7 +2,7 @@
 
 import type { Line } from "../../screen/frame.ts";
 import { lineText, textBetween, visibleText } from "../../screen/text.ts";
-import type { Excerpt } from "../../terminal/terminal.ts";
+import type { Excerpt } from "../../terminal/main-screen.ts";
 import { hasKeys, MAX_ANSWER_KEYS, type TypedLine } from "./typed-line.ts";
 
 /** For each row that holds echo, the column where it starts. It runs to the end of the row. */

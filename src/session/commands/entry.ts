@@ -42,12 +42,12 @@ export function newEntry(start: EntryStart, continued?: Entry): Entry {
 
 /** False once the program has left the draft's line, as it does after a key that answers a question. */
 export function isStillTyped(draft: Entry, terminal: Terminal, reader: () => ReaderState): boolean {
-  if (draft.lineFeeds === terminal.lineFeeds) return true;
+  if (draft.lineFeeds === terminal.mainScreen.lineFeeds) return true;
   const now = reader();
   const isSameReader = now.group === draft.reader.group && hasSameModes(now, draft.reader);
   // An editor may be in the middle of drawing the text again, with the cursor anywhere.
   if (isSameReader && draft.text.length > MAX_ANSWER_KEYS) return true;
-  const line = terminal.textBeforeCursor();
+  const line = terminal.mainScreen.textBeforeCursor();
   const isShown = draft.text !== "" && line.endsWith(draft.text.slice(-1));
   const isCompleted = draft.isEdited && line !== draft.prompt && line.startsWith(draft.prompt);
   return isShown || isCompleted;

@@ -36,7 +36,7 @@ function isAsking(program: HostedProgram, recheckIn: Recheck): boolean {
   const { lines, cursor } = terminal.frame();
   // A pager shows its status line in inverse video, and would take the line's characters for commands.
   const isStatusLine = cursor && lines[cursor.y]?.cells[0]?.style.inverse;
-  if (isStatusLine || !AWAITS_ANSWER.test(terminal.textBeforeCursor())) return false;
+  if (isStatusLine || !AWAITS_ANSWER.test(terminal.mainScreen.textBeforeCursor())) return false;
   recheckIn(NEW_PROMPT_QUIET_MS / 5);
   return program.quietMs >= NEW_PROMPT_QUIET_MS && isReading(program, recheckIn);
 }
@@ -44,8 +44,8 @@ function isAsking(program: HostedProgram, recheckIn: Recheck): boolean {
 /** Whether keys that were sent earlier would change the line. The echo of Ctrl-C does not count. */
 function hasTypedText({ commands: { draft, editor, hasKeptLine }, terminal }: HostedProgram): boolean {
   if (hasKeptLine) return true;
-  if (draft?.hasEscape && (editor.isSameEdit || draft.lineFeeds === terminal.lineFeeds)) return true;
-  const line = terminal.textBeforeCursor();
+  if (draft?.hasEscape && (editor.isSameEdit || draft.lineFeeds === terminal.mainScreen.lineFeeds)) return true;
+  const line = terminal.mainScreen.textBeforeCursor();
   if (!draft?.prompt || !line.startsWith(draft.prompt)) return false;
   return line.slice(draft.prompt.length).replaceAll("^C", "").trim() !== "";
 }
@@ -88,7 +88,7 @@ async function awaitTurn(
 function whatIsAwaited({ terminal, pty }: HostedProgram, prompt: Prompt | undefined): CommandOutput["waitsFor"] {
   if (prompt?.kind === "continuation") return "rest-of-line";
   if (terminal.onAlternateScreen) return "full-screen";
-  return prompt || (pty.hasWaitingReader && terminal.textBeforeCursor() !== "") ? "input" : undefined;
+  return prompt || (pty.hasWaitingReader && terminal.mainScreen.textBeforeCursor() !== "") ? "input" : undefined;
 }
 
 function resultOf(program: HostedProgram, prompt: Prompt | undefined, output: OutputText): CommandOutput {

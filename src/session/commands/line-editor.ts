@@ -24,7 +24,7 @@ export class LineEditor {
 
   /** The prompt on the cursor's line, if the editor has just started there. */
   get prompt(): string | undefined {
-    const line = this.#terminal.textBeforeCursor();
+    const line = this.#terminal.mainScreen.textBeforeCursor();
     const { textBefore = "" } = this.#start ?? {};
     if (this.#upperLines !== 0 || !line.startsWith(textBefore)) return undefined;
     // An editor that starts after it has printed its prompt puts that at the left edge.
@@ -41,7 +41,10 @@ export class LineEditor {
   }
 
   noteStart(): void {
-    this.#start = { row: this.#terminal.cursorRow, textBefore: this.#terminal.textBeforeCursor() };
+    this.#start = {
+      row: this.#terminal.mainScreen.cursorRow,
+      textBefore: this.#terminal.mainScreen.textBeforeCursor(),
+    };
   }
 
   noteInput(): void {
@@ -49,6 +52,6 @@ export class LineEditor {
   }
 
   get #upperLines(): number | undefined {
-    return this.#start && this.#terminal.linesBelow(this.#start.row);
+    return this.#start && this.#terminal.mainScreen.linesBelow(this.#start.row);
   }
 }

@@ -34,7 +34,7 @@ export function refuseTabs({ terminal, pty }: HostedProgram, text: string): void
 export function takeKeys({ terminal, commands }: HostedProgram, lines: string[], prompt: Prompt | undefined): LineKeys {
   const { modes } = terminal;
   const isOpenEdit = prompt?.kind === "continuation" && commands.editor.isSameEdit;
-  const isIndented = isOpenEdit && terminal.textBeforeCursor().endsWith("  ");
+  const isIndented = isOpenEdit && terminal.mainScreen.textBeforeCursor().endsWith("  ");
   const takesAll = isOpenEdit || (commands.phase === "prompt" && modes.bracketedPaste);
   const text = lines.splice(0, takesAll ? lines.length : 1).join("\n");
   // A paste sets off no completion or key binding. But a shell may escape the quotes of one that continues a string.

@@ -3,7 +3,7 @@
 import { sameStyle } from "../../screen/compare.ts";
 import { type Cell, type Line, PLAIN_STYLE } from "../../screen/frame.ts";
 import { lineText, textBetween } from "../../screen/text.ts";
-import type { Excerpt } from "../../terminal/terminal.ts";
+import type { Excerpt } from "../../terminal/main-screen.ts";
 import type { Echo } from "./echo.ts";
 
 export interface OutputText {

@@ -2,8 +2,9 @@
 
 import type { Pty } from "../../pty/pty.ts";
 import { lineText } from "../../screen/text.ts";
+import type { Bookmark } from "../../terminal/main-screen.ts";
 import type { ShellMark } from "../../terminal/shell-marks.ts";
-import type { Bookmark, Terminal } from "../../terminal/terminal.ts";
+import type { Terminal } from "../../terminal/terminal.ts";
 import { type Entry, isStillTyped, newEntry } from "./entry.ts";
 import { LineEditor } from "./line-editor.ts";
 import { withoutEnding } from "./output-text.ts";
@@ -47,7 +48,7 @@ export class CommandTracker {
     this.#pty = pty;
     this.editor = new LineEditor(terminal);
     this.transcript = new OutputReader(terminal, this.prompts, scrollback);
-    this.answerStart = terminal.placeBookmark();
+    this.answerStart = terminal.mainScreen.placeBookmark();
   }
 
   get reader(): ReaderState {
@@ -59,14 +60,14 @@ export class CommandTracker {
 
   /** The text that may be a prompt: what a line editor has just printed, or else all that is before the cursor. */
   get promptLine(): string {
-    return this.editor.prompt ?? this.#terminal.textBeforeCursor();
+    return this.editor.prompt ?? this.#terminal.mainScreen.textBeforeCursor();
   }
 
   /** The cursor has not left the line that was entered, so the prompt before it is the old one. */
   get isOnEnteredLine(): boolean {
     const { entry } = this;
     if (!entry || entry.echo === "none") return false;
-    return entry.lineFeeds === this.#terminal.lineFeeds && !this.#terminal.linesBelow(entry.row);
+    return entry.lineFeeds === this.#terminal.mainScreen.lineFeeds && !this.#terminal.mainScreen.linesBelow(entry.row);
   }
 
   /** Call before keys are written. Returns whether they enter a line. */
@@ -82,19 +83,19 @@ export class CommandTracker {
     this.hasKeptLine = false;
     this.editor.noteInput();
     addKeys(line, bytes);
-    line.lineFeeds = terminal.lineFeeds;
-    line.row = terminal.cursorRow;
+    line.lineFeeds = terminal.mainScreen.lineFeeds;
+    line.row = terminal.mainScreen.cursorRow;
     this.draft = line.isEntered ? undefined : line;
     if (!line.isEntered) return false;
 
     const lastLine = line.text.trim().split("\n").at(-1) ?? "";
-    line.wasShown = terminal.textBeforeCursor().includes(lastLine);
+    line.wasShown = terminal.mainScreen.textBeforeCursor().includes(lastLine);
     line.isNested = this.phase === "running";
     if (line.isNested) this.#ignoresOtherMarks = false;
     else this.status = null;
     if (this.phase === "prompt") this.phase = "entered";
     this.entry = line;
-    terminal.placeBookmark(this.answerStart);
+    terminal.mainScreen.placeBookmark(this.answerStart);
     return true;
   }
 
@@ -131,7 +132,7 @@ export class CommandTracker {
     const isEditorsLine = entry.echo === "program" && !entry.isAhead && !entry.staysInOutput;
     if (isShellsLine || !isEditorsLine || !this.transcript.skipEcho(entry)) return;
     entry.isEchoOver = true;
-    this.#terminal.placeBookmark(this.answerStart);
+    this.#terminal.mainScreen.placeBookmark(this.answerStart);
   }
 
   /** Collects the output so far. `removePrompt` is for a prompt that was recognized by its text. */
@@ -159,7 +160,7 @@ export class CommandTracker {
     this.status = null;
     this.transcript.skip();
     this.transcript.forgetEchoes({ keepsAhead: true });
-    this.#terminal.placeBookmark(this.answerStart);
+    this.#terminal.mainScreen.placeBookmark(this.answerStart);
   }
 
   /** What follows a prompt's mark is the prompt, and then whatever a background job prints. */
@@ -177,7 +178,7 @@ export class CommandTracker {
 
   #beginDraft(): Entry {
     const { reader, phase, idleAt, isOnEnteredLine } = this;
-    const prompt = this.#terminal.textBeforeCursor();
+    const prompt = this.#terminal.mainScreen.textBeforeCursor();
     // Output with no final line feed stands before the prompt on its line.
     const promptAlone = this.editor.prompt ?? this.prompts.atEndOf(prompt, reader.group)?.text ?? prompt;
     const isContinuation = looksLikeContinuation(promptAlone);

@@ -1,6 +1,7 @@
 /** Collects what a program prints on the main screen, without prompts and echo, until `read` or `exec` returns it. */
 
-import type { Bookmark, Excerpt, Terminal } from "../../terminal/terminal.ts";
+import type { Bookmark, Excerpt } from "../../terminal/main-screen.ts";
+import type { Terminal } from "../../terminal/terminal.ts";
 import { type Echo, findEcho, isOnlyEcho } from "./echo.ts";
 import { joinOutput, lastLines, type OutputText, textOf, usedText, withoutPartialLineSign } from "./output-text.ts";
 import type { KnownPrompts } from "./prompts.ts";
@@ -34,7 +35,7 @@ export class OutputReader {
     this.#terminal = terminal;
     this.#prompts = prompts;
     this.#scrollback = scrollback;
-    this.#start = terminal.placeBookmark();
+    this.#start = terminal.mainScreen.placeBookmark();
   }
 
   /** Call right after `collect`, when the first key of a line is sent. */
@@ -53,7 +54,7 @@ export class OutputReader {
 
   /** Moves what is new on the screen to the unread output. Give `removePrompt` if a prompt stands at the cursor. */
   collect(removePrompt?: PromptRemover): void {
-    const whole = this.#terminal.excerpt(this.#start);
+    const whole = this.#terminal.mainScreen.excerpt(this.#start);
     const excerpt = removePrompt ? upToCursor(whole) : whole;
     const echoLines = whole.bookmarkY < 0 ? this.#echoesDue.filter(({ echo }) => echo !== "none").length : 0;
     const printed = textOf(excerpt, this.#takeEcho(whole), this.#collectedRows);
@@ -66,7 +67,7 @@ export class OutputReader {
 
   /** Passes over what is new on the screen. */
   skip(): void {
-    const excerpt = this.#terminal.excerpt(this.#terminal.placeBookmark(this.#start));
+    const excerpt = this.#terminal.mainScreen.excerpt(this.#terminal.mainScreen.placeBookmark(this.#start));
     this.#collectedRows = excerpt.lines.map((_, y) => usedText(excerpt, y));
   }
 
@@ -75,11 +76,11 @@ export class OutputReader {
    * whether it is. With `isContinued`, the last line is the prompt for more of the text.
    */
   skipEcho(typed: TypedLine, isContinued = false): boolean {
-    const text = textOf(this.#terminal.excerpt(this.#start));
+    const text = textOf(this.#terminal.mainScreen.excerpt(this.#start));
     if (!isOnlyEcho(isContinued ? text.slice(0, text.lastIndexOf("\n") + 1) : text, typed)) return false;
     this.skip();
     this.forgetEchoes();
-    this.#isInEcho = !isContinued && this.#terminal.textBeforeCursor() !== "";
+    this.#isInEcho = !isContinued && this.#terminal.mainScreen.textBeforeCursor() !== "";
     return true;
   }
 
@@ -105,7 +106,7 @@ export class OutputReader {
 
   /** The whole main screen and its scrollback, with prompts and echo. */
   everything(): OutputText {
-    const excerpt = this.#terminal.excerpt({ row: 0, lastOldRow: 0, printed: new Map(), lineFeeds: 0 });
+    const excerpt = this.#terminal.mainScreen.excerpt({ row: 0, lastOldRow: 0, printed: new Map(), lineFeeds: 0 });
     return { text: textOf(excerpt), omittedLines: excerpt.lostLines };
   }
 

@@ -6,7 +6,7 @@
 import type { Match } from "../../screen/find.ts";
 import type { Line } from "../../screen/frame.ts";
 import { textBetween } from "../../screen/text.ts";
-import type { ColumnPair } from "../../terminal/terminal.ts";
+import type { ColumnPair } from "../../terminal/main-screen.ts";
 import { isReading, NEW_PROMPT_QUIET_MS } from "../commands/at-prompt.ts";
 import { findEcho } from "../commands/echo.ts";
 import type { Entry } from "../commands/entry.ts";
@@ -78,11 +78,11 @@ export class Answer {
     if (!entry || terminal.onAlternateScreen) return undefined;
     if (terminal.synchronizedUpdate !== undefined) return [];
 
-    if (terminal.rowsAboveScreen(answerStart) === 0) return this.#findInRows(search, entry, 0);
+    if (terminal.mainScreen.rowsAboveScreen(answerStart) === 0) return this.#findInRows(search, entry, 0);
 
     // Turning the scrollback into lines is slow, so the raw output first tells how much of it may hold a match.
     const raw = this.#raw.find(search, entry);
-    if (!terminal.isKept(answerStart)) {
+    if (!terminal.mainScreen.isKept(answerStart)) {
       const onScreen = this.#findInRows(search, entry, 0);
       return onScreen.length > 0 || !raw ? onScreen : [raw.found];
     }
@@ -95,7 +95,7 @@ export class Answer {
   #findInRows(search: LineSearch, entry: Entry, maxRowsAbove: number): PatternMatch[] {
     const { terminal, commands } = this.#program;
     const { answerStart, phase, prompts } = commands;
-    const excerpt = terminal.excerpt(answerStart, maxRowsAbove);
+    const excerpt = terminal.mainScreen.excerpt(answerStart, maxRowsAbove);
     const oldRows = terminal.frame().lines.slice(0, Math.max(0, -excerpt.screenY));
     const lines = [...oldRows, ...excerpt.lines];
     const all = search(lines);
