@@ -4,7 +4,6 @@ import type { Sink } from "./rule.ts";
 import { isAsciiText } from "./text-bytes.ts";
 import { unicodePattern } from "./unicode-pattern.ts";
 
-const RULE = "custom-pattern";
 /** What NFC may change: a character with its combining marks or Hangul vowels, or one that has an equivalent. */
 const COMPOSABLE = /\P{M}?[\p{M}\u1160-\u11ff]{1,30}|(?![\0-\x7f])\p{Changes_When_NFKC_Casefolded}/gu;
 
@@ -36,7 +35,10 @@ export class CustomPatterns {
   readonly #written: RegExp[];
   #unicode: RegExp[] | undefined;
 
-  constructor(patterns: readonly RegExp[]) {
+  readonly #rule: string;
+
+  constructor(patterns: readonly RegExp[], rule: string) {
+    this.#rule = rule;
     this.#written = patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[dgy]/g, "")}dg`));
   }
 
@@ -46,14 +48,15 @@ export class CustomPatterns {
 
   scan(text: string, sink: Sink): void {
     if (this.isEmpty) return;
-    for (const [start, end] of rangesOf(this.#written, text)) sink.hideEverywhere(start, end, RULE);
+    for (const [start, end] of rangesOf(this.#written, text)) sink.hideEverywhere(start, end, this.#rule);
     if (isAsciiText(text)) return;
     this.#unicode ??= this.#written.map(unicodePattern);
     const { composed, origin } = compose(text);
     for (const [start, end] of rangesOf(this.#unicode, composed)) {
-      sink.hideEverywhere(origin(start), origin(end), RULE);
+      sink.hideEverywhere(origin(start), origin(end), this.#rule);
       const value = text.slice(origin(start), origin(end));
-      for (const form of ["NFC", "NFD"]) if (value.normalize(form) !== value) sink.learn(value.normalize(form), RULE);
+      for (const form of ["NFC", "NFD"])
+        if (value.normalize(form) !== value) sink.learn(value.normalize(form), this.#rule);
     }
   }
 }

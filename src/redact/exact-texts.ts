@@ -14,7 +14,15 @@ export class ExactTexts {
 
   /** Each text starts with a word, and has at least two characters. */
   constructor(texts: readonly string[]) {
-    for (const text of texts) this.#texts.set(text, true);
+    for (const text of texts) this.add(text);
+  }
+
+  add(text: string): void {
+    this.#texts.set(text, true);
+  }
+
+  has(text: string): boolean {
+    return this.#texts.get(text) !== undefined;
   }
 
   get count(): number {

@@ -43,7 +43,7 @@ export function scanJsonStrings(text: string, scan: (text: string) => SecretMatc
       origins[i] = at;
       at += text[at] !== "\\" ? 1 : text[at + 1] === "u" ? 6 : 2;
     }
-    return found.map(({ start, end, rule }) => ({ start: origins[start] ?? 0, end: origins[end] ?? 0, rule }));
+    return found.map((match) => ({ ...match, start: origins[match.start] ?? 0, end: origins[match.end] ?? 0 }));
   });
 }
 

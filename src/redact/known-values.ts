@@ -16,6 +16,7 @@ const DENSE_PIECES = 400_000;
 const MAX_PIECES = 4_000_000;
 
 interface Piece {
+  value: string;
   rule: string;
   /**
    * The shortest run of known pieces that counts as a match with this piece in it. A random piece is enough alone.
@@ -29,14 +30,16 @@ export class KnownValues {
   count = 0;
   /** Whether some value has a character that string literals escape. */
   hasEscapable = false;
+  readonly #values = new Set<string>();
   readonly #pieces = new LiteralIndex<Piece>();
 
   add(value: string, rule: string): void {
+    this.#values.add(value);
     this.hasEscapable ||= /[\n\r\t"'\\]/.test(value);
     const size = Math.min(PIECE, value.length);
     const isDense = this.#pieces.size < DENSE_PIECES;
-    const whole = { rule, needs: Math.min(value.length, 32) };
-    const alone = { rule, needs: size };
+    const whole = { value, rule, needs: Math.min(value.length, 32) };
+    const alone = { value, rule, needs: size };
     let isNew = false;
     for (let next = 0, start = -1; start + size < value.length; next += isDense ? 1 : size) {
       start = Math.min(next, value.length - size);
@@ -59,13 +62,17 @@ export class KnownValues {
     const found: SecretMatch[] = [];
     if (text.length < MIN_KNOWN_LENGTH) return found;
     // Pieces that touch or overlap are joined into a run.
-    let run = { start: -1, end: -1, rule: "", needs: 1 };
+    let run = { start: -1, end: -1, value: "", rule: "", needs: 1 };
     const endRun = () => {
-      if (run.end - run.start >= run.needs) found.push({ start: run.start, end: run.end, rule: run.rule });
+      const { needs, ...match } = run;
+      if (match.end - match.start < needs) return;
+      // Two secrets may share their first piece.
+      const whole = text.slice(match.start, match.end);
+      found.push(this.#values.has(whole) ? { ...match, value: whole } : match);
     };
     this.#pieces.search(text, (start, end, piece) => {
       if (end - start < PIECE) {
-        if (!isPartOfWord(text, start, end)) found.push({ start, end, rule: piece.rule });
+        if (!isPartOfWord(text, start, end)) found.push({ start, end, rule: piece.rule, value: piece.value });
         return;
       }
       if (start > run.end) {

@@ -1,6 +1,7 @@
 /** Merges overlapping matches, and replaces them with redaction placeholders. */
 
-import { ANY_PLACEHOLDER, redactionPlaceholder } from "./placeholders.ts";
+import { Marks } from "./marks.ts";
+import { ANY_PLACEHOLDER } from "./placeholders.ts";
 import { GENERAL_RULES, type SecretMatch } from "./rule.ts";
 import { VENDOR_RULE_NAMES } from "./rules/vendors.ts";
 
@@ -12,7 +13,7 @@ export const rank = ({ rule }: { rule: string }) => RANKS.get(rule) ?? 0;
 /** Sorts matches, joins those that overlap, and leaves out the placeholders that are in `text` already. */
 export function settle(text: string, matches: SecretMatch[]): SecretMatch[] {
   const joined: SecretMatch[] = [];
-  for (const match of matches.toSorted((a, b) => a.start - b.start || rank(a) - rank(b))) {
+  for (const match of matches.toSorted((a, b) => a.start - b.start || rank(a) - rank(b) || b.end - a.end)) {
     const last = joined.at(-1);
     if (!last || match.start >= last.end) joined.push({ ...match });
     else if (match.end > last.end) {
@@ -30,12 +31,13 @@ function aroundPlaceholders(text: string, matches: SecretMatch[]): SecretMatch[]
   if (placeholders.length === 0) return matches;
   const parts: SecretMatch[] = [];
   let next = 0;
-  for (const { start, end, rule } of matches) {
+  for (const match of matches) {
+    const { start, end } = match;
     let from = start;
     const keep = (to: number) => {
       const isWhole = from === start && to === end;
       if (isWhole || (to > from && /[\p{L}\p{N}]/u.test(text.slice(from, to))))
-        parts.push({ start: from, end: to, rule });
+        parts.push({ ...match, start: from, end: to });
     };
     for (
       let placeholder = placeholders[next];
@@ -54,12 +56,13 @@ function aroundPlaceholders(text: string, matches: SecretMatch[]): SecretMatch[]
 }
 
 /** `matches` must come from `settle`. The last colour codes inside a match are kept, so later text keeps its colour. */
-export function replaceMatches(text: string, matches: readonly SecretMatch[]): string {
+export function replaceMatches(text: string, matches: readonly SecretMatch[], marks = new Marks()): string {
   let result = "";
   let copied = 0;
-  for (const { start, end, rule } of matches) {
+  for (const match of matches) {
+    const { start, end } = match;
     const styles = (text.slice(start, end).match(COLOUR_CODE) ?? []).slice(-2);
-    result += text.slice(copied, start) + (rule === "home-path" ? "~" : redactionPlaceholder(rule)) + styles.join("");
+    result += text.slice(copied, start) + marks.of(match) + styles.join("");
     copied = end;
   }
   return result + text.slice(copied);

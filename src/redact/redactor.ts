@@ -1,5 +1,6 @@
 /** Finds and hides secrets in strings, and remembers each so that it is hidden in every other string too. */
 
+import { escapeRegex } from "../base/regex.ts";
 import { AnchorScanner } from "./anchors.ts";
 import type { Base64Run } from "./base64.ts";
 import { CustomPatterns } from "./custom-patterns.ts";
@@ -7,9 +8,10 @@ import { mayHideWords } from "./escapes.ts";
 import { ExactTexts } from "./exact-texts.ts";
 import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings, KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
+import { Marks, valueDigest } from "./marks.ts";
 import { ANY_PLACEHOLDER } from "./placeholders.ts";
 import { replaceMatches, settle } from "./ranges.ts";
-import type { SecretMatch, Sink } from "./rule.ts";
+import { isNameRule, type SecretMatch, type Sink } from "./rule.ts";
 import { assignments, checkNamedValue } from "./rules/assignments.ts";
 import { blockRules, hideKeyLines } from "./rules/blocks.ts";
 import { chosenPasswordRules } from "./rules/chosen-passwords.ts";
@@ -36,6 +38,12 @@ export interface RedactorOptions {
   shareIds?: readonly string[];
   /** Texts that the user took out. Each is hidden where it stands whole. */
   texts?: readonly string[];
+  /** Texts that the user hides: in any case, with any blanks between their words, and inside longer words too. */
+  hidden?: readonly string[];
+  /** The `valueDigest` of each finding that the user wants shown. */
+  restored?: readonly string[];
+  /** Gives the secret key from which the numbers of marks are made. Without it, marks have no numbers. */
+  markKey?(): string;
   homes?: readonly string[];
   userNames?: readonly string[];
   /** Called with each value that is learnt (remembered as a secret), perhaps more than once. */
@@ -69,6 +77,8 @@ const RULES = [
   homeFolders,
 ];
 
+const hiddenPattern = (text: string) => new RegExp(text.trim().split(/\s+/).map(escapeRegex).join("\\s+"), "i");
+
 let commonAnchors: AnchorScanner | undefined;
 
 /**
@@ -78,11 +88,14 @@ let commonAnchors: AnchorScanner | undefined;
 export class Redactor {
   /** The user's own account names. */
   readonly userNames: readonly string[];
+  readonly marks: Marks;
+  readonly #restored: ReadonlySet<string>;
+  readonly #doubtful = new ExactTexts([]);
   readonly #known = new KnownValues();
   readonly #settings = new KnownSettings();
   readonly #texts: ExactTexts;
   readonly #allow: readonly string[];
-  readonly #patterns: CustomPatterns;
+  readonly #patterns: CustomPatterns[];
   readonly #anchors: AnchorScanner;
   readonly #onLearn: RedactorOptions["onLearn"];
   #learns: TextContext["learns"];
@@ -92,12 +105,10 @@ export class Redactor {
 
   readonly #sink: Sink = {
     hide: (start, end, rule) => {
-      if (end > start && !this.#isAllowed(start, end)) this.#found.push({ start, end, rule });
+      this.#hide({ start, end, rule });
     },
     hideEverywhere: (start, end, rule) => {
-      if (end <= start || this.#isAllowed(start, end)) return;
-      this.#found.push({ start, end, rule });
-      this.#sink.learn(this.#text.slice(start, end), rule);
+      if (this.#hide({ start, end, rule })) this.#sink.learn(this.#text.slice(start, end), rule);
     },
     learn: (value, rule) => {
       if (!value.includes(PROBE) && this.#learns?.(value, rule) !== false) this.learn(value, rule);
@@ -105,6 +116,7 @@ export class Redactor {
     learnSetting: (name, value) => {
       if (this.#learns?.(value, "secret-file") !== false) this.#settings.add(name, value);
     },
+    doubt: (value) => this.#doubtful.add(value),
   };
 
   readonly #rules: TextSearch = { find: (text, runs) => this.#runRules(text, runs), needsUnescaping: () => true };
@@ -116,7 +128,11 @@ export class Redactor {
 
   constructor(options: RedactorOptions = {}) {
     const { patterns = [], allow = [], secrets = [], shareIds = [], homes = [], userNames = [], texts = [] } = options;
-    this.#patterns = new CustomPatterns(patterns);
+    const hidden = (options.hidden ?? []).filter((text) => text.trim() !== "").map(hiddenPattern);
+    const custom = [new CustomPatterns(patterns, "custom-pattern"), new CustomPatterns(hidden, "taken-out")];
+    this.#patterns = custom.filter(({ isEmpty }) => !isEmpty);
+    this.#restored = new Set(options.restored);
+    this.marks = new Marks(options.markKey);
     this.#texts = new ExactTexts(texts);
     this.#allow = allow;
     this.#onLearn = options.onLearn;
@@ -136,13 +152,23 @@ export class Redactor {
   /** Hides `value` from now on, if it has at least six characters. */
   learn(value: string, rule = "secret"): void {
     if (value.length < MIN_KNOWN_LENGTH || this.#allow.includes(value) || value.search(ANY_PLACEHOLDER) >= 0) return;
+    if (this.#isRestored(value, rule)) return;
     this.#known.add(value, rule);
     this.#onLearn?.(value, rule);
   }
 
   /** Whether this is part of a text that is never to be hidden. */
   allows(value: string): boolean {
-    return this.#allow.some((text) => text.includes(value));
+    return this.#allow.some((text) => text.includes(value)) || this.#isRestored(value);
+  }
+
+  /** Whether the case for hiding this value was near the line. */
+  doubts(value: string): boolean {
+    return this.#doubtful.has(value);
+  }
+
+  doubtfulIn(text: string): string[] {
+    return this.#doubtful.find(text).map(({ start, end }) => text.slice(start, end));
   }
 
   /** Runs the rules, and learns what they find. The result does not depend on what was learnt before. */
@@ -150,7 +176,7 @@ export class Redactor {
     this.#learns = learns;
     const scan = (text: string) => scanThrough(text, this.#rules);
     // The user's patterns may be written for the escaped text, which the shortcut for JSON does not scan.
-    const found = (this.#patterns.isEmpty && scanJsonStrings(text, scan)) || scan(text);
+    const found = (this.#patterns.length === 0 && scanJsonStrings(text, scan)) || scan(text);
     if (name === undefined && secretFile === undefined && !hasCredential) return found;
     this.#text = text;
     this.#found = found;
@@ -169,7 +195,7 @@ export class Redactor {
 
   /** The text with a placeholder in place of each range that `find` gives. */
   redact(text: string): string {
-    return replaceMatches(text, this.find(text));
+    return replaceMatches(text, this.find(text), this.marks);
   }
 
   #runRules(text: string, runs: readonly Base64Run[]): SecretMatch[] {
@@ -178,17 +204,31 @@ export class Redactor {
     this.#anchors.scan(text, this.#sink);
     hideRandomKeys(text, runs, this.#sink);
     hideKeyLines(text, runs, this.#sink);
-    this.#patterns.scan(text, this.#sink);
+    for (const patterns of this.#patterns) patterns.scan(text, this.#sink);
     return this.#found;
   }
 
   #findKnown(text: string): SecretMatch[] {
     this.#text = text;
     this.#found = [];
-    for (const { start, end, rule } of this.#known.find(text)) this.#sink.hide(start, end, rule);
+    for (const match of this.#known.find(text)) this.#hide(match);
     for (const { start, end } of this.#texts.find(text)) this.#sink.hide(start, end, "taken-out");
     this.#settings.scan(text, this.#sink);
     return this.#found;
+  }
+
+  /** Returns whether the range is to be hidden. */
+  #hide(match: SecretMatch): boolean {
+    const { start, end, rule } = match;
+    if (end <= start || (rule !== "taken-out" && this.#isAllowed(start, end))) return false;
+    const value = isNameRule(match) || rule === "taken-out" ? undefined : (match.value ?? this.#text.slice(start, end));
+    if (value !== undefined && this.#isRestored(value, rule)) return false;
+    this.#found.push({ start, end, rule, value });
+    return true;
+  }
+
+  #isRestored(value: string, rule?: string): boolean {
+    return this.#restored.size > 0 && rule !== "taken-out" && this.#restored.has(valueDigest(value));
   }
 
   #isAllowed(start: number, end: number): boolean {

@@ -5,6 +5,8 @@ export interface SecretMatch {
   start: number;
   end: number;
   rule: string;
+  /** The whole secret, of which the range may be a piece or an encoded form. It gives the mark its number. */
+  value?: string;
 }
 
 /** The rules other than vendors' keys. If two matches start together, a vendor's rule or else the first here wins. */
@@ -39,6 +41,8 @@ export interface Sink {
   learn(value: string, rule: string): void;
   /** Hides a value wherever it is given to this name. */
   learnSetting(name: string, value: string): void;
+  /** Notes that the case for hiding a value is near the line, whether or not it is hidden. */
+  doubt(value: string): void;
 }
 
 export interface RedactionRule {

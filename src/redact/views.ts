@@ -31,7 +31,7 @@ export function scanThrough(text: string, scan: TextSearch, depth = 0): SecretMa
     for (; at + removed < index; at++) origins[at] = at + removed;
     removed += style.length;
   }
-  return found.map(({ start, end, rule }) => ({ start: origins[start] ?? 0, end: (origins[end - 1] ?? 0) + 1, rule }));
+  return found.map((match) => ({ ...match, start: origins[match.start] ?? 0, end: (origins[match.end - 1] ?? 0) + 1 }));
 }
 
 function scanDecoded(text: string, scan: TextSearch, depth: number): SecretMatch[] {
@@ -44,15 +44,15 @@ function scanDecoded(text: string, scan: TextSearch, depth: number): SecretMatch
   if (inEscapes && inEscapes.length > 0) {
     const origins = new Int32Array(text.length * 2);
     unescapeLines(text, origins);
-    for (const { start, end, rule } of inEscapes)
-      found.push({ start: origins[start] ?? 0, end: origins[end] ?? 0, rule });
+    for (const match of inEscapes)
+      found.push({ ...match, start: origins[match.start] ?? 0, end: origins[match.end] ?? 0 });
   }
   let end = 0;
   for (const { start, end: runEnd } of runs) {
     if (start < end || !startsAsText(text, start)) continue;
     end = base64End(text, start, runEnd);
     const [first] = scanThrough(Buffer.from(text.slice(start, end), "base64").toString(), scan, depth + 1);
-    if (first) found.push({ start, end, rule: first.rule === "home-path" ? "user-name" : first.rule });
+    if (first) found.push({ ...first, start, end, rule: first.rule === "home-path" ? "user-name" : first.rule });
   }
   return found;
 }

@@ -35,3 +35,6 @@ export function leaks(text: string, secret: string): boolean {
     text.includes(piece),
   );
 }
+
+/** The text without the numbers of its marks, which depend on a random key. */
+export const unnumbered = (text: string) => text.replace(/(?<=\[REDACTED:[\w-]+)#\d+/g, "");

@@ -154,7 +154,7 @@ test("nothing in the text switches redaction off", () => {
 test("ranges are those of the text as given, colour codes and all", () => {
   const key = githubToken();
   const text = `é \x1b[31m${key.slice(0, 9)}\x1b[0m${key.slice(9)}!`;
-  expect(new Redactor().find(text)).toEqual([{ start: 7, end: text.length - 1, rule: "github-token" }]);
+  expect(new Redactor().find(text)).toMatchObject([{ start: 7, end: text.length - 1, rule: "github-token" }]);
   expect(redact(text)).toBe("é \x1b[31m[REDACTED:github-token]\x1b[0m!");
 });
 

@@ -41,8 +41,8 @@ test("a share holds no link and no id of this device's shares, in text or on a s
   const split = `echo ${server}/s/${other.slice(0, 11)}''${other.slice(11)}`;
   await agent.trec("capture", "--out", "-", "--cols", "40", "--", "sh", "-c", split);
   const { events, report } = await agent.shared();
-  expect(ofKind(events, "reply")[0].text).toBe(`It is ${MARK}`);
+  expect(ofKind(events, "reply")[0].text).toMatch(/^It is \[REDACTED:share-link#\d+\]$/);
   expect(allScreens(events).at(-1)).toContain("/s/[REDACTED]");
-  expect(ofKind(events, "tool_result")[0].output).toBe(`${server}/s/${MARK}\n${MARK}\n`);
+  expect(unnumbered(ofKind(events, "tool_result")[0].output)).toBe(`${server}/s/${MARK}\n${MARK}\n`);
   expect(Object.keys(report.totals)).toEqual(["share-link"]);
 });

@@ -307,7 +307,7 @@ test("applies version 1 of the choices", async () => {
   const { session, events } = JSON.parse(read(JSON.parse(stdout).files.trace));
   expect(session).toEqual({ harness: "claude-code", sessionId: "s1", cwd: "/work/app" });
   expect(events.flatMap(({ text }) => text ?? [])).toEqual([
-    "Fix the build of [REDACTED:custom-pattern].",
+    expect.stringMatching(/^Fix the build of \[REDACTED:custom-pattern#\d+\]\.$/),
     "Ask a firm.",
     "[REDACTED:taken-out] has answered.",
   ]);

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { claudePath, claudeRecords, uuid, writeRecords } from "../agents/native.ts";
-import { draw, githubToken, leaks } from "../redact/made-up.ts";
+import { draw, githubToken, leaks, unnumbered } from "../redact/made-up.ts";
 import { trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
 
@@ -72,7 +72,9 @@ test("no artifact and no message holds a planted secret, the user's name or an i
     event: prompt.id,
     count: 1,
   });
-  expect(read(dir, "preview.html")).toContain("Use [REDACTED:github-token] and [REDACTED:secret-file] in ~/x");
+  expect(unnumbered(read(dir, "preview.html"))).toContain(
+    "Use [REDACTED:github-token] and [REDACTED:secret-file] in ~/x",
+  );
   expect(read(transcript)).toBe(before);
 
   const shared = read(dir, "trace.json");
@@ -87,7 +89,7 @@ test("takes the repository's newest session, and the patterns, allow-list and to
   const { url, dir, redaction } = JSON.parse((await trec(["share", "--local", "--json"], { cwd })).stdout);
   expect(url).toBeNull();
   expect(redaction.totals).toEqual({ "custom-pattern": 1, secret: 1 });
-  expect(JSON.parse(read(dir, "trace.json")).events[0].text).toBe(
+  expect(unnumbered(JSON.parse(read(dir, "trace.json")).events[0].text)).toBe(
     `[REDACTED:custom-pattern] ${allowed} [REDACTED:secret]`,
   );
 });

@@ -66,7 +66,7 @@ test("a new pattern takes text down from events that only the server still has",
     writeFileSync(configPath(), config),
   );
   expect(stderr).toContain("Some of the session's files are gone. What was shared of them is kept.");
-  expect(await hostedTrace(url)).toContain("Project [REDACTED:custom-pattern] is late.");
+  expect(await hostedTrace(url)).toMatch(/Project \[REDACTED:custom-pattern#\d+\] is late/);
 });
 
 test("a secret stays hidden when the file that gave it away is gone", async () => {

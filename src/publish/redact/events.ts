@@ -8,6 +8,7 @@ import { homeFolderOf } from "../../redact/rules/users.ts";
 import { VENDOR_RULE_NAMES } from "../../redact/rules/vendors.ts";
 import type { ToolResultEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { cutEvent } from "./cut.ts";
+import type { Findings } from "./findings.ts";
 import { addFindings, type RedactionReport } from "./report.ts";
 import { type ContextReader, plain, SecretCalls } from "./secret-calls.ts";
 import { mapStrings } from "./strings.ts";
@@ -28,22 +29,32 @@ interface ResultSecrets {
   learnt(): number;
 }
 
+export interface TraceRedaction extends RedactorOptions {
+  /** Receives what is hidden or doubted in each event that comes out. */
+  findings?: Findings;
+}
+
 const NOTHING: SecretMatch[] = [];
 
 export class TraceRedactor {
   /** Use this for the session's other text too, so that a secret found in either is hidden in both. */
   readonly strings: Redactor;
+  readonly findings: Findings | undefined;
   readonly #calls = new SecretCalls();
   /** Short strings in which the rules found nothing. Keys and the names of tools and models recur in every event. */
   readonly #clean = new Set<string>();
   readonly #header: Scanned<TraceHeader>;
   readonly #results: ResultSecrets | undefined;
 
-  constructor(header: TraceHeader, options: RedactorOptions, results?: ResultSecrets) {
+  constructor(header: TraceHeader, options: TraceRedaction, results?: ResultSecrets) {
     this.#results = results;
     // The session may come from another machine, whose user is known only by where it ran.
     const home = homeFolderOf(header.cwd ?? "");
-    this.strings = new Redactor({ ...options, homes: [...(options.homes ?? []), ...(home ? [home] : [])] });
+    const homes = [...(options.homes ?? []), ...(home ? [home] : [])];
+    // Each session has its own numbers, so that they do not show which sessions hold the same secret.
+    const { markKey } = options;
+    this.strings = new Redactor({ ...options, homes, markKey: markKey && (() => markKey() + header.sessionId) });
+    this.findings = options.findings;
     this.#header = this.#scan(header, plain);
   }
 
@@ -120,15 +131,19 @@ export class TraceRedactor {
 
   #apply<T extends object>({ value, found }: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {
     let count = 0;
+    const id = "id" in value ? String(value.id) : "session";
     return mapStrings(value, (text, { role }) => {
       const scanned = found?.[count] ?? NOTHING;
       count++;
       const quoted = more?.(text) ?? NOTHING;
       const matches =
         role === "id" ? scanned : this.strings.find(text, quoted.length > 0 ? [...scanned, ...quoted] : scanned);
-      if (matches.length === 0) return text;
       for (const { rule } of matches) rules.push(rule);
-      return role === "id" ? aliasOf(text, matches) : replaceMatches(text, matches);
+      if (role === "id") return matches.length > 0 ? aliasOf(text, matches) : text;
+      const redacted = matches.length > 0 ? replaceMatches(text, matches, this.strings.marks) : text;
+      this.findings?.addHidden(id, matches, this.strings);
+      this.findings?.addShown(id, redacted, this.strings);
+      return redacted;
     });
   }
 }

@@ -12,7 +12,8 @@ import { isTerminalEvent } from "../../trace/terminal-events.ts";
 import { hadTerminals } from "../terminals/covered-results.ts";
 import { type TerminalSource, Terminals } from "../terminals/terminals.ts";
 import { Backlog } from "./backlog.ts";
-import { TraceRedactor } from "./events.ts";
+import { type TraceRedaction, TraceRedactor } from "./events.ts";
+import { readMarkKey } from "./mark-key.ts";
 import { emptyReport } from "./report.ts";
 
 /** The terminals to add to a trace. `none` also takes out those that it has. */
@@ -31,7 +32,7 @@ export function localRedaction(givenToken?: string): RedactorOptions {
   );
   // A container may run as an id that has no account.
   const userNames = orUndefined(() => [userInfo().username]);
-  return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames };
+  return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames, markKey: readMarkKey };
 }
 
 /** The ids of shares made on this device. They are read from the receipts' file names, so a damaged one counts too. */
@@ -42,7 +43,7 @@ function publishedIds(): string[] {
 /** The first step of redaction: reads the whole of `trace` into `backlog`, and learns its secrets. */
 export function scanTrace(
   trace: TraceStream,
-  options: RedactorOptions,
+  options: TraceRedaction,
   choice: TerminalChoice,
   backlog = new Backlog(),
 ) {
@@ -68,7 +69,7 @@ export function scanTrace(
  * first too. Memory is bounded. Each event that comes out is at most 64 KiB.
  * `report` is complete once `events` is used up. `lookAhead` gives the same events, and must be used up first.
  */
-export function redactTrace(trace: TraceStream, options: RedactorOptions, choice?: TerminalChoice, given?: Backlog) {
+export function redactTrace(trace: TraceStream, options: TraceRedaction, choice?: TerminalChoice, given?: Backlog) {
   const { redactor, backlog, terminals } = scanTrace(trace, options, choice, given);
   const report = emptyReport();
   function* events(): Generator<TraceEvent> {

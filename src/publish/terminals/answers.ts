@@ -25,7 +25,11 @@ function rowsOfPart(
   return rows.slice(top, top + part.height).flatMap((row, index) => {
     const [from, to] = [offsetAt(row, part.x), offsetAt(row, part.x + part.width)];
     const matches = (hidden[top + index]?.matches ?? [])
-      .map(({ start, end, rule }) => ({ start: Math.max(start, from) - from, end: Math.min(end, to) - from, rule }))
+      .map(({ start, end, ...match }) => ({
+        ...match,
+        start: Math.max(start, from) - from,
+        end: Math.min(end, to) - from,
+      }))
       .filter(({ start, end }) => end > start);
     return matches.length > 0 ? { text: row.text.slice(from, to), matches } : [];
   });

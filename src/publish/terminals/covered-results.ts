@@ -55,7 +55,9 @@ export class CoveredResults {
   }
 
   add(callId: string, output: string, matches: SecretMatch[]): void {
-    if (matches.length > 0) this.#put({ callId, digest: digestOf(output), matches });
+    // A match holds the secret too, which must not be stored.
+    const ranges = matches.map(({ start, end, rule }) => ({ start, end, rule }));
+    if (ranges.length > 0) this.#put({ callId, digest: digestOf(output), matches: ranges });
   }
 
   save(): void {

@@ -48,11 +48,11 @@ export class Squeezed {
   }
 
   /** Maps a range of the squeezed text to the source. It is split at each break, so that line ends stay visible. */
-  toSource({ start, end, rule }: SecretMatch): SecretMatch[] {
+  toSource({ start, end, ...match }: SecretMatch): SecretMatch[] {
     const ranges: SecretMatch[] = [];
     for (let from = start, at = start + 1; at <= end; at++) {
       if (at < end && this.before[at] !== BEFORE.break) continue;
-      ranges.push({ start: this.origins[from] as number, end: (this.origins[at - 1] as number) + 1, rule });
+      ranges.push({ ...match, start: this.origins[from] as number, end: (this.origins[at - 1] as number) + 1 });
       from = at;
     }
     return ranges;
@@ -64,7 +64,7 @@ export function squeezeRow({ text, matches }: HiddenRow): HiddenRow {
   if (matches.length === 0) return { text: text.replace(GAP, ""), matches };
   const squeezed = new Squeezed(text);
   const place = (offset: number) => squeezed.origins.findLastIndex((origin) => origin < offset) + 1;
-  const moved = matches.map(({ start, end, rule }) => ({ start: place(start), end: place(end), rule }));
+  const moved = matches.map((match) => ({ ...match, start: place(match.start), end: place(match.end) }));
   return { text: squeezed.text, matches: moved.filter(({ start, end }) => end > start) };
 }
 

@@ -147,8 +147,9 @@ export class SharedTerminal {
       const rows = text.rows.map((row, y) => {
         const own = matches[y] ?? [];
         if (own.length === 0) return row.json;
+        this.#context.redactor.findings?.addHidden(this.#id, own, screens.strings);
         const key = JSON.stringify(own);
-        if (masked.get(row)?.key !== key) masked.set(row, { key, json: maskRow(row, own) });
+        if (masked.get(row)?.key !== key) masked.set(row, { key, json: maskRow(row, own, screens.strings.marks) });
         for (const { start, rule } of own)
           if (rule !== PERSON_RULE) rules.set(row.text.slice(0, start + 4) + rule, rule);
         return masked.get(row)?.json as string;

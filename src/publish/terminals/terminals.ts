@@ -8,7 +8,6 @@ import { FULL_FILE, listTerminals, terminalsFolder } from "../../agents/terminal
 import { TrecError } from "../../base/errors.ts";
 import type { Recording } from "../../recording/events.ts";
 import { openRecording } from "../../recording/open.ts";
-import type { RedactorOptions } from "../../redact/redactor.ts";
 import type { SecretMatch } from "../../redact/rule.ts";
 import { Fragments } from "../../redact/screens/fragments.ts";
 import { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
@@ -16,7 +15,7 @@ import { FAILURE_WITH_SCREEN } from "../../session/waits/failures.ts";
 import { compareIds } from "../../trace/order.ts";
 import type { TraceHeader } from "../../trace/schema.ts";
 import type { AnyTerminalEvent } from "../../trace/terminal-events.ts";
-import { TraceRedactor } from "../redact/events.ts";
+import { type TraceRedaction, TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
 import { CoveredResults } from "./covered-results.ts";
 import { hiddenInAnswer, hiddenInRows } from "./quotes.ts";
@@ -39,7 +38,7 @@ export class Terminals {
   readonly #terminals = new Map<string, SharedTerminal>();
   #distinctive = { learnt: -1, rows: new RowIndex() };
 
-  constructor(header: TraceHeader, options: RedactorOptions, source: TerminalSource) {
+  constructor(header: TraceHeader, options: TraceRedaction, source: TerminalSource) {
     const fragments = new Fragments();
     const covered = new CoveredResults(header.sessionId);
     const spool = spoolPath(header.sessionId);

@@ -157,4 +157,5 @@ export function hideKeyLines(text: string, runs: readonly Base64Run[], sink: Sin
   }
 }
 
-export const blockRules = [pem, pemTail, bareKeys, putty, images];
+export const privateKeyRules = [pem, pemTail, bareKeys, putty];
+export const blockRules = [...privateKeyRules, images];

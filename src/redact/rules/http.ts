@@ -6,7 +6,7 @@ import { endOf, type RedactionRule, textBefore } from "../rule.ts";
 import { looksRandom } from "../words.ts";
 import { hideValue, isSecret, isStandIn, patternRule } from "./values.ts";
 
-const URL_USER = /(?:\[REDACTED:[a-z-]+\]|[^\s/:"'`<>[\]\\]|\\(?![nr"])){0,128}/;
+const URL_USER = /(?:\[REDACTED:[a-z\d#-]+\]|[^\s/:"'`<>[\]\\]|\\(?![nr"])){0,128}/;
 const PORT = /\d{1,5}\/|(?<=(?:\.\w{1,20}|localhost):)\d{1,5}\W/;
 /** The last `@` ends the password, since people do not escape the ones in it. */
 const URL_PASSWORD = /[^\s/"`<>\0]{1,512}|[^\s"'`<>@\0]{1,64}/;

@@ -122,7 +122,7 @@ const QUOTED: Record<string, RegExp> = {
   "`": /[^`\r\n\0]{0,8192}/y,
 };
 /** An unquoted value stops at an escaped line end or quote. The scan of the unescaped text handles what follows. */
-const BARE = /(?:\[REDACTED:[a-z\d-]{1,40}\]|[^\s"'`\\\0\x1b]|\\(?![nr"']|u001b)){0,256}/y;
+const BARE = /(?:\[REDACTED:[a-z\d#-]{1,50}\]|[^\s"'`\\\0\x1b]|\\(?![nr"']|u001b)){0,256}/y;
 const BARE_REST = /[^\s"'`\\\0\x1b]*/y;
 
 /** The quoted string or bare word at `at`. A bare word is cut at 256 characters: `extend` it if it is a secret. */

@@ -69,7 +69,7 @@ export class Fragments {
         while (start > 0 && text[start - 1] === value[start - 1 + shift]) start--;
         while (end < text.length && text[end] === value[end + shift]) end++;
         if (!isDistinctive(secret, text, start, end, start + shift === 0)) continue;
-        found.push({ start, end, rule });
+        found.push({ start, end, rule, value });
         covered = Math.max(covered, end);
       }
     });

@@ -1,6 +1,6 @@
 /** Reads a screen as its panes: the columns between vertical borders, without their line numbers. */
 
-import { offsetAt, type Row } from "./row.ts";
+import { offsetAt, type RowText } from "./row.ts";
 
 /** What a row shows of a pane. */
 export interface Strip {
@@ -20,7 +20,7 @@ const NUMBER = /^ *\d{1,7} /;
 const MAX_BORDERS = 8;
 
 /** The columns of each row's borders. A border is at least two rows tall. */
-function bordersOf(rows: readonly Row[]): number[][] {
+function bordersOf(rows: readonly RowText[]): number[][] {
   const bars = rows.map(({ text, columns }) =>
     [...text.matchAll(BORDER)].map(({ index }) => columns?.[index] ?? index),
   );
@@ -38,10 +38,10 @@ function withoutNumbers(strips: Strip[]): Strip[] {
 }
 
 /** Each pane's strips, from the top. A screen without borders is one pane. */
-export function panesOf(rows: readonly Row[]): Strip[][] {
+export function panesOf(rows: readonly RowText[]): Strip[][] {
   const panes = new Map<number, Strip[]>();
   bordersOf(rows).forEach((borders, y) => {
-    const row = rows[y] as Row;
+    const row = rows[y] as RowText;
     [-1, ...borders].forEach((left, i) => {
       const right = borders[i];
       const skipped = offsetAt(row, left + 1);

@@ -2,7 +2,7 @@
 
 import type { SecretMatch } from "../rule.ts";
 import { panesOf, type Strip } from "./panes.ts";
-import type { Row } from "./row.ts";
+import type { RowText } from "./row.ts";
 
 export interface ScreenPassage {
   text: string;
@@ -16,14 +16,14 @@ export interface RowMatch extends SecretMatch {
 }
 
 /** One blank is allowed, because the last cell may hold the space between two words. */
-export const reachesEdge = (row: Row | undefined) => row !== undefined && row.blanks <= 1;
+export const reachesEdge = (row: RowText | undefined) => row !== undefined && row.blanks <= 1;
 
-const hasMargin = (row: Row) => row.text.startsWith("  ");
+const hasMargin = (row: RowText) => row.text.startsWith("  ");
 
 /** Whether both rows have a pane border at one offset. The row then does not continue the whole row above. */
-const sharesBorder = ({ text }: Row, above: Row | undefined) => above?.text[text.indexOf("│")] === "│";
+const sharesBorder = ({ text }: RowText, above: RowText | undefined) => above?.text[text.indexOf("│")] === "│";
 
-function join(rows: readonly Row[], guesses: boolean): ScreenPassage[] {
+function join(rows: readonly RowText[], guesses: boolean): ScreenPassage[] {
   const passages: ScreenPassage[] = [];
   rows.forEach((row, y) => {
     const above = rows[y - 1];
@@ -42,7 +42,7 @@ function join(rows: readonly Row[], guesses: boolean): ScreenPassage[] {
 }
 
 /** The lines of each pane. Undefined for one pane in which no numbered line is wrapped or could be part of a key. */
-function paneReading(rows: readonly Row[]): ScreenPassage[] | undefined {
+function paneReading(rows: readonly RowText[]): ScreenPassage[] | undefined {
   const panes = panesOf(rows);
   const isLong = ({ isNumbered, isFull, text }: Strip) => isNumbered && (isFull || /^\S{40}/.test(text));
   if (panes.length < 2 && !panes[0]?.some(isLong)) return undefined;
@@ -65,8 +65,8 @@ function paneReading(rows: readonly Row[]): ScreenPassage[] | undefined {
  * leaves no such sign, so a second also joins each row that reaches the right edge to the next, past its margin.
  * A third reads each pane on its own.
  */
-export function readings(rows: readonly Row[]): ScreenPassage[][] {
-  const isUnsure = (row: Row, y: number) => reachesEdge(rows[y - 1]) && (!row.wrapped || hasMargin(row));
+export function readings(rows: readonly RowText[]): ScreenPassage[][] {
+  const isUnsure = (row: RowText, y: number) => reachesEdge(rows[y - 1]) && (!row.wrapped || hasMargin(row));
   return [join(rows, false), rows.some(isUnsure) && join(rows, true), paneReading(rows)].filter((one) => !!one);
 }
 
@@ -82,10 +82,10 @@ export function asOne(passages: readonly ScreenPassage[]): ScreenPassage {
 
 /** Converts ranges of a passage's text to ranges of its rows. */
 export function toMasks({ parts }: ScreenPassage, matches: readonly SecretMatch[]): RowMatch[] {
-  return matches.flatMap(({ start, end, rule }) =>
+  return matches.flatMap(({ start, end, ...match }) =>
     parts.flatMap(({ y, at, skipped, length }) => {
       const [from, to] = [Math.max(start - at, 0), Math.min(end - at, length)];
-      return from < to ? { y, start: from + skipped, end: to + skipped, rule } : [];
+      return from < to ? { ...match, y, start: from + skipped, end: to + skipped } : [];
     }),
   );
 }

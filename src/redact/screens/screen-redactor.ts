@@ -56,9 +56,10 @@ function cursorWordEnd(whole: ScreenPassage, { rows, cursor }: ScreenText): numb
 }
 
 /** Splits a match at pane borders, which a rule may have taken for part of the secret. */
-function aroundBorders(text: string, { start, end, rule }: SecretMatch): SecretMatch[] {
+function aroundBorders(text: string, match: SecretMatch): SecretMatch[] {
+  const { start, end } = match;
   return [...text.slice(start, end).matchAll(/[^│┃║]+/g)].map(({ 0: { length }, index }) => {
-    return { start: start + index, end: start + index + length, rule };
+    return { ...match, start: start + index, end: start + index + length };
   });
 }
 

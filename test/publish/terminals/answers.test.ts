@@ -168,7 +168,7 @@ test("rows that have scrolled off are covered, also those that no screen held", 
   for (const { id, output } of calls) {
     expect(output).toMatch(/plum.*motto.*wraps.*glad/s);
     expect(outputs.get(id)).not.toMatch(/plum|motto|house|wraps|filler|glad/);
-    expect(outputs.get(id)).toMatch(/ready.*MOOD=\[REDACTED:secret-file\].*\$ seq 99.*42/s);
+    expect(outputs.get(id)).toMatch(/ready.*MOOD=\[REDACTED:secret-file#\d+\].*\$ seq 99.*42/s);
   }
 });
 
@@ -221,7 +221,7 @@ test.skipIf(lacks("vim"))("the middle of a private key in vim is hidden in an er
     const published = [files.trace, page].map((path) => readFileSync(path, "utf8")).join();
     expect(calls.map(({ output }) => output.includes(lines[20]))).toEqual([true, true]);
     expect(lines.filter((line) => published.includes(line.slice(20, 32)))).toEqual([]);
-    const covered = expect.stringContaining("[REDACTED:private-key]");
+    const covered = expect.stringContaining("[REDACTED:private-key#");
     expect(snapshots(events)).toEqual(recorded ? calls.map(({ id }) => [id, covered]) : []);
   }
 });
@@ -230,7 +230,7 @@ test("a picture of a screen that hides something is hidden whole, since it draws
   const agent = await afterPersonsTurn();
   const { id, output } = await cli(agent, "snapshot", "one", "--out", "-", "--format", "svg");
   expect(output).toContain("<use ");
-  expect((await results(agent)).outputs.get(id)).toMatch(/^\[REDACTED:[\w-]+\]\s*$/);
+  expect((await results(agent)).outputs.get(id)).toMatch(/^\[REDACTED:[\w#-]+\]\s*$/);
 });
 
 test.skipIf(lacks("bash", "openssl"))("exec and read cover a key whose first line they left out", async () => {
@@ -283,5 +283,5 @@ test("a secret that a region cuts in two is covered, and the text beside it is k
   await agent.trec("wait", "one", "is set");
   const { id, output } = await cli(agent, "show", "one", "--within", "34,0,20,1");
   expect(output).toBe(`${key.slice(34)} is set\n`);
-  expect((await results(agent)).outputs.get(id)).toMatch(/^\[REDACTED:[\w-]+\] is set\n$/);
+  expect((await results(agent)).outputs.get(id)).toMatch(/^\[REDACTED:[\w#-]+\] is set\n$/);
 });

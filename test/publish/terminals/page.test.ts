@@ -142,7 +142,7 @@ describe.skipIf(lacks("chromium") || lacks("vim"))("terminals on the hosted page
     const changes = await heldRequest;
     expect([await page.title(), (await page.innerText("body")).trim()]).toEqual(["Terminal recording", "Loading…"]);
     await changes.continue();
-    await expect.poll(() => page.textContent(".trec-text")).toMatch(/^token \[REDACTED:github-token\]•+done$/);
+    await expect.poll(() => page.textContent(".trec-text")).toMatch(/^token \[REDACTED:github-token#\d+\]•+done$/);
     expect(await page.title()).toBe("Deploy");
     expect(await json("share", "--recording", cast, "--server", server.url)).toMatchObject({ url, added: 0 });
     expect((await json("shares", "--server", server.url)).shares).toMatchObject([{ url, kind: "recording" }]);
