@@ -95,7 +95,7 @@ async function manyShares(count: number): Promise<void> {
   await compare(`Reading one of ${count} shares`, { trec: () => hostedTrace(`${url}/s/${ids[0]}`) }, 51);
   const expiresAt = Date.now();
   const stored = await openDatabase(database);
-  await stored.queries.updateTable("shares").set({ expires_at: expiresAt }).execute();
+  await stored.queries.updateTable("hosted_shares").set({ expires_at: expiresAt }).execute();
   await stored.close();
   let longestMs = 0;
   while (Date.now() < expiresAt + 20_000) {

@@ -5,6 +5,7 @@ import { plural } from "../base/plural.ts";
 import { minute, table } from "../base/table.ts";
 import { newToken } from "../home/config.ts";
 import { parseLink } from "../share/address.ts";
+import { accessWord } from "../share/protocol.ts";
 import type { Database } from "./store/database.ts";
 import { countPendingErasures, eraseDeleted } from "./store/eraser.ts";
 import { describeShare, listShares } from "./store/shares.ts";
@@ -46,7 +47,7 @@ export const ADMIN_ACTIONS: Record<string, AdminAction> = {
     target: "required",
     async run({ queries }, target) {
       const token = await revokeToken(queries, target);
-      const notice = 'Its shares are still up: see "trec admin share list".';
+      const notice = 'Its browsers are signed out. Its shares are still up: see "trec admin share list".';
       return { value: token, text: `Revoked token ${token.id} (${token.name}).`, notice };
     },
   },
@@ -57,11 +58,20 @@ export const ADMIN_ACTIONS: Record<string, AdminAction> = {
       const shares = (await listShares(queries)).map((share) => {
         return { ...describeShare(share), token: { id: share.token_id, name: names.get(share.token_id) } };
       });
-      const rows = shares.map(({ id, kind, token, events, bytes, updatedAt, expiresAt }) => {
+      const rows = shares.map(({ id, kind, token, events, bytes, updatedAt, expiresAt, private: isPrivate }) => {
         const owner = `${token.id} (${token.name})`;
-        return [id, kind, owner, String(events), mebibytes(bytes), minute(updatedAt), minute(expiresAt)];
+        return [
+          id,
+          kind,
+          accessWord(isPrivate),
+          owner,
+          String(events),
+          mebibytes(bytes),
+          minute(updatedAt),
+          minute(expiresAt),
+        ];
       });
-      const heads = ["ID", "KIND", "TOKEN", "EVENTS", "MIB", "UPDATED", "EXPIRES"];
+      const heads = ["ID", "KIND", "ACCESS", "TOKEN", "EVENTS", "MIB", "UPDATED", "EXPIRES"];
       const erasing = await countPendingErasures(queries);
       const notice = erasing > 0 ? `Still to be erased from the disk: ${plural(erasing, "deleted share")}.` : undefined;
       return { value: { shares, erasing }, text: table([heads, ...rows]), notice };

@@ -5,9 +5,14 @@ import { cannotRun, type TrecError } from "../base/errors.ts";
 export const STATUSES = {
   bad_request: 400,
   bad_token: 401,
+  bad_sign_in: 401,
+  not_member: 401,
   not_owner: 403,
+  members_only: 403,
+  cross_site: 403,
   no_such_share: 404,
   no_such_route: 404,
+  not_private: 409,
   too_large: 413,
   bad_encoding: 415,
   rate_limited: 429,
@@ -39,6 +44,12 @@ export const badToken = () =>
     'Ask its operator for one ("trec admin token add"), and keep it with "trec login".',
   );
 
-/** Unknown, deleted and expired shares get the same answer, so it does not reveal whether a share existed. */
+/** Unknown, deleted, expired and private shares get the same answer, so it does not reveal whether a share exists. */
 export const noSuchShare = () =>
-  refusal("no_such_share", "The server has no such share.", "Check the link. It may have been deleted, or expired.");
+  refusal("no_such_share", "The server has no such share.", "Check the link. It may be deleted, expired or private.");
+
+export const notPrivate = () =>
+  refusal("not_private", "The session is private, but its link is public.", 'Run "trec share --private" again.');
+
+export const membersOnly = () =>
+  refusal("members_only", "Every share on this server is private.", "Share it as private, or use another server.");

@@ -4,7 +4,8 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { badInput, cannotRun, errnoOf } from "../base/errors.ts";
-import { createListener } from "./http/app.ts";
+import { Access, type AccessOptions } from "./http/access.ts";
+import { createApp, createListener } from "./http/app.ts";
 import { Clients } from "./http/clients.ts";
 import { createBoundedServer } from "./http/connections.ts";
 import type { Services } from "./http/context.ts";
@@ -15,7 +16,7 @@ import type { Database } from "./store/database.ts";
 import { eraseDeleted } from "./store/eraser.ts";
 import { Store } from "./store/store.ts";
 
-interface ServerOptions extends Pick<Services, "publicUrl" | "log"> {
+interface ServerOptions extends AccessOptions, Pick<Services, "publicUrl" | "log"> {
   host: string;
   port: number;
   quotaBytes: number;
@@ -56,13 +57,14 @@ export async function startServer(database: Database, options: ServerOptions) {
   const logError = (error: unknown) => log({ error: (error as Error).message });
   const store = new Store(database, options.quotaBytes);
   const outbox = new Outbox((response) => clients.of(response.req));
-  const streams = new Streams(database.queries, outbox, logError);
+  const access = new Access(database.queries, clients, options);
+  const streams = new Streams(database.queries, access, outbox, logError);
   store.onChange = (share) => streams.wake(share);
   await database.listen((share) => streams.wake(share));
 
   const limiter = new Limiter(options.requestsPerMinute, clients);
-  const listener = createListener({ store, streams, outbox, limiter, clients, publicUrl, log });
-  const server = createBoundedServer(listener, clients);
+  const app = createApp({ database, store, access, streams, outbox, limiter, clients, publicUrl, log });
+  const server = createBoundedServer(createListener(app), clients);
   try {
     await once(server.listen({ host, port, backlog: 2048 }), "listening");
   } catch (error) {

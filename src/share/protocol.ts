@@ -5,6 +5,7 @@ import { hash } from "node:crypto";
 export { MAX_EVENT_BYTES } from "../publish/redact/cut.ts";
 
 export const API_PATH = "api/v1";
+export const SIGN_IN_PATH = "sign-in";
 export const DEFAULT_LISTEN = "127.0.0.1:7457";
 
 export const MAX_REQUEST_ENTRIES = 5000;
@@ -37,6 +38,8 @@ export interface ShareInfo {
   revision: number;
   /** Rises by one for each entry that is stored. */
   cursor: number;
+  /** Only members can read it. Absent from servers older than 0.4.0. */
+  private?: boolean;
   live: boolean;
   /** Why uploads are refused for lack of space, as a phrase for people. Absent from servers older than 0.3.0. */
   stuck?: string | null;
@@ -49,6 +52,13 @@ export interface ShareSettings {
   /** Null means that the share never expires. */
   expiresInMs?: number | null;
   live?: boolean;
+  /** A server older than 0.4.0 ignores this. */
+  private?: boolean;
+}
+
+/** A server older than 0.4.0 has no route for this, and no private shares. */
+export interface ServerInfo {
+  membersOnly: boolean;
 }
 
 export interface OpenRequest extends ShareSettings {
@@ -80,3 +90,7 @@ export function digestOf(line: Buffer): string {
 
 /** `base` is a server's URL with no trailing slash. */
 export const linkTo = (base: string, id: string) => `${base}/s/${id}`;
+
+export const signInLink = (base: string, code: string) => `${base}/${SIGN_IN_PATH}#${code}`;
+
+export const accessWord = (isPrivate: boolean | undefined) => (isPrivate ? "private" : "public");

@@ -249,6 +249,6 @@ test.skipIf(!DATABASES.includes("PostgreSQL"))(
 
     await call("DELETE", `/shares/${id}`);
     await expect.poll(() => stream.hasEnded, { timeout: 10_000 }).toBe(true);
-    await expect.poll(() => query(database, "select id from entries union select id from shares")).toEqual([]);
+    await expect.poll(() => query(database, "select id from entries union select id from hosted_shares")).toEqual([]);
   },
 );

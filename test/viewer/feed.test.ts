@@ -98,7 +98,7 @@ describe.skipIf(lacks("chromium"))("a long or growing trace", () => {
     expect(await page.getByRole("link", { name: "JSON" }).getAttribute("href")).toBe("trace.json");
     expect(await textsOf(page, ".status")).toEqual(["Live"]);
     await send({ status: "deleted" });
-    await expect.poll(() => textsOf(page, "h1")).toEqual(["This session is no longer shared"]);
+    await expect.poll(() => textsOf(page, "h1")).toEqual(["This session is private, or no longer shared"]);
     expect(`${await page.title()} ${await page.locator("#app").textContent()}`).not.toMatch(/cart/i);
   });
 });

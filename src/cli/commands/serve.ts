@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { badInput } from "../../base/errors.ts";
 import { ensureDeviceToken } from "../../home/config.ts";
+import { parseUserHeader } from "../../server/http/access.ts";
 import { Clients } from "../../server/http/clients.ts";
 import { parseListen, startServer } from "../../server/server.ts";
 import { DATABASE_FLAG, databaseLocation, describeDatabase, openDatabase } from "../../server/store/open.ts";
@@ -33,11 +35,21 @@ export default defineCommand({
       default: "private",
       help: 'Whose X-Forwarded-For to believe: addresses and CIDR ranges with commas between, "private" or "none"',
     },
+    membersOnly: { type: "boolean", help: "Make every share private" },
+    userHeader: {
+      type: "string",
+      value: "NAME",
+      help: "The header in which a sign-in proxy names a member. The proxy must be on loopback or listed in --trust-proxy",
+    },
   },
   examples: ["trec serve", "trec serve --database postgres:///trec --public-url https://trec.example.com"],
-  async run({ listen, quotaMb, rateLimit, trustProxy, ...input }, context) {
+  async run({ listen, quotaMb, rateLimit, trustProxy, membersOnly, ...input }, context) {
     const address = parseListen(listen);
     const clients = new Clients(trustProxy);
+    const userHeader = input.userHeader === undefined ? undefined : parseUserHeader(input.userHeader);
+    if (userHeader && trustProxy.trim().toLowerCase() === "none") {
+      throw badInput("usage", "--user-header needs a trusted proxy.", "Give the proxy's address in --trust-proxy.");
+    }
     const publicUrl = input.publicUrl === undefined ? undefined : serverBase(input.publicUrl);
     const location = databaseLocation(input.database);
     const signal = context.interruption();
@@ -52,7 +64,8 @@ export default defineCommand({
         process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), ...fields })}\n`);
       };
       const limits = { quotaBytes: quotaMb * 2 ** 20, requestsPerMinute: rateLimit };
-      const { url, close } = await startServer(database, { ...address, ...limits, clients, publicUrl, log });
+      const options = { ...address, ...limits, clients, membersOnly, userHeader, publicUrl, log };
+      const { url, close } = await startServer(database, options);
       if (isLoopback(url)) claimAddress(url);
       if (publicUrl) claimAddress(publicUrl);
       const stored = describeDatabase(location);

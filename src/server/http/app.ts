@@ -9,6 +9,7 @@ import { TrecError } from "../../base/errors.ts";
 import { API_PATH } from "../../share/protocol.ts";
 import { type RefusalCode, refusal, STATUSES } from "../refusal.ts";
 import type { Env, Exchange, Services } from "./context.ts";
+import { memberRoutes } from "./member-routes.ts";
 import { ownerRoutes } from "./owner-routes.ts";
 import { readerRoutes } from "./reader-routes.ts";
 
@@ -23,14 +24,16 @@ const HEADERS = new Map([
   ["Content-Security-Policy", "default-src 'none'"],
 ]);
 
-export function createListener(services: Services): RequestListener {
-  const { store, limiter, log } = services;
+export function createApp(services: Services): Hono<Env> {
+  const { store, access, limiter, log } = services;
+  // `Vary` is for a cache that has been told to ignore `no-store`.
+  const headers = new Map([...HEADERS, ["Vary", access.headers.join(", ")]]);
   const app = new Hono<Env>({ strict: true });
 
   app.use(async (c, next) => {
     const { incoming, outgoing } = c.env;
     const startedAt = performance.now();
-    outgoing.setHeaders(HEADERS);
+    outgoing.setHeaders(headers);
     await next();
     // Logs the route's pattern, because the path holds the share's secret id.
     const ms = Math.round(performance.now() - startedAt);
@@ -47,7 +50,7 @@ export function createListener(services: Services): RequestListener {
     limiter.admitVisitor(c.env.incoming);
     return next();
   });
-  app.get("/", (c) => c.text("This is a trec server. Shares are unlisted: you need the link to one.\n"));
+  app.route("/", memberRoutes(services));
   app.route("/", readerRoutes(services));
 
   const hint = "Check the address. If this is a newer trec than the server's, upgrade the server.";
@@ -59,6 +62,10 @@ export function createListener(services: Services): RequestListener {
     if (isRefusal) return refuse(c, error);
     return refuse(c, refusal("unavailable", "The server failed.", "Try again. Its log has the cause.", 1));
   });
+  return app;
+}
+
+export function createListener(app: Hono<Env>): RequestListener {
   return getRequestListener(async (request, env) => {
     const response = await app.fetch(request, env);
     // For HEAD, Hono copies the route's response, and the copy loses the "already sent" marker.
@@ -68,6 +75,7 @@ export function createListener(services: Services): RequestListener {
 
 function refuse(c: Exchange, { code, message, hint, details }: TrecError): Response {
   if (details?.retryAfterSeconds) c.header("Retry-After", String(details.retryAfterSeconds));
-  if (code === "bad_token") c.header("WWW-Authenticate", "Bearer");
-  return c.json({ error: { code, message, hint } }, STATUSES[code as RefusalCode]);
+  const status = STATUSES[code as RefusalCode];
+  if (status === 401) c.header("WWW-Authenticate", "Bearer");
+  return c.json({ error: { code, message, hint } }, status);
 }

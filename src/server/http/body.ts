@@ -3,6 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { createGunzip } from "node:zlib";
+import type * as z from "zod/mini";
 import { isObject, parseObject } from "../../base/json.ts";
 import { type FileLine, LineSplitter } from "../../files/lines.ts";
 import {
@@ -13,6 +14,7 @@ import {
   MAX_REQUEST_ENTRIES,
   META_ID,
 } from "../../share/protocol.ts";
+import { shapeProblem } from "../../trace/shapes.ts";
 import { badRequest, refusal } from "../refusal.ts";
 import type { NewEntry } from "../store/entries.ts";
 
@@ -60,12 +62,14 @@ function readBody(request: IncomingMessage, maxBytes: number, take: (chunk: Buff
   });
 }
 
-export async function readObject(request: IncomingMessage): Promise<Record<string, unknown>> {
+export async function readShaped<T>(request: IncomingMessage, shape: z.ZodMiniType<T>): Promise<T> {
   const chunks: Buffer[] = [];
   await readBody(request, MAX_JSON_BYTES, (chunk) => chunks.push(chunk));
   const value = parseObject(new TextDecoder().decode(Buffer.concat(chunks)));
   if (!value) throw badRequest("The body must be a JSON object.");
-  return value;
+  const problem = shapeProblem(shape, value);
+  if (problem) throw badRequest(`In the body, ${problem}.`);
+  return shape.parse(value);
 }
 
 /** Reads an upload: one entry a line. */

@@ -4,33 +4,49 @@ import type { IncomingMessage } from "node:http";
 import { BlockList, isIP, SocketAddress } from "node:net";
 import { badInput } from "../../base/errors.ts";
 
-const NAMED_RANGES = new Map([
-  ["private", ["127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1", "fc00::/7"]],
-  ["none", []],
-]);
+const LOOPBACK = ["127.0.0.0/8", "::1"];
+const PRIVATE_NETWORKS = [...LOOPBACK, "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"];
 
 const familyOf = (address: string) => (address.includes(":") ? "ipv6" : "ipv4");
 
+/** Reads the value of `--trust-proxy`, in which the word "private" stands for `privateRanges`. */
+function parseRanges(text: string, privateRanges: string[]): BlockList {
+  const named = new Map([
+    ["private", privateRanges],
+    ["none", []],
+  ]);
+  const ranges = new BlockList();
+  const items = text.split(",").map((item) => item.trim());
+  for (const range of items.flatMap((item) => named.get(item.toLowerCase()) ?? item)) {
+    const [, network = "", prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(range) ?? [];
+    const bits = isIP(network) === 4 ? 32 : 128;
+    if (!isIP(network) || Number(prefix) > bits) {
+      const hint = 'Give addresses or ranges, such as 127.0.0.1,10.1.0.0/16, or "private" or "none".';
+      throw badInput("usage", `--trust-proxy cannot take ${JSON.stringify(range)}.`, hint);
+    }
+    ranges.addSubnet(network, Number(prefix ?? bits), familyOf(network));
+  }
+  return ranges;
+}
+
 export class Clients {
-  readonly #proxies = new BlockList();
+  readonly #proxies: BlockList;
+  readonly #signInProxies: BlockList;
   readonly #known = new WeakMap<IncomingMessage, string>();
 
   /** `proxies` is the value of `--trust-proxy`: addresses, CIDR ranges and names of ranges, with commas between. */
   constructor(proxies = "private") {
-    const items = proxies.split(",").map((item) => item.trim());
-    for (const range of items.flatMap((item) => NAMED_RANGES.get(item.toLowerCase()) ?? item)) {
-      const [, network = "", prefix] = /^([^/]+)(?:\/(\d+))?$/.exec(range) ?? [];
-      const bits = isIP(network) === 4 ? 32 : 128;
-      if (!isIP(network) || Number(prefix) > bits) {
-        const hint = 'Give addresses or ranges, such as 127.0.0.1,10.1.0.0/16, or "private" or "none".';
-        throw badInput("usage", `--trust-proxy cannot take ${JSON.stringify(range)}.`, hint);
-      }
-      this.#proxies.addSubnet(network, Number(prefix ?? bits), familyOf(network));
-    }
+    this.#proxies = parseRanges(proxies, PRIVATE_NETWORKS);
+    this.#signInProxies = parseRanges(proxies, LOOPBACK);
   }
 
   isProxy(address: string): boolean {
     return this.#proxies.check(address, familyOf(address));
+  }
+
+  /** Whether a peer may say who the user is. A proxy on another machine must be listed: a private address is not enough. */
+  isSignInProxy(address: string): boolean {
+    return this.#signInProxies.check(address, familyOf(address));
   }
 
   /** The network that a request's limits count against. Cached, because a closed socket has no address. */

@@ -1,14 +1,18 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { badRequest } from "../refusal.ts";
+import type { Database } from "../store/database.ts";
 import type { Store } from "../store/store.ts";
+import type { Access } from "./access.ts";
 import type { Clients } from "./clients.ts";
 import type { Limiter } from "./limiter.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Streams } from "./streams.ts";
 
 export interface Services {
+  database: Database;
   store: Store;
+  access: Access;
   streams: Streams;
   outbox: Outbox;
   limiter: Limiter;

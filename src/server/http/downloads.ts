@@ -1,6 +1,6 @@
 /**
  * Sends a shared trace as a file, within limits for each client and share. An interrupted download never looks
- * complete. This is the only place where the server looks inside events.
+ * complete.
  */
 
 import { setImmediate } from "node:timers/promises";
@@ -14,7 +14,7 @@ import { traceMarkdown } from "../../viewer/export/markdown.ts";
 import { busy, refusal, slowDown } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
 import { readEvents, readMeta } from "../store/entries.ts";
-import { requireShare, type Share } from "../store/shares.ts";
+import type { Share } from "../store/shares.ts";
 import { type Exchange, type Services, shareId } from "./context.ts";
 import { Capacity, type CapacityLimit, clientLimit } from "./limiter.ts";
 
@@ -103,11 +103,11 @@ function memoryLimits(client: string, { bytes }: Share): CapacityLimit[] {
   ];
 }
 
-export function downloadRoute({ store: { queries }, outbox, clients }: Services) {
+export function downloadRoute({ store: { queries }, access, outbox, clients }: Services) {
   const [counts, memory] = [new Capacity(), new Capacity()];
   return async (c: Exchange): Promise<Response> => {
     const { incoming, outgoing } = c.env;
-    const share = await requireShare(queries, shareId(c));
+    const share = await access.requireReadable(incoming, shareId(c));
     const file = c.req.param("file") ?? "";
     const type = share.kind === "trace" && CONTENT_TYPES.get(file);
     if (!type) return c.notFound();
@@ -125,7 +125,8 @@ export function downloadRoute({ store: { queries }, outbox, clients }: Services)
       };
       for await (const piece of pieces) {
         // Erasing starts only once the share is deleted. So if the share still exists, this piece is complete.
-        await requireShare(queries, share.id);
+        // This also ends the download of a reader who may no longer read the share.
+        await access.requireReadable(incoming, share.id);
         if (!outgoing.headersSent) outgoing.writeHead(200, headers);
         if (c.req.method === "HEAD" || outgoing.destroyed) break;
         await outbox.write(outgoing, piece);

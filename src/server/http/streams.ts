@@ -9,7 +9,9 @@ import { PING_MS } from "../../viewer/feed.ts";
 import { busy } from "../refusal.ts";
 import type { Queries } from "../store/database.ts";
 import { type ReadPosition, readChanges } from "../store/entries.ts";
+import { findFormerMembers, type Member } from "../store/members.ts";
 import { findShare, isLive, type Share } from "../store/shares.ts";
+import type { Access } from "./access.ts";
 import { Capacity, clientLimit } from "./limiter.ts";
 import type { Outbox } from "./outbox.ts";
 
@@ -17,9 +19,17 @@ const MAX_READERS = 10_000;
 const MAX_BY_CLIENT = 1000;
 /** Polling finds changes whose notification is lost, as all are behind a pooler in transaction mode. */
 const POLL_MS = 1000;
+/** Only a sign-in proxy knows whether its user is still a member, so their stream must pass it again this often. */
+const PROXY_LEASE_MS = 60_000;
+
+/** A reader who may no longer read a share is told the same as when it is deleted. */
+const DELETED = "event: deleted\ndata: {}\n\n";
+const RECONNECT = "event: reconnect\ndata: {}\n\n";
 
 interface Subscriber extends ReadPosition {
   response: ServerResponse;
+  member: Member | undefined;
+  openedAt: number;
   /** The share's `statusOf` in the last message to this reader. */
   status?: string;
   /** The socket's buffer was full at the last ping. */
@@ -42,6 +52,7 @@ const versionOf = (share: Share) => `${share.cursor} ${share.updated_at} ${share
 
 export class Streams {
   readonly #queries: Queries;
+  readonly #access: Access;
   readonly #outbox: Outbox;
   readonly #onError: (error: unknown) => void;
   readonly #channels = new Map<number, Channel>();
@@ -51,13 +62,15 @@ export class Streams {
   #isPolling = false;
   #isClosed = false;
 
-  constructor(queries: Queries, outbox: Outbox, onError: (error: unknown) => void) {
+  constructor(queries: Queries, access: Access, outbox: Outbox, onError: (error: unknown) => void) {
     this.#queries = queries;
+    this.#access = access;
     this.#outbox = outbox;
     this.#onError = onError;
   }
 
-  add({ id, number }: Share, progress: ReadPosition, response: ServerResponse, client: string): void {
+  add({ id, number }: Share, subscriber: Omit<Subscriber, "openedAt">, client: string): void {
+    const { response } = subscriber;
     const isFull = () => busy("The server takes no more streams now.");
     if (this.#isClosed) throw isFull();
     if (response.destroyed) return;
@@ -66,7 +79,7 @@ export class Streams {
       { holder: "all", max: MAX_READERS, refuse: isFull },
     ]);
     const channel = this.#channels.get(number) ?? { id, readers: new Set(), state: "idle" };
-    const reader = { response, ...progress };
+    const reader = { ...subscriber, openedAt: Date.now() };
     this.#channels.set(number, channel);
     channel.readers.add(reader);
     response.on("drain", () => this.wake(number));
@@ -95,7 +108,7 @@ export class Streams {
     this.#isClosed = true;
     clearInterval(this.#pinger);
     clearInterval(this.#poller);
-    for (const channel of this.#channels.values()) end(channel);
+    for (const channel of this.#channels.values()) end(channel.readers);
   }
 
   async #run(channel: Channel): Promise<void> {
@@ -108,7 +121,7 @@ export class Streams {
       } while (channel.state !== "sending" && channel.readers.size > 0);
     } catch (error) {
       this.#onError(error);
-      end(channel);
+      end(channel.readers);
     }
     channel.state = "idle";
   }
@@ -117,7 +130,8 @@ export class Streams {
     // Copied first: a reader who joins during the query may have a cursor past the share that it returns.
     const present = [...channel.readers];
     const share = await findShare(this.#queries, channel.id);
-    if (!share) return end(channel, "event: deleted\ndata: {}\n\n");
+    if (!share) return end(channel.readers, DELETED);
+    if (this.#access.isPrivate(share)) await this.#keepOnlyMembers(present);
     const [live, status] = [isLive(share), statusOf(share)];
     channel.version = versionOf(share);
     const waitMs = Math.min(share.expires_at ?? Infinity, live ? share.live_until : Infinity) - Date.now();
@@ -127,7 +141,8 @@ export class Streams {
     const behind = new Map<string, [Subscriber, ...Subscriber[]]>();
     for (const reader of present) {
       const { response, cursor, tag } = reader;
-      if (response.writableNeedDrain || (cursor === share.cursor && reader.status === status)) continue;
+      if (response.writableEnded || response.writableNeedDrain) continue;
+      if (cursor === share.cursor && reader.status === status) continue;
       const key = `${cursor} ${tag}`;
       if (!behind.get(key)?.push(reader)) behind.set(key, [reader]);
     }
@@ -143,15 +158,34 @@ export class Streams {
     }
   }
 
-  /** Wakes the channels whose share has changed, with one query for all of them. */
+  /** Ends the streams of those readers of private shares who are not members now. */
+  async #keepOnlyMembers(readers: Subscriber[]): Promise<void> {
+    const members = readers.flatMap(({ member }) => member ?? []);
+    const former = await findFormerMembers(this.#queries, members);
+    for (const reader of readers) {
+      const { member, openedAt } = reader;
+      if (!member || former.has(member)) end([reader], DELETED);
+      else if (!member.tokenId && Date.now() - openedAt > PROXY_LEASE_MS) end([reader], RECONNECT);
+    }
+  }
+
+  /** Wakes the channels whose share has changed, with one query for all of them, and looks for revoked members. */
   async #poll(): Promise<void> {
     if (this.#isPolling || this.#channels.size === 0) return;
     this.#isPolling = true;
     try {
       const numbers = [...this.#channels.keys()];
-      const shares = await this.#queries.selectFrom("shares").selectAll().where("number", "in", numbers).execute();
+      const shares = await this.#queries
+        .selectFrom("hosted_shares")
+        .selectAll()
+        .where("number", "in", numbers)
+        .execute();
       const versions = new Map(shares.map((share) => [share.number, versionOf(share)]));
       for (const number of numbers) if (versions.get(number) !== this.#channels.get(number)?.version) this.wake(number);
+      const privateShares = shares.filter((share) => this.#access.isPrivate(share));
+      await this.#keepOnlyMembers(
+        privateShares.flatMap(({ number }) => [...(this.#channels.get(number)?.readers ?? [])]),
+      );
     } catch {
       // Each channel then runs its own query, and ends its streams if that fails too.
       this.wake();
@@ -173,6 +207,6 @@ export class Streams {
   }
 }
 
-function end({ readers }: Channel, lastMessage = ""): void {
+function end(readers: Iterable<Subscriber>, lastMessage = ""): void {
   for (const { response } of readers) if (!response.writableEnded) response.end(lastMessage);
 }

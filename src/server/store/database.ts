@@ -15,7 +15,9 @@ export interface Tables {
     used_at: number | null;
     revoked_at: number | null;
   };
-  shares: {
+  /** See members.ts. */
+  sign_ins: { hash: string; token_id: string; stage: "link" | "browser"; expires_at: number };
+  hosted_shares: {
     /** The key that other tables refer to. Unlike `id`, it is small and not secret. */
     number: Generated<number>;
     id: string;
@@ -32,6 +34,7 @@ export interface Tables {
     expires_at: number | null;
     /** Why its uploads are refused, as a phrase for people. */
     stuck: string | null;
+    is_private: 0 | 1;
   };
   entries: {
     /** Null in the empty row that SQLite keeps of a discarded entry. */

@@ -1,9 +1,10 @@
 /** Writes and reads a share's entries: its events, its metadata and the removals of events. */
 
 import { randomBytes } from "node:crypto";
-import { expressionBuilder } from "kysely";
+import { expressionBuilder, type SqlBool, sql } from "kysely";
 import { type DigestPage, META_ID } from "../../share/protocol.ts";
 import type { Database, Queries, Tables } from "./database.ts";
+import { MAY_BE_PROMPT_OR_TITLE } from "./migrations.ts";
 import { isLive, type Share } from "./shares.ts";
 
 export type NewEntry = Pick<Tables["entries"], "id" | "type" | "digest" | "bytes" | "body">;
@@ -12,6 +13,8 @@ export interface Upload {
   revision: number;
   /** Their ids are distinct. */
   entries: NewEntry[];
+  /** Refuse it unless the share is private. */
+  mustBePrivate?: boolean;
 }
 
 /** What a row and its indexes cost beside the body, so that tiny entries count against the quota too. */
@@ -98,17 +101,18 @@ async function uploadTagAt(queries: Queries, share: number, cursor: number): Pro
   return (await earlier.orderBy("position", "desc").limit(1).executeTakeFirst())?.mark ?? "";
 }
 
-/** The next entries in the order of one column, up to about 1 MiB, and the value of that column where they end. */
+/** The next of `entries` in the order of one column, up to about 1 MiB, and the value of that column where they end. */
 async function readPage<Key extends string | number>(
-  queries: Queries,
-  share: Share,
+  entries: ReturnType<typeof entriesOf>,
   by: "id" | "position",
   after: Key,
+  lastPosition = Number.POSITIVE_INFINITY,
 ) {
-  const next = entriesOf(queries, share).where(by, ">", after).orderBy(by);
+  const next = entries.where(by, ">", after).orderBy(by);
   let end = after;
   let total = 0;
   for (const row of await next.select(["id", "position", "bytes"]).limit(PAGE_ENTRIES).execute()) {
+    if (row.position > lastPosition) break;
     end = row[by] as Key;
     total += row.bytes;
     if (total >= PAGE_BYTES) break;
@@ -129,7 +133,8 @@ export async function readChanges(queries: Queries, share: Share, { cursor, tag 
   const reset =
     cursor > share.cursor || (tag !== undefined && tag !== (await uploadTagAt(queries, share.number, cursor)));
   const after = reset ? 0 : cursor;
-  const { rows, end } = await readPage(queries, share, "position", after);
+  // A later entry may have been stored after the share became private, or after the reader's token was revoked.
+  const { rows, end } = await readPage(entriesOf(queries, share), "position", after, share.cursor);
   const state = {
     cursor: end,
     mark: await uploadTagAt(queries, share.number, end),
@@ -156,14 +161,29 @@ export async function readMeta(queries: Queries, share: Share): Promise<Record<s
   return row ? JSON.parse(row.body).meta : {};
 }
 
+const eventBodies = (rows: Pick<NewEntry, "type" | "body">[]) =>
+  rows.filter(({ type }) => type === "event").map(({ body }) => body);
+
+/** The bodies of the first page of prompts and titles, with a few other events among them. */
+export async function readPromptsAndTitles(queries: Queries, share: Share): Promise<string[]> {
+  const indexed = entriesOf(queries, share).where(sql.raw<SqlBool>(MAY_BE_PROMPT_OR_TITLE));
+  return eventBodies((await readPage(indexed, "id", "")).rows);
+}
+
+/** One body, or none. */
+export async function readFirstEvent(queries: Queries, share: Share): Promise<string[]> {
+  const events = entriesOf(queries, share).select(["type", "body"]).where("type", "=", "event");
+  return eventBodies(await events.orderBy("id").limit(1).execute());
+}
+
 /**
  * Yields `pack` of each page of event bodies, in the order of their ids. `read` is a separate function so that the
  * rows, which are several times larger, can be freed while the caller waits.
  */
 export async function* readEvents<T>(queries: Queries, share: Share, pack: (bodies: string[]) => T): AsyncGenerator<T> {
   const read = async (after: string) => {
-    const { rows, end } = await readPage(queries, share, "id", after);
-    return { end, packed: pack(rows.filter(({ type }) => type === "event").map(({ body }) => body)) };
+    const { rows, end } = await readPage(entriesOf(queries, share), "id", after);
+    return { end, packed: pack(eventBodies(rows)) };
   };
   for (let after = ""; ; ) {
     const { end, packed } = await read(after);

@@ -4,6 +4,14 @@ import { sql } from "kysely";
 import { badInput } from "../../base/errors.ts";
 import type { Database } from "./database.ts";
 
+/**
+ * The condition of an index, which a query must repeat exactly in order to use it. It holds for prompts and titles,
+ * and for the rare event with such a `kind` nested in it. Only an event's start is read, which has room for the longest id.
+ */
+export const MAY_BE_PROMPT_OR_TITLE = `(${["prompt", "title"]
+  .map((kind) => `replace(substr(body, 1, 640), ' ', '') like '%"kind":"${kind}"%'`)
+  .join(" or ")})`;
+
 const STEPS: ((dialect: Database["dialect"]) => string[])[] = [
   ({ serialKey, bytewiseText }) => [
     `create table tokens (
@@ -27,6 +35,16 @@ const STEPS: ((dialect: Database["dialect"]) => string[])[] = [
     "create table erasures (share bigint primary key, cursor bigint not null)",
     "create index erasures_by_cursor on erasures (cursor)",
     ...(keepsEmptyRows ? ["create table empty_rows (bytes bigint not null)", "insert into empty_rows values (0)"] : []),
+  ],
+  () => [
+    // An older replica that is still running would show private shares to anyone. With the new name, its queries fail.
+    "alter table shares rename to hosted_shares",
+    "alter table hosted_shares add column is_private integer not null default 0",
+    `create table sign_ins (
+      hash text primary key, token_id text not null references tokens (id), stage text not null,
+      expires_at bigint not null)`,
+    "create index sign_ins_by_token on sign_ins (token_id)",
+    `create index prompts_and_titles on entries (share, id) where ${MAY_BE_PROMPT_OR_TITLE}`,
   ],
 ];
 

@@ -6,7 +6,7 @@ import { noSuchShare, refusal } from "../refusal.ts";
 import type { Queries, Tables } from "./database.ts";
 import { isoTime, isoTimeOrNull } from "./tokens.ts";
 
-export type Share = Selectable<Tables["shares"]>;
+export type Share = Selectable<Tables["hosted_shares"]>;
 
 export const hasExpired = (share: Share) => share.expires_at !== null && share.expires_at <= Date.now();
 
@@ -14,7 +14,7 @@ export const isLive = (share: Share) => share.live_until > Date.now();
 
 export async function findShare(queries: Queries, id: string): Promise<Share | undefined> {
   if (!SHARE_ID.test(id)) return undefined;
-  const share = await queries.selectFrom("shares").selectAll().where("id", "=", id).executeTakeFirst();
+  const share = await queries.selectFrom("hosted_shares").selectAll().where("id", "=", id).executeTakeFirst();
   return share && !hasExpired(share) ? share : undefined;
 }
 
@@ -27,15 +27,16 @@ export async function requireShare(queries: Queries, id: string, owner?: string)
 
 /** Newest first. */
 export async function listShares(queries: Queries, filter: { owner?: string; key?: string } = {}): Promise<Share[]> {
-  let query = queries.selectFrom("shares").selectAll().orderBy("number", "desc");
+  let query = queries.selectFrom("hosted_shares").selectAll().orderBy("number", "desc");
   if (filter.owner !== undefined) query = query.where("token_id", "=", filter.owner);
   if (filter.key !== undefined) query = query.where("key", "=", filter.key);
   return (await query.execute()).filter((share) => !hasExpired(share));
 }
 
-export function describeShare(share: Share): ShareInfo {
+export function describeShare(share: Share): ShareInfo & { private: boolean } {
   const { id, kind, key, events, bytes, revision, cursor, stuck } = share;
   const times = { createdAt: isoTime(share.created_at), updatedAt: isoTime(share.updated_at) };
   const expiresAt = isoTimeOrNull(share.expires_at);
-  return { id, kind, key, events, bytes, revision, cursor, live: isLive(share), stuck, ...times, expiresAt };
+  const state = { private: share.is_private === 1, live: isLive(share), stuck };
+  return { id, kind, key, events, bytes, revision, cursor, ...state, ...times, expiresAt };
 }

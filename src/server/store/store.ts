@@ -5,7 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import { errnoOf } from "../../base/errors.ts";
 import { totalBytes } from "../../base/iterables.ts";
 import { LIVE_LEASE_MS, type OpenRequest, type ShareSettings, type UploadReply } from "../../share/protocol.ts";
-import { badToken, refusal } from "../refusal.ts";
+import { badToken, notPrivate, refusal } from "../refusal.ts";
 import type { Database, Queries } from "./database.ts";
 import { putEntries, type Upload } from "./entries.ts";
 import { hasExpired, requireShare, type Share } from "./shares.ts";
@@ -46,7 +46,11 @@ export class Store {
   open(owner: string, { kind, key, supersedes, ...settings }: OpenRequest): Promise<Share> {
     return this.#changeShare(async (transaction) => {
       const usedBytes = await lockToken(transaction, owner);
-      const keyed = transaction.selectFrom("shares").selectAll().where("token_id", "=", owner).where("key", "=", key);
+      const keyed = transaction
+        .selectFrom("hosted_shares")
+        .selectAll()
+        .where("token_id", "=", owner)
+        .where("key", "=", key);
       const holder = await keyed.where("kind", "=", kind).executeTakeFirst();
       if (holder && holder.id !== supersedes && !hasExpired(holder)) {
         return this.#save(transaction, withSettings(holder, settings), holder);
@@ -56,8 +60,10 @@ export class Store {
       this.#database.checkRoom(SHARE_BYTES, false);
       const counts = { events: 0, bytes: 0, revision: 0, cursor: 0, live_until: 0 };
       const times = { created_at: Date.now(), updated_at: Date.now() };
-      const row = { id: newShareId(), token_id: owner, kind, key, ...counts, ...times };
-      const made = await transaction.insertInto("shares").values(row).returningAll().executeTakeFirstOrThrow();
+      // A share that takes the key of a private one is private too, unless the request says otherwise.
+      const is_private = holder?.is_private ?? 0;
+      const row = { id: newShareId(), token_id: owner, kind, key, is_private, ...counts, ...times };
+      const made = await transaction.insertInto("hosted_shares").values(row).returningAll().executeTakeFirstOrThrow();
       return this.#save(transaction, withSettings({ ...made, bytes: SHARE_BYTES }, settings), made);
     });
   }
@@ -74,6 +80,7 @@ export class Store {
     const storing = this.#database.transaction(async (transaction) => {
       const usedBytes = await lockToken(transaction, owner);
       const before = await requireShare(transaction, id, owner);
+      if (upload.mustBePrivate && !before.is_private) throw notPrivate();
       const share = { ...before, updated_at: Date.now() };
       const outcome = await putEntries(this.#database, transaction, share, upload);
       const isCorrection = outcome.added === 0;
@@ -118,7 +125,11 @@ export class Store {
   }
 
   async deleteExpired(signal?: AbortSignal): Promise<void> {
-    const expired = await this.queries.selectFrom("shares").selectAll().where("expires_at", "<=", Date.now()).execute();
+    const expired = await this.queries
+      .selectFrom("hosted_shares")
+      .selectAll()
+      .where("expires_at", "<=", Date.now())
+      .execute();
     for (const share of expired) {
       if (signal?.aborted) return;
       await this.#remove(share);
@@ -131,7 +142,7 @@ export class Store {
   async #remove({ number, token_id }: Share): Promise<void> {
     await this.#database.transaction(async (transaction) => {
       await addBytes(transaction, token_id, 0);
-      const deleting = transaction.deleteFrom("shares").where("number", "=", number);
+      const deleting = transaction.deleteFrom("hosted_shares").where("number", "=", number);
       const share = await deleting.returning(["bytes", "cursor"]).executeTakeFirst();
       if (!share) return;
       await addBytes(transaction, token_id, -share.bytes);
@@ -144,7 +155,7 @@ export class Store {
 
   async #save(transaction: Queries, share: Share, before: Share): Promise<Share> {
     const { number, id, token_id, kind, created_at, ...changing } = share;
-    await transaction.updateTable("shares").set(changing).where("number", "=", number).execute();
+    await transaction.updateTable("hosted_shares").set(changing).where("number", "=", number).execute();
     if (share.bytes !== before.bytes) await addBytes(transaction, token_id, share.bytes - before.bytes);
     await this.#database.announce(transaction, number);
     return share;
@@ -154,7 +165,7 @@ export class Store {
     const excess = bytes - this.#quotaBytes * allowance;
     if (excess <= 0) return;
     // An expired share is still in the token's sum until it is deleted.
-    const owned = transaction.selectFrom("shares").select("bytes").where("token_id", "=", owner);
+    const owned = transaction.selectFrom("hosted_shares").select("bytes").where("token_id", "=", owner);
     const expired = await owned.where("expires_at", "<=", Date.now()).execute();
     if (excess <= totalBytes(expired)) return;
     const message = `This token's shares would pass its quota of ${this.#quotaBytes / 2 ** 20} MiB.`;
@@ -163,10 +174,11 @@ export class Store {
   }
 }
 
-function withSettings(share: Share, { expiresInMs, live }: ShareSettings): Share {
+function withSettings(share: Share, { expiresInMs, live, private: isPrivate }: ShareSettings): Share {
   const changed = { ...share };
   if (expiresInMs !== undefined) changed.expires_at = expiresInMs === null ? null : Date.now() + expiresInMs;
   if (live !== undefined) changed.live_until = live ? Date.now() + LIVE_LEASE_MS : 0;
+  if (isPrivate !== undefined) changed.is_private = isPrivate ? 1 : 0;
   return changed;
 }
 

@@ -1,4 +1,4 @@
-/** Who may upload. Only a token's hash is kept: tokens are long and random, so a fast hash is enough. */
+/** The members' tokens. Only a token's hash is kept: tokens are long and random, so a fast hash is enough. */
 
 import { hash, randomBytes } from "node:crypto";
 import { badInput, cannotRun } from "../../base/errors.ts";
@@ -7,7 +7,7 @@ import type { Queries } from "./database.ts";
 export const isoTime = (ms: number) => new Date(ms).toISOString();
 export const isoTimeOrNull = (ms: number | null) => (ms === null ? null : isoTime(ms));
 
-const hashOf = (token: string) => hash("sha256", token);
+export const hashOf = (token: string) => hash("sha256", token);
 
 /** Adds a token and returns its id. A known token is left unchanged, so a revoked one stays revoked. */
 export async function enrolToken(queries: Queries, token: string, name: string): Promise<string> {
@@ -20,9 +20,9 @@ export async function enrolToken(queries: Queries, token: string, name: string):
   return (await queries.selectFrom("tokens").select("id").where("hash", "=", row.hash).executeTakeFirstOrThrow()).id;
 }
 
-export async function identifyToken(queries: Queries, token: string): Promise<string | undefined> {
-  const inForce = queries.selectFrom("tokens").select("id").where("revoked_at", "is", null);
-  return (await inForce.where("hash", "=", hashOf(token)).executeTakeFirst())?.id;
+export function identifyToken(queries: Queries, token: string): Promise<{ tokenId: string; name: string } | undefined> {
+  const inForce = queries.selectFrom("tokens").select(["id as tokenId", "name"]).where("revoked_at", "is", null);
+  return inForce.where("hash", "=", hashOf(token)).executeTakeFirst();
 }
 
 export async function listTokens(queries: Queries) {

@@ -43,7 +43,7 @@ async function followShare(update: (update: FeedUpdate) => void): Promise<void> 
     update({ ...news, stuck, status: more ? undefined : live ? "live" : "ended" });
   }
 
-  /** Returns false if the share is gone. */
+  /** Returns false if the share is gone, or this reader may not read it. */
   async function catchUp(): Promise<boolean> {
     for (let more = true; more; ) {
       const response = await fetch(`${API}/changes?${progress}`, { signal: AbortSignal.timeout(120_000) });
@@ -57,7 +57,7 @@ async function followShare(update: (update: FeedUpdate) => void): Promise<void> 
     return true;
   }
 
-  /** Resolves when the share is deleted or the tab is hidden, and rejects when the stream breaks or falls silent. */
+  /** Resolves when the server ends the stream or the tab is hidden, and rejects when the stream breaks or falls silent. */
   function listen(): Promise<unknown> {
     const source = new EventSource(`${API}/stream?${progress}`);
     const done = new AbortController();
@@ -71,6 +71,7 @@ async function followShare(update: (update: FeedUpdate) => void): Promise<void> 
       source.addEventListener("ping", heard);
       source.addEventListener("error", reject);
       source.addEventListener("deleted", resolve);
+      source.addEventListener("reconnect", resolve);
       source.addEventListener("message", ({ data }) => {
         heard();
         retryMs = FIRST_RETRY_MS;

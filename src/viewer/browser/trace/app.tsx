@@ -86,8 +86,11 @@ export class App extends Component<{ view: ViewState }, { isMenuOpen: boolean; t
     if (status === "deleted") {
       return (
         <main class="gone">
-          <h1>This session is no longer shared</h1>
-          <p role="alert">It was deleted, or its link has expired.</p>
+          <h1>This session is private, or no longer shared</h1>
+          <p role="alert">
+            It may have been deleted, or have expired. If it is private, <a href="../">sign in</a> and open the link
+            again.
+          </p>
         </main>
       );
     }
