@@ -1,4 +1,4 @@
-/** The owner's client of the server. Every call is idempotent, so it is retried after a transient failure. */
+/** The owner's client of the server. Every call is safe to repeat, so it is retried after a transient failure. */
 
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
@@ -7,9 +7,11 @@ import {
   type DigestPage,
   linkTo,
   type OpenRequest,
+  type ServerInfo,
   SHARE_ID,
   type ShareInfo,
   type ShareSettings,
+  signInLink,
   type UploadReply,
 } from "./protocol.ts";
 import { type ApiCall, request } from "./request.ts";
@@ -19,16 +21,20 @@ interface ClientOptions {
   signal?: AbortSignal;
   /** How long to keep repeating one call. */
   patienceMs?: number;
+  /** Asked before each upload. While it is true, only a private share can take one. */
+  isPrivate?(): boolean;
   onRetry?(error: TrecError, waitMs: number): void;
 }
 
 /** How long to retry a server that has never answered. It is most likely not running, so this is short. */
 const FIRST_CONTACT_MS = 1000;
 
+const LINK = z.optional(z.string().check(z.regex(/^https?:\/\/[!-~]+$/)));
 /** The fields of a reply that the client uses. They are checked because an id names a file, and a link is printed. */
 const SHARE = z.looseObject({
   id: z.string().check(z.regex(SHARE_ID)),
-  url: z.optional(z.string().check(z.regex(/^https?:\/\/[!-~]+$/))),
+  url: LINK,
+  private: z.optional(z.boolean()),
   key: z.nullable(z.string()),
   events: z.int(),
   revision: z.int(),
@@ -45,12 +51,24 @@ const DIGESTS = z.object({
 });
 const CHANGES = z.object({ entries: z.array(z.looseObject({})), cursor: z.int(), more: z.boolean() });
 const UPLOADED = z.object({ stored: z.int(), stale: z.int(), cursor: z.int() });
+const SERVER = z.object({ membersOnly: z.boolean() });
+const SIGN_IN = z.object({ code: z.string().check(z.regex(/^\w+$/)), url: LINK, expiresAt: z.string() });
 const DELETED = z.object({ deleted: z.literal(true) });
 
 /** The wait before a retry. It doubles from 100 ms to 10 s, with jitter, and is at least the server's `Retry-After`. */
 export function backOffMs(failures: number, error: TrecError): number {
   const ownMs = Math.min(100 * 2 ** failures, 10_000) * (0.5 + Math.random() / 2);
   return Math.ceil(Math.max(ownMs, Math.min(Number(error.details?.retryAfterMs ?? 0), 3_600_000)));
+}
+
+export function noPrivateShares({ server }: ServerTarget): TrecError {
+  const message = `This session is private, and ${server} is too old for private shares.`;
+  const hint = "Ask its operator to upgrade trec, or add --public. Any link that the session has there is public.";
+  return cannotRun("no_private_shares", message, hint);
+}
+
+function ignoreMissingRoute(error: unknown): undefined {
+  if (errnoOf(error) !== "no_such_route") throw error;
 }
 
 export class ShareClient {
@@ -70,6 +88,18 @@ export class ShareClient {
   /** Where the share is, as receipts and lists give it. */
   placeOf(share: ShareInfo) {
     return { id: share.id, url: this.linkOf(share), server: this.target.server };
+  }
+
+  /** Undefined if the server is too old to have private shares. */
+  serverInfo(): Promise<ServerInfo | undefined> {
+    return this.#call<ServerInfo>({ method: "GET", path: "/server" }, SERVER).catch(ignoreMissingRoute);
+  }
+
+  /** A one-time link that signs a browser in. Undefined if the server is too old to have members. */
+  async newSignInLink(): Promise<{ url: string; expiresAt: string } | undefined> {
+    const call = { method: "POST", path: "/sign-in-links" } as const;
+    const link = await this.#call<z.infer<typeof SIGN_IN>>(call, SIGN_IN).catch(ignoreMissingRoute);
+    return link && { url: link.url ?? signInLink(this.target.server, link.code), expiresAt: link.expiresAt };
   }
 
   async list(key?: string): Promise<ShareInfo[]> {
@@ -104,8 +134,15 @@ export class ShareClient {
       yield* page.entries;
   }
 
-  upload(id: string, revision: number, body: Buffer): Promise<UploadReply> {
-    return this.#call({ method: "POST", path: `/shares/${id}/entries?revision=${revision}`, body }, UPLOADED);
+  async upload(id: string, revision: number, body: Buffer): Promise<UploadReply> {
+    // An older server would ignore a parameter, but it refuses a route that it does not know.
+    const isPrivate = this.#options.isPrivate?.();
+    const path = `/shares/${id}/entries${isPrivate ? "/private" : ""}?revision=${revision}`;
+    try {
+      return await this.#call({ method: "POST", path, body }, UPLOADED);
+    } catch (error) {
+      throw isPrivate && errnoOf(error) === "no_such_route" ? noPrivateShares(this.target) : error;
+    }
   }
 
   async delete(id: string): Promise<void> {

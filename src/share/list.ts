@@ -15,6 +15,8 @@ interface ListedShare extends Pick<Receipt, "id" | "url" | "server" | "kind"> {
   state: "live" | "stuck" | "shared" | "unknown";
   /** Why it is stuck. */
   stuck?: string;
+  /** Null if its server could not be asked. */
+  private: boolean | null;
   events: number | null;
   updatedAt: string;
   expiresAt: string | null;
@@ -60,7 +62,18 @@ async function askServer(target: ServerTarget, receipts: Receipt[]): Promise<Lis
     unlisted.delete(id);
     const stuck = share.live ? (share.stuck ?? uploaderTrouble(sessionId, id)) : undefined;
     const state = stuck ? "stuck" : share.live ? "live" : "shared";
-    return { ...client.placeOf(share), kind, sessionId, state, stuck, events, updatedAt, expiresAt };
+    const isPrivate = share.private ?? false;
+    return {
+      ...client.placeOf(share),
+      kind,
+      sessionId,
+      state,
+      stuck,
+      private: isPrivate,
+      events,
+      updatedAt,
+      expiresAt,
+    };
   });
   // A receipt that the server did not list is of a deleted share, or of one made with another token.
   const rest = unlisted.values();
@@ -81,5 +94,6 @@ function uploaderTrouble(sessionId: string | null, id: string): string | undefin
 }
 
 function unconfirmed({ id, url, server, kind, sessionId, sharedAt }: Receipt): ListedShare {
-  return { id, url, server, kind, sessionId, state: "unknown", events: null, updatedAt: sharedAt, expiresAt: null };
+  const unknown = { state: "unknown", private: null, events: null, expiresAt: null } as const;
+  return { id, url, server, kind, sessionId, ...unknown, updatedAt: sharedAt };
 }

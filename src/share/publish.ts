@@ -7,6 +7,7 @@ import type { ShareClient } from "./client.ts";
 import { isPresentShare, runningUploader, startUploader, stopUploader } from "./live/uploader.ts";
 import { type LocalShare, localLines } from "./local.ts";
 import { type Delta, Mirror, metaLine } from "./mirror.ts";
+import { openShare, openToMakePublic } from "./privacy.ts";
 import type { ShareInfo, ShareKind } from "./protocol.ts";
 import { otherLinksOf, removeReceipt, showLink, writeReceipt } from "./receipts.ts";
 
@@ -16,6 +17,8 @@ interface PublishOptions {
   supersedes?: string;
   /** Start the session's uploader afterwards. */
   isLive: boolean;
+  /** For `--public`. */
+  makesPublic: boolean;
   /** The user has just taken something out or put it back, which a running uploader does not know yet. */
   hasNewChoices: boolean;
   /** Undefined keeps what the share has. */
@@ -30,6 +33,8 @@ export interface Published extends Delta {
   /** The link is one that an earlier `share` gave. */
   reused: boolean;
   expiresAt: string | null;
+  /** Only the server's members can read it. */
+  private: boolean;
   live: boolean;
   /** The session was live on another link, which is no longer updated. */
   stoppedEarlier: boolean;
@@ -43,7 +48,9 @@ export async function publish(client: ShareClient, local: LocalShare, options: P
   // Refuses a header that is too large, before there is a share.
   metaLine(local.header, local.skipped);
   const { kind, supersedes, expiresInMs } = options;
-  const share = await client.open({ kind, key: sessionFileName(local.header.sessionId), supersedes, expiresInMs });
+  const { sessionId } = local.header;
+  const open = options.makesPublic ? openToMakePublic : openShare;
+  const share = await open(client, sessionId, { kind, key: sessionFileName(sessionId), supersedes, expiresInMs });
   try {
     return await upload(client, share, local, options);
   } catch (error) {
@@ -83,6 +90,8 @@ async function upload(client: ShareClient, share: ShareInfo, local: LocalShare, 
   mirror.onProgress = options.onProgress;
   // A running uploader may have newer events and know more secrets than the local files, so only add to its share.
   await (keepsUploader ? mirror.add(localLines(local)) : mirror.replace(() => localLines(local)));
+  // Only now, because the upload may have taken out events that only members were meant to see.
+  if (options.makesPublic && share.private) share.private = (await client.change(share.id, { private: false })).private;
 
   // Written before the uploader starts, so that another `share` can tell which link that uploader serves.
   showLink(client, share, sessionId, { pid: runningUploader(sessionId) });
@@ -102,5 +111,6 @@ function keepReceipt(client: ShareClient, share: ShareInfo, sessionId: string): 
 function describe(client: ShareClient, share: ShareInfo, sessionId: string, pid: number | undefined) {
   const { id, expiresAt, cursor } = share;
   const otherLinks = otherLinksOf(sessionId, id).map(({ url }) => url);
-  return { ...client.placeOf(share), expiresAt, reused: cursor > 0, live: pid !== undefined, otherLinks, pid };
+  const state = { private: share.private ?? false, reused: cursor > 0, live: pid !== undefined };
+  return { ...client.placeOf(share), expiresAt, ...state, otherLinks, pid };
 }

@@ -8,6 +8,7 @@ import { ShareClient } from "./client.ts";
 import { findShareOf, readHistory, type ShareHistory } from "./hosted.ts";
 import { type LocalShare, writeLocalShare } from "./local.ts";
 import { prepareContent } from "./prepare.ts";
+import { isPrivateSession } from "./privacy.ts";
 import type { ShareInfo } from "./protocol.ts";
 import { changeExpiry, type Published, publish } from "./publish.ts";
 import type { ShareSource } from "./source.ts";
@@ -29,6 +30,8 @@ interface UploadRequest extends ShareRequest {
   isNew: boolean;
   isLive: boolean;
   isFromFile: boolean;
+  /** Undefined keeps who can read the session. */
+  access: "private" | "public" | undefined;
   /** Undefined keeps what the share has. */
   expiresInMs: number | null | undefined;
 }
@@ -49,7 +52,8 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
   const progress = new UploadProgress(request.notice);
   const connect = (signal?: AbortSignal) => {
     requirePrivateRoute(chooseServer(request));
-    return new ShareClient(chooseUploadTarget(request), { onRetry: progress.onRetry, signal });
+    const isPrivate = () => isPrivateSession(source.sessionId);
+    return new ShareClient(chooseUploadTarget(request), { onRetry: progress.onRetry, isPrivate, signal });
   };
 
   let existing: ShareInfo | undefined;
@@ -58,7 +62,7 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
     const client = connect();
     existing = await findShareOf(client, source.sessionId, source.kind);
     const changesContent = isNew || isLive || isFromFile || noTerminals || reset;
-    if (existing?.cursor && expiresInMs !== undefined && !changesContent) {
+    if (existing?.cursor && expiresInMs !== undefined && !changesContent && !request.access) {
       return { published: await changeExpiry(client, existing.id, source.sessionId, expiresInMs) };
     }
     history = await readHistory(client, existing, source.sessionId);
@@ -73,7 +77,8 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
     const onProgress = (events: number) => progress.show(events, local.report.events);
     const supersedes = isNew ? existing?.id : undefined;
     const hasNewChoices = local.hasNewChoices || isFromFile || noTerminals;
-    const options = { kind: source.kind, supersedes, isLive, hasNewChoices, expiresInMs, onProgress };
+    const makesPublic = request.access === "public";
+    const options = { kind: source.kind, supersedes, isLive, makesPublic, hasNewChoices, expiresInMs, onProgress };
     return { published: await publish(connect(interruption()), local, options), local };
   } catch (error) {
     const resume = `Part of it is up. Share it again${isNew ? ", without --new," : ""} to send the rest.`;

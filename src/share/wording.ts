@@ -64,8 +64,16 @@ export function describePublished(published: Published): string {
 export const describeExpiryChange = (published: Published) =>
   `Changed only the expiry. To update what the link holds, share again without --expires.\n${describeAccess(published)}`;
 
-const describeAccess = ({ url, expiresAt }: Published) =>
-  `Anyone with the link can read it${expiresAt ? ` until ${minute(expiresAt)}` : ""}. Delete it with: trec unshare ${url}`;
+function describeAccess({ url, expiresAt, otherLinks, private: isPrivate }: Published): string {
+  const readers = isPrivate ? "Only the server's members can find and read it" : "Anyone with the link can read it";
+  return [
+    isPrivate && otherLinks.length > 0 && `The session's other links may be public: see "trec shares".`,
+    `${readers}${expiresAt ? ` until ${minute(expiresAt)}` : ""}. Delete it with: trec unshare ${url}`,
+    isPrivate && 'To sign a browser in, run "trec login --browser".',
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
 
 /** How often progress is shown. A terminal redraws one line, but a log gets a new line each time. */
 const INTERVAL_MS = { terminal: 100, log: 5000 };

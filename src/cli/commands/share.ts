@@ -6,6 +6,7 @@ import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
 import { parseExpiry } from "../../share/expiry.ts";
 import type { LocalShare } from "../../share/local.ts";
+import { markPrivate } from "../../share/privacy.ts";
 import { explainSandbox } from "../../share/sandbox.ts";
 import { shareAndUpload, shareLocally } from "../../share/share.ts";
 import { chooseSessionSource, recordingSource, traceFileSource } from "../../share/source.ts";
@@ -25,6 +26,8 @@ const FLAGS = {
   live: { type: "boolean", help: "Keep publishing until the session ends" },
   local: { type: "boolean", help: "Write the files, and upload nothing" },
   new: { type: "boolean", help: "Make another link, and leave the earlier one as it is" },
+  private: { type: "boolean", help: "Let only the server's members read it, now and in later shares" },
+  public: { type: "boolean", help: "Let anyone with the link read it (the default, until --private)" },
   expires: {
     type: "string",
     value: "DURATION",
@@ -45,6 +48,8 @@ const EXCLUSIVE: (keyof Input)[][] = [
   ["live", "local"],
   ["local", "new"],
   ["local", "expires"],
+  ["local", "public"],
+  ["private", "public"],
 ];
 
 export default defineCommand({
@@ -59,6 +64,7 @@ export default defineCommand({
   examples: [
     "trec share",
     "trec share --live --expires 7d",
+    "trec share --private",
     "trec share --recording demo.cast",
     "trec share --local --trace trace.json --json",
   ],
@@ -81,13 +87,16 @@ export default defineCommand({
     }
     const request = { source, noTerminals, reset, server, token, notice, interruption: () => context.interruption() };
     try {
+      // First, so that the session is private for a running uploader and a later share even if this one fails.
+      if (input.private) markPrivate(source.sessionId);
       if (input.local) {
         const local = await shareLocally(request);
         notice?.("Nothing was uploaded. No rules find every secret, so read the preview before you pass it on.");
         const { preview, trace, report } = local.files;
         return context.result({ url: null, id: null, ...summary(local) }, [preview, trace, report].join("\n"));
       }
-      const upload = { isNew: input.new, isLive: live, isFromFile: trace !== undefined, expiresInMs };
+      const access = (["private", "public"] as const).find((flag) => input[flag]);
+      const upload = { isNew: input.new, isLive: live, isFromFile: trace !== undefined, access, expiresInMs };
       const { published, local } = await shareAndUpload({ ...request, ...upload });
       notice?.(local ? describePublished(published) : describeExpiryChange(published));
       const written = local ? summary(local) : { dir: shareFolder(source.sessionId) };
@@ -117,7 +126,8 @@ function wordsOutside(input: Input, session: AgentSession | undefined): string[]
   const { trace, recording, noTerminals, reset, live, local, expires, server = process.env.TREC_SERVER } = input;
   const files = { trace: trace && resolve(trace), recording: recording && resolve(recording) };
   const source = { harness: session?.harness, nativeSessionId: session?.id, ...files };
-  const flags = Object.entries({ ...source, noTerminals, reset, live, local, new: input.new, expires, server });
+  const link = { new: input.new, private: input.private, public: input.public, expires, server };
+  const flags = Object.entries({ ...source, noTerminals, reset, live, local, ...link });
   const given = flags.filter(([, value]) => value);
   return ["share", ...given.flatMap(([key, value]) => (value === true ? flagName(key) : [flagName(key), `${value}`]))];
 }

@@ -1,5 +1,6 @@
 import { minute, table } from "../../base/table.ts";
 import { listPublished } from "../../share/list.ts";
+import { accessWord } from "../../share/protocol.ts";
 import { SERVER_FLAG, TOKEN_FLAG } from "../../share/target.ts";
 import { defineCommand } from "../command.ts";
 
@@ -12,11 +13,12 @@ export default defineCommand({
   async run({ server, token }, context) {
     const { shares, problems } = await listPublished({ server, token });
     if (problems[0] && shares.length === 0) throw problems[0];
-    const rows = shares.map(({ url, state, events, updatedAt, expiresAt, sessionId }) => {
+    const rows = shares.map(({ url, state, events, updatedAt, expiresAt, sessionId, private: isPrivate }) => {
       const expiry = minute(expiresAt, state === "unknown" ? "-" : "never");
-      return [url, state, String(events ?? "-"), minute(updatedAt), expiry, sessionId ?? "-"];
+      const access = isPrivate === null ? "-" : accessWord(isPrivate);
+      return [url, state, access, String(events ?? "-"), minute(updatedAt), expiry, sessionId ?? "-"];
     });
-    const heads = ["LINK", "STATE", "EVENTS", "UPDATED", "EXPIRES", "SESSION"];
+    const heads = ["LINK", "STATE", "ACCESS", "EVENTS", "UPDATED", "EXPIRES", "SESSION"];
     context.result({ shares, problems }, rows.length > 0 ? table([heads, ...rows]) : "");
     if (context.json) return;
     if (rows.length === 0) context.notice("Nothing is shared.");

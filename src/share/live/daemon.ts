@@ -3,6 +3,7 @@
 import type { AgentSession } from "../../agents/sessions/find.ts";
 import { cannotRun, errnoOf } from "../../base/errors.ts";
 import { ShareClient } from "../client.ts";
+import { isPrivateSession } from "../privacy.ts";
 import type { ShareInfo } from "../protocol.ts";
 import { dropLink, removeReceipt, showLink } from "../receipts.ts";
 import type { ServerTarget } from "../target.ts";
@@ -20,7 +21,7 @@ function outcome(reason: StopReason, client: ShareClient, { share, mirror }: Fol
 }
 
 export async function uploadOnce(target: ServerTarget, session: AgentSession, signal: AbortSignal) {
-  const client = new ShareClient(target, { signal });
+  const client = new ShareClient(target, { signal, isPrivate: () => isPrivateSession(session.id) });
   const follower = new Follower(client, session);
   await follower.once(signal);
   return outcome("once", client, follower);
@@ -38,7 +39,7 @@ export async function runDaemon(
   }
   const signal = AbortSignal.any([options.signal, claim.signal]);
   // The client does not retry. The follower reads the session again before it does, so that new secrets are hidden.
-  const client = new ShareClient(target, { signal, patienceMs: 0 });
+  const client = new ShareClient(target, { signal, patienceMs: 0, isPrivate: () => isPrivateSession(session.id) });
   const follower = new Follower(client, session);
   const writeStatus = (share: ShareInfo, pid?: number, stuck?: string) => {
     if (claim.isHeld()) showLink(client, share, session.id, { pid, stuck });

@@ -29,7 +29,7 @@ export interface FollowOptions {
 }
 
 /** The codes of errors that a retry cannot cure. */
-const FATAL = ["not_shared", "no_such_share", "bad_token", "not_owner", "insecure_server"];
+const FATAL = ["not_shared", "no_such_share", "bad_token", "not_owner", "insecure_server", "no_private_shares"];
 const RENEW_MS = LIVE_LEASE_MS / 6;
 /** A failure that may pass by itself, such as a dropped connection, is shown only after this many in a row. */
 const FAILURES_TO_SHOW = 4;

@@ -14,8 +14,8 @@ import { statusLine } from "./status-line.ts";
 /** `disable-model-invocation` leaves publishing to the user. Claude Code fills in the session and the arguments. */
 const SHARE_SKILL = `---
 name: trec-share
-description: Publish this session, redacted, as a link. With "live", keep publishing until it ends.
-argument-hint: "[live]"
+description: Publish this session, redacted, as a link. With "live", keep publishing until it ends. With "private", only for the server's members.
+argument-hint: "[live] [private]"
 disable-model-invocation: true
 allowed-tools: Bash(trec share *)
 ---
@@ -26,11 +26,14 @@ The user asks you to publish this session. Their argument, which may be empty: "
 
 - If it is empty, run \`trec share --harness claude-code --native-session-id \${CLAUDE_SESSION_ID} --json\`
 - If it is \`live\`, run \`trec share --harness claude-code --native-session-id \${CLAUDE_SESSION_ID} --live --json\`
-- Otherwise run nothing, and say that the choices are \`/trec-share\` and \`/trec-share live\`.
+- If it is \`private\`, run \`trec share --harness claude-code --native-session-id \${CLAUDE_SESSION_ID} --private --json\`
+- If it is both words, run \`trec share --harness claude-code --native-session-id \${CLAUDE_SESSION_ID} --live --private --json\`
+- Otherwise run nothing, and say that \`/trec-share\` takes \`live\`, \`private\`, both or neither.
 
-Run the command once, exactly as written. Give the user the \`url\` from its output, and say that anyone with the link can
-read the session and that \`trec unshare URL\` deletes it. If the command fails, give its \`message\` and \`hint\`. If trec is
-not installed, say so. Do not try another way to publish.
+Run the command once, exactly as written. Give the user the \`url\` from its output. If \`private\` is true there, say that only
+the server's members can read the session, and otherwise that anyone with the link can. Say that \`trec unshare URL\` deletes it.
+If the command fails, give its \`message\` and \`hint\`. If trec is not installed, say so. Do not try another way to publish,
+and never add \`--public\`.
 `;
 
 export const claudeInstaller: Installer = {
