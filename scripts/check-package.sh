@@ -17,6 +17,7 @@ try() (
   "$trec" capture --host kitty --record run.trec -- sh -c 'echo "漢字 👍🏽 $(tput colors)"' >/dev/null
   grep -qx '漢字 👍🏽 256' capture.txt
   test -s capture.png -a -s capture.svg
+  echo 'हिन्दी سلام 𠮷' | "$trec" ansi --out scripts --format png >/dev/null
   "$trec" export run.trec --out run.cast >/dev/null
   "$trec" launch --name check -- cat >/dev/null
   "$trec" send check text:hello wait:hello
@@ -32,7 +33,7 @@ try "tarball" "$PWD/node_modules/.bin/trec"
 
 megabytes=$(du -sk --apparent-size node_modules | awk '{ print int($1 * 1024 / 1000000) + 1 }')
 echo "It takes $megabytes MB."
-test "$megabytes" -le "$MAX_MEGABYTES"
+test "$megabytes" -le "$MAX_MEGABYTES" || { echo "The limit is $MAX_MEGABYTES MB." >&2; exit 1; }
 test -s node_modules/trec/LICENSE -a -s node_modules/trec/dist/THIRD-PARTY-LICENSES.txt
 
 cat >use.ts <<'TS'

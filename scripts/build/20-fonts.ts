@@ -1,10 +1,21 @@
 /** Copies the fonts that src/render/fonts/bundled.ts names, and their licences, to dist/fonts. */
 
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { create, type Font } from "fontkit";
+import subsetFont from "subset-font";
 import decompressWoff2 from "woff2-encoder/decompress";
+import { SCRIPTS } from "../../src/render/fonts/scripts.ts";
 
 const GOOGLE = "node_modules/@expo-google-fonts";
 const DEJAVU = "node_modules/dejavu-fonts-ttf";
+
+function notoSans(name: string): [file: string, source: string][] {
+  const folder = `${GOOGLE}/noto-sans-${name.toLowerCase()}`;
+  return [
+    [`NotoSans${name}.ttf`, `${folder}/400Regular/NotoSans${name}_400Regular.ttf`],
+    [`NotoSans${name}-LICENSE.txt`, `${folder}/LICENSE_FONT`],
+  ];
+}
 
 const SOURCES = {
   "JetBrainsMono-Regular.ttf": `${GOOGLE}/jetbrains-mono/400Regular/JetBrainsMono_400Regular.ttf`,
@@ -16,10 +27,7 @@ const SOURCES = {
   "DejaVuSansMono-Bold.ttf": `${DEJAVU}/ttf/DejaVuSansMono-Bold.ttf`,
   "DejaVuSans.ttf": `${DEJAVU}/ttf/DejaVuSans.ttf`,
   "DejaVu-LICENSE.txt": `${DEJAVU}/LICENSE`,
-  "NotoSansSC.ttf": `${GOOGLE}/noto-sans-sc/400Regular/NotoSansSC_400Regular.ttf`,
-  "NotoSansSC-LICENSE.txt": `${GOOGLE}/noto-sans-sc/LICENSE_FONT`,
-  "NotoSansKR.ttf": `${GOOGLE}/noto-sans-kr/400Regular/NotoSansKR_400Regular.ttf`,
-  "NotoSansKR-LICENSE.txt": `${GOOGLE}/noto-sans-kr/LICENSE_FONT`,
+  ...Object.fromEntries(["SC", "KR", "JP", ...SCRIPTS.map(({ name }) => name)].flatMap(notoSans)),
   "NerdSymbols.ttf": "node_modules/@azurity/pure-nerd-font/PureNerdFont.woff2",
   "Twemoji.ttf": "node_modules/twemoji-colr-font/twemoji.woff2",
   "Twemoji-LICENSE.txt": "node_modules/twemoji-colr-font/LICENSE",
@@ -27,6 +35,15 @@ const SOURCES = {
   "UnifontEX-LICENSE.txt": "node_modules/@fontsource/unifontex/LICENSE",
   "NOTICE.txt": "scripts/build/font-notice.txt",
 };
+
+/** Cuts Noto Sans JP down to the few hundred characters that the Chinese and Korean fonts lack, which saves 5 MB. */
+async function keepRareKanji(): Promise<void> {
+  const path = (name: string) => `dist/fonts/NotoSans${name}.ttf`;
+  const characters = (name: string) => (create(readFileSync(path(name))) as Font).characterSet;
+  const known = new Set(["SC", "KR"].flatMap(characters));
+  const rare = String.fromCodePoint(...characters("JP").filter((code) => !known.has(code)));
+  writeFileSync(path("JP"), await subsetFont(readFileSync(path("JP")), rare));
+}
 
 export default async function fonts(): Promise<void> {
   mkdirSync("dist/fonts", { recursive: true });
@@ -37,4 +54,5 @@ export default async function fonts(): Promise<void> {
     if (source.endsWith(".woff2")) writeFileSync(target, await decompressWoff2(readFileSync(source)));
     else copyFileSync(source, target);
   }
+  await keepRareKanji();
 }

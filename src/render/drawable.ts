@@ -5,6 +5,7 @@ import type { Decoration } from "../screen/shapes/decorations.ts";
 import { BoundedCache } from "./bounded-cache.ts";
 
 export interface Glyph {
+  /** A cluster, or the text of a ShapingUnit. */
   readonly text: string;
   readonly bold: boolean;
   readonly italic: boolean;
@@ -21,14 +22,14 @@ export interface Drawable {
 }
 
 /** In UTF-16 units. The longest emoji has 15, and more combining marks than this are unreadable. */
-const MAX_CLUSTER = 16;
+export const MAX_CLUSTER = 16;
 
 const glyphs = new BoundedCache<Drawable[]>(10_000);
 
 export function glyphDrawable(cluster: string, { bold, italic }: Style, span: number, mayOverflow: boolean): Drawable {
-  const text = cluster.slice(0, MAX_CLUSTER);
+  const text = cluster.slice(0, MAX_CLUSTER * span);
   const variants = glyphs.get(text) ?? glyphs.keep(text, []);
-  const variant = (bold ? 1 : 0) + (italic ? 2 : 0) + (mayOverflow ? 4 : 0) + (span === 2 ? 8 : 0);
+  const variant = (bold ? 1 : 0) + (italic ? 2 : 0) + (mayOverflow ? 4 : 0) + 8 * (span - 1);
   variants[variant] ??= { key: `${variant} ${text}`, span, content: { text, bold, italic, mayOverflow } };
   return variants[variant];
 }

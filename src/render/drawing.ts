@@ -8,6 +8,7 @@ import type { Drawable, Glyph } from "./drawable.ts";
 import { EMOJI, isPrivateUse } from "./fonts/bundled.ts";
 import type { Layer } from "./fonts/color-font.ts";
 import { findOutline } from "./fonts/outlines.ts";
+import { fitShaped } from "./fonts/shaped.ts";
 import type { GlyphOutline } from "./fonts/truetype.ts";
 import { ADVANCE_EM, MIDDLE_EM } from "./grid.ts";
 
@@ -67,15 +68,23 @@ function placeOutline({ path, advance }: GlyphOutline, glyph: Glyph, span: numbe
   return transform(path, [scale, 0, 0, scale, x, y]);
 }
 
+/** Undefined if no font has the text. */
+function placeText(glyph: Glyph, span: number, box: CellBox, family: string | undefined): Path | undefined {
+  const { width, fontSize, baseline } = box;
+  const shaped = fitShaped(glyph, width / fontSize, family);
+  if (shaped) return transform(shaped, [fontSize, 0, 0, fontSize, 0, baseline]);
+  const outline = findOutline(glyph, span === 2, family);
+  return outline && placeOutline(outline, glyph, span, box);
+}
+
 /** `family` is the result of `findFont`. */
 export function draw({ content, span }: Drawable, box: CellBox, family: string | undefined): Drawing {
   if (typeof content === "string") return decoration(content, box);
   const emoji = asksForEmoji(content.text) ? placeEmoji(content, box) : undefined;
   const drawing = emoji ?? characterShape(content.text.codePointAt(0) as number, box);
   if (drawing) return drawing;
-  const outline = findOutline(content, span === 2, family);
-  if (!outline) return placeEmoji(content, box) ?? decoration("missing", box);
-  const path = placeOutline(outline, content, span, box);
+  const path = placeText(content, span, box, family);
+  if (!path) return placeEmoji(content, box) ?? decoration("missing", box);
   // A tall stack of combining marks may reach into the next row, but is squeezed so as not to cover it.
   const { top, bottom } = boundsOf(path);
   const squeeze = Math.min(1, box.height / Math.max(box.baseline - top, bottom - box.baseline, 1));

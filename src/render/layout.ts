@@ -5,7 +5,9 @@ import type { ImageStrip } from "../screen/image.ts";
 import type { Decoration } from "../screen/shapes/decorations.ts";
 import { styleColors, type Theme, withOverrides } from "../screen/theme.ts";
 import { type Drawable, decorationDrawable, glyphDrawable } from "./drawable.ts";
+import { scriptOf } from "./fonts/scripts.ts";
 import type { PictureStyle } from "./look.ts";
+import { shapingUnit } from "./shaping-units.ts";
 
 /** A Drawable (a glyph or a decoration) at a column, in a colour. */
 export interface Sprite {
@@ -74,6 +76,8 @@ function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null)
   const cursorColumn = cursor ? Math.min(cursor.x, cells.length - 1) : -1;
   let last: { style: Style; colors: CellColors } | undefined;
   let fill: Fill | undefined;
+  /** The column after the last ShapingUnit. */
+  let shapedEnd = 0;
 
   for (let column = 0, span = 1; column < cells.length; column += span) {
     const { text, width, style } = cells[column] as Cell;
@@ -90,10 +94,17 @@ function layoutRow({ cells, images }: Line, theme: Theme, cursor: Cursor | null)
     }
     if (!style.invisible) {
       if (style.underline) decorate(underlines, style.underline, column, span, underline);
-      if (text !== " " && text !== "") {
-        const next = span === 1 && text.charCodeAt(0) >= 0x2000 ? cells[column + 1] : undefined;
-        const mayOverflow = next?.text === " " && styleColors(theme, next.style).background === background;
-        glyphs.push({ column, color: foreground, drawable: glyphDrawable(text, style, span, mayOverflow) });
+      if (text !== " " && text !== "" && column >= shapedEnd) {
+        const script = scriptOf(text);
+        if (script) {
+          const unit = shapingUnit(cells, column, script, cursor?.style === "block" ? cursorColumn : -1);
+          shapedEnd = column + unit.span;
+          glyphs.push({ column, color: foreground, drawable: glyphDrawable(unit.text, style, unit.span, false) });
+        } else {
+          const next = span === 1 && text.charCodeAt(0) >= 0x2000 ? cells[column + 1] : undefined;
+          const mayOverflow = next?.text === " " && styleColors(theme, next.style).background === background;
+          glyphs.push({ column, color: foreground, drawable: glyphDrawable(text, style, span, mayOverflow) });
+        }
       }
       if (style.strikethrough) decorate(strikes, "strikethrough", column, span, foreground);
       if (style.overline) decorate(overlays, "overline", column, span, foreground);

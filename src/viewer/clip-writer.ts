@@ -4,6 +4,7 @@ import { PartEncoder } from "../recording/clip-part.ts";
 import type { TimedFrame, TimelineSummary } from "../recording/timeline.ts";
 import { type Drawable, glyphDrawable } from "../render/drawable.ts";
 import { draw, layersOf } from "../render/drawing.ts";
+import { scriptOf } from "../render/fonts/scripts.ts";
 import { findFont } from "../render/fonts/user-font.ts";
 import { vectorGrid } from "../render/grid.ts";
 import { stripAreas } from "../render/images/areas.ts";
@@ -49,6 +50,8 @@ interface OpenPart {
   /** The distinct rows by their JSON, in the encoder's order. */
   lines: Map<string, Line>;
   jsonByLine: WeakMap<Line, string>;
+  /** The rows in which the cursor divides a shaped word, which gives them other glyphs. */
+  dividedRows: RowLayout[];
 }
 
 export class ClipWriter {
@@ -65,8 +68,14 @@ export class ClipWriter {
   /** Frames must come in order of time. Returns the previous part when this frame starts a new one. */
   add({ timeMs, frame }: TimedFrame): ClipPart | undefined {
     const full = this.#hasRoomFor(frame) ? undefined : this.flush();
-    this.#open ??= { encoder: new PartEncoder(frame), first: frame, lines: new Map(), jsonByLine: new WeakMap() };
-    const { encoder, lines, jsonByLine } = this.#open;
+    this.#open ??= {
+      encoder: new PartEncoder(frame),
+      first: frame,
+      lines: new Map(),
+      jsonByLine: new WeakMap(),
+      dividedRows: [],
+    };
+    const { encoder, lines, jsonByLine, dividedRows } = this.#open;
     const theme = withOverrides(this.#look.theme, frame.colors);
     const toJson = (original: Line) => {
       const line = publicLine(original, theme);
@@ -76,6 +85,11 @@ export class ClipWriter {
       return json;
     };
     const rows = frame.lines.map((line) => jsonByLine.get(line) ?? toJson(line));
+    const { cursor } = frame;
+    const line = cursor && lines.get(rows[cursor.y] ?? "");
+    if (cursor && line?.cells.slice(Math.max(0, cursor.x - 1), cursor.x + 1).some(({ text }) => scriptOf(text))) {
+      dividedRows.push(...layoutFrame({ ...frame, lines: [line], cursor: { ...cursor, y: 0 } }, this.#look).rows);
+    }
     // The time is not rounded, as that could move a change to before a marker that it follows.
     encoder.add(timeMs, this.#look.hideCursor ? { ...frame, cursor: null } : frame, rows);
     return full;
@@ -84,13 +98,13 @@ export class ClipWriter {
   /** Closes the part being filled, if there is one. */
   flush(): ClipPart | undefined {
     if (!this.#open) return undefined;
-    const { encoder, first } = this.#open;
+    const { encoder, first, dividedRows } = this.#open;
     const lines = [...this.#open.lines.values()];
     this.#open = undefined;
     encoder.part.lines.images = imagesJson(lines, this.#imageFiles(lines));
     return {
       ...encoder.part,
-      glyphs: this.#newGlyphs(layoutFrame({ ...first, lines, cursor: null }, this.#look).rows),
+      glyphs: this.#newGlyphs([...layoutFrame({ ...first, lines, cursor: null }, this.#look).rows, ...dividedRows]),
     };
   }
 

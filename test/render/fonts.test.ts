@@ -15,9 +15,9 @@ const look = async (text: string, fontFamily?: string) =>
   (await picture(frameOf([text], { cols: 2 }), { fontFamily })).pixels();
 const isColourful = (pixels: number[]) => pixels.some((pixel) => pixel >> 16 !== (pixel & 255));
 
-test("the fonts take under 26 MB", () => {
+test("the fonts take under 29 MB", () => {
   const sizes = readdirSync("dist/fonts").map((name) => statSync(`dist/fonts/${name}`).size);
-  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(26e6);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(29e6);
 });
 
 test.each([
@@ -25,12 +25,13 @@ test.each([
   { file: "DejaVuSans.ttf" },
   { file: "NotoSansSC.ttf" },
   { file: "NotoSansKR.ttf" },
+  { file: "NotoSansJP.ttf" },
   { file: "UnifontEX.woff" },
   { file: "NerdSymbols.ttf", original: "node_modules/@azurity/pure-nerd-font/PureNerdFont.woff2" },
 ])("glyphs of $file are read and filled as Skia does it", ({ file, original }) => {
   const font = new TrueTypeFont(`dist/fonts/${file}`);
   GlobalFonts.registerFromPath(original ?? font.path, file);
-  const known = [...range(0x21, 0x1ffff), ...range(0xf0000, 0xf1fff)].filter(
+  const known = [...range(0x21, 0x2ffff), ...range(0xf0000, 0xf1fff)].filter(
     (text) => font.glyphOf(text.codePointAt(0) as number) && /[\p{Lu}\p{Ll}\p{Sm}\p{Co}\p{sc=Han}가-힣]/u.test(text),
   );
   const sample = known.filter((_, i) => i % Math.floor(known.length / 40) === 0);
@@ -48,7 +49,7 @@ test.each([
 });
 
 test("kana, Hangul, Han, icons and rare scripts each get a glyph of their own", async () => {
-  const texts = [..."かな한글漢字ｶ\uf07b\ue7a8\u{f0219}λЖשبกᚠሀ∮⏺⎿✻𝔸", "x\u0302", "x\u0323", "x", " ", "\u{10fffd}"];
+  const texts = [..."かな한글漢字𠮷𩸽ｶ\uf07b\ue7a8\u{f0219}λЖשبกᚠሀ∮⏺⎿✻𝔸", "x\u0302", "x\u0323", "x", " ", "\u{10fffd}"];
   const pictures = await Promise.all(texts.map((text) => look(text)));
   expect(new Set(pictures.map(String)).size).toBe(texts.length);
 });

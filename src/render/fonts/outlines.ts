@@ -1,6 +1,6 @@
 /** Finds the outline of a cluster: in the user's font if there is one, else in the first bundled font that has it. */
 
-import { boundsOf, type Matrix, transform } from "../../screen/shapes/path.ts";
+import { boundsOf, type Matrix, type Path, transform } from "../../screen/shapes/path.ts";
 import { BoundedCache } from "../bounded-cache.ts";
 import type { Glyph } from "../drawable.ts";
 import { MIDDLE_EM } from "../grid.ts";
@@ -18,17 +18,24 @@ const GEOMETRIC_FIT: Matrix = [0.92, 0, 0, 0.92, 0.024, -0.09];
 /** The least room between a letter and its mark, in ems. */
 const MARK_GAP = 0.05;
 
+type Face = Pick<Glyph, "bold" | "italic">;
+
+/** Slants and thickens a path in ems, where the face that it came from lacks the style that is wanted. */
+export function synthesize(path: Path, wanted: Face, face: Face): Path {
+  const slanted = wanted.italic && !face.italic ? transform(path, [1, 0, -SLANT, 1, -SLANT * MIDDLE_EM, 0]) : path;
+  if (!wanted.bold || face.bold) return slanted;
+  return [-0.5, 0.5].flatMap((side) => transform(slanted, [1, 0, 0, 1, side * EMBOLDEN, 0]));
+}
+
 function characterOutline(character: string, glyph: Glyph, wide: boolean, family?: string): GlyphOutline | undefined {
   const code = character.codePointAt(0) as number;
   const own = family === undefined ? undefined : userOutline(code, glyph, family);
   const font = own ?? fontFor(code, wide, glyph.bold, glyph.italic);
   if (!font) return undefined;
-  let { path, advance } = "advance" in font ? font : font.outline(font.glyphOf(code));
+  const { path, advance } = "advance" in font ? font : font.outline(font.glyphOf(code));
   if (isPrivateUse(code)) return { path, advance };
   if (isGeometric(code) && !own) return { path: transform(path, GEOMETRIC_FIT), advance };
-  if (glyph.italic && !font.italic) path = transform(path, [1, 0, -SLANT, 1, -SLANT * MIDDLE_EM, 0]);
-  if (glyph.bold && !font.bold) path = [-0.5, 0.5].flatMap((side) => transform(path, [1, 0, 0, 1, side * EMBOLDEN, 0]));
-  return { path, advance };
+  return { path: synthesize(path, glyph, font), advance };
 }
 
 /** Centres a combining mark on its base, and moves a mark above or below the base so that they do not overlap. */

@@ -5,6 +5,11 @@ import { inflateSync } from "node:zlib";
 import { cannotRun } from "../../base/errors.ts";
 import { firstIndex } from "../../base/sorted.ts";
 
+export function unreadableFont(path: string, reason: string): Error {
+  const message = `The bundled font ${path} cannot be read: ${reason}.`;
+  return cannotRun("font_missing", message, "Install trec again. In a checkout, run `npm run build`.");
+}
+
 function readPart(path: string, position: number, length: number): Buffer {
   let fd: number | undefined;
   try {
@@ -13,8 +18,7 @@ function readPart(path: string, position: number, length: number): Buffer {
     if (readSync(fd, part, 0, length, position) < length) throw new Error("it is cut short");
     return part;
   } catch (error) {
-    const message = `The bundled font ${path} cannot be read: ${(error as Error).message}.`;
-    throw cannotRun("font_missing", message, "Install trec again. In a checkout, run `npm run build`.");
+    throw unreadableFont(path, (error as Error).message);
   } finally {
     if (fd !== undefined) closeSync(fd);
   }

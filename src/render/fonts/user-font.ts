@@ -5,10 +5,10 @@ import { resolve } from "node:path";
 import type { Font } from "fontkit";
 import { badInput } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
-import { type Segment, transform } from "../../screen/shapes/path.ts";
 import { BoundedCache } from "../bounded-cache.ts";
 import type { Glyph } from "../drawable.ts";
 import { ADVANCE_EM } from "../grid.ts";
+import { glyphOutline, shapedOutline } from "./fontkit-outline.ts";
 import { FONT_FILE, installedFaces, openFaces } from "./installed.ts";
 import type { GlyphOutline } from "./truetype.ts";
 
@@ -17,9 +17,6 @@ const found = new BoundedCache<Font[]>(16);
 
 /** The names that ask for the bundled main font. */
 const BUNDLED = ["jetbrains mono", "monospace", "ui-monospace"];
-
-/** An outline that reaches this many ems from its origin is taken to be damaged. */
-const MAX_EMS = 16;
 
 function isFound(key: string, load: () => Font[]): boolean {
   if (found.get(key)) return true;
@@ -69,34 +66,34 @@ function nearestFace(faces: Font[], { bold, italic }: Glyph): Font | undefined {
 }
 
 /** `bold` and `italic` describe the face that the outline came from. */
-type FaceOutline = GlyphOutline & Pick<Glyph, "bold" | "italic">;
+export type FaceOutline = GlyphOutline & Pick<Glyph, "bold" | "italic">;
 
-/** Undefined if the family lacks the character. */
-export function userOutline(code: number, glyph: Glyph, family: string): FaceOutline | undefined {
+function readFace(
+  family: string,
+  glyph: Glyph,
+  read: (face: Font) => GlyphOutline | undefined,
+): FaceOutline | undefined {
   try {
-    return faceOutline(nearestFace(found.get(family) ?? [], glyph), code);
+    const face = nearestFace(found.get(family) ?? [], glyph);
+    const outline = face && read(face);
+    return outline && { ...outline, bold: weightOf(face) >= 600, italic: isItalic(face) };
   } catch {
     // fontkit parses tables lazily, so damage shows only here.
     throw badInput("bad_font", `The font ${family} is damaged.`, "Get another copy, or name another font.");
   }
 }
 
-function faceOutline(face: Font | undefined, code: number): FaceOutline | undefined {
-  if (!face?.hasGlyphForCodePoint(code)) return undefined;
-  const { path, advanceWidth } = face.glyphForCodePoint(code);
-  const contours: Segment[][] = [];
-  for (const { command, args } of path.commands) {
-    if (command === "moveTo") contours.push([]);
-    if (command !== "closePath") contours.at(-1)?.push(args);
-  }
-  // A font that is wider than the main one shrinks as a whole, so that all its letters keep one size.
-  const scale = Math.min(1 / face.unitsPerEm, ADVANCE_EM / face.glyphForCodePoint(0x30).advanceWidth);
-  const isSized = contours.flat(2).every((value) => Math.abs(value * scale) < MAX_EMS);
-  if (!isSized) throw new RangeError("The outline is too large.");
-  return {
-    path: transform(contours, [scale, 0, 0, -scale, 0, 0]),
-    advance: advanceWidth * scale,
-    bold: weightOf(face) >= 600,
-    italic: isItalic(face),
-  };
+/** Undefined if the family lacks the character. */
+export function userOutline(code: number, glyph: Glyph, family: string): FaceOutline | undefined {
+  return readFace(family, glyph, (face) => {
+    if (!face.hasGlyphForCodePoint(code)) return undefined;
+    // A font that is wider than the main one shrinks as a whole, so that all its letters keep one size.
+    const scale = Math.min(1 / face.unitsPerEm, ADVANCE_EM / face.glyphForCodePoint(0x30).advanceWidth);
+    return glyphOutline(face.glyphForCodePoint(code), scale);
+  });
+}
+
+/** `text` in the face that suits `glyph`. Undefined if the family lacks one of its characters. */
+export function userShapedOutline(text: string, glyph: Glyph, family: string): FaceOutline | undefined {
+  return readFace(family, glyph, (face) => shapedOutline(face, text));
 }
