@@ -6,6 +6,7 @@ import { cruise, type IForbiddenRuleType } from "dependency-cruiser";
 /** A folder imports only from those before it. */
 const PURE = ["base", "screen", "input", "redact", "terminal"];
 const WITH_IO = [
+  "block",
   "files",
   "home",
   "pty",

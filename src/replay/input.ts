@@ -11,7 +11,7 @@ import type { Frame } from "../screen/frame.ts";
 import { DEFAULTS } from "../session/contract.ts";
 import type { LiveSession } from "../session/live-session.ts";
 import { showsAnything } from "../session/program/first-draw.ts";
-import { identity } from "../session/record/recorder.ts";
+import { ownIdentity } from "../session/program/identity.ts";
 import { failure } from "../session/waits/failures.ts";
 import { settle } from "../session/waits/waits.ts";
 import { Guard } from "../verify/guard/guard.ts";
@@ -52,7 +52,7 @@ type Gate = (action: Action) => Promise<void>;
 
 function gateFor({ program }: LiveSession, analysis: Analysis, replay: InputReplay): Gate {
   if (replay.keepGoing) return async () => {};
-  const masker = volatileCells(analysis, { ...identity(), cwd: process.cwd() });
+  const masker = volatileCells(analysis, { ...ownIdentity(), cwd: process.cwd() });
   const guard = new Guard(program, analysis, { ...replay, masker });
   const checkpoints = analysis.checkpoints({ rowsAbove: MAX_SCROLLED_ROWS });
   let next = checkpoints.next();

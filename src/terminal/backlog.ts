@@ -17,6 +17,8 @@ const STATEFUL_BYTES = [0x1b, C1_LEAD, 0x0e, 0x0f];
 let spare: Buffer | undefined;
 
 export class OutputBacklog {
+  /** Set to have all output parsed, even what only scrolls away. */
+  isOff = false;
   readonly #emulator: Emulator;
   #bytes: Buffer | undefined;
   #length = 0;
@@ -48,7 +50,7 @@ export class OutputBacklog {
   }
 
   #canWait(output: Uint8Array): boolean {
-    if (output.length > CAPACITY || (this.#length === 0 && output.length < MIN_BYTES)) return false;
+    if (this.isOff || output.length > CAPACITY || (this.#length === 0 && output.length < MIN_BYTES)) return false;
     const { size, margins, isInSequence, isInserting } = this.#emulator;
     // Rows outside the margins never scroll away. Insert mode is too slow to apply to a whole backlog at once.
     if (isInSequence || margins.top > 0 || margins.bottom < size.rows - 1 || isInserting) return false;

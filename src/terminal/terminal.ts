@@ -14,7 +14,7 @@ import { answerQueries } from "./queries.ts";
 import { readShellMarks, type ShellMark } from "./shell-marks.ts";
 import { WidthProvider } from "./widths.ts";
 import { Emulator } from "./xterm/emulator.ts";
-import type { BufferRow } from "./xterm/rows.ts";
+import { type BufferRow, plainText } from "./xterm/rows.ts";
 
 /** How long a program may hold the screen in a synchronized update before its half-drawn state is shown. */
 export const SYNCHRONIZED_TIMEOUT_MS = 2000;
@@ -173,6 +173,21 @@ export class Terminal {
     const count = this.#keepsScrollback ? Math.min(limit, this.#emulator.api.buffer.active.baseY) : 0;
     const rows = Array.from({ length: count }, (_, i) => this.#emulator.row(i - count));
     return this.#lines(rows, this.#emulator.row(0));
+  }
+
+  /** From now on, reports each row that scrolls off the top of the normal screen. A plain row comes as its text. */
+  onScrolledRow(listener: (row: Line | string, isWrapped: boolean, cols: number) => void): void {
+    const emulator = this.#emulator;
+    this.#backlog.apply();
+    this.#backlog.isOff = true;
+    emulator.beforeScrollingOff(() => {
+      const { cols, rows } = emulator.size;
+      const [row, below] = [emulator.row(0), rows > 1 ? emulator.row(1) : undefined];
+      const text = plainText(row, cols, below?.isWrapped ?? true);
+      // A blank in the last column may be the gap that a wide character left, which only the Line tells.
+      const isExact = text !== undefined && !(below?.isWrapped && text.endsWith(" "));
+      listener(isExact ? text : (this.#lines([row], below)[0] as Line), row.isWrapped, cols);
+    });
   }
 
   #read(): Frame {

@@ -11,7 +11,6 @@ import type { DiffMask } from "../screen/diff-masks.ts";
 import { textRows } from "../screen/text.ts";
 import type { LiveRequest, LiveSession } from "../session/live-session.ts";
 import type { HostedProgram } from "../session/program/hosted-program.ts";
-import { identity } from "../session/record/recorder.ts";
 import { sleep } from "../session/waits/waits.ts";
 import { awaitScreen, patiently, type ScreenWaitOptions } from "./await-screen.ts";
 import { Guard } from "./guard/guard.ts";
@@ -60,8 +59,8 @@ function earlyExit({ exit }: HostedProgram): Fault | undefined {
 
 async function play(session: LiveSession, analysis: Analysis, given: RunOptions): Promise<RunResult> {
   const { program } = session;
-  const { cwd, env, masks, timeoutMs, keepGoing, signal } = given;
-  const today = { ...identity(), cwd, ...(env.HOME && { home: env.HOME }), hasOwnZone: "TZ" in env };
+  const { env, masks, timeoutMs, keepGoing, signal } = given;
+  const today = { ...program.identity, hasOwnZone: "TZ" in env };
   const options = { ...given, masker: volatileCells(analysis, today, masks) };
   const guard = new Guard(program, analysis, options);
   const isUpdate = options.recordTo !== undefined;

@@ -109,7 +109,7 @@ test("a screen snapshot is written, kept, failed and updated as vitest's own are
     });
   `);
   const stored = () => readFileSync(join(cwd, "__screens__/a.test.js/the-list.txt"), "utf8");
-  const file = (color) => `30x4, cursor 2,1\n│PASS in ‹masked› ok\n aaaa\n│$\n\na  ${color}\n`;
+  const file = (color) => `30x4, cursor end+1\n|PASS in {{masked}} ok\n aaaa    ??????????\n|$\n\na  ${color}\n`;
   expect((await vitest([], { CI: "1", COLOR: "32", TOOK: "5" }))["the list"]).toContain("There is no snapshot");
   await vitest([], { COLOR: "32", TOOK: "5" });
   expect(stored()).toBe(file("green"));
@@ -144,6 +144,6 @@ test("the matchers take a region, and a failure saves the whole screen", async (
     expect(results).toEqual({ passes: "passed", misspelt: expect.stringContaining('The panes are "A" at 1,1,4,1') });
   }
   const read = (path: string) => readFileSync(join(cwd, path), "utf8");
-  expect(read("__screens__/a.test.js/b.txt")).toBe("4x1, cursor 1,0\n│go 1\n aa\n\na  bold\n");
+  expect(read("__screens__/a.test.js/b.txt")).toBe("4x1, cursor 1,0\n|go 1\n aa\n\na  bold\n");
   expect(read("trec-artifacts/a.test.js/misspelt/screen.txt")).toContain("┌─A──┬─B──┐");
 });

@@ -1,8 +1,9 @@
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { screenLines } from "../../src/block/screen-lines.ts";
 import { imagePatches } from "../../src/screen/image-patches.ts";
-import { snapshotText } from "../../src/screen/snapshot-text.ts";
 import { screenText } from "../../src/screen/text.ts";
+import { snapshotText } from "../../src/session/expect/snapshot.ts";
 import { kitty, RED, RED_BLOCKS, solid, solidPng } from "../support/images.ts";
 import { emulate } from "../support/terminal.ts";
 
@@ -106,5 +107,7 @@ test("past the cap, an image on the screen outlasts those that are not", () => {
 });
 
 test("a text snapshot names each image", () => {
-  expect(snapshotText(emulate(RED_BLOCKS.sixel).frame)).toMatch(/^image [\da-f]{24} over 3x2 at 0,0$/m);
+  expect(snapshotText(screenLines(emulate(RED_BLOCKS.sixel).frame, false), {}, {})).toMatch(
+    /^image [\da-f]{24} over 3x2 at 0,0$/m,
+  );
 });

@@ -54,7 +54,7 @@ class AssertionTest(EngineTest):
         self.assertIn("There is no snapshot", self.failure(showing(32, 5).assert_screen, path))
         del os.environ["CI"]
         showing(32, 5).assert_screen(path, masks=masks, ignore_cursor=True)
-        self.assertEqual(path.read_text("utf8"), "200x10\n│PASS in \u2039masked\u203a\n aaaa\n\na  green\n")
+        self.assertEqual(path.read_text("utf8"), "200x10\n|PASS in {{masked}}\n aaaa    ??????????\n\na  green\n")
         showing(32, 1234).assert_screen(path, masks=masks, ignore_cursor=True)
         red = showing(31, 5)
         self.assertIn("- a  green\n+ a  red", self.failure(red.assert_screen, path, masks=masks, ignore_cursor=True))
@@ -79,7 +79,7 @@ class AssertionTest(EngineTest):
         self.assertIn('Expected the pane "Files" to show "ok".', self.failure(files.assert_text, "ok"))
         self.assertIn('No pane has the title "Flies"', self.failure(s.pane("Flies").assert_text, "ok", negate=True))
         files.assert_screen(self.folder / "files.txt", update=True)
-        self.assertEqual((self.folder / "files.txt").read_text("utf8"), "6x2, cursor hidden\n│a.txt\n│b.txt\n")
+        self.assertEqual((self.folder / "files.txt").read_text("utf8"), "6x2, cursor hidden\n|a.txt\n|b.txt\n")
         self.assertTrue(log.click_text("a.txt") and s.click_text("txt", nth=2))
         s.wait_for_text("^[[<0;12;2M^[[<0;12;2m^[[<0;5;3M")
 

@@ -5,14 +5,14 @@
 
 import { basename } from "node:path";
 import { escapeRegex } from "../../base/regex.ts";
+import { couldShow } from "../../block/volatile/clock.ts";
 import type { RecordingHeader } from "../../recording/events.ts";
 import type { Side } from "../../screen/diff.ts";
 import { type CellRange, type DiffMask, maskedRanges } from "../../screen/diff-masks.ts";
 import { searchFor } from "../../screen/find.ts";
 import type { Frame } from "../../screen/frame.ts";
-import { couldShow } from "./clock.ts";
 
-interface VolatileRule {
+interface UnstableTextRule {
   finds: RegExp;
   /** Other text that a new run may show instead. */
   accepts?: RegExp;
@@ -42,7 +42,7 @@ const NOT_A_SETTING = `(?<!(?:[Tt]imeout|[Ii]nterval|[Dd]elay|[Ll]imit)"?[ :=]{1
 /** A box's border, whose length changes with a volatile title inside it, down to nothing. */
 const BORDER = / ?[─━═]+| (?=[^\w\s]*[┐╮╗])/;
 
-const rule = (source: string, accepts?: string): VolatileRule => ({
+const rule = (source: string, accepts?: string): UnstableTextRule => ({
   finds: new RegExp(source),
   accepts: accepts ? new RegExp(accepts) : undefined,
 });
@@ -55,7 +55,7 @@ const MEASURED = [
   String.raw`(?<=\b(?:in|took|after|elapsed:?) )${MINUTES}\d+${UNIT}`,
 ].join("|");
 
-const BUILT_IN: VolatileRule[] = [
+const BUILT_IN: UnstableTextRule[] = [
   rule(String.raw`(?<![\w.])${NOT_A_SETTING}(?:${MEASURED})\b`, String.raw`${MINUTES}\d+(?:\.\d+)?${UNIT}\b`),
   rule(String.raw`\b(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s?(?= ago\b)`),
   rule(String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess I[Dd])[ :=#]{1,3}|^\[\d+\][+-]? +)\d+\b`),
@@ -97,7 +97,7 @@ const DATE = new RegExp(
  * A date is volatile only within two days of the recording. A time alone is volatile only if a clock or a stopwatch
  * could have shown it during the run.
  */
-function calendarRules({ header, durationMs }: Recorded, { hasOwnZone }: NewRun): VolatileRule[] {
+function calendarRules({ header, durationMs }: Recorded, { hasOwnZone }: NewRun): UnstableTextRule[] {
   const [thenMs, todayMs] = [Date.parse(header.startedAt ?? ""), Date.now()];
   const daysAway = (text: string) => Math.abs(Date.parse(text) - thenMs) / DAY_MS;
   const isNear = (text: string) => daysAway(text) < 2;
@@ -131,7 +131,7 @@ function folderForms({ cwd = "", home }: Identity): string[] {
 }
 
 /** A rule that lets a recorded name, such as the user's, be replaced only by the new run's. */
-function renaming(recorded: (string | undefined)[], today: (string | undefined)[]): VolatileRule[] {
+function renaming(recorded: (string | undefined)[], today: (string | undefined)[]): UnstableTextRule[] {
   const [finds, accepts] = [recorded, today].map((forms) => forms.filter(Boolean).join("|"));
   if (!finds) return [];
   const whole = (forms = "") => String.raw`(?<![\w-])(?:${forms})(?![\w-])`;
@@ -140,7 +140,7 @@ function renaming(recorded: (string | undefined)[], today: (string | undefined)[
 
 const names = (...all: (string | undefined)[]) => all.map((name) => (name && name !== "/" ? escapeRegex(name) : ""));
 
-function identityRules(then: RecordingHeader, today: Identity): VolatileRule[] {
+function identityRules(then: RecordingHeader, today: Identity): UnstableTextRule[] {
   const both = (forms: (identity: Identity) => string[]) => renaming(forms(then), forms(today));
   const isAtHome = ({ cwd, home }: Identity) => (cwd !== undefined && cwd === home ? ["~"] : []);
   const folder = (identity: Identity) => [...folderForms(identity), ...isAtHome(identity)];

@@ -2,41 +2,51 @@
 
 import { diffArrays } from "diff";
 import { badInput, checkFailed, TrecError } from "../../base/errors.ts";
+import { escapeRegex } from "../../base/regex.ts";
+import { formatBlock } from "../../block/format.ts";
 import { cropFrame } from "../../screen/crop.ts";
 import type { Frame } from "../../screen/frame.ts";
-import { snapshotText } from "../../screen/snapshot-text.ts";
-import { DEFAULTS, type MatchScreenRequest } from "../contract.ts";
+import { DEFAULTS, type MatchScreenRequest, type Pattern } from "../contract.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { areaNow } from "../waits/look.ts";
-import { compilePattern } from "../waits/pattern.ts";
+import { blockMatcher } from "../waits/match-block.ts";
+import { compileRegex } from "../waits/pattern.ts";
 import { settle } from "../waits/waits.ts";
 import { type Expectation, eventually } from "./eventually.ts";
+import { readSnapshot, snapshotLines, snapshotText } from "./snapshot.ts";
 
 /** Every line of both snapshots, with `-` before those only in the stored one, and `+` before those only on the screen. */
-function difference(stored: string, actual: string): string {
-  const changes = diffArrays(stored.trim().split("\n"), actual.trim().split("\n"));
-  const lines = changes.flatMap(({ added, removed, value }) => {
+function difference(stored: string[], actual: string[]): string {
+  const lines = diffArrays(stored, actual).flatMap(({ added, removed, value }) => {
     const sign = added ? "+" : removed ? "-" : " ";
     return value.map((line) => `${sign} ${line}`.trimEnd());
   });
   return ["- stored   + on the screen", ...lines].join("\n");
 }
 
+const maskRegex = ({ text, regex, flags }: Pattern) =>
+  regex ? compileRegex(text, flags) : new RegExp(escapeRegex(text));
+
 /** Returns the snapshot that should be stored, which is the stored one unless `update` asks for a new one. */
 export async function matchScreen(program: HostedProgram, request: MatchScreenRequest, signal?: AbortSignal) {
-  const { name, not, update = "none", howToUpdate = "update the snapshot", ignoreStyle, ignoreCursor } = request;
-  const stored = request.stored?.replaceAll("\r\n", "\n");
-  const masks = request.masks?.map(compilePattern);
-  const textOf = (frame: Frame) => snapshotText(frame, { masks, ignoreStyle, ignoreCursor });
+  const { name, not, stored, update = "none", howToUpdate = "update the snapshot" } = request;
+  const { identity, terminal } = program;
+  const options = { ...request, masks: request.masks?.map(maskRegex) };
   const advice = `If the screen is right, ${howToUpdate}.`;
-
   if (stored === undefined && not) {
     throw badInput("usage", `There is no snapshot ${name}.`, "To expect another screen, name one that is stored.");
   }
-  if (stored === undefined || (update === "all" && !not)) {
+  const block = stored === undefined ? undefined : readSnapshot(stored, name, options);
+  const match = block && blockMatcher(block, identity);
+  const linesOf = (frame: Frame) => snapshotLines(frame, terminal.onAlternateScreen, options);
+  const textOf = (frame: Frame) => snapshotText(linesOf(frame), identity, options, block);
+
+  if (stored === undefined || !match || (update === "all" && !not)) {
     await settle(program, request.settleMs ?? DEFAULTS.settleMs, request.timeoutMs ?? DEFAULTS.timeoutMs, signal);
-    const [frame, area] = [program.terminal.frame(), areaNow(program, request)];
-    const actual = textOf(area ? cropFrame(frame, area) : frame);
+    const area = areaNow(program, request);
+    const frame = area ? cropFrame(terminal.frame(), area) : terminal.frame();
+    if (stored !== undefined && match?.(linesOf(frame))) return stored;
+    const actual = textOf(frame);
     if (update !== "none") return actual;
     throw checkFailed("expectation_failed", `There is no snapshot ${name}.`, `${advice}\n${actual.trimEnd()}`, {
       actual,
@@ -45,7 +55,7 @@ export async function matchScreen(program: HostedProgram, request: MatchScreenRe
 
   const expectation: Expectation = {
     wanted: `match ${name}`,
-    holds: ({ frame }) => textOf(frame).trim() === stored.trim(),
+    holds: ({ frame }) => match(linesOf(frame)) !== undefined,
     details: ({ frame }) => (not ? {} : { actual: textOf(frame) }),
   };
   try {
@@ -55,7 +65,7 @@ export async function matchScreen(program: HostedProgram, request: MatchScreenRe
     const actual = error instanceof TrecError && error.details?.actual;
     if (typeof actual !== "string") throw error;
     // The difference shows the whole screen, so the error does not repeat it.
-    const hint = `${(error as TrecError).hint} ${advice}\n${difference(stored, actual)}`;
+    const hint = `${(error as TrecError).hint} ${advice}\n${difference(formatBlock(block), actual.trimEnd().split("\n"))}`;
     throw checkFailed("expectation_failed", `The screen does not match ${name}.`, hint, { actual });
   }
 }

@@ -1,6 +1,7 @@
 /** A program joined to an emulator: the state that steps act on and waits look at. */
 
 import { cannotRun } from "../../base/errors.ts";
+import type { RunIdentity } from "../../block/identity.ts";
 import type { ExitStatus } from "../../pty/exit-status.ts";
 import { Pty } from "../../pty/pty.ts";
 import type { Frame, Size } from "../../screen/frame.ts";
@@ -13,6 +14,7 @@ import { RecentOutput } from "../waits/recent-output.ts";
 import { type WaitCheck, Watcher } from "../waits/watcher.ts";
 import { hostedEnvironment } from "./environment.ts";
 import { FirstDraw } from "./first-draw.ts";
+import { identityOf } from "./identity.ts";
 import { OutputPacer } from "./output-pacer.ts";
 import { RetainedOutput } from "./retained-output.ts";
 
@@ -32,6 +34,7 @@ export class HostedProgram {
   readonly commands: CommandTracker;
   readonly recentOutput = new RecentOutput();
   readonly isLenient: boolean;
+  readonly #settings: ProgramSettings;
   /** Called with each chunk of output, secrets masked. */
   readonly outputListeners = new Set<(chunk: Buffer) => void>();
   /** Times are those of `performance.now()`. */
@@ -92,6 +95,7 @@ export class HostedProgram {
     });
     this.commands = new CommandTracker(this.terminal, this.pty, scrollback);
     this.isLenient = settings.lenient;
+    this.#settings = settings;
     this.frameBeforeInput = this.terminal.frame();
     this.retained = new RetainedOutput(settings.maxBytes);
     try {
@@ -100,6 +104,10 @@ export class HostedProgram {
       void this.stop();
       throw error;
     }
+  }
+
+  get identity(): RunIdentity {
+    return identityOf(this.#settings);
   }
 
   /** The time since the last input or output. */

@@ -1,6 +1,5 @@
 /** Records a running program to a `.trec` file, for `record` and for `--record` on any session. */
 
-import { homedir, hostname, userInfo } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { cannotRun, type TrecError } from "../../base/errors.ts";
 import { beforeProcessEnds } from "../../pty/exit-cleanup.ts";
@@ -13,18 +12,10 @@ import { DEFAULT_THEME, paletteColor } from "../../screen/theme.ts";
 import { PROFILES } from "../../terminal/profiles.ts";
 import type { InputContext, InputWriter, Recorder } from "../observer.ts";
 import type { ProgramSettings } from "../program/hosted-program.ts";
+import { ownIdentity } from "../program/identity.ts";
 import { SecretFilter } from "../secrets/secret-filter.ts";
 
 export const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-
-export function identity(): Pick<RecordingHeader, "home" | "user" | "host"> {
-  try {
-    return { host: hostname(), user: userInfo().username, home: homedir() };
-  } catch {
-    // A container may run as a user with no name.
-    return { host: hostname(), user: process.env.USER, home: process.env.HOME };
-  }
-}
 
 export class FileRecorder implements Recorder {
   #unreported: TrecError | undefined;
@@ -40,7 +31,7 @@ export class FileRecorder implements Recorder {
       this.#unreported = error;
       onFailure?.(error);
     };
-    const whole = { ...header, startedAt: new Date().toISOString(), ...identity() };
+    const whole = { ...header, startedAt: new Date().toISOString(), ...ownIdentity() };
     this.#writer = new TrecWriter(path, whole, { overwrite, onFailure: noteFailure });
     this.#filter = new SecretFilter((event) => this.#writer.write(event));
     this.#withdrawFlush = beforeProcessEnds(() => {

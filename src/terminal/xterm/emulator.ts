@@ -156,6 +156,17 @@ export class Emulator {
     this.#core._inputHandler.eraseInDisplay({ params: Int32Array.of(mode), length: 1 });
   }
 
+  /** Calls `listener` just before the top row of the normal screen moves into the scrollback. */
+  beforeScrollingOff(listener: () => void): void {
+    const { _bufferService: service } = this.#core;
+    const scroll = service.scroll.bind(service);
+    service.scroll = (attributes, isWrapped) => {
+      const { buffer, buffers } = this.#core;
+      if (buffer === buffers.normal && buffer.scrollTop === 0) listener();
+      scroll(attributes, isWrapped);
+    };
+  }
+
   /** A full reset (RIS). */
   onReset(listener: () => void): void {
     this.#core._inputHandler.onRequestReset(listener);

@@ -109,6 +109,8 @@ export interface Core {
     };
     kittyKeyboard: { flags: number };
   };
+  /** `scroll` moves the scrolling region up by one row. */
+  _bufferService: { scroll(attributes: CellAttributes, isWrapped?: boolean): void };
   /** Set while a character set such as the line-drawing one replaces ASCII. */
   _charsetService: { charset?: object };
   _oscLinkService: {

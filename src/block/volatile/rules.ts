@@ -1,0 +1,207 @@
+/**
+ * Finds volatile text: what differs between two runs of an unchanged program, although one run cannot show that it does.
+ * Each rule needs evidence from the run, such as its clock. A tape gets a placeholder for such text. In a recording it is
+ * excused if the new run has the same evidence for its own text.
+ */
+
+import { escapeRegex } from "../../base/regex.ts";
+import { disjoint } from "../block.ts";
+import { durationMs } from "../durations.ts";
+import { AGE, alone, DATE, DURATION, FILE_TIME, SIZE, TIME, whole } from "../forms.ts";
+import {
+  folderForms,
+  folderNames,
+  homePaths,
+  hostNames,
+  type RunIdentity,
+  showsFolder,
+  userNames,
+} from "../identity.ts";
+import { dateFrom, durationUnder, type Placeholder, patternPlaceholder, placeholder } from "../placeholders.ts";
+import type { TextRange } from "../text-line.ts";
+import { isDateBetween } from "./calendar.ts";
+import { couldShow } from "./clock.ts";
+
+export interface RunFacts extends RunIdentity {
+  /** By the calendar. NaN if it is not known. */
+  startMs: number;
+  elapsedMs(): number;
+  /** `local` if the program's time zone is this process's. */
+  zone: "local" | "any";
+  /** The first and the last process id that the run may have used, if they are known. */
+  pids?(): [first: number, last: number];
+  /** The shell has the user's own prompt, which may end in another sign for root. */
+  hasOwnPrompt?: boolean;
+  /** Whether the run typed this text, so that it is the same in every run. */
+  wasTyped?(text: string): boolean;
+  /** The free, used and total space of the disk and the memory. */
+  spaceBytes?: readonly number[];
+}
+
+export type Excuse = "duration" | "date" | "time" | "pid" | "folder" | "user" | "host";
+
+export interface VolatileRule {
+  /** Absent if only a tape, where a person can see the placeholder, leaves this text out. */
+  excuse?: Excuse;
+  /** The source of a regular expression, or undefined if the run has nothing to look for. */
+  finds(run: RunFacts): string | undefined;
+  /** The evidence for a text that was found. */
+  holds?(text: string, run: RunFacts): boolean;
+  /** The evidence for what a later run shows in its place, if that is not `holds`. */
+  holdsAgain?(text: string, run: RunFacts, first: { text: string; run: RunFacts }): boolean;
+  placeholder(text: string, run: RunFacts): Placeholder;
+  /** One run alone is too little evidence. */
+  needsTwoRuns?: true;
+}
+
+/** A shown duration may be rounded up. */
+const isMeasurable = (text: string, run: RunFacts) =>
+  durationMs(text) <= run.elapsedMs() + (/[.,]|[nµμum]s/.test(text) ? 100 : 1000);
+const isNow = (text: string, { startMs, elapsedMs }: RunFacts) => isDateBetween(text, startMs, startMs + elapsedMs());
+const isPid = (text: string, { pids }: RunFacts) =>
+  pids !== undefined && pids()[0] <= Number(text) && Number(text) <= pids()[1];
+
+/** The limit leaves room for a machine that is many times slower. */
+const limitFor = (text: string) =>
+  durationUnder(["1m", "10m", "1h"].find((limit) => 20 * durationMs(text) < durationMs(limit)) ?? "1d");
+
+const NOT_A_SETTING = `(?<![$€£]|(?:[Tt]imeout|[Ii]nterval|[Dd]elay|[Ll]imit|[Ee]very)"?[ :=]{1,3})`;
+const PID_LABEL = String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess(?: I[Dd])?)[ :=#]{1,3}|^\[\d+\][+-]? +)`;
+/** After a first word, a `[…]`, or a user and a folder. */
+const PROMPT_SIGN = String.raw`(?<=^\S*|^\[[^\]]*\]|^\S+@\S+ \S* ?)(?:[#$]|(?<!\d)%)(?= |$)`;
+
+const BYTE_UNITS = "BKMGTP";
+/** Smaller amounts are too common to be known by their value. */
+const MIN_SPACE_BYTES = 2 ** 28;
+
+function isSpace(text: string, { spaceBytes = [] }: RunFacts): boolean {
+  const exponent = BYTE_UNITS.indexOf(/[kKMGTP]/.exec(text)?.[0].toUpperCase() ?? "B");
+  const amounts = [1000, 1024].map((base) => Number.parseFloat(text.replaceAll(",", "")) * base ** exponent);
+  const isNear = (bytes: number) => amounts.some((amount) => Math.abs(amount - bytes) < 0.04 * bytes);
+  return spaceBytes.some((bytes) => bytes >= MIN_SPACE_BYTES && isNear(bytes));
+}
+
+/** Any of the names, as a whole word. */
+function anyOf(names: readonly string[], ...more: string[]): string | undefined {
+  const forms = [...names.toSorted((a, b) => b.length - a.length).map(escapeRegex), ...more];
+  return names.length > 0 ? String.raw`(?<![\w-])(?:${forms.join("|")})(?![\w-])` : undefined;
+}
+
+/** A path with an ellipsis in it, which may be the folder's: it ends as the folder does. */
+const cutFolder = ({ cwd = "" }: RunFacts) =>
+  String.raw`(?:[/~][^\s…~]*?)?(?:\.\.\.|…|~)[^\s…~]*?${escapeRegex(cwd.slice(-3))}(?![\w-])`;
+
+const nameRule = (
+  excuse: Excuse,
+  name: "home" | "user" | "host" | "folder name",
+  names: typeof userNames,
+): VolatileRule => ({
+  excuse,
+  finds: (run) => anyOf(names(run)),
+  holdsAgain: (text, run) => names(run).includes(text),
+  placeholder: () => placeholder(name),
+});
+
+const FILE_TIME_ALONE = whole(FILE_TIME);
+const DATE_ALONE = whole(DATE);
+
+/** Where two rules find the same text, the first counts. */
+const RULES: VolatileRule[] = [
+  {
+    excuse: "folder",
+    finds: (run) => anyOf(folderForms(run), cutFolder(run)),
+    holds: showsFolder,
+    // In the home folder, a prompt shows `~` for the folder's name too.
+    holdsAgain: (text, run, first) => showsFolder(text, run) || (first.text === "~" && folderNames(run).includes(text)),
+    placeholder: () => placeholder("folder"),
+  },
+  nameRule("folder", "home", homePaths),
+  nameRule("host", "host", hostNames),
+  nameRule("user", "user", userNames),
+  nameRule("folder", "folder name", folderNames),
+  {
+    excuse: "user",
+    finds: ({ hasOwnPrompt }) => (hasOwnPrompt ? PROMPT_SIGN : undefined),
+    holdsAgain: (text, { user }, first) =>
+      (text === "#") === (user === "root") && (user === "root") !== (first.run.user === "root"),
+    placeholder: () => patternPlaceholder("[#$%]"),
+  },
+  {
+    // A checkout or a copy gives files new times.
+    excuse: "date",
+    finds: () => String.raw`(?<![\p{L}\d])${FILE_TIME}(?![\d:])`,
+    holdsAgain: (text, run, first) =>
+      FILE_TIME_ALONE.test(text) &&
+      isDateBetween(text, first.run.startMs || run.startMs, run.startMs + run.elapsedMs()),
+    placeholder: (text, { startMs }) =>
+      dateFrom(Number(/\d{4}$/.exec(text)?.[0] ?? new Date(startMs || 0).getUTCFullYear() - 1)),
+  },
+  {
+    excuse: "date",
+    finds: () => alone(DATE),
+    holds: isNow,
+    holdsAgain: (text, run) => DATE_ALONE.test(text) && isNow(text, run),
+    // Two days earlier, since the shown date may be that much before the clock's.
+    placeholder: (_, { startMs }) => dateFrom(new Date(startMs - 2 * 86_400_000).getUTCFullYear()),
+  },
+  {
+    // Seconds or milliseconds since 1970.
+    excuse: "date",
+    finds: () => alone(String.raw`\d{10}(?:\d{3}|\.\d+)?`),
+    holds: (text, { startMs, elapsedMs }) =>
+      Math.abs(Number(text.slice(0, 10)) * 1000 - startMs) < elapsedMs() + 60_000,
+    placeholder: () => placeholder("number"),
+  },
+  {
+    excuse: "time",
+    finds: () => String.raw`(?<![\w:.])${TIME}(?![\w:]\w)`,
+    holds: (text, run) => couldShow(text, run.startMs, run.elapsedMs(), run.zone),
+    placeholder: () => placeholder("time"),
+  },
+  {
+    excuse: "duration",
+    finds: () => alone(AGE),
+    holdsAgain: (text, run, first) => isMeasurable(text, run) || durationMs(text) >= durationMs(first.text),
+    placeholder: () => placeholder("duration"),
+  },
+  { excuse: "duration", finds: () => NOT_A_SETTING + alone(DURATION), holds: isMeasurable, placeholder: limitFor },
+  {
+    excuse: "pid",
+    finds: () => PID_LABEL + alone(String.raw`\d+`),
+    // An older recording does not say which ids it had.
+    holds: (text, run) => !run.pids || isPid(text, run),
+    holdsAgain: isPid,
+    placeholder: () => placeholder("number"),
+  },
+  {
+    excuse: "pid",
+    finds: () => alone(String.raw`\d{3,7}`),
+    holds: isPid,
+    placeholder: () => placeholder("number"),
+    needsTwoRuns: true,
+  },
+  { finds: ({ spaceBytes }) => spaceBytes && alone(SIZE), holds: isSpace, placeholder: () => placeholder("size") },
+];
+
+export interface VolatileText extends TextRange {
+  rule: VolatileRule;
+}
+
+/** Makes a search of a line for the run's volatile text. `takes` picks the rules. */
+export function volatileFinder(
+  run: RunFacts,
+  takes: (rule: VolatileRule) => boolean,
+): (line: string) => VolatileText[] {
+  const searches = RULES.filter(takes).flatMap((rule) => {
+    const source = rule.finds(run);
+    return source ? [{ rule, pattern: new RegExp(source, "gu") }] : [];
+  });
+  return (line) => {
+    const found = searches.flatMap(({ rule, pattern }) =>
+      Array.from(line.matchAll(pattern))
+        .filter(([text]) => (rule.holds?.(text, run) ?? true) && !run.wasTyped?.(text))
+        .map(({ 0: text, index }) => ({ start: index, end: index + text.length, rule })),
+    );
+    return found.length > 1 ? disjoint(found) : found;
+  };
+}

@@ -1,0 +1,49 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { anyOutput, blockOf, fits, learned, rowsOf } from "./screens.ts";
+
+test.each([
+  [
+    "[main {{hex 7}}] Add a file",
+    ["[main 1a2b3c4] Add a file", "[main 9e8d7f6] Add a file", "[main 0c0ffee] Add a file"],
+  ],
+  ["port {{number}} open", ["port 40123 open", "port 8 open", "port 51000 open"]],
+  ["Tip: {{any}}", ["Tip: press F1 for more help.", "Tip: you can drag files with the mouse.", "Tip: try a theme"]],
+  ["Session {{word}} started", ["Session brave-otter started", "Session calm-fox started", "Session shy-elk started"]],
+  ["cpu {{graph}} now", ["cpu ⣀⣤⣶ now", "cpu ⣿⣿⣀ now", "cpu ⣀⣀⣀ now"]],
+  ["id {{uuid}}", ["id 0b0e8a52-1c1f-4a6e-9d57-2f1f6f1d8a11", "id 7c9e6679-7425-40de-944b-e07fc1f90ae7"]],
+])("learns %j", (row, outputs) => {
+  expect(rowsOf(learned(outputs))).toEqual([row]);
+});
+
+test.each([
+  ["Today is 2027-03-04", "Today is {{date from 2027}}"],
+  ["kim@build7:/srv/shop", "{{user}}@{{host}}:{{folder}}"],
+  ["done in 0.4s", "done in {{duration under 1m}}"],
+  ["due 2027-09-01, expires in 30 minutes, $1.5m", "due 2027-09-01, expires in 30 minutes, $1.5m"],
+])("from one run that shows %j, proposes %j", (output, row) => {
+  expect(rowsOf(learned([output]))).toEqual([row]);
+});
+
+test("lines that come in some runs only become {{rows}}", () => {
+  expect(rowsOf(learned(["start\nend", "start\nretrying now\nend"]))).toEqual(["start", "{{rows}}", "end"]);
+});
+
+test("an update changes only the line that differs, and keeps its placeholders", () => {
+  const old = blockOf("|build {{/[a-z]+/}} ok\n|took {{duration}}, 3 files\n|bye");
+  expect(learned(["build abc ok\ntook 41s, 4 files\nbye"], { old })).toBe(
+    "|build {{/[a-z]+/}} ok\n|took {{duration}}, 4 files\n|bye",
+  );
+});
+
+test("the learned block fits every run", () => {
+  const size = { cols: 20, rows: 4 };
+  fc.assert(
+    fc.property(anyOutput, fc.array(anyOutput, { minLength: 2, maxLength: 3 }), anyOutput, (head, middles, tail) => {
+      const outputs = middles.map((middle) => head + middle + tail);
+      const text = learned(outputs, {}, size);
+      for (const output of outputs) expect(fits(text, output, size), text).toBe(true);
+    }),
+    { numRuns: 500 },
+  );
+});
