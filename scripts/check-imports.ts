@@ -19,6 +19,7 @@ const WITH_IO = [
   "publish",
   "viewer",
   "plan",
+  "tape",
   "verify",
   "replay",
   "codegen",

@@ -1,13 +1,21 @@
 /** Makes the corpus: each session under the real `trec record`, typed at a person's uneven pace. */
 
+import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { TREC } from "../../test/support/cli.ts";
 import { type CorpusSession, PASSWORD } from "./sessions.ts";
 
 const { launch }: typeof import("../../src/api/index.ts") = createRequire(import.meta.url)("../../dist/index.cjs");
+
+const execute = promisify(execFile);
+
+/** The file that `verify` runs. */
+export const testFile = ({ name, isTape }: CorpusSession, folder: string) =>
+  join(folder, `${name}.${isTape ? "tape" : "trec"}`);
 
 const TIMEOUT_MS = 30_000;
 const KEY_MS = [70, 210] as const;
@@ -57,6 +65,12 @@ export async function recordSession(session: CorpusSession, folder: string): Pro
   try {
     await terminal.send(humanSteps(session), { timeoutMs: TIMEOUT_MS });
     await terminal.waitForExit({ timeoutMs: TIMEOUT_MS });
+    if (session.isTape) {
+      const [tape, options] = [testFile(session, folder), { cwd, env: corpusEnvironment(home) }];
+      await execute(process.execPath, [TREC, "codegen", path, "-o", tape, "--force"], options);
+      writeFileSync(tape, `Set CleanHome true\n${readFileSync(tape, "utf8")}`);
+      await execute(process.execPath, [TREC, "verify", "--update", tape], options);
+    }
     return path;
   } finally {
     await terminal.close();
@@ -65,12 +79,13 @@ export async function recordSession(session: CorpusSession, folder: string): Pro
 }
 
 /** Copies a recorded session from `source` to `folder` with its deliberate change made, and returns the copy's path. */
-export function withChange({ name, change }: CorpusSession, source: string, folder: string): string {
-  for (const end of [".trec", ".fixture"])
+export function withChange(session: CorpusSession, source: string, folder: string): string {
+  const { name, change, isTape } = session;
+  for (const end of [isTape ? ".tape" : ".trec", ".fixture"])
     cpSync(join(source, name + end), join(folder, name + end), { recursive: true });
   const file = join(folder, `${name}.fixture`, change.file);
   const content = readFileSync(file, "utf8");
   if (!content.includes(change.from)) throw new Error(`${file} does not hold ${JSON.stringify(change.from)}.`);
   writeFileSync(file, content.replace(change.from, change.to));
-  return join(folder, `${name}.trec`);
+  return testFile(session, folder);
 }

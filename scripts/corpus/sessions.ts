@@ -4,6 +4,8 @@ import { readFileSync } from "node:fs";
 
 export interface CorpusSession {
   name: string;
+  /** It shows random text, so `verify` runs a calibrated tape of the recording. */
+  isTape?: true;
   /** The programs that it needs on `PATH`. */
   needs: string[];
   /** The arguments of `trec record`. */
@@ -66,7 +68,7 @@ export const SESSIONS: CorpusSession[] = [
       "see:$",
       ...line("sort fruit.txt", "plum"),
       ...line("sort fruit.txt"),
-      ...line("pwd; whoami; date; mktemp -u"),
+      ...line("pwd; whoami; date"),
       ...line("cat long.txt", "entry 60"),
       ...line("time sleep 0.2; echo done", "real"),
       ...["text:exit 3", "enter"],
@@ -164,6 +166,7 @@ export const SESSIONS: CorpusSession[] = [
     name: "mc",
     needs: ["mc"],
     record: ["--", "mc", "--nosubshell", ".", "docs"],
+    isTape: true,
     files: { "docs/guide.txt": "Turn it off and on again.\n", "readme.txt": "Start with the guide.\n" },
     steps: [
       "see:readme.txt",

@@ -4,8 +4,10 @@ import { execFile, execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseStep } from "../../src/input/steps.ts";
+import { stepCommand } from "../../src/tape/language/write.ts";
 import { TREC } from "../../test/support/cli.ts";
-import { corpusEnvironment, withChange } from "./record.ts";
+import { corpusEnvironment, testFile, withChange } from "./record.ts";
 import type { CorpusSession } from "./sessions.ts";
 
 /** `other` runs as the user `nobody`, which needs root. `busy` runs with every core loaded. */
@@ -55,7 +57,7 @@ async function verify(condition: Condition, files: (home: string) => string[]): 
 }
 
 export async function verifyCorpus(sessions: CorpusSession[], folder: string, condition: Condition): Promise<Trial[]> {
-  const results = await verify(condition, () => sessions.map(({ name }) => join(folder, `${name}.trec`)));
+  const results = await verify(condition, () => sessions.map((session) => testFile(session, folder)));
   return sessions.map(({ name }, i) => {
     const passed = results[i]?.status === "passed";
     return { kind: "verify", name, passed, ...(!passed && { detail: describe(results[i]) }) };
@@ -65,7 +67,9 @@ export async function verifyCorpus(sessions: CorpusSession[], folder: string, co
 export async function catchChange(session: CorpusSession, folder: string, condition: Condition): Promise<Trial> {
   const [result] = await verify(condition, (home) => [withChange(session, folder, home)]);
   const { after } = session.change;
-  const passed = JSON.stringify(result?.failure?.input.slice(-after.length)) === JSON.stringify(after);
+  const passed =
+    JSON.stringify(result?.failure?.input.slice(-after.length)) ===
+    JSON.stringify(session.isTape ? after.map((step) => stepCommand(parseStep(step))) : after);
   return { kind: "change", name: session.name, passed, ...(!passed && { detail: describe(result) }) };
 }
 

@@ -51,3 +51,10 @@ export async function toMatchScreen(
   if (!this.isNot && text !== undefined) await Snapshots.toMatchFileSnapshot.call(this, text, path);
   return result;
 }
+
+export function toShowScreen(this: MatcherState, session: Session, block: string, options: MatcherOptions = {}) {
+  checkSession(session);
+  const timeoutMs = timeoutOf(this, session, options);
+  const request = { name: "the block", stored: block, howToUpdate: "change the block", not: this.isNot, timeoutMs };
+  return matcherResult(this, session, session.matchScreen(request));
+}

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import type { Position } from "../screen/frame.ts";
 import type { StyleQuery } from "../session/expect/style.ts";
 import { type CursorQuery, type MatcherOptions, matchers, type TextMatcherOptions } from "./vitest-matchers.ts";
-import { type ScreenOptions, toMatchScreen } from "./vitest-screens.ts";
+import { type ScreenOptions, toMatchScreen, toShowScreen } from "./vitest-screens.ts";
 
 export { type Region, type Session, TrecError } from "./index.ts";
 export { launch, type TestLaunchOptions } from "./vitest-sessions.ts";
@@ -19,6 +19,8 @@ export interface SessionMatchers {
   toHaveCursor(cursor: CursorQuery, options?: MatcherOptions): Promise<void>;
   /** The program ends with this status as a shell gives it, or by this signal. With `.not` it must still end. */
   toExitWith(status: number | `SIG${string}`, options?: MatcherOptions): Promise<void>;
+  /** The screen matches this block, which is written as in a tape. */
+  toShowScreen(block: string, options?: MatcherOptions): Promise<void>;
   /** The screen is the one stored under `__screens__`. `vitest -u` updates it. */
   toMatchScreen(options?: ScreenOptions): Promise<void>;
   toMatchScreen(name: string, options?: ScreenOptions): Promise<void>;
@@ -29,4 +31,4 @@ declare module "vitest" {
   interface Matchers<T = any> extends SessionMatchers {}
 }
 
-expect.extend({ ...matchers, toMatchScreen });
+expect.extend({ ...matchers, toMatchScreen, toShowScreen });

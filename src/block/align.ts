@@ -38,6 +38,17 @@ function pairChanged(expected: BlockLine[], actual: TextLine[]): LineGroup[] {
   while (areAlike(expected[0], actual[0])) first.push(pair(expected.shift() as BlockLine, actual.shift() as TextLine));
   while (areAlike(expected.at(-1), actual.at(-1)))
     last.unshift(pair(expected.pop() as BlockLine, actual.pop() as TextLine));
+  if (expected.some(({ kind }) => kind === "rows")) {
+    const at = expected.findIndex((line) => actual.some((other) => areAlike(line, other)));
+    const to = actual.findIndex((line) => areAlike(expected[at], line));
+    if (at >= 0) {
+      const around = [
+        pairChanged(expected.slice(0, at), actual.slice(0, to)),
+        pairChanged(expected.slice(at), actual.slice(to)),
+      ];
+      return [...first, ...around.flat(), ...last];
+    }
+  }
   const isSame = expected.length > 0 && expected.every(({ kind }) => kind === "rows");
   return [...first, ...(expected.length + actual.length > 0 ? [{ expected, actual, isSame }] : []), ...last];
 }

@@ -59,6 +59,9 @@ export interface Block {
   letters?: ReadonlyMap<string, string>;
 }
 
+/** What a new block of a tape compares: styles and the cursor, but not the size, which the tape sets. */
+export const NEW_BLOCK: Block = { cursor: "hidden", hasStyles: true, lines: [], regions: [], extras: [] };
+
 export const ANY_ROWS: BlockLine = { kind: "rows" };
 
 /** Takes each slot that overlaps none before it, and puts them in order. */

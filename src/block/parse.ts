@@ -63,7 +63,8 @@ interface WrittenRow {
   letters?: { line: number; text: string };
 }
 
-export function parseBlock(lines: readonly string[], start = 0): ParsedBlock {
+/** `firstLine` stands for the line at `start`. */
+export function parseBlock(lines: readonly string[], start = 0, firstLine = lines[start]): ParsedBlock {
   const block: Block = { hasStyles: true, lines: [], regions: [], extras: [] };
   const mistakes: Mistake[] = [];
   const rows: WrittenRow[] = [];
@@ -105,7 +106,7 @@ export function parseBlock(lines: readonly string[], start = 0): ParsedBlock {
   }
 
   for (let line = start; line < lines.length; line++) {
-    const text = (lines[line] as string).trimEnd();
+    const text = ((line === start ? firstLine : lines[line]) as string).trimEnd();
     if (text === "") continue;
     if (!read(text, line)) break;
     end = line + 1;

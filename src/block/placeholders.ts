@@ -52,6 +52,7 @@ const DEFINITIONS = {
   fill: { ...form(String.raw`(?:([^\p{L}\p{N}])\1*)?`), isLoose: true },
   graph: { ...form(`[ ${forms.ANIMATION_CHARACTERS}]*`), isLoose: true },
   figures: { ...form(`${FIGURE_PART}*`), isLoose: true },
+  "table row": { accepts: (text) => text.trim() === "" || /\d\D*\s\D*\d/.test(text), isLoose: true },
   word: form(String.raw`\S+`),
   any: { accepts: () => true, isLoose: true },
   masked: {

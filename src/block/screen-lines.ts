@@ -65,11 +65,12 @@ export function screenLines(
   return { cols, rows, lines, cursor: place, extras: extrasOf(frame), isAlternate, frame, rowStarts };
 }
 
-/** Where some cells of the screen's Frame are in its lines. */
-export function placeOfCells({ frame, rowStarts, lines }: ScreenLines, cells: CellRange): TextRange & { line: number } {
+/** Where some cells of the screen's Frame are in its lines. They end with the line's text, unless `mayBeBlank`. */
+export function placeOfCells(screen: ScreenLines, cells: CellRange, mayBeBlank = false): TextRange & { line: number } {
+  const { frame, rowStarts, lines } = screen;
   const { line = 0, offset = 0 } = rowStarts[cells.y] ?? {};
-  const offsetOf = (x: number) =>
-    Math.min(lines[line]?.text.length ?? 0, offset + textBetween(frame.lines[cells.y] as Line, 0, x).length);
+  const length = mayBeBlank ? Infinity : (lines[line]?.text.length ?? 0);
+  const offsetOf = (x: number) => Math.min(length, offset + textBetween(frame.lines[cells.y] as Line, 0, x).length);
   return { line, start: offsetOf(cells.x), end: offsetOf(cells.x + cells.width) };
 }
 
@@ -80,10 +81,10 @@ export class ScreenHistory {
   #previous: TextLine[] | undefined;
 
   /** `scrolled` is what has scrolled off since the last call. */
-  read(frame: Frame, isAlternate: boolean, scrolled: Scrolled): ScreenLines {
-    for (const line of scrolled.lines) this.#scrolled.add(line);
+  read(frame: Frame, isAlternate: boolean, scrolled?: Scrolled): ScreenLines {
+    for (const line of scrolled?.lines ?? []) this.#scrolled.add(line);
+    this.#openRows = scrolled?.openRows ?? this.#openRows;
     if (isAlternate) return screenLines(frame, true);
-    this.#openRows = scrolled.openRows;
     const [above, previous = []] = [this.#scrolled.lines, this.#previous];
     // The last line is left in, as it is where typing goes on.
     const isCompared = (at: number) =>

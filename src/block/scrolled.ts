@@ -1,6 +1,7 @@
 /** Collects the rows that scroll off a terminal as lines, in bounded memory. */
 
-import type { Frame, Line } from "../screen/frame.ts";
+import type { Line } from "../screen/frame.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 import { addLine, fold } from "./checksum.ts";
 import { type FoldedLines, joinRows, rowText, type TextLine } from "./text-line.ts";
 
@@ -52,22 +53,40 @@ export interface Scrolled {
   openRows: readonly TextLine[];
 }
 
-export const NOTHING_SCROLLED: Scrolled = { lines: [], openRows: [] };
+/** What scrolled off in two stretches, one after the other. */
+export function joinScrolled(first: Scrolled | undefined, second: Scrolled | undefined): Scrolled | undefined {
+  if (!first?.lines.length || !second) return second ?? first;
+  if (second.lines.length === 0) return { ...second, lines: first.lines };
+  const log = new LineLog();
+  for (const line of first.lines.concat(second.lines)) log.add(line);
+  return { ...second, lines: log.lines };
+}
 
 export class ScrolledRows {
+  readonly #terminal: Terminal;
   #log = new LineLog();
   #openRows: TextLine[] = [];
 
-  /** For a terminal's `onScrolledRow`. */
-  readonly add = (row: Line | string, isWrapped: boolean, cols: number): void => {
-    if (!continuesLine(isWrapped, this.#openRows.length, cols)) this.#endLine();
-    this.#openRows.push(typeof row === "string" ? { text: row } : rowText(row));
-  };
+  private constructor(terminal: Terminal) {
+    this.#terminal = terminal;
+  }
 
-  /** Gives what has scrolled off since the last call. `frame` is the terminal's screen now. */
-  take(frame: Frame, isAlternate: boolean): Scrolled {
-    if (isAlternate) return NOTHING_SCROLLED;
-    if (!continuesLine(frame.lines[0]?.wrapped === true, this.#openRows.length, frame.cols)) this.#endLine();
+  /** Collects the rows that scroll off from now on. `changeRow` is applied to each that is not plain text. */
+  static watch(terminal: Terminal, changeRow = (row: Line) => row): ScrolledRows {
+    const rows = new ScrolledRows(terminal);
+    terminal.onScrolledRow((row, isWrapped, cols) => {
+      if (!continuesLine(isWrapped, rows.#openRows.length, cols)) rows.#endLine();
+      rows.#openRows.push(typeof row === "string" ? { text: row } : rowText(changeRow(row)));
+    });
+    return rows;
+  }
+
+  /** Gives what has scrolled off since the last call. Undefined while the terminal's Frame is not the one below that. */
+  take(): Scrolled | undefined {
+    const terminal = this.#terminal;
+    if (terminal.onAlternateScreen || terminal.synchronizedUpdate !== undefined) return undefined;
+    const { lines: rows, cols } = terminal.frame();
+    if (!continuesLine(rows[0]?.wrapped === true, this.#openRows.length, cols)) this.#endLine();
     const { lines } = this.#log;
     this.#log = new LineLog();
     return { lines, openRows: [...this.#openRows] };

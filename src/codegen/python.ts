@@ -9,14 +9,14 @@ import { bytePieces, commentText, hex, indent, isModifiedMouse, list, literals }
 
 export const UNIT = "    ";
 
-const escaped = (code: number) =>
+export const escaped = (code: number) =>
   code < 0x100 ? `\\x${hex(code, 2)}` : code < 0x10000 ? `\\u${hex(code, 4)}` : `\\U${hex(code, 8)}`;
 
 export const literal = (text: string) => literals(text, escaped).join("\n");
 
 export const call = (name: string, ...args: (string | number)[]) => list(`s.${name}(`, args.map(String), ")", UNIT);
 
-export const pattern = (text: string, regex = false) =>
+const pattern = (text: string, regex = false) =>
   regex && /^[ !#-~]{0,70}$(?<!\\)/.test(text) ? `r"${text}"` : literal(text);
 
 function waitFor({ text, regex, gone, change, idle }: Cue, timeoutMs: number | undefined): string {

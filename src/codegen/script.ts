@@ -4,14 +4,14 @@ import { basename, dirname, isAbsolute, normalize, parse, relative, resolve, sep
 import { badInput } from "../base/errors.ts";
 import { MAX_DELAY_MS } from "../base/ranges.ts";
 import type { Step } from "../input/steps.ts";
-import type { Assertion } from "../plan/infer/assertions.ts";
 import { isEnter } from "../plan/infer/cued-input.ts";
 import type { Cue } from "../plan/infer/cues.ts";
 import type { BeforeStep, Plan } from "../plan/plan.ts";
 import { endsItself } from "../recording/events.ts";
 import type { Size } from "../screen/frame.ts";
+import { copyName, fixtureOf } from "../tape/run/fixture.ts";
 import { profileNamed } from "../terminal/profiles.ts";
-import { copyName, fixtureOf } from "../verify/fixture.ts";
+import type { TestItem } from "./test-screens.ts";
 
 export type Statement =
   | Exclude<Step, { text: string }>
@@ -33,6 +33,13 @@ interface ScriptLaunch extends Size {
   prompts?: Record<string, string>;
 }
 
+/** Waits for the screen to match a block. */
+export interface ScreenAssertion {
+  kind: "screen";
+  lines: string[];
+  timeoutMs?: number;
+}
+
 export interface Script {
   fileName: string;
   /** Lines for the opening comment. Writers must escape them. */
@@ -45,10 +52,10 @@ export interface Script {
     name: string;
     /** The path of the recording's fixture from the script's folder, and the name for its copy. */
     fixture?: { path: string; copyName: string };
-    /** The script's body, with assertions added. */
-    body: (Statement | { kind: "assert"; assertion: Assertion })[];
+    body: (Statement | ScreenAssertion)[];
     exitStatus?: number;
-    lastAssertions: Assertion[];
+    /** The screen after the exit. */
+    lastScreen?: ScreenAssertion;
     timeoutMs: number;
   };
 }
@@ -68,6 +75,8 @@ interface ScriptOptions {
   /** Where the script will be. */
   output: string;
   isTest?: boolean;
+  /** For a test in the `screen` timing mode. They take the place of the plan's steps. */
+  testItems?: TestItem[];
   recordFile?: string;
   includeOutputComments?: boolean;
   includeRawComments?: boolean;
@@ -86,7 +95,8 @@ export function recordPath(source: string, recordFile: string | undefined): stri
   return !isAbsolute(tail) && resolve(source).endsWith(sep + tail) ? resolve(recordFile) : recordFile;
 }
 
-function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLaunch {
+/** A script runs today's `$SHELL`. A test compares screens, so it keeps a clean recording's own. */
+function launchOf({ header, steps }: Plan, { recordFile: record, isTest }: ScriptOptions): ScriptLaunch {
   const { cols, rows, shell, command, clean, profile } = header;
   const host = profileNamed(profile);
   const prompts = steps.flatMap(({ step, eventIndex }, i) => {
@@ -100,7 +110,8 @@ function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLa
     (last?.kind === "key" && last.ctrl && last.key === "d") ||
     steps.some(({ step }) => step.kind === "mouse-up" || step.kind === "move");
   return {
-    ...(!shell && command?.length && { command }),
+    ...(command?.length &&
+      (!shell || (clean && isTest)) && { command: shell ? command.map((path) => basename(path)) : command }),
     cols,
     rows,
     ...(host && host !== "trec" && { host }),
@@ -115,15 +126,31 @@ function launchOf({ header, steps }: Plan, record: string | undefined): ScriptLa
 /** A timeout for something that took `ms`, in round tens of seconds. */
 const timeoutFor = (ms: number) => Math.min(MAX_DELAY_MS, SPARE_MS + Math.round(ms / 10_000) * 10_000);
 
+function testStatements(item: TestItem): Script["test"]["body"] {
+  if (item.kind === "step") return Array(item.count).fill(item.step);
+  if (item.kind === "passing") return [{ kind: "wait", cue: { text: item.text } }];
+  if (item.kind === "unsettled") return [{ kind: "wait", cue: { idle: true } }];
+  if (item.kind === "exit") return [];
+  const timeoutMs = item.tookMs < SLOW_MS ? undefined : timeoutFor(2 * item.tookMs);
+  return [{ kind: "screen", lines: item.lines, timeoutMs }, { kind: "blank" }];
+}
+
+/** The statements before the exit, and the screen after it. */
+function testBody(items: TestItem[]): Pick<Script["test"], "body" | "lastScreen"> {
+  const exitAt = items.findIndex(({ kind }) => kind === "exit");
+  const [before, after] = exitAt < 0 ? [items, []] : [items.slice(0, exitAt), items.slice(exitAt)];
+  const lastScreen = after.flatMap(testStatements).find((statement) => statement.kind === "screen");
+  return { body: before.flatMap(testStatements), lastScreen };
+}
+
 export function layOut(plan: Plan, options: ScriptOptions): Script {
-  const body: Script["test"]["body"] = [];
+  const body: Statement[] = [];
   const { fileName, source, output, isTest } = options;
   const comment = (text: string) => body.push({ kind: "comment", text });
   let sleptMs = 0;
   const addBefore = ({ sleepMs, output: rows, wait }: BeforeStep) => {
     if (wait?.cue) {
-      const timeoutMs = isTest && wait.tookMs < SLOW_MS ? undefined : timeoutFor(2 * wait.tookMs);
-      body.push({ kind: "wait", cue: wait.cue, timeoutMs });
+      body.push({ kind: "wait", cue: wait.cue, timeoutMs: timeoutFor(2 * wait.tookMs) });
     }
     if (sleepMs > 0) body.push({ kind: "sleep", ms: sleepMs });
     sleptMs += sleepMs;
@@ -135,7 +162,6 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
   let isAfterEnter = false;
   for (const { step, note, timeMs, ...before } of plan.steps) {
     addBefore(before);
-    for (const assertion of before.wait?.assertions ?? []) body.push({ kind: "assert", assertion });
     // A blank line separates each command, with its results, from the next.
     if (isAfterEnter) body.push({ kind: "blank" });
     isAfterEnter = isEnter(step);
@@ -143,7 +169,7 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
     if (step.kind === "wait") body.push({ kind: "wait", cue: { text: step.text }, timeoutMs: timeoutAt(timeMs) });
     else body.push(step as Statement);
   }
-  const { exit, timeMs, sleepMs, wait } = plan.ending;
+  const { exit, timeMs, sleepMs } = plan.ending;
   const exits = endsItself(exit);
   addBefore({ ...plan.ending, sleepMs: exits ? 0 : sleepMs });
   if (body.length > 0) body.push({ kind: "blank" });
@@ -158,15 +184,14 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
       `Repeats the terminal session in ${basename(source)}, and ${isTest ? "checks its results" : "exits with its status"}.`,
       ...(needs.length > 0 ? [`Set these environment variables first: ${needs.join(", ")}.`] : []),
     ],
-    launch: launchOf(plan, options.recordFile),
-    body: body.filter((statement) => statement.kind !== "assert"),
+    launch: launchOf(plan, options),
+    body,
     ...(exits && { exitTimeoutMs: timeoutAt(timeMs) }),
     test: {
       name: parse(source).name,
       fixture: fixture ? { path: relative(dirname(output), fixture), copyName: copyName(header.cwd) } : undefined,
-      body,
+      ...(options.testItems ? testBody(options.testItems) : { body }),
       exitStatus: exit?.status,
-      lastAssertions: wait?.assertions ?? [],
       timeoutMs: timeoutFor(SPARE_MS + 2 * timeMs),
     },
   };

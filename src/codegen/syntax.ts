@@ -30,6 +30,16 @@ export function literals(text: string, escapeUnseen: (code: number) => string, a
   });
 }
 
+/** The inside of a literal of several lines. `special` finds what needs a backslash there, besides a backslash. */
+export function multiline(lines: readonly string[], special: RegExp, escapeUnseen: (code: number) => string): string {
+  const escapeLine = (line: string) =>
+    line
+      .replaceAll("\\", "\\\\")
+      .replace(special, "\\$&")
+      .replace(UNSEEN, (character) => escapeUnseen(character.codePointAt(0) ?? 0));
+  return lines.map(escapeLine).join("\n");
+}
+
 /** `\xff` escapes for `bytes`, split into pieces of one line each. */
 export function bytePieces(bytes: Uint8Array): string[] {
   const escapes = Buffer.from(bytes).toString("hex").replace(/../g, "\\x$&");

@@ -8,14 +8,14 @@ import { commentText, hex, indent, isModifiedMouse, list, literals } from "./syn
 
 export const UNIT = "  ";
 
-const escaped = (code: number) => (code < 0x100 ? `\\x${hex(code, 2)}` : `\\u{${hex(code, 4)}}`);
+export const escaped = (code: number) => (code < 0x100 ? `\\x${hex(code, 2)}` : `\\u{${hex(code, 4)}}`);
 
 export const literal = (text: string) => literals(text, escaped).join(` +\n${UNIT}`);
 
 const call = (name: string, ...args: (string | number)[]) =>
   list(`await session.${name}(`, args.map(String), ");", UNIT);
 
-export function pattern(text: string, regex = false): string {
+function pattern(text: string, regex = false): string {
   if (!regex) return literal(text);
   return /^(?:[ -~]*|[ -~\n]{0,70})$/.test(text) ? String(new RegExp(text)) : `new RegExp(${literal(text)})`;
 }

@@ -1,12 +1,9 @@
 /** Tests for vitest, on `trec/vitest`. */
 
 import { shellPath } from "../base/shell-word.ts";
-import type { Assertion } from "../plan/infer/assertions.ts";
-import { DEFAULT_COLOR } from "../screen/color.ts";
-import { colorWord } from "../screen/style-words.ts";
-import type { Script, ScriptWriter } from "./script.ts";
-import { indent, list } from "./syntax.ts";
-import { headerComment, literal, pattern, start, statement, UNIT } from "./typescript.ts";
+import type { ScreenAssertion, Script, ScriptWriter } from "./script.ts";
+import { indent, list, multiline } from "./syntax.ts";
+import { escaped, headerComment, literal, start, statement, UNIT } from "./typescript.ts";
 
 const FIXTURE_IMPORTS = `import { mkdtempSync, rmSync } from "node:fs";
 import { cp } from "node:fs/promises";
@@ -26,23 +23,9 @@ function copyFixture({ path, copyName }: NonNullable<Script["test"]["fixture"]>)
   ];
 }
 
-const matcher = (name: string, ...args: string[]) => list(`await expect(session).${name}(`, args, ");", UNIT);
-
-function assertionCode(assertion: Assertion): string {
-  if (assertion.kind === "shows") return matcher("toShowText", pattern(assertion.text, assertion.regex));
-  if (assertion.kind === "cursor") return matcher("toHaveCursor", `{ x: ${assertion.x}, y: ${assertion.y} }`);
-  if (assertion.kind === "printed") {
-    const all = "expect(await session.text({ scrollback: true, deadlineMs: 0 })).toContain(";
-    return list(all, [literal(assertion.text)], ");", UNIT);
-  }
-  const { style } = assertion;
-  const colors = (["foreground", "background"] as const).filter((name) => style[name] !== DEFAULT_COLOR);
-  const flags = (["bold", "inverse"] as const).filter((name) => style[name]);
-  const fields = [
-    ...colors.map((name) => `${name}: "${colorWord(style[name])}"`),
-    ...flags.map((name) => `${name}: true`),
-  ];
-  return matcher("toHaveStyle", literal(assertion.text), `{ ${fields.join(", ")} }`);
+function assertionCode({ lines, timeoutMs }: ScreenAssertion): string {
+  const block = indent(multiline(lines, /`|\$(?=\{)/g, escaped), UNIT);
+  return `await expect(session).toShowScreen(\`\n${block}\n\`${timeoutMs ? `, { timeoutMs: ${timeoutMs} }` : ""});`;
 }
 
 export const vitest: ScriptWriter = {
@@ -57,9 +40,9 @@ export const vitest: ScriptWriter = {
     const statements = [
       ...(test.fixture ? copyFixture(test.fixture) : []),
       start(launch, test.fixture ? ["cwd"] : []),
-      ...test.body.map((step) => (step.kind === "assert" ? assertionCode(step.assertion) : statement(step))),
+      ...test.body.map((step) => (step.kind === "screen" ? assertionCode(step) : statement(step))),
       ...(test.exitStatus === undefined ? [] : [end]),
-      ...test.lastAssertions.map(assertionCode),
+      ...(test.lastScreen ? [assertionCode(test.lastScreen)] : []),
     ];
     return `${headerComment([...about, "", `    npx vitest run ${shellPath(fileName)}`])}
 

@@ -29,8 +29,6 @@ export interface PlanOptions {
   intervalMs?: number;
   /** Throws on input that cannot be decoded, instead of making it a `bytes` step with a note. */
   strict?: boolean;
-  /** In the `screen` mode, adds assertions to each wait. */
-  isTest?: boolean;
 }
 
 /** What comes before a step, or before the recording's end. */
@@ -105,14 +103,14 @@ function* timedActions(recording: Recording, joinUnderMs: number): Generator<Act
 }
 
 /** Attaches each cue to the action that follows it. */
-function* cuedActions(recording: Recording, isTest?: boolean): Generator<WithWait<Action>, WithWait<Ending>> {
+function* cuedActions(recording: Recording): Generator<WithWait<Action>, WithWait<Ending>> {
   const analysis = analyze(recording);
   let wait: BeforeStep["wait"];
   let last!: Frame;
-  for (const { actions, frame, ...after } of cuedInputs(analysis, isTest)) {
+  for (const { actions, frame, ...after } of cuedInputs(analysis)) {
     last = frame;
     for (const [i, action] of actions.entries()) yield i === 0 && wait ? { ...action, wait } : action;
-    wait = actions.length > 0 || after.cue || after.assertions.length > 0 ? after : wait;
+    wait = actions.length > 0 || after.cue ? after : wait;
   }
   return { frame: last, timeMs: analysis.durationMs, exit: analysis.exit, wait };
 }
@@ -121,7 +119,7 @@ export function makePlan(recording: Recording, options: PlanOptions = {}): Plan 
   const { header, path } = recording;
   const { joinUnderMs, sleep } = timingRules(options);
   const actions: ReturnType<typeof cuedActions> =
-    options.timing === "screen" ? cuedActions(recording, options.isTest) : timedActions(recording, joinUnderMs);
+    options.timing === "screen" ? cuedActions(recording) : timedActions(recording, joinUnderMs);
   const steps: PlannedStep[] = [];
   let previous: Action | undefined;
   const before = (timeMs: number, frame: Frame, isEdge: boolean): BeforeStep => {
@@ -145,7 +143,7 @@ export function makePlan(recording: Recording, options: PlanOptions = {}): Plan 
       const { wait, ...bare } = planned;
       // When a password is asked for again, the old prompt is still shown. Only the cue waits for the new one.
       const isAskedAgain = textRows(frame.lines).filter((row) => row.includes(prompt)).length > 1;
-      const kept = wait && (isAskedAgain || wait.assertions.length > 0) && { wait };
+      const kept = wait && isAskedAgain && { wait };
       steps.push({ ...bare, ...kept, step: { kind: "wait", text: prompt }, sleepMs: 0 }, { ...bare, output: [] });
     }
     previous = action;

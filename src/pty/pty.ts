@@ -11,7 +11,7 @@ import type { ExitStatus } from "./exit-status.ts";
 import { type Idleness, idlenessOf } from "./idleness.ts";
 import { InputQueue } from "./input-queue.ts";
 import { type LineSettings, native } from "./native.ts";
-import { childlessName } from "./process-table.ts";
+import { childlessName, descendants } from "./process-table.ts";
 import { ProcessTree } from "./process-tree.ts";
 import { type Child, setSize, spawn } from "./spawn.ts";
 import { hasWaitingReader, isHeldElsewhere } from "./waiting-reader.ts";
@@ -122,6 +122,11 @@ export class Pty {
   /** Whether a process outside the program's descendants has the terminal open. Slow: it scans all of /proc. */
   get isHeldElsewhere(): boolean {
     return this.#isOpen && isHeldElsewhere(this.pid, this.#slavePath);
+  }
+
+  /** Whether the program has started a process that is still there. False where that cannot be told. */
+  get hasChildren(): boolean {
+    return descendants(this.pid).length > 1;
   }
 
   get lineSettings(): LineSettings {

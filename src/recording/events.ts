@@ -13,7 +13,7 @@ export interface RecordedFolder {
 export interface RecordingHeader extends Size {
   /** The program and its arguments. Absent when a cast does not say. */
   command?: string[];
-  /** Whether the command was the user's shell, so that a new run starts today's `$SHELL`. */
+  /** Whether the command was the user's shell, so that a new run starts today's `$SHELL` unless it was clean. */
   shell: boolean;
   /** Whether the shell had a fixed prompt and no rc files. */
   clean: boolean;
@@ -29,6 +29,8 @@ export interface RecordingHeader extends Size {
   home?: string;
   user?: string;
   host?: string;
+  /** The recorder's process id. Those of the program and its children follow it. Never exported. */
+  pid?: number;
   /** The folder for a new run. Never exported. */
   folder?: RecordedFolder;
   title?: string;

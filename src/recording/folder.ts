@@ -9,7 +9,7 @@ import type { RecordedFolder } from "./events.ts";
 /** In a larger folder, the entries with the lowest checksums are kept, so that two listings pick the same ones. */
 const MAX_ENTRIES = 32;
 /** Recordings, their fixtures and drafts, and `.git` do not help to tell one folder from another. */
-const IGNORED = /^\.git$|\.(trec|fixture)$|^\..*\.tmp$/i;
+const IGNORED = /^\.git$|\.(trec|tape|fixture)$|^\..*\.tmp$/i;
 
 /** `path` without symbolic links. Its last parts need not exist. */
 export function realPath(path: string): string {

@@ -56,6 +56,7 @@ export function toHeader(size: Size, fields: JsonFields): RecordingHeader {
     shell: fields.shell === true,
     clean: fields.clean === true,
     envNames: toWords(fields.envNames),
+    ...(Number.isInteger(fields.pid) && { pid: fields.pid as number }),
   };
   for (const name of TEXT_FIELDS) {
     const value = fields[name];

@@ -116,6 +116,11 @@ export class Terminal {
     return this.#emulator.size;
   }
 
+  /** The cursor's row, even while it is hidden. */
+  get cursorRow(): number {
+    return this.#emulator.cursor.y;
+  }
+
   get modes(): InputModes {
     return this.#modes.inputModes();
   }

@@ -1,16 +1,14 @@
 /** Outcomes as text for a terminal or a log, as JSON, and as JUnit XML. */
 
-import { parse } from "node:path";
 import { plural } from "../base/plural.ts";
 import { printable } from "../base/printable.ts";
-import { shellPath } from "../base/shell-word.ts";
 import { formatTime } from "../recording/time.ts";
 import { printDiff } from "../screen/diff-print.ts";
 import { diffJson } from "../screen/diff-words.ts";
 import { textRows } from "../screen/text.ts";
-import type { Outcome } from "./verify.ts";
-
-type Failure = NonNullable<Outcome["failure"]>;
+import { isTapePath } from "../tape/language/tape.ts";
+import { advice } from "./advice.ts";
+import type { Outcome, VerifyFailure } from "./outcome.ts";
 
 const LABELS = {
   passed: ["32", "ok"],
@@ -19,6 +17,8 @@ const LABELS = {
   error: ["1;31", "ERROR"],
 } as const;
 const MAX_INPUT_LENGTH = 100;
+/** `--json` has more, and has them whole. */
+const [MAX_SAMPLES, MAX_SAMPLE_LENGTH] = [3, 40];
 /** A taller comparison, as of output that scrolled, shows only the rows near a change. */
 const MAX_WHOLE_ROWS = 60;
 const MAX_PRINTED_LINES = 150;
@@ -26,8 +26,9 @@ const MAX_PRINTED_LINES = 150;
 const seconds = (ms: number) => `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
 
 /** Such as `Step 3 of 9, after "text:ls" enter, at 2.100 s in the recording`. */
-export function stepWords({ step, steps, input, marker, timeMs }: Failure): string {
+export function stepWords({ step, steps, input, marker, timeMs = 0, place, command }: VerifyFailure): string {
   const cut = (text: string) => (text.length > MAX_INPUT_LENGTH ? `${text.slice(0, MAX_INPUT_LENGTH)}…` : text);
+  if (place) return `${place}: ${cut(command ?? "")}${input.length > 0 ? `, after ${input.map(cut).join(" ")}` : ""}`;
   const word = (text: string) => (/^[\w:,-]+$/.test(text) ? text : JSON.stringify(cut(text)));
   const after =
     input.length > 0 ? `after ${input.map(word).join(" ")}` : step === 1 ? "before any input" : "with no more input";
@@ -35,31 +36,14 @@ export function stepWords({ step, steps, input, marker, timeMs }: Failure): stri
   return `Step ${step} of ${steps}${name}, ${after}, at ${formatTime(timeMs)} in the recording`;
 }
 
-function advice({ file }: Outcome, { code, diff }: Failure): string {
-  const path = shellPath(file);
-  const accept = `If the change is intended: ${/\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${path}`}`;
-  if (code === "status_differs") return accept;
-  if (code === "cue_missing")
-    return `The recording is unchanged. If the program now needs other input, record the session again.
-If the same input still fits, update at a terminal, where trec asks, or run: trec verify --update --keep-going ${path}`;
-  if (code === "no_exit")
-    return "If it is only slow, raise --timeout-ms. If it now needs other input, record the session again.";
-  if (code !== "screen_differs")
-    return "The recorded input no longer fits the program. If that is intended, record the session again.";
-  if (diff.counts.text === 0 && diff.counts.style > 0)
-    return `${accept}\nIf only the text matters, add --ignore-style.`;
-  return `${accept}\nIf that text differs on every run, add --mask REGEX. If the program is only slow, raise --timeout-ms.`;
-}
-
-function fixtureAdvice({ file, fixture }: Outcome): string {
-  if (fixture) return `The run was in a copy of ${fixture}. Check that it holds the files that the program needs.`;
-  return `If an earlier run changed files, put the starting files in a folder ${parse(file).name}.fixture beside the recording.`;
-}
-
-function screens({ diff }: Failure, color: boolean): string[] {
+function screens({ diff, place }: VerifyFailure, color: boolean): string[] {
   const context = diff.actual.rows > MAX_WHOLE_ROWS ? 3 : undefined;
-  const lines = printDiff(diff, { color, context, labels: { expected: "recorded", actual: "this run" } }).split("\n");
-  if (diff.same) lines[0] = "The screen is as recorded:";
+  const lines = printDiff(diff, {
+    color,
+    context,
+    labels: { expected: place ? "the tape" : "recorded", actual: "this run" },
+  }).split("\n");
+  if (diff.same) lines[0] = place ? "The screen:" : "The screen is as recorded:";
   const more = lines.length - MAX_PRINTED_LINES;
   return more > 0
     ? [...lines.slice(0, MAX_PRINTED_LINES), `…and ${plural(more, "more line")}. --report shows them all.`]
@@ -73,18 +57,38 @@ function details(outcome: Outcome, color = false): string {
   const step = printable(stepWords(failure));
   const diff = screens(failure, color).join("\n");
   if (status === "updated") return `${step}, was the first to change:\n${diff}`;
-  const hints = `${fixtureAdvice(outcome)}\n${advice(outcome, failure)}`;
-  return `${step}:\n${printable(failure.message)}\n\n${diff}\n\n${printable(hints)}`;
+  return `${step}:\n${printable(failure.message)}\n\n${diff}\n\n${printable(advice(outcome, failure))}`;
+}
+
+const shown = (text: string) =>
+  JSON.stringify(text.length > MAX_SAMPLE_LENGTH ? `${text.slice(0, MAX_SAMPLE_LENGTH)}…` : text);
+
+/** One line for each kind of excuse, and for each placeholder of each `Screen`. */
+export function allowances({ excuses = [], placeholders = [] }: Outcome): string[] {
+  const samples = new Map<string, Set<string>>();
+  const add = (head: string, sample: string) => samples.set(head, (samples.get(head) ?? new Set<string>()).add(sample));
+  for (const { kind, recorded, actual } of excuses)
+    add(`Excused (${kind})`, kind === "numbers" ? `in ${recorded}` : `${shown(recorded)} is ${shown(actual)}`);
+  for (const { place, placeholder, sample } of placeholders)
+    add(`${place}: added ${placeholder}`, sample.trim() && shown(sample.trim()));
+  return Array.from(samples, ([head, all]) => {
+    const texts = [...all].filter(Boolean);
+    const more = texts.length > MAX_SAMPLES ? [`and ${texts.length - MAX_SAMPLES} more`] : [];
+    return texts.length === 0 ? head : `${head}: ${[...texts.slice(0, MAX_SAMPLES), ...more].join(", ")}`;
+  });
 }
 
 export function outcomeText(outcome: Outcome, color: boolean): string {
   const { file, status, checks, durationMs, recordedMs, notes } = outcome;
   const [code, label] = LABELS[status];
+  const isTape = isTapePath(file);
   const figures =
     status === "passed"
-      ? `  ${plural(checks, "screen")} in ${seconds(durationMs)} (recorded in ${seconds(recordedMs)})`
+      ? `  ${plural(checks, isTape ? "check" : "screen")} in ${seconds(durationMs)}${isTape ? "" : ` (recorded in ${seconds(recordedMs)})`}`
       : "";
-  const body = [...notes.map(printable), details(outcome, color)].filter(Boolean).join("\n");
+  const body = [details(outcome, color), ...[...allowances(outcome), ...notes].map(printable)]
+    .filter(Boolean)
+    .join("\n");
   const head = `${color ? `\x1b[${code}m${label}\x1b[0m` : label} ${printable(file)}${figures}`;
   return body === "" ? head : `${head}\n${body.replace(/^(?=.)/gm, "  ")}${status === "passed" ? "" : "\n"}`;
 }
@@ -102,7 +106,7 @@ export function summary(outcomes: readonly Outcome[]): string {
 
 export function outcomeJson({ failure, lastScreen: _screen, fixture: _fixture, ...outcome }: Outcome) {
   if (!failure) return outcome;
-  const { diff, at: _, ...rest } = failure;
+  const { diff, ...rest } = failure;
   const [expected, actual] = [diff.expected, diff.actual].map(({ lines }) => textRows(lines));
   return { ...outcome, failure: { ...rest, expected, actual, diff: diffJson(diff) } };
 }

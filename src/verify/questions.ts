@@ -8,6 +8,7 @@ import { badInput } from "../base/errors.ts";
 import { printable } from "../base/printable.ts";
 import { type Recording, secretVariable } from "../recording/events.ts";
 import { recordedLaunch } from "../session/record/recorded-launch.ts";
+import { isTapePath } from "../tape/language/tape.ts";
 import { ownFolder } from "./run-folder.ts";
 
 const canAsk = () => process.stdin.isTTY;
@@ -74,15 +75,24 @@ export async function confirmDivergence(path: string, reason: string, screen: st
   return isAgreed;
 }
 
-/** Each secret's value, from its variable or from the user. This reads the whole file, so a damaged one fails here. */
-export async function gatherSecrets(recording: Recording, signal: AbortSignal): Promise<Record<string, string>> {
+/** This reads the whole file, so a damaged one fails here. */
+export function recordedSecretNames(recording: Recording): string[] {
   const names: string[] = [];
   for (const event of recording.events({ borrow: true }))
     if (event.kind === "secret") names.push(secretVariable(names.length + 1));
+  return names;
+}
+
+/** Each secret's value, from its variable or from the user. `path` is the file that needs them. */
+export async function gatherSecrets(
+  path: string,
+  names: string[],
+  signal: AbortSignal,
+): Promise<Record<string, string>> {
   const missing = names.filter((name) => !process.env[name]);
   if (missing.length > 0 && !canAsk()) {
-    const message = `${recording.path} needs a secret in ${missing.join(", ")}, which ${missing.length > 1 ? "are" : "is"} not set.`;
-    const hint = 'Set it, or run from a terminal to be asked. "trec dump" shows each prompt.';
+    const message = `${path} needs a secret in ${missing.join(", ")}, which ${missing.length > 1 ? "are" : "is"} not set.`;
+    const hint = `Set it, or run from a terminal to be asked.${isTapePath(path) ? "" : ' "trec dump" shows each prompt.'}`;
     throw badInput("missing_secret", message, hint);
   }
   const secrets: Record<string, string> = {};

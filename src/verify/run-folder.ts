@@ -7,7 +7,7 @@ import { badInput } from "../base/errors.ts";
 import { onFile } from "../files/errors.ts";
 import type { Recording } from "../recording/events.ts";
 import { describeFolder, isSameFolder, realPath } from "../recording/folder.ts";
-import { fixtureOf } from "./fixture.ts";
+import { fixtureOf } from "../tape/run/fixture.ts";
 
 function isInGit(file: string): boolean {
   const args = ["--literal-pathspecs", "ls-files", "--error-unmatch", "--", basename(file)];

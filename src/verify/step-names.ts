@@ -4,17 +4,7 @@ import { formatStep } from "../input/steps.ts";
 import type { Action } from "../plan/actions.ts";
 import type { Checkpoint } from "../plan/infer/checkpoints.ts";
 import { joinRuns } from "../plan/joins.ts";
-
-export interface StepName {
-  /** Counts settled checkpoints, from 1. */
-  step: number;
-  steps: number;
-  /** The input that led to the screen, with the typing before an Enter. */
-  input: string[];
-  marker?: string;
-  /** When the recording shows the screen. */
-  timeMs: number;
-}
+import type { StepName } from "./outcome.ts";
 
 const MAX_INPUTS = 6;
 const TYPING: unknown[] = ["text", "secret", "paste"];

@@ -1,42 +1,35 @@
-/** The top of `trec verify`: chooses each recording's folder, runs it again (rerun.ts), and rewrites it if asked. */
+/** The top of `trec verify`: runs tapes and recordings, and rewrites them if asked. */
 
-import { badInput, type TrecError, toTrecError } from "../base/errors.ts";
+import { badInput } from "../base/errors.ts";
 import { DraftFile } from "../files/write.ts";
 import { type Analysis, analyzeAsync } from "../plan/infer/checkpoints.ts";
 import type { Recording } from "../recording/events.ts";
-import { fixtureOf, inCopyOf } from "./fixture.ts";
+import type { Tape } from "../tape/language/tape.ts";
+import { fixtureOf, inCopyOf } from "../tape/run/fixture.ts";
+import { notRun, type Outcome } from "./outcome.ts";
 import { confirmDivergence } from "./questions.ts";
-import { type Mismatch, type RunOptions, type RunResult, rerun } from "./rerun.ts";
+import { type RunOptions, type RunResult, rerun } from "./rerun.ts";
 import { type RunFolder, runFolderOf } from "./run-folder.ts";
-import { nameStep, type StepName } from "./step-names.ts";
+import { nameStep } from "./step-names.ts";
+import { verifyTape } from "./tape/verify-tape.ts";
 
 interface VerifyOptions extends Omit<RunOptions, "secrets" | "recordTo" | "cwd" | "confirm"> {
-  /** Where recordings with no fixture run, in place of their own folders. */
+  /** Where those with no fixture run, in place of their own folders. */
   cwd?: string;
   update: boolean;
 }
 
-export interface Case {
-  recording: Recording;
-  secrets: Record<string, string>;
-}
+export type Case = { secrets: Record<string, string> } & ({ recording: Recording } | { tape: Tape });
+type RecordingCase = Extract<Case, { recording: Recording }>;
 
-export interface Outcome {
-  file: string;
-  status: "passed" | "failed" | "updated" | "error";
-  checks: number;
-  durationMs: number;
-  recordedMs: number;
-  /** Limits of this run that the user should know of. */
-  notes: string[];
-  fixture?: string;
-  /** For `updated`, the first difference that was accepted. */
-  failure?: Mismatch & StepName;
-  lastScreen?: Analysis["lastScreen"];
-  error?: TrecError;
-}
+const pathOf = (one: Case) => ("tape" in one ? one.tape : one.recording).path;
 
-async function run(one: Case, analysis: Analysis, folder: RunFolder, options: VerifyOptions): Promise<RunResult> {
+async function run(
+  one: RecordingCase,
+  analysis: Analysis,
+  folder: RunFolder,
+  options: VerifyOptions,
+): Promise<RunResult> {
   const { recording, secrets } = one;
   const { path, header, format } = recording;
   const { fixture } = folder;
@@ -68,48 +61,51 @@ function notesOn({ hasMonitor, header }: Analysis, { cwd, fixture }: RunFolder, 
   const unset = header.envNames.filter((name) => (env[name] ?? process.env[name]) === undefined);
   return [
     !cwd && !fixture && "It ran in an empty folder, as its own was not found from here. --cwd names one.",
-    hasMonitor && "A screen refreshes itself, so its rows with figures were not compared.",
+    hasMonitor && "A screen refreshes itself, so its figures and the rows of its tables may differ.",
     unset.length > 0 && `The recorded program was given ${unset.join(", ")}, not set here. Use --env.`,
   ].filter((note) => note !== false);
 }
 
-export function notRun(file: string, error: unknown): Outcome {
-  return { file, status: "error", checks: 0, durationMs: 0, recordedMs: 0, notes: [], error: toTrecError(error) };
+async function verifyRecording(one: RecordingCase, options: VerifyOptions): Promise<Omit<Outcome, "durationMs">> {
+  const folder = runFolderOf(one.recording, options);
+  const analysis = await analyzeAsync(one.recording, options.signal);
+  const { checks, excuses, notes, mismatch, obstacle } = await run(one, analysis, folder, options);
+  const shown = obstacle ?? mismatch;
+  const name = shown && nameStep(analysis.checkpoints({ isCompared: true }), shown.at);
+  return {
+    file: one.recording.path,
+    status: !shown ? "passed" : options.update && !obstacle ? "updated" : "failed",
+    checks,
+    recordedMs: Math.round(analysis.durationMs),
+    notes: [...notesOn(analysis, folder, options), ...notes],
+    excuses,
+    fixture: folder.fixture,
+    lastScreen: analysis.lastScreen,
+    failure: name && { code: shown.code, message: shown.message, diff: shown.diff, ...name },
+  };
 }
 
 async function verifyOne(one: Case, options: VerifyOptions): Promise<Outcome> {
   const startedAt = performance.now();
-  const file = one.recording.path;
   try {
-    const folder = runFolderOf(one.recording, options);
-    const analysis = await analyzeAsync(one.recording, options.signal);
-    const { checks, mismatch, obstacle } = await run(one, analysis, folder, options);
-    const shown = obstacle ?? mismatch;
-    return {
-      file,
-      status: !shown ? "passed" : options.update && !obstacle ? "updated" : "failed",
-      checks,
-      durationMs: Math.round(performance.now() - startedAt),
-      recordedMs: Math.round(analysis.durationMs),
-      notes: notesOn(analysis, folder, options),
-      fixture: folder.fixture,
-      lastScreen: analysis.lastScreen,
-      ...(shown && { failure: { ...shown, ...nameStep(analysis.checkpoints(), shown.at) } }),
-    };
+    const outcome = await ("tape" in one
+      ? verifyTape(one.tape, { ...options, secrets: one.secrets })
+      : verifyRecording(one, options));
+    return { ...outcome, durationMs: Math.round(performance.now() - startedAt) };
   } catch (error) {
     options.signal.throwIfAborted();
-    return notRun(file, error);
+    return notRun(pathOf(one), error);
   }
 }
 
-/** Recordings with a fixture run `jobs` at a time. The others may share a folder, so they follow one by one. */
+/** Those with a fixture run `jobs` at a time. The others may share a folder, so they follow one by one. */
 export async function verifyAll(
   cases: readonly Case[],
   options: VerifyOptions,
   jobs: number,
   onOutcome: (outcome: Outcome) => void,
 ): Promise<void> {
-  const isolated = cases.filter(({ recording }) => fixtureOf(recording.path));
+  const isolated = cases.filter((one) => fixtureOf(pathOf(one)));
   const work = async (queue: Iterable<Case>) => {
     for (const one of queue) onOutcome(await verifyOne(one, options));
   };

@@ -47,3 +47,15 @@ test("the learned block fits every run", () => {
     { numRuns: 500 },
   );
 });
+
+test("a line that changed beside {{rows}} does not vanish into it", () => {
+  const old = blockOf("|start\n|{{rows}}\n|built 3 files\n|{{rows}}\n|end");
+  expect(rowsOf(learned(["start\na\nbuilt 4 files\nb\nend"], { old }))).toEqual([
+    "start",
+    "{{rows}}",
+    "built 4 files",
+    "{{rows}}",
+    "end",
+  ]);
+  expect(rowsOf(learned(["start\nno way\nend"], { old }))).toEqual(["start", "no way", "end"]);
+});

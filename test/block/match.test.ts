@@ -90,3 +90,32 @@ test.each([
     { line, column, message: expect.stringContaining(message), hint: expect.stringContaining(hint) },
   ]);
 });
+
+test("a change to any one cell fails, unless a placeholder covers that cell", () => {
+  const rows = (id: string, ms: number) => [
+    "$ make",
+    `built 14 of 20 in ${ms}ms, at ${id} for app`,
+    "┌─ files ────┬─ size ─┐",
+    `│ a.txt      │ ${String(ms).padStart(6)} │`,
+    "done: 0 errors",
+  ];
+  const lines = rows("1a2b3c4", 950);
+  const block = learned([lines, rows("9e8d7f6", 12), rows("0c0ffee", 7)].map((run) => run.join("\n")));
+  const changes = fc.record({
+    y: fc.nat(lines.length - 1),
+    x: fc.nat(50),
+    to: fc.constantFrom(..."079ax.-: #─", "bold"),
+  });
+  fc.assert(
+    fc.property(changes, ({ x, y, to }) => {
+      const line = lines[y].padEnd(x + 1);
+      fc.pre(to === "bold" ? line[x] !== " " : line[x] !== to);
+      const changed = line.slice(0, x) + (to === "bold" ? `\x1b[1m${line[x]}\x1b[m` : to) + line.slice(x + 1);
+      // A text of another length may reach into the cell on each side.
+      const varying = Array.from(line.matchAll(/.?(?:950(?:ms)?|1a2b3c4).?/g));
+      const isCovered = varying.some(({ 0: text, index }) => x >= index && x < index + text.length);
+      expect(isCovered || !fits(block, lines.with(y, changed).join("\n")), changed).toBe(true);
+    }),
+    { numRuns: 3000 },
+  );
+});

@@ -22,11 +22,9 @@ export const RUN = {
 /** The screen after `output`, with the rows that scrolled off. */
 export function screenOf(output: string, { cols = 60, rows = 8 } = {}) {
   const terminal = new Terminal({ cols, rows, newlineReturns: true });
-  const scrolled = new ScrolledRows();
-  terminal.onScrolledRow(scrolled.add);
+  const scrolled = ScrolledRows.watch(terminal);
   terminal.write(Buffer.from(output));
-  const [frame, isAlternate] = [terminal.frame(), terminal.onAlternateScreen];
-  return new ScreenHistory().read(frame, isAlternate, scrolled.take(frame, isAlternate));
+  return new ScreenHistory().read(terminal.frame(), terminal.onAlternateScreen, scrolled.take());
 }
 
 export function blockOf(text: string) {

@@ -8,7 +8,7 @@ import { AGENT_SESSION, makeTemplate, newWorld, startAgent, startServer } from "
 
 /** What must have happened before such an example. */
 const PREPARATIONS: [RegExp, string][] = [
-  [/^trec record/m, "rm session.trec login.trec"],
+  [/(^|&& )trec record/m, "rm session.trec login.trec login.tape"],
   [/^trec doctor/, "trec init --harness claude-code --scope global --yes"],
   [/^trec daemon/, "trec share"],
 ];

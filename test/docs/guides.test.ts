@@ -19,6 +19,7 @@ const VARYING: [RegExp, string][] = [
   [/\d{4}-\d\d-\d\dT[\d:]+Z/g, "DATE"],
   [/[\d.]+ m?s\b/g, "DURATION"],
   [/\b[0-9a-f]{12,}\b/g, "ID"],
+  [/(?<=ticket is |\}\}: ")\d+/g, "NUMBER"],
   [/Node\.js v[\d.]+/g, "Node.js VERSION"],
   // How many screens `verify` compares depends on the pauses of whoever typed.
   [/\d+ screens|Step \d+ of \d+/g, "COUNT"],

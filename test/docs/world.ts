@@ -21,6 +21,7 @@ mkdir expected actual shots tests
 for copy in before.json after.json {expected,actual,shots}/shot.json; do cp shot.json $copy; done
 trec record --clean
 for copy in login build tests/first; do cp session.trec $copy.trec; done
+printf 'Type "echo hi" Enter\\nExpect "hi"\\n' > login.tape
 trec capture --record demo.trec --out - -s text:hi wait:hi mark:saved --settle-ms 0 -- sh -c 'echo; cat'
 trec export demo.trec --out demo.cast
 trec codegen -f session.trec -o demo.c

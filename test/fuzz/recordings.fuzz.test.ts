@@ -7,16 +7,14 @@ import { expect } from "vitest";
 import { parse } from "yaml";
 import { GENERATORS, LANGUAGES } from "../../src/codegen/languages.ts";
 import { layOut } from "../../src/codegen/script.ts";
-import { analyze } from "../../src/plan/infer/checkpoints.ts";
-import { cuedInputs } from "../../src/plan/infer/cued-input.ts";
 import { makePlan, TIMING_MODES } from "../../src/plan/plan.ts";
 import { castLines } from "../../src/recording/cast-writer.ts";
 import { dumpRecording } from "../../src/recording/dump.ts";
 import { INPUT_SOURCES, type Recording, type RecordingEvent } from "../../src/recording/events.ts";
 import { openRecording } from "../../src/recording/open.ts";
 import { BLOCK_HEAD_BYTES, MAGIC } from "../../src/recording/trec-format.ts";
-import { searchFor } from "../../src/screen/find.ts";
-import { textRows } from "../../src/screen/text.ts";
+import { tapeOf } from "../../src/tape/from-recording.ts";
+import { parseTape } from "../../src/tape/language/read.ts";
 import { fuzz, mutatedBytes, mutatedJson, orRefused, REFUSED } from "../support/fuzz.ts";
 import { scratch } from "../support/isolate.ts";
 import { HEADER } from "../support/recordings.ts";
@@ -152,17 +150,11 @@ fuzz(
 );
 
 fuzz(
-  "each check holds on the screen that it was taken from",
+  "the tape of any recording can be read",
   sessions,
   (recording) => {
-    for (const { assertions, frame } of cuedInputs(analyze(recording), true)) {
-      const texts = assertions.filter(({ kind }) => kind === "shows" || kind === "styled");
-      for (const { text, regex } of texts)
-        expect(
-          [...searchFor(regex ? new RegExp(text) : text)(frame)],
-          JSON.stringify([text, textRows(frame.lines)]),
-        ).not.toEqual([]);
-    }
+    const { text, items } = tapeOf(recording, {});
+    expect(parseTape(text, "a.tape").commands).toHaveLength(items.filter(({ kind }) => kind !== "unsettled").length);
   },
   40,
 );

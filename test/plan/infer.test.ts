@@ -5,27 +5,9 @@ import { analyze } from "../../src/plan/infer/checkpoints.ts";
 import { cuedInputs } from "../../src/plan/infer/cued-input.ts";
 import { testOf } from "../../src/plan/infer/cues.ts";
 import { makePlan } from "../../src/plan/plan.ts";
-import type { RecordingEvent } from "../../src/recording/events.ts";
 import { openRecording } from "../../src/recording/open.ts";
 import { input, output, writeRecording } from "../support/recordings.ts";
-
-/** A line is `> keys`, `+ typed and echoed`, `< output`, or a pause in milliseconds. */
-function session(lines: (string | number)[]): RecordingEvent[] {
-  let timeMs = 0;
-  const events = lines.flatMap((line) => {
-    if (typeof line === "number") timeMs += line;
-    else if (line[0] === "<") return [output(++timeMs, line.slice(2))];
-    else if (line[0] === ">") return [input(++timeMs, line.slice(2))];
-    else {
-      return [...line.slice(2)].flatMap((character) => {
-        timeMs += 150;
-        return [input(timeMs, character), output(++timeMs, character)];
-      });
-    }
-    return [];
-  });
-  return [...events, { timeMs: timeMs + 1, kind: "exit", status: 0 }];
-}
+import { session } from "./sessions.ts";
 
 function script(lines: (string | number)[], header = {}): unknown[] {
   const plan = makePlan(openRecording(writeRecording(session([...lines, 900, "> q"]), header)), { timing: "screen" });
@@ -148,63 +130,6 @@ test("each cue holds on its own screen, and on none since the cue before", () =>
     }),
     { numRuns: 60 },
   );
-});
-
-function checksAfter(lines: (string | number)[]) {
-  const recording = openRecording(writeRecording(session([...lines, 900, "> q"])));
-  return [...cuedInputs(analyze(recording), true)].at(-2)?.assertions;
-}
-
-const command = (printed: string) => ["< old\r\n$ ", 900, "+ ls", ...ENTER, `< ${printed.replaceAll("\n", "\r\n")}$ `];
-
-test.each([
-  {
-    name: "output from its command to the prompt, as one piece",
-    lines: command("2\nok\n"),
-    assertions: [{ kind: "shows", text: "ls\n2\nok\n$" }],
-  },
-  {
-    name: "the figures beside volatile text",
-    lines: command("built in 1.2s 7 left\n"),
-    assertions: [{ kind: "shows", text: "ls\nbuilt +in.*\\b7 +left\n\\$", regex: true }],
-  },
-  {
-    name: "what scrolled off, less its volatile lines",
-    lines: command(`a\npid 7\n${"b\n".repeat(30)}`),
-    assertions: [
-      { kind: "shows", text: "^b\nb\n\\$" },
-      { kind: "printed", text: "ls\na\n" },
-      { kind: "printed", text: `\n${"b\n".repeat(30)}` },
-    ],
-  },
-  {
-    name: "a colour",
-    lines: command("\x1b[31mfailed\x1b[m\n"),
-    assertions: [{ kind: "shows" }, { kind: "styled", text: "failed", style: { foreground: 1 } }],
-  },
-  {
-    name: "the new rows of a full-screen program",
-    lines: [FULL_SCREEN, "< Menu", 900, "> \x1b[B", "< \r\n│[ ]   Sound│\r\nSettings open"],
-    assertions: [{ kind: "shows", text: "[ ]   Sound" }],
-  },
-  {
-    name: "a selection that moves",
-    lines: [FULL_SCREEN, "< \x1b[7mApples\x1b[m\r\nPears", 900, "> \x1b[B", "< \x1b[HApples\r\n\x1b[7mPears"],
-    assertions: [{ kind: "styled", text: "Pears", style: { inverse: true } }],
-  },
-  {
-    name: "a cursor that moves",
-    lines: ["< \x1b[?1049hText\r\n", 900, "> \t", "< \x1b[4C"],
-    assertions: [{ kind: "cursor", x: 4, y: 1 }],
-  },
-])("a test checks $name", ({ lines, assertions }) => {
-  expect(checksAfter(lines)).toMatchObject(assertions);
-});
-
-test("a check of many volatile lines fails without trying every way to match them", () => {
-  const [{ text }] = checksAfter(command(`${"1.5s x 2.5s\n".repeat(15)}done\n`));
-  const isShown = (last: string) => new RegExp(text, "m").test(`$ ls\n${"x x x x x x x x\n".repeat(15)}${last}\n$`);
-  expect([isShown("done"), isShown("failed")]).toEqual([true, false]);
 });
 
 test("a second try at a password waits for the second prompt", () => {

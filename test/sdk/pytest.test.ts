@@ -129,8 +129,8 @@ def test_word(trec_session):
     const stored = () => readFileSync(join(folder, "__screens__/test_it.py/test_word.txt"), "utf8");
     expect(await pytest(folder, [], { WORD: "one" })).toContain("1 passed");
     expect(await pytest(folder, [], { WORD: "two" })).toMatch(/run pytest with --trec-update.*1 failed/s);
-    expect(stored()).toContain("│one");
+    expect(stored()).toContain("|one");
     expect(await pytest(folder, ["--trec-update"], { WORD: "two" })).toContain("1 passed");
-    expect(stored()).toContain("│two");
+    expect(stored()).toContain("|two");
   });
 });

@@ -1,9 +1,11 @@
+import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { analyze } from "../../src/plan/infer/checkpoints.ts";
+import { lateCellsOf } from "../../src/plan/infer/passing.ts";
 import { volatileCells } from "../../src/plan/infer/volatile.ts";
 import { openRecording } from "../../src/recording/open.ts";
 import { Terminal } from "../../src/terminal/terminal.ts";
-import { matches } from "../../src/verify/match.ts";
+import { RecordingComparer } from "../../src/verify/comparer.ts";
 import { input, output, writeRecording } from "../support/recordings.ts";
 
 const SIZE = { cols: 40, rows: 6 };
@@ -12,21 +14,46 @@ const THEN = {
   host: "bench.lan",
   home: "/home/maker",
   cwd: "/home/maker/app",
+  pid: 800,
+  shell: true,
   startedAt: "2026-03-04T10:00:00Z",
 };
 const TODAY = { user: "root", host: "runner-0042", home: "/root", cwd: "/srv/builds/a/very/long/way/down/checkout" };
 
-/** `recorded` is drawn piece by piece, `gapMs` apart, and the user goes on `restMs` later. */
-function isSame(recorded: string | string[], actual: string, gapMs = 0, restMs = 900): boolean {
-  const crlf = (text: string) => text.replaceAll("\n", "\r\n");
-  const draws = [recorded].flat().map((text, i) => output(i * gapMs, crlf(text)));
-  const path = writeRecording([...draws, input((draws.length - 1) * gapMs + restMs, "q")], { ...SIZE, ...THEN });
-  const analysis = analyze(openRecording(path));
-  const [checkpoint] = analysis.checkpoints({ rowsAbove: 100 });
-  const terminal = new Terminal({ ...SIZE, scrollback: 1000 });
-  terminal.write(crlf(actual));
-  return matches(checkpoint, terminal, { masker: volatileCells(analysis, TODAY), ignoreStyle: false });
+const crlf = (text: string) => text.replaceAll("\n", "\r\n");
+
+function checkpointsOf(events) {
+  const analysis = analyze(openRecording(writeRecording(events, { ...SIZE, ...THEN })));
+  return [...analysis.checkpoints({ isCompared: true })];
 }
+
+/** The excuses by which a run of three seconds that printed `actual` matches, or undefined if it does not. */
+function compare(checkpoint, actual: string) {
+  const terminal = new Terminal(SIZE);
+  const program = {
+    terminal,
+    identity: TODAY,
+    revision: 0,
+    pty: { pid: process.pid },
+    startedAt: performance.now() - 3000,
+  };
+  const comparer = new RecordingComparer(program, { ...SIZE, ...THEN }, { env: {}, masks: [], ignoreStyle: false });
+  terminal.write(crlf(actual));
+  comparer.expect(checkpoint);
+  if (!checkpoint.isSettled) comparer.excuseLate(lateCellsOf(checkpoint));
+  if (!comparer.matches()) return undefined;
+  comparer.accept();
+  return comparer.excuses;
+}
+
+/** `recorded` is drawn piece by piece, `gapMs` apart, and the user goes on `restMs` later. */
+function recordedAs(recorded: string | string[], gapMs = 0, restMs = 3900) {
+  const draws = [recorded].flat().map((text, i) => output(i * gapMs, crlf(text)));
+  return checkpointsOf([...draws, input((draws.length - 1) * gapMs + restMs, "q")])[0];
+}
+
+const isSame = (recorded: string | string[], actual: string, gapMs?: number, restMs?: number) =>
+  compare(recordedAs(recorded, gapMs, restMs), actual) !== undefined;
 
 vi.useFakeTimers({ now: new Date("2027-01-16T09:01:00Z"), toFake: ["Date"] });
 const listing = (total: number, above: string, pad = "", size = "4096") =>
@@ -37,21 +64,18 @@ const count = (to: number) => Array.from({ length: to }, (_, i) => `line ${i}\n`
 test.each([
   ["at 9:59:58 sharp", "at 09:01:02 sharp"],
   ["in Kathmandu 3:45 PM", "in Kathmandu 9:01 AM"],
-  ["[00:03<00:41] 0:00:07", "[00:04<00:12] 0:00:31"],
-  ["up 3:14", "up 17:52"],
+  ["[00:03<00:41] 0:00:02", "[00:02<00:41] 0:00:01"],
   ["leaves 17:52", "leaves 17:52"],
-  [listing(12, "drwxrwxrwt 81 r r 69632", " "), listing(4, "drwx------ 3 u u 60", "", "40")],
+  [listing(12, "drwxrwxrwt 81 r r 69632", " "), listing(12, "drwx------ 3 u u 60")],
   ["Wed Mar  4 10:00:00 UTC 2026", "Sat Jan 16 09:01:02 CET 2027"],
   ["2026-03-04T10:00:00.123Z up", "2027-01-16T09:01:02.4Z up"],
   ["today is 2026-03-04", "today is 2027-01-16"],
-  ["-rw- 1 maker maker 5 Mar  4 10:00 a", "-rw- 1 root root 5 Dec 24  2025 a"],
+  ["-rw- 1 maker maker 5 Mar  4 10:00 a", "-rw- 1 root root 5 Dec 24 08:15 a"],
   ["passed in 950ms.", "passed in 1.2s."],
-  ["real    0m0.204s", "real    0m10.001s"],
+  ["real    0m0.204s", "real    0m2.001s"],
   ["made 3 minutes ago", "made 2 days ago"],
-  ["[1] 812\npid 99", "[1] 40123\npid 1234"],
-  ["process 12 exited", "process 40123 exited"],
-  ["⠋ working", "⠼ working"],
-  ["/tmp/tmp.Ab3dEf9hIj/out", "/tmp/tmp.zzzzzzzzzz/out"],
+  ["[1] 812\npid 899", `[1] ${process.pid}\npid ${process.pid}`],
+  ["process 812 exited", `process ${process.pid} exited`],
   ["maker@bench:~/app$ ", "root@runner-0042:/srv/builds/a/very/long/way/down/checkout# "],
   ["maker@bench ~/app> ", "root@runner-0042 /s/b/a/v/l/w/d/checkout> "],
   ["/home/maker/app/a.txt   22", "/srv/bu~checkout/a.txt  22"],
@@ -63,6 +87,16 @@ test.each([
 });
 
 test.each([
+  ["[1] 42", "[1] 41"],
+  ["due 2026-03-05 12:00", "due 1970-01-01 00:00"],
+  ["at 2026-03-04T10:00:00Z", "at 1970-01-01T00:00:00Z"],
+  ["raised $1.5m", "raised $9.9m"],
+  ["expires in 30 minutes", "expires in 0 seconds"],
+  ["Retry after 3s", "Retry after 9000s"],
+  ["Process 1500 records", "Process 0 records"],
+  ["checksum 0xdeadbeefcafe", "checksum 0x000000000000"],
+  ["10G/20G (50%)", "99T/1K (999%)"],
+  [`${count(12_000)}> `, `${count(12_000).replace("line 500\n", "ERROR\n")}> `],
   ["3 passed in 950ms", "2 passed in 950ms"],
   ["passed in 950ms", "passed in ERROR"],
   ["due 2019-05-01", "due 2019-05-02"],
@@ -90,7 +124,7 @@ test.each([
   ["> ", "warning\n> "],
   [`${count(30)}> `, `${count(30).replace("line 2\n", "line two\n")}> `],
   [`${count(30)}> `, `warning\n${count(30)}> `],
-])("%j may not become %j", (recorded, actual) => {
+])("%#: a change is found", (recorded, actual) => {
   expect(isSame(recorded, actual)).toBe(false);
 });
 
@@ -135,12 +169,50 @@ test("a table's refresh may come in pieces", () => {
 
 test("a suggestion in grey after what is being typed may differ, and other text there may not", () => {
   const events = [output(0, "> "), input(900, "c"), output(901, "c\x1b[90mat\x1b[m\b\b"), input(1800, "\r")];
-  const analysis = analyze(openRecording(writeRecording(events, SIZE)));
-  const [, checkpoint] = analysis.checkpoints();
-  const accepts = (rest: string) => {
-    const terminal = new Terminal(SIZE);
-    terminal.write(`> c${rest}\x1b[4G`);
-    return matches(checkpoint, terminal, { masker: volatileCells(analysis), ignoreStyle: false });
-  };
+  const [, checkpoint] = checkpointsOf(events);
+  const accepts = (rest: string) => compare(checkpoint, `> c${rest}\x1b[4G`) !== undefined;
   expect(["", "\x1b[38;2;85;85;85md src", "\x1b[31m too short", "at"].map(accepts)).toEqual([true, true, false, false]);
+});
+
+test("a cursor that blinks just before the next key leaves the text required", () => {
+  const cursor = (isOn: boolean) => `\r\x1b[${isOn ? 7 : 0}m \x1b[m`;
+  const checkpoint = recordedAs(["\x1b[?25lAdded milk\n", cursor(true), cursor(false), cursor(true)], 500, 50);
+  const shown = (text: string) => compare(checkpoint, `\x1b[?25l${text}\n${cursor(false)}`) !== undefined;
+  expect([shown("Added milk"), shown("ERROR undefined")]).toEqual([true, false]);
+});
+
+test("each excuse that was used is listed", () => {
+  expect(compare(recordedAs("maker took 12ms, then 5ms"), "root took 0.4s, then 5ms")).toEqual([
+    { kind: "user", recorded: "maker", actual: "root" },
+    { kind: "duration", recorded: "12ms", actual: "0.4s" },
+  ]);
+});
+
+test("a change to any one cell fails, unless a listed excuse covers that cell", () => {
+  const rows = [
+    "$ make",
+    "built 14 of 20 in 950ms",
+    "│ app │ 2019-05-01 │ $1.5m │",
+    "pid 812, v1.2.3 日本",
+    "ok 0xdeadbeef",
+  ];
+  const lines = [...rows, ...rows.map((row) => `${row} b`), "$"];
+  const checkpoint = recordedAs(lines.join("\n"));
+  const changes = fc.record({
+    y: fc.nat(lines.length - 1),
+    x: fc.nat(35),
+    to: fc.constantFrom(..."079ax.-: #", "bold"),
+  });
+  fc.assert(
+    fc.property(changes, ({ x, y, to }) => {
+      const line = lines[y].padEnd(x + 1);
+      fc.pre(to === "bold" ? line[x] !== " " : line[x] !== to);
+      const changed = line.slice(0, x) + (to === "bold" ? `\x1b[1m${line[x]}\x1b[m` : to) + line.slice(x + 1);
+      const excuses = compare(checkpoint, lines.with(y, changed).join("\n"));
+      const covers = ({ recorded }) =>
+        line.includes(recorded) && x >= line.indexOf(recorded) - 1 && x <= line.indexOf(recorded) + recorded.length;
+      expect(excuses?.some(covers) ?? true, changed).toBe(true);
+    }),
+    { numRuns: 3000 },
+  );
 });

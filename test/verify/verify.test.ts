@@ -71,7 +71,8 @@ test("a failure names the step and marks the cells, in text, JSON and JUnit", as
 
   The run was in a copy of case.fixture. Check that it holds the files that the program needs.
   If the change is intended: trec verify --update case.trec
-  If that text differs on every run, add --mask REGEX. If the program is only slow, raise --timeout-ms.
+  If that text differs on every run, make a tape, which can hold placeholders: trec codegen case.trec -o case.tape
+  If the program is only slow, raise --timeout-ms.
 
 1 failed
 `);

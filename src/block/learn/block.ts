@@ -61,8 +61,13 @@ function firstDraft(
   let index = 0;
   const draft = (line: TextLine, kept: readonly Slot[], oldLine?: BlockLine): DraftLine => {
     const given = [...(options.slotsAt?.(offset + index) ?? []), ...(figures[index++] ?? [])];
-    const isAsItWas = oldLine !== undefined && (kept.length > 0 || given.length === 0);
-    const slots = () => (isAsItWas ? kept : disjoint([...kept, ...given, ...propose(line.text)]));
+    // A monitor's slots are wider than those that were learned before it was known to be one.
+    const isCovered = given.every((slot) =>
+      kept.some((own) => own.placeholder.name === slot.placeholder.name || own.placeholder.name === "any"),
+    );
+    const isAsItWas = oldLine !== undefined && isCovered;
+    const slots = () =>
+      isAsItWas ? kept : disjoint([...(isCovered ? kept : []), ...given, ...kept, ...propose(line.text)]);
     return { line: sampleLine(line, slots), seen: [{ line, identity: run }], old: isAsItWas ? oldLine : undefined };
   };
   return alignLines(old, screen, run).flatMap((group) => {
@@ -78,7 +83,8 @@ function firstDraft(
         ),
       ];
     }
-    if (!group.expected.includes(ANY_ROWS)) return group.actual.map((line) => draft(line, []));
+    // A line that changed beside `{{rows}}` must not vanish into it.
+    if (!group.isSame || !group.expected.includes(ANY_ROWS)) return group.actual.map((line) => draft(line, []));
     index += group.actual.length;
     return [rowsDraft()];
   });

@@ -40,11 +40,11 @@ export function monitorSlots(lines: readonly TextLine[]): Slot[][] {
     const [above, panels] = [tableStarts, Array.from(text.matchAll(PANEL_TEXT))];
     tableStarts = new Set();
     if (text === "")
-      return above.has(0) && tableStarts.add(0) ? [{ start: 0, end: 0, placeholder: placeholder("any") }] : [];
+      return above.has(0) && tableStarts.add(0) ? [{ start: 0, end: 0, placeholder: placeholder("table row") }] : [];
     const slots = panels.flatMap(({ 0: panel, index }) => {
       if (!isTableRow(panel) && !(panel.trim() === "" && above.has(index))) return figureSlots(panel, index);
       tableStarts.add(index);
-      return [{ start: index, end: index + panel.length, placeholder: placeholder("any") }];
+      return [{ start: index, end: index + panel.length, placeholder: placeholder("table row") }];
     });
     return disjoint(slots);
   });

@@ -30,8 +30,8 @@ export interface RunFacts extends RunIdentity {
   zone: "local" | "any";
   /** The first and the last process id that the run may have used, if they are known. */
   pids?(): [first: number, last: number];
-  /** The shell has the user's own prompt, which may end in another sign for root. */
-  hasOwnPrompt?: boolean;
+  /** A prompt may end in another sign for root. A `shell` shows the user's own prompt, and a `program` may show one. */
+  promptOwner?: "shell" | "program";
   /** Whether the run typed this text, so that it is the same in every run. */
   wasTyped?(text: string): boolean;
   /** The free, used and total space of the disk and the memory. */
@@ -50,6 +50,7 @@ export interface VolatileRule {
   /** The evidence for what a later run shows in its place, if that is not `holds`. */
   holdsAgain?(text: string, run: RunFacts, first: { text: string; run: RunFacts }): boolean;
   placeholder(text: string, run: RunFacts): Placeholder;
+  hasAnyStyle?: true;
   /** One run alone is too little evidence. */
   needsTwoRuns?: true;
 }
@@ -58,8 +59,13 @@ export interface VolatileRule {
 const isMeasurable = (text: string, run: RunFacts) =>
   durationMs(text) <= run.elapsedMs() + (/[.,]|[nµμum]s/.test(text) ? 100 : 1000);
 const isNow = (text: string, { startMs, elapsedMs }: RunFacts) => isDateBetween(text, startMs, startMs + elapsedMs());
-const isPid = (text: string, { pids }: RunFacts) =>
-  pids !== undefined && pids()[0] <= Number(text) && Number(text) <= pids()[1];
+
+function isPid(text: string, { pids }: RunFacts): boolean {
+  const [first = Number.NaN, last = Number.NaN] = pids?.() ?? [];
+  const pid = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+  // At the system's highest id, they start again from the lowest.
+  return first <= last ? first <= pid && pid <= last : first <= pid || pid <= last;
+}
 
 /** The limit leaves room for a machine that is many times slower. */
 const limitFor = (text: string) =>
@@ -108,6 +114,14 @@ const DATE_ALONE = whole(DATE);
 /** Where two rules find the same text, the first counts. */
 const RULES: VolatileRule[] = [
   {
+    // A list of files may describe the folder's parent, which is no part of the test.
+    excuse: "folder",
+    finds: () => String.raw`^d[-rwxsStT]{9}\S? .* \.\./?$`,
+    placeholder: () => placeholder("any"),
+    hasAnyStyle: true,
+    needsTwoRuns: true,
+  },
+  {
     excuse: "folder",
     finds: (run) => anyOf(folderForms(run), cutFolder(run)),
     holds: showsFolder,
@@ -121,7 +135,7 @@ const RULES: VolatileRule[] = [
   nameRule("folder", "folder name", folderNames),
   {
     excuse: "user",
-    finds: ({ hasOwnPrompt }) => (hasOwnPrompt ? PROMPT_SIGN : undefined),
+    finds: ({ promptOwner }) => promptOwner && PROMPT_SIGN + (promptOwner === "shell" ? "" : "(?= *$)"),
     holdsAgain: (text, { user }, first) =>
       (text === "#") === (user === "root") && (user === "root") !== (first.run.user === "root"),
     placeholder: () => patternPlaceholder("[#$%]"),

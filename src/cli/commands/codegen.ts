@@ -4,15 +4,18 @@ import { keepMemoryFlat } from "../../base/v8-tuning.ts";
 import { scriptOutput, withChecksum } from "../../codegen/checksum.ts";
 import { GENERATORS, LANGUAGES, languageOf } from "../../codegen/languages.ts";
 import { layOut, recordPath } from "../../codegen/script.ts";
+import { testItems } from "../../codegen/test-screens.ts";
 import { writeFile } from "../../files/write.ts";
 import { DEFAULT_INTERVAL_MS, DEFAULT_MERGE_THRESHOLD_MS, makePlan, TIMING_MODES } from "../../plan/plan.ts";
 import { openRecording } from "../../recording/open.ts";
+import { isTapePath, tapeOutput } from "../../tape/language/tape.ts";
 import { DURATION, OUTPUT_FILE, RECORDING_FLAG } from "../common-flags.ts";
+import { writeTape } from "../write-tape.ts";
 import { defineWritingCommand } from "../writing-command.ts";
 
 export default defineWritingCommand({
   group: "Recordings",
-  summary: "Turn a recording into a C, Python or TypeScript script, or a vitest or pytest test",
+  summary: "Turn a recording into a tape, a vitest or pytest test, or a C, Python or TypeScript script",
   description:
     "The script starts the recorded command again, types the recorded input, shows the session, and exits with its\n" +
     "status. Its first lines say how to run it. Secrets come from TREC_SECRET_1, TREC_SECRET_2 and so on.\n\n" +
@@ -21,7 +24,12 @@ export default defineWritingCommand({
   flags: {
     file: RECORDING_FLAG,
     output: { ...OUTPUT_FILE, short: "o", required: true, help: "The script to write, or - for stdout" },
-    language: { type: "choice", short: "l", choices: LANGUAGES, help: "By default the output's extension, else c" },
+    language: {
+      type: "choice",
+      short: "l",
+      choices: [...LANGUAGES, "tape"],
+      help: "By default the output's extension, else c",
+    },
     timingMode: {
       type: "choice",
       choices: TIMING_MODES,
@@ -37,16 +45,21 @@ export default defineWritingCommand({
   },
   examples: [
     "trec codegen session.trec -o demo.py",
+    "trec codegen -f build.trec -o build.tape",
     "trec codegen -f login.trec -o login.test.ts",
     "trec codegen -f login.trec -o test_login.py --language pytest",
     "trec codegen -f session.trec -o demo.c --timing-mode interval --interval-ms 200",
     "trec codegen -f session.trec -o demo.ts --include-output-comments --record-file rerun.trec",
   ],
   outputs: {
-    output: (path) => (path === "-" ? [] : [scriptOutput(path)]),
+    output: (path) => (path === "-" ? [] : [isTapePath(path) ? tapeOutput(path) : scriptOutput(path)]),
     recordFile: (path) => [{ path, recording: "trec" }],
   },
-  run({ file, output, language = languageOf(output), timingMode, noTiming, ...options }, context) {
+  run(
+    { file, output, language = isTapePath(output) ? "tape" : languageOf(output), timingMode, noTiming, ...options },
+    context,
+  ) {
+    if (language === "tape") return writeTape(openRecording(file, context.notice), output, context);
     if (noTiming && timingMode && timingMode !== "none") {
       throw badInput("usage", `--no-timing contradicts --timing-mode ${timingMode}.`, "Give one of them.");
     }
@@ -57,9 +70,11 @@ export default defineWritingCommand({
     const timing = timingMode ?? (noTiming ? "none" : options.intervalMs === undefined ? usual : "interval");
     const recordFile = recordPath(file, options.recordFile);
     const recording = openRecording(file, context.notice);
-    const plan = makePlan(recording, { ...options, timing, isTest });
+    const items = isTest && timing === "screen" ? testItems(recording) : undefined;
+    const plan = makePlan(recording, { ...options, timing: items ? "none" : timing });
     const fileName = output === "-" ? `script${generator.extensions[0]}` : basename(output);
-    const code = generator.write(layOut(plan, { ...options, source: file, fileName, output, isTest, recordFile }));
+    const layout = { ...options, source: file, fileName, output, isTest, recordFile, testItems: items };
+    const code = generator.write(layOut(plan, layout));
     const script = withChecksum(code, generator.commentStart);
 
     const { steps, secrets } = plan;

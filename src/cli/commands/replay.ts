@@ -63,11 +63,13 @@ export default defineCommand({
     try {
       if (outputReplay) await withReplayView(write, (show) => replayOutput(recording, pace, show, signal));
       else {
-        const { confirmCast, confirmFolder, gatherSecrets } = await import("../../verify/questions.ts");
+        const { confirmCast, confirmFolder, gatherSecrets, recordedSecretNames } = await import(
+          "../../verify/questions.ts"
+        );
         const { replayInput } = await import("../../replay/input.ts");
         if (!yes) await confirmCast(recording, ".", signal);
         if (!yes) await confirmFolder(recording, context.notice, signal);
-        const secrets = await gatherSecrets(recording, signal);
+        const secrets = await gatherSecrets(recording.path, recordedSecretNames(recording), signal);
         const unset = envNames.filter((name) => process.env[name] === undefined);
         if (unset.length > 0) notices.push(`The recorded program was given ${unset.join(", ")}, not set here.`);
         status = await withReplayView(write, (show) =>

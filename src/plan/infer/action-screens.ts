@@ -1,5 +1,6 @@
 /** The first stage of inference: the screen before each action of a recording, and how it came to be drawn. */
 
+import { joinScrolled, type Scrolled, ScrolledRows } from "../../block/scrolled.ts";
 import type { RecordedExit, Recording } from "../../recording/events.ts";
 import type { Playback, PlaybackEvent } from "../../recording/playback.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
@@ -20,8 +21,8 @@ export interface ActionScreen {
   frame: Frame;
   /** The rows just above the screen: at least those that scrolled off since the action before. */
   above: Line[];
-  /** Whether still older rows may lie above those. */
-  isCut: boolean;
+  /** All that scrolled off since the action before. Only if `isCompared` was asked for. */
+  scrolled?: Scrolled;
   isAlternate: boolean;
   /** A synchronized update is open, so `frame` is the screen from before it. */
   isMidUpdate: boolean;
@@ -39,13 +40,17 @@ export interface ActionScreen {
 export interface ActionScreenOptions {
   /** The most rows to give in `above`. Reading them is slow, so by default none. */
   rowsAbove?: number;
+  /** The screens will be compared as blocks. */
+  isCompared?: boolean;
+  /** Is applied to each row of `scrolled`. */
+  changeRow?(row: Line): Line;
 }
 
-type TerminalState = Pick<ActionScreen, "above" | "isCut" | "isAlternate" | "isMidUpdate" | "draws">;
+type TerminalState = Pick<ActionScreen, "above" | "scrolled" | "isAlternate" | "isMidUpdate" | "draws">;
 
 export function* readActionScreens(
   recording: Recording,
-  { rowsAbove = 0 }: ActionScreenOptions = {},
+  { rowsAbove = 0, isCompared, changeRow }: ActionScreenOptions = {},
 ): Generator<ActionScreen> {
   /** By event index, because the decoder may give an action late. */
   const states = new Map<number, TerminalState>();
@@ -54,9 +59,11 @@ export function* readActionScreens(
   /** An upper bound on the rows printed since the last action. */
   let printedRows = 0;
   let lastEventMs = 0;
+  let scrolledRows: ScrolledRows | undefined;
 
   function observe(playback: Playback, eventIndex: number, event?: PlaybackEvent): void {
     const { terminal } = playback;
+    if (isCompared) scrolledRows ??= ScrolledRows.watch(terminal, changeRow);
     const isOutput = event?.kind === "output";
     if (open && !(isOutput && playback.continuesDraw(event.timeMs, "compared"))) {
       if (draws.push({ ...open, frame: terminal.frame() }) > MAX_DRAWS) draws.splice(1, 1);
@@ -74,11 +81,9 @@ export function* readActionScreens(
       // The program drew this earlier, and its silence since then counts toward the screen being settled.
       open = { startMs: lastEventMs, endMs: lastEventMs };
     } else if (event?.kind !== "exit" && !(event?.kind === "input" && event.source === "reply")) {
-      const limit = Math.min(rowsAbove, Math.floor(printedRows));
-      const rows = terminal.scrollback(limit + 1);
-      const isCut = rows.length > limit;
+      const above = terminal.scrollback(Math.min(rowsAbove, Math.floor(printedRows)));
       const modes = { isAlternate: terminal.onAlternateScreen, isMidUpdate: terminal.synchronizedUpdate !== undefined };
-      states.set(eventIndex, { above: rows.slice(isCut ? 1 : 0), isCut, ...modes, draws });
+      states.set(eventIndex, { above, scrolled: scrolledRows?.take(), ...modes, draws });
       draws = [];
     }
     if (event) lastEventMs = event.timeMs;
@@ -90,17 +95,19 @@ export function* readActionScreens(
     const draws: Draw[] = [];
     // Stays undefined if an earlier action had the same event.
     let taken: TerminalState | undefined;
+    let scrolled: Scrolled | undefined;
     for (const [index, stored] of states) {
       if (index > (action?.eventIndex ?? Infinity)) break;
       draws.push(...stored.draws);
+      scrolled = joinScrolled(scrolled, stored.scrolled);
       state = taken = stored;
       states.delete(index);
     }
     printedRows = 0;
-    const { above = [], isCut = true } = taken ?? {};
+    const above = taken?.above ?? [];
     // Pasted input makes an action for each line, and object spread would take most of the time.
     const { isAlternate, isMidUpdate } = state;
-    return { frame, above, isCut, isAlternate, isMidUpdate, draws, sinceMs, timeMs, action, exit };
+    return { frame, above, scrolled, isAlternate, isMidUpdate, draws, sinceMs, timeMs, action, exit };
   }
 
   let ending!: Ending;

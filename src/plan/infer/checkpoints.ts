@@ -4,6 +4,7 @@
  */
 
 import { setImmediate } from "node:timers/promises";
+import { joinScrolled } from "../../block/scrolled.ts";
 import type { RecordedExit, Recording, RecordingHeader } from "../../recording/events.ts";
 import { differingRows } from "../../screen/compare.ts";
 import type { Frame, Line } from "../../screen/frame.ts";
@@ -14,7 +15,9 @@ import { changedRows, type Motion, MotionSurvey } from "./motion.ts";
 import { textBeforeCursor } from "./phrases.ts";
 
 /** A screen unchanged for this long is complete. A shorter rest may be a pause between two writes. */
-const SETTLED_MS = 120;
+export const SETTLED_MS = 120;
+/** What shows for this long can be read. */
+export const READABLE_MS = 1000;
 /** Input that causes no output for this long is assumed to cause none at all. */
 const UNANSWERED_MS = 400;
 
@@ -27,6 +30,8 @@ export interface Checkpoint extends Omit<ActionScreen, "action" | "exit">, Motio
   isSettled: boolean;
   /** It ends at a marker, not at input, so a new run may draw on without stopping here. */
   isTransient: boolean;
+  /** The text that was typed last shows. */
+  wasEchoed: boolean;
   /** Nothing changed but the text that was typed. */
   isEcho: boolean;
   /** How long a command had run when the user typed ahead of it. A new run types at once, so it waits this much longer. */
@@ -100,7 +105,9 @@ function isMidBurst(before: ActionScreen, screen: ActionScreen, isSettled: boole
   return next === "text" && echoes(before, screen.frame) && !gainsPrompt(before, screen.frame);
 }
 
-function* withNeighbours<T>(items: Iterable<T>): Generator<[before: T | undefined, item: T, next: T | undefined]> {
+export function* withNeighbours<T>(
+  items: Iterable<T>,
+): Generator<[before: T | undefined, item: T, next: T | undefined]> {
   let [before, item]: (T | undefined)[] = [];
   for (const next of items) {
     if (item) yield [before, item, next];
@@ -109,9 +116,9 @@ function* withNeighbours<T>(items: Iterable<T>): Generator<[before: T | undefine
   if (item) yield [before, item, undefined];
 }
 
-function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Checkpoint> {
+function* checkpointsOf(screens: Iterable<ActionScreen & Motion>, isCompared = false): Generator<Checkpoint> {
   let lastFrame: Frame | undefined;
-  let burst: Pick<Checkpoint, "actions" | "passed" | "marker"> = { actions: [], passed: [] };
+  let burst: Pick<Checkpoint, "actions" | "passed" | "marker" | "scrolled"> = { actions: [], passed: [] };
   /** The screen at a marker, kept until more is drawn: the next action is on that screen too. */
   let marked: ActionScreen | undefined;
   /** When the running command was entered. Undefined at a prompt. */
@@ -133,9 +140,12 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
       (wasAnswered && ((marked !== undefined && !isMark) || isProvenComplete(screen, next)));
 
     burst.passed.push(...current.draws.map(({ frame }) => frame));
+    burst.scrolled = joinScrolled(burst.scrolled, current.scrolled);
+    // In the middle of typing, more than the echo may show for long enough to be read.
+    const wasRead = isCompared && quietMs >= READABLE_MS && lastFrame && !differsOnlyAtCursor(lastFrame, screen.frame);
     marked = isMark && next?.draws.length === 0 ? screen : undefined;
     const continues =
-      marked || (before && action && burst.marker === undefined && isMidBurst(before, screen, isSettled));
+      marked || (before && action && burst.marker === undefined && !wasRead && isMidBurst(before, screen, isSettled));
     if (!continues) {
       const isTyping = burst.actions.at(-1)?.step.kind === "text";
       const wasEchoed = isTyping && before !== undefined && echoes(before, screen.frame);
@@ -143,7 +153,7 @@ function* checkpointsOf(screens: Iterable<ActionScreen & Motion>): Generator<Che
       const passed = burst.passed.filter((frame) => frame !== screen.frame);
       const aheadMs = screen.sinceMs - (busySinceMs ?? screen.sinceMs);
       const motion = { moving, isMonitor, periodMs, quietMs };
-      const flags = { isSettled, isTransient: isMark, isEcho, isLast: !action };
+      const flags = { isSettled, isTransient: isMark, wasEchoed, isEcho, isLast: !action };
       yield { ...screen, ...motion, ...burst, ...flags, passed, aheadMs };
       lastFrame = screen.frame;
       const isBusy = !screen.isAlternate && screen.frame.cursor?.x === 0;
@@ -165,7 +175,7 @@ function* firstPass(recording: Recording): Generator<void, Analysis> {
     yield;
   }
   const checkpoints = (options?: ActionScreenOptions) =>
-    checkpointsOf(motion.withMotion(readActionScreens(recording, options)));
+    checkpointsOf(motion.withMotion(readActionScreens(recording, options)), options?.isCompared);
   const { timeMs: durationMs, exit } = last;
   return { header: recording.header, durationMs, exit, hasMonitor: motion.hasMonitor, lastScreen, checkpoints };
 }

@@ -1,4 +1,4 @@
-/** The last stage of inference: turns checkpoints into input, each with a cue to wait for and results to assert. */
+/** The last stage of inference: turns checkpoints into input, each with a cue to wait for. */
 
 import type { Step } from "../../input/steps.ts";
 import { endsItself } from "../../recording/events.ts";
@@ -7,7 +7,6 @@ import { searchFor } from "../../screen/find.ts";
 import type { Cell, Frame } from "../../screen/frame.ts";
 import type { Action } from "../actions.ts";
 import { joinRuns } from "../joins.ts";
-import { type Assertion, assertionsOf } from "./assertions.ts";
 import { type Analysis, answerMs, type Checkpoint } from "./checkpoints.ts";
 import { type Cue, findCue, testOf } from "./cues.ts";
 import { changedRows } from "./motion.ts";
@@ -18,7 +17,6 @@ export interface CuedInput {
   actions: Action[];
   /** What to wait for after the actions. Absent at the end, if the program exits or draws nothing. */
   cue?: Cue;
-  assertions: Assertion[];
   /** How long the recorded program took to respond. */
   tookMs: number;
   frame: Frame;
@@ -26,8 +24,6 @@ export interface CuedInput {
 
 /** A cue must be false on up to this many earlier screens. */
 const MAX_EARLIER = 300;
-/** A test asserts up to this many of the rows that scroll off after one step. */
-const MAX_CHECKED_ROWS = 100;
 
 export const isEnter = (step: Step | undefined) => step?.kind === "key" && step.key === "enter";
 
@@ -58,16 +54,15 @@ function byText(action: Action, rows: readonly string[], after: Frame): Action {
 
 const joined = (actions: Action[]) => [...joinRuns(actions, Infinity)];
 
-export function* cuedInputs(analysis: Analysis, withAssertions = false): Generator<CuedInput> {
+export function* cuedInputs(analysis: Analysis): Generator<CuedInput> {
   const { header, exit } = analysis;
   const masker = volatileCells(analysis);
   let pending: Action[] = [];
   let earlier: Frame[] = [];
   let rowsBefore: string[] = [];
   let before: Checkpoint | undefined;
-  let checked: { before?: Frame; rowsBefore: string[] } = { rowsBefore };
 
-  for (const checkpoint of analysis.checkpoints({ rowsAbove: withAssertions ? MAX_CHECKED_ROWS : 0 })) {
+  for (const checkpoint of analysis.checkpoints()) {
     const { isLast, frame, draws } = checkpoint;
     const rows = stableRows(frame, checkpoint, masker);
     const isOnCue = pending.length === 0;
@@ -84,17 +79,8 @@ export function* cuedInputs(analysis: Analysis, withAssertions = false): Generat
       const typed = typing?.kind === "text" ? typing.text : "";
       const context = { header, checkpoint, earlier, rows, rowsBefore, step, typed };
       const { cue, echo } = isWanted ? findCue(context) : {};
-      if (echo)
-        yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, assertions: [], tookMs: 0, frame };
-      // Nothing is asserted while a command is typed, as a shell may suggest the rest from its history.
-      const isAtShell = step?.kind === "text" && !checkpoint.isAlternate && frame.cursor !== null;
-      let assertions: Assertion[] = [];
-      if (withAssertions && checkpoint.isSettled && (isLast || checkpoint.marker !== undefined || !isAtShell)) {
-        const above = stableRows({ ...frame, lines: checkpoint.above }, { ...checkpoint, moving: new Map() }, masker);
-        assertions = assertionsOf({ ...context, ...checked, above }, cue);
-        checked = { before: frame, rowsBefore: rows };
-      }
-      yield { actions: joined(pending), cue, assertions, tookMs: answerMs(checkpoint) + checkpoint.aheadMs, frame };
+      if (echo) yield { actions: joined(pending.splice(0, pending.length - 1)), cue: echo, tookMs: 0, frame };
+      yield { actions: joined(pending), cue, tookMs: answerMs(checkpoint) + checkpoint.aheadMs, frame };
       pending = [];
       // These screens may still come after the cue has passed, so the next cue must be false on them.
       earlier = cue?.text !== undefined && !cue.idle ? [...answer].filter(testOf(cue)) : [];

@@ -38,11 +38,9 @@ const ANIMATION = /[\s|/\\#=>*.·•\-\u2580-\u25ff\u2722-\u273f\u2800-\u28ff]+/
 
 const countNumbers = (row: Line) => lineText(row).match(NUMBER)?.length ?? 0;
 export const hasNumber = (row: Line) => countNumbers(row) > 0;
-/** A row's shape is its text without numbers, spinners and bars. Ticks leave it unchanged. */
-const shapeOf = (row: Line) =>
-  lineText(row)
-    .replace(/\d+([.,:]\d+)*/g, "0")
-    .replace(ANIMATION, "");
+/** A text's shape is what is left without numbers, spinners and bars. Ticks leave it unchanged. */
+export const shapeOf = (text: string) => text.replace(/\d+([.,:]\d+)*/g, "0").replace(ANIMATION, "");
+const rowShape = (row: Line) => shapeOf(lineText(row));
 
 type RowChange = [old: Line, now: Line];
 
@@ -72,8 +70,8 @@ function periodOf({ times }: Ticks): number | undefined {
 function noteTick(byShape: Map<string, Ticks>, [old, now]: RowChange, timeMs: number): void {
   const differs = (cell: Cell, x: number) => cell.text !== old.cells[x]?.text;
   const [start, end] = [now.cells.findIndex(differs), now.cells.findLastIndex(differs) + 1];
-  const series = byShape.get(shapeOf(now)) ?? { start, end, times: [] };
-  byShape.set(shapeOf(now), series);
+  const series = byShape.get(rowShape(now)) ?? { start, end, times: [] };
+  byShape.set(rowShape(now), series);
   if (series.times.at(-1) !== timeMs) series.times.push(timeMs);
   series.start = Math.min(start, series.start);
   series.end = Math.max(end, series.end);
@@ -83,7 +81,7 @@ function noteTick(byShape: Map<string, Ticks>, [old, now]: RowChange, timeMs: nu
 function ticksOf(draw: Draw, before: Draw | undefined): RowChange[] {
   if (!before || draw.startMs - before.endMs < MIN_TICK_GAP_MS) return [];
   const changes = changedRows(before.frame, draw.frame);
-  return changes.some(([old, now]) => isBlank(old) || shapeOf(old) !== shapeOf(now)) ? [] : changes;
+  return changes.some(([old, now]) => isBlank(old) || rowShape(old) !== rowShape(now)) ? [] : changes;
 }
 
 /** Whether a draw redrew a table's numbers after a pause. On a busy machine one refresh takes several draws. */
@@ -143,7 +141,7 @@ export class MotionSurvey {
   }
 
   #motionOf({ draws, timeMs, sinceMs, frame }: ActionScreen, isMonitor: boolean): Motion {
-    const seriesOf = (row: Line) => (isBlank(row) ? undefined : this.#byShape.get(shapeOf(row)));
+    const seriesOf = (row: Line) => (isBlank(row) ? undefined : this.#byShape.get(rowShape(row)));
     const lastOther = draws.findLast((draw, i) => {
       const before = draws[i - 1];
       if (before && sameScreen(before.frame, draw.frame)) return false;

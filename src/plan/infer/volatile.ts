@@ -1,6 +1,6 @@
 /**
- * Finds volatile text: times, ids, paths and names that differ between two runs of an unchanged program. Cues and
- * comparisons ignore it, so each rule is as narrow as it can be.
+ * Guesses which text differs between two runs of an unchanged program: times, ids, paths and names. Cues and the guard
+ * leave it out. `verify` does not compare by these rules, but by those of block/volatile/, which need evidence.
  */
 
 import { basename } from "node:path";
@@ -74,8 +74,7 @@ const BUILT_IN: UnstableTextRule[] = [
   // In `ls -l`: a folder's size; then the line for `..`, and the total, which includes it.
   rule(String.raw`\d(?<=^(?=d)${FILE_MODE}(?: +\S+){3} +\d)[\d.]*[KM]?`),
   rule(String.raw`^(?=d)${FILE_MODE} .* \.\./?$|^total \S+(?=\nd.* \./?$)`),
-  // Midnight Commander's tip of the day, which stands over its command line and key bar, and its free disk space.
-  rule(String.raw`^\S.*(?=\n.*\n 1Help +2Menu )`),
+  // Free disk space.
   rule(String.raw`\b\d+[KMGT] ?/ ?\d+[KMGT] \(\d+%\)`),
 ];
 

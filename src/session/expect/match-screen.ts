@@ -3,9 +3,11 @@
 import { diffArrays } from "diff";
 import { badInput, checkFailed, TrecError } from "../../base/errors.ts";
 import { escapeRegex } from "../../base/regex.ts";
+import type { BlockLine } from "../../block/block.ts";
 import { formatBlock } from "../../block/format.ts";
 import { cropFrame } from "../../screen/crop.ts";
 import type { Frame } from "../../screen/frame.ts";
+import { compileRegion } from "../../screen/region.ts";
 import { DEFAULTS, type MatchScreenRequest, type Pattern } from "../contract.ts";
 import type { HostedProgram } from "../program/hosted-program.ts";
 import { areaNow } from "../waits/look.ts";
@@ -24,6 +26,10 @@ function difference(stored: string[], actual: string[]): string {
   return ["- stored   + on the screen", ...lines].join("\n");
 }
 
+/** At least as many rows as the line takes. */
+const rowCount = (line: BlockLine, cols: number) =>
+  2 + (line.kind === "line" ? Math.floor((2 * line.text.length) / cols) : 0);
+
 const maskRegex = ({ text, regex, flags }: Pattern) =>
   regex ? compileRegex(text, flags) : new RegExp(escapeRegex(text));
 
@@ -38,7 +44,21 @@ export async function matchScreen(program: HostedProgram, request: MatchScreenRe
   }
   const block = stored === undefined ? undefined : readSnapshot(stored, name, options);
   const match = block && blockMatcher(block, identity);
-  const linesOf = (frame: Frame) => snapshotLines(frame, terminal.onAlternateScreen, options);
+  // A block that starts with any rows may go on with rows that have scrolled off. Each of its lines may wrap.
+  const rowsAbove =
+    block?.lines[0]?.kind === "rows" && !compileRegion(request)
+      ? block.lines.reduce((sum, line) => sum + rowCount(line, terminal.size.cols), 0)
+      : 0;
+  const withRowsAbove = (frame: Frame): Frame => {
+    const above = terminal.onAlternateScreen ? [] : terminal.scrollback(rowsAbove);
+    return {
+      ...frame,
+      lines: [...above, ...frame.lines],
+      cursor: frame.cursor && { ...frame.cursor, y: frame.cursor.y + above.length },
+    };
+  };
+  const linesOf = (frame: Frame) =>
+    snapshotLines(rowsAbove > 0 ? withRowsAbove(frame) : frame, terminal.onAlternateScreen, options);
   const textOf = (frame: Frame) => snapshotText(linesOf(frame), identity, options, block);
 
   if (stored === undefined || !match || (update === "all" && !not)) {

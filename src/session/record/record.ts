@@ -17,11 +17,13 @@ import { tailScreen } from "./tail-screen.ts";
 
 const QUERY = /\x1b(?:\[[?>=]?[\d;]*\$?[cnpqtu]|\][\d;]+\?|P[+$]q)/;
 
-interface RecordRequest {
+export interface RecordRequest {
   path: string;
   /** Empty for the user's shell. */
   command: string[];
   clean: boolean;
+  /** Starts this, with exactly these variables, in place of what `command` and `clean` would start here. */
+  launch?: { command: string[]; cwd: string; env: Record<string, string> };
   overwrite: boolean;
   /** Stops the program. */
   signal: AbortSignal;
@@ -36,13 +38,23 @@ interface RecordRequest {
 export async function record(request: RecordRequest): Promise<ExitStatus> {
   const { stdin, stdout } = process;
   const shell = request.command.length === 0;
-  const cwd = process.cwd();
-  const term = process.env.TERM || "xterm-256color";
+  const { launch } = request;
+  const cwd = launch?.cwd ?? process.cwd();
+  const term = (launch ?? process).env.TERM || "xterm-256color";
   let size = userTerminalSize();
   const typed = shell ? [userShell()] : request.command;
-  const header = { ...size, command: typed, shell, clean: request.clean, term, envNames: [], cwd };
-  const { command, env: changes } = recordedLaunch(header);
-  const env = definedOnly({ ...process.env, TERM: term, ...changes });
+  const header = {
+    ...size,
+    command: typed,
+    shell,
+    clean: request.clean,
+    term,
+    envNames: [],
+    cwd,
+    home: launch?.env.HOME,
+  };
+  const own = recordedLaunch(header);
+  const { command, env } = launch ?? { ...own, env: definedOnly({ ...process.env, TERM: term, ...own.env }) };
   // A program that cannot start must not cost the user the file that --force would replace.
   checkProgram(command, cwd, env);
   const recorder = new FileRecorder(request.path, { ...header, folder: describeFolder(request.path, cwd) }, request);

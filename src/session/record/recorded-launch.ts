@@ -1,22 +1,24 @@
 /** The command and environment of a recording. Recording and every later rerun use the same ones. */
 
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { RecordingHeader } from "../../recording/events.ts";
 import { profileNamed } from "../../terminal/profiles.ts";
 import type { LaunchRequest } from "../contract.ts";
 
-const FISH_SET_UP =
-  "function fish_prompt; printf '$ '; end; function fish_title; end; set fish_greeting; set fish_autosuggestion_enabled 0";
+const fishSetUp = (prompt: string) =>
+  `function fish_prompt; printf %s '${prompt.replace(/['\\]/g, "\\$&")}'; end; function fish_title; end; ` +
+  "set fish_greeting; set fish_autosuggestion_enabled 0";
 
-const CLEAN_ARGUMENTS = new Map([
-  ["bash", ["--noprofile", "--norc"]],
-  ["zsh", ["-f", "+o", "promptsp"]],
-  ["fish", ["--no-config", "--private", "--init-command", FISH_SET_UP]],
-]);
+function cleanArguments(name: string, prompt: string): string[] {
+  if (name === "bash") return ["--noprofile", "--norc"];
+  if (name === "zsh") return ["-f", "+o", "promptsp"];
+  return name === "fish" ? ["--no-config", "--private", "--init-command", fishSetUp(prompt)] : [];
+}
 
-/** A fixed prompt, no start-up files, and no history to read or add to. */
+export const CLEAN_PROMPT = "$ ";
+
 const CLEAN_ENVIRONMENT = {
-  PS1: "$ ",
   PS2: "> ",
   HISTFILE: "",
   INPUTRC: "/dev/null",
@@ -28,15 +30,26 @@ const CLEAN_ENVIRONMENT = {
   PROMPT_COMMAND: null,
 };
 
+/** A shell with a fixed prompt, no start-up files, and no history to read or add to. */
+export function cleanShell(program: string, prompt = CLEAN_PROMPT) {
+  return {
+    command: [program, ...cleanArguments(basename(program), prompt)],
+    env: { ...CLEAN_ENVIRONMENT, PS1: prompt },
+  };
+}
+
 export function userShell(): string {
   return process.env.SHELL || "/bin/sh";
 }
 
-/** The recorded command, or today's `$SHELL` if it was the shell, at the recorded size. */
+/** Another machine may have the same shell in another folder. */
+export const pinnedProgram = (program: string, isShell: boolean) =>
+  isShell && !existsSync(program) ? basename(program) : program;
+
+/** The recorded command at the recorded size. The user's own shell is today's `$SHELL`, but a clean one stays as it was. */
 export function recordedLaunch(header: Omit<RecordingHeader, "theme">): LaunchRequest & { command: string[] } {
   const { cols, rows, clean } = header;
-  const [program = userShell(), ...args] = header.shell ? [] : (header.command ?? []);
-  const cleaning = clean ? (CLEAN_ARGUMENTS.get(basename(program)) ?? []) : [];
-  const env = clean ? CLEAN_ENVIRONMENT : {};
-  return { command: [program, ...cleaning, ...args], env, cols, rows, host: profileNamed(header.profile) };
+  const [program = userShell(), ...args] = header.shell && !clean ? [] : (header.command ?? []);
+  const { command, env } = clean ? cleanShell(pinnedProgram(program, header.shell)) : { command: [program], env: {} };
+  return { command: [...command, ...args], env, cols, rows, host: profileNamed(header.profile) };
 }

@@ -31,7 +31,13 @@ export class FileRecorder implements Recorder {
       this.#unreported = error;
       onFailure?.(error);
     };
-    const whole = { ...header, startedAt: new Date().toISOString(), ...ownIdentity() };
+    const whole = {
+      ...header,
+      startedAt: new Date().toISOString(),
+      pid: process.pid,
+      ...ownIdentity(),
+      ...(header.home && { home: header.home }),
+    };
     this.#writer = new TrecWriter(path, whole, { overwrite, onFailure: noteFailure });
     this.#filter = new SecretFilter((event) => this.#writer.write(event));
     this.#withdrawFlush = beforeProcessEnds(() => {

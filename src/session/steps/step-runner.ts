@@ -30,7 +30,7 @@ interface StepOptions {
 
 type Encoder = (modes: InputModes) => string | Uint8Array;
 
-const graphemes = (text: string) => Array.from(new Intl.Segmenter().segment(text), (s) => s.segment);
+export const graphemes = (text: string) => Array.from(new Intl.Segmenter().segment(text), (s) => s.segment);
 
 /** Undefined for a step that types no text. A secret is masked on the screen, so there is no text to look for. */
 function textTypedBy(step: Step): string | undefined {

@@ -8,11 +8,13 @@ import type { Step } from "../../input/steps.ts";
 import type { Action } from "../../plan/actions.ts";
 import type { Analysis, Checkpoint } from "../../plan/infer/checkpoints.ts";
 import { isFullScreen } from "../../plan/infer/motion.ts";
+import type { Masker } from "../../plan/infer/volatile.ts";
 import { activityOf } from "../../pty/activity.ts";
 import { textRows } from "../../screen/text.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
-import { allowanceMs, MAX_HOLD_MS, POLL_MS, patiently, type ScreenWaitOptions } from "../await-screen.ts";
+import { MAX_HOLD_MS, POLL_MS, patiently } from "../../session/waits/patience.ts";
+import { allowanceMs, type ScreenWaitOptions } from "../await-screen.ts";
 import { swappedQuestions } from "./answer-rules.ts";
 import { unknownError } from "./command-rules.ts";
 import type { Divergence } from "./divergence.ts";
@@ -22,7 +24,7 @@ import { isAtPrompt, isInDocument, isMidLine } from "./prompts.ts";
 import { divergenceOf } from "./rules.ts";
 import type { GuardHistory, GuardState } from "./state.ts";
 
-type GuardOptions = Pick<ScreenWaitOptions, "masker" | "timeoutMs" | "signal">;
+type GuardOptions = Pick<ScreenWaitOptions, "timeoutMs" | "signal"> & { masker: Masker };
 
 /** Lines that follow each other this closely were pasted or sent by a script, which did not wait for an answer. */
 const UNATTENDED_MS = 120;

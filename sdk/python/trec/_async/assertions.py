@@ -87,6 +87,18 @@ class AsyncAssertions(AsyncBase):
         __tracebackhide__ = True
         await self._call("expect", exit=status, timeoutMs=self._timeout(timeout_ms), **{"not": negate})
 
+    async def assert_shows_screen(self, block: str, *, negate: bool = False, timeout_ms: int | None = None) -> None:
+        """The screen matches this block, which is written as in a tape."""
+        __tracebackhide__ = True
+        await self._call_in_region(
+            "matchScreen",
+            name="the block",
+            stored=block,
+            howToUpdate="change the block",
+            timeoutMs=self._timeout(timeout_ms),
+            **{"not": negate},
+        )
+
     async def assert_screen(
         self,
         name: str | os.PathLike[str] | None = None,

@@ -88,6 +88,18 @@ class Assertions(Base):
         __tracebackhide__ = True
         self._call("expect", exit=status, timeoutMs=self._timeout(timeout_ms), **{"not": negate})
 
+    def assert_shows_screen(self, block: str, *, negate: bool = False, timeout_ms: int | None = None) -> None:
+        """The screen matches this block, which is written as in a tape."""
+        __tracebackhide__ = True
+        self._call_in_region(
+            "matchScreen",
+            name="the block",
+            stored=block,
+            howToUpdate="change the block",
+            timeoutMs=self._timeout(timeout_ms),
+            **{"not": negate},
+        )
+
     def assert_screen(
         self,
         name: str | os.PathLike[str] | None = None,

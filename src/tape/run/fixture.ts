@@ -1,12 +1,12 @@
-/** A fixture is the folder `NAME.fixture/` beside a recording. Each run starts in a fresh copy of it. */
+/** A fixture is the folder `NAME.fixture/` beside a tape or a recording. Each run starts in a fresh copy of it. */
 
 import * as fs from "node:fs";
 import { cp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from "node:path";
-import { errnoOf } from "../base/errors.ts";
-import { fileError, onFile } from "../files/errors.ts";
-import { realPath } from "../recording/folder.ts";
+import { errnoOf } from "../../base/errors.ts";
+import { fileError, onFile } from "../../files/errors.ts";
+import { realPath } from "../../recording/folder.ts";
 
 /** For a recording that is a symbolic link, the fixture may also be beside its target. */
 export function fixtureOf(recordingPath: string): string | undefined {
@@ -31,6 +31,17 @@ function relink(copy: string, source: string, inside = ""): void {
   }
 }
 
+/** A copy's folders get the time of the copying, which programs that list files would show. */
+function keepFolderTimes(copy: string, source: string): void {
+  for (const entry of fs.readdirSync(copy, { withFileTypes: true })) {
+    const [own, original] = [join(copy, entry.name), join(source, entry.name)];
+    if (entry.isDirectory()) keepFolderTimes(own, original);
+    else if (entry.isSymbolicLink()) fs.lutimesSync(own, fs.lstatSync(original).atime, fs.lstatSync(original).mtime);
+  }
+  const { atime, mtime } = fs.statSync(source);
+  fs.utimesSync(copy, atime, mtime);
+}
+
 /** Makes every folder writable, so that it can be removed. */
 function unlock(folder: string): void {
   fs.chmodSync(folder, fs.lstatSync(folder).mode | 0o700);
@@ -47,6 +58,9 @@ async function copyFixture(fixture: string, copy: string): Promise<void> {
     // Node 22's cpSync loses the modes of folders.
     await cp(source, copy, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
     relink(copy, source);
+    keepFolderTimes(copy, source);
+    const { atime, mtime } = fs.statSync(source);
+    fs.utimesSync(dirname(copy), atime, mtime);
   } catch (error) {
     throw errnoOf(error) === "ENOSPC" ? fileError(error, "write", copy) : fileError(error, "read", fixture);
   }

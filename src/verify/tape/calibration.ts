@@ -1,0 +1,81 @@
+/** Gathers what several runs showed at each `Screen`, and makes the blocks that fit them all. */
+
+import { ANY_ROWS, ANY_STYLE, type Block, NEW_BLOCK } from "../../block/block.ts";
+import { formatBlock } from "../../block/format.ts";
+import { learnBlock, type SeenScreen } from "../../block/learn/block.ts";
+import { parseBlock } from "../../block/parse.ts";
+import { blockMatcher } from "../../session/waits/match-block.ts";
+import { placeText, type ScreenCommand } from "../../tape/language/tape.ts";
+import type { AddedPlaceholder } from "../outcome.ts";
+
+/** A full screen on which this many rows have figures that vary is a monitor's. */
+const MONITOR_ROWS = 3;
+const FIGURES = ["number", "size", "graph", "figures"];
+
+const slotsOf = (block?: Block) => block?.lines.flatMap((line) => (line.kind === "line" ? line.slots : [])) ?? [];
+const fits = (block: Block, { screen, run }: SeenScreen) => blockMatcher(block, run)(screen) !== undefined;
+
+function isMonitor(block: Block, { screen }: SeenScreen): boolean {
+  const rows = block.lines.filter(
+    (line) => line.kind === "line" && line.slots.some((slot) => FIGURES.includes(slot.placeholder.name)),
+  );
+  return (screen.isAlternate || !screen.cursor) && rows.length >= MONITOR_ROWS;
+}
+
+export class ScreenCalibration {
+  readonly command: ScreenCommand;
+  /** As it would be read from the tape. */
+  block: Block | undefined;
+  /** With the texts that its placeholders stand for. Absent while the old block fits. */
+  learned: Block | undefined;
+  readonly #seen: SeenScreen[] = [];
+
+  constructor(command: ScreenCommand) {
+    this.command = command;
+    this.block = command.block;
+  }
+
+  /** Adds one run's screens, and tells whether the block had to change. */
+  add(screens: readonly SeenScreen[]): boolean {
+    const { block: before, command } = this;
+    const seen = this.#seen;
+    seen.push(...screens);
+    if (before && screens.every((one) => fits(before, one))) return false;
+    const old = command.block ?? NEW_BLOCK;
+    const plain = learnBlock(seen, { old });
+    this.learned = isMonitor(plain, seen[0] as SeenScreen) ? learnBlock(seen, { old, isMonitor: true }) : plain;
+    this.block = parseBlock(formatBlock(this.learned)).block;
+    return true;
+  }
+
+  /** Whether several words, or the number of rows, varied. */
+  get hasRandomSentence(): boolean {
+    return this.added.some(
+      ({ placeholder, sample }) => placeholder === "{{rows}}" || (placeholder === "{{any}}" && sample.includes(" ")),
+    );
+  }
+
+  /** What the new block accepts that the old one did not. */
+  get added(): AddedPlaceholder[] {
+    const old = this.command.block;
+    const place = placeText(this.command.place);
+    const known = new Set(slotsOf(old).map((slot) => slot.placeholder));
+    let oldRows = old?.lines.filter(({ kind }) => kind === "rows").length ?? 0;
+    return (this.learned?.lines ?? []).flatMap((line): AddedPlaceholder[] => {
+      if (line === ANY_ROWS) return oldRows-- > 0 ? [] : [{ place, placeholder: "{{rows}}", sample: "" }];
+      if (line.kind === "folded" && line.scope !== "all")
+        return [{ place, placeholder: `a ${line.scope} checksum`, sample: "" }];
+      if (line.kind !== "line" || !line.isSample) return [];
+      const slots = line.slots.filter((slot) => !known.has(slot.placeholder));
+      const texts = slots.map(({ start, end, placeholder }) => ({
+        place,
+        placeholder: `{{${placeholder.name}}}`,
+        sample: line.text.slice(start, end),
+      }));
+      const [first = -1, last = -1] = [line.styles?.indexOf(ANY_STYLE), line.styles?.lastIndexOf(ANY_STYLE)];
+      return first < 0
+        ? texts
+        : [...texts, { place, placeholder: "any style", sample: line.text.slice(first, last + 1) }];
+    });
+  }
+}

@@ -1,0 +1,151 @@
+import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { TREC, trec } from "../support/cli.ts";
+import { scratch } from "../support/isolate.ts";
+import { lacks } from "../support/programs.ts";
+import { open } from "../support/terminal.ts";
+
+const SHELL = 'Set Prompt "$ "\nSet Columns 60\nSet Rows 10\n';
+
+/** A folder with `a.tape`. With `files`, it has a fixture that holds them. */
+function project(tape: string, files?: Record<string, string>) {
+  const cwd = scratch();
+  const write = (name: string, text: string) => writeFileSync(join(cwd, name), text);
+  if (tape) write("a.tape", tape);
+  if (files) mkdirSync(join(cwd, "a.fixture"));
+  for (const [name, text] of Object.entries(files ?? {})) write(`a.fixture/${name}`, text);
+  const verify = (...flags: string[]) => trec(["verify", "a.tape", ...flags], { cwd, env: { TAPE_WORD: "s3same" } });
+  return { cwd, write, verify, read: (name = "a.tape") => readFileSync(join(cwd, name), "utf8") };
+}
+
+test("the frozen tape passes, and writes no output", async () => {
+  const { cwd, verify } = project("");
+  copyFileSync(new URL("../fixtures/tapes/v1.tape", import.meta.url), join(cwd, "a.tape"));
+  expect(await verify()).toMatchObject({ status: 0, stdout: expect.stringMatching(/^ok a.tape {2}6 checks in/) });
+  expect(existsSync(join(cwd, "out"))).toBe(false);
+});
+
+test("a one-word change fails at its line, and is a one-line diff after an update", async () => {
+  const steps =
+    'Type "sh app" Enter # first\r\nScreen\r\n# second\r\nType "echo next" Enter\r\nScreen no styles\r\n  |\r\n';
+  const { verify, write, read } = project(`\ufeff${SHELL.replaceAll("\n", "\r\n")}${steps}`, {
+    app: "echo Hello; echo took 5ms",
+  });
+  expect((await verify()).stdout).toContain("This Screen has no block yet.");
+  expect((await verify("--update")).stdout).toContain('a.tape:5: added {{duration under 1m}}: "5ms"');
+  const before = read();
+  expect(before).toMatch(
+    /^\ufeff.*# first\r\nScreen cursor end\+1\r\n {2}\|\$ sh app\r\n.*# second\r\n.*Screen no styles\r\n/s,
+  );
+  expect((await verify()).status).toBe(0);
+
+  write("a.fixture/app", "echo Howdy; echo took 7ms");
+  const { status, stdout } = await verify("--json");
+  expect({ status, ...JSON.parse(stdout).results[0].failure }).toMatchObject({
+    status: 1,
+    place: "a.tape:5",
+    code: "screen_differs",
+  });
+  await verify("--update");
+  expect(read()).toBe(before.replace("Hello", "Howdy"));
+});
+
+test.skipIf(lacks("git"))("an update runs three times in other folders, and learns a commit's hash", async () => {
+  const log = join(scratch(), "log");
+  const setup = `Setup "pwd >> ${log}; git init -qb main; git add .; git -c user.name=a -c user.email=a@example.com commit -qm First"`;
+  const { verify, read, write } = project(
+    `${SHELL}${setup}\nType "git log --format='%h %s' | cat; cat f" Enter\nScreen\n`,
+    { f: "one\n" },
+  );
+  expect((await verify("--update")).status).toBe(0);
+  expect(read()).toContain("  |{{hex 7}} First\n  |one\n");
+  expect(readFileSync(log, "utf8").match(/[^/]+$/gm)).toEqual(
+    ["trec-work", "trec-copy", "trec-spare"].map((name) => expect.stringContaining(name)),
+  );
+  expect((await verify()).status).toBe(0);
+  write("a.fixture/f", "two\n");
+  expect((await verify()).status).toBe(1);
+});
+
+test("an update does not type on after a new error, and leaves the tape as it was", async () => {
+  const tape = `${SHELL}Type "cd build" Enter\nScreen\n  |$ cd build\n  |$\nType "rm keep" Enter\nScreen\n`;
+  const { cwd, verify, read, write } = project(tape);
+  write("keep", "");
+  expect(await verify("--update")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("The rest of the input was not typed."),
+  });
+  expect([read(), existsSync(join(cwd, "keep"))]).toEqual([tape, true]);
+});
+
+test.each([
+  ['Type "echo one" Enter\nExpect@200ms "two"', 1, '"two" did not appear'],
+  ['Type "echo one" Enter\nWait+Screen@200ms /two/', 1, "/two/ did not match the screen"],
+  ['Type "exit 3" Enter\nExpectExit 0', 1, "status 3, not 0"],
+  ["ExpectExit@200ms 0", 1, "did not exit"],
+  ['Setup "echo broken; false"\nExpect "$"', 3, "a.tape:4: Setup ended with status 1"],
+  ["Require no-such-program", 3, "requires no-such-program"],
+  ["Secret NOT_SET", 2, "needs a secret in NOT_SET"],
+  ["Entr", 2, 'Did you mean "Enter"?'],
+  ['Type "true" Enter', 0, "nothing was compared"],
+])("%j exits with %i", async (commands, status, text) => {
+  expect(await project(SHELL + commands).verify()).toMatchObject({ status, stdout: expect.stringContaining(text) });
+});
+
+test("a screen that is right for a moment and then replaced fails", async () => {
+  const app = "printf OK; i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done; printf '\\rNO'; read x";
+  const { verify } = project('Start "sh app"\nScreen@500ms\n  |OK\n', { app });
+  expect((await verify()).status).toBe(1);
+});
+
+test("a folder's tapes run if they expect something, each in its own folder", async () => {
+  const { cwd, write } = project(`Set Folder "sub"\nStart "ls"\nSource check.tape`);
+  mkdirSync(join(cwd, "sub"));
+  write("sub/here", "");
+  write("check.tape", "ExpectExit 0\nScreen\n  |here");
+  write("demo.tape", 'Type "touch ran" Enter');
+  expect(await trec(["verify", cwd])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/a.tape {2}2 checks.*\n1 passed\n$/),
+  });
+});
+
+test("a fixture's folders keep their times, and CleanHome gives an empty home", async () => {
+  const tape =
+    'Set CleanHome true\nStart "stat -c %Y . sub; ls -A ~ | wc -l"\nExpectExit 0\nScreen\n  |1000\n  |2000\n  |0\n';
+  const { cwd, verify } = project(tape, {});
+  mkdirSync(join(cwd, "a.fixture/sub"));
+  utimesSync(join(cwd, "a.fixture/sub"), 2000, 2000);
+  utimesSync(join(cwd, "a.fixture"), 1000, 1000);
+  expect((await verify()).status).toBe(0);
+});
+
+test("a line longer than the screen, with no line feed, is compared whole", async () => {
+  const { verify, write } = project('Start "sh app"\nExpectExit 0\nScreen\n', { app: "printf %0300000d 7" });
+  await verify("--update");
+  expect((await verify()).status).toBe(0);
+  write("a.fixture/app", "printf %0150000d%0150000d 1 7");
+  expect((await verify()).status).toBe(1);
+});
+
+test("record writes a tape that passes, with a password as a Secret", async () => {
+  const password = ["s3", "same"].join("");
+  const { cwd, read } = project("", {
+    app: 'stty -echo; printf "Password: "; read p; stty echo; echo; echo "${#p} letters"',
+  });
+  const session = await open([process.execPath, TREC, "record", "-f", "a.tape"], { cwd, env: { SHELL: "/bin/bash" } });
+  const line = (text: string, next: string) => [`text:${text}`, "enter", `see:${next}`, "sleep:300"];
+  await session.send(["see:$", "sleep:300", ...line("sh app", "Password:"), ...line(password, "letters\n$"), "ctrl-d"]);
+  await session.waitForExit();
+  expect(read()).toMatch(
+    /^Set Shell "bash"\n.*Type "sh app"\nEnter\nScreen.*Secret TREC_SECRET_1\nEnter\nScreen.*\|6 letters/s,
+  );
+  expect(read()).not.toContain(password);
+  expect((await trec(["verify", "a.tape"], { cwd, env: { TREC_SECRET_1: password, SHELL: undefined } })).status).toBe(
+    0,
+  );
+  const { mtimeMs } = statSync(join(cwd, "a.tape"));
+  expect((await trec(["record", "-f", "a.tape"], { cwd })).status).toBe(2);
+  expect(statSync(join(cwd, "a.tape")).mtimeMs).toBe(mtimeMs);
+});
