@@ -53,7 +53,7 @@ export default function (): void {
       ...["merge", "interval", "recorded", "none", "screen"].map(
         (mode) => `codegen --timing-mode ${mode} -o - -f FILE`,
       ),
-      "verify FILE",
+      "verify --cwd . FILE",
     ];
     for (const job of jobs) {
       const args = job.split(" ").map((word) => (word === "FILE" ? file : word));

@@ -61,6 +61,7 @@ dialog --yesno "A $size tea for $name?" 6 40 && clear && echo "Ordered: $size, $
 export const SESSIONS: CorpusSession[] = [
   {
     name: "bash",
+    isTape: true,
     needs: ["bash"],
     record: ["--clean"],
     files: { "fruit.txt": "pear\napple\nplum\n", "long.txt": numbered(60, "entry") },
@@ -68,7 +69,7 @@ export const SESSIONS: CorpusSession[] = [
       "see:$",
       ...line("sort fruit.txt", "plum"),
       ...line("sort fruit.txt"),
-      ...line("pwd; whoami; date"),
+      ...line("pwd; whoami; date; mktemp -u"),
       ...line("cat long.txt", "entry 60"),
       ...line("time sleep 0.2; echo done", "real"),
       ...["text:exit 3", "enter"],
@@ -79,6 +80,7 @@ export const SESSIONS: CorpusSession[] = [
   },
   {
     name: "python",
+    isTape: true,
     needs: ["python3"],
     record: ["--", "python3", "-q", "-B"],
     files: { "shapes.py": "def area(w, h):\n    return w * h\n" },

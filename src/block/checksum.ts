@@ -20,11 +20,12 @@ function foldOne({ text, styles }: TextLine): FoldedLines {
     wasDigit = isDigit;
   }
   let all = exact;
-  styles?.forEach((style, at) => {
-    if (style === (styles[at - 1] ?? PLAIN)) return;
+  for (let at = 0; styles && at <= styles.length; at++) {
+    const style = styles[at] ?? PLAIN;
+    if (style === (at > 0 ? styles[at - 1] : PLAIN)) continue;
     all = mix(all, at);
     for (let i = 0; i < style.length; i++) all = mix(all, style.charCodeAt(i));
-  });
+  }
   return { count: 1, all, text: exact, words };
 }
 
@@ -42,7 +43,9 @@ export function addLine(folded: FoldedLines, line: TextLine): void {
   const added = line.folded ?? foldOne(line);
   const shift = added.count === 1 ? PRIME : power(added.count);
   folded.count += added.count;
-  for (const scope of CHECKSUM_SCOPES) folded[scope] = (Math.imul(folded[scope], shift) + added[scope]) >>> 0;
+  folded.all = (Math.imul(folded.all, shift) + added.all) >>> 0;
+  folded.text = (Math.imul(folded.text, shift) + added.text) >>> 0;
+  folded.words = (Math.imul(folded.words, shift) + added.words) >>> 0;
 }
 
 export function fold(lines: readonly TextLine[]): FoldedLines {

@@ -3,11 +3,11 @@
 import type { Line } from "../screen/frame.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { addLine, fold } from "./checksum.ts";
-import { type FoldedLines, joinRows, rowText, type TextLine } from "./text-line.ts";
+import { asciiRowText, type FoldedLines, joinRows, rowText, type TextLine } from "./text-line.ts";
 
 /** So many first lines are kept whole, unless they reach MAX_HEAD_LENGTH characters first. */
-const MAX_HEAD_LINES = 50_000;
-const MAX_HEAD_LENGTH = 5_000_000;
+const MAX_HEAD_LINES = 10_000;
+const MAX_HEAD_LENGTH = 1_000_000;
 /** So many last lines are kept whole. Of the lines in between, only checksums are. */
 export const TAIL_LINES = 200;
 /** A line that wraps past this many columns continues as a new line. */
@@ -71,12 +71,12 @@ export class ScrolledRows {
     this.#terminal = terminal;
   }
 
-  /** Collects the rows that scroll off from now on. `changeRow` is applied to each that is not plain text. */
+  /** Collects the rows that scroll off from now on. `changeRow` is applied to each that may hold a link. */
   static watch(terminal: Terminal, changeRow = (row: Line) => row): ScrolledRows {
     const rows = new ScrolledRows(terminal);
     terminal.onScrolledRow((row, isWrapped, cols) => {
       if (!continuesLine(isWrapped, rows.#openRows.length, cols)) rows.#endLine();
-      rows.#openRows.push(typeof row === "string" ? { text: row } : rowText(changeRow(row)));
+      rows.#openRows.push("runs" in row ? asciiRowText(row) : rowText(changeRow(row)));
     });
     return rows;
   }

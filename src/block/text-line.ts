@@ -1,8 +1,9 @@
 /** A line of a screen as a block compares it: its text, with wrapped rows joined, and the style of each character. */
 
-import { blankShowsForeground, type Cell, type Line, PLAIN_STYLE, type Style } from "../screen/frame.ts";
+import { blankShowsForeground, type Line, PLAIN_STYLE, type Style } from "../screen/frame.ts";
 import { styleWords } from "../screen/style-words.ts";
 import { lineText, visibleText } from "../screen/text.ts";
+import type { AsciiRow } from "../terminal/terminal.ts";
 
 /** UTF-16 offsets into a line's text. `end` is exclusive. */
 export interface TextRange {
@@ -20,7 +21,7 @@ export interface FoldedLines {
 
 export interface TextLine {
   text: string;
-  /** The style in words, for each UTF-16 unit of `text`. Absent if all are plain. */
+  /** The style in words, for each UTF-16 unit of `text`. Those that it leaves out at the end are plain. */
   styles?: readonly string[];
   /** The offsets at which the terminal wrapped the line. */
   breaks?: readonly number[];
@@ -38,7 +39,7 @@ export const styleAt = ({ styles }: TextLine, offset: number) => styles?.[offset
 const wordsByStyle = new WeakMap<Style, [inked: string, blank: string]>();
 
 /** A cell's style, without the parts that cannot be seen in it. A blank shows no foreground colour, for example. */
-function visibleStyle({ text, style }: Cell): string {
+function visibleStyle(text: string, style: Style): string {
   let words = wordsByStyle.get(style);
   if (!words) {
     const blank = blankShowsForeground(style)
@@ -59,11 +60,22 @@ export function rowText(row: Line): TextLine {
   known = { text: lineText(row) };
   if (row.cells.some(({ style }) => style !== PLAIN_STYLE)) {
     const styles: string[] = [];
-    for (const cell of row.cells) for (let n = visibleText(cell).length; n > 0; n--) styles.push(visibleStyle(cell));
+    for (const cell of row.cells)
+      for (let n = visibleText(cell).length; n > 0; n--) styles.push(visibleStyle(cell.text, cell.style));
     known.styles = styles;
   }
   rowTexts.set(row, known);
   return known;
+}
+
+export function asciiRowText({ text, runs }: AsciiRow): TextLine {
+  if (runs.length === 0) return { text };
+  const styles = Array<string>(runs.at(-1)?.end ?? 0).fill(PLAIN);
+  for (const { start, end, style } of runs) {
+    const [inked, blank] = [visibleStyle("x", style), visibleStyle(" ", style)];
+    for (let at = start; at < end; at++) styles[at] = text[at] === " " ? blank : inked;
+  }
+  return { text, styles };
 }
 
 /** Drops the plain white space at the end. Styled white space stays, as blanks. */
@@ -71,8 +83,7 @@ export function trimmed({ text, styles }: TextLine): TextLine {
   const inked = text.trimEnd();
   const styledLength = styles ? styles.findLastIndex((style) => style !== PLAIN) + 1 : 0;
   if (styledLength === 0) return { text: inked };
-  const padded = inked.padEnd(styledLength);
-  return { text: padded, styles: styles?.slice(0, padded.length) };
+  return { text: inked.padEnd(styledLength), styles: styles?.slice(0, styledLength) };
 }
 
 export const sliceOf = ({ text, styles }: TextLine, start: number, end?: number): TextLine => ({
@@ -83,7 +94,10 @@ export const sliceOf = ({ text, styles }: TextLine, start: number, end?: number)
 export function concatenated(parts: readonly TextLine[]): TextLine {
   const text = parts.map((part) => part.text).join("");
   if (!parts.some((part) => part.styles)) return { text };
-  return { text, styles: parts.flatMap((part) => part.styles ?? Array<string>(part.text.length).fill(PLAIN)) };
+  return {
+    text,
+    styles: parts.flatMap((part) => Array.from({ length: part.text.length }, (_, at) => styleAt(part, at))),
+  };
 }
 
 /** The line that wrapped over `rows`. */
@@ -105,7 +119,8 @@ export const withoutStyles = (line: TextLine): TextLine =>
 
 export function sameTextLine(a: TextLine, b: TextLine): boolean {
   if (a.text !== b.text || a.folded !== b.folded) return false;
-  return a.styles === b.styles || (a.styles ?? b.styles ?? []).every((_, at) => styleAt(a, at) === styleAt(b, at));
+  const isSameAt = (_: string, at: number) => styleAt(a, at) === styleAt(b, at);
+  return a.styles === b.styles || ((a.styles ?? []).every(isSameAt) && (b.styles ?? []).every(isSameAt));
 }
 
 export const overlaps = (a: TextRange, b: TextRange) => a.start < b.end && b.start < a.end;

@@ -13,8 +13,8 @@ import { PROFILES, type ProfileName } from "./profiles.ts";
 import { answerQueries } from "./queries.ts";
 import { readShellMarks, type ShellMark } from "./shell-marks.ts";
 import { WidthProvider } from "./widths.ts";
-import { Emulator } from "./xterm/emulator.ts";
-import { type BufferRow, plainText } from "./xterm/rows.ts";
+import { type AsciiRow, Emulator } from "./xterm/emulator.ts";
+import type { BufferRow } from "./xterm/rows.ts";
 
 /** How long a program may hold the screen in a synchronized update before its half-drawn state is shown. */
 export const SYNCHRONIZED_TIMEOUT_MS = 2000;
@@ -23,6 +23,8 @@ const BRACKETED_PASTE = 2004;
 const SYNCHRONIZED_OUTPUT = 2026;
 const MAX_UNANSWERED = 8;
 const MAX_TITLE_LENGTH = 4096;
+
+export type { AsciiRow };
 
 export interface TerminalOptions extends Size {
   /** Rows kept above the screen. Default 0. */
@@ -180,18 +182,19 @@ export class Terminal {
     return this.#lines(rows, this.#emulator.row(0));
   }
 
-  /** From now on, reports each row that scrolls off the top of the normal screen. A plain row comes as its text. */
-  onScrolledRow(listener: (row: Line | string, isWrapped: boolean, cols: number) => void): void {
+  /** From now on, reports each row that scrolls off the top of the normal screen. */
+  onScrolledRow(listener: (row: Line | AsciiRow, isWrapped: boolean, cols: number) => void): void {
     const emulator = this.#emulator;
     this.#backlog.apply();
     this.#backlog.isOff = true;
     emulator.beforeScrollingOff(() => {
       const { cols, rows } = emulator.size;
       const [row, below] = [emulator.row(0), rows > 1 ? emulator.row(1) : undefined];
-      const text = plainText(row, cols, below?.isWrapped ?? true);
+      const ascii = emulator.reader.asciiRow(row, cols, below?.isWrapped ?? true);
       // A blank in the last column may be the gap that a wide character left, which only the Line tells.
-      const isExact = text !== undefined && !(below?.isWrapped && text.endsWith(" "));
-      listener(isExact ? text : (this.#lines([row], below)[0] as Line), row.isWrapped, cols);
+      const isExact = ascii !== undefined && !(below?.isWrapped && ascii.text.endsWith(" "));
+      listener(isExact ? ascii : (this.#lines([row], below)[0] as Line), row.isWrapped, cols);
+      if (!isExact && !this.#isScrollbackRead) emulator.reader.forget(row);
     });
   }
 

@@ -13,13 +13,13 @@ import {
   onCsi,
   type StringHandler,
 } from "./internals.ts";
-import { LineReader } from "./line-reader.ts";
+import { type AsciiRow, LineReader } from "./line-reader.ts";
 import { trackLinks } from "./links.ts";
 import { takeOverPrinting } from "./print.ts";
 import { repair, splitLongLines } from "./repairs.ts";
 import { type BufferRow, setPayload, unwrap } from "./rows.ts";
 
-export type { Bookmark, ColorRequest, ColumnPair, StringHandler };
+export type { AsciiRow, Bookmark, ColorRequest, ColumnPair, StringHandler };
 
 const GROUND_STATE = 0;
 /** In UTF-8, the first byte of every 8-bit control. */

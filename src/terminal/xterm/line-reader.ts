@@ -2,7 +2,15 @@
 
 import { DEFAULT_COLOR } from "../../screen/color.ts";
 import { sameLine } from "../../screen/compare.ts";
-import { BLANK_CELL, type Cell, type Line, PLAIN_STYLE, type Style, UNDERLINES } from "../../screen/frame.ts";
+import {
+  BLANK_CELL,
+  type Cell,
+  type Line,
+  MAX_SCREEN_SIDE,
+  PLAIN_STYLE,
+  type Style,
+  UNDERLINES,
+} from "../../screen/frame.ts";
 import {
   BgFlag,
   type BufferLine,
@@ -44,6 +52,15 @@ function unpackStyle(fg: number, bg: number, ext: number, link: string | null): 
 
 const mix = (hash: number, word: number) => Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
 
+/** A row of ASCII text with no links or images. It is much quicker to read than a Line. */
+export interface AsciiRow {
+  text: string;
+  /** Each run of cells that are not plain. `end` is exclusive. */
+  runs: { start: number; end: number; style: Style }[];
+}
+
+const asciiBytes = Buffer.alloc(MAX_SCREEN_SIDE);
+
 export class LineReader {
   readonly #linkTarget: (id: number) => string | null;
   readonly #lines = new WeakMap<BufferRow, Line>();
@@ -73,6 +90,30 @@ export class LineReader {
     this.#lines.set(row, line);
     row._cacheValid = true;
     return line;
+  }
+
+  /** Undefined if the row is not that simple. The plain blanks at its end are left out, unless `isWhole`. */
+  asciiRow(source: BufferRow, cols: number, isWhole: boolean): AsciiRow | undefined {
+    const data = unwrap(source)._data;
+    const isEmpty = (x: number) => data[x * 3] === EMPTY_CELL && data[x * 3 + 1] === 0 && data[x * 3 + 2] === 0;
+    let length = cols;
+    while (!isWhole && length > 0 && isEmpty(length - 1)) length--;
+    const runs: AsciiRow["runs"] = [];
+    let [lastFg, lastBg] = [0, 0];
+    for (let x = 0; x < length; x++) {
+      const code = ((data[x * 3] as number) ^ EMPTY_CELL) >>> 0;
+      const fg = data[x * 3 + 1] as number;
+      const bg = data[x * 3 + 2] as number;
+      if (code >= PLAIN_CELLS.length) return undefined;
+      asciiBytes[x] = code || 0x20;
+      if (fg === lastFg && bg === lastBg) continue;
+      if (bg & BgFlag.extended || fg & FgFlag.invisible) return undefined;
+      const open = runs.at(-1);
+      if (open?.end === length) open.end = x;
+      if (fg !== 0 || bg !== 0) runs.push({ start: x, end: length, style: this.style(fg, bg, undefined) });
+      [lastFg, lastBg] = [fg, bg];
+    }
+    return { text: asciiBytes.toString("latin1", 0, length), runs };
   }
 
   /** Frees the row's Line, which takes several times the memory of the row. */

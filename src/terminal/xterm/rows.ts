@@ -36,21 +36,6 @@ export function setPayload(row: BufferRow, x: number, payload: object, plain: Ex
   line._cacheValid = false;
 }
 
-/** The row's text, if it is all ASCII with no style. Its blanks at the end are left out unless `isWhole`. */
-export function plainText(row: BufferRow, cols: number, isWhole: boolean): string | undefined {
-  const data = unwrap(row)._data;
-  const codes: number[] = [];
-  let length = isWhole ? cols : 0;
-  for (let x = 0; x < cols; x++) {
-    const code = (data[x * 3] as number) ^ EMPTY_CELL;
-    if (code >>> 0 > 0x7e || data[x * 3 + 1] !== 0 || data[x * 3 + 2] !== 0) return undefined;
-    if (code === 0) continue;
-    while (codes.length < x) codes.push(0x20);
-    length = Math.max(length, codes.push(code));
-  }
-  return String.fromCharCode(...codes).padEnd(length);
-}
-
 export const hasText = (row: BufferRow, x: number) => unwrap(row)._data[x * 3] !== EMPTY_CELL;
 
 /** Keeps only the cell's background colour. Erasing the second half of a wide character erases the first too. */

@@ -7,7 +7,7 @@ import type { Frame, Line } from "../../screen/frame.ts";
 import { lineText, textRows } from "../../screen/text.ts";
 
 /** The most rows that scroll off the screen after one action and are still looked at. */
-export const MAX_SCROLLED_ROWS = 10_000;
+export const MAX_SCROLLED_ROWS = 2000;
 /** Text that `verify` compares, but that is no reason to stop typing. */
 const INCIDENTAL_FORMS = [
   // A hash, unless it is a file's name
