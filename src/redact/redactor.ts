@@ -157,6 +157,11 @@ export class Redactor {
     this.#onLearn?.(value, rule);
   }
 
+  /** Adds to the option `texts`. */
+  takeOut(texts: readonly string[]): void {
+    for (const text of texts) this.#texts.add(text);
+  }
+
   /** Whether this is part of a text that is never to be hidden. */
   allows(value: string): boolean {
     return this.#allow.some((text) => text.includes(value)) || this.#isRestored(value);

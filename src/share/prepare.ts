@@ -1,4 +1,4 @@
-/** Gathers all that the user has taken out of a session, stores it, and gives the content to share. */
+/** Gathers all that the user has taken out of a session, and gives the content to share. */
 
 import {
   type ChoicesChange,
@@ -6,26 +6,37 @@ import {
   resetChoices,
   union,
   updateChoices,
+  withOmissions,
   withPatterns,
 } from "../publish/content/choices.ts";
+import type { ShareContent } from "../publish/content/content.ts";
 import { isSavedTraceEdited, isSavedTraceFrom020, savedTracePath } from "../publish/content/earlier-trace.ts";
 import { findEarlierEdits } from "../publish/content/edited-trace.ts";
 import { isTerminalId } from "../publish/content/event-ids.ts";
-import type { RedactorOptions } from "../redact/redactor.ts";
+import { type NewChoices, NO_NEW_CHOICES, withNewChoices } from "../publish/content/new-choices.ts";
+import type { TraceRedaction } from "../publish/redact/events.ts";
 import { filePrefixOf } from "../trace/order.ts";
 import type { ShareHistory } from "./hosted.ts";
 import { openSessionOf, type ShareSource, traceFileSource } from "./source.ts";
 
-interface PrepareOptions extends ShareHistory {
-  settings: RedactorOptions;
-  noTerminals?: boolean;
+export interface PrepareOptions extends ShareHistory {
+  settings: TraceRedaction;
+  added?: NewChoices;
   /** Forget what was taken out before. */
   reset?: boolean;
 }
 
-/** The choices are stored in one write, after all has been read. So a failure stores none, and an uploader never sees a part. */
-export function prepareContent(source: ShareSource, prepare: PrepareOptions) {
-  const { settings, earlier, server, noTerminals = false, reset = false } = prepare;
+export interface PreparedShare {
+  content: ShareContent;
+  /** The user has just taken something out, or put it back. */
+  hasNewChoices: boolean;
+  /** Stores all the choices in one write, so that an uploader never sees a part. */
+  storeChoices(): void;
+}
+
+/** Reads all of `source`, and changes nothing on the disk. */
+export function prepareContent(source: ShareSource, prepare: PrepareOptions): PreparedShare {
+  const { settings, earlier, server, added = NO_NEW_CHOICES, reset = false } = prepare;
   const { sessionId } = source;
   const stored = reset ? resetChoices() : readChoices(sessionId);
   const options = { choices: stored, settings, earlier };
@@ -36,7 +47,7 @@ export function prepareContent(source: ShareSource, prepare: PrepareOptions) {
     options.choices = change(options.choices);
   }
 
-  add((choices) => withPatterns({ ...choices, noTerminals: choices.noTerminals || noTerminals }, settings));
+  add((choices) => withPatterns(withNewChoices(choices, added), settings));
   const isEditedInPlace = !reset && isSavedTraceEdited(sessionId) && !isSavedTraceFrom020(sessionId);
   if (!stored.hasSeenServer) {
     // Screens move between a terminal's events, so only the removal of a whole terminal can be a user's choice.
@@ -50,11 +61,12 @@ export function prepareContent(source: ShareSource, prepare: PrepareOptions) {
     if (earlier && mayHoldEdits) add(findEarlierEdits(earlier, openSessionOf(earlier.header), options));
   }
   if (isEditedInPlace) add(traceFileSource(savedTracePath(sessionId)).read(options).addEdits);
-  const { content, addEdits } = source.read(options);
+  const { content, addEdits } = source.read({ ...options, omit: added.omit });
   add(addEdits);
+  add((choices) => withOmissions(choices, content.choices.omissions));
 
-  updateChoices(sessionId, (choices) => changes.reduce((changed, change) => change(changed), choices), { reset });
+  const applyAll: ChoicesChange = (choices) => changes.reduce((changed, change) => change(changed), choices);
   const hasNewChoices =
     reset || JSON.stringify({ ...options.choices, hasSeenServer: stored.hasSeenServer }) !== JSON.stringify(stored);
-  return { ...content, hasNewChoices };
+  return { content, hasNewChoices, storeChoices: () => updateChoices(sessionId, applyAll, { reset }) };
 }

@@ -2,6 +2,7 @@
 
 import { TrecError } from "../base/errors.ts";
 import { readSavedTrace } from "../publish/content/earlier-trace.ts";
+import { hasAny, type NewChoices } from "../publish/content/new-choices.ts";
 import { localRedaction } from "../publish/redact/trace.ts";
 import { requirePrivateRoute } from "./address.ts";
 import { ShareClient } from "./client.ts";
@@ -11,13 +12,16 @@ import { prepareContent } from "./prepare.ts";
 import { isPrivateSession } from "./privacy.ts";
 import type { ShareInfo } from "./protocol.ts";
 import { changeExpiry, type Published, publish } from "./publish.ts";
+import type { Review } from "./review/review.ts";
 import type { ShareSource } from "./source.ts";
 import { chooseServer, chooseUploadTarget, type ServerChoice } from "./target.ts";
 import { describeLocal, UploadProgress } from "./wording.ts";
 
 interface ShareRequest extends ServerChoice {
   source: ShareSource;
-  noTerminals: boolean;
+  added: NewChoices;
+  /** Lets the user see and change the content, before anything is stored or sent. */
+  review?: Review;
   /** Forget what was taken out before. */
   reset: boolean;
   /** Starts catching signals. Call it before writing: until then a signal may simply end the process. */
@@ -37,18 +41,21 @@ interface UploadRequest extends ShareRequest {
 }
 
 export async function shareLocally(request: ShareRequest, history?: ShareHistory) {
-  const { source, noTerminals, reset, token, interruption, notice } = request;
+  const { source, added, review, reset, token, interruption, notice } = request;
   const settings = localRedaction(token);
   const known = history ?? { earlier: readSavedTrace(source.sessionId) };
-  const content = prepareContent(source, { ...known, settings, noTerminals, reset });
+  const options = { ...known, settings, added, reset };
+  const prepared = review ? await review.run(source, options, interruption()) : prepareContent(source, options);
+  const { content, hasNewChoices, storeChoices } = prepared;
+  storeChoices();
   const local = await writeLocalShare(content, interruption());
   notice?.(describeLocal(local, settings.patterns?.length ?? 0));
-  return { ...local, hasNewChoices: content.hasNewChoices };
+  return { ...local, hasNewChoices };
 }
 
 /** `local` is absent when only the expiry was changed. */
 export async function shareAndUpload(request: UploadRequest): Promise<{ published: Published; local?: LocalShare }> {
-  const { source, isNew, isLive, isFromFile, noTerminals, reset, expiresInMs, interruption } = request;
+  const { source, isNew, isLive, isFromFile, added, review, reset, expiresInMs, interruption } = request;
   const progress = new UploadProgress(request.notice);
   const connect = (signal?: AbortSignal) => {
     requirePrivateRoute(chooseServer(request));
@@ -61,7 +68,7 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
   try {
     const client = connect();
     existing = await findShareOf(client, source.sessionId, source.kind);
-    const changesContent = isNew || isLive || isFromFile || noTerminals || reset;
+    const changesContent = isNew || isLive || isFromFile || hasAny(added) || reset || review;
     if (existing?.cursor && expiresInMs !== undefined && !changesContent && !request.access) {
       return { published: await changeExpiry(client, existing.id, source.sessionId, expiresInMs) };
     }
@@ -69,14 +76,14 @@ export async function shareAndUpload(request: UploadRequest): Promise<{ publishe
   } catch (error) {
     // Without the server, still store new choices and write the preview. Do not store a reset: a running uploader would
     // publish it later.
-    throw reset ? error : withPreview(error, await shareLocally(request));
+    throw reset ? error : withPreview(error, await shareLocally({ ...request, review: undefined }));
   }
 
   const local = await shareLocally(request, history);
   try {
     const onProgress = (events: number) => progress.show(events, local.report.events);
     const supersedes = isNew ? existing?.id : undefined;
-    const hasNewChoices = local.hasNewChoices || isFromFile || noTerminals;
+    const hasNewChoices = local.hasNewChoices || isFromFile || hasAny(added);
     const makesPublic = request.access === "public";
     const options = { kind: source.kind, supersedes, isLive, makesPublic, hasNewChoices, expiresInMs, onProgress };
     return { published: await publish(connect(interruption()), local, options), local };

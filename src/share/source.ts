@@ -46,9 +46,13 @@ export function chooseSessionSource(choice: SessionChoice): ShareSource {
 }
 
 export function traceFileSource(path: string): ShareSource {
-  const file = openTrace({ trace: path });
-  const { harness, sessionId } = file.header;
-  const read = (options: ContentOptions) => readEditedFile(path, file, openSessionOf(file.header), options);
+  const unread = [openTrace({ trace: path })] as [TraceStream];
+  const { harness, sessionId } = unread[0].header;
+  function read(options: ContentOptions) {
+    // A review reads the file again after each change.
+    const file = unread.pop() ?? openTrace({ trace: path });
+    return readEditedFile(path, file, openSessionOf(file.header), options);
+  }
   return { kind: harness === LONE_RECORDING ? "recording" : "trace", sessionId, read };
 }
 

@@ -20,18 +20,25 @@ export function describeLocal(local: LocalShare, configured: number): string {
       ? "Redacted the recording."
       : `Redacted ${header.harness} session ${header.sessionId}${header.cwd ? ` of ${header.cwd}` : ""}.`;
   const kept = hasMissingFiles && "Some of the session's files are gone. What was shared of them is kept.";
-  return [session, describeReport(report), describeSkipped(skipped), kept, describeChoices(choices, configured)]
-    .filter(Boolean)
-    .join("\n");
+  const chosen = listChoices(choices, configured);
+  const lasting = chosen && `Your choices hold for later shares too, until --reset: ${chosen}.`;
+  return [session, describeReport(report), describeSkipped(skipped), kept, lasting].filter(Boolean).join("\n");
 }
 
-function describeChoices({ noTerminals, patterns, omittedIds, events, header }: Choices, configured: number): string {
+/** Phrases with commas between, or nothing. `configured` is how many patterns `config.toml` has. */
+export function listChoices(choices: Choices, configured: number): string {
+  const { noTerminals, patterns, events, header, omissions, hidden, restored } = choices;
+  const turns = omissions.filter(({ scope }) => scope === "turn").length;
+  const omittedIds = [...choices.omittedIds, ...omissions.flatMap(({ id, scope }) => (scope === "turn" ? [] : id))];
   const others = events.filter(({ id }) => !isTerminalId(id));
   const edited = others.filter(({ edit }) => edit).length;
   const terminals = noTerminals ? 0 : omittedIds.filter(isTerminalId).length;
   const deleted = others.length - edited + omittedIds.filter((id) => !isTerminalId(id)).length;
   const dropped = patterns.length - configured;
   const phrases = [
+    turns > 0 && `${plural(turns, "prompt")} left out`,
+    hidden.length > 0 && `${plural(hidden.length, "text")} hidden`,
+    restored.length > 0 && `${plural(restored.length, "finding")} restored`,
     deleted > 0 && `${plural(deleted, "event")} left out`,
     edited > 0 && `${plural(edited, "event")} edited`,
     header && "the header edited",
@@ -39,7 +46,7 @@ function describeChoices({ noTerminals, patterns, omittedIds, events, header }: 
     terminals > 0 && `${plural(terminals, "terminal")} left out or edited`,
     dropped > 0 && `${plural(dropped, "pattern")} that config.toml no longer has`,
   ].filter(Boolean);
-  return phrases.length > 0 ? `Your choices hold for later shares too, until --reset: ${phrases.join(", ")}.` : "";
+  return phrases.join(", ");
 }
 
 export function describeDelta({ added, changed, removed }: Delta): string {

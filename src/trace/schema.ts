@@ -23,6 +23,7 @@ export type PlanEvent = EventOf<"plan">;
 export type SubagentEvent = EventOf<"subagent">;
 export type UsageEvent = EventOf<"usage">;
 export type NoticeEvent = EventOf<"notice">;
+export type OmittedEvent = EventOf<"omitted">;
 
 export type Attachment = NonNullable<PromptEvent["attachments"]>[number];
 export type PlanStep = NonNullable<PlanEvent["steps"]>[number];

@@ -138,6 +138,11 @@ export const KIND_SHAPES = {
    * the `summary` that a compaction left, or other `info`.
    */
   notice: z.object({ topic: z.enum(["error", "command_output", "task", "summary", "info"]), text }),
+  /**
+   * Stands where the user left something out: a prompt with its `turn`, a `prompt` alone, other `events`, a `summary`
+   * that may retell those, or a `terminal`. It has the id and the time of the first event that it replaces.
+   */
+  omitted: z.object({ topic: z.enum(["turn", "prompt", "events", "summary", "terminal"]) }),
   /** What only the hooks saw, such as the end of a session. These follow the main thread; place them by `time`. */
   hook: z.object({ name: text, text: maybeText }),
   /** One terminal. `cols` and `rows` are its largest size. The event is sent again when more has been recorded. */

@@ -15,6 +15,8 @@ export interface LeftOut {
   simplified?: number;
   /** Times that a person took the keyboard. */
   personTurns?: number;
+  /** Screens of prompts and events that the user left out. */
+  omitted?: number;
   concealedRows?: number;
   links?: number;
   titles?: number;

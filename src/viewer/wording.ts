@@ -94,8 +94,16 @@ const NOTICES = new Map([
 
 export const noticeName = (topic: string) => NOTICES.get(topic) ?? "Notice";
 
-/** The one-line text of an interruption, a rewind, a change of model or a compaction. */
+const OMISSIONS = new Map([
+  ["turn", "A prompt and its turn were left out"],
+  ["prompt", "A prompt was left out"],
+  ["summary", "A summary was left out"],
+  ["terminal", "A terminal was left out"],
+]);
+
+/** The one-line text of an interruption, a rewind, a change of model, a compaction or an omission. */
 export function milestone(event: TraceEvent): string | undefined {
+  if (event.kind === "omitted") return OMISSIONS.get(event.topic) ?? "Something was left out here";
   if (event.kind === "interrupt") return "Interrupted by the user";
   if (event.kind === "rewind") return "Rewound to before the undone turns";
   if (event.kind === "model") return `Switched to ${event.model}`;

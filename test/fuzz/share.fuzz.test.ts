@@ -115,7 +115,7 @@ fuzz(
   },
 );
 
-const CHOICES = JSON.parse(readFileSync(join(import.meta.dirname, "../fixtures/shares/choices-v1.json"), "utf8"));
+const CHOICES = JSON.parse(readFileSync(join(import.meta.dirname, "../fixtures/shares/choices-v2.json"), "utf8"));
 
 const oneFieldDamaged = fc.oneof(
   ...Object.entries(CHOICES).map(([key, value]) => mutatedJson([value]).map((json) => ({ ...CHOICES, [key]: json }))),

@@ -290,7 +290,7 @@ test("what was taken out of a link stays out when the choices are lost", async (
 
 test.each([
   ["{", "bad_choices"],
-  ['{"version":2}', "newer_version"],
+  ['{"version":3}', "newer_version"],
   [read(join(FIXTURES, "choices-v1.json")).replace('"texts"', '"prompts": [3], "texts"'), "bad_choices"],
 ])("choices that cannot be read whole stop the share: %#", async (text, code) => {
   const session = playSession();

@@ -24,7 +24,12 @@ function readAs(text) {
 test("the frozen version 1 trace has every kind, fits the JSON Schema, and is written back byte for byte, with its last ids", async () => {
   const terminals = JSON.parse(readFileSync(new URL("../fixtures/terminals/trace-v1.json", import.meta.url), "utf8"));
   expect(fitsSchema(terminals)).toBe(true);
-  expect(new Set([...events, ...terminals.events].map(({ kind }) => kind))).toEqual(new Set(Object.keys(KIND_SHAPES)));
+  const omitted = JSON.parse(
+    readFileSync(new URL("../fixtures/shares/omitted-trace-v1.json", import.meta.url), "utf8"),
+  );
+  expect(fitsSchema(omitted)).toBe(true);
+  const kinds = [...events, ...terminals.events, ...omitted.events].map(({ kind }) => kind);
+  expect(new Set(kinds)).toEqual(new Set(Object.keys(KIND_SHAPES)));
   expect(fitsSchema(JSON.parse(FROZEN))).toBe(true);
   const path = join(scratch(), "trace.json");
   await writeTraceFile(path, readAs(FROZEN));

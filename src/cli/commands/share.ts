@@ -4,14 +4,17 @@ import type { AgentSession } from "../../agents/sessions/find.ts";
 import { shareFolder } from "../../agents/spool/paths.ts";
 import { badInput } from "../../base/errors.ts";
 import { keepMemoryFlat, optimizeLate } from "../../base/v8-tuning.ts";
+import { parseChoiceFlags } from "../../publish/content/new-choices.ts";
 import { parseExpiry } from "../../share/expiry.ts";
 import type { LocalShare } from "../../share/local.ts";
 import { markPrivate } from "../../share/privacy.ts";
+import { Review } from "../../share/review/review.ts";
 import { explainSandbox } from "../../share/sandbox.ts";
 import { shareAndUpload, shareLocally } from "../../share/share.ts";
 import { chooseSessionSource, recordingSource, traceFileSource } from "../../share/source.ts";
 import { SERVER_FLAG, TOKEN_FLAG } from "../../share/target.ts";
 import { describeExpiryChange, describePublished } from "../../share/wording.ts";
+import { CHOICE_FLAGS } from "../choice-flags.ts";
 import { defineCommand, type FlagValues, kebabCase } from "../command.ts";
 import { INPUT_FILE } from "../common-flags.ts";
 
@@ -20,7 +23,8 @@ const FLAGS = {
   nativeSessionId: { type: "string", value: "ID", help: 'A session that "trec sessions" lists' },
   trace: { ...INPUT_FILE, help: 'A trace from "trec import" or "trec normalize"' },
   recording: { ...INPUT_FILE, help: "A .trec file or an asciicast, to share alone as a player" },
-  noTerminals: { type: "boolean", help: "Leave out the terminals that the agent drove" },
+  ...CHOICE_FLAGS,
+  review: { type: "boolean", help: "First see the page and its findings in a browser, and choose there" },
   reset: { type: "boolean", help: "Put back all that was taken out of this session's share before" },
   harness: { type: "choice", choices: HARNESS_NAMES, help: "Choose only among this agent's sessions" },
   live: { type: "boolean", help: "Keep publishing until the session ends" },
@@ -45,6 +49,8 @@ const EXCLUSIVE: (keyof Input)[][] = [
   ["live", "trace", "recording"],
   ["harness", "recording"],
   ["noTerminals", "recording"],
+  ["omit", "recording"],
+  ["omitEvent", "recording"],
   ["live", "local"],
   ["local", "new"],
   ["local", "expires"],
@@ -58,19 +64,21 @@ export default defineCommand({
   description:
     "It first writes trace.json, redaction-report.json and preview.html under shares/<session id>/ in TREC_HOME, " +
     "and then uploads that trace. Sharing a session again updates its link. " +
-    "What you take out, by --trace, --no-terminals or a pattern, stays out until --reset. " +
+    "What you take out stays out of the session's later shares, until --reset. " +
     "With no selector it takes the calling agent's own session, or else this repository's newest.",
   flags: FLAGS,
   examples: [
     "trec share",
     "trec share --live --expires 7d",
     "trec share --private",
+    "trec share --omit 1 --hide Acme",
     "trec share --recording demo.cast",
     "trec share --local --trace trace.json --json",
   ],
   async run(input, context) {
     checkConflicts(input);
-    const { nativeSessionId, trace, recording, noTerminals, reset, harness, live, server, token } = input;
+    const { nativeSessionId, trace, recording, reset, harness, live, server, token } = input;
+    const added = parseChoiceFlags(input);
     const expiresInMs = input.expires === undefined ? undefined : parseExpiry(input.expires);
     const notice = context.json ? undefined : context.notice;
     optimizeLate();
@@ -85,7 +93,11 @@ export default defineCommand({
       const hint = 'Share it once without --live. To record later sessions, run "trec init".';
       throw badInput("not_recorded", `Session ${source.sessionId} is not recorded, so its end cannot be seen.`, hint);
     }
-    const request = { source, noTerminals, reset, server, token, notice, interruption: () => context.interruption() };
+    // The address is needed with --json too.
+    const review = input.review
+      ? new Review({ isLocal: input.local, isLive: live, makesPublic: input.public, notice: context.notice })
+      : undefined;
+    const request = { source, added, review, reset, server, token, notice, interruption: () => context.interruption() };
     try {
       // First, so that the session is private for a running uploader and a later share even if this one fails.
       if (input.private) markPrivate(source.sessionId);
@@ -93,6 +105,7 @@ export default defineCommand({
         const local = await shareLocally(request);
         notice?.("Nothing was uploaded. No rules find every secret, so read the preview before you pass it on.");
         const { preview, trace, report } = local.files;
+        await review?.finish({ status: "saved", detail: preview });
         return context.result({ url: null, id: null, ...summary(local) }, [preview, trace, report].join("\n"));
       }
       const access = (["private", "public"] as const).find((flag) => input[flag]);
@@ -100,14 +113,17 @@ export default defineCommand({
       const { published, local } = await shareAndUpload({ ...request, ...upload });
       notice?.(local ? describePublished(published) : describeExpiryChange(published));
       const written = local ? summary(local) : { dir: shareFolder(source.sessionId) };
+      await review?.finish({ status: "published", detail: published.url });
       context.result({ ...published, ...written }, published.url);
     } catch (error) {
+      await review?.fail(error);
       throw explainSandbox(error, wordsOutside(input, source.session));
     }
   },
 });
 
-const isGiven = (value: string | boolean | undefined) => value !== undefined && value !== false;
+const isGiven = (value: Input[keyof Input]) =>
+  Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
 const flagName = (key: string) => `--${kebabCase(key)}`;
 
 function checkConflicts(input: Input): void {
@@ -123,11 +139,14 @@ function summary({ dir, files, header, report, skipped }: LocalShare) {
 
 /** The arguments that repeat this command in another terminal, which lacks the agent's variables and folder. */
 function wordsOutside(input: Input, session: AgentSession | undefined): string[] {
-  const { trace, recording, noTerminals, reset, live, local, expires, server = process.env.TREC_SERVER } = input;
+  const { trace, recording, live, local, expires, server = process.env.TREC_SERVER } = input;
+  const { omit, omitEvent, hide, noTerminals, review, reset } = input;
   const files = { trace: trace && resolve(trace), recording: recording && resolve(recording) };
   const source = { harness: session?.harness, nativeSessionId: session?.id, ...files };
   const link = { new: input.new, private: input.private, public: input.public, expires, server };
-  const flags = Object.entries({ ...source, noTerminals, reset, live, local, ...link });
-  const given = flags.filter(([, value]) => value);
+  const flags = Object.entries({ ...source, omit, omitEvent, hide, noTerminals, review, reset, live, local, ...link });
+  const given = flags.flatMap(([key, values]) =>
+    [values].flat().flatMap((value) => (value ? [[key, value] as const] : [])),
+  );
   return ["share", ...given.flatMap(([key, value]) => (value === true ? flagName(key) : [flagName(key), `${value}`]))];
 }

@@ -15,7 +15,7 @@ import type { RedactorOptions } from "../../redact/redactor.ts";
 import type { TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { eventProblem, HEADER_SHAPE, shapeProblem } from "../../trace/shapes.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** What the user made of an event or of the header. */
 export interface Edit<T> {
@@ -39,6 +39,15 @@ const EVENT_CHOICE = z.strictObject({
   edit: editOf<TraceEvent>((event) => !eventProblem(event)),
 });
 
+/** An event, a prompt's turn or a terminal that a marker replaces. It is found again as an `EventChoice` is. */
+const OMISSION = z.strictObject({
+  id: z.string(),
+  time: z.optional(z.string()),
+  digest: z.optional(z.string()),
+  kind: z.string(),
+  scope: z.enum(["turn", "event"]),
+});
+
 /** Strict, because ignoring an unknown field would publish what that field takes out. */
 const SHAPE = z.strictObject({
   /** Leave out all terminals, later ones included. */
@@ -51,11 +60,17 @@ const SHAPE = z.strictObject({
   omittedIds: strings,
   events: z.array(EVENT_CHOICE),
   header: editOf<TraceHeader>((header) => !shapeProblem(HEADER_SHAPE, header)),
+  omissions: z.array(OMISSION),
+  /** From `--hide`. Unlike `texts`, these match in any letter case and inside words. */
+  hidden: strings,
+  /** The digests of values that redaction would hide, and that the user chose to show. */
+  restored: strings,
   /** False until the hosted share has been searched for edits that this file lacks, such as those made with trec 0.2.0. */
   hasSeenServer: z.boolean(),
 });
 
 export type EventChoice = z.infer<typeof EVENT_CHOICE>;
+export type Omission = z.infer<typeof OMISSION>;
 export type Choices = z.infer<typeof SHAPE>;
 export type ChoicesChange = (choices: Choices) => Choices;
 
@@ -67,8 +82,11 @@ export const choicesPath = (sessionId: string) => shareFile(sessionId, "choices.
 /** The empty file by which trec 0.2.0 stored `--no-terminals`. */
 const markerPath = (sessionId: string) => shareFile(sessionId, "no-terminals");
 
+const ADDED_IN_VERSION_2 = { omissions: [], hidden: [], restored: [] };
+
 function noChoices(): Choices {
-  return { noTerminals: false, patterns: [], texts: [], omittedIds: [], events: [], hasSeenServer: false };
+  const lists = { patterns: [], texts: [], omittedIds: [], events: [], ...ADDED_IN_VERSION_2 };
+  return { noTerminals: false, ...lists, hasSeenServer: false };
 }
 
 /** Refuses a file that it cannot read whole. */
@@ -81,8 +99,8 @@ function readChoicesFile(path: string): Choices {
   const stored = readVersioned(path, VERSION);
   if (!stored) return noChoices();
   const { version, ...fields } = stored;
-  const choices = SHAPE.safeParse(fields).data;
-  if (choices && version === VERSION) return choices;
+  const choices = SHAPE.safeParse(version === 1 ? { ...ADDED_IN_VERSION_2, ...fields } : fields).data;
+  if (choices && (version === 1 || version === VERSION)) return choices;
   const message = `${path} is damaged, so trec cannot tell what you took out of this session's share.`;
   throw badInput("bad_choices", message, "Restore the file, or add --reset to share the whole session again.");
 }
@@ -104,12 +122,24 @@ export function updateChoices(sessionId: string, change: ChoicesChange, { reset 
 
 export const union = <T>(first: readonly T[], second: Iterable<T>) => [...new Set([...first, ...second])];
 
+export function withOmissions(choices: Choices, added: readonly Omission[]): Choices {
+  const all = [...choices.omissions, ...added];
+  const distinct = all.filter(
+    (one, i) => i === all.findIndex(({ id, time, scope }) => id === one.id && time === one.time && scope === one.scope),
+  );
+  return { ...choices, omissions: distinct };
+}
+
 export function withPatterns(choices: Choices, { patterns = [] }: RedactorOptions): Choices {
   const all = [...choices.patterns, ...patterns.map(({ source, flags }) => ({ source, flags }))];
   return { ...choices, patterns: [...new Map(all.map((each) => [JSON.stringify(each), each])).values()] };
 }
 
 /** The redaction settings with the session's patterns and texts. Give it choices that have been through `withPatterns`. */
-export function redactionFor({ patterns, texts }: Choices, settings: RedactorOptions): RedactorOptions {
-  return { ...settings, patterns: patterns.map(({ source, flags }) => new RegExp(source, flags)), texts };
+export function redactionFor(
+  { patterns, texts, hidden, restored }: Choices,
+  settings: RedactorOptions,
+): RedactorOptions {
+  const compiled = patterns.map(({ source, flags }) => new RegExp(source, flags));
+  return { ...settings, patterns: compiled, texts, hidden, restored };
 }

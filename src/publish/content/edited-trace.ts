@@ -9,7 +9,7 @@ import { filePrefixOf, noteLastId } from "../../trace/order.ts";
 import type { TraceStream } from "../../trace/schema.ts";
 import { Backlog } from "../redact/backlog.ts";
 import { emptyReport, reportOnly } from "../redact/report.ts";
-import type { ChoicesChange } from "./choices.ts";
+import { type ChoicesChange, withOmissions } from "./choices.ts";
 import { type ContentOptions, readSession, type ShareContent } from "./content.ts";
 import { type EarlierTrace, parseEvent } from "./earlier-trace.ts";
 import { findEdits, type IsNewer } from "./edits.ts";
@@ -35,17 +35,30 @@ export function readEditedFile(
   const { addEdits, newerEvents } = findEdits({ ...comparison, isNewer, onlyRemovals: false });
 
   const choices = addEdits(options.choices);
-  const selection = new Selection(choices, undefined);
+  const selection = new Selection(choices, undefined, options.omit);
   for (const { value } of backlog.peek()) selection.observe(value);
+  // Events that were shared after the file was written stay up.
+  const sharedSince = newerEvents.filter(({ id }) => sharedIds.has(id));
+  const all = () =>
+    mergeById(
+      sharedSince,
+      mapLazily(backlog.peek(), ({ value }) => value),
+    );
+  selection.settle({ header: file.header, events: all, redactor, terminals: undefined });
   const report = emptyReport();
   const own = mergeById(selection.select(backlog.drain(), redactor, report), selection.extras(redactor, report));
-  // Events that were shared after the file was written stay up. The redactor does not know this edit's texts.
-  const sharedSince = newerEvents.filter(({ id }) => sharedIds.has(id));
-  const events = reportOnly(mergeById(hideText(sharedSince, choices.texts), own), report);
-  return {
-    addEdits,
-    content: { ...selection.describe(redactor, file.skipped, report), events, report, choices, hasMissingFiles: false },
+  // They were redacted before the new omissions were known, and the redactor does not know this edit's texts.
+  const stillShared = sharedSince.flatMap((event) => selection.omissions.apply(event) ?? []);
+  const { added } = selection.omissions;
+  const updated = added.length > 0 ? stillShared.map((event) => redactor.redact(event)) : stillShared;
+  const content: ShareContent = {
+    ...selection.describe(redactor, file.skipped, report),
+    events: reportOnly(mergeById(hideText(updated, choices.texts), own), report),
+    report,
+    choices: withOmissions(choices, added),
+    hasMissingFiles: false,
   };
+  return { addEdits, content };
 }
 
 /**
@@ -86,7 +99,7 @@ function readBoth(file: TraceStream, session: TraceStream, options: ContentOptio
     digests.set(event.id, eventDigest(event));
     return event;
   });
-  const { content: share, selection, redactor } = readSession({ ...session, events }, options);
+  const { content: share, selection, redactor } = readSession({ ...session, events }, { ...options, omit: undefined });
   const backlog = new Backlog();
   for (const event of file.events) backlog.add(redactor.scan(event));
   const header = redactor.header(undefined, file.header);

@@ -119,6 +119,11 @@ function* pairEvents(comparison: TraceComparison, newer: TraceEvent[]): Generato
   let [previous, latestTime] = [{ prefix: "", time: "" }, ""];
   for (const pair of pairById(share.events, file.events())) {
     const [before, after] = pair;
+    // No file undoes an omission, or edits its marker.
+    if (selection.omissions.covers((before ?? after).id)) {
+      if (before && !after) newer.push(before);
+      continue;
+    }
     if (after && selection.missing.isFromReplacedFile(after)) {
       if (onlyRemovals) continue;
       const message = "This trace is older than the session's transcript, which was deleted and begun again.";

@@ -41,7 +41,7 @@ export class MissingFiles {
       const time = (!isTerminalId(line.id) && timeOf(line)) || "";
       if (time >= (this.#lastTimes.get(file) ?? "")) this.#lastTimes.set(file, time);
     }
-    const chosenIds = [...choices.omittedIds, ...choices.events.map(({ id }) => id)];
+    const chosenIds = [...choices.omittedIds, ...[...choices.events, ...choices.omissions].map(({ id }) => id)];
     this.#hadTranscript = this.#lastTimes.has(MAIN_PREFIX) || chosenIds.some((id) => filePrefixOf(id) === MAIN_PREFIX);
   }
 
@@ -101,7 +101,8 @@ export class MissingFiles {
 
   /** Whether a missing file may have revealed secrets in the others. A spool reveals none that its transcript lacks. */
   mayHaveLostSecrets(): boolean {
-    const { noTerminals, omittedIds } = this.#choices;
+    const { noTerminals, omissions } = this.#choices;
+    const omittedIds = [...this.#choices.omittedIds, ...omissions.map(({ id }) => id)];
     // Terminals that were left out are not in the earlier trace, so `list` cannot tell that they are gone.
     const hasLostTerminals = noTerminals
       ? ![...this.#firstTimes.keys()].some(isTerminalId)

@@ -65,16 +65,18 @@ export function removedText(before: object, after: object): { runs: string[]; di
   return { runs, distinctive: runs.filter(isDistinctive) };
 }
 
+/** Each occurrence in `value` of one of the matcher's texts. */
+export function textsIn(value: object, matcher: ExactTexts): string[] {
+  const lines = linesOf(value).join("\n");
+  return matcher.find(lines).map(({ start, end }) => lines.slice(start, end));
+}
+
 /** How often each of `texts` stands in `values`. */
 function countIn(values: Iterable<object>, texts: string[]): Map<string, number> {
   const counts = new Map<string, number>();
   const matcher = new ExactTexts(texts);
   for (const value of texts.length > 0 ? values : []) {
-    const lines = linesOf(value).join("\n");
-    for (const { start, end } of matcher.find(lines)) {
-      const text = lines.slice(start, end);
-      counts.set(text, (counts.get(text) ?? 0) + 1);
-    }
+    for (const text of textsIn(value, matcher)) counts.set(text, (counts.get(text) ?? 0) + 1);
   }
   return counts;
 }

@@ -4,26 +4,35 @@ import type { Skipped, TraceEvent } from "../../trace/schema.ts";
 import type { Scanned, TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
 import type { Choices } from "./choices.ts";
-import type { EarlierTrace } from "./earlier-trace.ts";
+import { type EarlierTrace, parseEvent } from "./earlier-trace.ts";
 import { EventChoices } from "./event-choices.ts";
 import { isTerminalId, mergeById } from "./event-ids.ts";
 import { MissingFiles } from "./missing-files.ts";
+import { type OmissionSources, Omissions } from "./omissions/omissions.ts";
+import type { OmitRequest } from "./omissions/request.ts";
 
-/** Call `observe` with every event so far before any other method. A live share repeats this as the session grows. */
+interface SessionSoFar extends Pick<OmissionSources, "header" | "redactor" | "terminals"> {
+  /** The observed events again. */
+  events(): Iterable<TraceEvent>;
+}
+
+/** Call `observe` with every event so far, and `settle`, before the rest. A live share repeats this as the session grows. */
 export class Selection {
   readonly eventChoices: EventChoices;
   readonly missing: MissingFiles;
+  readonly omissions: Omissions;
   /** The session's events in whose place `select` has given something else, by id. */
   readonly originals = new Map<string, Scanned>();
   readonly #choices: Choices;
   readonly #earlier: EarlierTrace | undefined;
   readonly #observedIds = new Set<string>();
 
-  constructor(choices: Choices, earlier: EarlierTrace | undefined) {
+  constructor(choices: Choices, earlier: EarlierTrace | undefined, request?: OmitRequest) {
     this.#choices = choices;
     this.#earlier = earlier;
     this.eventChoices = new EventChoices(choices);
     this.missing = new MissingFiles(earlier, choices);
+    this.omissions = new Omissions(choices.omissions, request);
   }
 
   /** Takes an event before redaction. */
@@ -31,6 +40,24 @@ export class Selection {
     this.eventChoices.observe(event);
     this.missing.observe(event);
     if (this.#choices.events.length > 0) this.#observedIds.add(event.id);
+  }
+
+  /** Works out what the omissions cover. */
+  settle(session: SessionSoFar): void {
+    const [keep, extras] = [(event: TraceEvent) => this.#keep(event), () => this.#extras()];
+    function* events() {
+      for (const event of session.events()) if (keep(event)) yield event;
+      yield* extras();
+    }
+    let earlierIds: Set<string> | undefined;
+    const wasMadeWith: OmissionSources["wasMadeWith"] = (terminalId, { id, kind }) => {
+      // Nothing says when a terminal was edited.
+      if (this.#choices.omittedIds.includes(terminalId)) return true;
+      if (!this.#earlier) return kind !== "omitted";
+      earlierIds ??= sharedIds(this.#earlier);
+      return earlierIds.has(id);
+    };
+    this.omissions.settle({ ...session, events, wasMadeWith });
   }
 
   /** The header and the counts of skipped lines. If the transcript is gone, they come from the earlier trace. */
@@ -46,7 +73,8 @@ export class Selection {
     const mayHaveLostSecrets = missing.mayHaveLostSecrets();
     for (const scanned of events) {
       const event = scanned.value;
-      const chosen = this.#choose(event);
+      const kept = this.#keep(event);
+      const chosen = kept && this.omissions.apply(kept);
       if (!chosen) continue;
       const moreHidden = () => mayHaveLostSecrets && missing.moreHiddenForm(event, () => redactor.apply(scanned));
       const substitute = chosen !== event ? chosen : missing.wholeForm(event) || moreHidden();
@@ -57,15 +85,25 @@ export class Selection {
 
   /** Those of the terminals' events that are shared. They come redacted. */
   *selectTerminals(events: Iterable<TraceEvent>): Generator<TraceEvent> {
-    for (const event of events) if (this.#choose(event)) yield event;
+    for (const event of events) {
+      const chosen = this.#keep(event) && this.omissions.apply(event);
+      if (chosen) yield chosen;
+    }
   }
 
-  #choose(event: TraceEvent): TraceEvent | undefined {
+  #keep(event: TraceEvent): TraceEvent | undefined {
     return this.missing.isReplaced(event.id) ? undefined : this.eventChoices.apply(event);
   }
 
   /** What is shared beside the session's own events, sorted by id. It is redacted again, since patterns may be new. */
   *extras(redactor: TraceRedactor, report?: RedactionReport): Generator<TraceEvent> {
+    for (const event of this.#extras()) {
+      const chosen = this.omissions.apply(event);
+      if (chosen) yield redactor.redact(chosen, report);
+    }
+  }
+
+  #extras(): Iterable<TraceEvent> {
     const { eventChoices, missing } = this;
     function* kept() {
       for (const event of missing.events()) yield* [eventChoices.apply(event) ?? []].flat();
@@ -75,6 +113,15 @@ export class Selection {
     const replacements = eventChoices
       .replacementsLeft()
       .filter(({ id }) => isTerminalId(id) || !this.#observedIds.has(id));
-    for (const event of mergeById(kept(), replacements)) yield redactor.redact(event, report);
+    return mergeById(kept(), replacements);
   }
+}
+
+/** The ids of a trace's events, without its markers. */
+function sharedIds(trace: EarlierTrace): Set<string> {
+  const ids = new Set<string>();
+  for (const line of trace.lines()) {
+    if (!line.bytes.includes('"omitted"') || parseEvent(line)?.kind !== "omitted") ids.add(line.id);
+  }
+  return ids;
 }

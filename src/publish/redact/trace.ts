@@ -1,7 +1,6 @@
 /** Turns a trace into one that may be shown to others. */
 
 import { homedir, userInfo } from "node:os";
-import type { TraceSource } from "../../agents/open-trace.ts";
 import { orUndefined } from "../../base/or-undefined.ts";
 import { listFolder } from "../../files/folders.ts";
 import { readConfig } from "../../home/config.ts";
@@ -18,11 +17,6 @@ import { emptyReport } from "./report.ts";
 
 /** The terminals to add to a trace. `none` also takes out those that it has. */
 type TerminalChoice = TerminalSource | "none" | undefined;
-
-/** A trace file may have been edited by hand, so no recorded terminals are added to it. */
-export function terminalChoice(source: TraceSource, isLeftOut: boolean): TerminalChoice {
-  return isLeftOut ? "none" : "trace" in source ? undefined : "session";
-}
 
 /** The user's redaction settings, home folder and name. `givenToken` and the tokens in `config.toml` are secrets. */
 export function localRedaction(givenToken?: string): RedactorOptions {
@@ -61,7 +55,7 @@ export function scanTrace(
     backlog.close();
     throw error;
   }
-  return { redactor, backlog, terminals };
+  return { redactor, backlog, terminals, recorded: known };
 }
 
 /**

@@ -19,6 +19,7 @@ const MAX_TYPED = 2000;
 const MAX_COMMANDS = 500;
 
 export class PersonsText {
+  readonly #rule: string;
   /** What was on the screen, and not the person's, when their latest turn began. */
   #before = new Set<string>();
   #own = new Set<string>();
@@ -28,6 +29,11 @@ export class PersonsText {
   readonly #typed = new Set<string>();
   #lastTyped: string[] = [];
   #last: ScreenText | undefined;
+
+  /** `rule` names what is hidden. */
+  constructor(rule: string = PERSON_RULE) {
+    this.#rule = rule;
+  }
 
   /** Call it for each screen, in order. */
   see(screen: ScreenText, isTheirTurn: boolean): void {
@@ -63,7 +69,7 @@ export class PersonsText {
   #turnMasks(rows: readonly Row[]): RowMatch[] {
     if (this.#own.size === 0) return [];
     return rows.flatMap(({ text }, y) => {
-      const mask = (start: number, length: number) => ({ y, start, end: start + length, rule: PERSON_RULE });
+      const mask = (start: number, length: number) => ({ y, start, end: start + length, rule: this.#rule });
       const line = text.trim();
       if (this.#own.has(line)) return mask(text.length - line.length, line.length);
       return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) =>
@@ -80,7 +86,7 @@ export class PersonsText {
         const found: SecretMatch[] = [];
         for (const line of this.#typed) {
           for (let start = whole.text.indexOf(line); start >= 0; start = whole.text.indexOf(line, start + line.length))
-            found.push({ start, end: start + line.length, rule: PERSON_RULE });
+            found.push({ start, end: start + line.length, rule: this.#rule });
         }
         return toMasks(whole, found);
       });

@@ -34,6 +34,7 @@ export function countTerminal(
 
 const PHRASES: [keyof LeftOut, (count: number) => string][] = [
   ["personTurns", (count) => `${plural(count, "turn")} by a person at the keyboard`],
+  ["omitted", (count) => `${plural(count, "screen")} of omitted events`],
   ["thinned", (count) => `${plural(count, "screen")} of fast output`],
   ["simplified", (count) => `the colours or last rows of ${plural(count, "very large screen")}`],
   ["images", (count) => plural(count, "image")],

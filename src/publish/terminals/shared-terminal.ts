@@ -3,6 +3,7 @@
 import type { CallNames } from "../../agents/terminals/notes.ts";
 import type { OpenCalls } from "../../agents/terminals/open-calls.ts";
 import type { Recording } from "../../recording/events.ts";
+import { redactionPlaceholder } from "../../redact/placeholders.ts";
 import { maskRow, PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import type { Size } from "../../screen/frame.ts";
@@ -18,6 +19,7 @@ import type { Scanned, TraceRedactor } from "../redact/events.ts";
 import { addFindings, type RedactionReport } from "../redact/report.ts";
 import { Answers } from "./answers.ts";
 import type { KeptScreen } from "./kept-screens.ts";
+import { type CutScreens, cutScreens, OMITTED_RULE, type OmittedWork } from "./omitted-screens.ts";
 import { packParts, type RedactedScreen } from "./parts.ts";
 import { commandLine, themeOf } from "./screen-scanner.ts";
 import { TerminalReader } from "./terminal-reader.ts";
@@ -27,6 +29,7 @@ export interface SharingContext {
   screens: ScreenRedactor;
   /** The size of the kept screens of all the terminals. */
   share: { bytes: number };
+  omitted?: OmittedWork;
   /** Absent for a recording that is shared alone. */
   session?: { id: string; calls: OpenCalls | undefined };
 }
@@ -56,6 +59,7 @@ export class SharedTerminal {
   /** The terminal's name, its command, and then each marker's name. They are redacted as the trace's text is. */
   readonly #labels: Scanned[] = [];
   readonly #callIds: (string | undefined)[] = [];
+  #cut: (CutScreens & { key: string }) | undefined;
   #made: { key: string; events: AnyTerminalEvent[]; rules: string[] } | undefined;
 
   constructor(id: string, recording: Recording, context: SharingContext) {
@@ -88,10 +92,36 @@ export class SharedTerminal {
 
   /** Sorted by id. The same array is returned until something changes. */
   events(report?: RedactionReport): AnyTerminalEvent[] {
-    const key = `${this.#bytesRead} ${this.#context.screens.learnt} ${this.isLastRecorded}`;
+    const key = `${this.#bytesRead} ${this.#context.screens.learnt} ${this.isLastRecorded} ${this.#context.omitted?.key}`;
     if (this.#made?.key !== key) this.#made = { key, ...this.#make() };
     if (report) addFindings(report, this.#id, this.#made.rules);
     return this.#made.events;
+  }
+
+  /** The lines that omitted work put on the screen, each with its time since 1970. */
+  omittedLines(): [text: string, timeMs: number][] {
+    return [...this.#withoutOmitted().ownLines].map(([text, elapsedMs]) => [text, this.#startMs + elapsedMs]);
+  }
+
+  get #startMs(): number {
+    return Date.parse(this.#recording.header.startedAt ?? "");
+  }
+
+  #isOmittedCall(index: number): boolean {
+    const timeMs = this.#startMs + (this.#reader.calls[index]?.elapsedMs ?? 0);
+    return this.#context.omitted?.includesCall(this.#callIds[index], timeMs) ?? false;
+  }
+
+  #withoutOmitted(): CutScreens {
+    const { omitted } = this.#context;
+    const { screens, calls } = this.#reader;
+    if (!omitted) return { screens, ownLines: new Map(), startsInCut: false };
+    const key = `${this.#bytesRead} ${omitted.key}`;
+    if (this.#cut?.key === key) return this.#cut;
+    const positions = calls.map(({ screenCount }, i) => ({ screenCount, isOmitted: this.#isOmittedCall(i) }));
+    const isOmittedAt = (elapsedMs: number) => omitted.includesMoment(this.#startMs + elapsedMs);
+    this.#cut = { key, ...cutScreens(screens, positions, isOmittedAt) };
+    return this.#cut;
   }
 
   #scanLabels(texts: string[]): void {
@@ -99,7 +129,9 @@ export class SharedTerminal {
   }
 
   #make(): { events: AnyTerminalEvent[]; rules: string[] } {
-    const { screens: kept, exit, cut, markers, counts, scanner } = this.#reader;
+    const { exit, cut, markers, counts, scanner } = this.#reader;
+    const { screens: kept, startsInCut } = this.#withoutOmitted();
+    if (startsInCut && kept.length === 0) return { events: [], rules: [] };
     // Leave out a terminal if the session only asked for its status, as `list` does for every terminal.
     if (this.#reader.calls.length === 0 && !this.answers.isEmpty && !cut) return { events: [], rules: [] };
     const { header } = this.#recording;
@@ -110,14 +142,15 @@ export class SharedTerminal {
       const event = this.#context.redactor.apply(label);
       return event.kind === "title" ? event.text.slice(0, label === this.#labels[1] ? 2000 : 60) : "";
     });
-    const leftOut = { ...counts, simplified, titles: scanner.titles, ...countLeftOut(kept) };
+    const omitted = this.#reader.screens.length - kept.length;
+    const leftOut = { ...counts, omitted, simplified, titles: scanner.titles, ...countLeftOut(kept) };
     const sizes: Size[] = parts.length > 0 ? parts : [header];
     const head: TerminalEvent = {
       id: this.#id,
       kind: "terminal",
       time: this.#timeAt(0),
       name: name || undefined,
-      command,
+      command: startsInCut ? redactionPlaceholder(OMITTED_RULE) : command,
       cols: sizes.reduce((most, { cols }) => Math.max(most, cols), 0),
       rows: sizes.reduce((most, { rows }) => Math.max(most, rows), 0),
       durationMs: Math.max(kept.at(-1)?.atMs ?? 0, markers.at(-1)?.timeMs ?? 0),
@@ -165,20 +198,20 @@ export class SharedTerminal {
       const next = calls[i + 1];
       const isRepeated =
         next && this.#callIds[i + 1] === callId && (!note.looks || (next.note.looks && next.atMs === atMs));
-      if (isRepeated) return [];
+      if (isRepeated || this.#isOmittedCall(i)) return [];
       return {
         id: sourceId(`${this.#id}.c.`, i),
         kind: "terminal_call",
         time: this.#timeAt(elapsedMs),
         terminal: this.#id,
         callId: callId?.slice(0, 200),
-        atMs: note.looks ? atMs : (next?.atMs ?? durationMs),
+        atMs: note.looks ? atMs : Math.min(next?.atMs ?? durationMs, durationMs),
         snapshot: note.looks || undefined,
       };
     });
   }
 
   #timeAt(elapsedMs: number): string | undefined {
-    return new Date(Date.parse(this.#recording.header.startedAt ?? "") + elapsedMs).toJSON() ?? undefined;
+    return new Date(this.#startMs + elapsedMs).toJSON() ?? undefined;
   }
 }

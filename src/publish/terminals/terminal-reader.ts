@@ -47,8 +47,8 @@ function endsWithoutResize(recording: Recording, isAgents: boolean): boolean {
 }
 
 export class TerminalReader {
-  /** `atMs` is the time of the screen that the call found. */
-  readonly calls: { note: CallNote; elapsedMs: number; atMs: number }[] = [];
+  /** `atMs` is the time of the screen that the call found, and `screenCount` how many had been kept by then. */
+  readonly calls: { note: CallNote; elapsedMs: number; atMs: number; screenCount: number }[] = [];
   readonly answers: CallAnswer[] = [];
   readonly earlier: EarlierLines;
   readonly scanner: ScreenScanner;
@@ -214,6 +214,7 @@ export class TerminalReader {
     if (!isTyping) this.#turn = isOwn ? "agent" : "other-session";
     if (!isOwn || this.cut === "share_full") return;
     this.#kept.countCall();
-    this.calls.push({ note, elapsedMs: nowMs, atMs: this.#kept.screens.at(-1)?.atMs ?? 0 });
+    const { screens } = this.#kept;
+    this.calls.push({ note, elapsedMs: nowMs, atMs: screens.at(-1)?.atMs ?? 0, screenCount: screens.length });
   }
 }

@@ -18,6 +18,7 @@ import type { AnyTerminalEvent } from "../../trace/terminal-events.ts";
 import { type TraceRedaction, TraceRedactor } from "../redact/events.ts";
 import type { RedactionReport } from "../redact/report.ts";
 import { CoveredResults } from "./covered-results.ts";
+import type { OmittedWork } from "./omitted-screens.ts";
 import { hiddenInAnswer, hiddenInRows } from "./quotes.ts";
 import { countTerminal } from "./report.ts";
 import { RowIndex } from "./row-index.ts";
@@ -68,6 +69,16 @@ export class Terminals {
       (this.#terminals.get(id) ?? this.#open(id, path))?.read(bytes);
     const last = this.#inOrder().at(-1);
     if (last) last.isLastRecorded = existsSync(join(this.#folder, FULL_FILE));
+  }
+
+  get ids(): string[] {
+    return [...this.#terminals.keys()].map((id) => ID_PREFIX + id);
+  }
+
+  /** Cuts the screens of `work` from now on. Returns the lines that it put on them, each with its time. */
+  omit(work: OmittedWork): [text: string, timeMs: number][] {
+    this.#context.omitted = work;
+    return [...this.#terminals.values()].flatMap((terminal) => terminal.omittedLines());
   }
 
   /** Sorted by id. */

@@ -58,7 +58,8 @@ export class Follower {
     const history = await this.#readHistory(mirror);
     const source = sessionSource(this.#locate());
     const { settings } = this.#readSettings();
-    const content = prepareContent(source, { ...history, settings });
+    const { content, storeChoices } = prepareContent(source, { ...history, settings });
+    storeChoices();
     const local = await writeLocalShare(content, signal);
     mirror.forget();
     const isOwn = (runningUploader(this.#session.id) ?? process.pid) === process.pid;

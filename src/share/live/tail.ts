@@ -121,6 +121,10 @@ export class SessionTail {
     // A terminal's output does not count as news, or one that is left running would keep the uploader alive.
     this.#terminals.read();
     observeTerminals(this.#selection, header.sessionId);
+    if (hasNews || !this.#since) {
+      const events = () => mapLazily(this.#latest(this.#backlog.peek()), ({ value }) => value);
+      this.#selection.settle({ header, events, redactor: this.#redactor, terminals: this.#terminals });
+    }
     return hasNews;
   }
 
@@ -139,7 +143,8 @@ export class SessionTail {
     const { events = [], replaces = [] } = this.#shownTerminals?.news() ?? {};
     const { omittedIds } = this.settings.choices;
     const lines = [...this.#lines(this.#since?.events.values() ?? [], events)];
-    return { lines, replaces: replaces.filter((id) => !omittedIds.includes(filePrefixOf(id))) };
+    const isShared = (id: string) => !omittedIds.includes(filePrefixOf(id)) && !this.#selection.omissions.covers(id);
+    return { lines, replaces: replaces.filter(isShared) };
   }
 
   close(): void {
@@ -150,9 +155,13 @@ export class SessionTail {
     return this.settings.choices.noTerminals ? undefined : this.#terminals;
   }
 
-  /** Changes when a secret is learnt, and when a file that was missing turns up. */
+  /** Changes when a secret is learnt, when a file that was missing turns up, and when an omission covers more. */
   get #version(): string {
-    return JSON.stringify([this.#redactor?.learnt, this.#selection.missing.list()]);
+    return JSON.stringify([this.#redactor?.learnt, this.#selection.missing.list(), this.#selection.omissions.version]);
+  }
+
+  #latest(events: Iterable<Scanned>): Iterable<Scanned> {
+    return mapLazily(events, (scanned) => this.#openings.get(scanned.value.id) ?? scanned);
   }
 
   *#lines(events: Iterable<Scanned>, terminalEvents: Iterable<TraceEvent>): Generator<EntryLine> {
@@ -161,8 +170,7 @@ export class SessionTail {
     this.#since = { events: new Map(), version: this.#version };
     const { header, skipped } = this.#selection.describe(redactor, this.#cursor.skipped);
     yield metaLine(header, skipped);
-    const latest = mapLazily(events, (scanned) => this.#openings.get(scanned.value.id) ?? scanned);
-    for (const event of this.#selection.select(latest, redactor)) yield eventLine(event);
+    for (const event of this.#selection.select(this.#latest(events), redactor)) yield eventLine(event);
     yield* mapLazily(this.#selection.selectTerminals(terminalEvents), eventLine);
   }
 }

@@ -1,6 +1,7 @@
 /** Writes a trace as GitHub-flavoured Markdown, for a pull request or another agent to read. */
 
 import { exact } from "../../base/plural.ts";
+import { isNumberedPrompt } from "../../trace/prompts.ts";
 import type { Attachment, ToolCallEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { type TraceSummary, totalTokens } from "../../trace/summary.ts";
 import type { CallPart } from "../calls.ts";
@@ -127,7 +128,7 @@ export function* traceMarkdown(source: ExportInput): Iterable<string> {
       const { kind, id } = item.event;
       // A thread's first model event names its starting model, so it is not shown as a switch.
       if (kind === "model" && models++ === 0) continue;
-      if (kind === "prompt" && !agent) yield `## Prompt ${++turn}${trace.undone.has(id) ? " (undone)" : ""}\n\n`;
+      if (isNumberedPrompt(item.event)) yield `## Prompt ${++turn}${trace.undone.has(id) ? " (undone)" : ""}\n\n`;
       yield joined(itemBlocks(item, trace.header.cwd));
     }
   }

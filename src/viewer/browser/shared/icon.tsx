@@ -19,6 +19,7 @@ const PATHS = {
   info: `${RING}M8 7.5V11M8 5v.1`,
   error: "M8 2.3 14.3 13.3H1.7zM8 6.5v3M8 11.4v.1",
   interrupt: "M4 4h8v8H4z",
+  omitted: `${RING}M3.8 12.2l8.4-8.4`,
   rewind: "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H6",
   compaction: "M2.5 8h11M8 1.5v4M6 3.7l2 2 2-2M8 14.5v-4M6 12.3l2-2 2 2",
   model: "M2.5 5.5h11L11 3M13.5 10.5h-11L5 13",

@@ -16,8 +16,7 @@ import { App } from "./app.tsx";
 import { ViewState } from "./view-state.ts";
 
 /** Takes over `#app`, the keyboard and the address's fragment. Call it once. */
-export async function mountTrace(feed: Feed): Promise<void> {
-  const view = new ViewState();
+export async function mountTrace(feed: Feed, view = new ViewState()): Promise<void> {
   render(<App view={view} />, document.getElementById("app") as HTMLElement);
   try {
     await feed((update) => view.receive(update));

@@ -5,7 +5,7 @@ import { eventsOf, hasFailed, hasPart, isOpen, type TraceRow, wrappedCall } from
 
 const FILTERS = {
   Everything: () => true,
-  Conversation: ({ event }) => !event.agent && (event.kind === "prompt" || event.kind === "reply"),
+  Conversation: ({ event }) => !event.agent && ["prompt", "reply", "omitted"].includes(event.kind),
   "Tool calls": ({ event }) => event.kind === "tool_call" || event.kind === "tool_result",
   Edits: (row) => hasPart(row, "file_change"),
   Failures: hasFailed,

@@ -4,6 +4,7 @@
  */
 
 import { compareIds, undoneIds } from "../../../trace/order.ts";
+import { isNumberedPrompt } from "../../../trace/prompts.ts";
 import type { PlanEvent, TraceEvent } from "../../../trace/schema.ts";
 import { Summarizer } from "../../../trace/summary.ts";
 import { isCallPart, MAX_NESTING } from "../../calls.ts";
@@ -146,7 +147,7 @@ export class Timeline {
       // A forked subagent repeats its parent's calls, so the first row with this call id is kept.
       if (!this.#calls.has(event.callId)) this.#calls.set(event.callId, row);
     } else thread.rows.push(row);
-    if (event.kind === "prompt" && !event.agent) row.turn = this.prompts.push(row);
+    if (isNumberedPrompt(event)) row.turn = this.prompts.push(row);
     if (event.kind === "plan") thread.notePlan(event, row);
     if (event.kind === "rewind") this.#hasNewRewind = true;
   }

@@ -1,5 +1,6 @@
 /** The trace page's state, and the actions that change it. Components only draw it. */
 
+import type { ComponentChildren } from "preact";
 import { escapeRegex } from "../../../base/regex.ts";
 import type { FeedStatus, FeedUpdate } from "../../feed.ts";
 import { isOpen, type TraceRow, wrappedCall } from "./row.ts";
@@ -33,6 +34,9 @@ export class ViewState {
 
   /** Set by the page. `target` is what to bring into view once it is drawn. */
   onChange: (target?: TraceRow) => void = () => {};
+
+  /** Draws more controls in a row. The review page sets it. */
+  rowActions: ((row: TraceRow) => ComponentChildren) | undefined;
 
   #timer: ReturnType<typeof setTimeout> | undefined;
   #hasNews = false;

@@ -1,7 +1,6 @@
 /** The side panel: filters, the list of prompts, and downloads. */
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { PromptEvent } from "../../../../trace/schema.ts";
 import { firstLine } from "../../../wording.ts";
 import { Icon } from "../../shared/icon.tsx";
 import type { TraceRow } from "../row.ts";
@@ -19,6 +18,9 @@ export function turnOf(view: ViewState, row: TraceRow | undefined): number {
   const index = view.rows.indexOf(row as TraceRow);
   return index < 0 ? 0 : (view.rows.findLast(({ turn }, i) => i <= index && turn > 0)?.turn ?? 0);
 }
+
+const subjectOf = ({ event }: TraceRow) =>
+  event.kind === "prompt" ? firstLine(event.text) || "(no text)" : "(left out)";
 
 function Prompts({ view, turn }: { view: ViewState; turn: number }) {
   const { prompts, roots } = view.timeline;
@@ -40,7 +42,7 @@ function Prompts({ view, turn }: { view: ViewState; turn: number }) {
       <li key={row.event.id} style={{ height: `${ENTRY_PX}px` }}>
         <a href={linkTo(row)} class={row.undone ? "undone" : ""} aria-current={row.turn === turn || undefined}>
           <span class="ordinal">{row.turn}</span>
-          <Text tag="span" class="subject" text={firstLine((row.event as PromptEvent).text) || "(no text)"} />
+          <Text tag="span" class="subject" text={subjectOf(row)} />
           <span class="facts">
             <time>{clockOf(row)}</time>
             {row.undone ? <span>undone</span> : activity}

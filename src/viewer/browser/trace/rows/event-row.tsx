@@ -131,6 +131,7 @@ export function EventRow({ row, view }: RowProps) {
       <ActiveSearch.Provider value={isCurrent ? view.pattern : undefined}>
         {error ? <Unknown row={row} view={view} /> : <Content row={row} view={view} />}
       </ActiveSearch.Provider>
+      {view.rowActions?.(row)}
       <a class="permalink" href={linkTo(row)} title={row.event.time} aria-label="Link to this event">
         {clockOf(row) ?? "#"}
       </a>
