@@ -9,9 +9,10 @@ import { clustersOf } from "./columns.ts";
 import { cursorText, rowsPlaceholder } from "./format.ts";
 import type { RunIdentity } from "./identity.ts";
 import { asCompared, hasExtras, hasSize, matchBlock } from "./match.ts";
+import { matchLine } from "./match-line.ts";
 import { comparedLines, withoutRegions } from "./regions.ts";
 import type { ScreenLines } from "./screen-lines.ts";
-import { BLANK_LINE, concatenated, sliceOf, styleAt, type TextLine } from "./text-line.ts";
+import { BLANK_LINE, concatenated, sliceOf, styleAt, type TextLine, withoutStyles } from "./text-line.ts";
 import { fittingSlots } from "./tokens.ts";
 
 export interface BlockDifference {
@@ -31,7 +32,13 @@ type SidePair = [expected: TextLine, actual: TextLine, isSame: boolean];
 function filledIn(pattern: LinePattern, actual: TextLine, identity: RunIdentity): TextLine {
   const parts: TextLine[] = [];
   let at = 0;
-  for (const { from, start, end } of fittingSlots(pattern, actual, identity)) {
+  // If only styles differ, the text shows exactly what fills each slot.
+  const plain = { ...pattern, ...withoutStyles(pattern), slots: pattern.slots, unalignedStyles: undefined };
+  const filled = matchLine(plain, withoutStyles(actual), identity)?.map(({ slot, ...range }) => ({
+    ...range,
+    from: slot,
+  }));
+  for (const { from, start, end } of filled ?? fittingSlots(pattern, actual, identity)) {
     parts.push(sliceOf(pattern, at, from.start), sliceOf(actual, start, end));
     at = from.end;
   }

@@ -7,7 +7,7 @@ export const NUMBER = String.raw`\d+(?:[.,]\d+)*`;
 const SHORT_TIME_UNIT = "(?:[nµμum]s|[smhdwy])";
 const LONG_TIME_UNIT = "(?:(?:nano|micro|milli)?sec(?:ond)?|msec|usec|min(?:ute)?|hour|hr|day|week|month|year)s?";
 /** `2.5 m` is a length, so a blank may come only before a unit that ends in `s` or is spelled out. */
-export const TIME_AMOUNT = `${NUMBER}(?: ?${LONG_TIME_UNIT}| [nµμum]?s|${SHORT_TIME_UNIT})(?![a-zA-Z])`;
+export const TIME_AMOUNT = `${NUMBER}(?: ?${LONG_TIME_UNIT}| [nµμm]?s|${SHORT_TIME_UNIT})(?![a-zA-Z])`;
 /** `950ms`, `0m0.204s`, `1 hour, 3 minutes`. */
 export const DURATION = `${TIME_AMOUNT}(?:,? ?${TIME_AMOUNT}){0,3}`;
 /** `3 minutes ago`, `about an hour ago`, `just now`. */

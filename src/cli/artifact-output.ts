@@ -5,12 +5,14 @@ import { optimizeLate } from "../base/v8-tuning.ts";
 import { checkWritable } from "../files/write.ts";
 import type { Output } from "../outputs/rule.ts";
 import * as artifacts from "../render/artifacts.ts";
+import { resolveLook } from "../render/look-options.ts";
+import { fitFrame, withRowsAbove } from "../screen/fit.ts";
 import type { Size } from "../screen/frame.ts";
 import { screenText } from "../screen/text.ts";
 import type { SettledScreen } from "../session/contract.ts";
 import type { Context, Flags, FlagValues } from "./command.ts";
 import { print } from "./context.ts";
-import { lookFrom, PICTURE_FLAGS } from "./picture-flags.ts";
+import { PICTURE_FLAGS } from "./picture-flags.ts";
 
 export const OUTPUT_FLAGS = {
   out: {
@@ -24,8 +26,19 @@ export const OUTPUT_FLAGS = {
   format: { type: "list", value: "A,B", help: `Write only these of ${artifacts.FORMATS.join(", ")}` },
   noPng: { type: "boolean", help: "Skip the PNG" },
   noSvg: { type: "boolean", help: "Skip the SVG" },
+  fit: { type: "boolean", help: "Take the rows that scrolled off too, and crop to the content" },
   ...PICTURE_FLAGS,
 } as const satisfies Flags;
+
+/** The most rows that have scrolled off and still go into a picture. */
+export const MAX_ROWS_ABOVE = 99_999;
+
+/** Throws if a terminal that keeps one row more than MAX_ROWS_ABOVE may have lost some. */
+export function checkRowsAbove({ scrollback }: Pick<SettledScreen, "scrollback">): void {
+  if (scrollback.length <= MAX_ROWS_ABOVE) return;
+  const hint = "Give --rows and no --fit to take the last screen, or shorten the output.";
+  throw badInput("picture_too_large", `More than ${MAX_ROWS_ABOVE} rows scrolled off.`, hint);
+}
 
 type OutputFlags = FlagValues<typeof OUTPUT_FLAGS>;
 
@@ -43,7 +56,7 @@ export function captureOutputs(out: string, flags: OutputFlags): Output[] {
 
 type Captured = artifacts.Capture &
   Pick<SettledScreen, "outputBytes"> &
-  Partial<Pick<SettledScreen, "reason" | "exit" | "theme" | "region">>;
+  Partial<Pick<SettledScreen, "reason" | "exit" | "theme" | "region" | "scrollback">>;
 
 /** Throws, before any program starts, if a path cannot be written or a screen of these sizes cannot be drawn. */
 export function artifactOutput(flags: OutputFlags, sizes: readonly Size[], context: Context) {
@@ -57,11 +70,13 @@ export function artifactOutput(flags: OutputFlags, sizes: readonly Size[], conte
   }
   const paths = toStdout ? undefined : artifacts.artifactPaths(flags.out, chosen);
   const formats = paths ? (Object.keys(paths) as artifacts.Format[]) : chosen;
-  const look = lookFrom(flags);
+  const look = resolveLook(flags);
   artifacts.checkRenderable(formats, sizes, look);
   for (const path of Object.values(paths ?? {})) checkWritable(path);
 
-  async function deliver(captured: Captured, signal?: AbortSignal): Promise<void> {
+  async function deliver(screen: Captured, signal?: AbortSignal): Promise<void> {
+    const whole = withRowsAbove(screen.frame, screen.scrollback ?? []);
+    const captured = { ...screen, frame: flags.fit ? fitFrame(whole) : whole };
     const { frame, output, outputBytes, reason, exit, theme, region } = captured;
     optimizeLate();
     const themed = theme && flags.theme === undefined ? { ...look, theme } : look;

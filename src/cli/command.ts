@@ -31,7 +31,8 @@ export type Flag = FlagBase &
   (
     | { type: "boolean" }
     | { type: "string"; value: string; default?: string }
-    | { type: "choice"; choices: readonly string[]; default?: string }
+    /** With `bare`, the value may be left out, and is then that. */
+    | { type: "choice"; choices: readonly string[]; default?: string; bare?: string }
     | { type: "integer" | "number"; value?: string; min: number; max?: number; default?: number }
     /** May be repeated. When `variadic`, it also takes the bare words that follow it. */
     | { type: "list"; value: string; variadic?: true }

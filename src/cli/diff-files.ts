@@ -1,7 +1,8 @@
 /** The pictures, page and JSON that `trec diff --out` writes. */
 
 import { diffPicture, type Panel } from "../render/diff-picture.ts";
-import { DEFAULT_LOOK, MAX_PIXELS, pictureSize } from "../render/look.ts";
+import { MAX_PIXELS, pictureSize } from "../render/geometry.ts";
+import { DEFAULT_LOOK } from "../render/look.ts";
 import { renderPng } from "../render/png.ts";
 import { renderSvg } from "../render/svg.ts";
 import type { Compared } from "../viewer/compare-files.ts";

@@ -3,17 +3,21 @@
 import { inDraft } from "../files/write.ts";
 import type { RecordingKind } from "../outputs/recordings.ts";
 import { exportCast } from "../recording/cast-writer.ts";
-import { withoutStart } from "../recording/opening-screen.ts";
+import { withoutStart } from "../recording/cuts.ts";
 import { trim } from "../recording/retime.ts";
 import { frameAt } from "../recording/timeline.ts";
+import { exportTrec } from "../recording/trec-export.ts";
+import { writeAnimatedSvg } from "../render/animation/animated-svg.ts";
 import type { AnimationWriter } from "../render/animation/animation.ts";
 import { writeApng } from "../render/animation/apng.ts";
-import { compositorFor } from "../render/animation/compositor.ts";
 import { writeGif } from "../render/animation/gif.ts";
+import { writeSequence } from "../render/animation/sequence.ts";
 import { writeMp4, writeWebm } from "../render/animation/video.ts";
 import { type Format as Artifact, writeArtifacts } from "../render/artifacts.ts";
+import type { Frame } from "../screen/frame.ts";
 import { writePlayer } from "../viewer/clip-html.ts";
-import { type AnimationOptions, animationOf, type ExportJob, windowTitle } from "./export-job.ts";
+import { type AnimationOptions, animationOf, type ExportJob } from "./export-job.ts";
+import { withSecretsCovered } from "./export-secrets.ts";
 import { withProgress } from "./progress.ts";
 
 interface ExportFormat {
@@ -31,21 +35,29 @@ interface ExportFormat {
 const IN_BROWSERS = { maxFps: 50 };
 
 function animated(gives: string, writer: AnimationWriter, options?: AnimationOptions): ExportFormat {
-  const write = (job: ExportJob, path: string) => {
-    const animation = animationOf(job, options);
-    return inDraft(path, animation.signal, (file) => writer(animation, file));
-  };
+  const write = (job: ExportJob, path: string) =>
+    withSecretsCovered(job, (cover) => {
+      const animation = animationOf(job, cover, options);
+      return inDraft(path, animation.signal, (file) => writer(animation, file));
+    });
   return { gives, takes: "showKeys", write };
 }
 
+export const writeFrames = (job: ExportJob, folder: string) =>
+  withSecretsCovered(job, (cover) => writeSequence(animationOf(job, cover), folder));
+
+/** Only a picture is covered. Text and cells stay exact. */
+export function writeStill(job: ExportJob, screen: Frame, artifact: Artifact, path: string): Promise<void> {
+  const write = (frame: Frame) =>
+    writeArtifacts({ [artifact]: path }, { frame, output: new Uint8Array() }, job.look, job.interruption());
+  return artifact === "png" || artifact === "svg"
+    ? withSecretsCovered(job, async (cover) => write(cover(screen)))
+    : write(screen);
+}
+
 function still(gives: string, artifact: Artifact): ExportFormat {
-  const write = (job: ExportJob, path: string) => {
-    const { theme } = job.look;
-    const screen = frameAt(job.recording, job.atMs ?? job.retiming.toMs, theme);
-    const title = artifact === "png" || artifact === "svg" ? windowTitle(job) : undefined;
-    const frame = compositorFor({ size: screen, theme, title }).compose(screen);
-    return writeArtifacts({ [artifact]: path }, { frame, output: new Uint8Array() }, job.look, job.interruption());
-  };
+  const write = (job: ExportJob, path: string) =>
+    writeStill(job, frameAt(job.recording, job.atMs ?? job.retiming.toMs, job.look.theme), artifact, path);
   return { gives, takes: "at", write };
 }
 
@@ -64,6 +76,8 @@ async function writeOutput({ recording, retiming, atMs, interruption }: ExportJo
   });
 }
 
+export const ANIMATED_SVG = animated("a looping animation as vectors", writeAnimatedSvg, IN_BROWSERS);
+
 export const FORMATS: Record<string, ExportFormat> = {
   ".gif": animated("a looping animation", writeGif, IN_BROWSERS),
   ".apng": animated("a looping animation with every colour", writeApng, IN_BROWSERS),
@@ -71,8 +85,13 @@ export const FORMATS: Record<string, ExportFormat> = {
   ".webm": animated("a VP9 video, through ffmpeg", writeWebm),
   ".html": animated("a player in one file", writePlayer, { isPlayer: true }),
   ".cast": { gives: "an asciicast", recording: "cast", write: writeCast },
+  ".trec": {
+    gives: "the trimmed recording",
+    recording: "trec",
+    write: (job, path) => exportTrec(job.recording, job.retiming, path, job.interruption()),
+  },
   ".png": still("a picture of one screen", "png"),
-  ".svg": still("the same as vectors", "svg"),
+  ".svg": still("the same as vectors, or with --animate an animation", "svg"),
   ".txt": still("one screen's text", "txt"),
   ".json": still("one screen's cells", "json"),
   ".ansi": { gives: "the raw output", takes: "at", write: writeOutput },

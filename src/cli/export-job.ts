@@ -4,11 +4,13 @@ import { keepMemoryFlat } from "../base/v8-tuning.ts";
 import { shownKeys } from "../plan/shown-keys.ts";
 import type { Recording } from "../recording/events.ts";
 import type { Retiming } from "../recording/retime.ts";
-import { summarizeTimeline, timeline } from "../recording/timeline.ts";
+import { summarizeTimeline, type TimedFrame, timeline } from "../recording/timeline.ts";
 import { type Animation, withEndTimes } from "../render/animation/animation.ts";
 import { compositorFor } from "../render/animation/compositor.ts";
+import { startingAt, withBlink } from "../render/animation/effects.ts";
 import { withPresses } from "../render/animation/key-overlay.ts";
 import type { PictureStyle } from "../render/look.ts";
+import type { Frame } from "../screen/frame.ts";
 import type { Flags, FlagValues } from "./command.ts";
 import { DURATION, OUTPUT_FILE, PACE_FLAGS } from "./common-flags.ts";
 import { PICTURE_FLAGS } from "./picture-flags.ts";
@@ -16,12 +18,19 @@ import { withProgress } from "./progress.ts";
 
 const DEFAULT_FPS = 30;
 
+export const NO_REDACT_FLAG = {
+  type: "boolean",
+  help: "Keep vendors' keys and private keys, which pictures otherwise hide",
+} as const;
+
 export const EXPORT_FLAGS = {
   out: { ...OUTPUT_FILE, short: "o", help: "The file to write. Its extension picks the format" },
   frames: { type: "string", value: "DIR", path: "output", help: "Write numbered PNGs, and their times in frames.json" },
   at: { type: "string", value: "TIME|MARKER", help: "The moment of a still, such as 1.5s, 250ms or 1:30" },
   from: { type: "string", value: "TIME|MARKER", help: "Start here" },
   to: { type: "string", value: "TIME|MARKER", help: "End here" },
+  cut: { type: "list", value: "FROM..TO", help: "Leave this stretch out. Each end is a time or a marker" },
+  animate: { type: "boolean", help: "Write an .svg as an animation" },
   ...PACE_FLAGS,
   fps: {
     type: "integer",
@@ -31,8 +40,7 @@ export const EXPORT_FLAGS = {
   },
   holdMs: { ...DURATION, max: 3_600_000, default: 1000, help: "Show the last frame for at least this long" },
   showKeys: { type: "boolean", help: "Show keys and clicks under the screen, but no typed text" },
-  window: { type: "boolean", help: "Put a title bar over the screen" },
-  title: { type: "string", value: "TEXT", help: "The text of the title bar, which this turns on, or the page's title" },
+  noRedact: NO_REDACT_FLAG,
   ...PICTURE_FLAGS,
   castVersion: { type: "choice", choices: ["2", "3"], default: "2", help: "Version 3 needs asciinema 3 or later" },
 } as const satisfies Flags;
@@ -40,11 +48,15 @@ export const EXPORT_FLAGS = {
 export type ExportFlags = FlagValues<typeof EXPORT_FLAGS>;
 
 export interface ExportJob {
-  flags: ExportFlags;
+  flags: Pick<ExportFlags, "fps" | "holdMs" | "showKeys" | "castVersion" | "noRedact"> &
+    Partial<Pick<ExportFlags, "window">>;
   recording: Recording;
   retiming: Retiming;
   atMs: number | undefined;
   look: PictureStyle;
+  /** A tape's. `loopShare` is how far into the animation its loop starts. */
+  effects?: { blinks: boolean; loopShare: number };
+  notice(text: string): void;
   /** Call it only once there is something to clean up. Until then a signal ends the process at once. */
   interruption(): AbortSignal;
 }
@@ -55,30 +67,53 @@ export interface AnimationOptions {
   isPlayer?: boolean;
 }
 
-/** This is never the title that the program set, which often names the user, the host and the folder. */
-const titleOf = ({ flags, recording }: ExportJob) => flags.title ?? recording.header.title;
-
-/** Undefined for no title bar. */
-export function windowTitle(job: ExportJob, isPlayer = false): string | undefined {
-  const { window, title } = job.flags;
-  return window || (title !== undefined && !isPlayer) ? (titleOf(job) ?? "") : undefined;
+/** The player draws no window, and fits itself to its page. */
+function playerLook({
+  theme,
+  cellWidth,
+  cellHeight,
+  padding,
+  pixelRatio,
+  hideCursor,
+  fontFamily,
+  fontSize,
+}: PictureStyle) {
+  return { theme, cellWidth, cellHeight, padding, pixelRatio, hideCursor, fontFamily, fontSize };
 }
 
-export function animationOf(job: ExportJob, { maxFps = Infinity, isPlayer }: AnimationOptions = {}): Animation {
-  const { flags, recording, retiming, look } = job;
+function* covered(screens: Iterable<TimedFrame | undefined>, cover: (frame: Frame) => Frame) {
+  for (const screen of screens) yield screen && { ...screen, frame: cover(screen.frame) };
+}
+
+/** `cover` is applied to each screen. */
+export function animationOf(
+  job: ExportJob,
+  cover: (frame: Frame) => Frame,
+  { maxFps = Infinity, isPlayer }: AnimationOptions = {},
+): Animation {
+  const { flags, recording, retiming } = job;
+  const look = isPlayer ? playerLook(job.look) : job.look;
   const { theme } = look;
+  // This is never the title that the program set, which often names the user, the host and the folder.
+  const title = job.look.title ?? recording.header.title;
   keepMemoryFlat();
   const { size, durationMs, markers } = summarizeTimeline(recording, retiming);
   const fps = Math.min(flags.fps ?? DEFAULT_FPS, maxFps);
-  const compositor = compositorFor({ size, theme, title: windowTitle(job, isPlayer), hasKeys: flags.showKeys });
+  const barTitle = isPlayer && flags.window ? (title ?? "") : undefined;
+  const compositor = compositorFor({ size, theme, title: barTitle, hasKeys: flags.showKeys });
   // Read before the signal handlers are set: finding a key can take long, and no handler could run meanwhile.
   const presses = flags.showKeys ? [...shownKeys(recording, retiming)] : [];
   const signal = job.interruption();
-  const screens = withProgress(timeline(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), {
-    shareDone: ({ timeMs }) => timeMs / (durationMs || 1),
-    signal,
-  });
-  const frames = withEndTimes(withPresses(screens, presses, compositor, { fps, durationMs }), durationMs, flags.holdMs);
+  const screens = withProgress(
+    covered(timeline(recording, { ...retiming, fps, theme, exactMarkers: isPlayer }), cover),
+    {
+      shareDone: ({ timeMs }) => timeMs / (durationMs || 1),
+      signal,
+    },
+  );
+  let frames = withEndTimes(withPresses(screens, presses, compositor, { fps, durationMs }), durationMs, flags.holdMs);
+  if (job.effects?.blinks && !isPlayer) frames = withBlink(frames);
+  if (job.effects?.loopShare && !isPlayer) frames = startingAt(frames, job.effects.loopShare * durationMs);
   const constantRate = flags.fps !== undefined;
-  return { size: compositor.size, durationMs, markers, title: titleOf(job), look, fps, constantRate, frames, signal };
+  return { size: compositor.size, durationMs, markers, title, look, fps, constantRate, frames, signal };
 }

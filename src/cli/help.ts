@@ -21,6 +21,7 @@ export function usageLine(name: string, { args = {}, program }: Declaration): st
 
 function valueLabel(flag: Flag, long: string): string {
   if (flag.type === "boolean") return "";
+  if (flag.type === "choice" && flag.bare !== undefined) return " [STYLE]";
   if (flag.type === "choice") return ` ${long.split("-").at(-1)?.toUpperCase()}`;
   return ` ${flag.value ?? "N"}${flag.type === "list" && flag.variadic ? "..." : ""}`;
 }

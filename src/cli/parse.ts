@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { badInput, type TrecError } from "../base/errors.ts";
-import { didYouMean } from "../base/suggest.ts";
+import { didYouMean, looseName } from "../base/suggest.ts";
 import { argumentLabel, type Declaration, type Flag, flagsByName } from "./command.ts";
 
 type ParsedValues = Record<string, unknown>;
@@ -25,7 +25,7 @@ export function parseCommandLine(name: string, declaration: Declaration, words: 
   const given = new Set<string>();
   // Where the next word that is not an option goes.
   let positionals = bare;
-  for (const token of parseArgs({ args: words, options, strict: false, tokens: true }).tokens) {
+  for (const token of parseArgs({ args: withBareValues(words, flags), options, strict: false, tokens: true }).tokens) {
     if (token.kind === "positional") positionals.push(token.value);
     else if (token.kind === "option-terminator") positionals = declaration.program ? program : bare;
     else {
@@ -62,6 +62,18 @@ export function parseCommandLine(name: string, declaration: Declaration, words: 
 
 function longName(word: string | undefined): string {
   return word?.startsWith("--") ? word.slice(2) : "";
+}
+
+/** Gives its usual value to each option that may stand alone, and that no choice of its own follows. */
+function withBareValues(words: string[], flags: ReadonlyMap<string, Flag>): string[] {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  return words.map((word, at) => {
+    const flag = at < end && word.startsWith("--") ? flags.get(word.slice(2)) : undefined;
+    if (flag?.type !== "choice" || flag.bare === undefined) return word;
+    return flag.choices.some((choice) => looseName(choice) === looseName(words[at + 1] ?? ""))
+      ? word
+      : `${word}=${flag.bare}`;
+  });
 }
 
 function flagValue(flag: Flag, label: string, text: string | undefined, usageError: UsageError): unknown {

@@ -8,6 +8,25 @@ const YIELD_INTERVAL_MS = 50;
 const BAR_DELAY_MS = 700;
 const BAR_CELLS = 24;
 
+/** A progress bar on stderr, if that is a terminal. It appears only once the work has taken a while. */
+export class ProgressBar {
+  readonly #startMs = performance.now();
+  #isDrawn = false;
+
+  /** `share` is from 0 to 1. */
+  show(verb: string, share: number): void {
+    if (performance.now() - this.#startMs < BAR_DELAY_MS || !isatty(2)) return;
+    const done = Math.min(1, share);
+    const bar = "█".repeat(Math.round(done * BAR_CELLS)).padEnd(BAR_CELLS, "░");
+    this.#isDrawn = print(2, `\r${verb} ${bar} ${Math.floor(done * 100)}%`);
+  }
+
+  clear(): void {
+    if (this.#isDrawn) print(2, "\r\x1b[K");
+    this.#isDrawn = false;
+  }
+}
+
 interface ProgressOptions<Item> {
   signal: AbortSignal;
   /** From 0 to 1. Without it there is no bar. */
@@ -19,10 +38,9 @@ export async function* withProgress<Item>(
   items: Iterable<Item | undefined>,
   options: ProgressOptions<Item>,
 ): AsyncGenerator<Item> {
-  const startMs = performance.now();
-  let yieldedAtMs = startMs;
+  const status = new ProgressBar();
+  let yieldedAtMs = performance.now();
   let share: number | undefined;
-  let isDrawn = false;
   try {
     for (const item of items) {
       if (item !== undefined) {
@@ -33,11 +51,9 @@ export async function* withProgress<Item>(
       await setImmediate();
       options.signal.throwIfAborted();
       yieldedAtMs = performance.now();
-      if (share === undefined || yieldedAtMs - startMs < BAR_DELAY_MS || !isatty(2)) continue;
-      const bar = "█".repeat(Math.round(Math.min(1, share) * BAR_CELLS)).padEnd(BAR_CELLS, "░");
-      isDrawn = print(2, `\rExporting ${bar} ${Math.floor(Math.min(1, share) * 100)}%`);
+      if (share !== undefined) status.show("Exporting", share);
     }
   } finally {
-    if (isDrawn) print(2, "\r\x1b[K");
+    status.clear();
   }
 }

@@ -8,8 +8,7 @@ export const PICTURE_OPTIONS = {
   theme: THEME_OPTION,
   pixelRatio: {
     schema: { type: "number" },
-    help: "Pixels of a PNG to one of the SVG, from 0.5 to 8",
-    default: DEFAULT_LOOK.pixelRatio,
+    help: `Pixels of a PNG to one of the SVG, from 0.5 to 8. By default ${DEFAULT_LOOK.pixelRatio}, or 1 with a width or a height`,
   },
   hideCursor: { schema: BOOLEAN, help: "Leave the cursor out" },
 } as const satisfies OptionTable;

@@ -6,8 +6,8 @@ import { writeChunks } from "../files/write.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { inBatches } from "./batches.ts";
 import { SECRET_EVENT } from "./cast-reader.ts";
+import { withoutStart } from "./cuts.ts";
 import { endsItself, type Recording, type RecordingEvent, type RecordingHeader, toMicroseconds } from "./events.ts";
-import { withoutStart } from "./opening-screen.ts";
 import { type Retiming, retime } from "./retime.ts";
 
 /** Output events with the same time are joined, up to this length. */

@@ -9,7 +9,8 @@ import type { Frame, Size } from "../screen/frame.ts";
 import { frameJsonText } from "../screen/frame-json.ts";
 import { screenText } from "../screen/text.ts";
 import { findFont } from "./fonts/user-font.ts";
-import { checkLook, checkLookRanges, type PictureStyle } from "./look.ts";
+import { checkLook } from "./geometry.ts";
+import { checkLookRanges, type PictureStyle } from "./look.ts";
 import { renderPng } from "./png.ts";
 import { renderSvg } from "./svg.ts";
 

@@ -49,6 +49,9 @@ export function mixColors(color: number, under: number, share: number): number {
   return channel(16) | channel(8) | channel(0);
 }
 
+/** A colour between the background, at 0, and the text. */
+export const shade = ({ foreground, background }: Theme, share: number) => mixColors(foreground, background, share);
+
 function colorsOf(theme: Theme, style: Style): CellColors {
   const colors = styleColors(theme, style);
   if (!style.faint) return colors;

@@ -2,8 +2,9 @@
 
 import type { Frame, Size } from "../screen/frame.ts";
 import type { Bounds } from "../screen/shapes/path.ts";
+import { checkLook, pictureSize } from "./geometry.ts";
 import { overlap } from "./images/areas.ts";
-import { checkLook, type PictureStyle, pictureSize } from "./look.ts";
+import type { PictureStyle } from "./look.ts";
 import { PixelLayout } from "./pixel-layout.ts";
 import { Surface } from "./surface.ts";
 

@@ -3,13 +3,17 @@
 import type { Frame } from "../screen/frame.ts";
 import { sameStrips } from "../screen/image.ts";
 import type { Bounds } from "../screen/shapes/path.ts";
+import { withOverrides } from "../screen/theme.ts";
+import { checkLook, pictureGeometry, pictureSize } from "./geometry.ts";
 import { type Grid, pixelGrid } from "./grid.ts";
 import { type Depth, overlap, stripAreas } from "./images/areas.ts";
 import { type PlacedImage, paintImage, withPixels } from "./images/paint-image.ts";
 import { type Fill, layoutFrame, type RowLayout, type Sprite } from "./layout.ts";
-import { checkLook, type PictureStyle, pictureSize } from "./look.ts";
+import type { PictureStyle } from "./look.ts";
 import type { Surface } from "./surface.ts";
 import { type Tile, type TileSource, tileSource } from "./tiles.ts";
+import { windowDesign } from "./window/design.ts";
+import { WindowPainter } from "./window/window-painter.ts";
 
 interface PixelRow {
   readonly layout: RowLayout;
@@ -48,16 +52,25 @@ export class PixelLayout {
   readonly #lefts: Int32Array;
   readonly #background: number;
   readonly #rows: PixelRow[];
+  readonly #window: WindowPainter | undefined;
 
   /** `earlier` must have the same look and steps. Rows that it has placed already are not placed again. */
-  constructor(frame: Frame, look: PictureStyle, earlier?: PixelLayout, edgeSteps?: number) {
-    checkLook(frame, look);
-    ({ width: this.width, height: this.height } = pictureSize(frame, look));
-    const grid = pixelGrid(look);
+  constructor(frame: Frame, given: PictureStyle, earlier?: PixelLayout, edgeSteps?: number) {
+    checkLook(frame, given);
+    const geometry = pictureGeometry(frame, given);
+    const { look, origin } = geometry;
+    ({ width: this.width, height: this.height } = pictureSize(frame, given));
+    const grid = pixelGrid(look, origin);
     const tileOf = tileSource(look, edgeSteps);
     const { background, rows } = layoutFrame(frame, look);
     this.#lefts = Int32Array.from({ length: frame.cols + 1 }, (_, column) => grid.left(column));
     this.#background = background;
+    const isAlike =
+      earlier?.width === this.width && earlier.height === this.height && earlier.#background === background;
+    const design = isAlike ? undefined : windowDesign(geometry, withOverrides(look.theme, frame.colors));
+    this.#window = isAlike
+      ? earlier.#window
+      : design && new WindowPainter(design, look.pixelRatio, this.width, this.height);
     const placed = earlier ? earlier.#rows : [];
     this.#rows = rows.map((layout, y) => {
       const old = placed[y];
@@ -95,6 +108,7 @@ export class PixelLayout {
         this.#paintSprites(surface, row, row.top - surfaceTop, clip);
     }
     for (const row of this.#rows) paintImages("last", row);
+    this.#window?.paint(surface, area, surfaceTop);
   }
 
   /**

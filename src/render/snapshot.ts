@@ -13,15 +13,13 @@ import {
   parseFormat,
   writeArtifacts,
 } from "./artifacts.ts";
-import { DEFAULT_LOOK, type PictureStyle } from "./look.ts";
+import type { PictureStyle } from "./look.ts";
+import { type PictureOptions, resolveLook } from "./look-options.ts";
 import { renderPng } from "./png.ts";
 import { renderSvg } from "./svg.ts";
 import { loadTheme } from "./theme-file.ts";
 
-export interface PictureOptions extends Partial<Omit<PictureStyle, "theme">> {
-  /** A built-in theme's name, a theme file's path, or the colours. By default, the session's theme. */
-  theme?: string | Theme;
-}
+export type { PictureOptions };
 
 export interface SaveOptions extends PictureOptions {
   /** Write only these. */
@@ -82,15 +80,14 @@ export class Snapshot {
   async save(stem: string, { formats, force, ...options }: SaveOptions = {}): Promise<ArtifactPaths> {
     const wanted = formats?.map(parseFormat);
     const paths = artifactPaths(stem, wanted);
-    const inputs = [options.theme, options.fontFamily].filter((input) => typeof input === "string");
+    const inputs = [options.theme, options.fontFamily, options.backdrop].filter((input) => typeof input === "string");
     await withOutputs({ outputs: artifactOutputs(stem, wanted), inputs, force }, () =>
       writeArtifacts(paths, this, this.#look(options)),
     );
     return paths;
   }
 
-  #look({ theme, ...options }: PictureOptions): PictureStyle {
-    const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    return { ...DEFAULT_LOOK, ...Object.fromEntries(given), theme: themeFrom(theme) ?? this.#theme };
+  #look(options: PictureOptions): PictureStyle {
+    return resolveLook(options, this.#theme);
   }
 }

@@ -4,7 +4,7 @@ import type { Bounds } from "../screen/shapes/path.ts";
 import type { AlphaMask } from "./rasterize.ts";
 
 /** `0xRRGGBB` as the word whose bytes, on a little-endian machine, are R, G, B and 255. */
-const toPixel = (color: number) => 0xff000000 | ((color & 255) << 16) | (color & 0xff00) | (color >> 16);
+export const toPixel = (color: number) => 0xff000000 | ((color & 255) << 16) | (color & 0xff00) | (color >> 16);
 
 export class Surface {
   readonly width: number;

@@ -11,6 +11,13 @@ import type { PictureStyle } from "./look.ts";
 /** A number to a hundredth of a pixel. */
 export const decimal = (value: number) => Math.round(value * 100) / 100;
 
+/** What XML cannot hold even as a reference: control characters, lone surrogates, U+FFFE and U+FFFF. */
+const NOT_XML = /[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]/gu;
+
+export function escapeText(text: string): string {
+  return text.replace(NOT_XML, "\ufffd").replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
 /** Uses relative commands, which are shorter. They run between rounded points, so no error builds up. */
 function pathData(path: Path): string {
   let data = "";
@@ -41,7 +48,7 @@ function pathData(path: Path): string {
 
 const CRISP = ' shape-rendering="crispEdges"';
 
-function pathElement(path: Path, opacity: number, attributes = ""): string {
+export function pathElement(path: Path, opacity: number, attributes = ""): string {
   return `<path d="${pathData(path)}"${opacity < 1 ? ` fill-opacity="${decimal(opacity)}"` : ""}${attributes}/>`;
 }
 
@@ -69,7 +76,7 @@ function element(drawing: Drawing): string {
 }
 
 /** An FNV-1a hash of the content, because SVGs that are inlined in one page share one namespace of ids. */
-function idOf(content: string): string {
+export function idOf(content: string): string {
   let hash = 0x811c9dc5;
   for (let i = 0; i < content.length; i++) hash = Math.imul(hash ^ content.charCodeAt(i), 0x1000193);
   return `t${(hash >>> 1).toString(36)}`;
@@ -83,7 +90,8 @@ interface Definition {
 
 export type Definitions = ReturnType<typeof svgDefinitions>;
 
-export function svgDefinitions(look: PictureStyle) {
+/** Short ids suit only an SVG that is not inlined in a page with others. */
+export function svgDefinitions(look: PictureStyle, { hasShortIds = false } = {}) {
   const family = findFont(look.fontFamily);
   const grid = vectorGrid(look);
   const byKey = new Map<string, Definition>();
@@ -93,7 +101,7 @@ export function svgDefinitions(look: PictureStyle) {
     const box = grid.box(drawable.span * look.cellWidth, look.cellHeight);
     const drawing = draw(drawable, box, family);
     const content = element(drawing);
-    let id = idOf(content);
+    let id = hasShortIds ? `g${elements.size.toString(36)}` : idOf(content);
     while ((elements.get(id) ?? content) !== content) id += "_";
     elements.set(id, content);
     const isBars = "path" in drawing && drawing.crisp;

@@ -7,18 +7,13 @@ import { hexColor } from "../screen/color.ts";
 import type { Cell, Frame, Line } from "../screen/frame.ts";
 import { publicLine } from "../screen/public-line.ts";
 import { withOverrides } from "../screen/theme.ts";
+import { pictureGeometry } from "./geometry.ts";
 import { type Grid, vectorGrid } from "./grid.ts";
 import { svgImages } from "./images/svg-images.ts";
 import { layoutFrame, type RowLayout, type Sprite } from "./layout.ts";
 import { checkLookRanges, type PictureStyle } from "./look.ts";
-import { type Definitions, decimal, svgDefinitions } from "./svg-shapes.ts";
-
-/** What XML cannot hold even as a reference: control characters, lone surrogates, U+FFFE and U+FFFF. */
-const NOT_XML = /[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]/gu;
-
-function escapeText(text: string): string {
-  return text.replace(NOT_XML, "\ufffd").replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-}
+import { type Definitions, decimal, escapeText, svgDefinitions } from "./svg-shapes.ts";
+import { svgAround } from "./window/svg-window.ts";
 
 /** One path for each colour. */
 function backgrounds(rows: readonly RowLayout[], lefts: readonly string[], tops: readonly string[]): string {
@@ -93,28 +88,28 @@ function textRow({ cells }: Line, baseline: number, grid: Grid): string {
   return `<text y="${decimal(baseline)}" xml:space="preserve">${spans.join("")}</text>\n`;
 }
 
-export function renderSvg(original: Frame, look: PictureStyle): string {
-  checkLookRanges(look);
+export function renderSvg(original: Frame, given: PictureStyle): string {
+  checkLookRanges(given);
+  const geometry = pictureGeometry(original, given);
+  const { look, origin, width, height } = geometry;
   const theme = withOverrides(look.theme, original.colors);
   const frame = { ...original, lines: original.lines.map((line) => publicLine(line, theme)) };
   const { background, rows } = layoutFrame(frame, look);
-  const grid = vectorGrid(look);
+  const grid = vectorGrid(look, origin);
   const { baseline, fontSize } = grid.box(look.cellWidth, look.cellHeight);
   const definitions = svgDefinitions(look);
   const lefts = Array.from({ length: frame.cols + 1 }, (_, x) => String(decimal(grid.left(x))));
   const tops = Array.from({ length: frame.rows + 1 }, (_, y) => String(decimal(grid.top(y))));
   const markup = rows.map(({ sprites }, y) => spriteRow(sprites, lefts, tops[y] as string, definitions)).join("");
   const text = frame.lines.map((line, y) => textRow(line, grid.top(y) + baseline, grid)).join("");
-  const [width, height] = [grid.left(frame.cols), grid.top(frame.rows)].map((edge) => decimal(edge + look.padding));
+  const [before, after] = svgAround(geometry, theme);
   const images = svgImages(frame.lines, grid);
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
-<defs>
+  return `${before}<defs>
 ${definitions.markup()}</defs>
 <g shape-rendering="crispEdges">
-<rect width="${width}" height="${height}" fill="${hexColor(background)}"/>
+<rect width="${decimal(width)}" height="${decimal(height)}" fill="${hexColor(background)}"/>
 ${images.fills}${backgrounds(rows, lefts, tops)}</g>
 ${images.sprites}${markup}${images.last}<g fill-opacity="0" font-family="monospace" font-size="${decimal(fontSize)}">
 ${text}</g>
-</svg>
-`;
+${after}`;
 }

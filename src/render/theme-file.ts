@@ -3,11 +3,13 @@
 import { existsSync } from "node:fs";
 import { badInput } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
+import { orUndefined } from "../base/or-undefined.ts";
 import { didYouMean, looseName } from "../base/suggest.ts";
 import { readJson } from "../files/read.ts";
+import { parseHexColor } from "../screen/color.ts";
 import { COLOR_NAMES } from "../screen/style-words.ts";
 import { DEFAULT_THEME, type Theme } from "../screen/theme.ts";
-import { THEMES } from "../screen/themes.ts";
+import { allThemes, namedTheme } from "./theme-names.ts";
 
 /** Other tools' names for our keys, in the form that `looseName` gives. */
 const ALIASES = new Map([
@@ -36,8 +38,8 @@ export function parseTheme(json: unknown, source: string): Theme {
   }
 
   const parseColor = (key: string, value: unknown) => {
-    const hex = typeof value === "string" ? /^#?([\da-f]{3}|[\da-f]{6})$/i.exec(value.trim())?.[1] : undefined;
-    if (hex) return Number.parseInt(hex.length === 3 ? hex.replace(/./g, "$&$&") : hex, 16);
+    const color = typeof value === "string" ? parseHexColor(value) : undefined;
+    if (color !== undefined) return color;
     const shown = value instanceof Object ? "a list or an object" : JSON.stringify(value).slice(0, 40);
     throw refuse(`has ${shown} for ${key}, which is not a colour`, 'Write colours as "#rrggbb" or "#rgb".');
   };
@@ -64,12 +66,16 @@ export function parseTheme(json: unknown, source: string): Theme {
   };
 }
 
-/** A built-in name wins over a file of the same name, which `./NAME` reaches. */
-export function loadTheme(nameOrPath: string): Theme {
-  const builtIn = Object.entries(THEMES).find(([name]) => looseName(name) === looseName(nameOrPath));
-  if (builtIn) return builtIn[1];
-  if (/[./\\]/.test(nameOrPath) || existsSync(nameOrPath)) return parseTheme(readJson(nameOrPath), nameOrPath);
-  const names = Object.keys(THEMES);
-  const hint = `${didYouMean(nameOrPath, names)}Give the path of a JSON theme file, or one of: ${names.join(", ")}.`;
-  throw badInput("unknown_theme", `There is no theme named "${nameOrPath}".`, hint);
+/** Takes a name, a file's path, or a file's JSON. A name wins over a file of the same name, which `./NAME` reaches. */
+export function loadTheme(given: string): Theme {
+  if (given.trimStart().startsWith("{"))
+    return parseTheme(
+      orUndefined(() => JSON.parse(given)),
+      "in braces",
+    );
+  const named = namedTheme(given);
+  if (named) return named;
+  if (/[./\\]/.test(given) || existsSync(given)) return parseTheme(readJson(given), given);
+  const hint = `${didYouMean(given, [...allThemes().keys()])}Give a name that "trec themes" lists, or the path of a JSON theme file.`;
+  throw badInput("unknown_theme", `There is no theme named "${given}".`, hint);
 }

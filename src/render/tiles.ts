@@ -50,6 +50,6 @@ const recent = new BoundedCache<TileSource>(4);
 /** `edgeSteps` is how finely the edges of shapes are shaded. */
 export function tileSource(look: PictureStyle, edgeSteps = 255): TileSource {
   const family = findFont(look.fontFamily);
-  const key = `${look.cellWidth} ${look.cellHeight} ${look.pixelRatio} ${family} ${edgeSteps}`;
+  const key = `${look.cellWidth} ${look.cellHeight} ${look.fontSize} ${look.pixelRatio} ${family} ${edgeSteps}`;
   return recent.get(key) ?? recent.keep(key, newTileSource(pixelGrid(look), family, edgeSteps));
 }

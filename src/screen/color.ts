@@ -31,6 +31,12 @@ export function packRgb({ r, g, b }: Rgb): number {
 }
 
 /** `#rrggbb` for `0xRRGGBB`. */
+/** Reads `#rrggbb` or `#rgb`, with or without the `#`. */
+export function parseHexColor(text: string): number | undefined {
+  const hex = /^#?([\da-f]{3}|[\da-f]{6})$/i.exec(text.trim())?.[1];
+  return hex === undefined ? undefined : Number.parseInt(hex.length === 3 ? hex.replace(/./g, "$&$&") : hex, 16);
+}
+
 export function hexColor(packed: number): string {
   return `#${packed.toString(16).padStart(6, "0")}`;
 }

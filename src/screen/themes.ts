@@ -48,6 +48,12 @@ export const THEMES: Readonly<Record<string, Theme>> = {
   ),
   "solarized-dark": theme(0x839496, 0x002b36, ...SOLARIZED),
   "solarized-light": theme(0x657b83, 0xfdf6e3, ...SOLARIZED),
+  vhs: theme(
+    0xdddddd,
+    0x171717,
+    "282a2e d74e6f 31bb71 d3e561 8056ff ed61d7 04d7d7 bfbfbf",
+    "4d4d4d fe5f86 00d787 ebff71 9b79ff ff7aea 00fefe e6e6e6",
+  ),
   xterm: theme(
     0xe5e5e5,
     0x000000,

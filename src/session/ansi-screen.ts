@@ -5,7 +5,7 @@ import { Terminal } from "../terminal/terminal.ts";
 import { DEFAULTS, type LaunchRequest, type SettledScreen } from "./contract.ts";
 import { RetainedOutput } from "./program/retained-output.ts";
 
-export interface AnsiOptions extends Pick<LaunchRequest, "cols" | "rows" | "maxBytes"> {
+export interface AnsiOptions extends Pick<LaunchRequest, "cols" | "rows" | "maxBytes" | "scrollback"> {
   /** Feed the bytes as they are. Otherwise, in piped text, a bare line feed starts a new line. */
   raw?: boolean;
 }
@@ -15,13 +15,13 @@ const SAMPLE_BYTES = 4 * 1024 * 1024;
 
 export async function ansiScreen(
   chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
-  { cols = DEFAULTS.cols, rows = DEFAULTS.rows, raw = false, maxBytes = DEFAULTS.maxBytes }: AnsiOptions,
-): Promise<Pick<SettledScreen, "frame" | "output" | "outputBytes">> {
+  { cols = DEFAULTS.cols, rows = DEFAULTS.rows, raw = false, scrollback, maxBytes = DEFAULTS.maxBytes }: AnsiOptions,
+): Promise<Pick<SettledScreen, "frame" | "output" | "outputBytes" | "scrollback">> {
   const retained = new RetainedOutput(maxBytes);
   const sample: Buffer[] = [];
   const start = () => {
     const head = Buffer.concat(sample.splice(0));
-    const started = new Terminal({ cols, rows, newlineReturns: !raw && isPipedText(head) });
+    const started = new Terminal({ cols, rows, scrollback, newlineReturns: !raw && isPipedText(head) });
     started.write(head);
     return started;
   };
@@ -34,5 +34,10 @@ export async function ansiScreen(
   }
   terminal ??= start();
   terminal.endSynchronizedUpdate();
-  return { frame: terminal.frame(), output: retained.bytes, outputBytes: retained.total };
+  return {
+    frame: terminal.frame(),
+    scrollback: terminal.scrollback(),
+    output: retained.bytes,
+    outputBytes: retained.total,
+  };
 }

@@ -13,7 +13,7 @@ function fixtureAdvice({ file, fixture }: Outcome): string {
 
 const hasOnlyStyles = ({ diff }: VerifyFailure) => diff.counts.text === 0 && diff.counts.style > 0;
 
-function tapeAdvice({ file }: Outcome, failure: VerifyFailure): string {
+function tapeAdvice({ file, fixture }: Outcome, failure: VerifyFailure): string {
   const update = `trec verify --update ${shellPath(file)}`;
   const accept = `If the change is intended: ${update}`;
   if (failure.code === "screen_missing") return `To fill it in: ${update}`;
@@ -22,7 +22,7 @@ function tapeAdvice({ file }: Outcome, failure: VerifyFailure): string {
     return `The tape is unchanged. If the same input still fits, update at a terminal, where trec asks, or add --keep-going.`;
   if (failure.code !== "screen_differs") return "If the change is intended, edit the tape.";
   if (hasOnlyStyles(failure)) return `${accept}\nIf only the text matters, write "no styles" after Screen.`;
-  return `${accept}\nIf that text differs on every run, write a placeholder such as {{any}}, or update with a fixture.`;
+  return `${accept}\nIf that text differs on every run, ${fixture ? "the update finds a placeholder for it" : "write a placeholder such as {{any}}"}.`;
 }
 
 function recordingAdvice({ file }: Outcome, failure: VerifyFailure): string {
@@ -45,5 +45,7 @@ If the program is only slow, raise --timeout-ms.`;
 }
 
 export function advice(outcome: Outcome, failure: VerifyFailure): string {
-  return `${fixtureAdvice(outcome)}\n${(isTapePath(outcome.file) ? tapeAdvice : recordingAdvice)(outcome, failure)}`;
+  if (!isTapePath(outcome.file)) return `${fixtureAdvice(outcome)}\n${recordingAdvice(outcome, failure)}`;
+  // A tape is recorded in its fixture's copy, so that holds what the program needs.
+  return [!outcome.fixture && fixtureAdvice(outcome), tapeAdvice(outcome, failure)].filter(Boolean).join("\n");
 }

@@ -1,6 +1,7 @@
 /** The top of `trec verify`: runs tapes and recordings, and rewrites them if asked. */
 
 import { badInput } from "../base/errors.ts";
+import { inParallel } from "../base/parallel.ts";
 import { DraftFile } from "../files/write.ts";
 import { type Analysis, analyzeAsync } from "../plan/infer/checkpoints.ts";
 import type { Recording } from "../recording/events.ts";
@@ -106,12 +107,11 @@ export async function verifyAll(
   onOutcome: (outcome: Outcome) => void,
 ): Promise<void> {
   const isolated = cases.filter((one) => fixtureOf(pathOf(one)));
-  const work = async (queue: Iterable<Case>) => {
-    for (const one of queue) onOutcome(await verifyOne(one, options));
-  };
-  const queue = isolated.values();
-  // Every run must have cleaned up before an interruption is passed on.
-  await Promise.allSettled(Array.from({ length: Math.min(jobs, isolated.length) }, () => work(queue)));
-  options.signal.throwIfAborted();
-  await work(cases.filter((one) => !isolated.includes(one)));
+  const work = async (one: Case) => onOutcome(await verifyOne(one, options));
+  await inParallel(isolated, jobs, work);
+  await inParallel(
+    cases.filter((one) => !isolated.includes(one)),
+    1,
+    work,
+  );
 }

@@ -25,8 +25,14 @@ const MAX_STEPS = 1000;
 const MAX_CELLS = 100_000;
 
 export function clipHead({ size, durationMs, markers }: TimelineSummary, look: PictureStyle): ClipHead {
-  const { theme, cellWidth, cellHeight, padding } = look;
-  return { version: CLIP_VERSION, ...size, durationMs, markers, look: { theme, cellWidth, cellHeight, padding } };
+  const { theme, cellWidth, cellHeight, padding, fontSize } = look;
+  return {
+    version: CLIP_VERSION,
+    ...size,
+    durationMs,
+    markers,
+    look: { theme, cellWidth, cellHeight, padding, fontSize },
+  };
 }
 
 /** Undefined for box drawing and underlines, which the player draws itself to fit its pixels. */

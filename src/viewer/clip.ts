@@ -26,7 +26,7 @@ export interface ClipHead extends Size {
   version: number;
   durationMs: number;
   markers: { timeMs: number; name: string }[];
-  look: { theme: Theme; cellWidth: number; cellHeight: number; padding: number };
+  look: { theme: Theme; cellWidth: number; cellHeight: number; padding: number; fontSize?: number };
 }
 
 /** Immutable. To extend a clip that is playing, make a new one with more parts. */

@@ -59,3 +59,10 @@ test("a line that changed beside {{rows}} does not vanish into it", () => {
   ]);
   expect(rowsOf(learned(["start\nno way\nend"], { old }))).toEqual(["start", "no way", "end"]);
 });
+
+test("a monitor's short table keeps its whole numbers, and a long one may have any rows", () => {
+  const table = (...rows: string[]) =>
+    rowsOf(learned([["PID USER NI CPU NAME", ...rows].join("\n")], { isMonitor: true })).slice(1, 2);
+  expect(table("7 ops 5 0.0 sleep")).toEqual(["7 ops 5 {{figures}} sleep"]);
+  expect(table("7 ops 5 0.0 sleep", "8 ops 0 0.1 sh", "9 ops 0 1.0 top")).toEqual(["{{table row}}"]);
+});

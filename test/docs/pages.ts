@@ -5,7 +5,7 @@ export const MANUAL = readdirSync("docs", { recursive: true, encoding: "utf8" })
   .map((file) => `docs/${file}`);
 
 /** The task guides. guides.test.ts follows each one from an empty folder. */
-export const GUIDES = ["drive", "agents", "record", "test", "demo", "share"].map((name) => `docs/${name}.md`);
+export const GUIDES = ["drive", "agents", "record", "test", "demo", "vhs", "share"].map((name) => `docs/${name}.md`);
 
 export const PAGES = ["README.md", "CONTRIBUTING.md", "skills/trec/SKILL.md", ...MANUAL];
 

@@ -22,6 +22,7 @@ for copy in before.json after.json {expected,actual,shots}/shot.json; do cp shot
 trec record --clean
 for copy in login build tests/first; do cp session.trec $copy.trec; done
 printf 'Type "echo hi" Enter\\nExpect "hi"\\n' > login.tape
+cp login.tape demo.tape
 trec capture --record demo.trec --out - -s text:hi wait:hi mark:saved --settle-ms 0 -- sh -c 'echo; cat'
 trec export demo.trec --out demo.cast
 trec codegen -f session.trec -o demo.c

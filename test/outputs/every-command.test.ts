@@ -15,7 +15,7 @@ const declared = Object.entries(readCatalog()).flatMap(([command, { args = {}, f
 ]);
 
 /** An argument has no label for its value, so each one counts as a path unless it is listed here. */
-const PLAIN_ARGUMENTS = ["name", "text", "line", "step", "target", "idOrUrl"];
+const PLAIN_ARGUMENTS = ["name", "text", "line", "step", "target", "idOrUrl", "filter"];
 
 function looksLikePath({ isArgument, key, choices, value }): boolean {
   if (isArgument) return !choices && !PLAIN_ARGUMENTS.includes(key);
@@ -44,6 +44,7 @@ const RUNS: Record<string, [line: string, written: string, ...inputs: string[]]>
   "normalize out": ["normalize --spool spool.jsonl --out new.json", "new.json", "spool.jsonl"],
   "record file": ["record -f new.trec -- cat in.txt", "new.trec", "in.txt"],
   "render out": ["render --trace trace.json --out new.html", "new.html", "trace.json"],
+  "tape out": ["tape in.tape --out new.cast", "new.cast", "in.tape"],
   "skill install": ["skill --install new", "new/trec/SKILL.md"],
   "snapshot out": ["snapshot shown --theme theme.json --out new", "new.ansi", "theme.json"],
   "verify junit": ["verify . --cwd . --junit new.xml", "new.xml", "in.trec"],
@@ -75,6 +76,7 @@ describe.each(Object.entries(RUNS))("%s", (id, [words, written, ...inputs]) => {
   async function prepare() {
     const folder = folderWith({
       "in.txt": "hello\n",
+      "in.tape": "Pause 1\n",
       "in.trec": personsRecording,
       "in.jsonl": jsonLines([claudeRecords().user("go")]),
       "spool.jsonl": fixture("spool/v1.jsonl"),

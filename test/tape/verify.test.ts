@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { TREC, trec } from "../support/cli.ts";
 import { scratch } from "../support/isolate.ts";
@@ -148,4 +149,18 @@ test("record writes a tape that passes, with a password as a Secret", async () =
   const { mtimeMs } = statSync(join(cwd, "a.tape"));
   expect((await trec(["record", "-f", "a.tape"], { cwd })).status).toBe(2);
   expect(statSync(join(cwd, "a.tape")).mtimeMs).toBe(mtimeMs);
+});
+
+test("a measurement that varied once may vary on every line of its form", async () => {
+  const steps = 'Type "sh app 0.$$" Enter\nScreen\nType "sh app 0.0" Enter\nScreen\n';
+  const { verify, read } = project(SHELL + steps, { app: 'echo "real 0.0 user $1 in 2 jobs"; echo "price 1.5"' });
+  await verify("--update");
+  expect(read().match(/\|(?:real|price).*/g)).toEqual(
+    Array(2).fill(["|real {{number}} user {{number}} in 2 jobs", "|price 1.5"]).flat(),
+  );
+});
+
+test("the README's demo passes", async () => {
+  const tape = fileURLToPath(new URL("../../demo/readme.tape", import.meta.url));
+  expect(await trec(["verify", tape])).toMatchObject({ status: 0, stdout: expect.stringContaining("2 checks") });
 });

@@ -49,6 +49,13 @@ interface DraftLine {
 
 const rowsDraft = (): DraftLine => ({ line: ANY_ROWS, seen: [] });
 
+/** Whether a placeholder of the old block makes a new one needless. A monitor's are wider than most. */
+function covers(old: Slot, slot: Slot): boolean {
+  const isWideEnough =
+    [slot.placeholder.name, "any", "table row"].includes(old.placeholder.name) || slot.placeholder.name === "number";
+  return isWideEnough && old.start <= slot.end && slot.start <= old.end;
+}
+
 /** The first run's lines from `offset`, each with the old block's placeholders that fit, or else with proposed ones. */
 function firstDraft(
   { screen, run }: SeenScreen,
@@ -61,10 +68,7 @@ function firstDraft(
   let index = 0;
   const draft = (line: TextLine, kept: readonly Slot[], oldLine?: BlockLine): DraftLine => {
     const given = [...(options.slotsAt?.(offset + index) ?? []), ...(figures[index++] ?? [])];
-    // A monitor's slots are wider than those that were learned before it was known to be one.
-    const isCovered = given.every((slot) =>
-      kept.some((own) => own.placeholder.name === slot.placeholder.name || own.placeholder.name === "any"),
-    );
+    const isCovered = given.every((slot) => kept.some((own) => covers(own, slot)));
     const isAsItWas = oldLine !== undefined && isCovered;
     const slots = () =>
       isAsItWas ? kept : disjoint([...(isCovered ? kept : []), ...given, ...kept, ...propose(line.text)]);

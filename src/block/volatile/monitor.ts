@@ -17,6 +17,10 @@ const MEASUREMENT = new RegExp(String.raw`[\d${GRAPH_CHARACTERS}]|\|\||^ {12,}$`
 /** With this many numbers and a name, a text is a row of a table, whose rows may be others in the next run. */
 const TABLE_NUMBERS = 3;
 
+const LEAST_LONG_TABLE_ROWS = 3;
+/** Four words or more, and no number or border. */
+const HEADING = new RegExp(String.raw`^\s*(?:[^\s\d${BOX_CHARACTERS}]+\s+){3,}[^\d${BOX_CHARACTERS}]+$`, "u");
+
 const isTableRow = (text: string) =>
   (text.match(NUMBERS)?.length ?? 0) >= TABLE_NUMBERS && !/\p{L}[:[]/u.test(text.slice(0, 24));
 
@@ -32,13 +36,32 @@ function figureSlots(text: string, offset: number): Slot[] {
   });
 }
 
+/** The indexes of the rows of each table that has a heading and is short. Such a table lists chosen things, not whatever runs. */
+function shortTableRows(lines: readonly TextLine[]): Set<number> {
+  const rows = lines.flatMap(({ text }, at) => {
+    if (!HEADING.test(text)) return [];
+    const count = [...lines.slice(at + 1), { text: "" }].findIndex((line) => !isTableRow(line.text));
+    return count < LEAST_LONG_TABLE_ROWS ? Array.from({ length: count }, (_, row) => at + 1 + row) : [];
+  });
+  return new Set(rows);
+}
+
+const measurementSlots = (text: string): Slot[] =>
+  Array.from(text.matchAll(/\d+(?:[.:]\d+)+/g), ({ 0: found, index }) => ({
+    start: index,
+    end: index + found.length,
+    placeholder: placeholder("figures"),
+  }));
+
 /** The slots of each line. A table may grow, so the blank rows under one are slots too. */
 export function monitorSlots(lines: readonly TextLine[]): Slot[][] {
   /** The offsets at which a table's row starts on the line above. */
   let tableStarts = new Set<number>();
-  return lines.map(({ text }) => {
+  const shortRows = shortTableRows(lines);
+  return lines.map(({ text }, at) => {
     const [above, panels] = [tableStarts, Array.from(text.matchAll(PANEL_TEXT))];
     tableStarts = new Set();
+    if (shortRows.has(at)) return measurementSlots(text);
     if (text === "")
       return above.has(0) && tableStarts.add(0) ? [{ start: 0, end: 0, placeholder: placeholder("table row") }] : [];
     const slots = panels.flatMap(({ 0: panel, index }) => {

@@ -2,7 +2,8 @@ import { createReadStream } from "node:fs";
 import { badInput, errnoOf } from "../../base/errors.ts";
 import { fileError } from "../../files/errors.ts";
 import { ansiScreen } from "../../session/ansi-screen.ts";
-import { artifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { DEFAULTS } from "../../session/contract.ts";
+import { artifactOutput, captureOutputs, checkRowsAbove, MAX_ROWS_ABOVE, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { INPUT_FILE } from "../common-flags.ts";
 import { TERMINAL_FLAGS } from "../terminal-flags.ts";
 import { defineWritingCommand } from "../writing-command.ts";
@@ -13,7 +14,11 @@ export default defineWritingCommand({
   flags: {
     input: { ...INPUT_FILE, short: "i", default: "-", help: "The file to read; - is stdin" },
     cols: TERMINAL_FLAGS.cols,
-    rows: TERMINAL_FLAGS.rows,
+    rows: {
+      ...TERMINAL_FLAGS.rows,
+      default: undefined,
+      help: `Take the last screen of this height. By default every row, and at least ${DEFAULTS.rows}`,
+    },
     raw: { type: "boolean", help: "Feed the bytes exactly as they are, so that a line feed only moves down" },
     maxBytes: TERMINAL_FLAGS.maxBytes,
     ...OUTPUT_FLAGS,
@@ -27,11 +32,13 @@ export default defineWritingCommand({
     const fromStdin = flags.input === "-";
     if (fromStdin && process.stdin.isTTY)
       throw badInput("usage", "There is no input.", "Pipe some in, or use --input.");
-    const output = artifactOutput(flags, [flags], context);
+    const output = artifactOutput(flags, [{ cols: flags.cols, rows: flags.rows ?? DEFAULTS.rows }], context);
+    const scrollback = flags.fit || flags.rows === undefined ? MAX_ROWS_ABOVE + 1 : 0;
     const input = fromStdin ? process.stdin : createReadStream(flags.input);
-    const screen = await ansiScreen(input, flags).catch((error) => {
+    const screen = await ansiScreen(input, { ...flags, scrollback }).catch((error) => {
       throw errnoOf(error) ? fileError(error, "read", fromStdin ? "stdin" : flags.input) : error;
     });
+    checkRowsAbove(screen);
     await output.deliver(screen, context.interruption());
   },
 });

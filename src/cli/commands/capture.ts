@@ -8,7 +8,7 @@ import { compileRegion } from "../../screen/region.ts";
 import { type Controls, DEFAULTS } from "../../session/contract.ts";
 import { LiveSession } from "../../session/live-session.ts";
 import { REGION_OPTIONS, SEND_OPTIONS, SETTLE_OPTIONS } from "../../session/options/calls.ts";
-import { artifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
+import { artifactOutput, captureOutputs, checkRowsAbove, MAX_ROWS_ABOVE, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { DURATION } from "../common-flags.ts";
 import { flagsFor } from "../option-flags.ts";
 import { SSH_FLAG, withSessions } from "../session-access.ts";
@@ -52,9 +52,13 @@ export default defineWritingCommand({
     const secrets = takeSecrets(parsed, process.env);
     checkPositions(parsed, flags);
     // A bad region is refused before the program starts.
-    compileRegion(flags);
+    const scrollback = !compileRegion(flags) && flags.fit;
     const output = artifactOutput(flags, [parsed.findLast((step) => step.kind === "resize") ?? flags], context);
-    const request = { ...launchRequest(flags), theme: output.look.theme, scrollback: 0 };
+    const request = {
+      ...launchRequest(flags),
+      theme: output.look.theme,
+      scrollback: scrollback ? MAX_ROWS_ABOVE + 1 : 0,
+    };
 
     const agent = ssh === undefined ? callingAgent() : undefined;
     const makeRecorder = agent && (await import("../../agents/terminals/recorder.ts")).agentRecorderFor(agent);
@@ -63,7 +67,10 @@ export default defineWritingCommand({
     const drive = async (session: Controls) => {
       await session.send({ steps, secrets, paceMs, within, pane, nth, timeoutMs: deadlineMs }, signal);
       if (pane !== undefined) await session.wait({ within, pane, timeoutMs: deadlineMs }, signal);
-      const screen = await session.screen({ settleMs, deadlineMs, within, pane, output: true, agent }, signal);
+      const screen = await session.screen(
+        { settleMs, deadlineMs, within, pane, scrollback, output: true, agent },
+        signal,
+      );
       if (screen.outputBytes > 0 || screen.exit) return screen;
       const hint = "It is still running. It may be waiting for input, or need a longer --deadline-ms.";
       throw checkFailed("no_output", `The program printed nothing within ${deadlineMs} ms.`, hint, { screen: [] });
@@ -75,6 +82,7 @@ export default defineWritingCommand({
           const session = remoteControls(call, (await call("launch", request)).session);
           return drive(session).finally(() => session.close({}));
         }));
+    checkRowsAbove(screen);
     await output.deliver(screen, signal);
     if (flags.exitCode && screen.exit) process.exitCode = shellStatus(screen.exit);
   },

@@ -1,4 +1,5 @@
 import { remoteControls } from "../../control/remote-controls.ts";
+import { compileRegion } from "../../screen/region.ts";
 import { REGION_OPTIONS, SETTLE_OPTIONS } from "../../session/options/calls.ts";
 import { artifactOutput, captureOutputs, OUTPUT_FLAGS } from "../artifact-output.ts";
 import { flagsFor, requestFrom } from "../option-flags.ts";
@@ -16,7 +17,11 @@ export default defineWritingCommand({
   outputs: { out: captureOutputs },
   async run(flags, context) {
     const output = artifactOutput(flags, [], context);
-    const request = { ...requestFrom(OPTIONS, flags), output: output.formats.includes("ansi") };
+    const request = {
+      ...requestFrom(OPTIONS, flags),
+      scrollback: flags.fit && !compileRegion(flags),
+      output: output.formats.includes("ansi"),
+    };
     const screen = await withSessions(flags.ssh, (call) => remoteControls(call, flags.name).screen(request));
     await output.deliver(screen, context.interruption());
   },

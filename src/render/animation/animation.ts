@@ -4,7 +4,7 @@ import type { DraftFile } from "../../files/write.ts";
 import type { TimedFrame, TimelineSummary } from "../../recording/timeline.ts";
 import type { PictureStyle } from "../look.ts";
 
-interface AnimationFrame extends TimedFrame {
+export interface AnimationFrame extends TimedFrame {
   endMs: number;
 }
 

@@ -1,11 +1,11 @@
-/** Adds a title bar above a screen and pressed keys below it. Both are cells, so all formats draw them alike. */
+/** Adds rows of cells to a screen: pressed keys below it, and for the player, which draws no window, a title bar above it. */
 
 import { printable } from "../../base/printable.ts";
 import { directColor, unpackRgb } from "../../screen/color.ts";
 import { BLANK_CELL, type Frame, type Line, MAX_SCREEN_SIDE, type Position, type Size } from "../../screen/frame.ts";
 import { type Theme, withOverrides } from "../../screen/theme.ts";
 import { BoundedCache } from "../bounded-cache.ts";
-import { mixColors } from "../layout.ts";
+import { shade } from "../layout.ts";
 import { fit, typeset } from "../typeset.ts";
 
 interface CompositorOptions {
@@ -33,9 +33,6 @@ const [ROUND_LEFT, ROUND_RIGHT] = ["\ue0b6", "\ue0b4"];
 const POINTER = { foreground: directColor(0), background: directColor(0xfebc2e), inverse: false };
 
 const sgr = (kind: 38 | 48, color: number) => `\x1b[${kind};2;${Object.values(unpackRgb(color)).join(";")}m`;
-
-/** A colour between the background, at 0, and the text. */
-const shade = ({ foreground, background }: Theme, share: number) => mixColors(foreground, background, share);
 
 function filled(cells: Line["cells"], cols: number, indent = 0): Line {
   return { cells: Array.from({ length: cols }, (_, x) => cells[x - indent] ?? BLANK_CELL), wrapped: false };

@@ -32,7 +32,8 @@ function gifFrame({ left, top, width, height, pixels }: FramePatch, delay: numbe
 }
 
 export async function writeGif({ size, look, frames }: Animation, file: DraftFile): Promise<void> {
-  const painter = new Painter(size, look, EDGE_STEPS);
+  // A GIF has no half transparency for a shadow to fade into.
+  const painter = new Painter(size, { ...look, shadow: look.shadow && look.backdrop !== undefined }, EDGE_STEPS);
   const { width, height } = painter.surface;
   if (Math.max(width, height) > MAX_SIDE) {
     const message = `The picture would be ${width}x${height} pixels, and a GIF's side is at most ${MAX_SIDE}.`;

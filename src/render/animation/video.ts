@@ -9,6 +9,8 @@ import { YuvPicture } from "./yuv.ts";
 const COLOR_TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 /** A picture that stays is repeated this often, as players seek badly across long gaps. */
 const REPEAT_SECONDS = 1;
+/** In a long pause the repeats are further apart, so that idle time costs nothing. */
+const MAX_REPEATS = 20;
 
 function ivfHeader({ width, height }: YuvPicture, fps: number): Buffer {
   const header = Buffer.alloc(32);
@@ -35,7 +37,8 @@ async function* ivfStream({ frames, fps }: Animation, painter: Painter): AsyncGe
     for (const area of painter.paint(frame)) picture.update(area);
     const start = end;
     end = Math.max(start + 1, Math.round((endMs * fps) / 1000));
-    for (let tick = start; tick < end; tick += REPEAT_SECONDS * fps) yield* send(tick);
+    const gap = Math.max(REPEAT_SECONDS * fps, Math.ceil((end - start) / MAX_REPEATS));
+    for (let tick = start; tick < end; tick += gap) yield* send(tick);
   }
   // A video ends one tick after its last picture.
   for (let tick = Math.max(sent + 1, end - 2); tick < end; tick++) yield* send(tick);

@@ -7,12 +7,11 @@ import { decimal } from "../svg-shapes.ts";
 import { type Depth, imageArea, wholeBox } from "./areas.ts";
 import { reductions, webPng } from "./web-file.ts";
 
-/** The elements to put at each depth. The first also defines the images. All are empty for a screen with none. */
-export function svgImages(lines: readonly Line[], grid: Grid): Record<Depth, string> {
+/** The elements to put at each depth. The first also defines the images that are not `defined` yet. All are empty for a screen with none. */
+export function svgImages(lines: readonly Line[], grid: Grid, defined = new Set<string>()): Record<Depth, string> {
   const areas = imagePatches(lines).flatMap((patch) => imageArea(patch, grid) ?? []);
   const shrinkBy = reductions(areas);
   const layers = { fills: "", sprites: "", last: "" };
-  const defined = new Set<string>();
   for (const area of areas) {
     const { image, clip, depth } = area;
     const by = shrinkBy.get(image.id) ?? 1;

@@ -6,6 +6,7 @@ import { escapeRegex } from "../../base/regex.ts";
 import type { BlockLine } from "../../block/block.ts";
 import { formatBlock } from "../../block/format.ts";
 import { cropFrame } from "../../screen/crop.ts";
+import { withRowsAbove } from "../../screen/fit.ts";
 import type { Frame } from "../../screen/frame.ts";
 import { compileRegion } from "../../screen/region.ts";
 import { DEFAULTS, type MatchScreenRequest, type Pattern } from "../contract.ts";
@@ -49,16 +50,12 @@ export async function matchScreen(program: HostedProgram, request: MatchScreenRe
     block?.lines[0]?.kind === "rows" && !compileRegion(request)
       ? block.lines.reduce((sum, line) => sum + rowCount(line, terminal.size.cols), 0)
       : 0;
-  const withRowsAbove = (frame: Frame): Frame => {
-    const above = terminal.onAlternateScreen ? [] : terminal.scrollback(rowsAbove);
-    return {
-      ...frame,
-      lines: [...above, ...frame.lines],
-      cursor: frame.cursor && { ...frame.cursor, y: frame.cursor.y + above.length },
-    };
-  };
   const linesOf = (frame: Frame) =>
-    snapshotLines(rowsAbove > 0 ? withRowsAbove(frame) : frame, terminal.onAlternateScreen, options);
+    snapshotLines(
+      rowsAbove > 0 ? { ...withRowsAbove(frame, terminal.scrollback(rowsAbove)), rows: frame.rows } : frame,
+      terminal.onAlternateScreen,
+      options,
+    );
   const textOf = (frame: Frame) => snapshotText(linesOf(frame), identity, options, block);
 
   if (stored === undefined || !match || (update === "all" && !not)) {

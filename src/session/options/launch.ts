@@ -69,6 +69,6 @@ const THEME = {
 /** The caller reads the name or the file, so the session itself is given only the colours. */
 export const THEME_OPTION = {
   schema: { anyOf: [STRING, THEME] },
-  help: "A built-in theme, or a theme file",
+  help: "A theme's name, or a theme file",
   flag: { value: "NAME|FILE", path: "input" },
 } as const satisfies Option;

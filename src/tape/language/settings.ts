@@ -83,6 +83,7 @@ export const DEFAULT_SETTINGS = {
   TypingSpeed: 50,
   WaitTimeout: 15_000,
   WaitPattern: />$/,
+  Theme: "vhs",
   FontSize: 22,
   LetterSpacing: 1,
   LineHeight: 1,

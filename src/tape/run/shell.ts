@@ -18,7 +18,7 @@ const VHS_SHELLS: Record<string, { prompt: string; args?: string[]; env?: TapePr
   bash: {
     prompt: `\\[${VHS_COLOR}\\]> \\[${RESET}\\]`,
     args: ["+o", "history"],
-    env: { BASH_SILENCE_DEPRECATION_WARNING: "1" },
+    env: { BASH_SILENCE_DEPRECATION_WARNING: "1", INPUTRC: null },
   },
   osh: { prompt: `\\[${VHS_COLOR}\\]> \\[${RESET}\\]`, args: ["--norc"] },
   zsh: { prompt: `%{${VHS_COLOR}%}> %{${RESET}%}`, args: ["-o", "promptsp"] },

@@ -7,9 +7,9 @@ import type { RunFacts } from "../../block/volatile/rules.ts";
 import type { Step } from "../../input/steps.ts";
 import { activityOf } from "../../pty/activity.ts";
 import { describeExit, shellStatus } from "../../pty/exit-status.ts";
+import { loadTheme } from "../../render/theme-file.ts";
 import type { FrameDiff } from "../../screen/diff.ts";
 import { lineText } from "../../screen/text.ts";
-import type { Theme } from "../../screen/theme.ts";
 import { LiveSession } from "../../session/live-session.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
 import { factsOfRun, spaceBytesOf } from "../../session/program/run-facts.ts";
@@ -17,7 +17,7 @@ import { isNeedless } from "../../session/steps/recorded-steps.ts";
 import { failure } from "../../session/waits/failures.ts";
 import { LiveScreens } from "../../session/waits/live-screens.ts";
 import { blockMatcher } from "../../session/waits/match-block.ts";
-import { isWorking, MAX_HOLD_MS, patiently, staysIdle } from "../../session/waits/patience.ts";
+import { MAX_HOLD_MS, patiently, staysIdle } from "../../session/waits/patience.ts";
 import { withinTimeLimit } from "../../session/waits/pattern.ts";
 import type { Recheck } from "../../session/waits/watcher.ts";
 import type { Tape, TapeCommand } from "../language/tape.ts";
@@ -27,7 +27,6 @@ import { gridOf } from "./size.ts";
 export interface TapeRunOptions {
   secrets: Record<string, string>;
   signal: AbortSignal;
-  theme?: Theme;
 }
 
 /** A `Screen` that did not come. */
@@ -43,7 +42,7 @@ export class ScreenDiffers extends TrecError {
 /** After a line is entered, the next input waits this long for a program to read it, or longer while one works. */
 const READER_WAIT_MS = { idle: 1000, working: 10_000 };
 /** Any other input waits this long for the program to finish with the one before. */
-const ANSWER_WAIT_MS = 250;
+const ANSWER_WAIT_MS = { silent: 30, working: 250 };
 /** A screen that matches must stay this long if the program has a timer set. */
 const TIMED_HOLD_MS = 100;
 /** A shell that has been back at its prompt for this long will show nothing more. */
@@ -60,6 +59,7 @@ export class TapeRun {
   readonly #timeoutMs: number;
   /** A program was started or a line was entered, and nothing has shown since that it is ready for more. */
   #awaitsReader = true;
+  #sentRevision = -1;
 
   private constructor(tape: Tape, run: PreparedRun, session: LiveSession, options: TapeRunOptions) {
     const typed = tape.commands.map((command) => (command.kind === "type" ? command.text : "")).join("\n");
@@ -81,7 +81,7 @@ export class TapeRun {
       ...run,
       ...gridOf(tape.settings),
       host,
-      theme: options.theme,
+      theme: loadTheme(tape.settings.Theme),
       maxBytes: 0,
     });
     return new TapeRun(tape, run, session, options);
@@ -103,9 +103,9 @@ export class TapeRun {
     const startedAt = performance.now();
     let isBusy = false;
     const isReady = staysIdle(program, () => {
-      isBusy = activityOf(program.pty.pid) === "running";
+      isBusy = activityOf(program.pty.pid) === "running" || program.pty.hasUnreadOutput;
       const hasReader = program.pty.hasWaitingReader !== false && (program.hasDrawn || !this.#awaitsReader);
-      return !isBusy && !isWorking(program, "waiting") && hasReader;
+      return !isBusy && !program.pty.hasUnreadInput && hasReader;
     });
     const check = (recheckIn: Recheck) =>
       isReady(recheckIn) || (!isBusy && performance.now() - startedAt >= idleMs ? false : undefined);
@@ -129,8 +129,16 @@ export class TapeRun {
     if (step.kind === "mark") return;
     if (isKey(step, "c", true)) await this.awaitAnswer(this.#awaitsReader ? READER_WAIT_MS.idle : 0);
     else if (this.#awaitsReader) await this.awaitReader();
-    else await this.awaitAnswer(0, ANSWER_WAIT_MS);
+    else await this.#awaitLastKey();
     this.noteReady();
+  }
+
+  /** A program may draw a moment after it has read a key, and draw otherwise if the next comes first. */
+  async #awaitLastKey(): Promise<void> {
+    const { program } = this;
+    const hasPrinted = () => program.revision !== this.#sentRevision || undefined;
+    await program.until(hasPrinted, Math.max(0, ANSWER_WAIT_MS.silent - program.quietMs), this.signal);
+    await this.awaitAnswer(ANSWER_WAIT_MS.silent, ANSWER_WAIT_MS.working);
   }
 
   async send(step: Step): Promise<void> {
@@ -138,6 +146,7 @@ export class TapeRun {
     const { secrets, signal } = this.#options;
     if (isNeedless(step, program)) return;
     await this.session.perform([step], { secrets, timeoutMs: this.#timeoutMs }, signal);
+    this.#sentRevision = program.revision;
     this.#awaitsReader ||= isKey(step, "enter") && !program.terminal.onAlternateScreen;
   }
 
@@ -150,7 +159,7 @@ export class TapeRun {
       const search =
         typeof pattern === "string" ? { text: pattern } : { text: pattern.source, regex: true, flags: pattern.flags };
       // Text that is about to be drawn would count as gone.
-      if (command.isGone) await this.awaitAnswer(0, READER_WAIT_MS.working);
+      if (command.isGone) await this.awaitAnswer(ANSWER_WAIT_MS.silent, READER_WAIT_MS.working);
       await this.session.wait({ ...search, gone: command.isGone, timeoutMs }, signal);
       return this.noteReady();
     }
@@ -160,7 +169,7 @@ export class TapeRun {
       return rows.map((row) => lineText(row).trimEnd()).join("\n");
     };
     const hasCome = () => withinTimeLimit(command.pattern.source, () => command.pattern.test(shownText()));
-    await this.awaitAnswer(0, ANSWER_WAIT_MS);
+    await this.awaitAnswer(ANSWER_WAIT_MS.silent, ANSWER_WAIT_MS.working);
     if (await program.until(() => hasCome() || (program.exit ? false : undefined), timeoutMs, signal))
       return this.noteReady();
     const message = `${pattern} did not match ${command.scope === "line" ? "the cursor's line" : "the screen"} within ${timeoutMs} ms.`;

@@ -1,25 +1,30 @@
 /** Gathers what several runs showed at each `Screen`, and makes the blocks that fit them all. */
 
-import { ANY_ROWS, ANY_STYLE, type Block, NEW_BLOCK } from "../../block/block.ts";
+import { isDeepStrictEqual } from "node:util";
+import { ANY_ROWS, ANY_STYLE, type Block, type LinePattern, NEW_BLOCK, type Slot } from "../../block/block.ts";
 import { formatBlock } from "../../block/format.ts";
+import { alone } from "../../block/forms.ts";
 import { learnBlock, type SeenScreen } from "../../block/learn/block.ts";
 import { parseBlock } from "../../block/parse.ts";
+import { placeholder } from "../../block/placeholders.ts";
+import { shapeOf } from "../../plan/infer/motion.ts";
 import { blockMatcher } from "../../session/waits/match-block.ts";
 import { placeText, type ScreenCommand } from "../../tape/language/tape.ts";
 import type { AddedPlaceholder } from "../outcome.ts";
 
-/** A full screen on which this many rows have figures that vary is a monitor's. */
+/** A full screen on which this many rows have figures that vary is a monitor's. So is a neighbour that has as many of its rows. */
 const MONITOR_ROWS = 3;
-const FIGURES = ["number", "size", "graph", "figures"];
+const FIGURES = ["number", "graph", "figures", "table row"];
+const FRACTION = new RegExp(alone(String.raw`\d+\.\d+`), "gu");
 
-const slotsOf = (block?: Block) => block?.lines.flatMap((line) => (line.kind === "line" ? line.slots : [])) ?? [];
+const patternsOf = (block?: Block) => block?.lines.filter((line) => line.kind === "line") ?? [];
 const fits = (block: Block, { screen, run }: SeenScreen) => blockMatcher(block, run)(screen) !== undefined;
 
-function isMonitor(block: Block, { screen }: SeenScreen): boolean {
-  const rows = block.lines.filter(
-    (line) => line.kind === "line" && line.slots.some((slot) => FIGURES.includes(slot.placeholder.name)),
-  );
-  return (screen.isAlternate || !screen.cursor) && rows.length >= MONITOR_ROWS;
+/** Whether a number with a fraction varied on a line that has a label. Such a line reports measurements. */
+function hasMeasurement({ isSample, slots, text }: LinePattern): boolean {
+  const isFraction = ({ placeholder, start, end }: Slot) =>
+    placeholder.name === "number" && text.slice(start, end).includes(".");
+  return isSample === true && /\p{L}{3}/u.test(text) && slots.some(isFraction);
 }
 
 export class ScreenCalibration {
@@ -28,6 +33,7 @@ export class ScreenCalibration {
   block: Block | undefined;
   /** With the texts that its placeholders stand for. Absent while the old block fits. */
   learned: Block | undefined;
+  isMonitor = false;
   readonly #seen: SeenScreen[] = [];
 
   constructor(command: ScreenCommand) {
@@ -35,17 +41,43 @@ export class ScreenCalibration {
     this.block = command.block;
   }
 
+  /** The lines of the first run that have a number, without their numbers. */
+  get shapes(): string[] {
+    return (this.#seen[0]?.screen.lines ?? []).filter(({ text }) => /\d/.test(text)).map(({ text }) => shapeOf(text));
+  }
+
   /** Adds one run's screens, and tells whether the block had to change. */
   add(screens: readonly SeenScreen[]): boolean {
-    const { block: before, command } = this;
-    const seen = this.#seen;
-    seen.push(...screens);
+    const { block: before } = this;
+    this.#seen.push(...screens);
     if (before && screens.every((one) => fits(before, one))) return false;
-    const old = command.block ?? NEW_BLOCK;
-    const plain = learnBlock(seen, { old });
-    this.learned = isMonitor(plain, seen[0] as SeenScreen) ? learnBlock(seen, { old, isMonitor: true }) : plain;
-    this.block = parseBlock(formatBlock(this.learned)).block;
+    this.learn();
+    const { screen } = this.#seen[0] as SeenScreen;
+    const rows = patternsOf(this.learned).filter(({ slots }) =>
+      slots.some((slot) => FIGURES.includes(slot.placeholder.name)),
+    );
+    this.isMonitor ||= (screen.isAlternate || !screen.cursor) && rows.length >= MONITOR_ROWS;
+    if (this.isMonitor) this.learn();
     return true;
+  }
+
+  /** On the lines whose shapes are `measured`, every number with a fraction may vary. */
+  learn(measured: ReadonlySet<string> = new Set()): void {
+    const old = this.command.block;
+    const slotsAt = (index: number): Slot[] => {
+      const text = this.#seen[0]?.screen.lines[index]?.text ?? "";
+      const numbers =
+        measured.size > 0 && measured.has(shapeOf(text)) && !this.isMonitor ? text.matchAll(FRACTION) : [];
+      return Array.from(numbers, ({ 0: found, index: start }) => ({
+        start,
+        end: start + found.length,
+        placeholder: placeholder("number"),
+      }));
+    };
+    const learned = learnBlock(this.#seen, { old: old ?? NEW_BLOCK, isMonitor: this.isMonitor, slotsAt });
+    const lines = formatBlock(learned);
+    this.learned = old && isDeepStrictEqual(lines, formatBlock(old)) ? undefined : learned;
+    this.block = parseBlock(lines).block;
   }
 
   /** Whether several words, or the number of rows, varied. */
@@ -59,7 +91,7 @@ export class ScreenCalibration {
   get added(): AddedPlaceholder[] {
     const old = this.command.block;
     const place = placeText(this.command.place);
-    const known = new Set(slotsOf(old).map((slot) => slot.placeholder));
+    const known = new Set(patternsOf(old).flatMap(({ slots }) => slots.map((slot) => slot.placeholder)));
     let oldRows = old?.lines.filter(({ kind }) => kind === "rows").length ?? 0;
     return (this.learned?.lines ?? []).flatMap((line): AddedPlaceholder[] => {
       if (line === ANY_ROWS) return oldRows-- > 0 ? [] : [{ place, placeholder: "{{rows}}", sample: "" }];
@@ -78,4 +110,27 @@ export class ScreenCalibration {
         : [...texts, { place, placeholder: "any style", sample: line.text.slice(first, last + 1) }];
     });
   }
+}
+
+/** A measurement may be the same in a few runs by chance. So what varied at one `Screen` may vary on the same lines of the others. */
+export function shareMeasurements(screens: readonly ScreenCalibration[]): void {
+  const touched = new Set<ScreenCalibration>();
+  for (const order of [screens, screens.toReversed()]) {
+    for (const [at, screen] of order.entries()) {
+      const neighbour = order[at - 1];
+      if (screen.isMonitor || !neighbour?.isMonitor) continue;
+      const shapes = new Set(neighbour.shapes);
+      screen.isMonitor = screen.shapes.filter((shape) => shapes.has(shape)).length >= MONITOR_ROWS;
+      if (screen.isMonitor) touched.add(screen);
+    }
+  }
+  const measured = new Set(
+    screens.flatMap(({ learned }) =>
+      patternsOf(learned)
+        .filter(hasMeasurement)
+        .map(({ text }) => shapeOf(text)),
+    ),
+  );
+  for (const screen of screens)
+    if (touched.has(screen) || screen.shapes.some((shape) => measured.has(shape))) screen.learn(measured);
 }

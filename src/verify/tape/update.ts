@@ -17,7 +17,7 @@ import { ScreenDiffers, type TapeRun, type TapeRunOptions } from "../../tape/run
 import type { AddedPlaceholder, VerifyFailure } from "../outcome.ts";
 import { confirmDivergence } from "../questions.ts";
 import { awaitRest } from "./await-rest.ts";
-import { ScreenCalibration } from "./calibration.ts";
+import { ScreenCalibration, shareMeasurements } from "./calibration.ts";
 import { objectionTo, promptOf } from "./objections.ts";
 import { failureAt, type PlayResult, playTape } from "./play.ts";
 
@@ -30,6 +30,8 @@ export interface UpdateResult extends PlayResult {
   /** The first difference that was accepted. Absent if the tape is unchanged. */
   change?: VerifyFailure;
   placeholders: AddedPlaceholder[];
+  /** The last run still showed something new. */
+  isUnsteady?: boolean;
 }
 
 const LEAST_RUNS = 3;
@@ -67,12 +69,13 @@ class TapeUpdate {
       const hasSentence = [...this.#screens.values()].some((screen) => screen.hasRandomSentence);
       const isSteady = count >= LEAST_RUNS && steadyRuns >= (hasSentence ? STEADY_RUNS_AFTER_SENTENCE : 1);
       const isDone = !hasFixture || count === MAX_RUNS || isSteady;
-      if (isDone) return { ...result, ...this.#write() };
+      if (isDone) return { ...result, ...this.#write(), isUnsteady: hasFixture && steadyRuns === 0 };
       await setTimeout(RUN_GAP_MS, undefined, { signal });
     }
   }
 
   #write(): Pick<UpdateResult, "change" | "placeholders"> {
+    shareMeasurements([...this.#screens.values()]);
     const edits = this.#tape.commands.flatMap((command): TapeEdit[] => {
       const [block, status] = [this.#screens.get(command)?.learned, this.#statuses.get(command)];
       if (command.kind === "screen" && block) return [{ command, block }];

@@ -48,8 +48,10 @@ export async function verifyTape(written: Tape, options: TapeVerifyOptions): Pro
     const result = await playTape(tape, options, (run, index) => perform(run, tape, index));
     return { ...common, ...result, status: result.failure ? "failed" : "passed" };
   }
-  const { change, ...result } = await updateTape(tape, { ...options, hasFixture: fixture !== undefined });
+  const { change, isUnsteady, ...result } = await updateTape(tape, { ...options, hasFixture: fixture !== undefined });
   if (result.failure) return { ...common, ...result, status: "failed" };
+  if (isUnsteady)
+    notes.push("The last run still showed something new, so the tape may fail again. Read what was added.");
   if (!fixture)
     notes.push(
       `It ran once, so trec could not see what varies. With a folder ${parse(path).name}.fixture beside it, it runs three times.`,

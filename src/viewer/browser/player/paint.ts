@@ -1,9 +1,10 @@
 /** Paints Frames on a canvas from the same layout as the PNG, and only the rows that changed. */
 
+import { pictureSize } from "../../../render/geometry.ts";
 import { pixelGrid } from "../../../render/grid.ts";
 import { type Depth, type ImageArea, stripAreas, wholeBox } from "../../../render/images/areas.ts";
 import { type Layout, layoutFrame } from "../../../render/layout.ts";
-import { type PictureStyle, pictureSize } from "../../../render/look.ts";
+import type { PictureStyle } from "../../../render/look.ts";
 import { hexColor } from "../../../screen/color.ts";
 import type { Frame, Line, Size } from "../../../screen/frame.ts";
 import type { Image as InlineImage } from "../../../screen/image.ts";

@@ -1,11 +1,10 @@
-/** For `export --from`: replaces all the events before a cut with output that draws the screen of that moment. */
+/** Follows a recording, and at any point gives output that draws its screen from nothing. */
 
-import { setImmediate } from "node:timers/promises";
 import { cellsToAnsi } from "../screen/ansi.ts";
 import { hexColor } from "../screen/color.ts";
-import { BLANK_CELL, type Cell, CURSOR_STYLES, type Frame, type Line } from "../screen/frame.ts";
+import { BLANK_CELL, type Cell, CURSOR_STYLES, type Frame, type Line, type Size } from "../screen/frame.ts";
 import type { Terminal } from "../terminal/terminal.ts";
-import type { EventSource, RecordingEvent } from "./events.ts";
+import type { RecordingEvent, RecordingHeader } from "./events.ts";
 import { Playback } from "./playback.ts";
 
 /** These match the end of output, read as Latin-1, when it stops inside an escape sequence or a UTF-8 character. */
@@ -13,12 +12,10 @@ const OPEN_SEQUENCE = /\x1b(?:\[[ -?]*|[\]P_^X][^\x07\x18\x1a\x1b]*\x1b?|[ -/]*)
 const OPEN_CHARACTER = /[\xc0-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf7][\x80-\xbf]{0,2}/;
 const UNFINISHED = new RegExp(`(?:${OPEN_SEQUENCE.source}|${OPEN_CHARACTER.source})$`);
 const MAX_UNFINISHED_BYTES = 1024 * 1024;
-/** A pause lets a signal stop the export. */
-const EVENTS_BETWEEN_PAUSES = 100;
 
 const concealed = (cell: Cell): Cell[] => (cell.style.invisible ? [{ ...cell, text: " ", width: 1 }] : [cell]);
 
-function drawLines(lines: readonly Line[]): string {
+export function drawLines(lines: readonly Line[]): string {
   const rows = lines.map(({ cells }, y) => {
     const isContinued = lines[y + 1]?.wrapped;
     const last = cells.findLastIndex(({ text, style }) => text !== " " || style !== BLANK_CELL.style);
@@ -65,8 +62,6 @@ function redraw(terminal: Terminal, ask: (queries: string) => string): string {
   const saved = `${place()}${setting("m")}${mode("?7")}${characterSets()}\x1b7\x1b[m\x1b[?7h\x1b(B\x0f`;
   const shape = cursor && CURSOR_STYLES.indexOf(cursor.style) * 2 + (cursor.blinking ? 1 : 2);
   return [
-    // The screen behind an alternate one does not show, so it is left blank.
-    terminal.onAlternateScreen ? "\x1b[?1049h" : "",
     drawColors(frame) + drawLines(lines),
     saved + margins + origin + position + edge,
     wrap + insert + pen + sets,
@@ -74,42 +69,61 @@ function redraw(terminal: Terminal, ask: (queries: string) => string): string {
   ].join("");
 }
 
-/** The recording from `fromMs` on. Its first event draws the screen of that moment, and its header has that size. */
-export async function withoutStart(source: EventSource, fromMs: number, signal: AbortSignal): Promise<EventSource> {
-  if (fromMs === 0) return source;
-  let replies = "";
-  let lastMs = 0;
+const FULL_RESET = "\x1bc";
+/** Makes the alternate screen blank and its settings new, and leaves the screen behind it alone. */
+const ALTERNATE_RESET = "\x1b[!p\x1b[2J\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07";
+
+interface CopierState {
+  size: Size;
+  isAlternate: boolean;
+}
+
+export class ScreenCopier {
+  readonly #header: RecordingHeader;
+  #playback: Playback;
+  #replies = "";
   /** A sequence that has only begun. It is held back, as the emulator cannot answer queries in the middle of one. */
-  let unfinished = "";
-  function* beforeCut(): Generator<RecordingEvent> {
-    for (const event of source.events({ borrow: true })) {
-      lastMs = event.timeMs;
-      if (lastMs >= fromMs) return;
-      if (event.kind !== "output") yield event;
-      else {
-        const output = unfinished + event.bytes.toString("latin1");
-        unfinished = UNFINISHED.exec(output.slice(-MAX_UNFINISHED_BYTES))?.[0] ?? "";
-        yield { ...event, bytes: Buffer.from(output.slice(0, output.length - unfinished.length), "latin1") };
-      }
+  #unfinished = "";
+
+  constructor(header: RecordingHeader) {
+    this.#header = header;
+    this.#playback = this.#newPlayback(header);
+  }
+
+  #newPlayback(size: Size): Playback {
+    return new Playback({ ...this.#header, ...size }, { onReply: (reply) => (this.#replies += reply) });
+  }
+
+  state(): CopierState {
+    const { size, onAlternateScreen } = this.#playback.terminal;
+    return { size, isAlternate: onAlternateScreen };
+  }
+
+  add(event: RecordingEvent): void {
+    let whole = event;
+    if (event.kind === "output") {
+      const output = this.#unfinished + event.bytes.toString("latin1");
+      this.#unfinished = UNFINISHED.exec(output.slice(-MAX_UNFINISHED_BYTES))?.[0] ?? "";
+      whole = { ...event, bytes: Buffer.from(output.slice(0, output.length - this.#unfinished.length), "latin1") };
     }
+    for (const _ of this.#playback.play([whole], { isGrowing: true })) this.#replies = "";
   }
-  const playback = new Playback(source.header, { onReply: (reply) => (replies += reply) });
-  let count = 0;
-  for (const _ of playback.play(beforeCut())) {
-    replies = "";
-    if (++count % EVENTS_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal });
+
+  /** `over` is the state of the terminal that will get the output, if that is not new. The copier goes on from the copy. */
+  copy(over?: CopierState): Buffer {
+    const { terminal } = this.#playback;
+    const { size, isAlternate } = this.state();
+    terminal.endSynchronizedUpdate();
+    const drawing = redraw(terminal, (queries) => {
+      this.#replies = "";
+      terminal.write(queries);
+      return this.#replies;
+    });
+    // The screen behind an alternate one does not show, so it is left blank.
+    const fresh = isAlternate ? "\x1b[?1049h" : "";
+    this.#playback = this.#newPlayback(size);
+    this.#playback.terminal.write(fresh + drawing);
+    const opening = !over ? fresh : over.isAlternate && isAlternate ? ALTERNATE_RESET : FULL_RESET + fresh;
+    return Buffer.concat([Buffer.from(opening + drawing), Buffer.from(this.#unfinished, "latin1")]);
   }
-  const { terminal } = playback;
-  const screen = redraw(terminal, (queries) => {
-    replies = "";
-    terminal.write(queries);
-    return replies;
-  });
-  function* events(): Generator<RecordingEvent> {
-    // If the recording ends before the cut, this time is before it too, and `trim` refuses the cut.
-    const timeMs = Math.min(fromMs, lastMs);
-    yield { timeMs, kind: "output", bytes: Buffer.concat([Buffer.from(screen), Buffer.from(unfinished, "latin1")]) };
-    for (const event of source.events()) if (event.timeMs >= fromMs) yield event;
-  }
-  return { header: { ...source.header, ...terminal.size }, events };
 }
