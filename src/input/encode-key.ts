@@ -64,7 +64,8 @@ function encodeLegacy(key: Key, modes: InputModes): string {
   return (key.alt ? "\x1b" : "") + (isBackTab ? "\x1b[Z" : key.ctrl ? (control ?? character) : character);
 }
 
-function encodeKitty(given: Key, flags: number): string {
+function encodeKitty(given: Key, modes: InputModes): string {
+  const flags = modes.kittyKeyboard;
   // The protocol reports the unshifted key, so `!` is sent as Shift and 1.
   const base = UNSHIFTED[SHIFTED.indexOf(given.key)];
   const key = base && given.key.length === 1 ? { ...given, key: base, shift: true } : given;
@@ -85,6 +86,9 @@ function encodeKitty(given: Key, flags: number): string {
     if (isText) return withRelease(typed, release);
     // Enter, Tab and Backspace stay as they were, so that a shell left in this mode still works.
     if (modifiers === 1 && key.key !== "escape") return plain;
+    const legacy = encodeLegacy(given, modes);
+    // The release follows at once, so a press that is only the start of a sequence would be read as part of it.
+    if (!(flags & Kitty.disambiguate) && !/\x1b[[\]OPX^_]?$/.test(legacy)) return legacy + release;
   }
   const fields =
     isText && flags & Kitty.associatedText ? `;${parameter};${codeOf(typed)}` : parameter && `;${parameter}`;
@@ -92,8 +96,8 @@ function encodeKitty(given: Key, flags: number): string {
 }
 
 export function encodeKey(key: Key, modes: InputModes): string {
-  const usesKitty = modes.kittyKeyboard & (Kitty.disambiguate | Kitty.allKeys);
-  return usesKitty ? encodeKitty(key, modes.kittyKeyboard) : encodeLegacy(key, modes);
+  const usesKitty = modes.kittyKeyboard & (Kitty.disambiguate | Kitty.eventTypes | Kitty.allKeys);
+  return usesKitty ? encodeKitty(key, modes) : encodeLegacy(key, modes);
 }
 
 /** Text goes as it is, unless the program asked for every key as an escape code. */

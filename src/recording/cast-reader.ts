@@ -145,7 +145,7 @@ export function readCast(path: string, chunks: Iterable<Buffer>): RecordingPass 
     throw badInput("newer_format", `${path} is asciicast v${version}, and this trec reads up to v3.`, "Upgrade trec.");
   }
   if (version !== 1 && version !== 2 && version !== 3) {
-    const hint = 'Give a .trec file or an uncompressed asciicast in UTF-8. For raw terminal output, use "trec ansi".';
+    const hint = 'Give a .trec file or an asciicast in UTF-8. For raw terminal output, use "trec ansi".';
     throw badInput("bad_recording", `${path} is not a recording.`, hint);
   }
   const events = version === 1 ? frameEvents(path, fields.stdout) : lineEvents(path, lines, version);

@@ -5,18 +5,24 @@ import { badInput } from "../base/errors.ts";
 import { onFile } from "../files/errors.ts";
 import { readChunks } from "../files/lines.ts";
 import { readCast } from "./cast-reader.ts";
+import { decompress } from "./decompress.ts";
 import type { Recording } from "./events.ts";
 import { MAGIC } from "./trec-format.ts";
 import { readTrec } from "./trec-reader.ts";
 
-/** A pipe can be read only once, so it is held in memory. */
-function chunkSource(path: string): () => Generator<Buffer> {
-  const stats = onFile("read", path, () => statSync(path));
-  if (!stats.isFIFO() && !stats.isSocket()) return () => readChunks(path);
-  const chunks = Array.from(readChunks(path), (chunk) => Buffer.from(chunk));
+type ChunkSource = () => Generator<Buffer>;
+
+function fromMemory(chunks: Buffer[]): ChunkSource {
   return function* () {
     yield* chunks;
   };
+}
+
+/** A pipe can be read only once, so it is held in memory. */
+function fileSource(path: string): ChunkSource {
+  const stats = onFile("read", path, () => statSync(path));
+  if (!stats.isFIFO() && !stats.isSocket()) return () => readChunks(path);
+  return fromMemory(Array.from(readChunks(path), (chunk) => Buffer.from(chunk)));
 }
 
 function chooseReader(path: string, [start]: Iterable<Buffer>) {
@@ -30,8 +36,14 @@ function chooseReader(path: string, [start]: Iterable<Buffer>) {
 
 /** Reads the header at once. `onNotice` is told, once, when a pass finds the file cut short. */
 export function openRecording(path: string, onNotice: (message: string) => void = () => {}): Recording {
-  const source = chunkSource(path);
+  const file = fileSource(path);
+  const unpacked = decompress(path, file);
+  const source = unpacked ? fromMemory(unpacked) : file;
   const read = chooseReader(path, source());
+  // Other commands rewrite a `.trec` file in place, and they would not compress it again.
+  if (unpacked && read === readTrec) {
+    throw badInput("bad_recording", `${path} is a compressed .trec file.`, "Unpack it first.");
+  }
   let isCutKnown = false;
 
   function* events({ borrow = false } = {}) {

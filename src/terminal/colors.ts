@@ -23,16 +23,16 @@ function withColor(overrides: ColorOverrides, index: number | undefined, color: 
 function colorReport(theme: Theme, index: number): string {
   const special = SPECIAL[index - 256];
   const channels = hexColor(special ? theme[special] : paletteColor(theme, index)).replace(/#?(..)/g, "/$1$1");
-  return `\x1b]${special ? index - 246 : `4;${index}`};rgb:${channels.slice(1)}\x1b\\`;
+  return `\x1b]${special ? index - 246 : `4;${index}`};rgb:${channels.slice(1)}`;
 }
 
 /** Returns a function that gives the colours that the program has set. Reverse video swaps the default colours. */
 export function trackColors(emulator: Emulator, theme: Theme, reply: (text: string) => void) {
   let overrides: ColorOverrides = {};
   const current = () => withOverrides(theme, overrides);
-  emulator.onColorRequests((requests) => {
+  emulator.onColorRequests((requests, terminator) => {
     for (const request of requests) {
-      if (request.type === 0) reply(colorReport(current(), request.index));
+      if (request.type === 0) reply(colorReport(current(), request.index) + terminator);
       else if (request.type === 1) {
         const [r, g, b] = request.color;
         overrides = withColor(overrides, request.index, packRgb({ r, g, b }));

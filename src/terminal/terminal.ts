@@ -11,6 +11,7 @@ import { MainScreen } from "./main-screen.ts";
 import { BLINKING_CURSOR, ModeTracker, REVERSE_VIDEO } from "./mode-tracker.ts";
 import { PROFILES, type ProfileName } from "./profiles.ts";
 import { answerQueries } from "./queries.ts";
+import { saveModes } from "./saved-modes.ts";
 import { readShellMarks, type ShellMark } from "./shell-marks.ts";
 import { WidthProvider } from "./widths.ts";
 import { type AsciiRow, Emulator } from "./xterm/emulator.ts";
@@ -81,6 +82,7 @@ export class Terminal {
     this.#backlog = new OutputBacklog(emulator);
     this.mainScreen = new MainScreen(emulator, this.#backlog, (rows) => this.#lines(rows));
     this.#modes = new ModeTracker(emulator, widths, profile);
+    saveModes(emulator, this.#modes);
     this.#colors = trackColors(emulator, options.theme ?? DEFAULT_THEME, reply);
     emulator.api.onData(reply);
     emulator.api.onTitleChange((title) => {

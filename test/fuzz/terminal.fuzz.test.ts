@@ -88,6 +88,6 @@ fuzz(
     expect(!cursor || lines[cursor.y]?.cells[cursor.x]).toBeTruthy();
     expect(sameScreen(unpackFrame(packFrame(frame)), frame)).toBe(true);
     // Output must not be able to type a line into the program.
-    expect(whole.replies.join("")).toMatch(/^[\x1b -~]*$/);
+    expect(whole.replies.join("")).toMatch(/^[\x07\x1b -~]*$/);
   },
 );

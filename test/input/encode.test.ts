@@ -79,6 +79,17 @@ describe.each([
     },
   },
   {
+    name: "kitty 2",
+    modes: { kittyKeyboard: 2 },
+    keys: {
+      up: "\x1b[A\x1b[1;1:3A",
+      a: "a\x1b[97;1:3u",
+      enter: "\r",
+      escape: "\x1b[27u\x1b[27;1:3u",
+      "ctrl-c": "\x03\x1b[99;5:3u",
+    },
+  },
+  {
     name: "kitty 3",
     modes: { kittyKeyboard: 3 },
     keys: { up: "\x1b[A\x1b[1;1:3A", a: "a\x1b[97;1:3u", enter: "\r", "ctrl-c": "\x1b[99;5u\x1b[99;5:3u" },

@@ -5,12 +5,15 @@ import type { Size, Style } from "../../screen/frame.ts";
 import { countLineFeeds } from "../line-feeds.ts";
 import type { WidthProvider } from "../widths.ts";
 import { type Bookmark, Bookmarks, type ColumnPair } from "./bookmarks.ts";
+import { type ColorListener, onColorRequests } from "./color-requests.ts";
+import { repairControls } from "./controls.ts";
 import {
-  type ColorRequest,
   type Core,
   coreOf,
   type ExtendedAttributes,
   onCsi,
+  ParserState,
+  paramsOf,
   type StringHandler,
 } from "./internals.ts";
 import { type AsciiRow, LineReader } from "./line-reader.ts";
@@ -18,10 +21,12 @@ import { trackLinks } from "./links.ts";
 import { takeOverPrinting } from "./print.ts";
 import { repair, splitLongLines } from "./repairs.ts";
 import { type BufferRow, setPayload, unwrap } from "./rows.ts";
+import { SavedCursors } from "./saved-cursor.ts";
+import { repairScreens, ScreenMode } from "./screens.ts";
 
-export type { AsciiRow, Bookmark, ColorRequest, ColumnPair, StringHandler };
+export type { AsciiRow, Bookmark, ColumnPair, StringHandler };
+export { ScreenMode };
 
-const GROUND_STATE = 0;
 /** In UTF-8, the first byte of every 8-bit control. */
 export const C1_LEAD = 0xc2;
 
@@ -31,6 +36,7 @@ export class Emulator {
   readonly reader: LineReader;
   readonly #core: Core;
   readonly #plainAttributes: ExtendedAttributes;
+  readonly #savedCursors: SavedCursors;
   #bookmarks: Bookmarks | undefined;
 
   constructor(options: ConstructorParameters<typeof Xterm>[0], widths: WidthProvider) {
@@ -40,7 +46,10 @@ export class Emulator {
     this.#core = coreOf(this.api);
     this.#plainAttributes = this.#core._inputHandler.getAttrData().extended.clone();
     this.reader = new LineReader(trackLinks(this.#core));
+    this.#savedCursors = new SavedCursors(this.#core);
     repair(this.#core);
+    repairControls(this.#core, this.#savedCursors);
+    repairScreens(this.#core);
     takeOverPrinting(this.#core, widths, () => this.#bookmarks);
   }
 
@@ -82,7 +91,7 @@ export class Emulator {
   /** Whether the output so far ends in an unfinished escape sequence, or in the first byte of an 8-bit control. */
   get isInSequence(): boolean {
     const { _parser, _utf8Decoder } = this.#core._inputHandler;
-    return _parser.currentState !== GROUND_STATE || _utf8Decoder.interim[0] === C1_LEAD;
+    return _parser.currentState !== ParserState.ground || _utf8Decoder.interim[0] === C1_LEAD;
   }
 
   get isInserting(): boolean {
@@ -112,7 +121,7 @@ export class Emulator {
 
   resize({ cols, rows }: Size): void {
     splitLongLines(this.#core, cols);
-    const resize = () => this.api.resize(cols, rows);
+    const resize = () => this.#savedCursors.aroundResize(() => this.api.resize(cols, rows));
     if (this.#bookmarks) this.#bookmarks.aroundResize(resize);
     else resize();
   }
@@ -153,7 +162,7 @@ export class Emulator {
 
   /** Does what `CSI mode J` does, without running the handlers given to `onCsi`. */
   eraseInDisplay(mode: number): void {
-    this.#core._inputHandler.eraseInDisplay({ params: Int32Array.of(mode), length: 1 });
+    this.#core._inputHandler.eraseInDisplay(paramsOf(mode));
   }
 
   /** Calls `listener` just before the top row of the normal screen moves into the scrollback. */
@@ -172,8 +181,14 @@ export class Emulator {
     this.#core._inputHandler.onRequestReset(listener);
   }
 
-  onColorRequests(listener: (requests: ColorRequest[]) => void): void {
-    this.#core._inputHandler.onColor(listener);
+  onColorRequests(listener: ColorListener): void {
+    onColorRequests(this.#core, listener);
+  }
+
+  /** Does what `CSI ? mode h` or `l` does, the handlers given to `onCsi` included. */
+  setPrivateMode(mode: number, isOn: boolean): void {
+    const id = ("?".charCodeAt(0) << 8) | (isOn ? "h" : "l").charCodeAt(0);
+    this.#core._inputHandler._parser._csiHandlers[id]?.findLast((handler) => handler(paramsOf(mode)));
   }
 
   /** `name` is the sequence without CSI and numbers, such as `?$p`. Return false to let older handlers run too. */

@@ -83,21 +83,38 @@ export interface StringHandler {
   end(isComplete: boolean): boolean;
 }
 
+/** Maps ASCII characters to those that a set such as the line-drawing one shows for them. */
+export type Charset = Record<string, string>;
+
+/** The main screen or the alternate one. xterm.js gives each its own cursor, margins and tab stops. */
+export interface ScreenBuffer {
+  /** One past the last column while a wrap is pending. */
+  x: number;
+  y: number;
+  /** The index in `lines` of the top row of the screen. */
+  ybase: number;
+  /** An index in `lines`, which a resize moves along with the text. */
+  savedY: number;
+  scrollTop: number;
+  scrollBottom: number;
+  tabs: Record<number, boolean | undefined>;
+  /** `maxLength` counts the screen and the scrollback. `onTrim` tells how many of the oldest rows were dropped. */
+  lines: { get(index: number): BufferLine; maxLength: number; onTrim: IEvent<number> };
+  getNullCell(attributes: CellAttributes): object;
+  /** Makes blank rows, if it has none yet. */
+  fillViewportRows(): void;
+}
+
+type CsiHandler = (params: SequenceParams) => boolean;
+
 export interface Core {
   cols: number;
   rows: number;
-  buffers: { active: Core["buffer"]; normal: Core["buffer"] };
-  buffer: {
-    x: number;
-    y: number;
-    /** The index in `lines` of the top row of the screen. */
-    ybase: number;
-    scrollTop: number;
-    scrollBottom: number;
-    /** `maxLength` counts the screen and the scrollback. `onTrim` tells how many of the oldest rows were dropped. */
-    lines: { get(index: number): BufferLine; maxLength: number; onTrim: IEvent<number> };
-    getNullCell(attributes: CellAttributes): object;
-  };
+  buffers: { active: ScreenBuffer; normal: ScreenBuffer; alt: ScreenBuffer };
+  buffer: ScreenBuffer;
+  optionsService: { options: { convertEol: boolean } };
+  /** Scrolls the region up a row. A row that leaves the top of the main screen goes to the scrollback. */
+  _bufferService: { scroll(blank: CellAttributes, isWrapped?: boolean): void };
   coreService: {
     isCursorHidden: boolean;
     modes: { insertMode: boolean };
@@ -106,13 +123,21 @@ export interface Core {
       cursorBlink?: boolean;
       synchronizedOutput: boolean;
       wraparound: boolean;
+      origin: boolean;
+      bracketedPasteMode: boolean;
+      sendFocus: boolean;
     };
     kittyKeyboard: { flags: number };
   };
-  /** `scroll` moves the scrolling region up by one row. */
-  _bufferService: { scroll(attributes: CellAttributes, isWrapped?: boolean): void };
-  /** Set while a character set such as the line-drawing one replaces ASCII. */
-  _charsetService: { charset?: object };
+  _charsetService: {
+    /** Set while a character set such as the line-drawing one replaces ASCII. */
+    charset?: Charset;
+    /** G0 to G3, and the number of the one in use. */
+    charsets: (Charset | undefined)[];
+    glevel: number;
+    setgCharset(level: number, charset: Charset | undefined): void;
+    setgLevel(level: number): void;
+  };
   _oscLinkService: {
     registerLink(link: { uri: string }): number;
     addLineToLink(id: number, row: number): void;
@@ -125,7 +150,33 @@ export interface Core {
     /** Applies the SGR 38, 48 or 58 at an index, and returns how many more parameters it took. */
     _extractColor(params: SequenceParams, at: number, attributes: CellAttributes): number;
     index(): void;
-    eraseInDisplay(params: SequenceParams): void;
+    /** xterm.js looks these methods up on each call, so they can be replaced. */
+    eraseInDisplay(params: SequenceParams, isSelective?: boolean): boolean;
+    eraseInLine(params: SequenceParams, isSelective?: boolean): boolean;
+    setModePrivate(params: SequenceParams): boolean;
+    resetModePrivate(params: SequenceParams): boolean;
+    saveCursor(): boolean;
+    restoreCursor(): boolean;
+    softReset(): boolean;
+    screenAlignmentPattern(): boolean;
+    scrollUp(params: SequenceParams): boolean;
+    scrollDown(params: SequenceParams): boolean;
+    insertLines(params: SequenceParams): boolean;
+    cursorBackwardTab(params: SequenceParams): boolean;
+    charAttributes(params: SequenceParams): boolean;
+    deleteLines(params: SequenceParams): boolean;
+    insertColumns(params: SequenceParams): boolean;
+    deleteColumns(params: SequenceParams): boolean;
+    cursorCharAbsolute(params: SequenceParams): boolean;
+    charPosAbsolute(params: SequenceParams): boolean;
+    _moveCursor(columns: number, rows: number): void;
+    /** Brings the cursor onto the screen, or within the margins in origin mode. This ends a pending wrap. */
+    _restrictCursor(): void;
+    /** Takes the sequence without ESC, such as `(0`. */
+    selectCharset(designation: string): boolean;
+    bell(): boolean;
+    setOrReportIndexedColor(text: string): boolean;
+    _setOrReportSpecialColor(text: string, offset: number): boolean;
     onColor: IEvent<ColorRequest[]>;
     onRequestReset: IEvent<void>;
     onLineFeed: IEvent<void>;
@@ -134,8 +185,13 @@ export interface Core {
     _parser: {
       currentState: number;
       precedingJoinState: number;
+      /** What each byte does in each state, at the index `state << 8 | byte`. All parsers share one table. */
+      _transitions: { table: Uint16Array };
+      _oscParser: { end(isComplete: boolean): void };
+      /** Oldest first, at the index `prefix << 8 | final`. */
+      _csiHandlers: Record<number, CsiHandler[]>;
       setPrintHandler(handler: (codePoints: Uint32Array, start: number, end: number) => void): void;
-      registerCsiHandler(id: IFunctionIdentifier, handler: (params: SequenceParams) => boolean): void;
+      registerCsiHandler(id: IFunctionIdentifier, handler: CsiHandler): void;
       registerOscHandler(command: number, handler: StringHandler): void;
       registerApcHandler(id: IFunctionIdentifier, handler: StringHandler): void;
       registerDcsHandler(
@@ -149,6 +205,13 @@ export interface Core {
 export function coreOf(xterm: Terminal): Core {
   return (xterm as unknown as { _core: Core })._core;
 }
+
+export const ParserState = { ground: 0, oscString: 8 } as const;
+
+export const paramsOf = (...numbers: number[]): SequenceParams => ({
+  params: Int32Array.from(numbers),
+  length: numbers.length,
+});
 
 export function onCsi(core: Core, name: string, handler: (params: Int32Array) => boolean): void {
   const [, prefix, intermediates, final = ""] = /^([<-?])?([ -/]+)?(.)$/.exec(name) ?? [];

@@ -3,6 +3,7 @@
 import { cellWidth, type WidthProvider } from "../widths.ts";
 import type { Bookmarks } from "./bookmarks.ts";
 import { BgFlag, Content, type Core, EMPTY_CELL } from "./internals.ts";
+import { eraseText } from "./rows.ts";
 
 /** `bookmarks` gives the bookmarks to tell of each print, if the terminal has any. */
 export function takeOverPrinting(core: Core, widths: WidthProvider, bookmarks: () => Bookmarks | undefined): void {
@@ -38,18 +39,34 @@ export function takeOverPrinting(core: Core, widths: WidthProvider, bookmarks: (
     return at;
   }
 
+  /** One at a time, or what the emulator leaves at the right edge would depend on how the output was split. */
+  function printWithoutWrapping(codePoints: Uint32Array, start: number, end: number): void {
+    const { buffer } = core;
+    for (let at = start; at < end; at++) {
+      const { x } = buffer;
+      const row = buffer.lines.get(buffer.ybase + buffer.y);
+      // The emulator would overwrite only the second half of a wide character at the edge.
+      const endsWide = x === core.cols && row._data[(x - 1) * 3] === 0;
+      if (endsWide && cellWidth(codePoints[at] ?? 0) === 1) eraseText(row, x - 1);
+      handler.print(codePoints, at, at + 1);
+      // The emulator steps back when it drops a wide character that does not fit.
+      buffer.x = Math.max(x, buffer.x);
+    }
+  }
+
   function print(codePoints: Uint32Array, start: number, end: number): void {
     let at = printAscii(codePoints, start, end);
+    const wraps = core.coreService.decPrivateModes.wraparound;
     // At the right edge, let the emulator print one character so that it wraps, then return to the fast path.
-    while (at < end && (codePoints[at] ?? 0) <= 0x7e && core.buffer.x >= core.cols) {
+    while (wraps && at < end && (codePoints[at] ?? 0) <= 0x7e && core.buffer.x >= core.cols) {
       handler.print(codePoints, at, at + 1);
       at = printAscii(codePoints, at + 1, end);
     }
     // Drop zero-width characters at the start of a row, where the emulator would give each a cell.
     while (at < end && core.buffer.x === 0 && cellWidth(codePoints[at] ?? 0) === 0) at++;
-    // Without wrapping, what the emulator leaves at the right edge would depend on how the output was split.
-    const stride = core.coreService.decPrivateModes.wraparound ? end : 1;
-    for (; at < end; at += stride) handler.print(codePoints, at, Math.min(at + stride, end));
+    if (at === end) return;
+    if (wraps) handler.print(codePoints, at, end);
+    else printWithoutWrapping(codePoints, at, end);
   }
 
   handler._parser.setPrintHandler((codePoints, start, end) => {

@@ -15,7 +15,7 @@ function clampCounts(core: Core): void {
       });
     }
   };
-  clamp("LMST^", () => core.rows);
+  clamp("LM", () => core.rows);
   clamp("IZ", () => core.cols);
   // REP keeps the remainder of its count, so that the cursor ends in the same column.
   clamp("b", (count) => core.cols * Math.min(core.rows, Math.ceil(MAX_REPEATS / core.cols)) + (count % core.cols));
@@ -67,7 +67,4 @@ export function repair(core: Core): void {
   clampCounts(core);
   repairUnderlineReset(core);
   keepUnderlineColor(core);
-  core._inputHandler.onRequestReset(() => {
-    core.coreService.isCursorHidden = false;
-  });
 }
