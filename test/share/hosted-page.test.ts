@@ -150,6 +150,6 @@ describe.skipIf(lacks("chromium"))("the hosted page", () => {
     await call("PATCH", `/shares/${id}`, { expiresInMs: 100 });
     await expect.poll(text).toContain("no longer shared");
     expect((await page.reload())?.status()).toBe(404);
-    await expect.poll(text).toContain("its link has expired");
+    await expect.poll(text).toContain("or have expired");
   });
 });

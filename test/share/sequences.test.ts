@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { shareFolder, spoolPath } from "../../src/agents/spool/paths.ts";
 import { configPath } from "../../src/home/config.ts";
+import { NO_NEW_CHOICES } from "../../src/publish/content/new-choices.ts";
 import { runningUploader, stopUploader } from "../../src/share/live/uploader.ts";
 import { shareAndUpload } from "../../src/share/share.ts";
 import { chooseSessionSource, traceFileSource } from "../../src/share/source.ts";
@@ -24,6 +25,7 @@ const STEPS = [
   ...["grow", "grow", "grow", "grow a subagent", "repeat what was edited out"],
   ...["share", "share", "share --new", "share --expires", "share --live", "stop the uploader"],
   ...["delete an event", "edit an event", "hide by a pattern", "share the first trace again"],
+  ...["--omit-event", "--hide"],
   ...["delete the transcript", "delete the subagent", "delete the spool", "delete the saved trace"],
 ] as const;
 const SEQUENCE = fc.array(fc.tuple(fc.constantFrom(...STEPS), fc.nat(99)), { minLength: 10, maxLength: 16 });
@@ -49,7 +51,7 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
     };
     const { published } = await shareAndUpload({
       ...request,
-      noTerminals: false,
+      added: NO_NEW_CHOICES,
       isFromFile: path !== undefined,
       ...options,
     });
@@ -88,13 +90,18 @@ async function play(steps: [(typeof STEPS)[number], number][]) {
       if (step === "stop the uploader") await stopUploader(session.id);
       if (step === "delete an event" && word) await shareEdited(without(word));
       if (step === "edit an event" && word) await shareEdited(replacing(word, "something"));
+      if (step === "--omit-event" && word) {
+        const { id } = JSON.parse(await hostedTrace(url)).events.find(({ text }) => text?.includes(word));
+        await share({ added: { ...NO_NEW_CHOICES, omit: { prompts: [], events: [{ id, scope: "event" }] } } });
+      }
+      if (step === "--hide" && word) await share({ added: { ...NO_NEW_CHOICES, hidden: [word] } });
       if (step === "hide by a pattern" && word) {
         writeFileSync(configPath(), `${config}\n[redaction]\npatterns = ['${word}']\n`);
         await share();
         writeFileSync(configPath(), config);
       }
-      if (word && /^(delete an|edit an|hide)/.test(step)) removed.add(word);
-      if (word && /^(edit an|hide)/.test(step)) hiddenEverywhere.push(word);
+      if (word && /^(delete an|edit an|hide|--)/.test(step)) removed.add(word);
+      if (word && /^(edit an|hide|--hide)/.test(step)) hiddenEverywhere.push(word);
       if (step === "share the first trace again") {
         // It is refused once the transcript has been begun again.
         await share(
