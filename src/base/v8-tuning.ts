@@ -13,8 +13,11 @@ export const optimizeEarly = () => optimizeAfter(1000);
 /** For one picture or one trace, where optimizing code that has nearly finished costs a third of the processor time. */
 export const optimizeLate = () => optimizeAfter(1_000_000);
 
+/** For work that makes much garbage. By default, V8 lets the old generation grow to several times what is in use. */
+export const collectEarly = () => setFlagsFromString("--heap-growing-percent=30");
+
 /** For streaming a long file. V8 would otherwise grow each generation of its heap by 30 MB, for garbage alone. */
 export function keepMemoryFlat(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
-  setFlagsFromString("--heap-growing-percent=30");
+  collectEarly();
 }

@@ -89,6 +89,7 @@ test.each([
   ["Require no-such-program", 3, "requires no-such-program"],
   ["Secret NOT_SET", 2, "needs a secret in NOT_SET"],
   ["Entr", 2, 'Did you mean "Enter"?'],
+  ['Type "true" Enter\nSleep 1.2\nScreen\n  |$ true\n  |$', 0, "1 check"],
   ['Type "true" Enter', 0, "nothing was compared"],
 ])("%j exits with %i", async (commands, status, text) => {
   expect(await project(SHELL + commands).verify()).toMatchObject({ status, stdout: expect.stringContaining(text) });

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
+import { collectEarly } from "../../base/v8-tuning.ts";
 import { checkWritable, writeFile } from "../../files/write.ts";
 import { pageOutput } from "../../outputs/stems.ts";
 import { openRecording } from "../../recording/open.ts";
@@ -59,6 +60,7 @@ export default defineWritingCommand({
   outputs: { report: (folder) => [pageOutput(reportPage(folder))] },
   moreInputs: ({ file }) => testsIn(file),
   async run({ file, mask, report, junit: junitPath, jobs = availableParallelism(), yes, ...flags }, context) {
+    collectEarly();
     const signal = context.interruption();
     const env = environmentChanges(flags);
     const masks = mask.map((text) => compileRegex(text));

@@ -207,12 +207,12 @@ export class TapeRun {
   async awaitScreen(block: Block, timeoutMs: number, mayPass: boolean): Promise<void> {
     const { program } = this;
     const startedAt = performance.now();
-    const hasMatched = this.matchCheck(block, mayPass);
+    const [hasMatched, match] = [this.matchCheck(block, mayPass), blockMatcher(block, this.facts)];
     const check = (recheckIn: Recheck) => {
       if (hasMatched(recheckIn)) return true;
       recheckIn(FINAL_QUIET_MS / 4);
       const isFinal = program.quietMs >= FINAL_QUIET_MS && this.isAtPrompt && !program.pty.hasChildren;
-      return program.exit || isFinal ? false : undefined;
+      return program.exit || (isFinal && !match(this.screens.read())) ? false : undefined;
     };
     if (await patiently(program, check, timeoutMs, this.#options.signal)) return this.acceptScreen();
     const { diff, remarks } = blockDifference(block, this.screens.read(), this.facts);
