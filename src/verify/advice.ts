@@ -28,7 +28,7 @@ function tapeAdvice({ file, fixture }: Outcome, failure: VerifyFailure): string 
 function recordingAdvice({ file }: Outcome, failure: VerifyFailure): string {
   const { code } = failure;
   const path = shellPath(file);
-  const accept = `If the change is intended: ${/\.cast$/i.test(file) ? "record the session again" : `trec verify --update ${path}`}`;
+  const accept = `If the change is intended: ${!/\.trec$/i.test(file) ? "record the session again" : `trec verify --update ${path}`}`;
   if (code === "status_differs") return accept;
   if (code === "cue_missing")
     return `The recording is unchanged. If the program now needs other input, record the session again.
