@@ -4,6 +4,7 @@ import { parse, TomlError } from "smol-toml";
 import { badInput } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
 import { didYouMean } from "../base/suggest.ts";
+import { PERSONAL_RULES } from "../redact/rule.ts";
 import { compileRedactionPattern } from "./redaction-pattern.ts";
 
 export const CONFIG_VERSION = 1;
@@ -22,6 +23,8 @@ export interface Config {
     patterns: RegExp[];
     /** Exact values never to hide. */
     allow: string[];
+    /** The kinds of personal data not to hide. */
+    keep: string[];
   };
 }
 
@@ -74,6 +77,11 @@ export function parseConfig(source: string, path: string): Config {
       throw fault(`pattern ${index + 1} of redaction.patterns is invalid: ${cause}`, hint);
     }
   };
+  const personalKind = (kind: string): string => {
+    if (PERSONAL_RULES.some((rule) => rule === kind)) return kind;
+    const hint = `${didYouMean(kind, PERSONAL_RULES)}The kinds are ${PERSONAL_RULES.join(", ")}.`;
+    throw fault(`${JSON.stringify(kind)} in redaction.keep is not a kind of personal data`, hint);
+  };
 
   const document = parseToml(source, path);
   const { version = CONFIG_VERSION } = document;
@@ -83,7 +91,7 @@ export function parseConfig(source: string, path: string): Config {
     throw badInput("newer_version", message, "Upgrade trec.");
   }
   const root = table(document, "the top level", ["version", "device_token", "server", "tokens", "redaction"]);
-  const redaction = table(root.redaction, "redaction", ["patterns", "allow"]);
+  const redaction = table(root.redaction, "redaction", ["patterns", "allow", "keep"]);
   const tokens = Object.entries(table(root.tokens, "tokens")).map(([key, value]) => {
     const server = origin(key, "each key of tokens");
     return { key, server, value: token(value, `the token for ${server}`) };
@@ -97,6 +105,7 @@ export function parseConfig(source: string, path: string): Config {
     redaction: {
       patterns: list(redaction.patterns, "redaction.patterns").map(pattern),
       allow: list(redaction.allow, "redaction.allow"),
+      keep: list(redaction.keep, "redaction.keep").map(personalKind),
     },
   };
 }

@@ -1,4 +1,4 @@
-/** Finds runs of base64 characters. A run may be a key, or encoded text as in a Kubernetes Secret or a source map. */
+/** Finds runs of base64 characters, `-` and `_` included. A run may be a key, or encoded text as in a Kubernetes Secret or a source map. */
 
 import { endOf } from "./rule.ts";
 import { lowBytes } from "./text-bytes.ts";
@@ -8,14 +8,16 @@ export interface Base64Run {
   end: number;
 }
 
-const MIN_LENGTH = 20;
+const MIN_LENGTH = 16;
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const DIGITS = new Int8Array(256).fill(-1);
 for (let i = 0; i < 64; i++) DIGITS[ALPHABET.charCodeAt(i)] = i;
+DIGITS["-".charCodeAt(0)] = 62;
+DIGITS["_".charCodeAt(0)] = 63;
 /** Indexed by two bytes: 1 if both are base64 characters. */
 const PAIRS = new Uint8Array(1 << 16);
 const IS_DIGIT = DIGITS.map((value) => Number(value >= 0));
-for (let i = 0; i < 64; i++) PAIRS.set(IS_DIGIT, ALPHABET.charCodeAt(i) << 8);
+for (const character of `${ALPHABET}-_`) PAIRS.set(IS_DIGIT, character.charCodeAt(0) << 8);
 const RUN = /[A-Za-z0-9+/]*/y;
 const NEXT_LINE = /\r?\n[ \t]{0,32}(?=[A-Za-z0-9+/=]{4})/y;
 
@@ -30,7 +32,10 @@ export function base64Runs(text: string): Base64Run[] {
     while (start > 0 && isDigit(bytes, start - 1)) start--;
     while (areDigits(bytes, end)) end += 4;
     while (isDigit(bytes, end)) end++;
-    if (end - start >= MIN_LENGTH) runs.push({ start, end });
+    // A diff's sign, or the rest of an escape such as `\n` or `%2F`, is no part of the run.
+    if (text[start - 1] === "\\" || (text[start - 1] === "\n" && "+-".includes(text.charAt(start)))) start++;
+    else if (text[start - 1] === "%" && /^[2-7][\dA-F]/.test(text.slice(start, start + 2))) start += 2;
+    if (end - start >= MIN_LENGTH && text.charCodeAt(block) < 128) runs.push({ start, end });
     block = nextBlock(bytes, end, text.length);
   }
   return runs;
@@ -84,4 +89,12 @@ export function startsAsText(text: string, start: number): boolean {
     }
   }
   return true;
+}
+
+/** Whether the run is encoded text with several words in it. The rules read that text, so the run need not be hidden. */
+export function decodesToProse(text: string, start: number, end: number): boolean {
+  if (!startsAsText(text, start)) return false;
+  return /\w[ \n]+\S+\s+\S|^\{\s*"/.test(
+    Buffer.from(text.slice(start, Math.min(end, start + 200)), "base64").toString(),
+  );
 }

@@ -30,11 +30,16 @@ export class KnownValues {
   count = 0;
   /** Whether some value has a character that string literals escape. */
   hasEscapable = false;
-  readonly #values = new Set<string>();
+  readonly #values = new Map<string, string>();
   readonly #pieces = new LiteralIndex<Piece>();
 
+  has(value: string): boolean {
+    return this.#values.has(value);
+  }
+
   add(value: string, rule: string): void {
-    this.#values.add(value);
+    if (this.#values.get(value) === rule) return;
+    this.#values.set(value, rule);
     this.hasEscapable ||= /[\n\r\t"'\\]/.test(value);
     const size = Math.min(PIECE, value.length);
     const isDense = this.#pieces.size < DENSE_PIECES;

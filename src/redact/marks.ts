@@ -4,8 +4,7 @@ import { createHmac, hash } from "node:crypto";
 import { redactionPlaceholder } from "./placeholders.ts";
 import type { SecretMatch } from "./rule.ts";
 
-const SHORT = 4;
-const LONG = 8;
+const DIGITS = 6;
 
 /** Names a value that the user restored, without storing it. */
 export const valueDigest = (value: string) => hash("sha256", value, "base64url");
@@ -18,22 +17,20 @@ export class Marks {
   readonly #readKey: (() => string) | undefined;
   #key: string | undefined;
   readonly #numbers = new Map<string, string>();
-  readonly #taken = new Set<string>();
 
   /** `readKey` is called when the first number is needed. Without it, marks have no numbers. */
   constructor(readKey?: () => string) {
     this.#readKey = readKey;
   }
 
-  /** A value whose short number another value has taken gets a long one. */
+  /** It depends on no other value, so two values may share a number: one pair in a million. */
   numberOf({ value }: Pick<SecretMatch, "value">): string | undefined {
     if (value === undefined || !this.#readKey) return undefined;
     const known = this.#numbers.get(value);
     if (known) return known;
     this.#key ??= this.#readKey();
-    const digits = String(createHmac("sha256", this.#key).update(value).digest().readUIntBE(0, 6)).padStart(LONG, "0");
-    const number = digits.slice(this.#taken.has(digits.slice(-SHORT)) ? -LONG : -SHORT);
-    this.#taken.add(number);
+    const digest = createHmac("sha256", this.#key).update(value).digest();
+    const number = String(digest.readUIntBE(0, 6)).padStart(DIGITS, "0").slice(-DIGITS);
     this.#numbers.set(value, number);
     return number;
   }

@@ -2,7 +2,7 @@
 
 import { Marks } from "./marks.ts";
 import { ANY_PLACEHOLDER } from "./placeholders.ts";
-import { GENERAL_RULES, type SecretMatch } from "./rule.ts";
+import { GENERAL_RULES, RANDOM_RULE, type SecretMatch } from "./rule.ts";
 import { VENDOR_RULE_NAMES } from "./rules/vendors.ts";
 
 const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
@@ -15,12 +15,15 @@ export function settle(text: string, matches: SecretMatch[]): SecretMatch[] {
   const joined: SecretMatch[] = [];
   for (const match of matches.toSorted((a, b) => a.start - b.start || rank(a) - rank(b) || b.end - a.end)) {
     const last = joined.at(-1);
-    if (!last || match.start >= last.end) joined.push({ ...match });
-    else if (match.end > last.end) {
-      last.end = match.end;
-      // `~` can stand only for the home folder itself.
-      if (last.rule === "home-path") last.rule = match.rule;
+    if (!last || match.start >= last.end) {
+      joined.push({ ...match });
+      continue;
     }
+    // `~` can stand only for the home folder itself, and any rule says more than that a string is random.
+    const isVague = last.rule === "home-path" ? match.end > last.end : last.rule === RANDOM_RULE;
+    if (isVague && rank(match) < rank(last)) Object.assign(last, { rule: match.rule, value: match.value });
+    else if (isVague && last.rule === "home-path") last.rule = match.rule;
+    last.end = Math.max(last.end, match.end);
   }
   return joined.length > 0 && text.includes("[") ? aroundPlaceholders(text, joined) : joined;
 }

@@ -6,24 +6,25 @@ import type { Base64Run } from "./base64.ts";
 import { CustomPatterns } from "./custom-patterns.ts";
 import { mayHideWords } from "./escapes.ts";
 import { ExactTexts } from "./exact-texts.ts";
+import { type GitLookup, Harmless } from "./harmless.ts";
 import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings, KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
 import { Marks, valueDigest } from "./marks.ts";
 import { ANY_PLACEHOLDER } from "./placeholders.ts";
 import { replaceMatches, settle } from "./ranges.ts";
-import { isNameRule, type SecretMatch, type Sink } from "./rule.ts";
-import { assignments, checkNamedValue } from "./rules/assignments.ts";
-import { blockRules, hideKeyLines } from "./rules/blocks.ts";
-import { chosenPasswordRules } from "./rules/chosen-passwords.ts";
+import { isNameRule, RANDOM_RULE, type SecretMatch, type Sink } from "./rule.ts";
+import { assignmentRules, checkNamedValue } from "./rules/assignments.ts";
+import { blockRules } from "./rules/blocks.ts";
 import { commandRules } from "./rules/commands.ts";
-import { httpRules, SHARE_LINK_RULE, shareLinkRules } from "./rules/http.ts";
-import { kubernetesRules } from "./rules/kubernetes.ts";
+import { cutHalves } from "./rules/cuts.ts";
+import { scanDigits } from "./rules/digits.ts";
+import { httpRules, SHARE_LINK_RULE, shareLinks } from "./rules/http.ts";
 import { labelledContents } from "./rules/labelled-files.ts";
-import { cutHalves, neighbourRules } from "./rules/neighbours.ts";
-import { hideRandomKeys } from "./rules/random-keys.ts";
-import { hideContents, hideEnvLines } from "./rules/secret-files.ts";
+import { hideEmails, labelledRules } from "./rules/personal.ts";
+import { hideRandom } from "./rules/random.ts";
+import { hideContents, hideEnvLines, hideLoneWords } from "./rules/secret-files.ts";
+import { structureRules } from "./rules/structures.ts";
 import { homeFolders, ownIdentity } from "./rules/users.ts";
-import { hideLoneWords } from "./rules/values.ts";
 import { vendorRules } from "./rules/vendors.ts";
 import { scanThrough, type TextSearch } from "./views.ts";
 
@@ -32,6 +33,11 @@ export interface RedactorOptions {
   patterns?: readonly RegExp[];
   /** Exact texts never to hide, whole or in part. */
   allow?: readonly string[];
+  /** The kinds of personal data to leave as they are, from `PERSONAL_RULES`. */
+  keep?: readonly string[];
+  /** Variables of this machine. Each value that its name or its form shows to be a secret is hidden everywhere. */
+  variables?: Iterable<[name: string, value: string | undefined]>;
+  gitLookup?: GitLookup;
   /** Values to hide from the start. */
   secrets?: readonly string[];
   /** The ids of shares, to hide also where they stand without their link. */
@@ -46,6 +52,7 @@ export interface RedactorOptions {
   markKey?(): string;
   homes?: readonly string[];
   userNames?: readonly string[];
+  hostNames?: readonly string[];
   /** Called with each value that is learnt (remembered as a secret), perhaps more than once. */
   onLearn?(value: string, rule: string): void;
 }
@@ -58,27 +65,32 @@ export interface TextContext {
   secretFile?: "contents" | "diff" | "among-output";
   /** The string is the output of a command that prints a bare credential. */
   hasCredential?: true;
+  /** The string is the output of a command that lists commits or checksums. */
+  hasDigests?: true;
   /** For text that may hold unfinished values. A match that this refuses is hidden in place, but is not learnt. */
   learns?(value: string, rule: string): boolean;
 }
 
+/** The rules that run at fixed strings, beside those for vendors' keys. */
 const RULES = [
-  ...vendorRules,
   ...blockRules,
   ...httpRules,
-  ...shareLinkRules,
+  shareLinks,
   ...commandRules,
-  ...kubernetesRules,
-  ...neighbourRules,
-  assignments,
-  ...chosenPasswordRules,
+  ...structureRules,
+  ...assignmentRules,
+  ...labelledRules,
   cutHalves,
   labelledContents,
   homeFolders,
 ];
+/** The rules that search for a form. None finds anything in a text shorter than this. */
+const SEARCHES = [scanDigits, hideEmails];
+const MIN_SEARCHED = 6;
 
 const hiddenPattern = (text: string) => new RegExp(text.trim().split(/\s+/).map(escapeRegex).join("\\s+"), "i");
 
+let vendorAnchors: AnchorScanner | undefined;
 let commonAnchors: AnchorScanner | undefined;
 
 /**
@@ -89,6 +101,8 @@ export class Redactor {
   /** The user's own account names. */
   readonly userNames: readonly string[];
   readonly marks: Marks;
+  readonly harmless: Harmless;
+  readonly #kept: ReadonlySet<string>;
   readonly #restored: ReadonlySet<string>;
   readonly #doubtful = new ExactTexts([]);
   readonly #known = new KnownValues();
@@ -104,8 +118,8 @@ export class Redactor {
   #found: SecretMatch[] = [];
 
   readonly #sink: Sink = {
-    hide: (start, end, rule) => {
-      this.#hide({ start, end, rule });
+    hide: (start, end, rule, value) => {
+      this.#hide({ start, end, rule, value });
     },
     hideEverywhere: (start, end, rule) => {
       if (this.#hide({ start, end, rule })) this.#sink.learn(this.#text.slice(start, end), rule);
@@ -116,7 +130,9 @@ export class Redactor {
     learnSetting: (name, value) => {
       if (this.#learns?.(value, "secret-file") !== false) this.#settings.add(name, value);
     },
-    doubt: (value) => this.#doubtful.add(value),
+    doubt: (value) => {
+      if (this.#learns?.(value, "password") !== false) this.#doubtful.add(value);
+    },
   };
 
   readonly #rules: TextSearch = { find: (text, runs) => this.#runRules(text, runs), needsUnescaping: () => true };
@@ -132,21 +148,25 @@ export class Redactor {
     const custom = [new CustomPatterns(patterns, "custom-pattern"), new CustomPatterns(hidden, "taken-out")];
     this.#patterns = custom.filter(({ isEmpty }) => !isEmpty);
     this.#restored = new Set(options.restored);
+    this.#kept = new Set(options.keep);
+    this.harmless = new Harmless(options.gitLookup);
     this.marks = new Marks(options.markKey);
     this.#texts = new ExactTexts(texts);
     this.#allow = allow;
     this.#onLearn = options.onLearn;
-    const { names, rules: own } = ownIdentity(homes, userNames);
+    const { names, rules: own } = ownIdentity(homes, userNames, options.hostNames ?? []);
     this.userNames = names;
-    commonAnchors ??= new AnchorScanner(RULES);
+    vendorAnchors ??= new AnchorScanner(vendorRules);
+    commonAnchors ??= new AnchorScanner(RULES, vendorAnchors);
     this.#anchors = own.length > 0 ? new AnchorScanner(own, commonAnchors) : commonAnchors;
     for (const secret of secrets) this.learn(secret);
     for (const id of shareIds) this.learn(id, SHARE_LINK_RULE);
+    for (const [name, value] of options.variables ?? []) if (value) this.scan(value, { name });
   }
 
-  /** Rises whenever a new value is learnt. Text that was redacted earlier may hold that value, so redact it again. */
+  /** Rises whenever a value proves secret or harmless. Text that was redacted earlier may hold it, so redact it again. */
   get learnt(): number {
-    return this.#known.count + this.#settings.count + this.#texts.count;
+    return this.#known.count + this.#settings.count + this.#texts.count + this.harmless.count;
   }
 
   /** Hides `value` from now on, if it has at least six characters. */
@@ -169,16 +189,22 @@ export class Redactor {
 
   /** Whether the case for hiding this value was near the line. */
   doubts(value: string): boolean {
-    return this.#doubtful.has(value);
+    return this.#doubtful.has(value) && !this.#known.has(value);
   }
 
   doubtfulIn(text: string): string[] {
     return this.#doubtful.find(text).map(({ start, end }) => text.slice(start, end));
   }
 
-  /** Runs the rules, and learns what they find. The result does not depend on what was learnt before. */
-  scan(text: string, { name, secretFile, hasCredential, learns }: TextContext = {}): SecretMatch[] {
+  /** Whether a match of `scan` is still to be hidden, which a random string that has proved harmless is not. */
+  hides({ rule, value = "" }: SecretMatch): boolean {
+    return rule !== RANDOM_RULE || !this.harmless.has(value);
+  }
+
+  /** Runs the rules, and learns what they find. Pass the result to `find`. */
+  scan(text: string, { name, secretFile, hasCredential, hasDigests, learns }: TextContext = {}): SecretMatch[] {
     this.#learns = learns;
+    this.harmless.isListing = hasDigests === true;
     const scan = (text: string) => scanThrough(text, this.#rules);
     // The user's patterns may be written for the escaped text, which the shortcut for JSON does not scan.
     const found = (this.#patterns.length === 0 && scanJsonStrings(text, scan)) || scan(text);
@@ -192,10 +218,20 @@ export class Redactor {
     return found;
   }
 
+  /** Notes an id of the trace, which is harmless. Returns the vendors' keys in it. */
+  scanId(id: string): SecretMatch[] {
+    this.#text = id;
+    this.#found = [];
+    this.#learns = undefined;
+    vendorAnchors?.scan(id, this.#sink);
+    if (this.#found.length === 0) this.harmless.addId(id);
+    return this.#found;
+  }
+
   /** The ranges to hide, sorted and not overlapping: what `scan` found, and every value learnt so far. */
   find(text: string, scanned: SecretMatch[] = this.scan(text)): SecretMatch[] {
     const known = this.learnt > 0 ? scanThrough(text, this.#learnt) : [];
-    return known.length + scanned.length === 0 ? known : settle(text, scanned.concat(known));
+    return known.length + scanned.length === 0 ? known : settle(text, scanned.filter(this.hides, this).concat(known));
   }
 
   /** The text with a placeholder in place of each range that `find` gives. */
@@ -207,8 +243,8 @@ export class Redactor {
     this.#text = text;
     this.#found = [];
     this.#anchors.scan(text, this.#sink);
-    hideRandomKeys(text, runs, this.#sink);
-    hideKeyLines(text, runs, this.#sink);
+    hideRandom(text, runs, this.#sink, this.harmless);
+    if (text.length >= MIN_SEARCHED) for (const search of SEARCHES) search(text, this.#sink);
     for (const patterns of this.#patterns) patterns.scan(text, this.#sink);
     return this.#found;
   }
@@ -225,7 +261,7 @@ export class Redactor {
   /** Returns whether the range is to be hidden. */
   #hide(match: SecretMatch): boolean {
     const { start, end, rule } = match;
-    if (end <= start || (rule !== "taken-out" && this.#isAllowed(start, end))) return false;
+    if (end <= start || this.#kept.has(rule) || (rule !== "taken-out" && this.#isAllowed(start, end))) return false;
     const value = isNameRule(match) || rule === "taken-out" ? undefined : (match.value ?? this.#text.slice(start, end));
     if (value !== undefined && this.#isRestored(value, rule)) return false;
     this.#found.push({ start, end, rule, value });

@@ -9,6 +9,21 @@ export interface SecretMatch {
   value?: string;
 }
 
+/** The kinds of personal data, which `config.toml` can keep. */
+export const PERSONAL_RULES = [
+  "email",
+  "card",
+  "bank-account",
+  "phone",
+  "identity-number",
+  "address",
+  "ip-address",
+  "host-name",
+] as const;
+
+/** The rule that hides a string only because it looks random. */
+export const RANDOM_RULE = "random";
+
 /** The rules other than vendors' keys. If two matches start together, a vendor's rule or else the first here wins. */
 export const GENERAL_RULES = [
   "private-key",
@@ -25,16 +40,19 @@ export const GENERAL_RULES = [
   "custom-pattern",
   "taken-out",
   "secret-file",
+  ...PERSONAL_RULES,
+  RANDOM_RULE,
   "home-path",
   "user-name",
 ] as const;
 
-export const isNameRule = ({ rule }: { rule: string }) => rule === "home-path" || rule === "user-name";
+export const isNameRule = ({ rule }: { rule: string }) =>
+  rule === "home-path" || rule === "user-name" || rule === "host-name";
 
 /** Receives what a rule finds. */
 export interface Sink {
-  /** Hides this range only. */
-  hide(start: number, end: number, rule: string): void;
+  /** Hides this range only. `value` is what the range stands for, if that is not its text. */
+  hide(start: number, end: number, rule: string, value?: string): void;
   /** Hides this range, and its text wherever else that stands. */
   hideEverywhere(start: number, end: number, rule: string): void;
   /** Hides a value wherever it stands. */

@@ -7,8 +7,16 @@
 export const PASSWORD_TRANSLATIONS: readonly { word: string; anchor?: string }[] = [
   { word: "contraseña", anchor: "aseña" },
   { word: "пароль", anchor: "ароль" },
-  ...["kennwort", "senha", "wachtwoord", "lösenord", "hasło", "heslo", "salasana"].map((word) => ({ word })),
-  ...["密码", "密碼", "口令", "パスワード", "암호", "비밀번호"].map((word) => ({ word })),
+  { word: "şifre", anchor: "ifre" },
+  { word: "κωδικός", anchor: "ωδικός" },
+  { word: "mot de passe", anchor: "de passe" },
+  { word: "mật khẩu", anchor: "t khẩu" },
+  { word: "kata sandi", anchor: "a sandi" },
+  ...`kennwort senha wachtwoord lösenord hasło haslo heslo salasana passord adgangskode jelszó parola lozinka mdp
+    contrasena motdepasse sifre 密码 密碼 口令 パスワード 암호 비밀번호 סיסמה पासवर्ड รหัสผ่าน`
+    .split(/\s+/)
+    .map((word) => ({ word })),
+  { word: "كلمة المرور" },
 ];
 
 /** What follows "pass" in the words for a password, as in "passphrase" and the German "Passwort". */
@@ -33,11 +41,11 @@ export const KEY_KINDS = [
   "master",
 ];
 
-/** The source of a regular expression, for the flags `iu`: the words that make any question a prompt for a secret. */
-export const SURE_PROMPT_WORD = [
-  `pass ?(?:${PASS_ENDINGS.join("|")})|mot de passe|secret|token|(?<![a-z])pin(?![a-z])`,
-  ...translations,
-].join("|");
+/** The source of a regular expression, for the flags `iu`: each word for a password. */
+export const PASSWORD_WORD = [`pass ?(?:${PASS_ENDINGS.join("|")})`, ...translations].join("|");
+
+/** The same, with the other words that make any question a prompt for a secret. */
+export const SURE_PROMPT_WORD = `${PASSWORD_WORD}|secret|token|(?<![a-z])pin(?![a-z])`;
 
 /** The same, with the words that prose and code often use in another sense, as in "the tests must pass:". */
 export const PROMPT_WORD = [

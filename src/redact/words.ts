@@ -1,4 +1,6 @@
-/** Distinguishes words that people write from randomly generated values. */
+/** Tells the words that people write from randomly generated values, by tables that were counted from code and docs. */
+
+import { ORDINARY_WORDS, PAIR_COSTS } from "./word-table.ts";
 
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 
@@ -9,59 +11,72 @@ export function wordsOf(text: string): string[] {
   return (text.match(WORD) ?? []).map((word) => word.toLowerCase());
 }
 
-const letterBits = (letters: string) => [...letters].reduce((bits, c) => bits | (1 << (c.charCodeAt(0) & 31)), 0);
-const VOWELS = letterBits("aeiouy");
-/** For each letter, those that follow it in 99% of English and code. About half of all random pairs are listed. */
-const FOLLOWERS = [
-  ...wordSet(`
-  a:abcdefgiklmnprstuvwxy b:abcdeijlmnoprstuy c:acdehiklmnoprstuy d:abcdefgijlmnoprstuvxy e:abcdefghijklmnopqrstuvwxy
-  f:acdefilmnorstuy g:aceghilmnorstuv h:adeilmnorstuy i:abcdefgklmnopqrstvxz j:aeiosu k:adefilnosuw
-  l:abcdefgilmnoprstuvwy m:abcdeiklmnoprstuy n:abcdefghiklmnoprstuvwy o:abcdefghiklmnoprstuvwx p:abcdefhilmnoprstuwy
-  q:u r:abcdefgiklmnoprstuvwy s:acdefghiklmnopqrstuvwy t:abcdefghilmnoprstuvwxy u:abcdefgilmnoprst v:aeimo
-  w:adehilnorsw x:acefimptxy y:abcdeilmnopstw z:aeio`),
-].map((row) => letterBits(row.slice(2)));
+/** Words about credentials and services that the counted files seldom use. */
+const MORE_WORDS = `
+  compromised rotated revoked salted peppered masked redacted leaked guessable plaintext cleartext hardcoded obfuscated
+  bcrypt scrypt argon pbkdf oauth oidc saml ldap totp jwt csrf kms keychain keyring vault dotenv changeme changeit
+  postgres postgresql mariadb mongo mongodb redis rabbitmq minio minioadmin elastic grafana ollama kubernetes vagrant
+  guest staging prod varchar nullable forgotten expired insecure mandatory unchanged weak`;
 
-/**
- * Whether less than two thirds of the letters and digits are in pronounceable words. Entropy is no use here: a long
- * identifier has as much of it as a short key.
- */
-export function looksRandom(text: string): boolean {
-  let total = 0;
-  let inWords = 0;
-  for (let at = 0; at < text.length; ) {
-    const start = at;
-    const first = text.charCodeAt(at++);
-    if (first >= 48 && first <= 57) total++;
-    if (!isUpper(first) && !isLower(first)) continue;
-    if (isUpper(first) && !isLower(text.charCodeAt(at))) {
-      while (isUpper(text.charCodeAt(at)) && !isLower(text.charCodeAt(at + 1))) at++;
-    } else {
-      while (isLower(text.charCodeAt(at))) at++;
-    }
-    total += at - start;
-    if (isPronounceable(text, start, at)) inWords += at - start;
-  }
-  return inWords * 3 < total * 2;
+let ordinary: ReadonlySet<string> | undefined;
+
+/** Whether programmers commonly write this lower-case word. Any word of one or two letters counts. */
+export function isOrdinary(word: string): boolean {
+  ordinary ??= wordSet(ORDINARY_WORDS + MORE_WORDS);
+  return word.length <= 2 || ordinary.has(word);
 }
 
-function isPronounceable(text: string, start: number, end: number): boolean {
-  let vowels = 0;
-  let consonantRun = 0;
-  let oddPairs = 0;
-  for (let at = start; at < end; at++) {
-    const followers = at === start ? -1 : (FOLLOWERS[(text.charCodeAt(at - 1) & 31) - 1] as number);
-    if (!((followers >> (text.charCodeAt(at) & 31)) & 1)) oddPairs++;
-    if ((VOWELS >> (text.charCodeAt(at) & 31)) & 1) {
-      vowels++;
-      consonantRun = 0;
-    } else if (++consonantRun > 4) return false;
-  }
-  const length = end - start;
-  return length >= 3 && length <= 20 && oddPairs * 8 <= length && vowels * (length > 12 ? 4 : 6) >= length;
-}
+/** In bits, indexed by 32 times one letter's number plus the next one's. Number 0 is the start or end of a word. */
+const PAIR_BITS = new Float32Array(32 * 32);
+for (const [first, row] of PAIR_COSTS.trim().split(/\s+/).entries())
+  for (let second = 0; second < row.length; second++)
+    PAIR_BITS[32 * first + second] = Number.parseInt(row.charAt(second), 36) / 2;
+
+/** What a character costs if it was drawn at random. It lies between the costs for 36 and for 62 characters. */
+const RANDOM_BITS = 5.4;
+const DIGIT_BITS = 4.6;
+/** The cost of starting a word or a number with no separator before it. */
+const JOIN_BITS = 2;
 
 const isUpper = (code: number) => code >= 65 && code <= 90;
 const isLower = (code: number) => code >= 97 && code <= 122;
+
+/**
+ * How much better chance explains the letters and digits than language does, in bits: below zero for words. Entropy is
+ * no use here, because a long identifier has as much of it as a short key. `best` is the most that any part scores.
+ */
+export function randomness(text: string, start = 0, end = text.length, best = false): number {
+  let bits = 0;
+  let most = 0;
+  for (let at = start, isJoined = false; at < end; ) {
+    const from = at;
+    let code = text.charCodeAt(at++);
+    if (code >= 48 && code <= 57) {
+      while (at < end && (text.charCodeAt(at) - 48) >>> 0 < 10) at++;
+      bits += DIGIT_BITS * (at - from) + JOIN_BITS;
+    } else if (isUpper(code) || isLower(code)) {
+      const isCapitals = isUpper(code) && !isLower(text.charCodeAt(at));
+      bits += PAIR_BITS[code & 31] as number;
+      for (; at < end; at++) {
+        const next = text.charCodeAt(at);
+        if (isCapitals ? !isUpper(next) || isLower(text.charCodeAt(at + 1)) : !isLower(next)) break;
+        bits += PAIR_BITS[((code & 31) << 5) | (next & 31)] as number;
+        code = next;
+      }
+      bits += PAIR_BITS[(code & 31) << 5] as number;
+    } else {
+      isJoined = false;
+      continue;
+    }
+    bits += (isJoined ? JOIN_BITS : 0) - RANDOM_BITS * (at - from);
+    isJoined = true;
+    if (best && bits < 0) bits = 0;
+    if (bits > most) most = bits;
+  }
+  return best ? most : bits;
+}
+
+export const looksRandom = (text: string) => randomness(text) > text.length / 4;
 
 /** Whether upper case, lower case, digits and punctuation are mixed as a password generator mixes them. */
 export function looksGenerated(text: string): boolean {
@@ -71,19 +86,3 @@ export function looksGenerated(text: string): boolean {
 }
 
 export const looksJumbled = (text: string) => looksRandom(text) || looksGenerated(text);
-
-/** Numbers that belong to the names of types, encodings and algorithms. */
-const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:[1-9]|16|32|64|128|192|256|384|512|509|25519)(?=[A-Z_-]|$)/g;
-/** Not passwords: a file or host name, a version, a flag or variable, code, a URL escape, or an id such as `req_…`. */
-const NOT_CHOSEN = /\.[A-Za-z]{2}|\d\.\d|^[-$@#%]|&&|\$\d\W|%[\dA-F]{2}|^[a-z]+_\w{14}/;
-
-/** Whether a word looks like a password that a person chose, and not like a name with a number such as `Uint8Array`. */
-export function looksChosen(word: string): boolean {
-  if (!/^(?=.*\d)(?=.*[a-z])[!-~]{8,64}$/.test(word) || NOT_CHOSEN.test(word)) return false;
-  if (/[!@#$%^&*]/.test(word)) return true;
-  const rest = word.replace(TECHNICAL_NUMBER, "");
-  return (
-    /^[a-z]{4,}\d{2,6}$|^(?=.*[g-z])[a-z]+(?:\d[a-z]+){2,3}$/.test(rest) ||
-    (/[A-Z]/.test(word) && /\d/.test(rest) && !/_.*_|-.*-.*-|\d-\d/.test(word))
-  );
-}

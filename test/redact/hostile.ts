@@ -25,4 +25,15 @@ export const HOSTILE = [
   ...['"kty"', 'kind":"Secret"data":{"a":"', "--from-literal=a=", "?code=", " -b a=", "password {\n type: a\n"],
   ...["password 1", "pass", "auth(", "admin/", " -u a -p", "token,", "token|a\n", "密码", "key Zq8vLx2Tr9WkPd4Hs7nB "],
   ...['["\\n', "[REDACTED:jwt]", "token=[REDACTED:"],
+  ...[
+    "a@b.",
+    "Ab1!",
+    "1.2.3.",
+    "4111 ",
+    "phone: 1",
+    "address: 1 ",
+    "secret: true ",
+    "0123abcd9f8e7d6c ",
+    "key = [0x1f,",
+  ],
 ];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Redactor } from "../../src/redact/redactor.ts";
-import { HARMLESS, SECRETS } from "./labelled.ts";
+import { HARMLESS, OPAQUE, SECRETS } from "./labelled.ts";
 import { leaks } from "./made-up.ts";
 
 const FORMS = {
@@ -29,4 +29,10 @@ test.each(Object.entries(FORMS))("the labelled set has no misses and no false al
 test.each(Object.entries(FORMS))("redacting the labelled set again changes nothing %s", (_form, wrap) => {
   const once = SECRETS.map(([template, secret]) => new Redactor().redact(wrap(template.split("§").join(secret))));
   expect(once.map((text) => new Redactor().redact(text))).toEqual(once);
+});
+
+test.each(OPAQUE)("only the random part of %j is hidden", (text) => {
+  const matches = new Redactor().find(text);
+  expect(new Set(matches.map(({ rule }) => rule))).toEqual(new Set(["random"]));
+  for (const { start, end } of matches) expect(text.slice(start, end)).toMatch(/^(?![a-z]{4,}[_-])[A-Za-z\d-]{16,}$/);
 });

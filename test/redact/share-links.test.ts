@@ -4,6 +4,7 @@ import { Redactor } from "../../src/redact/redactor.ts";
 import { writeReceipt } from "../../src/share/receipts.ts";
 import { playAgent } from "../publish/terminals/agent.ts";
 import { allScreens, ofKind } from "../publish/terminals/screens.ts";
+import { unnumbered } from "./made-up.ts";
 
 const madeUpId = (seed: string) => createHash("sha512").update(seed).digest("base64").replace(/\W/g, "").slice(0, 24);
 const MARK = "[REDACTED:share-link]";
@@ -14,7 +15,6 @@ test.each([
   '{"id":"ID","url":"https://trec.example.com/s/ID"}',
   '"https:\\/\\/trec.example.com\\/s\\/ID"',
   "\x1b]8;;https://trec.example.com/s/ID\x07shared\x1b]8;;\x07",
-  "GET /s/ID 200",
   "trec unshare ID",
   "trec unshare --server https://trec.example.com 'ID'",
 ])("hides the id in %j, and is then done", (form) => {

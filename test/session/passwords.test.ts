@@ -170,7 +170,7 @@ print(w.select(2.5) and input(), len(getpass.getpass()))`,
 
 test.each([
   { name: "an unknown prompt", screen: "read> ", keys: "a", answer: "●" },
-  { name: "an unknown prompt, pasted", screen: "Şifre: ", keys: "\x1b[200~abc\x1b[201~", answer: "***" },
+  { name: "an unknown prompt, pasted", screen: "Magic: ", keys: "\x1b[200~abc\x1b[201~", answer: "***" },
   {
     name: "a retry",
     screen: "\x1b[?25l▲  Key\n│  ▪▪\n└  Too short\n",
@@ -225,9 +225,9 @@ test.each([
     exchanges: [..."jjjj\r"].map((key, i) => [key, `\x1b7\x1b[3H${i}\x1b8`]),
     stored: "jjjj\r",
   },
-  { name: "redrawn for each key", exchanges: [..."abcd\r"].map((key) => [key, "\rŞifre: "]), stored: "<secret>\r" },
+  { name: "redrawn for each key", exchanges: [..."abcd\r"].map((key) => [key, "\rMagic: "]), stored: "<secret>\r" },
 ])("at a raw prompt of unknown wording: $name", ({ exchanges, stored }) => {
-  expect(filtered("Şifre: ", exchanges)).toBe(stored);
+  expect(filtered("Magic: ", exchanges)).toBe(stored);
 });
 
 test("keys that a choice of hotkeys ignores are kept", () => {

@@ -78,7 +78,7 @@ test("no artifact and no message holds a planted secret, the user's name or an i
   expect(read(transcript)).toBe(before);
 
   const shared = read(dir, "trace.json");
-  expect((await trec(["share", "--local", "--trace", join(dir, "trace.json")])).stderr).toContain("Found no secrets.");
+  expect((await trec(["share", "--local", "--trace", join(dir, "trace.json")])).stderr).toContain("recognised none.");
   expect(read(dir, "trace.json")).toBe(shared);
 });
 

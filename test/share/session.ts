@@ -48,6 +48,6 @@ export function playSession({ recorded = true, cwd = "/work/app" } = {}) {
 export type PlayedSession = ReturnType<typeof playSession>;
 
 /** No rule knows this by its shape: only an assignment gives it away. */
-export const plainSecret = (n = 0) => ["vK8q", "Zr2m", `Tx${n}w`, "Hd5n"].join("");
+export const plainSecret = (n = 0) => ["tulip", "Garden", `4${n}`].join("");
 export const giveAway = (secret: string) => `export DB_PASSWORD=${secret}`;
 export const vendorKey = () => ["ghp", "_", "R7tQ2mXv9LkD4sWn8BzH3cJf6YpA1uGe5NoT"].join("");

@@ -47,7 +47,7 @@ test("gives the same link again and says what that adds; --new and unshare give 
   session.say("More.");
   const again = await trec(["share", "--native-session-id", session.id]);
   expect(again.stdout).toBe(`${first.url}\n`);
-  expect(again.stderr).toMatch(/Found no secrets.*already had a link\. Added 2 events\..*can read it until /s);
+  expect(again.stderr).toMatch(/recognised none.*already had a link\. Added 2 events\..*can read it until /s);
   expect((await trec(["statusline", "--native-session-id", session.id])).stdout).toContain(`shared ${first.url}`);
 
   const second = await session.share(["--new"]);

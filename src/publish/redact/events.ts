@@ -5,7 +5,6 @@ import { replaceMatches, settle } from "../../redact/ranges.ts";
 import { Redactor, type RedactorOptions, type TextContext } from "../../redact/redactor.ts";
 import type { SecretMatch } from "../../redact/rule.ts";
 import { homeFolderOf } from "../../redact/rules/users.ts";
-import { VENDOR_RULE_NAMES } from "../../redact/rules/vendors.ts";
 import type { ToolResultEvent, TraceEvent, TraceHeader } from "../../trace/schema.ts";
 import { cutEvent } from "./cut.ts";
 import type { Findings } from "./findings.ts";
@@ -32,6 +31,8 @@ interface ResultSecrets {
 export interface TraceRedaction extends RedactorOptions {
   /** Receives what is hidden or doubted in each event that comes out. */
   findings?: Findings;
+  /** Gives what this machine knows of the folder that the session ran in. */
+  project?(cwd: string): Pick<RedactorOptions, "variables" | "gitLookup">;
 }
 
 const NOTHING: SecretMatch[] = [];
@@ -53,7 +54,14 @@ export class TraceRedactor {
     const homes = [...(options.homes ?? []), ...(home ? [home] : [])];
     // Each session has its own numbers, so that they do not show which sessions hold the same secret.
     const { markKey } = options;
-    this.strings = new Redactor({ ...options, homes, markKey: markKey && (() => markKey() + header.sessionId) });
+    const project = header.cwd === undefined ? undefined : options.project?.(header.cwd);
+    this.strings = new Redactor({
+      ...options,
+      homes,
+      variables: [...(options.variables ?? []), ...(project?.variables ?? [])],
+      gitLookup: project?.gitLookup,
+      markKey: markKey && (() => markKey() + header.sessionId),
+    });
     this.findings = options.findings;
     this.#header = this.#scan(header, plain);
   }
@@ -125,8 +133,9 @@ export class TraceRedactor {
   }
 
   #keysIn(id: string, field: string): SecretMatch[] {
-    if (id.length < 20 || (field === "time" && id.length === 24 && id.endsWith("Z"))) return NOTHING;
-    return this.strings.scan(id).filter(({ rule }) => VENDOR_RULE_NAMES.includes(rule));
+    if (id.length < 16 || (field === "time" && id.length === 24 && id.endsWith("Z"))) return NOTHING;
+    const keys = this.strings.scanId(id);
+    return keys.length > 0 ? keys : NOTHING;
   }
 
   #apply<T extends object>({ value, found }: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {

@@ -1,7 +1,7 @@
 /** What redaction took out of a trace. It holds rules, ids and counts, and nothing of the text. */
 
 import { plural } from "../../base/plural.ts";
-import type { GENERAL_RULES } from "../../redact/rule.ts";
+import { type GENERAL_RULES, PERSONAL_RULES, RANDOM_RULE } from "../../redact/rule.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 import { type AnyTerminalEvent, isTerminalEvent } from "../../trace/terminal-events.ts";
 import { countTerminal, describeTerminals, type TerminalsReport } from "../terminals/report.ts";
@@ -68,16 +68,29 @@ const NOT_SECRETS: readonly string[] = [
   "user-name",
   "image",
   "taken-out",
+  RANDOM_RULE,
+  ...PERSONAL_RULES,
 ] satisfies (typeof GENERAL_RULES)[number][];
 
+const NOTHING_RECOGNISED =
+  "Looked for keys, passwords, random-looking strings and personal data, and recognised none. Some may remain.";
+
 export function describeReport({ totals, cuts, attachmentsLeftOut, terminals }: RedactionReport): string {
-  const secrets = Object.entries(totals).filter(([rule]) => !NOT_SECRETS.includes(rule));
-  const places = secrets.reduce((sum, [, count]) => sum + count, 0);
-  const list = secrets.sort(([, a], [, b]) => b - a).map(([rule, count]) => `${rule} ${count}`);
+  const hid = (what: string, isKind: (rule: string) => boolean) => {
+    const counts = Object.entries(totals).filter(([rule]) => isKind(rule));
+    const places = counts.reduce((sum, [, count]) => sum + count, 0);
+    const list = counts.sort(([, a], [, b]) => b - a).map(([rule, count]) => `${rule} ${count}`);
+    return places > 0 && `Hid ${what} in ${plural(places, "place")}: ${list.join(", ")}.`;
+  };
+  const found = [
+    hid("secrets", (rule) => !NOT_SECRETS.includes(rule)),
+    totals[RANDOM_RULE] && `Hid random-looking strings in ${plural(totals[RANDOM_RULE], "place")}.`,
+    hid("personal data", (rule) => PERSONAL_RULES.some((kind) => kind === rule)),
+  ].filter(Boolean);
   const names = (totals["home-path"] ?? 0) + (totals["user-name"] ?? 0);
   const images = attachmentsLeftOut + (totals.image ?? 0);
   return [
-    places > 0 ? `Hid secrets in ${plural(places, "place")}: ${list.join(", ")}.` : "Found no secrets.",
+    ...(found.length > 0 ? found : [NOTHING_RECOGNISED]),
     names > 0 && `Hid home folders and user names in ${plural(names, "place")}.`,
     totals["taken-out"] && `Hid text that you had taken out in ${plural(totals["taken-out"], "more place")}.`,
     images > 0 && `Left out ${plural(images, "attachment")}, since images and documents cannot be scanned.`,

@@ -4,7 +4,7 @@ import type { TextContext } from "../../redact/redactor.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
 import { PROMPT_WORD, SURE_PROMPT_WORD } from "../../redact/secret-words.ts";
 import type { ToolCallEvent, TraceEvent } from "../../trace/schema.ts";
-import { printsCredential, printsEnvAmongOutput, printsSecretFile } from "./secret-commands.ts";
+import { printsCredential, printsDigests, printsEnvAmongOutput, printsSecretFile } from "./secret-commands.ts";
 import type { StringLocation } from "./strings.ts";
 
 export type ContextReader = (place: StringLocation) => TextContext;
@@ -46,6 +46,10 @@ export class SecretCalls {
       if (event.action === "edit" || event.action === "other") return editedContents;
     } else if (event.action === "shell" && printsCredential(event.target ?? "")) {
       this.#outputs.set(event.callId, { hasCredential: true });
+    } else if (event.action === "shell" && printsDigests(event.target ?? "")) {
+      for (const id of [event.callId, event.parentCallId]) {
+        if (id && !this.#outputs.has(id)) this.#outputs.set(id, { hasDigests: true });
+      }
     }
     return this.#prompted.has(event.agent) ? typedPassword : plain;
   }

@@ -1,7 +1,7 @@
-/** Reads from a shell command whether it prints a secret file or a bare credential. */
+/** Reads from a shell command whether it prints a secret file, a bare credential or digests. */
 
 import { anyOf, regex } from "../../redact/regex-parts.ts";
-import { nameKind } from "../../redact/rules/names.ts";
+import { nameStrength, Strength } from "../../redact/rules/names.ts";
 import { isSecretFile } from "../../redact/rules/secret-files.ts";
 import { PASSWORD_NAMES } from "../../redact/secret-words.ts";
 
@@ -78,12 +78,13 @@ const CREDENTIAL_COMMAND = anyOf([
   /(?:kubectl|oc) .*(?:get secrets?\b.*(?:jsonpath|template|jq )|create token)/,
   /security find-\w+-password.* -w|secret-tool lookup|op (?:read|item get)|bw get|(?:go)?pass show/,
   /vault (?:kv get|read|print token)|doppler secrets get|(?:heroku )?config:get/,
+  /openssl rand|pwgen|mkpasswd|diceware|xkcdpass|wg gen(?:key|psk)|.*(?:\/dev\/urandom|secrets\.token_|randomBytes\()/,
 ]);
 const ASKS_FOR_ONE = regex`^(?:sudo )?${CREDENTIAL_COMMAND}`;
 const SHOWS_VARIABLES = /^(?:echo|printf|printenv) /;
 /** A quick test that rules out most commands. */
 const MAY_ASK = new RegExp(
-  `token|secret|pass|key|decrypt|whoami|op |bw |vault|-raw|config:get|${PASSWORD_NAMES.join("|")}`,
+  `token|secret|pass|key|rand|pwgen|dice|psk|decrypt|whoami|op |bw |vault|-raw|config:get|${PASSWORD_NAMES.join("|")}`,
   "i",
 );
 
@@ -96,6 +97,14 @@ export function printsCredential(command: string): boolean {
     if (/\|\s*(?!\s|(?:base64|jq|yq|tr|cut|head|tail|cat|tee)\b)|\s>/.test(words)) return false;
     if (!SHOWS_VARIABLES.test(words)) return ASKS_FOR_ONE.test(words);
     const names = words.match(words.startsWith("printenv") ? /\w+/g : /(?<=\$\{?)\w+(?![\w:])/g) ?? [];
-    return names.some((name) => name !== "PWD" && (nameKind(name) ?? "hint") !== "hint");
+    return names.some((name) => name !== "PWD" && nameStrength(name) >= Strength.ambiguous);
   });
 }
+
+const DIGEST_COMMAND = anyOf([
+  /\bgit (?:-C \S+ |--no-pager )*(?:log|rev-|show|ls-|cat-file|merge-base|reflog|blame|submodule|hash-|\w+-tree|bisect|for-each)/,
+  /\b(?:sha\d*|md5|b2|ck)sum\b|\bopenssl (?:dgst|sha|md5)|\bdocker (?:run -d|create|ps|images)/,
+]);
+
+/** Whether the hex values that a command prints are commits, checksums or the like. */
+export const printsDigests = (command: string) => DIGEST_COMMAND.test(command.slice(0, 4096));

@@ -1,7 +1,7 @@
 /** Visits every string of an event, keys included, so that a field added later is covered with no change here. */
 
 import { cutPlaceholder } from "../../redact/placeholders.ts";
-import { nameKind } from "../../redact/rules/names.ts";
+import { nameStrength, Strength } from "../../redact/rules/names.ts";
 import { wordSet } from "../../redact/words.ts";
 
 export interface StringLocation {
@@ -32,7 +32,7 @@ export function mapStrings<T extends object>(event: T, visit: Visit): T {
 
 function mapValue(value: unknown, field: string, name: string | undefined, depth: number, visit: Visit): unknown {
   if (typeof value === "string") return visit(value, { field, name, role: "text" });
-  if (typeof value === "number" && name !== undefined && nameKind(name) === "password") {
+  if (typeof value === "number" && name !== undefined && nameStrength(name) >= Strength.likely) {
     const text = visit(String(value), { field, name, role: "text" });
     return text === String(value) ? value : text;
   }
@@ -76,6 +76,9 @@ function mapObject(object: Record<string, unknown>, outer: string | undefined, d
 
 /** The name to judge a value by. In `{ name: "DB_PASSWORD", value: … }` it is in a sibling field. */
 function nameOf(object: Record<string, unknown>, key: string): string {
+  const isMarked =
+    object.sensitive === true || object.secret === true || (object.type ?? object.Type) === "SecureString";
+  if (isMarked && /^value$/i.test(key)) return "SECRET";
   const label = key === "value" || key === "text" ? (object.name ?? object.key ?? object.element) : undefined;
   return typeof label === "string" ? label.replace(/ (?:field|input|textbox)$/i, "") : key;
 }

@@ -1,11 +1,10 @@
 /** Turns a trace into one that may be shown to others. */
 
-import { homedir, userInfo } from "node:os";
+import { homedir, hostname, userInfo } from "node:os";
 import { orUndefined } from "../../base/or-undefined.ts";
 import { listFolder } from "../../files/folders.ts";
 import { readConfig } from "../../home/config.ts";
 import { homePath } from "../../home/paths.ts";
-import type { RedactorOptions } from "../../redact/redactor.ts";
 import type { TraceEvent, TraceStream } from "../../trace/schema.ts";
 import { isTerminalEvent } from "../../trace/terminal-events.ts";
 import { hadTerminals } from "../terminals/covered-results.ts";
@@ -13,20 +12,31 @@ import { type TerminalSource, Terminals } from "../terminals/terminals.ts";
 import { Backlog } from "./backlog.ts";
 import { type TraceRedaction, TraceRedactor } from "./events.ts";
 import { readMarkKey } from "./mark-key.ts";
+import { localProject } from "./project.ts";
 import { emptyReport } from "./report.ts";
 
 /** The terminals to add to a trace. `none` also takes out those that it has. */
 type TerminalChoice = TerminalSource | "none" | undefined;
 
-/** The user's redaction settings, home folder and name. `givenToken` and the tokens in `config.toml` are secrets. */
-export function localRedaction(givenToken?: string): RedactorOptions {
+/** The user's settings, names and environment. `givenToken` and the tokens in `config.toml` are secrets. */
+export function localRedaction(givenToken?: string): TraceRedaction {
   const { redaction, deviceToken, tokens } = readConfig();
   const secrets = [givenToken, deviceToken, process.env.TREC_TOKEN, ...tokens.values()].filter(
     (token) => token !== undefined,
   );
   // A container may run as an id that has no account.
   const userNames = orUndefined(() => [userInfo().username]);
-  return { ...redaction, secrets, shareIds: publishedIds(), homes: [homedir()], userNames, markKey: readMarkKey };
+  return {
+    ...redaction,
+    secrets,
+    variables: Object.entries(process.env),
+    project: localProject,
+    shareIds: publishedIds(),
+    homes: [homedir()],
+    userNames,
+    hostNames: [hostname()],
+    markKey: readMarkKey,
+  };
 }
 
 /** The ids of shares made on this device. They are read from the receipts' file names, so a damaged one counts too. */

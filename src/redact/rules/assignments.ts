@@ -1,140 +1,173 @@
-/** A value that is given to a name such as `password` or `API_KEY`: in code, configuration, a URL, a flag or prose. */
+/** Finds the value that a name such as `password` is given, in code, settings, a URL, a flag or prose, and scores it. */
 
 import { matchAt } from "../../base/regex.ts";
-import { anyOf, regex, sticky } from "../regex-parts.ts";
-import { endOf, isAlphanumeric, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
-import { KEY_KINDS } from "../secret-words.ts";
-import { looksGenerated } from "../words.ts";
-import { neededKind } from "./assignment-forms.ts";
-import { NAME_ANCHORS, nameKind } from "./names.ts";
-import { type AssignedValue, extend, hideValue, isSecret, readValue } from "./values.ts";
+import { regex, sticky } from "../regex-parts.ts";
+import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "../rule.ts";
+import { PASSWORD_TRANSLATIONS } from "../secret-words.ts";
+import { assignedValue, LINK } from "./links.ts";
+import { NAME_ANCHORS, nameStrength, ruleFor, Strength } from "./names.ts";
+import { judgeNearby } from "./nearby.ts";
+import { judge, Syntax, Weight, weightOf } from "./score.ts";
+import { isCode, readValue } from "./values.ts";
 
 const MAX_NAME = 64;
-/** In the order of the groups of `LINK`. */
-const FORMS = ["field", "field", "operator", "call", "element", "spaced"] as const;
+const LONG_VALUE = 256;
+const isInName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45;
+/** In prose and in dotted settings, the word before belongs to the name, as in "API key" and `auth.token`. */
+const WORD_BEFORE = /(?<=([A-Za-z]{2,12})[ .])(?:key|token|secret|phrase|codes?|community|pass)\b/iy;
+/** As in `X is the password` and `use "X" as the key`. */
+const VALUE_BEFORE =
+  /(?<=(?:["'`]([^"'`\n]{3,80})["'`]|(?<![^\s*])([^\s*\\]{3,80})\*{0,2}) (?:as|is|for) (?:the|my|your|our|an?) (?:\w{1,16} ){0,2})/y;
+/** A user's name just before makes `pass` a password. */
+const USER_BEFORE =
+  /(?<=\b(?:user(?:name)?|login)["']?(?: is|[:=])? ?["']?[\w.@-]{2,40}["']?[,;/]?(?: and)?\s{1,16}["']?)/iy;
 
-const NAME_END = /["']?(?:,|:? ?\{|:?(?=\s))\s{0,40}/;
-const LINE_NUMBER = /\d{1,6}[→\t]\s{0,40}/;
-const OTHER_FIELD = /"?(?:[Tt]ype|[Dd]escription|sensitive|NoEcho)"? {0,16}[:=][^\n{}]{1,200}\n\s{0,40}/;
-const VALUE_KEY = /["']?(?:(?:Parameter|android:)?[Vv]alue|[Dd]efault)["']? {0,16}[:=] ?/;
-/** A few fields about the name, and then `value:`, as in Kubernetes, AWS, Terraform and .NET. */
-const VALUE_FIELD = regex`${NAME_END}(?:${LINE_NUMBER}?${OTHER_FIELD}){0,3}${LINE_NUMBER}?${VALUE_KEY}`;
+/** Scores the value of the name from `start` to `end`, or else the words after it. Returns how far it read. */
+function checkName(text: string, start: number, end: number, name: string, strength: number, sink: Sink): number {
+  const link = matchAt(LINK, text, end);
+  const value = link && assignedValue(text, start, name, link);
+  const rule = ruleFor(name);
+  if (value && judge(sink, value.start, value.text, rule, strength + value.syntax)) {
+    const next = value.start + value.text.length;
+    return judgeFurther(text, next, value.text, rule, strength + value.syntax, sink);
+  }
+  // Reading a long word again for each name in it would take quadratic time.
+  if (value && value.text.length >= LONG_VALUE && !/\s/.test(value.text)) return value.start + value.text.length;
+  if (strength < Strength.ambiguous || value?.text.startsWith("[REDACTED:")) return end;
+  const [said, quoted, bare] = (text[start - 1] === " " && matchAt(VALUE_BEFORE, text, start)) || [];
+  const earlier = quoted ?? bare;
+  if (said !== undefined && earlier)
+    judge(
+      sink,
+      text.lastIndexOf(earlier, start),
+      earlier,
+      rule,
+      strength + (quoted ? Syntax.stated : Syntax.introduced),
+    );
+  // Alone, these are usually verbs.
+  if (strength === Strength.sure || !/^(?:pass|pin)$/i.test(name)) judgeNearby(text, end, strength, rule, sink);
+  return end;
+}
 
-const TYPE_BEFORE_LITERAL = anyOf([
-  /\??: ?&?[A-Za-z][\w[\]| ]{0,24} = /, // `password: str = "x"`
-  / ?(?::=?|=) ?(?:Some|String::from|\[\]byte|Secret(?:Str|::new)?|Buffer\.from|new String)\(/,
-  /"\]=>\s{1,40}string\(\d{1,4}\) /, // PHP's `var_dump`
-]);
+/** A change, as in `"old" -> "new"`, or the next item of a list. */
+const FURTHER = /(" -> ")|(?:,| and|, and) (?=[\w-]*\d)/y;
 
-/** A quote, a bracket or Markdown's `**` that closes around the name, or a default that a prompt shows. */
-const NAME_CLOSER = /["'`]\]?|\](?= =>)|\*\*| \[[\w*]{1,40}\](?=:)/;
-const OPERATOR = /[ \t]{0,40}(:=|=>|\?=|[:=](?![=:]))(?:\*\*(?= ))?[ \t]{0,40}/;
-const VALUE_LEAD = anyOf([
-  /(?:(?<=: )&[\w-]{1,40} |[|>]-?\r?\n +)(?=\S{1,512}(?:$|[\r\n]))/, // a YAML anchor or block scalar
-  /\r?\n[ \t]{1,40}(?=["'][^"'\n]{1,512}["'](?!\s?[:=]))/, // a quoted value on the next line
-]);
+/** Scores the values that follow one that was hidden. In a list, they must be as long as it. Returns how far it read. */
+function judgeFurther(text: string, from: number, first: string, rule: string, context: number, sink: Sink): number {
+  let next = from;
+  for (let link = matchAt(FURTHER, text, next); link; link = matchAt(FURTHER, text, next)) {
+    const { start, text: word } = readValue(text, next + link[0].length - Number(link[1] !== undefined));
+    const value = link[1] ? word : word.replace(/[.,]$/, "");
+    const isAlike = link[1] || (value.length === first.length && /^[\w-]+$/.test(value));
+    if (!isAlike || !judge(sink, start, value, rule, context)) break;
+    next = start + value.length;
+  }
+  return next;
+}
 
-const SPACING = anyOf([
-  / (?:is generated for \S{1,40}|provided|\d): /,
-  / (?:is|was|to|for [\w@.-]{1,40}(?: [\w@.-]{1,40}){0,3} is):? /,
-  /\r?\n {0,40}- (?<=- --[\w-]{1,64}\s{1,42}- )/, // a flag and its value as two items of a YAML list
-  /[ \t]{1,40}(?:[│|][ \t]{1,40})?/, // blanks, or the border between a table's cells
-]);
+/** What any key or code may be given: a word too short for the rule for random strings, or a list of bytes. */
+const KEY_DATA =
+  /(?: is|["']? ?[:=]) ?["']?(?<word>[A-Za-z\d]{12,15})(?![\w(.-])|[^\n=]{0,24}= ?[\w.&![\] (]{0,24}[[{]\s{0,40}(?<bytes>(?:0x[\dA-Fa-f]{2},\s{0,40}){15,255}0x[\dA-Fa-f]{2})/y;
 
-/** What may stand between a name and its value. The group that matches says which form it is. */
-const LINK = sticky(
-  anyOf([
-    regex`(${VALUE_FIELD})`,
-    regex`(${TYPE_BEFORE_LITERAL})(?=["'\x60])`,
-    regex`${NAME_CLOSER}?${OPERATOR}${VALUE_LEAD}?`,
-    // `set("password", "x")`, `setPassword("x")`, `env.PASSWORD || "x"`, `password === "x"`
-    /(["'],\s{0,40}|\(|["']?[\])]? (?:\|\||\?\?|or|[!=]==?) )(?=["'])/,
-    /(>)(?=[^<\s]{1,256}<\/)/,
-    regex`(${SPACING})`,
-  ]),
-);
+const KEY_WORDS = ["key", "code", "seed", "secret"];
 
-/** As in `"input_tokens": 412`, which fills transcripts and logs. */
-const COUNT = /"?: ?\d{1,9}[,}\r\n]/y;
+function hideKeyData(text: string, at: number, sink: Sink): void {
+  const match = matchAt(KEY_DATA, text, at);
+  if (!match) return;
+  const { word, bytes = "" } = match.groups ?? {};
+  const end = at + match[0].length;
+  if (!word || (weightOf(word) === Weight.random && !/^[\da-f]+$/.test(word)))
+    sink.hide(end - (word ?? bytes).length, end, "secret");
+}
 
-/** In prose, a name may be two words, as in "API key". This matches after the first. */
-const KIND_OF_KEY = new RegExp(String.raw`(?<=\b(?:${KEY_KINDS.join("|")}|secret|my|signing) )`, "iy");
-
-export const assignments: RedactionRule = {
+const names: RedactionRule = {
   anchors: NAME_ANCHORS,
   anyCase: true,
-  check(text, at, sink) {
+  check(text, at, sink, anchor) {
     let end = at + 1;
     while (end < at + MAX_NAME && isInName(text.charCodeAt(end))) end++;
-    // Most anchors are in prose or code that assigns nothing, so look at what follows before reading the name.
-    if (!" \t:=\"'`>(*?]\r\n".includes(text[end] ?? "$")) return end;
+    if (end === at + MAX_NAME) return end;
     let start = at;
     while (start > at - MAX_NAME && isInName(text.charCodeAt(start - 1))) start--;
     if (text[start] === "n" && text[start - 1] === "\\") start++;
+    if (end === at + anchor.length && KEY_WORDS.includes(anchor)) hideKeyData(text, end, sink);
     const name = text.slice(start, end);
-    const ownKind = nameKind(name);
-    const kind = ownKind === "hint" && text[start - 1] === " " && matchAt(KIND_OF_KEY, text, start) ? "token" : ownKind;
-    if (!kind || (kind === "hint" && endOf(COUNT, text, end) > end)) return end;
-    const link = matchAt(LINK, text, end);
-    if (!link) return end;
-    const form = FORMS[link.findIndex((group, i) => i > 0 && group !== undefined) - 1] ?? "field";
-    const rule = kind === "password" ? "password" : "secret";
-    const generated = form === "operator" && kind !== "hint" && generatedValue(text, start, end + link[0].length);
-    if (generated) {
-      hideValue(sink, end + link[0].length, generated, rule);
-      return end + link[0].length + generated.length;
-    }
-    const isDefault = text.startsWith(":-", end) && text[start - 1] === "{";
-    const value = readValue(text, end + link[0].length + (isDefault ? 1 : 0));
-    if (!value.isQuoted) trimBare(value, text[start - 1] ?? "", form === "element");
-    // In `"password=" + x + "`, the quote closes a string.
-    if (value.isQuoted && /^[\s,;)\]}+.]/.test(value.text) && !/^\S{8,}$/.test(value.text)) return end;
-
-    const needed = neededKind({ text, start, name, kind, form, link: link[0], value, isDefault });
-    // A Terraform plan shows a change as `"old" -> "new"`.
-    const next = value.isQuoted && text.startsWith('" -> "', value.end) && readValue(text, value.end + 5);
-    if (needed && next && isSecret(next.text, needed)) hideValue(sink, next.start, next.text, rule);
-    if (!needed || !isSecret(value.text, needed)) return end;
-    const secret = extend(text, value);
-    // What looks like a bare word in YAML may be a variable in another language, so it is hidden here but not learnt.
-    const isDoubtful = !value.isQuoted && link[0] !== "=" && /^[A-Z]?[a-z]+$/.test(secret) && !/^[A-Z_-]{2}/.test(name);
-    if (isDoubtful) sink.hide(value.start, value.start + secret.length, rule);
-    else hideValue(sink, value.start, secret, rule);
-    return value.start + secret.length;
+    const before = start === at && matchAt(WORD_BEFORE, text, start)?.[1];
+    const own = /^pass$/i.test(name) && matchAt(USER_BEFORE, text, start) ? Strength.sure : nameStrength(name);
+    const strength = Math.max(own, before ? nameStrength(`${before} ${name}`) : Strength.none);
+    return strength === Strength.none ? end : checkName(text, start, end, name, strength, sink);
   },
 };
 
-/** Hides all of `text` if it is a secret. `name` is the key under which a structure holds it. */
+const FOREIGN = new Map(
+  PASSWORD_TRANSLATIONS.filter(({ word }) => /[^a-z]/.test(word)).map(({ word, anchor = word }) => [anchor, word]),
+);
+
+/** The words for a password that cannot be part of a variable's name. */
+const foreignNames: RedactionRule = {
+  anchors: [...FOREIGN.keys()],
+  anyCase: true,
+  check(text, at, sink, anchor) {
+    const word = FOREIGN.get(anchor) as string;
+    const end = at + anchor.length;
+    const start = end - word.length;
+    const isWhole = text.slice(Math.max(0, start), end).toLowerCase() === word;
+    return isWhole ? checkName(text, start, end, "password", Strength.sure, sink) : end;
+  },
+};
+
+const ARGUMENT = /[^\n(),]{1,120}, ?/;
+const CALL = /(?:[\w .>-]|\(\)){2,24}=?\(/;
+const USER = /["':= *]{1,4}(?:are |with |as )?[\w.@-]{2,64}["'`]?/;
+
+/** What comes before a password that has no name, and how surely. Each pattern ends where the password may start. */
+const SIGN_INS: [anchors: string, lead: RegExp, strength: number][] = [
+  // A call that signs in, or a user and a password with a slash or a colon between.
+  ["auth,credential,login,signin,sign_in,jwt.", regex`(?!author)${CALL}${ARGUMENT}b?(?=["'])`, Strength.sure],
+  [
+    "cred,login,log in,sign in,account",
+    regex`[a-z ]{5,11}${USER}(?: / |(?<=(?:with|as) .*) and (?=\S*\d)|(?<=(?:[:=]|are|with) .*)[:/](?=[^/\s]+(?:\s|$)))`,
+    Strength.sure,
+  ],
+  // A one-time code in a message.
+  ["your code", /your code(?: is|:) (?=\d{4,8}\b)/, Strength.sure],
+  // A call of which some later argument may be one.
+  [
+    "auth,connect,crypt,mysqli,pdo,user",
+    regex`(?!author)${CALL}(?=[^\n()]{1,120}, ?b?["']|(?<=crypt\.\w{4,12}\())`,
+    Strength.likely,
+  ],
+  // A usual account or an e-mail address, and then a separator.
+  [
+    "admin,root,.com\",.com',.com ,.com:",
+    /(?:(?<![\w/.-])(?:admin|root)|\.com)(?:["'`]? ?\/ ?|["'], ?(?=["'])|:)/,
+    Strength.likely,
+  ],
+  // Most commands take a password by `-p`, after the user.
+  [" -p, /p:", /(?<= [-/]u[ :][^\s\\]{1,64}(?: [^\s\\]{1,64}){0,4}) [-/]p[ :=]?(?=\S{6})/, Strength.likely],
+];
+
+const signIns = SIGN_INS.map(([anchors, source, strength]): RedactionRule => {
+  const lead = sticky(source, "i");
+  return {
+    anchors: anchors.split(","),
+    anyCase: true,
+    check(text, at, sink) {
+      const start = endOf(lead, text, at);
+      if (start === at) return at;
+      const { text: word, start: from, isQuoted } = readValue(text, start);
+      const value = isQuoted ? word : word.replace(/[.,;)]+$/, "");
+      const isDirect = strength === Strength.sure && (isQuoted || !isCode(value));
+      if (isDirect && judge(sink, from, value, "password", strength + Syntax.stated)) return from + value.length;
+      return judgeNearby(text, start, Strength.likely, "password", sink);
+    },
+  };
+});
+
+export const assignmentRules = [names, foreignNames, ...signIns];
+
+/** Scores all of `text`, which a structure holds under the key `name`. */
 export function checkNamedValue(name: string, text: string, sink: Sink): void {
-  const kind = nameKind(name);
-  const value = kind && text.trimEnd();
-  if (value && isSecret(value, kind)) hideValue(sink, 0, value, kind === "password" ? "password" : "secret");
-}
-
-const WHOLE_LINE_VALUE = /(?!["'`]|\\*\$[({A-Z])(?=([!-~]{8,128}))\1(?<![,;({["'`])(?=[ \t]*(?:$|[\r\n]| #))/y;
-
-/** A generated password on a line of its own. It may hold any punctuation, and so look like code or like two values. */
-function generatedValue(text: string, nameStart: number, at: number): string | undefined {
-  const value = matchAt(WHOLE_LINE_VALUE, text, at)?.[0];
-  if (!value || !/[A-Z]|[`~^<@]/.test(value) || !looksGenerated(value)) return undefined;
-  const opensLine = /^(?:\s*\d+[→\t])?[\s+-]*(?:export )?[\w.]*$/.test(lineBefore(text, nameStart, 80));
-  return opensLine && !/^[\w.]+\(.*\)$|^[\w.]+\[["'\w]+\]$|\\n\w+[=:]|"\}+$|REDACTED|\$\{\w+\}/.test(value)
-    ? value
-    : undefined;
-}
-
-const isInName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45;
-
-/** Takes off what follows a bare value: the rest of a query or connection string, a closing tag, punctuation. */
-function trimBare(value: AssignedValue, beforeName: string, isElement: boolean): void {
-  const inList = beforeName === "?" || beforeName === "&" ? /[&#<>]/ : /[&;,][\w .-]{1,32}[=:]|&&|<\/\w/;
-  // Minified code: `a.password=b,c()`.
-  const inCode =
-    /^(?:null|void|!\d|[\w$]{1,2}(?:\.\w+)*)[,;)}|&?]/.test(value.text) && ".,{".includes(beforeName || " ");
-  const stop = value.text.search(isElement ? /</ : inCode ? /[,;)}|&?]/ : inList);
-  let end = stop < 0 ? value.text.length : stop;
-  if (end <= 16 && value.text.endsWith("...", end)) end = 0;
-  while (end > 0 && ",;.)}]:".includes(value.text.charAt(end - 1))) end--;
-  value.text = value.text.slice(0, end);
-  value.end = value.start + end;
+  const strength = nameStrength(name);
+  if (strength > Strength.none) judge(sink, 0, text.trimEnd(), ruleFor(name), strength + Syntax.assigned);
 }

@@ -1,20 +1,40 @@
-/** Reads from a variable's, field's or flag's name whether it holds a secret. */
+/** Reads from a variable's, field's or flag's name how strongly it says that its value is a secret. */
 
 import { ASCII_TRANSLATIONS, KEY_KINDS, PASSWORD_NAMES } from "../secret-words.ts";
 import { wordSet, wordsOf } from "../words.ts";
 
-/**
- * How much a value must look like a secret to be hidden, given its name:
- * - `password`, `secret`: any value counts, as people choose these.
- * - `token`: ordinary words do not count, as parsers have tokens too.
- * - `hint`: only a long, random value counts.
- */
-export type NameKind = "password" | "secret" | "token" | "hint";
+/** A name's part of the score. See score.ts. */
+export const Strength = {
+  none: 0,
+  /** It mentions a secret, as `passwordInput` does. */
+  mention: 1,
+  /** It has other meanings too, as `token` and `auth` have. */
+  ambiguous: 2,
+  likely: 3,
+  /** `password`, `client_secret`, `API_KEY` */
+  sure: 4,
+} as const;
 
-/** Every name that `nameKind` recognises contains one of these anchors. */
+/** Every name that has any strength contains one of these. */
 export const NAME_ANCHORS = [
-  ...["pass", "pwd", "_pw", "psk", "secret", "token", "key", "auth", "credential", "creds", "salt", "pepper"],
-  ...["sig=", "signature", "session", "sessid", "mnemonic", "_pat", "jwt", "cookie", "bearer", "hmac"],
+  ...[
+    "pass",
+    "pwd",
+    "pw",
+    "psk",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "cred",
+    "salt",
+    "pepper",
+    "pin",
+    "otp",
+    "cvv",
+    "cvc",
+  ],
+  ...["mnemonic", "phrase", "seed", "bearer", "cookie", "login", "community", "code"],
   ...ASCII_TRANSLATIONS,
 ];
 
@@ -22,71 +42,73 @@ export const NAME_ANCHORS = [
 const SUFFIXES = wordSet(`
   prod production dev development staging test live local old new value val str string base b hex plain plaintext
   text raw primary secondary admin default confirm confirmation data`);
-/** Words before `key` that make it a credential. */
-const SECRET_KEYS = wordSet(`
-  ${KEY_KINDS.join(" ")} secret priv signing encrypt decryption auth account app
-  application client subscription admin service role consumer hmac jwt shared preshared deploy webhook aes crypto`);
-/** Words that make a key or token public, or a mere label. */
-export const NOT_SECRET = wordSet(`
-  public pub publishable cache idempotency page next prev continuation pagination sync cursor partition sort row foreign
-  dedupe dedup gpg host fingerprint site storage object s bucket i translation cancel cancellation lock map group`);
+/** Words before `key` or `token` that make it a credential. */
+const CREDENTIAL_KINDS = wordSet(`
+  ${KEY_KINDS.join(" ")} secret priv signing encrypt decryption auth refresh bearer bot session account admin consumer
+  hmac jwt shared preshared deploy webhook aes`);
+/** Words before `pass` that make it a password. */
+const ACCOUNTS = wordSet("sudo root admin user login db database ssh ftp smtp mail email wifi vpn become");
+/** Words that make a secret's name that of something public, a switch or a message. */
+const NOT_SECRET = wordSet(`
+  public pub publishable cache idempotency page next continuation sync cursor partition sort foreign primary site
+  storage object translation cancellation max min show hide toggle forgot forgotten existing invalid wrong incorrect
+  missing no has is use require requires enter ask`);
 /** Last words that make a name describe a secret and not hold one, as in `token_url`. */
 const ABOUT = wordSet(`
-  id ids name names file path dir url uri type kind count length len size arn ref hash sha digest fingerprint version
-  header field label prefix pattern regex endpoint address at time expiry expires code codes usage algorithm`);
+  id ids name names file path dir url uri type kind count length len size arn ref sha digest fingerprint version header
+  field label prefix pattern regex endpoint address at time expiry expires usage algorithm policy encoder hasher`);
 
-const PASSWORD = new RegExp(`(?:${PASSWORD_NAMES.join("|")}|(?:ssh|require|store|key|db)pass|masterauth)$`);
-const SECRET = /(?:secret|(?:api|access|secret|private|master|license)key|(?:access|auth|api|refresh)token|mnemonic)$/;
+const PASSWORD = new RegExp(`(?:${PASSWORD_NAMES.join("|")}|(?:ssh|require|store|key|db|smtp)pass|masterauth)$`);
+const SHORT_FOR_PASSWORD = /^(?:pass|pwd|(?:root|admin|bind|db|user)?pw)$/;
+const CREDENTIAL = /(?:\wsecret|(?:api|access|secret|private|master|license)key|(?:access|auth|api|refresh)token)$/;
+/** Last words, with the word before where that matters. */
+const LIKELY =
+  /(?: psk| pin| t?otp| cv[vc]| mnemonic| credentials?| creds?|(?:seed|recovery|secret) phrase| community|community string)$/;
+const ONE_TIME_CODE = /^(?:recovery|backup|verification|security|access|otp|mfa|fa|pin|door|unlock) codes?$/;
+const AMBIGUOUS = /token$|^(?:auth|salt|pepper|bearer|login|cookie|secrets|passwords)$/;
 
-const kinds = new Map<string, NameKind | undefined>();
+const strengths = new Map<string, number>();
 
-export function nameKind(name: string): NameKind | undefined {
-  if (kinds.has(name)) return kinds.get(name);
-  if (name.length > 128) return undefined;
-  if (kinds.size > 20_000) kinds.clear();
-  const kind = classify(name);
+export function nameStrength(name: string): number {
+  let strength = strengths.get(name);
+  if (strength !== undefined) return strength;
+  if (name.length > 128) return Strength.none;
+  if (strengths.size > 20_000) strengths.clear();
+  strength = classify(name);
   // A copy, since a slice would keep the whole text that it came from alive.
-  kinds.set([...name].join(""), kind);
-  return kind;
+  strengths.set([...name].join(""), strength);
+  return strength;
 }
 
-function classify(name: string): NameKind | undefined {
+const A_PASSWORD = new RegExp(`pass|pw|[^ -~]|${ASCII_TRANSLATIONS.join("|")}`, "i");
+
+/** What the mark calls a value that has this name. */
+export const ruleFor = (name: string) => (A_PASSWORD.test(name) ? "password" : "secret");
+
+function classify(name: string): number {
   const all = wordsOf(name);
   const words = all.slice(0, all.findLastIndex((word) => !SUFFIXES.has(word) && !/^\d/.test(word)) + 1);
-  const last = words.at(-1) ?? "";
-  const previous = words.at(-2) ?? "";
-  const isVariable = /^[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+$/.test(name);
+  const [last = "", previous = ""] = [words.at(-1), words.at(-2)];
+  const pair = `${previous} ${last}`;
+  // An environment variable or a flag holds a setting, and never a parser's token or a map's key.
+  const isSetting = /^[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+$|^--/.test(name);
 
-  // A switch, a label or the name of a Kubernetes Secret, unless its value says otherwise.
-  if (/^(?:(?:show|hide|toggle|forgot) password|existing secret)$/.test(`${previous} ${last}`)) return "token";
-  if (PASSWORD.test(last) || (last === "phrase" && previous === "pass")) return "password";
-  if (last === "pass" || last === "pwd" || last === "pw") {
-    if (name === "PWD" || name === "PASS") return "token";
-    return isVariable || last === "pwd" || name === "pw" || /^(?:db|smtp|mail|user|admin|root|ftp|auth)$/.test(previous)
-      ? "password"
-      : "token";
+  if (ABOUT.has(last)) return Strength.none;
+  if (NOT_SECRET.has(previous)) return PASSWORD.test(last) ? Strength.mention : Strength.none;
+  if (PASSWORD.test(last) || CREDENTIAL.test(last) || pair === "pass phrase") return Strength.sure;
+  if (SHORT_FOR_PASSWORD.test(last)) {
+    if (name === "PWD" || name === "PASS") return Strength.ambiguous;
+    return isSetting || last !== "pass" || ACCOUNTS.has(previous) ? Strength.sure : Strength.likely;
   }
-  if (SECRET.test(last) || (last === "psk" && name !== "PSK")) return "secret";
-  if (NOT_SECRET.has(previous)) return undefined;
-  if (last === "key" || last === "keys") {
-    // In code, an `appKey` or a `subscriptionKey` is as often a label.
-    const isPlain = isVariable || /^(?:api|access|secret|private|signing|encryption|master)$/.test(previous);
-    if (SECRET_KEYS.has(previous)) return last === "key" && isPlain ? "secret" : "token";
-    return isVariable ? "token" : "hint";
+  if (last === "secret") return previous || name === "SECRET" ? Strength.sure : Strength.likely;
+  if (last === "key" || last === "token") {
+    if (CREDENTIAL_KINDS.has(previous)) return Strength.sure;
+    if (last === "key") return isSetting ? Strength.ambiguous : Strength.none;
   }
-  if (last === "token") {
-    return /^(?:access|auth|api|refresh|bearer|bot|session|secret|private)$/.test(previous) ? "secret" : "token";
-  }
-  if (/token$|^(?:auth|credentials?|creds|jwt|salt|pepper|bearer)$/.test(last)) return "token";
-  if (last === "pat") return isVariable ? "token" : undefined;
-  if (/sessid$|^(?:sig|hmac|cookie|j?sessionid)$/.test(last) || /^x-(?:amz|goog)-signature$/i.test(name)) return "hint";
-  if ((isVariable && last === "session") || name.startsWith("OP_SESSION_")) return "hint";
-  if (last === "id" && previous === "secret") return "hint";
-  const isMentioned = words.some((word, i) => {
-    return (
-      /^(?:password|secrets?|tokens?|apikey)$/.test(word) || (word === "key" && SECRET_KEYS.has(words[i - 1] ?? ""))
-    );
-  });
-  if (!isMentioned || ABOUT.has(last)) return undefined;
-  return isVariable ? "token" : "hint";
+  if (name === "PIN" || ONE_TIME_CODE.test(pair)) return Strength.sure;
+  if (LIKELY.test(pair)) return Strength.likely;
+  if (AMBIGUOUS.test(last))
+    return isSetting && last !== "login" && last !== "cookie" ? Strength.likely : Strength.ambiguous;
+  const mentions = words.some((word) => PASSWORD.test(word) || /^(?:secret|token|apikey)$/.test(word));
+  return mentions ? (isSetting ? Strength.ambiguous : Strength.mention) : Strength.none;
 }

@@ -2,8 +2,9 @@
 
 import { anyOf, regex } from "../regex-parts.ts";
 import { lineEnd, type Sink } from "../rule.ts";
-import { looksRandom, wordSet } from "../words.ts";
-import { isCommon, isStandIn } from "./values.ts";
+import { isOrdinary, looksRandom, wordSet } from "../words.ts";
+import { hideMarked, Weight, weightOf } from "./score.ts";
+import { isStandIn } from "./values.ts";
 
 const SECRET_FILE_NAME = anyOf([
   /\.env(?:[.*_-][\w.*-]*)?|\.envrc|[\w*][\w.-]*\.env|\.dev\.vars|\.flaskenv/,
@@ -98,9 +99,20 @@ function closingQuote(text: string, from: number, quote: string): number {
 function learnValues(text: string, name: string, sink: Sink): void {
   const value = /^(["'])(.*?)\1/.exec(text)?.[2] ?? text.split(" #")[0] ?? "";
   const isPlain = value.length < 8 || /^[\d.:]+$|^[A-Z]?[a-z]{1,11}$|^localhost/.test(value);
-  if (name !== "" && value.length >= 2 && !isCommon(value) && !isStandIn(value)) {
+  if (name !== "" && value.length >= 2 && !isOrdinary(value.toLowerCase()) && !isStandIn(value)) {
     if (!isPlain && /^[A-Z]/.test(name)) sink.learn(value, "secret-file");
     else if (name.length >= 3) sink.learnSetting(name, value);
   }
   for (const word of text.match(/[\w+-]{16,}/g) ?? []) if (looksRandom(word)) sink.learn(word, "secret-file");
+}
+
+const LONE_WORD = /^([ \t]*"?)(\S+?)"?[ \t\r]*$/gm;
+
+/** Hides an output that is a single word. A word among other lines may be a file's name, so it must look chosen. */
+export function hideLoneWords(text: string, sink: Sink): void {
+  const whole = text.trim();
+  for (const { 0: line, 1: margin = "", 2: word = "", index } of text.matchAll(LONE_WORD)) {
+    const isHidden = line.trim() === whole ? word.length >= 4 : weightOf(word) >= Weight.chosen;
+    if (isHidden && !/^[A-Z][A-Z\d_]*=[^=]/.test(word)) hideMarked(sink, index + margin.length, word, "secret");
+  }
 }

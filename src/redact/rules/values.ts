@@ -1,11 +1,11 @@
-/** Decides whether a value is a secret or a stand-in: a placeholder, a reference or a mask written in place of one. */
+/** Reads a value from text, and tells a real one from a stand-in: a placeholder, a reference, a mask or a label. */
 
 import { matchAt } from "../../base/regex.ts";
 import { ANY_PLACEHOLDER } from "../placeholders.ts";
-import { anyOf } from "../regex-parts.ts";
-import { endOf, type RedactionRule, type Sink } from "../rule.ts";
-import { looksGenerated, looksRandom, wordSet, wordsOf } from "../words.ts";
-import type { NameKind } from "./names.ts";
+import { anyOf, regex } from "../regex-parts.ts";
+import { endOf } from "../rule.ts";
+import { PASSWORD_WORD } from "../secret-words.ts";
+import { randomness, wordSet, wordsOf } from "../words.ts";
 
 const REFERENCE = anyOf([
   /^\\?\$(?:[({]|\d$|[A-Z_][A-Z\d_]*(?![a-z\w!#%^*])|[a-z][A-Za-z_]*\d?(?:$|[-.:[/]))/, // $VAR, $(command)
@@ -13,8 +13,8 @@ const REFERENCE = anyOf([
   /^\{\{|^\{[\w.[\]'"()]*\}$|^<.*>$|^<[\w-]+$|^<%|^\[[A-Za-z _-]+\]$/, // placeholders in brackets
   /^%(?:\w+%|\(\w+\)s|[a-z])$|^[:@][a-z_]+$|^__\w+__$/, // format strings and bound parameters
   /^(?:~|\.{1,2}|[A-Z]:)[\\/]|^\/[a-z_.]{2,}[\w.-]*(?:\/[\w.@-]*)*$|^\/Users\//, // paths
-  /^(?:[a-z]+:\/\/|arn:aws|env:|file:|secretref:|vault:|npm:|workspace:)/, // places where the secret is kept
-  /^[^A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]*$|^[xX]{3,}$|[xX]{6}|\*{3}|•{3}|^.{0,12}(?:\.\.\.|…)$/, // already masked
+  /^(?:[a-z]+:\/\/|arn:aws|env:|file:|secret(?:ref)?:|vault:|npm:|workspace:)/, // places where the secret is kept
+  /^[^A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]*$|^[xX]{3,}$|[xX]{6}|\*{3}|•{3}|^.{0,16}(?:\.\.\.|…)$/, // already masked
   /^[~^<>=]*v?\d+\.\d+\.[\dx]+(?:-[\w.]+)?$/, // the version of a package with a telling name
   /^0x[\dA-Fa-f]{1,16}[UL]*$|^\d+<<\d+$|^%[sd]\W|^&(?:lt|#x3C);/, // constants, formats and markup
 ]);
@@ -29,83 +29,35 @@ const STAND_INS = wordSet("your here placeholder redacted insert replace enter t
 /** A value made only of these words is a label, such as "New password". A word added here makes redaction hide less. */
 const LABELS = wordSet(`
   password passwd pass pwd passphrase secret token key api apikey access auth client refresh private session bearer
-  user username current new old confirm x the a id name field credentials`);
-/** Values that are hidden where they are assigned, but are too common in prose to be hidden everywhere. */
-const COMMON = wordSet(`
-  postgres postgresql mysql mariadb mongo mongodb redis rabbitmq guest elastic minio minioadmin admin administrator root
-  test testing example sample default dev development production staging local localhost docker database changeme
-  changeit change me dummy fake mock foo bar baz my some not needed public server service app ubuntu vagrant grafana
-  ollama wrong correct valid invalid expired`);
+  user username current new old confirm reset x the a id name field credentials dummy fake example`);
+const ONLY_PASSWORD_WORD = new RegExp(`^(?:${PASSWORD_WORD})[:：]?$`, "iu");
 
 export function isStandIn(value: string): boolean {
   const rest = value.includes("[") ? value.replace(ANY_PLACEHOLDER, "") : value;
-  if (REFERENCE.test(rest) || NON_VALUES.has(rest.toLowerCase())) return true;
-  if (!/^[A-Za-z _.:-]+$/.test(rest)) return false;
-  const words = wordsOf(rest);
+  if (REFERENCE.test(rest) || NON_VALUES.has(rest.toLowerCase()) || ONLY_PASSWORD_WORD.test(rest)) return true;
+  if (!/^[A-Za-z _.:/-]+$/.test(rest)) return false;
   // A variable's name, given so that the program can look it up.
-  if (/^[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)$/.test(rest)) return true;
+  if (/(?:^|[./])[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)$/.test(rest)) return true;
+  const words = wordsOf(rest);
   const isLabel = words.every((word) => LABELS.has(word)) && !/^secret(?:.?pass|$)/i.test(rest);
   return isLabel || words.some((word) => STAND_INS.has(word));
 }
 
-/** Signs that a value with spaces is a message or an expression, and not a passphrase. */
-const SENTENCE = anyOf(
-  [/pass(?:word|phrase)|secret|\b(?:key|token|is|the|must|not|to|for|of|be)\b/, /^\s|[.:?]\s*$|\s[+|&]+\s|[^ -~]/],
-  "i",
-);
-const MIN_LENGTHS = { password: 3, secret: 6, token: 8, hint: 20 };
+const CODE_NAME = /[A-Za-z_$#][\w$]*/;
+const CALL_OR_INDEX = /\(|\[[\w.]*(?:\+\+|--)?(?:$|[\]:,])|<[A-Za-z]|\?\.|::/;
+/** A call, an index, a generic type, a member or an operator: code that gets a secret, and is not one itself. */
+const EXPRESSION = anyOf([
+  regex`^[!&*(@-]*${CODE_NAME}(?:(?:\??\.|->|::)${CODE_NAME})*!?${CALL_OR_INDEX}`,
+  regex`^[!&*@]*${CODE_NAME}(?:(?:\.|->|::)${CODE_NAME})+[!?]?$`,
+  /^(?:[[({/|>?-]|[!&*][a-zA-Z_!(]+(?:\.|$))/,
+]);
 
-/** Whether a literal value is a secret, given what its name says. */
-export function isSecret(value: string, kind: NameKind): boolean {
-  return value.length >= MIN_LENGTHS[kind] && looksSecret(value, kind) && !isStandIn(value);
-}
-
-function looksSecret(value: string, kind: NameKind): boolean {
-  if (/\s/.test(value))
-    return (kind === "password" || (kind === "secret" && /\s.+\s/.test(value))) && !SENTENCE.test(value);
-  if (kind === "password" || kind === "secret") return true;
-  if (/[^!-~]|[(){}[\]<>|\\]/.test(value)) return false;
-  if (kind === "hint") {
-    const isId =
-      /^[\da-f]{8}-[\da-f-]{27}$|^[\da-f]{40}$|^(?:[a-z]+-){2,}[\da-f]{64}$|^sha\d+[-:]|[:,]|\.\w{1,4}$/i.test(value);
-    const parts = /^[A-Za-z\d+/]+=*$/.test(value) && looksGenerated(value) ? [value] : value.split(/[-_./]/);
-    return !isId && looksRandom(value) && parts.some((part) => part.length >= 14 && looksRandom(part));
-  }
-  const parts = value.split(/[-_.:]/);
+/** Whether a value that is not quoted is code. A key may have dots, and a generated password may hold a bracket. */
+export function isCode(value: string): boolean {
   return (
-    parts.some((part) => part.length >= 6 && /[a-z]/i.test(part) && /\d\d$|\d[a-z].*\d|\d{3}/i.test(part)) ||
-    parts.some((part) => part.length >= 12 && looksRandom(part))
+    EXPRESSION.test(value) &&
+    !value.split(/[^A-Za-z\d+]/).some((part) => part.length >= 10 && randomness(part) > part.length * 1.2)
   );
-}
-
-/** Whether a trace is likely to use this value in its ordinary sense too. */
-export function isCommon(value: string): boolean {
-  if (/^(?:123456(?:78?9?)?|0+)$/.test(value)) return true;
-  const words = /^[A-Za-z _-]+$/.test(value) ? wordsOf(value) : [""];
-  return words.length <= 2 && words.every((word) => COMMON.has(word) || LABELS.has(word));
-}
-
-/** Hides a secret, and learns it unless it is common. */
-export function hideValue(sink: Sink, start: number, value: string, rule: string): void {
-  if (isCommon(value)) sink.hide(start, start + value.length, rule);
-  else sink.hideEverywhere(start, start + value.length, rule);
-}
-
-/** A rule whose sticky `pattern` is matched at the anchor, and ends with its first group: the value to test. */
-export function patternRule(
-  anchors: string[],
-  pattern: RegExp,
-  rule: string,
-  test: (value: string) => boolean,
-): RedactionRule {
-  return {
-    anchors,
-    check(text, at, sink) {
-      const [whole = "", value] = matchAt(pattern, text, at) ?? [];
-      if (value && test(value)) hideValue(sink, at + whole.length - value.length, value, rule);
-      return at;
-    },
-  };
 }
 
 export interface AssignedValue {
@@ -136,29 +88,4 @@ export function readValue(text: string, at: number): AssignedValue {
 /** The value with whatever of it `readValue` left unread. */
 export function extend(text: string, value: AssignedValue): string {
   return value.text.length < 256 ? value.text : text.slice(value.start, endOf(BARE_REST, text, value.end));
-}
-
-/** Hides the value at `at`, such as a command's argument, unless it is a stand-in. Returns where it ends. */
-export function hidePasswordAt(text: string, at: number, sink: Sink, rule = "password"): number {
-  const value = readValue(text, at);
-  if (!value.isQuoted) value.text = value.text.replace(/[;,)]$/, "");
-  if (value.text === "" || isStandIn(value.text)) return at;
-  const whole = extend(text, value);
-  hideValue(sink, value.start, whole, rule);
-  return value.start + whole.length;
-}
-
-const LONE_WORD = /^([ \t]*"?)(\S+?)"?[ \t\r]*$/gm;
-
-/** Hides an output that is a single word. A word among other lines may be a file name, so it must look random. */
-export function hideLoneWords(text: string, sink: Sink): void {
-  const whole = text.trim();
-  for (const { 0: line, 1: margin = "", 2: word = "", index } of text.matchAll(LONE_WORD)) {
-    const isAll = line.trim() === whole;
-    const isHidden = isAll
-      ? isSecret(word, "secret")
-      : isSecret(word, "token") || (word.length >= 8 && looksGenerated(word));
-    if (isHidden && !isStandIn(word) && !/^[A-Z][A-Z\d_]*=[^=]/.test(word))
-      hideValue(sink, index + margin.length, word, "secret");
-  }
 }

@@ -3,7 +3,7 @@
 import type { Position } from "../../screen/frame.ts";
 import { settle } from "../ranges.ts";
 import type { Redactor, TextContext } from "../redactor.ts";
-import type { SecretMatch } from "../rule.ts";
+import { RANDOM_RULE, type SecretMatch } from "../rule.ts";
 import { VENDOR_RULE_NAMES } from "../rules/vendors.ts";
 import { STYLE } from "../views.ts";
 import { looksRandom } from "../words.ts";
@@ -134,6 +134,11 @@ export class ScreenRedactor {
         return toMasks(section, this.strings.scan(section.text, { ...setting, learns }));
       });
       const found = [...this.strings.scan(whole.text, { learns }), ...nameStarts(whole.text, cursorEnd, this.strings)];
+      // Other screens may show too little of a random string for it to look random.
+      for (const match of found) {
+        const isWhole = match.rule === RANDOM_RULE && !cuts.includes(match.end);
+        if (isWhole && match.value && this.strings.hides(match)) this.#fragments.add(match.value, RANDOM_RULE);
+      }
       return [...toMasks(whole, found), ...inSections];
     });
   }

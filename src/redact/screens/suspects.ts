@@ -1,7 +1,7 @@
 /** Finds suspects: words on a screen that is still being written, which could become secrets as more is printed. */
 
 import type { Redactor } from "../redactor.ts";
-import { isNameRule, type SecretMatch, textBefore } from "../rule.ts";
+import { isNameRule, RANDOM_RULE, type SecretMatch, textBefore } from "../rule.ts";
 import { VENDORS } from "../rules/vendor-table.ts";
 import { looksJumbled } from "../words.ts";
 import { MIN_FRAGMENT } from "./fragments.ts";
@@ -74,6 +74,8 @@ export function suspectsIn(text: string, cursorEnd: number | undefined, redactor
     for (const ending of ENDINGS) {
       for (const { start, end, rule } of redactor.scan(before + ending, { learns: () => false })) {
         if (start >= before.length || end <= before.length || isNameRule({ rule })) continue;
+        // These endings make any word random or an address, which says nothing of the word.
+        if (rule === RANDOM_RULE || rule === "email") continue;
         suspects.push([before.slice(Math.max(start, before.lastIndexOf("\n") + 1)), rule]);
       }
     }

@@ -9,7 +9,7 @@ import { SYNCHRONIZED_TIMEOUT_MS, Terminal } from "../../terminal/terminal.ts";
 import { CommandTracker } from "../commands/tracker.ts";
 import type { LaunchRequest } from "../contract.ts";
 import type { InputContext, InputWriter, Recorder } from "../observer.ts";
-import { DISTINCTIVE, EchoMask } from "../secrets/echo-mask.ts";
+import { EchoMask, isDistinctive } from "../secrets/echo-mask.ts";
 import { RecentOutput } from "../waits/recent-output.ts";
 import { type WaitCheck, Watcher } from "../waits/watcher.ts";
 import { hostedEnvironment } from "./environment.ts";
@@ -145,7 +145,7 @@ export class HostedProgram {
 
   /** Masks a secret before it is typed, unless it is so plain a word that its prompt might contain it. */
   expectSecret(secret: string): void {
-    if (DISTINCTIVE.test(secret)) this.#mask.addSecret(secret, false);
+    if (isDistinctive(secret)) this.#mask.addSecret(secret, false);
   }
 
   /** Types `bytes`, the encoding of `secret`. The recording gets only a placeholder. */

@@ -5,6 +5,7 @@ import type { EventBody, RecordingEvent, RecordingHeader } from "../../recording
 import type { Size } from "../../screen/frame.ts";
 import type { HeldRecording } from "../contract.ts";
 import type { InputContext, InputWriter, Recorder } from "../observer.ts";
+import { withoutSecrets } from "../secrets/hindsight.ts";
 import { SecretFilter } from "../secrets/secret-filter.ts";
 import { StepMarkers } from "./step-markers.ts";
 
@@ -64,12 +65,12 @@ export class KeptRecording implements Recorder {
 
   /** All that has happened so far. */
   read(): HeldRecording {
-    this.#filter.settle();
+    const secrets = this.#filter.finish();
     const startMs = this.#droppedUntilMs;
     const markers = this.markers.read().filter(({ timeMs }) => timeMs >= (startMs ?? 0));
     if (startMs !== undefined) markers.unshift({ timeMs: startMs, kind: "marker", name: "earlier output is left out" });
     const events = [...markers, ...this.#events].sort((a, b) => a.timeMs - b.timeMs);
-    return { header: this.#header, events };
+    return { header: this.#header, events: [...(withoutSecrets(() => events, secrets) ?? events)] };
   }
 
   #now(): number {

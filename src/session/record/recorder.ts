@@ -14,6 +14,7 @@ import type { InputContext, InputWriter, Recorder } from "../observer.ts";
 import type { ProgramSettings } from "../program/hosted-program.ts";
 import { ownIdentity } from "../program/identity.ts";
 import { SecretFilter } from "../secrets/secret-filter.ts";
+import { eraseSecrets } from "./erase-secrets.ts";
 
 export const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -21,6 +22,7 @@ export class FileRecorder implements Recorder {
   #unreported: TrecError | undefined;
   readonly #writer: TrecWriter;
   readonly #filter: SecretFilter;
+  readonly #eraseSecrets: () => void;
   readonly #startedAt = performance.now();
   /** Cancels the flush that runs if this process ends early. Undefined once the program has ended. */
   #withdrawFlush: (() => void) | undefined;
@@ -40,9 +42,18 @@ export class FileRecorder implements Recorder {
     };
     this.#writer = new TrecWriter(path, whole, { overwrite, onFailure: noteFailure });
     this.#filter = new SecretFilter((event) => this.#writer.write(event));
+    this.#eraseSecrets = () => {
+      try {
+        eraseSecrets(path, whole, this.#filter.finish());
+      } catch (error) {
+        const message = `${path} may hold a password, because it could not be rewritten: ${(error as Error).message}`;
+        noteFailure(cannotRun("recording_failed", message, 'Check it with "trec dump" before you pass it on.'));
+      }
+    };
     this.#withdrawFlush = beforeProcessEnds(() => {
       this.#filter.settle();
       this.#writer.flush();
+      this.#eraseSecrets();
     });
   }
 
@@ -78,6 +89,7 @@ export class FileRecorder implements Recorder {
       stopped: stopped || undefined,
     });
     this.#writer.close();
+    this.#eraseSecrets();
     this.#withdrawFlush?.();
     this.#withdrawFlush = undefined;
   }

@@ -3,11 +3,12 @@
  * An echo may be coloured or broken over rows, so controls, blanks and box lines inside it are skipped.
  */
 
+import { isOrdinary } from "../../redact/words.ts";
 import { cellWidth } from "../../terminal/widths.ts";
 import { StreamMatcher } from "./stream-matcher.ts";
 
-/** Matches secrets that are worth masking. Masking a short or ordinary word would spoil the output and reveal it. */
-export const DISTINCTIVE = /^(?![a-z]{1,11}$).{6,}$/su;
+/** Whether a secret is worth masking. Masking a short or ordinary word would spoil the output and reveal it. */
+export const isDistinctive = (secret: string) => /^.{6}/su.test(secret) && !isOrdinary(secret);
 
 /**
  * Programs also show parts of a secret: a field that scrolls or is redrawn for each character, a row that ends in the
@@ -42,6 +43,8 @@ const oddPieces = (characters: string[], length: number) =>
   piecesOf(characters, length).filter((piece) => !WORDLIKE.test(piece.join("")));
 
 export class EchoMask {
+  /** Told of each character of an echo, by its offset in the stream, also if it has been emitted already. */
+  onMask: ((offset: number, code: number) => void) | undefined;
   readonly #emit: (output: Buffer) => void;
   readonly #holdMs: number;
   #patterns: StreamMatcher | undefined;
@@ -141,7 +144,11 @@ export class EchoMask {
         this.#offsets[this.#count] = base + at;
         this.#codes[this.#count] = code;
         this.#count = (this.#count + 1) & (MAX_WHOLE_LENGTH - 1);
-        if (state.matched > 0) for (const [offset, one] of this.#latest(state.matched)) this.#masked.set(offset, one);
+        if (state.matched === 0) continue;
+        for (const [offset, one] of this.#latest(state.matched)) {
+          this.#masked.set(offset, one);
+          this.onMask?.(offset, one);
+        }
       }
     }
     this.#scanned = base + at;

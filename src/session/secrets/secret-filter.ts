@@ -13,6 +13,7 @@ import type { RecordingEvent } from "../../recording/events.ts";
 import type { InputContext } from "../observer.ts";
 import { SecretGuess, type TypedInput } from "./guess.ts";
 import { isShownAsMasks, squeeze } from "./key-answer.ts";
+import { MissedSecrets } from "./missed-secrets.ts";
 import { asksForSecret, possiblePrompt } from "./secret-prompt.ts";
 import { TypedSecrets } from "./typed-secrets.ts";
 
@@ -28,6 +29,7 @@ const NO_PROMPT: PromptState = { asks: false, prompt: "", canonical: false, hasL
 
 export class SecretFilter {
   readonly #secrets: TypedSecrets;
+  readonly #missed = new MissedSecrets((secret) => this.#secrets.remember(secret));
   /** Joins a character that has come in two reads. */
   readonly #parts = new StringDecoder();
   /** The prompt of the secret that is being typed, if any. It is empty for a classic prompt. */
@@ -45,6 +47,7 @@ export class SecretFilter {
 
   /** Takes every event but typed input. */
   pass(event: RecordingEvent): void {
+    this.#missed.pass(event);
     if (this.#guess?.isOverdue(event.timeMs)) this.#decide();
     if (this.#guess) this.#guess.add(event);
     else this.#secrets.pass(event);
@@ -73,14 +76,22 @@ export class SecretFilter {
     this.#secrets.flush();
   }
 
+  /** Settles, and gives every secret so far. Events that were emitted earlier may hold them: see hindsight.ts. */
+  finish(): string[] {
+    this.settle();
+    this.#missed.finish();
+    return [...this.#secrets.known];
+  }
+
   #filter(input: TypedInput, context: InputContext): void {
     const { echo, canonical } = context.lineSettings();
+    const before = echo || canonical ? undefined : context.frame();
+    this.#missed.input(input, before, echo && canonical);
     if (this.#guess?.takes(input, !echo && !canonical)) {
       this.#guess.addInput({ input, events: this.#split(input, NO_PROMPT).events });
       return;
     }
     this.#decide();
-    const before = echo || canonical ? undefined : context.frame();
     const prompt = before ? possiblePrompt(before) : (this.#prompt ?? "");
     const isOwnText = this.#typed !== "" && squeeze(prompt).endsWith(this.#typed);
     const asks = before ? !isOwnText && asksForSecret(before, prompt, this.#followsSecret) : !echo;

@@ -3,20 +3,20 @@
 import type { Meaning } from "../../input/decode-token.ts";
 import { formatKey } from "../../input/keys.ts";
 import type { RecordingEvent } from "../../recording/events.ts";
-import { DISTINCTIVE, EchoMask, MAX_WHOLE_LENGTH } from "./echo-mask.ts";
+import { EchoMask, isDistinctive, MAX_WHOLE_LENGTH } from "./echo-mask.ts";
 import { ECHO_WAIT_MS } from "./guess.ts";
 
 /** Past this many, the lines are taken for data that a program reads with echo off, and are not remembered. */
 const MAX_REMEMBERED = 256;
 
 export class TypedSecrets {
+  readonly known = new Set<string>();
   readonly #emit: (event: RecordingEvent) => void;
   readonly #mask: EchoMask;
   #outputMs = 0;
   #current = "";
   /** Secrets that `forget` can still remove. They go to the mask with the next output. */
   #fresh: string[] = [];
-  #remembered = 0;
 
   constructor(emit: (event: RecordingEvent) => void) {
     this.#emit = emit;
@@ -36,14 +36,20 @@ export class TypedSecrets {
   }
 
   end(): void {
-    const isWorthMasking = this.#current.length <= MAX_WHOLE_LENGTH && DISTINCTIVE.test(this.#current);
-    if (isWorthMasking && this.#remembered++ < MAX_REMEMBERED) this.#fresh.push(this.#current);
+    this.remember(this.#current);
     this.#current = "";
+  }
+
+  remember(secret: string): void {
+    if (secret.length > MAX_WHOLE_LENGTH || !isDistinctive(secret) || this.known.size >= MAX_REMEMBERED) return;
+    this.known.add(secret);
+    this.#fresh.push(secret);
   }
 
   /** For text that turned out to be no secret. */
   forget(text: string): void {
     this.#current = "";
+    if (this.#fresh.includes(text)) this.known.delete(text);
     this.#fresh = this.#fresh.filter((secret) => secret !== text);
   }
 

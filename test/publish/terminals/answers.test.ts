@@ -221,7 +221,7 @@ test.skipIf(lacks("vim"))("the middle of a private key in vim is hidden in an er
     const published = [files.trace, page].map((path) => readFileSync(path, "utf8")).join();
     expect(calls.map(({ output }) => output.includes(lines[20]))).toEqual([true, true]);
     expect(lines.filter((line) => published.includes(line.slice(20, 32)))).toEqual([]);
-    const covered = expect.stringContaining("[REDACTED:private-key#");
+    const covered = expect.stringContaining("[REDACTED:secret#");
     expect(snapshots(events)).toEqual(recorded ? calls.map(({ id }) => [id, covered]) : []);
   }
 });

@@ -62,7 +62,7 @@ test("hides the middle of a private key behind line numbers, and not a certifica
   const data = [1, 2, 3].map(base64);
   const rows = data.flatMap((line, i) => [` 1${i} ${line.slice(0, 46)}`, `    ${line.slice(46)}`]);
   expect(piecesShown(data.join(""), shared([page(...rows)], { cols: 50 }))).toEqual([]);
-  const sums = ["a", "b"].map((text) => createHash("sha256").update(text).digest("hex"));
+  const sums = ["a", "b"].map((text) => createHash("sha256").update(text).digest("hex").concat(`  ${text}.txt`));
   const plain = [...sums, "", "-----BEGIN CERTIFICATE-----", ...data];
   expect(shared([page(...plain)]).at(-1)).toBe(`${plain.join("\n")}\n`);
 });
@@ -98,7 +98,9 @@ test("what a person typed into a file stays covered when the agent shows it late
 
 test("hides the end of a key in a full-screen program, and not a commit", () => {
   const [hex, commit] = ["sha256", "sha1"].map((name) => createHash(name).digest("hex"));
-  const screens = shared([ENTER + page("one", `${SECRET.slice(30)}",`, hex.slice(44), commit, "Uint8ArrayReader")]);
+  const screens = shared([
+    ENTER + page("one", `${SECRET.slice(30)}",`, hex.slice(44), `commit ${commit}`, "Uint8ArrayReader"),
+  ]);
   expect(piecesShown(SECRET + hex, screens)).toEqual([]);
   expect(screens.at(-1)).toContain(`${commit}\nUint8ArrayReader`);
 });

@@ -64,7 +64,7 @@ describe.skipIf(lacks("chromium") || lacks("vim"))("terminals on the hosted page
     await expect.poll(() => beside("two.txt")).toEqual([expect.stringMatching(/^First lineSecond \[REDACTED\]•{4}~/)]);
     await type(`${vendorKey().slice(14)} end`);
     await agent.trec("snapshot", "ed", "--out", "three.txt");
-    await expect.poll(() => beside("three.txt")).toEqual([expect.stringMatching(/• end/)]);
+    await expect.poll(() => beside("three.txt")).toEqual([expect.stringMatching(/[•\]] end/)]);
     expect([await beside("one.txt"), await beside("trec send")]).toEqual([[expect.not.stringContaining("Second")], []]);
 
     await call("three.txt").getByRole("button", { name: "Open in player" }).click();

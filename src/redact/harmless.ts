@@ -1,0 +1,159 @@
+/** The facts that let a random-looking string be shown: it is an id of the trace, a digest, public, or a file's name. */
+
+import { matchAt } from "../base/regex.ts";
+import { base64Runs } from "./base64.ts";
+import { regex } from "./regex-parts.ts";
+import { endOf, lineBefore, textBefore } from "./rule.ts";
+import { type Range, randomParts } from "./rules/random.ts";
+import { wordSet, wordsOf } from "./words.ts";
+
+/** Takes object names, and returns those that the session's repository has. */
+export type GitLookup = (names: readonly string[]) => readonly string[];
+
+/** Words that call the value after them a digest. */
+const DIGEST_WORDS = wordSet(`
+  sha md blake xxh xxhash crc ripemd keccak hash hashes hashed digest digests checksum checksums sum shasum integrity
+  fingerprint fingerprints thumbprint etag cksum`);
+/** Words that do so only for a value that could name a git object or an image. */
+const OBJECT_WORDS = wordSet("commit commits revision rev oid head parent tree blob");
+/** Words that say only that the subject is git or an image. */
+const GIT_WORDS = wordSet(`
+  committed ref refs git github gitlab merge merged revert reverts reverted cherry rebase rebased bisect checkout branch
+  tag pin pinned origin upstream main master pushed introduced fixed regression resolved image layer container`);
+const PUBLIC_WORDS = wordSet("public pub pubkey publickey publishable pk certificate cert");
+const SECRET_WORDS = wordSet(`
+  key keys apikey token tokens secret secrets password passwd pass pwd credential credentials auth bearer private hmac
+  signature salt seed session cookie`);
+
+/** The lengths of MD5, SHA-1 and the SHA-2 family in hex. */
+const HEX_DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56}|[\da-f]{64}|[\da-f]{96}|[\da-f]{128})$/i;
+const GIT_NAME = /^(?:[\da-f]{40}|[\da-f]{64})$/;
+/** What follows a digest that starts a line: a file's name or a ref, or after a commit its subject. */
+const LISTED = /(?: {1,2}\*?|\t)(?:[\w./~-]+(?=\r?\n|\\n|$|")|[\w -]{0,80}[./]\w)|(?<=\b[\da-f]{40}) {1,2}[\w([]/y;
+const NAMED_AFTER = /[`"')]{0,2} (?:is |was |as )?(?:the |a )?(?:\w{1,12} ){0,2}(?:commit|digest|checksum|hash)\b/y;
+/** Formats that are public by their start: SSH, age and DER keys, IPFS addresses, advisories and Go's module sums. */
+const PUBLIC_START = /AAAA[BC]3Nza|AAAAE2Vj|AAAA[GI]\wNr|age1|MIIBIjAN|MFkwEwYH|MCowBQYD|bafy|GHSA-|(?<=\bh1:)/y;
+const PUBLIC_BLOCK = /-BEGIN (?:[A-Z\d ]{0,20}(?:CERTIFICATE|PUBLIC KEY|SIGNATURE))[A-Z ]{0,12}-/y;
+/** How far above a line of base64 its `BEGIN` line may be. */
+const BLOCK_REACH = 8192;
+
+const PATH_CHARACTERS = /[\w.@+/\\-]*/;
+const DISK_ROOT = /~|\.{1,2}|[A-Z]:|\/(?:tmp|var|private|home|Users|root|usr|opt|nix|mnt|etc|proc|work\w*)|\.\w+/;
+const ON_DISK = regex`(?:^|[\s"'\x60=(]|file://)${DISK_ROOT}[/\\]${PATH_CHARACTERS}$`;
+/** A relative path whose last name has a hash added, as build tools write. */
+const BUILD_OUTPUT = /(?:^|[\s"'`(])(?:[\w-]+\/){2,}[\w-]+-$/;
+const IN_ADDRESS = /(?:\/\/|\b(?:GET|POST|PUT|DELETE) |[?&]\w+=)\S*$/;
+const FILE_EXTENSION = /[\w-]{0,40}(?:\.[a-z\d]{1,8}){0,2}\.(?!com|net|org|io|dev|app)[a-z][a-z\d]{0,5}(?![\w/(.-])/y;
+const CONTEXT = 100;
+
+export class Harmless {
+  /** Rises when a value that was hidden earlier proves harmless. */
+  count = 0;
+  /** The text being scanned is the output of a command that lists digests. */
+  isListing = false;
+  readonly #lookUp: GitLookup | undefined;
+  /** Every random value that was seen, and whether it is harmless wherever it stands. */
+  readonly #values = new Map<string, boolean>();
+  #unasked: string[] = [];
+
+  constructor(lookUp?: GitLookup) {
+    this.#lookUp = lookUp;
+  }
+
+  /** Shows the random parts of this id from now on. */
+  addId(id: string): void {
+    for (const run of base64Runs(id))
+      for (const { start, end } of randomParts(id, run)) this.#add(id.slice(start, end));
+  }
+
+  has(value: string): boolean {
+    if (this.#unasked.length > 0) {
+      for (const name of this.#lookUp?.(this.#unasked) ?? []) this.#values.set(name, true);
+      this.#unasked = [];
+    }
+    return this.#values.get(value) === true;
+  }
+
+  /** Whether the text around a random value shows it to be harmless. A digest is then shown everywhere. */
+  explains(text: string, range: Range): boolean {
+    const value = text.slice(range.start, range.end);
+    const known = this.#values.get(value);
+    if (known) return true;
+    const line = lineBefore(text, range.start, CONTEXT);
+    if (this.#isDigest(text, range, value, line)) {
+      this.#add(value);
+      return true;
+    }
+    if (isPublic(text, range.start) || isFileName(text, range.end, line)) return true;
+    if (known === undefined && value.length <= 128) {
+      this.#values.set(value, false);
+      if (GIT_NAME.test(value)) this.#unasked.push(value);
+    }
+    return false;
+  }
+
+  #add(value: string): void {
+    if (this.#values.get(value) === false) this.count++;
+    this.#values.set(value, true);
+  }
+
+  #isDigest(text: string, { start, end }: Range, value: string, line: string): boolean {
+    const said = labelSays(labelOf(text, start, line), value, line);
+    if (said) return said === "harmless";
+    if (!/^[\da-f]+$/i.test(value)) return false;
+    if (this.isListing && !/^[-+ ]|[=:"] ?$/.test(line)) return true;
+    if (!HEX_DIGEST.test(value)) return false;
+    const opensLine = /^(?:\s*\d+[→\t])?[\s+*-]*$|\\n$/.test(line);
+    const isPinned = value.length === 40 && /[\w.-](?:[@#]|\.{2,3})$/.test(line);
+    return isPinned || (opensLine && endOf(LISTED, text, end) > end) || endOf(NAMED_AFTER, text, end) > end;
+  }
+}
+
+/** What the words before a value say of it. A secret's name outweighs any other word but one just before the value. */
+function labelSays(words: string[], value: string, line: string): "harmless" | "secret" | undefined {
+  const distanceTo = (set: ReadonlySet<string>) => {
+    const index = words.findLastIndex((word) => set.has(word));
+    return index < 0 ? Infinity : words.length - 1 - index;
+  };
+  const secret = distanceTo(SECRET_WORDS);
+  const isPublicKey = distanceTo(PUBLIC_WORDS) === secret + 1 && /^keys?$/.test(words.at(-1 - secret) ?? "");
+  if (isPublicKey ? secret <= 3 : distanceTo(PUBLIC_WORDS) < Math.min(2, secret)) return "harmless";
+  const isGitName = GIT_NAME.test(value);
+  const digest = Math.min(
+    distanceTo(DIGEST_WORDS),
+    /^[\da-f]{16,64}$/.test(value) ? distanceTo(OBJECT_WORDS) : Infinity,
+  );
+  // An argument of a function that hashes is no digest, and the hash of a password is a secret.
+  const isArgument = /(?:\w\(|["'], ?)b?["']$/.test(line) && !HEX_DIGEST.test(value);
+  if (secret < Infinity)
+    return digest === 0 && words.slice(-2).join() !== "password,hash" && !isArgument && !words.includes("hmac")
+      ? "harmless"
+      : "secret";
+  if (digest < (HEX_DIGEST.test(value) ? Infinity : 3) && !isArgument) return "harmless";
+  return isGitName && distanceTo(GIT_WORDS) < Infinity ? "harmless" : undefined;
+}
+
+/** The words before a value on its line. If it has none, those of the heading above, over any earlier items of a list. */
+function labelOf(text: string, start: number, line: string): string[] {
+  const words = (part: string) =>
+    wordsOf(part.replace("ETag", "etag").replace(/\b[\da-f]{7,}\b|\\[nrt]/g, " ")).filter((word) => word > "9~");
+  const own = words(line);
+  if (own.length > 0) return own;
+  const above = textBefore(text, start - line.length, 4 * CONTEXT).replace(/\b[\da-f]{7,}\b/g, "");
+  const heading = above.split("\n").findLast((one) => /[A-Za-z]/.test(one)) ?? "";
+  return /[:=[({]\s*$|^pub /.test(heading) ? words(heading.startsWith("pub ") ? "fingerprint" : heading) : [];
+}
+
+function isPublic(text: string, start: number): boolean {
+  if (matchAt(PUBLIC_START, text, start)) return true;
+  const before = textBefore(text, start, BLOCK_REACH);
+  const begin = before.includes("---") ? before.lastIndexOf("-BEGIN ") : -1;
+  return begin >= 0 && !before.includes("-END ", begin) && matchAt(PUBLIC_BLOCK, before, begin) !== null;
+}
+
+/** In a URL, a random name may be all that guards the file. */
+function isFileName(text: string, end: number, line: string): boolean {
+  return (
+    ON_DISK.test(line) || BUILD_OUTPUT.test(line) || (endOf(FILE_EXTENSION, text, end) > end && !IN_ADDRESS.test(line))
+  );
+}

@@ -1,0 +1,152 @@
+/** Reads what joins a name to its value, and says how plainly that syntax assigns it. */
+
+import { matchAt } from "../../base/regex.ts";
+import { anyOf, regex, sticky } from "../regex-parts.ts";
+import { endOf, lineBefore } from "../rule.ts";
+import { looksGenerated } from "../words.ts";
+import { Syntax, Weight, weightOf } from "./score.ts";
+import { extend, isCode, readValue } from "./values.ts";
+
+const NAME_END = /["']?(?:,|:? ?\{|:?(?=\s)|<\/\w{1,12}>|>)\s{0,40}/;
+const LINE_NUMBER = /\d{1,6}[→\t]\s{0,40}/;
+const OTHER_FIELD = /"?(?:[Tt]ype|[Dd]escription|sensitive|NoEcho)"? {0,16}[:=][^\n{}]{1,200}\n\s{0,40}/;
+const VALUE_KEY = /["']?(?:(?:Parameter|android:)?[Vv]alue|[Dd]efault)["']? {0,16}[:=] ?|<(?:value|string)>/;
+/** A few fields about the name, and then `value:`, as in Kubernetes, AWS, Terraform and XML. */
+const VALUE_FIELD = regex`${NAME_END}(?:${LINE_NUMBER}?${OTHER_FIELD}){0,3}${LINE_NUMBER}?${VALUE_KEY}`;
+
+/** A quote, a bracket or Markdown's `**` that closes around the name, or a default that a prompt shows. */
+const NAME_CLOSER = /["'`][\])]?|\](?= ?=)|\[\d{0,4}\]|\*\*| \[[\w*]{1,40}\](?=:)| \([^()\n]{1,40}\)(?=:)/;
+/** As in `password: str = "x"` and `var password string = "x"`. */
+const TYPE = /(?:\??: ?&?| (?:As )?)[A-Za-z'][\w[\]|?' ]{0,24}(?= :?= ["'`\w])/;
+const OPERATOR = /[ \t]{0,40}(?::=|=>|\?=|<-|->(?= )|[:=：](?![=:]))(?:\*\*(?= ))?[ \t]{0,40}/;
+const VALUE_LEAD = anyOf([
+  /(?:(?<=: )(?:&[\w-]{1,40}|!unsafe|!!str) |[|>]-?\r?\n +)(?=\S{1,512}(?:$|[\r\n]))/, // a YAML anchor, tag or block scalar
+  /\r?\n[ \t]{1,40}(?=["'][^"'\n]{1,512}["'](?!\s?[:=]))/, // a quoted value on the next line
+  /(?:Some|String::from|\[\]byte|Secret(?:Str|::new)?|Buffer\.from|new String)\((?=["'`])/, // a wrapper
+  /\s{1,40}string\(\d{1,4}\) /, // PHP's `var_dump`
+]);
+/** `set("password", "x")`, `setPassword("x")`, `env.PASSWORD || "x"`, `password === "x"` */
+const ARGUMENT = /["']?\]?["']?,\s{0,40}|\(|["']?[\])]? (?:\|\||\?\?|\?:|or|[!=]==?) /;
+/** A browser test types into the field that the name selects. */
+const TYPED_INTO = /[^\n(]{0,24}\)\.(?:fill|type|send_?[kK]eys|setValue)\(/;
+/** "is" in several languages. */
+const VERB = /is now|is|are|was|ist|lautet|est|es|é|è|är|er|to|=|—|это/;
+const SENTENCE = regex`(?: (?:for|of|on|to|für|pour|para|de|do|du|для)(?: [^\s:=,]{1,40}){1,4}?)?(?: ${VERB}:? |: )| ?[是为は] ?|[는은] `;
+/** Blanks, the border between a table's cells, or a flag and its value as two items of a YAML list. */
+const BLANKS = /\r?\n {0,40}- (?<=- --[\w-]{1,64}\s{1,42}- )|[ \t]{1,40}(?:[│|][ \t]{1,40})?/;
+
+/** What may stand between a name and its value. */
+export const LINK = sticky(
+  anyOf([
+    regex`(?<field>${VALUE_FIELD}|>(?:<!\[CDATA\[)?(?=[^<\n]{1,256}<\/))`,
+    regex`(?<operator>${NAME_CLOSER}?${TYPE}?${OPERATOR}${VALUE_LEAD}?)`,
+    regex`(?<argument>(?:${ARGUMENT}|${TYPED_INTO})(?=["']))`,
+    regex`(?<sentence>${SENTENCE})`,
+    BLANKS,
+  ]),
+);
+
+const LINE_ENDS = /[ \t]*(?:$|[\r\n\0]|(?<=\s)(?:#|\/\/)|\\[nr]|"[,}])/y;
+/** A line number, a diff's sign, a list's dash, a comment mark, `export`, and the start of a dotted name. */
+const OPENS_LINE = /(?:^|":"|\\n)(?:\s*\d+[→\t:])?[\s+#-]*(?:export |ENV |set )?(?!self\.|this\.)[\w.]*$/;
+const PHRASE = /[\p{L}\d'!-]{1,24}(?: [\p{L}\d'!][\p{L}\d'!-]{0,23}){1,23}/uy;
+/** A generated password may hold any punctuation, and so look like code or like two values. */
+const WHOLE_LINE_WORD = /(?!["'`]|\\*\$[({A-Z])(?=([!-~]{8,128}))\1(?<![,;({["'`])(?=[ \t]*(?:$|[\r\n]| #))/y;
+const WHOLE_EXPRESSION =
+  /^[\w.]+\(.*\)$|^[\w.]+\[["'\w:-]+\]$|(?:\.\.\.|…)$|\\n\w+[=:]|"\}+(?:"\])?$|REDACTED|\$\{\w+\}|^[\w.<>[\]]+$/;
+/** Words before a name that make the next word its value. */
+const DIRECTIVE =
+  /(?:ENV|set -g?x|setx?|SET|setenv|#define|\blogin (?!and |or )\S+|\buser(?:name)? \S+|wifi connect \S+) +$/;
+
+export interface LinkedValue {
+  start: number;
+  text: string;
+  syntax: number;
+}
+
+/** The value after `link`, which follows the name at `nameStart`. Undefined if what follows is code. */
+export function assignedValue(text: string, nameStart: number, name: string, link: RegExpExecArray) {
+  const { field, operator, argument, sentence } = link.groups ?? {};
+  const before = lineBefore(text, nameStart, 60);
+  const isDefault = link[0] === ":" && text[link.index + 1] === "-" && before.endsWith("{");
+  const value = readValue(text, link.index + link[0].length + Number(isDefault));
+  const found = (syntax: number, word = extend(text, value)): LinkedValue => ({
+    start: value.start,
+    text: word,
+    syntax,
+  });
+  const isVariable = /^[A-Z][A-Z\d_]+$/.test(name);
+  const isFlag = name.startsWith("-");
+
+  if (value.isQuoted) {
+    // In `"password=" + x + "`, the quote closes a string. In `isNew ? "password" : "text"`, nothing is assigned.
+    if (/^[\s,;)\]}+.]/.test(value.text) && !/^\S{8,}$/.test(value.text)) return undefined;
+    if (link[0].includes(" :") && /\? ?["']?[\w.]*$/.test(before)) return undefined;
+    if (text[value.start - 1] === "`" && !operator && isCode(value.text)) return undefined;
+    // A list of names such as `["API_KEY", "API_URL"]` sets nothing.
+    if (argument && /^[A-Z][A-Z_]+$/.test(value.text)) return undefined;
+    const isListItem = argument?.includes(",") && !/\( ?["'][^"']*$|[ (]:$/.test(before);
+    if (argument && !isVariable && !isFlag) return found(isListItem ? Syntax.introduced : Syntax.stated);
+    return found(field || operator || isVariable || isFlag ? Syntax.assigned : Syntax.stated);
+  }
+
+  const opensLine = OPENS_LINE.test(before);
+  const whole = operator && opensLine && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
+  if (whole && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole)) return found(Syntax.assigned, whole);
+  value.text = trimmed(value.text, text[nameStart - 1] ?? "");
+  const end = value.start + value.text.length;
+  if (isCode(value.text) && !field?.endsWith(">")) return undefined;
+  const endsLine = (at: number) => at === text.length || endOf(LINE_ENDS, text, at) > at;
+
+  const phrase = (field || sentence || operator) && matchAt(PHRASE, text, value.start)?.[0];
+  if (phrase && weightOf(value.text) < Weight.chosen) {
+    const phraseEnd = value.start + phrase.length;
+    const isWhole = endsLine(phraseEnd) || /^(?:<\/|\.(?:\s|$))/.test(text.slice(phraseEnd, phraseEnd + 2));
+    // After `NAME=value`, a shell reads a command.
+    const isPhrase = weightOf(phrase) > (sentence || !opensLine ? Weight.rare : Weight.ordinary);
+    if (isWhole && isPhrase) return found(sentence ? Syntax.stated : Syntax.assigned, phrase);
+  }
+
+  // In code, a bare word is a variable or a type.
+  const isIdentifier = /^[A-Za-z_$][\w$]*[?!]?$/.test(value.text);
+  const isCompound =
+    isIdentifier && /^(?:[A-Za-z][a-z]+\d{0,2}(?:[A-Z_]+[a-z]*\d{0,2})+|[A-Z]+(?:_[A-Z]+)+)$/.test(value.text);
+  const inCode =
+    isIdentifier && (/[,;)(]/.test(text[end] ?? "") || /[(,] ?$/.test(before)) && text[nameStart - 1] !== ";";
+  if (field || isDefault) return found(Syntax.assigned);
+  if (link[0] === "=") return found(inCode || (isCompound && !isVariable) ? Syntax.introduced : Syntax.assigned);
+  if (inCode && !sentence) return found(Syntax.introduced);
+  if (isFlag && !operator && !sentence) {
+    const isArgument = link[0] === " " || link[0].includes("-");
+    if (!isArgument || /^[A-Z_]+$/.test(value.text)) return undefined;
+    return found(endsLine(end) || text.startsWith(" -", end) ? Syntax.assigned : Syntax.stated);
+  }
+  if (isCompound && weightOf(value.text) < Weight.chosen - 1) return found(Syntax.introduced);
+  if (sentence)
+    return found(/ to $/.test(sentence) && !/set|chang|updat/i.test(before) ? Syntax.introduced : Syntax.stated);
+  const isLine = opensLine && endsLine(end);
+  // An indented `name = word` is code, and `Name: word` is prose.
+  const isSetting =
+    isLine && !/^[A-Z][a-z]+$/.test(name) && !(link[0].includes("=") && /^\s|\t\s|(?:":"|\\n)\s/.test(before));
+  if (operator) return found(isSetting ? Syntax.assigned : link[0] === ":" ? Syntax.introduced : Syntax.stated);
+  const isDirective =
+    DIRECTIVE.test(before) ||
+    /^pwd?$/.test(name) ||
+    (isLine && /^[a-z_-]+$|^[A-Z_]+$/.test(name)) ||
+    link[0].length > 2;
+  const isGiven = /\b(?:with|using) (?:the )?$/.test(before) && endsLine(end);
+  return found(isDirective || isGiven ? Syntax.stated : Syntax.introduced);
+}
+
+/** Takes off what follows a bare value: the rest of a query or connection string, a closing tag, punctuation. */
+function trimmed(value: string, beforeName: string): string {
+  const inList =
+    beforeName === "?" || beforeName === "&" ? /[&#<>]/ : /[&;,][\w .-]{1,32}[=:]|&&|<\/|\]\]>|[\u3000-\uffff]/;
+  // Minified code: `a.password=b,c()`.
+  const inCode = ".,{".includes(beforeName || " ") && /^(?:null|void|!\d|[\w$]{1,2}(?:\.\w+)*)[,;)}|&?]/.test(value);
+  const stop = value.search(inCode ? /[,;)}|&?]/ : inList);
+  let end = stop < 0 ? value.length : stop;
+  if (end <= 16 && value.endsWith("...", end)) return "";
+  while (end > 0 && ",;.)}]:".includes(value.charAt(end - 1))) end--;
+  return value.slice(0, end);
+}

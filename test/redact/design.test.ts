@@ -1,0 +1,118 @@
+/** The parts of redaction's design: random strings and what shows them harmless, the score, and personal data. */
+
+import { describe, expect, test } from "vitest";
+import { Redactor } from "../../src/redact/redactor.ts";
+import { HOSTILE } from "./hostile.ts";
+import { ALNUM, BASE64, draw, HEX, leaks, URL64, uuid } from "./made-up.ts";
+
+const redact = (text: string, options?) => new Redactor(options).redact(text);
+
+describe("a random string", () => {
+  test.each([
+    ["hex", 32, HEX],
+    ["letters and digits", 24, ALNUM],
+    ["lower case and digits", 32, ALNUM.slice(26)],
+    ["base64", 44, BASE64],
+    ["base64url", 43, URL64],
+  ])("of %s is hidden with no name beside it, 98 times in 100", (_, length, alphabet) => {
+    const values = Array.from({ length: 500 }, () => draw(length, alphabet));
+    const misses = values.filter((value) => leaks(redact(`Received: "${value}"`), value));
+    expect(misses.length, misses.join(" ")).toBeLessThanOrEqual(10);
+  });
+
+  test.each([
+    `commit ${draw(40, HEX)}`,
+    `${draw(64, HEX)}  dist/app.tgz`,
+    `Digest: sha256:${draw(64, HEX)}`,
+    `"integrity": "sha512-${draw(86, BASE64)}=="`,
+    `uses: actions/checkout@${draw(40, HEX)}`,
+    `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${draw(43, BASE64)} laptop`,
+    `/tmp/${uuid()}/out.log`,
+  ])("is shown in %j", (text) => expect(redact(text)).toBe(text));
+
+  test("that is named as a digest once is shown everywhere, also earlier", () => {
+    const digest = draw(64, HEX);
+    const redactor = new Redactor();
+    const scanned = redactor.scan(digest);
+    expect(redactor.find(digest, scanned)).toHaveLength(1);
+    redactor.scan(`sha256: ${digest}`);
+    expect(redactor.find(digest, scanned)).toEqual([]);
+  });
+
+  test("at the start of a table's row is no digest", () => {
+    expect(redact(`${draw(32, HEX)}  billing  active`)).toBe("[REDACTED:random]  billing  active");
+  });
+});
+
+describe("the score", () => {
+  test.each([
+    ["password: §", "correct horse battery staple"],
+    ["DB_PASSWORD=§", "correct horse battery staple"],
+    ["the password is §", "chocolate"],
+    ["das Passwort ist §", "Sonnenblume"],
+    ["sudo pass is §", "ilovecats"],
+    ["creating user admin with password §", "zebracorn"],
+    ["the backup codes are 8412-9931 and §", "5521-0087"],
+    ['{"sensitive":true,"value":"§"}', "marmalade"],
+    ['{"Type": "SecureString", "Value": "§"}', "bluefinch"],
+    ["7z a -p§ out.7z", "bluefinch"],
+    ["key = bytes([§])", Array.from({ length: 16 }, () => `0x${draw(2, HEX)}`).join(", ")],
+  ])("hides %j", (template, secret) => {
+    expect(redact(template.replace("§", secret)).replace(/\[REDACTED:\w+\]/g, "§")).toMatch(/§\W*(?:out\.7z)?$/);
+    expect(leaks(redact(template.replace("§", secret)), secret)).toBe(false);
+  });
+
+  test.each([
+    "## Password Reset",
+    '"password": "Passwort",',
+    '<Route path="/home/dashboard" />',
+    "    except KeyError:\n        pass\n    self.move(down=1)",
+    "https://example.com/src/events.ts#L90-L101",
+    "trec send db wait:Password: secret:PGPASSWORD enter",
+    "limit < -3.4028234663852886e38",
+  ])("keeps %j", (text) => expect(redact(text)).toBe(text));
+
+  test("a guess at the line is doubtful, and does not spread", () => {
+    const redactor = new Redactor();
+    expect(redactor.redact("the password is chocolate. I like chocolate")).toBe(
+      "the password is [REDACTED:password]. I like chocolate",
+    );
+    expect(redactor.doubts("chocolate")).toBe(true);
+  });
+});
+
+describe("personal data", () => {
+  test.each([
+    ["email", "mail § now", ["j.roe", "mailbox.org"].join("@")],
+    ["card", "paid with §.", "4242 ".repeat(4).trim()],
+    ["bank-account", "to § today", "DE89 3704 0044 0532 0130 00"],
+    ["phone", "phone: §", "020 7946 0958"],
+    ["identity-number", "SSN: §", "219-09-9999"],
+    ["address", "address: §", "12 Sample Street, Leeds"],
+    ["ip-address", "from § port 22", "81.2.69.142"],
+    ["host-name", "built on §", "zephyr-9"],
+  ])("%s is hidden, unless that kind is kept", (kind, template, value) => {
+    const [text, hostNames] = [template.replace("§", value), ["zephyr-9.lan"]];
+    expect(redact(text, { hostNames })).toBe(template.replace("§", `[REDACTED:${kind}]`));
+    expect(redact(text, { hostNames, keep: [kind] })).toBe(text);
+  });
+
+  test.each([
+    "4242 4242 4242 4243",
+    "me@example.com",
+    "git@github.com",
+    "icon@2x.png",
+    "10.0.0.7",
+    "version 12.4.1.77",
+  ])("%s is none", (text) => expect(redact(text)).toBe(text));
+});
+
+test("no repeated text takes more than 20 microseconds a character", () => {
+  const slow = HOSTILE.filter((unit) => {
+    const text = unit.repeat(60_000 / unit.length);
+    const start = process.cpuUsage();
+    redact(text);
+    return process.cpuUsage(start).user > 20 * text.length;
+  });
+  expect(slow).toEqual([]);
+}, 120_000);
