@@ -91,6 +91,16 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     expect(await hostedTrace(url)).not.toContain(plainSecret());
   });
 
+  test("a doubtful string is listed apart, and can be hidden where it still shows", async () => {
+    const session = playSession();
+    session.say("the password is chocolate. I like chocolate");
+    const { page, press, text } = await open((await startReview(session, "--local")).address);
+    const doubtful = page.getByRole("region", { name: "Doubtful" }).locator("li", { hasText: "chocolate" });
+    await press("Hide", doubtful);
+    await expect.poll(text).toMatch(/I like .*taken-out/s);
+    expect(await text()).not.toContain("chocolate");
+  });
+
   test("cancelling sends nothing and keeps no choice", async () => {
     const session = playSession();
     const review = await startReview(session, "--hide", "build");

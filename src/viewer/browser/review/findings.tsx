@@ -8,7 +8,7 @@ import type { ReviewState } from "./review-state.ts";
 const PAGE_FINDINGS = 50;
 
 function FindingRow({ finding, review }: { finding: Finding; review: ReviewState }) {
-  const { value, digest, kind, mark, events } = finding;
+  const { value, digest, kind, mark, isDoubtful, events } = finding;
   const [visits, setVisits] = useState(0);
   function goToNext(): void {
     const id = events[visits % events.length] ?? "";
@@ -16,10 +16,9 @@ function FindingRow({ finding, review }: { finding: Finding; review: ReviewState
     else review.view.goToId(id);
     setVisits(visits + 1);
   }
-  function reverse(): void {
-    const { hidden, restored } = review.choices;
+  function restore(): void {
     review.labels.set(digest, value);
-    review.change(mark ? { restored: [...restored, digest] } : { hidden: [...hidden, value] });
+    review.change({ restored: [...review.choices.restored, digest] });
   }
   return (
     <li>
@@ -30,9 +29,22 @@ function FindingRow({ finding, review }: { finding: Finding; review: ReviewState
           {plural(events.length, "event")}
         </small>
       </button>
-      <button type="button" class="pill" onClick={reverse}>
-        {mark ? "Restore" : "Hide"}
-      </button>
+      {/* A doubtful value that is hidden in one place may still show in another. */}
+      {isDoubtful && (
+        <button
+          type="button"
+          class="pill"
+          title="Hide it everywhere"
+          onClick={() => review.change({ hidden: [...review.choices.hidden, value] })}
+        >
+          Hide
+        </button>
+      )}
+      {mark && (
+        <button type="button" class="pill" onClick={restore}>
+          Restore
+        </button>
+      )}
     </li>
   );
 }
