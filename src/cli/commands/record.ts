@@ -4,6 +4,7 @@ import { shellPath } from "../../base/shell-word.ts";
 import { shellStatus } from "../../pty/exit-status.ts";
 import { record } from "../../session/record/record.ts";
 import { isTapePath, tapeOutput } from "../../tape/language/tape.ts";
+import { fixtureOf } from "../../tape/run/fixture.ts";
 import { OUTPUT_FILE } from "../common-flags.ts";
 import { print } from "../context.ts";
 import { defineWritingCommand } from "../writing-command.ts";
@@ -31,6 +32,8 @@ export default defineWritingCommand({
     if (!isTape && (setup.length > 0 || keepHome))
       throw badInput("usage", "--setup and --keep-home are for a tape.", "Record to a file that ends in .tape.");
     const recordTo = isTape ? (await import("../../tape/record.ts")).recordTape : record;
+    const fixture = isTape && fixtureOf(file);
+    const place = fixture ? `, in a copy of ${fixture}${keepHome ? "" : " with an empty home folder"}` : "";
     const signal = context.interruption();
     const showsNotices = process.stderr.isTTY;
     let failure: TrecError | undefined;
@@ -45,7 +48,9 @@ export default defineWritingCommand({
       // Under --json, stdout is for the result alone.
       show: (output) => print(context.json ? 2 : 1, output),
       onStart: () =>
-        showsNotices && program.length === 0 && context.notice(`Recording to ${file}. Exit the shell to finish.`),
+        showsNotices &&
+        program.length === 0 &&
+        context.notice(`Recording to ${file}${place}. Exit the shell to finish.`),
       onFailure(error) {
         failure = error;
         if (showsNotices) print(2, `\r\ntrec: ${printable(error.message)} The session goes on, unrecorded.\r\n`);
