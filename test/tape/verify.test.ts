@@ -165,3 +165,11 @@ test("the README's demo passes", async () => {
   const tape = fileURLToPath(new URL("../../demo/readme.tape", import.meta.url));
   expect(await trec(["verify", tape])).toMatchObject({ status: 0, stdout: expect.stringContaining("2 checks") });
 });
+
+test("once two counters of a row have varied, all may", async () => {
+  const { verify, read } = project('Start "sh app"\nExpectExit 0\nScreen\n', {
+    app: 'echo "7 $$ 0 1$$ 52"; echo "1 2 3"',
+  });
+  await verify("--update");
+  expect(read()).toContain(`|${Array(5).fill("{{number}}").join(" ")}\n  |1 2 3\n`);
+});

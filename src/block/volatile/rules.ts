@@ -74,7 +74,7 @@ const limitFor = (text: string) =>
 const NOT_A_SETTING = `(?<![$€£]|(?:[Tt]imeout|[Ii]nterval|[Dd]elay|[Ll]imit|[Ee]very)"?[ :=]{1,3})`;
 const PID_LABEL = String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess(?: I[Dd])?)[ :=#]{1,3}|^\[\d+\][+-]? +)`;
 /** After a first word, a `[…]`, or a user and a folder. */
-const PROMPT_SIGN = String.raw`(?<=^\S*|^\[[^\]]*\]|^\S+@\S+ \S* ?)(?:[#$]|(?<!\d)%)(?= |$)`;
+const PROMPT_SIGN = String.raw`(?<=^\S*|^\[[^\]]*\]|^\S+@\S+ \S* ?)(?:[#$]|(?<!\d)%|(?<=^\S+@\S+ .*)>)(?= |$)`;
 
 const BYTE_UNITS = "BKMGTP";
 /** Smaller amounts are too common to be known by their value. */
@@ -138,7 +138,7 @@ const RULES: VolatileRule[] = [
     finds: ({ promptOwner }) => promptOwner && PROMPT_SIGN + (promptOwner === "shell" ? "" : "(?= *$)"),
     holdsAgain: (text, { user }, first) =>
       (text === "#") === (user === "root") && (user === "root") !== (first.run.user === "root"),
-    placeholder: () => patternPlaceholder("[#$%]"),
+    placeholder: () => patternPlaceholder("[#$%>]"),
   },
   {
     // A checkout or a copy gives files new times.

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { ANY_ROWS, ANY_STYLE, type Block, type LinePattern, NEW_BLOCK, type Slot } from "../../block/block.ts";
 import { formatBlock } from "../../block/format.ts";
-import { alone } from "../../block/forms.ts";
+import { alone, NUMBER } from "../../block/forms.ts";
 import { learnBlock, type SeenScreen } from "../../block/learn/block.ts";
 import { parseBlock } from "../../block/parse.ts";
 import { placeholder } from "../../block/placeholders.ts";
@@ -15,16 +15,24 @@ import type { AddedPlaceholder } from "../outcome.ts";
 /** A full screen on which this many rows have figures that vary is a monitor's. So is a neighbour that has as many of its rows. */
 const MONITOR_ROWS = 3;
 const FIGURES = ["number", "graph", "figures", "table row"];
+/** A line with this many numbers is a row of counters. */
+const COUNTER_COLUMNS = 5;
+const ANY_NUMBER = new RegExp(alone(NUMBER), "gu");
 const FRACTION = new RegExp(alone(String.raw`\d+\.\d+`), "gu");
 
 const patternsOf = (block?: Block) => block?.lines.filter((line) => line.kind === "line") ?? [];
 const fits = (block: Block, { screen, run }: SeenScreen) => blockMatcher(block, run)(screen) !== undefined;
 
-/** Whether a number with a fraction varied on a line that has a label. Such a line reports measurements. */
-function hasMeasurement({ isSample, slots, text }: LinePattern): boolean {
-  const isFraction = ({ placeholder, start, end }: Slot) =>
-    placeholder.name === "number" && text.slice(start, end).includes(".");
-  return isSample === true && /\p{L}{3}/u.test(text) && slots.some(isFraction);
+/**
+ * Finds the measurements on lines like this one, if it shows that they have some: every number if several varied, and
+ * those with a fraction if one of them did on a line with a label.
+ */
+function measurementsOn({ isSample, slots, text }: LinePattern): RegExp | undefined {
+  const varied = slots
+    .filter((slot) => isSample && slot.placeholder.name === "number")
+    .map(({ start, end }) => text.slice(start, end));
+  if (varied.length >= 2 && (text.match(ANY_NUMBER)?.length ?? 0) >= COUNTER_COLUMNS) return ANY_NUMBER;
+  return /\p{L}{3}/u.test(text) && varied.some((number) => number.includes(".")) ? FRACTION : undefined;
 }
 
 export class ScreenCalibration {
@@ -61,8 +69,8 @@ export class ScreenCalibration {
     return true;
   }
 
-  /** On the lines whose shapes are `measured`, every number with a fraction may vary. */
-  learn(measured: ReadonlySet<string> = new Set()): void {
+  /** `measured` finds the numbers that may vary on the lines of a shape. */
+  learn(measured: ReadonlyMap<string, RegExp> = new Map()): void {
     const old = this.command.block;
     const slotsAt = (index: number): Slot[] => {
       const text = this.#seen[0]?.screen.lines[index]?.text ?? "";
@@ -124,13 +132,11 @@ export function shareMeasurements(screens: readonly ScreenCalibration[]): void {
       if (screen.isMonitor) touched.add(screen);
     }
   }
-  const measured = new Set(
-    screens.flatMap(({ learned }) =>
-      patternsOf(learned)
-        .filter(hasMeasurement)
-        .map(({ text }) => shapeOf(text)),
-    ),
-  );
+  const measured = new Map<string, RegExp>();
+  for (const line of screens.flatMap(({ learned }) => patternsOf(learned))) {
+    const pattern = measurementsOn(line);
+    if (pattern && measured.get(shapeOf(line.text)) !== ANY_NUMBER) measured.set(shapeOf(line.text), pattern);
+  }
   for (const screen of screens)
     if (touched.has(screen) || screen.shapes.some((shape) => measured.has(shape))) screen.learn(measured);
 }
