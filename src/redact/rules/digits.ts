@@ -24,7 +24,8 @@ function nextDigit(bytes: DataView, from: number, length: number): number {
 
 export function scanDigits(text: string, sink: Sink): void {
   const bytes = lowBytes(text);
-  let [numberEnd, wordEnd] = [0, 0];
+  let numberEnd = 0;
+  let wordEnd = 0;
   for (let at = nextDigit(bytes, 0, text.length); at < text.length; ) {
     let end = at + 1;
     while (isDigit(bytes.getUint8(end))) end++;

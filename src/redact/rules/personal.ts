@@ -2,7 +2,7 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { anyOf, regex, sticky } from "../regex-parts.ts";
-import { endOf, isAlphanumeric, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
+import { endOf, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
 
 const MAILBOX = /(?<=(?<![\p{L}\d._%+-])([\p{L}\d_][\p{L}\d._%+-]{0,63}))@/u;
 const MAIL_DOMAIN = /(?:[\p{L}\d-]{1,63}\.){1,8}[a-z]{2,24}(?![\w(-]|\.\w)/u;
@@ -62,12 +62,15 @@ function isIban(iban: string): boolean {
 
 /** Examines what starts with the digits from `at` to `digitsEnd`, and returns how far it read. */
 export function checkNumber(text: string, at: number, digitsEnd: number, sink: Sink): number {
+  const next = text.charCodeAt(digitsEnd) | 32;
+  const previous = at > 0 ? text.charCodeAt(at - 1) : 0;
+  // Most numbers are short and stand alone. The others go on with a dot or in hex, or follow `+` or a capital.
   const mayStart =
     digitsEnd - at >= 4 ||
-    text[digitsEnd] === "." ||
-    isAlphanumeric(text.charCodeAt(digitsEnd)) ||
-    text[at - 1] === "+" ||
-    digitsEnd - at === 2;
+    next === 46 ||
+    (next >= 97 && next <= 102) ||
+    previous === 43 ||
+    (previous >= 65 && previous <= 90);
   const match = mayStart && endOf(NUMBER_START, text, at) > at && matchAt(NUMBER, text, at);
   if (!match) return digitsEnd;
   const end = at + match[0].length;
