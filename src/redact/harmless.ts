@@ -104,7 +104,7 @@ export class Harmless {
     if (this.isListing && !/^[-+ ]|[=:"] ?$/.test(line)) return true;
     if (!HEX_DIGEST.test(value)) return false;
     const opensLine = /^(?:\s*\d+[→\t])?[\s+*-]*$|\\n$/.test(line);
-    const isPinned = value.length === 40 && /[\w.-](?:[@#]|\.{2,3})$/.test(line);
+    const isPinned = value.length === 40 && /[\w.-](?:[@#]|\.{2,3})$|^[<|>]{7} $/.test(line);
     return isPinned || (opensLine && endOf(LISTED, text, end) > end) || endOf(NAMED_AFTER, text, end) > end;
   }
 }

@@ -53,7 +53,7 @@ const PHRASE = /[\p{L}\d'!-]{1,24}(?: [\p{L}\d'!][\p{L}\d'!-]{0,23}){1,23}/uy;
 /** A generated password may hold any punctuation, and so look like code or like two values. */
 const WHOLE_LINE_WORD = /(?!["'`]|\\*\$[({A-Z])(?=([!-~]{8,128}))\1(?<![,;({["'`])(?=[ \t]*(?:$|[\r\n]| #))/y;
 const WHOLE_EXPRESSION =
-  /^[\w.]+\(.*\)$|^[\w.]+\[["'\w:-]+\]$|(?:\.\.\.|…)$|\\n\w+[=:]|"\}+(?:"\])?$|REDACTED|\$\{\w+\}|^[\w.<>[\]]+$/;
+  /^[\w.:]+[!?]?\(.*\)$|^[\w.]+\[["'\w:-]+\]$|(?:\.\.\.|…)$|\\n\w+[=:]|"\}+(?:"\])?$|REDACTED|\$\{\w+\}|^[\w.<>[\]]+$/;
 /** Words before a name that make the next word its value. */
 const DIRECTIVE =
   /(?:ENV|set -g?x|setx?|SET|setenv|#define|\blogin (?!and |or )\S+|\buser(?:name)? \S+|wifi connect \S+) +$/;
@@ -79,8 +79,9 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
   const isFlag = name.startsWith("-");
 
   if (value.isQuoted) {
+    const isClosed = text[value.end] === text[value.start - 1];
     // In `"password=" + x + "`, the quote closes a string. In `isNew ? "password" : "text"`, nothing is assigned.
-    if (/^[\s,;)\]}+.]/.test(value.text) && !/^\S{8,}$/.test(value.text)) return undefined;
+    if (/^[\s,;)\]}+.]/.test(value.text) && !(isClosed && /^\S{8,}$/.test(value.text))) return undefined;
     if (link[0].includes(" :") && /\? ?["']?[\w.]*$/.test(before)) return undefined;
     if (text[value.start - 1] === "`" && !operator && isCode(value.text)) return undefined;
     // A list of names such as `["API_KEY", "API_URL"]` sets nothing.

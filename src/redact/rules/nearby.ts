@@ -11,13 +11,20 @@ const ANSWER_BELOW =
   /(?<=[:：>]["']?\r?)(?:\s{1,40}(?:```\w{0,8}\s{1,40}|send |[-*] |\d\d?\. )?\S{6,80}(?=[ \r]*(?:$|\n))){1,20}/y;
 const WORD = /[^\s"'`,;:=|<>()[\]{}\\/\0\x1b\u3000-\uffff]{6,}/g;
 /** What may come just before a value: a quote or an operator, a verb or a flag. */
-const INTRODUCES = /(?:["'`=>*→：是为は\n]|[:/] ?|[=—-] | (?:is|was|to|be|it's|use|try|-\w{1,12}|\d) |^ ?)\s*$/;
+const INTRODUCES =
+  /(?:["'`=>*→：是为は\n]|[:/] ?|[=—-] | (?:is|was|to|from|be|[Ii]t's|use|try|-\w{1,12}|\d) |^(?:'s)? ?)\s*$/;
 
-/** Scores each word with a digit that follows `from` on its line. Returns how far it read. */
+/** Three or more words with hyphens, as generators of passphrases join them, at the end of a sentence. */
+const JOINED_WORDS = /(?<= )[a-z]{4,}(?:-[a-z]{4,}){2,}(?=\.?$)/;
+
+/** Scores each word with a digit, or a passphrase, that follows `from` on its line. Returns how far it read. */
 export function judgeNearby(text: string, from: number, strength: number, rule: string, sink: Sink): number {
   const end = endOf(ANSWER_BELOW, text, endOf(REST_OF_LINE, text, from));
   const stretch = text.slice(from, end);
   const isBelow = stretch.includes("\n");
+  const phrase = JOINED_WORDS.exec(stretch);
+  if (phrase && /(?: is| [Ii]t's| was) $/.test(stretch.slice(0, phrase.index)))
+    judge(sink, from + phrase.index, phrase[0], rule, strength + Syntax.introduced, Weight.rare + 1);
   if (!isBelow && !/\d[A-Za-z!@#$%^&*]|[A-Za-z!@#$%^&*_-]\d/.test(stretch)) return end;
   WORD.lastIndex = 0;
   for (let match = WORD.exec(stretch); match; match = WORD.exec(stretch)) {
@@ -26,7 +33,7 @@ export function judgeNearby(text: string, from: number, strength: number, rule: 
     if (!/\d/.test(found) && !(isBelow && index + found.length === stretch.length)) continue;
     // Skip a folder, a function call, a name that is assigned to, and a part of a longer word.
     if (/[\w/([=]/.test(text[from + index + found.length] ?? "") || /[^ `]\/$/.test(before)) continue;
-    const word = found.replace(/^\*\*|\*\*$|(?<!\.)[.?]$/g, "");
+    const word = found.replace(/^\*\*|\*\*[.?]?$|(?<!\.)[.?]$/g, "");
     const weight = weightOf(word);
     // The rule for random strings knows which of those are digests.
     if (weight === Weight.random && /^[\w+/=-]{16,}$/.test(word)) continue;

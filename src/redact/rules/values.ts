@@ -34,7 +34,8 @@ const ONLY_PASSWORD_WORD = new RegExp(`^(?:${PASSWORD_WORD})[:：]?$`, "iu");
 
 export function isStandIn(value: string): boolean {
   const rest = value.includes("[") ? value.replace(ANY_PLACEHOLDER, "") : value;
-  if (REFERENCE.test(rest) || NON_VALUES.has(rest.toLowerCase()) || ONLY_PASSWORD_WORD.test(rest)) return true;
+  if (REFERENCE.test(rest) || NON_VALUES.has(rest.toLowerCase().replace(/[!?]$/, "")) || ONLY_PASSWORD_WORD.test(rest))
+    return true;
   if (!/^[A-Za-z _.:/-]+$/.test(rest)) return false;
   // A variable's name, given so that the program can look it up.
   if (/(?:^|[./])[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD|PASS)$/.test(rest)) return true;

@@ -74,8 +74,8 @@ export class ScreenCalibration {
     const old = this.command.block;
     const slotsAt = (index: number): Slot[] => {
       const text = this.#seen[0]?.screen.lines[index]?.text ?? "";
-      const numbers =
-        measured.size > 0 && measured.has(shapeOf(text)) && !this.isMonitor ? text.matchAll(FRACTION) : [];
+      const pattern = measured.size > 0 && !this.isMonitor && measured.get(shapeOf(text));
+      const numbers = pattern ? text.matchAll(pattern) : [];
       return Array.from(numbers, ({ 0: found, index: start }) => ({
         start,
         end: start + found.length,
