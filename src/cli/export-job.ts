@@ -51,6 +51,8 @@ export interface ExportJob {
   flags: Pick<ExportFlags, "fps" | "holdMs" | "showKeys" | "castVersion" | "noRedact"> &
     Partial<Pick<ExportFlags, "window">>;
   recording: Recording;
+  /** With the stretches that were cut or hidden. It is only searched for secrets. */
+  uncut: Recording;
   retiming: Retiming;
   atMs: number | undefined;
   look: PictureStyle;

@@ -1,5 +1,6 @@
 /** Pictures are made to be published, so `export` and `tape` cover what is certainly a secret in them. */
 
+import type { EventSource } from "../recording/events.ts";
 import { timeline } from "../recording/timeline.ts";
 import { CertainRedactor } from "../redact/screens/certain.ts";
 import type { Frame } from "../screen/frame.ts";
@@ -13,6 +14,10 @@ class SecretShown extends Error {}
 
 /** For each job, a redactor that has seen all its screens. Absent until one of them shows a secret. */
 const redactors = new WeakMap<ExportJob, CertainRedactor>();
+
+function* outputOf(source: EventSource): Generator<Buffer> {
+  for (const event of source.events({ borrow: true })) if (event.kind === "output") yield event.bytes;
+}
 
 async function learnSecrets(job: ExportJob, redactor: CertainRedactor): Promise<void> {
   const screens = withProgress(timeline(job.recording), { signal: job.interruption() });
@@ -30,6 +35,7 @@ export async function withSecretsCovered(job: ExportJob, write: (cover: FrameCov
   const redactor = redactors.get(job) ?? new CertainRedactor();
   const cover = (frame: Frame) => redactor.apply(frame);
   if (redactors.has(job)) return write(cover);
+  redactor.scanOutput(outputOf(job.uncut));
   let isShown = false;
   try {
     await write((frame) => {

@@ -66,6 +66,7 @@ export async function writeDemo(
     ...shared,
     flags,
     recording: demo.recording,
+    uncut: demo.uncut,
     retiming: { speed: settings.PlaybackSpeed },
     atMs: undefined,
     effects: { blinks: settings.CursorBlink, loopShare: settings.LoopOffset / 100 },

@@ -5,6 +5,13 @@ import { call, docstring, escaped, literal, namesUsed, sessionOptions, start, st
 import type { ScreenAssertion, ScriptWriter } from "./script.ts";
 import { indent, list, multiline } from "./syntax.ts";
 
+/** Points each link that leads out of the fixture at its old target. */
+const REPAIR_LINKS = [
+  'for link in [path for path in cwd.rglob("*") if path.is_symlink() and not path.exists()]:',
+  `${UNIT}link.unlink()`,
+  `${UNIT}link.symlink_to((fixture / link.relative_to(cwd)).resolve())`,
+];
+
 function assertionCode({ lines, timeoutMs }: ScreenAssertion): string {
   const block = indent(multiline(lines, /"(?="")/g, escaped), UNIT);
   return `s.assert_shows_screen("""\n${block}\n"""${timeoutMs ? `, timeout_ms=${timeoutMs}` : ""})`;
@@ -20,7 +27,9 @@ export const pytest: ScriptWriter = {
     const how = `    PYTHONPATH="$(trec sdk --pythonpath)" pytest -p trec.pytest_plugin ${shellPath(fileName)}`;
     const copy = fixture && [
       `cwd = tmp_path / ${literal(fixture.copyName)}`,
-      list("shutil.copytree(", [`Path(__file__).parent / ${literal(fixture.path)}`, "cwd", "symlinks=True"], ")", UNIT),
+      `fixture = Path(__file__).parent / ${literal(fixture.path)}`,
+      "shutil.copytree(fixture, cwd, symlinks=True)",
+      ...(fixture.hasLinkOutside ? REPAIR_LINKS : []),
     ];
     const status =
       exitTimeoutMs === undefined

@@ -9,7 +9,7 @@ import type { Cue } from "../plan/infer/cues.ts";
 import type { BeforeStep, Plan } from "../plan/plan.ts";
 import { endsItself } from "../recording/events.ts";
 import type { Size } from "../screen/frame.ts";
-import { copyName, fixtureOf } from "../tape/run/fixture.ts";
+import { copyName, fixtureOf, hasLinkOutside } from "../tape/run/fixture.ts";
 import { profileNamed } from "../terminal/profiles.ts";
 import type { TestItem } from "./test-screens.ts";
 
@@ -51,7 +51,7 @@ export interface Script {
   test: {
     name: string;
     /** The path of the recording's fixture from the script's folder, and the name for its copy. */
-    fixture?: { path: string; copyName: string };
+    fixture?: { path: string; copyName: string; hasLinkOutside: boolean };
     body: (Statement | ScreenAssertion)[];
     exitStatus?: number;
     /** The screen after the exit. */
@@ -189,7 +189,13 @@ export function layOut(plan: Plan, options: ScriptOptions): Script {
     ...(exits && { exitTimeoutMs: timeoutAt(timeMs) }),
     test: {
       name: parse(source).name,
-      fixture: fixture ? { path: relative(dirname(output), fixture), copyName: copyName(header.cwd) } : undefined,
+      fixture: fixture
+        ? {
+            path: relative(dirname(output), fixture),
+            copyName: copyName(header.cwd),
+            hasLinkOutside: hasLinkOutside(fixture),
+          }
+        : undefined,
       ...(options.testItems ? testBody(options.testItems) : { body }),
       exitStatus: exit?.status,
       timeoutMs: timeoutFor(SPARE_MS + 2 * timeMs),

@@ -12,13 +12,13 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 `;
 
-function copyFixture({ path, copyName }: NonNullable<Script["test"]["fixture"]>): string[] {
+function copyFixture({ path, copyName, hasLinkOutside }: NonNullable<Script["test"]["fixture"]>): string[] {
   return [
     list("const fixture = join(", ['fileURLToPath(new URL(".", import.meta.url))', literal(path)], ");", UNIT),
     'const scratch = mkdtempSync(join(tmpdir(), "trec-"));',
     "onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));",
     `const cwd = join(scratch, ${literal(copyName)});`,
-    "await cp(fixture, cwd, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });",
+    `await cp(fixture, cwd, { recursive: true, ${hasLinkOutside ? "" : "verbatimSymlinks: true, "}preserveTimestamps: true });`,
     "",
   ];
 }

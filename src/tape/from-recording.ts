@@ -2,10 +2,11 @@
 
 import { basename } from "node:path";
 import { shellWord } from "../base/shell-word.ts";
-import { formatStep } from "../input/steps.ts";
+import { formatStep, type Step } from "../input/steps.ts";
 import { analyze } from "../plan/infer/checkpoints.ts";
 import { type ScreenPlanItem, type ScreenPlanOptions, screenPlan } from "../plan/infer/screen-plan.ts";
-import type { Recording, RecordingHeader } from "../recording/events.ts";
+import { type Recording, type RecordingHeader, secretVariable } from "../recording/events.ts";
+import { vendorKeysIn } from "../redact/vendor-keys.ts";
 import { CLEAN_PROMPT } from "../session/record/recorded-launch.ts";
 import { DEFAULT_SETTINGS } from "./language/settings.ts";
 import { blockText, quoted, stepCommand } from "./language/write.ts";
@@ -54,6 +55,26 @@ function withoutShellExit(items: ScreenPlanItem[]): ScreenPlanItem[] {
     : items;
 }
 
+/** Each vendor's key that was typed or pasted becomes a `Secret`, numbered after the recording's own. */
+function withoutTypedKeys(items: ScreenPlanItem[]): ScreenPlanItem[] {
+  const own = items.filter((item) => item.kind === "step" && item.step.kind === "secret").length;
+  const names = new Map<string, string>();
+  return items.flatMap((item) => {
+    if (item.kind !== "step" || (item.step.kind !== "text" && item.step.kind !== "paste")) return [item];
+    const { kind, text } = item.step;
+    const steps: Step[] = [];
+    let at = 0;
+    for (const { start, end } of vendorKeysIn(text)) {
+      const key = text.slice(start, end);
+      names.set(key, names.get(key) ?? secretVariable(own + names.size + 1));
+      steps.push({ kind, text: text.slice(at, start) }, { kind: "secret", name: names.get(key) as string });
+      at = end;
+    }
+    const all = [...steps, { kind, text: text.slice(at) }];
+    return all.filter((step) => !("text" in step) || step.text !== "").map((step) => ({ ...item, step }));
+  });
+}
+
 function timeout(tookMs: number): string {
   const ms = Math.min(SLOWDOWN * tookMs, MAX_TIMEOUT_MS);
   return ms > DEFAULT_SETTINGS.WaitTimeout ? `@${10 * Math.ceil(ms / 10_000)}s` : "";
@@ -70,7 +91,7 @@ function itemLines(item: ScreenPlanItem): string[] {
 
 export function tapeOf(recording: Recording, setUp: TapeSetUp): { text: string; items: ScreenPlanItem[] } {
   const { header } = recording;
-  const all = screenPlan(analyze(recording), setUp);
+  const all = withoutTypedKeys(screenPlan(analyze(recording), setUp));
   const items = header.shell ? withoutShellExit(all) : all;
   const lines = [...setUpLines(header, setUp), "", ...items.flatMap(itemLines)];
   return { text: `${lines.join("\n").trimEnd()}\n`, items };

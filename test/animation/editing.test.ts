@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -120,4 +121,17 @@ test("a picture has the size, the backdrop and the theme that were asked for", a
   const { width, height, data } = PNG.sync.read(readFileSync(path));
   const at = (x: number, y: number) => data.subarray(4 * (y * width + x), 4 * (y * width + x) + 4).toString("hex");
   expect([width, height, at(5, 5), at(21, 21), at(250, 200)]).toEqual([500, 300, "ff0000ff", "ff0000ff", "282828ff"]);
+});
+
+test("a private key is hidden where neither of its ends is on the screen", async () => {
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const lines = privateKey.export({ type: "pkcs8", format: "pem" }).split("\n").slice(0, 20);
+  const text = lines.join("\r\n");
+  const recording = writeRecording(
+    [output(0, text.slice(0, 20)), output(1, text.slice(20, 1100)), output(2, text.slice(1100))],
+    { cols: 70, rows: 5 },
+  );
+  const path = join(scratch(), "a.svg");
+  await trec(["export", recording, "--out", path]);
+  expect(lines.filter((line) => readFileSync(path, "utf8").includes(line.slice(-20)))).toEqual([]);
 });

@@ -116,3 +116,20 @@ test("no repeated text takes more than 20 microseconds a character", () => {
   });
   expect(slow).toEqual([]);
 }, 120_000);
+
+test.each([
+  ["ssh in as root, the password's Kilimanjaro68", "Kilimanjaro68"],
+  ["I changed the password from panels210 to another", "panels210"],
+  ["it asks for the vault password again. It's quiet-badger-lamp", "quiet-badger-lamp"],
+  ["Sign in with password **Gatekeeper91!**.", "Gatekeeper91"],
+])("prose gives a password away: %s", (text, password) => {
+  expect(redact(text)).not.toContain(password);
+});
+
+test.each([
+  'secret_key_base: System.fetch_env!("SECRET_KEY_BASE")',
+  "changePassword(oldPassword: String!, newPassword: String!): Boolean",
+  'req.Header.Set("Authorization", "Bearer "+c.token)',
+])("code that only names a secret stays: %s", (text) => {
+  expect(redact(text)).toBe(text);
+});

@@ -122,3 +122,8 @@ test.skipIf(lacks("zsh", "fish", "vim", "less"))("tapes end on the screens that 
   };
   expect(Object.fromEntries(names.map((name) => [name, resultOf(name)]))).toEqual(expected);
 });
+
+test("ScrollUp stops short of hidden rows", async () => {
+  const { read } = await play(`${SMALL}Output a.txt\nHide\nType "echo private; seq 9" Enter\nWait\nShow\nScrollUp 20`);
+  expect(read("a.txt").toString()).toMatch(/^(?!.*private).*9/s);
+});

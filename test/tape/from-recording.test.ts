@@ -66,3 +66,11 @@ test("a generated test leaves out addresses and the colours of a theme", () => {
   const [, , screen] = testItems(recordingOf(["< $ ", 900, "+ go", ...ENTER, printed, 900, "> \x04"]));
   expect(screen.lines).toEqual(["cursor end+1", "|$ go", "|at 1 {{hex}}", " ?? a ???????", "|$", "", "a  red"]);
 });
+
+test("a vendor's key is in neither the steps nor the screens, and a setting in seconds stays", () => {
+  const key = ["ghp", "Zx81kQ0pLm3Nv7Rt5Yw2Bc4Df6Gh9Js1Ka3L"].join("_");
+  const body = bodyOf(["< $ ", 900, `+ go ${key} now`, ...ENTER, "< Retry after 1s\r\n$ ", 900, "> \x04"]);
+  expect(body).toBe(
+    'Type "go "\nSecret TREC_SECRET_1\nType " now"\nEnter\nScreen cursor end+1\n  |$ go {{word}} now\n  |Retry after 1s\n  |$\n',
+  );
+});

@@ -84,6 +84,7 @@ test.each([
   ['Type "echo one" Enter\nExpect@200ms "two"', 1, '"two" did not appear'],
   ['Type "echo one" Enter\nWait+Screen@200ms /two/', 1, "/two/ did not match the screen"],
   ['Type "exit 3" Enter\nExpectExit 0', 1, "status 3, not 0"],
+  ['Type "sleep 0.2; echo ERR$((1))" Enter\nExpectGone@200ms "ERR1"', 1, "ERR1"],
   ["ExpectExit@200ms 0", 1, "did not exit"],
   ['Setup "echo broken; false"\nExpect "$"', 3, "a.tape:4: Setup ended with status 1"],
   ["Require no-such-program", 3, "requires no-such-program"],
@@ -172,4 +173,17 @@ test("once two counters of a row have varied, all may", async () => {
   });
   await verify("--update");
   expect(read()).toContain(`|${Array(5).fill("{{number}}").join(" ")}\n  |1 2 3\n`);
+});
+
+test("an update learns nothing from an error that an earlier run caused", async () => {
+  const state = join(scratch(), "state");
+  const tape = `Start "mkdir ${state} && echo Created"\nScreen\n`;
+  const { verify, read } = project(tape, {});
+  expect([(await verify("--update")).status, read()]).toEqual([1, tape]);
+});
+
+test("a Screen that is taken in twice is not updated", async () => {
+  const { verify, write, read } = project("Source b.tape\nSource b.tape\n");
+  write("b.tape", "Screen\n");
+  expect([(await verify("--update")).status, read("b.tape")]).toEqual([2, "Screen\n"]);
 });

@@ -1,6 +1,6 @@
 /** A slice of scripts/corpus/: a few sessions, once each, and in every language. */
 
-import { cpSync, symlinkSync } from "node:fs";
+import { cpSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { recordSession, withChange } from "../../scripts/corpus/record.ts";
@@ -48,6 +48,9 @@ describe.skipIf(lacks(...SLICE.flatMap(({ needs }) => needs)))("the corpus", () 
     const results = ["Ordered", "Dropped"].map(async (to) => {
       const cwd = scratch();
       withChange({ ...dialog, change: { ...dialog.change, from: "Ordered", to } }, folder, cwd);
+      // The fixture links to the program, as the guide advises.
+      renameSync(join(cwd, "dialog.fixture", dialog.change.file), join(cwd, "program"));
+      symlinkSync("../program", join(cwd, "dialog.fixture", dialog.change.file));
       makeProject(cwd);
       symlinkSync(join(ROOT, "node_modules/vitest"), join(cwd, "node_modules/vitest"));
       await trec(["codegen", "-f", "dialog.trec", "-o", output, "-l", language], { cwd });

@@ -88,6 +88,7 @@ test.each([
 
 test.each([
   ["[1] 42", "[1] 41"],
+  ["made 3 minutes ago", "made 9 years ago"],
   ["due 2026-03-05 12:00", "due 1970-01-01 00:00"],
   ["at 2026-03-04T10:00:00Z", "at 1970-01-01T00:00:00Z"],
   ["raised $1.5m", "raised $9.9m"],

@@ -1,5 +1,6 @@
 /** The placeholders that a tape gets for what calibration cannot see change, such as today's date or the user. */
 
+import { vendorKeysIn } from "../../redact/vendor-keys.ts";
 import { disjoint, type Slot } from "../block.ts";
 import { alone, NUMBER, SIZE } from "../forms.ts";
 import { placeholder } from "../placeholders.ts";
@@ -14,11 +15,14 @@ export type SlotFinder = (line: string) => Slot[];
 export function proposer(run: RunFacts): SlotFinder {
   const find = volatileFinder(run, ({ needsTwoRuns }) => !needsTwoRuns);
   return (line) => {
-    const slots = find(line).map(({ start, end, rule }) => ({
+    // A tape is committed, so it must hold no key.
+    const keys = vendorKeysIn(line).map(({ start, end }) => ({ start, end, placeholder: placeholder("word") }));
+    const volatile = find(line).map(({ start, end, rule }) => ({
       start,
       end,
       placeholder: rule.placeholder(line.slice(start, end), run),
     }));
+    const slots = disjoint([...keys, ...volatile]);
     const spaces = slots.filter((slot) => slot.placeholder.name === "size");
     if (spaces.length === 0) return slots;
     const related = Array.from(line.matchAll(AMOUNT))

@@ -26,6 +26,8 @@ export interface RunFacts extends RunIdentity {
   /** By the calendar. NaN if it is not known. */
   startMs: number;
   elapsedMs(): number;
+  /** How long the program took to answer the last input. */
+  answerMs?: number;
   /** `local` if the program's time zone is this process's. */
   zone: "local" | "any";
   /** The first and the last process id that the run may have used, if they are known. */
@@ -55,9 +57,18 @@ export interface VolatileRule {
   needsTwoRuns?: true;
 }
 
-/** A shown duration may be rounded up. */
-const isMeasurable = (text: string, run: RunFacts) =>
-  durationMs(text) <= run.elapsedMs() + (/[.,]|[nµμum]s/.test(text) ? 100 : 1000);
+/** A shown duration may be rounded up. Whole seconds are more often a setting, so the last step must have lasted that long. */
+function isMeasurable(text: string, { elapsedMs, answerMs }: RunFacts): boolean {
+  if (/[.,]|[nµμum]s/.test(text)) return durationMs(text) <= elapsedMs() + 100;
+  return durationMs(text) <= (answerMs === undefined ? elapsedMs() + 1000 : answerMs + 500);
+}
+
+/** An age grows by the time between two runs. Rounding may double it. */
+function hasAged(text: string, run: RunFacts, first: { text: string; run: RunFacts }): boolean {
+  const betweenMs = run.startMs + run.elapsedMs() - (first.run.startMs || 0);
+  return durationMs(text) >= durationMs(first.text) && durationMs(text) <= 2 * (durationMs(first.text) + betweenMs);
+}
+
 const isNow = (text: string, { startMs, elapsedMs }: RunFacts) => isDateBetween(text, startMs, startMs + elapsedMs());
 
 function isPid(text: string, { pids }: RunFacts): boolean {
@@ -175,7 +186,7 @@ const RULES: VolatileRule[] = [
   {
     excuse: "duration",
     finds: () => alone(AGE),
-    holdsAgain: (text, run, first) => isMeasurable(text, run) || durationMs(text) >= durationMs(first.text),
+    holdsAgain: (text, run, first) => isMeasurable(text, run) || hasAged(text, run, first),
     placeholder: () => placeholder("duration"),
   },
   { excuse: "duration", finds: () => NOT_A_SETTING + alone(DURATION), holds: isMeasurable, placeholder: limitFor },

@@ -91,7 +91,7 @@ export default defineWritingCommand({
     const interruption = () => context.interruption();
     const recording = cuts.length > 0 ? await withCuts(whole, cuts, interruption()) : whole;
     const retiming = { fromMs, toMs, speed: flags.speed, idleLimitMs: flags.idleLimitMs ?? header.idleLimitMs };
-    const job = { flags, recording, retiming, atMs, look, interruption, notice: context.notice };
+    const job = { flags, recording, uncut: whole, retiming, atMs, look, interruption, notice: context.notice };
     const { out, frames } = flags;
     if (out !== undefined) await format?.write(job, out);
     if (frames !== undefined) await writeFrames(job, frames);

@@ -96,6 +96,9 @@ function isOnTheWay(checkpoint: Checkpoint, before: Checkpoint, next: Step, wasT
   if (!last || marker !== undefined) return false;
   const isEchoed = wasEchoed || (last.kind === "text" && frame.cursor !== null && showsEcho(frame, last.text));
   if (isEcho || last.kind === "secret" || (isTyping(next) && (isEchoed || wasTypo))) return true;
+  // A word goes on, as when the line wraps.
+  const typed = actions.map(({ step }) => (step.kind === "text" ? step.text : "\n")).join("");
+  if (!checkpoint.isAlternate && /\w{3}$/.test(typed) && next.kind === "text" && quietMs < REPEAT_MS) return true;
   const staysOnRow = differingRows(before.frame, frame).every((y) => y === frame.cursor?.y);
   if (staysOnRow && !checkpoint.isAlternate && EDITING_KEYS.includes(formatStep(last))) return true;
   if (staysOnRow && wasTypo) return true;
@@ -171,6 +174,7 @@ export function screenPlan(analysis: Analysis, options: ScreenPlanOptions = {}):
     const run = {
       ...recordedFacts(header, () => timeMs),
       ...options.facts,
+      answerMs: answerMs(checkpoint) + checkpoint.aheadMs,
       wasTyped: (text: string) => typedSoFar.includes(text),
     };
     for (const { texts } of passingRowsOf(

@@ -13,6 +13,13 @@ import { maskCells, type RowText, rowText } from "./row.ts";
 
 const NO_NUMBERS = new Marks();
 
+const KEY_PART = /-(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY|(?<![A-Za-z\d+/])[A-Za-z\d+/]{32,76}(?![A-Za-z\d+/])/g;
+const ESCAPE_SEQUENCE = /\x1b\[[0-?]*[@-~]/g;
+/** More lines than any private key has. */
+const MAX_KEY_LINES = 200;
+/** Longer than any match of KEY_PART, with the escape sequences in it. */
+const MAX_PART_LENGTH = 200;
+
 /** For an animation, `scan` every frame before the first `apply`: a key is then covered while it is typed, too. */
 export class CertainRedactor {
   readonly #anchors = new AnchorScanner([...vendorRules, ...privateKeyRules]);
@@ -21,6 +28,24 @@ export class CertainRedactor {
   /** How many secrets it has found. */
   get count(): number {
     return this.#fragments.count;
+  }
+
+  /** Learns the lines of private keys from a program's output. A screen may show them without their `BEGIN` line. */
+  scanOutput(chunks: Iterable<Buffer>): void {
+    let [rest, linesLeft] = ["", 0];
+    for (const chunk of chunks) {
+      const text = rest + chunk.toString("latin1");
+      // The last line may go on in the next chunk, and is read again with it.
+      rest = text.slice(Math.max(text.lastIndexOf("\n") + 1, text.length - MAX_PART_LENGTH));
+      if (linesLeft === 0 && !text.includes("PRIVATE KEY")) continue;
+      for (const [part, edge] of text.replace(ESCAPE_SEQUENCE, " ").matchAll(KEY_PART)) {
+        if (edge) linesLeft = edge === "BEGIN" ? MAX_KEY_LINES : 0;
+        else if (linesLeft > 0) {
+          linesLeft--;
+          this.#fragments.add(part, "private-key");
+        }
+      }
+    }
   }
 
   /** Learns the secrets of a frame. */

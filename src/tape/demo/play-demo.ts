@@ -16,7 +16,7 @@ export interface DemoOptions extends PlaceOptions, TapeRunOptions {
   onCommand(index: number): void;
 }
 
-export type Demo = Pick<DemoPlayer, "screenshots" | "texts"> & { recording: Recording };
+export type Demo = Pick<DemoPlayer, "screenshots" | "texts"> & { recording: Recording; uncut: Recording };
 
 /** The error, with the command that it came from. */
 function atCommand(error: TrecError, { place, source }: TapeCommand): TrecError {
@@ -57,6 +57,6 @@ export function playDemo(tape: Tape, options: DemoOptions): Promise<Demo> {
       profile,
     };
     const whole: Recording = { path: tape.path, format: "trec", header, events: () => recorder.events };
-    return { recording: await withCuts(whole, recorder.cuts, options.signal), screenshots, texts };
+    return { recording: await withCuts(whole, recorder.cuts, options.signal), uncut: whole, screenshots, texts };
   });
 }

@@ -9,11 +9,16 @@ export class ScrollView {
   readonly #terminal: Terminal;
   readonly #recorder: DemoRecorder;
   #rowsUp = 0;
+  /** How many rows have scrolled off since one did in a hidden stretch. The view goes no further up. */
+  #shownRows = 0;
   #hadCursor = false;
 
   constructor(terminal: Terminal, recorder: DemoRecorder) {
     this.#terminal = terminal;
     this.#recorder = recorder;
+    terminal.onScrolledRow(() => {
+      this.#shownRows = recorder.isHidden ? 0 : this.#shownRows + 1;
+    });
   }
 
   get isScrolled(): boolean {
@@ -34,7 +39,7 @@ export class ScrollView {
   /** Negative rows move up. */
   move(rows: number): void {
     const before = this.#rowsUp;
-    const wanted = Math.max(0, before - rows);
+    const wanted = Math.min(this.#shownRows, Math.max(0, before - rows));
     this.#rowsUp = this.#terminal.onAlternateScreen ? 0 : this.#terminal.scrollback(wanted).length;
     if (this.#rowsUp === before) return;
     if (before === 0) this.#hadCursor = this.#terminal.frame().cursor !== null;

@@ -31,6 +31,14 @@ function relink(copy: string, source: string, inside = ""): void {
   }
 }
 
+/** Whether a relative link leads out of the folder, and so would break in a plain copy. */
+export function hasLinkOutside(fixture: string): boolean {
+  return fs.readdirSync(fixture, { withFileTypes: true, recursive: true }).some((entry) => {
+    const written = entry.isSymbolicLink() ? fs.readlinkSync(join(entry.parentPath, entry.name)) : "/";
+    return !isAbsolute(written) && relative(fixture, resolve(entry.parentPath, written)).split(sep)[0] === "..";
+  });
+}
+
 /** A copy's folders get the time of the copying, which programs that list files would show. */
 function keepFolderTimes(copy: string, source: string): void {
   for (const entry of fs.readdirSync(copy, { withFileTypes: true })) {

@@ -159,7 +159,7 @@ export class TapeRun {
       const search =
         typeof pattern === "string" ? { text: pattern } : { text: pattern.source, regex: true, flags: pattern.flags };
       // Text that is about to be drawn would count as gone.
-      if (command.isGone) await this.awaitAnswer(ANSWER_WAIT_MS.silent, READER_WAIT_MS.working);
+      if (command.isGone) await (this.#awaitsReader ? this.awaitReader() : this.#awaitLastKey());
       await this.session.wait({ ...search, gone: command.isGone, timeoutMs }, signal);
       return this.noteReady();
     }

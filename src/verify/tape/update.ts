@@ -1,7 +1,7 @@
 /** `verify --update` for a tape: runs it, with a fixture several times, and rewrites the blocks that differ. */
 
 import { setTimeout } from "node:timers/promises";
-import { checkFailed } from "../../base/errors.ts";
+import { badInput, checkFailed } from "../../base/errors.ts";
 import { NEW_BLOCK } from "../../block/block.ts";
 import { blockDifference } from "../../block/difference.ts";
 import type { ScreenLines } from "../../block/screen-lines.ts";
@@ -10,7 +10,7 @@ import { textRows } from "../../screen/text.ts";
 import { awaitPrompt } from "../../session/steps/recorded-steps.ts";
 import { blockMatcher } from "../../session/waits/match-block.ts";
 import { rewriteTape, type TapeEdit } from "../../tape/language/rewrite.ts";
-import { isInput, type ScreenCommand, type Tape, type TapeCommand } from "../../tape/language/tape.ts";
+import { isInput, placeText, type ScreenCommand, type Tape, type TapeCommand } from "../../tape/language/tape.ts";
 import { perform, waitsOn } from "../../tape/run/perform.ts";
 import { COPY_NAMES, type PlaceOptions } from "../../tape/run/prepare.ts";
 import { ScreenDiffers, type TapeRun, type TapeRunOptions } from "../../tape/run/tape-run.ts";
@@ -42,6 +42,16 @@ const STEADY_RUNS_AFTER_SENTENCE = 5;
 /** So that clocks show another second in each run. */
 const RUN_GAP_MS = 1100;
 
+function refuseRepeatedScreens({ commands }: Tape): void {
+  const places = commands
+    .filter(({ kind }) => kind === "screen" || kind === "exit")
+    .map(({ place }) => `${placeText(place)}:${place.column + 1}`);
+  const repeated = places.find((place, at) => places.indexOf(place) < at);
+  if (repeated === undefined) return;
+  const hint = "Each use may show another screen. Move the Screen into the tape that has the Source.";
+  throw badInput("bad_tape", `${repeated} is taken in twice, so it cannot be updated.`, hint);
+}
+
 class TapeUpdate {
   readonly #tape: Tape;
   readonly #options: TapeUpdateOptions;
@@ -49,6 +59,7 @@ class TapeUpdate {
   readonly #statuses = new Map<TapeCommand, number>();
   #change: VerifyFailure | undefined;
   #hasLearned = false;
+  #isRepeat = false;
 
   constructor(tape: Tape, options: TapeUpdateOptions) {
     this.#tape = tape;
@@ -59,9 +70,11 @@ class TapeUpdate {
 
   async run(): Promise<UpdateResult> {
     const { hasFixture, signal } = this.#options;
+    refuseRepeatedScreens(this.#tape);
     let steadyRuns = 0;
     for (let count = 1; ; count++) {
       this.#hasLearned = false;
+      this.#isRepeat = count > 1;
       const options = { ...this.#options, copyName: COPY_NAMES[(count - 1) % COPY_NAMES.length] };
       const result = await playTape(this.#tape, options, (run, index) => this.#perform(run, index));
       if (result.failure) return { ...result, placeholders: [] };
@@ -117,7 +130,13 @@ class TapeUpdate {
     if (!block || !blockMatcher(block, run.facts)(screen)) await this.#guard(run, index, calibration, screen);
     // The facts must be those of this moment when a later run is compared with it.
     const [elapsedMs, pids] = [run.facts.elapsedMs(), run.facts.pids?.()];
-    const facts = { ...run.facts, elapsedMs: () => elapsedMs, pids: pids && (() => pids) };
+    const { lastOutputAt = 0, lastInputAt = run.program.startedAt } = run.program;
+    const facts = {
+      ...run.facts,
+      answerMs: lastOutputAt - lastInputAt,
+      elapsedMs: () => elapsedMs,
+      pids: pids && (() => pids),
+    };
     if (!calibration.add(screens.map((one) => ({ screen: one, run: facts })))) return;
     this.#hasLearned = true;
     const differing = screens.find((one) => !block || !blockMatcher(block, facts)(one)) ?? screen;
@@ -130,13 +149,14 @@ class TapeUpdate {
     );
   }
 
-  /** Throws if the input that follows should not be typed. */
+  /** Throws if the screen should not be learned, or the input that follows should not be typed. */
   async #guard(run: TapeRun, index: number, { block }: ScreenCalibration, screen: ScreenLines): Promise<void> {
     const { keepGoing, hasFixture, signal } = this.#options;
     const { commands, path, settings } = this.#tape;
     const next = commands.slice(index + 1).find(isInput);
-    if (!next || run.program.exit) return;
-    if (next.kind === "step" && next.step.kind === "secret")
+    // An error that only a later run shows comes from what an earlier one left behind, and must not become a placeholder.
+    if ((!next || run.program.exit) && !this.#isRepeat) return;
+    if (next?.kind === "step" && next.step.kind === "secret")
       await awaitPrompt(run.program, (block && promptOf(block)?.text.trim()) ?? "", settings.WaitTimeout, signal);
     if (!block || keepGoing) return;
     const others = commands.flatMap((other, at) =>
