@@ -50,8 +50,23 @@ export function hideRandom(text: string, runs: readonly Base64Run[], sink: Sink,
   }
 }
 
+/** The runs that proved to have no random part. Paths and names come again and again in a session. */
+const plainRuns = new Set<string>();
+const MAX_PLAIN_RUNS = 20_000;
+
 /** The parts of a run of letters, digits and `+/_-` that look random, in order. */
 export function randomParts(text: string, run: Range): Range[] {
+  if (run.end - run.start > SAMPLE) return judgeRun(text, run);
+  const word = text.slice(run.start, run.end);
+  if (plainRuns.has(word)) return [];
+  const parts = judgeRun(text, run);
+  if (plainRuns.size === MAX_PLAIN_RUNS) plainRuns.clear();
+  // A copy, since a slice would keep the whole text that it came from alive.
+  if (parts.length === 0) plainRuns.add(Buffer.from(word, "latin1").toString("latin1"));
+  return parts;
+}
+
+function judgeRun(text: string, run: Range): Range[] {
   const sampleEnd = Math.min(run.end, run.start + SAMPLE);
   if (!hasDigits(text, run) && randomness(text, run.start, run.end, true) < MIN_BITS.oneCase) return [];
   if (decodesToProse(text, run.start, run.end)) return [];
