@@ -99,10 +99,11 @@ fuzz(
       return { ...each, timeMs };
     });
     const job = {
-      flags: { holdMs: 0, window },
+      flags: { holdMs: 0 },
       recording: { header: { ...HEADER, cols: 8, rows: 3 }, events: () => events },
+      uncut: { events: () => events },
       retiming: { fromMs: (timeMs * tenths) / 10 },
-      look: SMALL,
+      look: { ...SMALL, window: window ? "colorful" : undefined },
       interruption: () => new AbortController().signal,
     };
     await FORMATS[".gif"].write(job, join(exported, "a.gif"));

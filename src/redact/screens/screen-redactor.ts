@@ -106,8 +106,10 @@ export class ScreenRedactor {
       texts.push(unwrapped.join("").slice(0, -2));
     }
     for (const text of texts) {
+      // A value is finished at the end of a line, or at the `@` after a URL's password.
+      const isFinished = (value: string) => text.includes(`${value}\r\n`) || text.includes(`:${value}@`);
       const learns = (value: string, rule: string) =>
-        !/\p{Cc}/u.test(value) && (isSurelySecret(value, rule) || text.includes(`${value}\r\n`));
+        !/\p{Cc}/u.test(value) && (isSurelySecret(value, rule) || isFinished(value));
       this.strings.scan(text, { learns });
     }
   }

@@ -143,7 +143,7 @@ test("covers a secret cell for cell, so that nothing else moves", () => {
 });
 
 test("the trace and its terminals each hide what the other gave away", () => {
-  const [one, other] = [plainSecret(1), ["Jw4", "nP7c", "Ls9b", "Yg2"].join("")];
+  const [one, other] = [["vK8q", "Zr2m", "Tx1w", "Hd5n"].join(""), ["Jw4", "nP7c", "Ls9b", "Yg2"].join("")];
   const replies = [`export DB_PASSWORD=${one}`, `It was ${other}.`].map((text, i) => ({
     id: `a${i}`,
     kind: "reply",
@@ -205,7 +205,7 @@ test("leaves out concealed text, link targets and titles, learns from them, and 
     `\x1b]8;;https://intranet.invalid/plan\x07link\x1b]8;;\x07 ${plainSecret()}\r\n`,
   ];
   const { events, report } = printed(texts).share();
-  expect(lastScreen(events)).toBe("\nlink [REDACTED]••••••\n");
+  expect(lastScreen(events)).toBe("\nlink [REDACTED]•••\n");
   expect(JSON.stringify(events)).not.toMatch(/concealed[^R]|same-colour|intranet|DB_PASSWORD/);
   expect(report.terminals?.leftOut).toEqual({ titles: 1, concealedRows: 1, links: 1 });
 });
