@@ -67,7 +67,7 @@ export class Excuses {
       ranges.map((cells) => placeOfCells(screen, cells)).filter(({ line }) => line === index);
     const moved = movingCells(screen.frame, moving);
     const top = screen.rowStarts[0]?.line ?? 0;
-    const figures = isMonitor ? monitorSlots(screen.lines.slice(top)) : [];
+    const figures = isMonitor ? monitorSlots(screen.lines.slice(top), (at) => on(top + at, moved).length > 0) : [];
     return (index) => {
       const line = screen.lines[index] ?? { text: "" };
       const ticking = ({ start, end }: TextRange): Slot => {

@@ -66,3 +66,14 @@ test("a monitor's short table keeps its whole numbers, and a long one may have a
   expect(table("7 ops 5 0.0 sleep")).toEqual(["7 ops 5 {{figures}} sleep"]);
   expect(table("7 ops 5 0.0 sleep", "8 ops 0 0.1 sh", "9 ops 0 1.0 top")).toEqual(["{{table row}}"]);
 });
+
+test("a monitor's paragraph of whole numbers is compared, unless something in it has moved", () => {
+  const screen = ["Options", "Window (s): 300", "", "Sent: 12", "Load: 0.5"].join("\n");
+  const live = ["", "Sent: {{figures}}", "Load: {{figures}}"];
+  expect(rowsOf(learned([screen], { isMonitor: true }))).toEqual(["Options", "Window (s): 300", ...live]);
+  expect(rowsOf(learned([screen], { isMonitor: true, hasMoved: (index) => index === 1 }))).toEqual([
+    "Options",
+    "Window (s): {{figures}}",
+    ...live,
+  ]);
+});

@@ -30,6 +30,8 @@ export interface LearnOptions {
   old?: Block;
   /** The screen is a monitor's, so all its figures may vary. */
   isMonitor?: boolean;
+  /** Whether the first run's line at an index was seen to change with no input. */
+  hasMoved?(index: number): boolean;
   /** Adds no placeholder for volatile text, such as today's date. */
   isExact?: boolean;
   /** More slots for the first run's line at an index. They come before those that trec proposes. */
@@ -64,7 +66,7 @@ function firstDraft(
   options: LearnOptions,
 ): DraftLine[] {
   const propose = options.isExact ? () => [] : proposer(run);
-  const figures = options.isMonitor ? monitorSlots(screen.lines) : [];
+  const figures = options.isMonitor ? monitorSlots(screen.lines, (at) => !!options.hasMoved?.(offset + at)) : [];
   let index = 0;
   const draft = (line: TextLine, kept: readonly Slot[], oldLine?: BlockLine): DraftLine => {
     const given = [...(options.slotsAt?.(offset + index) ?? []), ...(figures[index++] ?? [])];

@@ -1,6 +1,6 @@
 /**
  * The placeholders for a monitor: a program that keeps redrawing measurements. Any of its numbers and graphs may differ,
- * even one that was the same in a few runs. Its headings, labels and menus may not.
+ * even one that was the same in a few runs. Its headings, labels, menus and settings may not.
  */
 
 import { disjoint, type Slot } from "../block.ts";
@@ -14,6 +14,7 @@ const NUMBERS = new RegExp(String.raw`(?<![\p{L}\d.,:])${NUMBER}`, "gu");
 /** A digit right after a letter is part of a name, as in `eth0` or `F10`. */
 const FIGURES = new RegExp(String.raw`(?:(?<!\p{L}\d*)\d|(?!\d)${FIGURE_PART})+`, "gu");
 const MEASUREMENT = new RegExp(String.raw`[\d${GRAPH_CHARACTERS}]|\|\||^ {12,}$`, "u");
+const SIGN_OF_MEASURING = new RegExp(String.raw`\d[.:]\d|\d ?%|[${GRAPH_CHARACTERS}]`, "u");
 /** With this many numbers and a name, a text is a row of a table, whose rows may be others in the next run. */
 const TABLE_NUMBERS = 3;
 
@@ -53,11 +54,28 @@ const measurementSlots = (text: string): Slot[] =>
     placeholder: placeholder("figures"),
   }));
 
+/**
+ * The indexes of the lines of each paragraph that shows no sign of measuring: nothing in it has moved, and it has no
+ * fraction, time, percentage, graph or table. Its numbers are taken for settings.
+ */
+function settingRows(lines: readonly TextLine[], hasMoved: (index: number) => boolean): Set<number> {
+  const paragraphs: number[][] = [[]];
+  for (const [at, { text }] of lines.entries()) {
+    if (text.trim() === "") paragraphs.push([]);
+    else paragraphs.at(-1)?.push(at);
+  }
+  const measures = (at: number) => {
+    const { text } = lines[at] as TextLine;
+    return hasMoved(at) || SIGN_OF_MEASURING.test(text) || isTableRow(text);
+  };
+  return new Set(paragraphs.filter((rows) => !rows.some(measures)).flat());
+}
+
 /** The slots of each line. A table may grow, so the blank rows under one are slots too. */
-export function monitorSlots(lines: readonly TextLine[]): Slot[][] {
+export function monitorSlots(lines: readonly TextLine[], hasMoved: (index: number) => boolean): Slot[][] {
   /** The offsets at which a table's row starts on the line above. */
   let tableStarts = new Set<number>();
-  const shortRows = shortTableRows(lines);
+  const [shortRows, settings] = [shortTableRows(lines), settingRows(lines, hasMoved)];
   return lines.map(({ text }, at) => {
     const [above, panels] = [tableStarts, Array.from(text.matchAll(PANEL_TEXT))];
     tableStarts = new Set();
@@ -69,6 +87,6 @@ export function monitorSlots(lines: readonly TextLine[]): Slot[][] {
       tableStarts.add(index);
       return [{ start: index, end: index + panel.length, placeholder: placeholder("table row") }];
     });
-    return disjoint(slots);
+    return disjoint(slots).filter(({ start, end }) => !(settings.has(at) && /\d/.test(text.slice(start, end))));
   });
 }

@@ -123,13 +123,13 @@ export function screenPlan(analysis: Analysis, options: ScreenPlanOptions = {}):
   let shown: Frame | undefined;
 
   function addScreen(checkpoint: Checkpoint, screen: ScreenLines, run: RunFacts, tookMs: number): void {
-    const moving = (checkpoint.isMonitor ? [] : movingCells(screen.frame, checkpoint.moving)).map((cells) =>
-      placeOfCells(screen, cells),
-    );
+    const { isMonitor } = checkpoint;
+    const moving = movingCells(screen.frame, checkpoint.moving).map((cells) => placeOfCells(screen, cells));
+    const hasMoved = (index: number) => moving.some(({ line }) => line === index);
     const slotsAt = (index: number): Slot[] => {
       const text = screen.lines[index]?.text ?? "";
       const figures = moving
-        .filter(({ line }) => line === index)
+        .filter(({ line }) => line === index && !isMonitor)
         .flatMap(({ start, end }) =>
           Array.from(text.slice(start, end).matchAll(MOVING_PART), ({ 0: part, index: at }) => ({
             start: start + at,
@@ -149,7 +149,7 @@ export function screenPlan(analysis: Analysis, options: ScreenPlanOptions = {}):
         ...(options.slotsIn?.(text) ?? []),
       ];
     };
-    const block = learnBlock([{ screen, run }], { old: NEW_BLOCK, isMonitor: checkpoint.isMonitor, slotsAt });
+    const block = learnBlock([{ screen, run }], { old: NEW_BLOCK, isMonitor, hasMoved, slotsAt });
     items.push({
       kind: "screen",
       block,

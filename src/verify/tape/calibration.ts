@@ -82,7 +82,8 @@ export class ScreenCalibration {
         placeholder: placeholder("number"),
       }));
     };
-    const learned = learnBlock(this.#seen, { old: old ?? NEW_BLOCK, isMonitor: this.isMonitor, slotsAt });
+    const hasMoved = (index: number) => new Set(this.#seen.map(({ screen }) => screen.lines[index]?.text)).size > 1;
+    const learned = learnBlock(this.#seen, { old: old ?? NEW_BLOCK, isMonitor: this.isMonitor, hasMoved, slotsAt });
     const lines = formatBlock(learned);
     this.learned = old && isDeepStrictEqual(lines, formatBlock(old)) ? undefined : learned;
     this.block = parseBlock(lines).block;
