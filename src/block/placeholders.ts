@@ -45,6 +45,7 @@ const DEFINITIONS = {
   number: form(`-?${forms.NUMBER}`),
   uuid: form(forms.UUID),
   duration: form(`${forms.DURATION}|${forms.AGE}|now`),
+  timing: { ...form(String.raw`(?: *[(\[](?:${forms.DURATION})[)\]])?`), isLoose: true },
   size: form(`${forms.SIZE}|${forms.NUMBER}`),
   hex: form(String.raw`(?:0x)?[\da-fA-F]+`),
   time: form(forms.TIME),

@@ -77,3 +77,29 @@ test("a monitor's paragraph of whole numbers is compared, unless something in it
     ...live,
   ]);
 });
+
+test("every item of a list may end in a time, once one does in any run", () => {
+  const text = learned(["sums\n  ✓ adds\n  ✕ carries\n- note", "sums\n  ✓ adds (1 ms)\n  ✕ carries\n- note"]);
+  expect(rowsOf(text)).toEqual(["sums", "  ✓ adds{{timing}}", "  ✕ carries{{timing}}", "- note"]);
+  expect(fits(text, "sums\n  ✓ adds\n  ✕ carries (12 ms)\n- note")).toBe(true);
+  expect(fits(text, "sums\n  ✓ adds (skipped)\n  ✕ carries\n- note")).toBe(false);
+  expect(rowsOf(learned(["- retry (30s)\n- stop"]))).toEqual(["- retry (30s)", "- stop"]);
+});
+
+test("the days of this month's calendar may move, and those of another month may not", () => {
+  const month = (title: string, ...weeks: string[]) => [title, "Su Mo Tu We Th Fr Sa", ...weeks, "end"].join("\n");
+  const text = learned([month("March 2027", "    1  2  3 \x1b[7m 4\x1b[0m  5  6", "")]);
+  expect(fits(text, month("April 2027", "             1  2  3", " 4  5"))).toBe(true);
+  expect(fits(text, month("April 2027", "no days", ""))).toBe(false);
+  expect(rowsOf(learned([month("July 1969", " 6  7  8")]))[2]).toBe(" 6  7  8");
+});
+
+test.each([
+  ["│#      │ notes", "│{{/[#$%>]/}}      │ notes"],
+  ["bash-5.2#", "bash-5.2{{/[#$%>]/}}"],
+  ["│# a comment │", "│# a comment │"],
+  ["$", "$"],
+  ["C#", "C#"],
+])("for the prompt of an inner shell in %j, proposes %j", (output, row) => {
+  expect(rowsOf(learned([output]))).toEqual([row]);
+});

@@ -16,8 +16,10 @@ import type { ScreenLines } from "../screen-lines.ts";
 import { BLANK_LINE, type TextLine } from "../text-line.ts";
 import { fittingSlots } from "../tokens.ts";
 import { monitorSlots } from "../volatile/monitor.ts";
+import { monthGridSlots } from "../volatile/month-grid.ts";
 import { proposer } from "../volatile/proposals.ts";
 import type { RunFacts } from "../volatile/rules.ts";
+import { timingSlots } from "../volatile/timings.ts";
 import { learnLine, type SeenLine } from "./line.ts";
 
 export interface SeenScreen {
@@ -58,18 +60,30 @@ function covers(old: Slot, slot: Slot): boolean {
   return isWideEnough && old.start <= slot.end && slot.start <= old.end;
 }
 
+/** For each of the first run's lines, the slots that follow from the lines around it. */
+function contextSlots(runs: readonly SeenScreen[], offset: number, options: LearnOptions): Slot[][] {
+  const { screen, run } = runs[0] as SeenScreen;
+  const kinds = [
+    options.isMonitor ? monitorSlots(screen.lines, (at) => !!options.hasMoved?.(offset + at)) : [],
+    options.isExact ? [] : monthGridSlots(screen.lines, run),
+    options.isExact ? [] : timingSlots(runs.map((one) => one.screen.lines)),
+  ];
+  return screen.lines.map((_, at) => disjoint(kinds.flatMap((slots) => slots[at] ?? [])));
+}
+
 /** The first run's lines from `offset`, each with the old block's placeholders that fit, or else with proposed ones. */
 function firstDraft(
-  { screen, run }: SeenScreen,
+  runs: readonly SeenScreen[],
   offset: number,
   old: readonly BlockLine[],
   options: LearnOptions,
 ): DraftLine[] {
+  const { screen, run } = runs[0] as SeenScreen;
   const propose = options.isExact ? () => [] : proposer(run);
-  const figures = options.isMonitor ? monitorSlots(screen.lines, (at) => !!options.hasMoved?.(offset + at)) : [];
+  const inContext = contextSlots(runs, offset, options);
   let index = 0;
   const draft = (line: TextLine, kept: readonly Slot[], oldLine?: BlockLine): DraftLine => {
-    const given = [...(options.slotsAt?.(offset + index) ?? []), ...(figures[index++] ?? [])];
+    const given = [...(options.slotsAt?.(offset + index) ?? []), ...(inContext[index++] ?? [])];
     const isCovered = given.every((slot) => kept.some((own) => covers(own, slot)));
     const isAsItWas = oldLine !== undefined && isCovered;
     const slots = () =>
@@ -128,11 +142,11 @@ function learnLines(
   old: readonly BlockLine[],
   options: LearnOptions,
 ) {
-  const [first, ...others] = runs.map(({ screen, run }, i) => ({
+  const parts = runs.map(({ screen, run }, i) => ({
     run,
     screen: { ...screen, lines: screen.lines.slice(starts[i], end && (starts[i] as number) + end) },
   }));
-  const drafts = others.reduce(withRun, firstDraft(first as SeenScreen, starts[0] as number, old, options));
+  const drafts = parts.slice(1).reduce(withRun, firstDraft(parts, starts[0] as number, old, options));
   return drafts.map(finished).filter((line, at, all) => line !== ANY_ROWS || all[at - 1] !== ANY_ROWS);
 }
 

@@ -4,6 +4,7 @@ import { vendorKeysIn } from "../../redact/vendor-keys.ts";
 import { disjoint, type Slot } from "../block.ts";
 import { alone, NUMBER, SIZE } from "../forms.ts";
 import { placeholder } from "../placeholders.ts";
+import { innerPromptFinder } from "./inner-prompt.ts";
 import { type RunFacts, volatileFinder } from "./rules.ts";
 
 const AMOUNT = new RegExp(`${alone(SIZE)}|${NUMBER}(?=%)`, "gu");
@@ -14,6 +15,7 @@ export type SlotFinder = (line: string) => Slot[];
 
 export function proposer(run: RunFacts): SlotFinder {
   const find = volatileFinder(run, ({ needsTwoRuns }) => !needsTwoRuns);
+  const findPrompts = innerPromptFinder(run);
   return (line) => {
     // A tape is committed, so it must hold no key.
     const keys = vendorKeysIn(line).map(({ start, end }) => ({ start, end, placeholder: placeholder("word") }));
@@ -22,7 +24,7 @@ export function proposer(run: RunFacts): SlotFinder {
       end,
       placeholder: rule.placeholder(line.slice(start, end), run),
     }));
-    const slots = disjoint([...keys, ...volatile]);
+    const slots = disjoint([...keys, ...volatile, ...findPrompts(line)]);
     const spaces = slots.filter((slot) => slot.placeholder.name === "size");
     if (spaces.length === 0) return slots;
     const related = Array.from(line.matchAll(AMOUNT))

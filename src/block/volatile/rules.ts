@@ -87,6 +87,8 @@ const PID_LABEL = String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess(?: I[Dd])?)[ 
 /** After a first word, a `[…]`, or a user and a folder. */
 const PROMPT_SIGN = String.raw`(?<=^\S*|^\[[^\]]*\]|^\S+@\S+ \S* ?)(?:[#$]|(?<!\d)%|(?<=^\S+@\S+ .*)>)(?= |$)`;
 
+export const ANY_PROMPT_SIGN = "[#$%>]";
+
 const BYTE_UNITS = "BKMGTP";
 /** Smaller amounts are too common to be known by their value. */
 const MIN_SPACE_BYTES = 2 ** 28;
@@ -149,7 +151,7 @@ const RULES: VolatileRule[] = [
     finds: ({ promptOwner }) => promptOwner && PROMPT_SIGN + (promptOwner === "shell" ? "" : "(?= *$)"),
     holdsAgain: (text, { user }, first) =>
       (text === "#") === (user === "root") && (user === "root") !== (first.run.user === "root"),
-    placeholder: () => patternPlaceholder("[#$%>]"),
+    placeholder: () => patternPlaceholder(ANY_PROMPT_SIGN),
   },
   {
     // A checkout or a copy gives files new times.
