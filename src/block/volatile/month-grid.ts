@@ -10,7 +10,7 @@ import type { RunFacts } from "./rules.ts";
 const WEEKDAY = `(?:${WEEKDAYS.map((name) => `${name.slice(0, 2)}${name[2]}?`).join("|")})`;
 const WEEK_HEADING = new RegExp(String.raw`\b${WEEKDAY}(?: +${WEEKDAY}){6}\b`);
 const DATES = new RegExp(alone(DATE), "gu");
-const DAYS = /^[\d *]*$/;
+const DAYS = /^[\d *|]*$/;
 const TITLE_ROWS = 3;
 const WEEK_ROWS = 6;
 /** A week's number may stand this far to the left of its days. */
