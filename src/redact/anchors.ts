@@ -6,12 +6,21 @@ import { lowBytes } from "./text-bytes.ts";
 const SLOT_BITS = 15;
 /** A mask for the first three of four bytes, without the bit that gives a letter's case. */
 const TRIGRAM = 0x5f5f5f;
+/** A mask for four bytes that leaves out the same bit, and the highest, so that a head is a small integer. */
+const ANY_CASE = 0x1f5f5f5f;
 
 interface AnchorEntry {
   anchor: string;
   rule: RedactionRule;
+  /** The anchor's first four bytes and its next four, each with a mask for those that it has. */
+  head: number;
+  headMask: number;
+  tail: number;
+  tailMask: number;
   /** Shared by the entries of one rule: the offset where it may next run, and the scan that the offset belongs to. */
   progress: { scan: number; next: number };
+  /** The next entry of the same slot. */
+  next: AnchorEntry | undefined;
 }
 
 let scans = 0;
@@ -19,18 +28,26 @@ let scans = 0;
 export class AnchorScanner {
   /** Indexed by the hash (slot) of an anchor's first three characters: a bit for each possible fourth character. */
   readonly #fourths: Int32Array;
-  readonly #entries: Map<number, AnchorEntry[]>;
+  /** Indexed by slot too: where its first entry is in `#firsts`. */
+  readonly #places: Uint16Array;
+  readonly #firsts: (AnchorEntry | undefined)[];
 
-  /** The scanner also runs the rules of `base`. Copying them is quicker than adding them again. */
+  /** The scanner also runs the rules of `base`, before its own. Copying them is quicker than adding them again. */
   constructor(rules: readonly RedactionRule[], base?: AnchorScanner) {
     this.#fourths = base ? base.#fourths.slice() : new Int32Array(1 << SLOT_BITS);
-    this.#entries = new Map(base ? base.#entries : []);
+    this.#places = base ? base.#places.slice() : new Uint16Array(1 << SLOT_BITS);
+    this.#firsts = base ? base.#firsts.slice() : [undefined];
     for (const rule of rules) {
       const progress = { scan: 0, next: 0 };
       for (const anchor of rule.anchors) {
+        const [head, headMask] = maskedWord(anchor, 0);
+        const [tail, tailMask] = maskedWord(anchor, 4);
+        const entry = { anchor, rule, head, headMask, tail, tailMask, progress, next: undefined };
         for (const slot of slotsOf(anchor)) {
           this.#fourths[slot] = (this.#fourths[slot] as number) | (anchor.length > 3 ? 1 << anchor.charCodeAt(3) : -1);
-          this.#entries.set(slot, [...(this.#entries.get(slot) ?? []), { anchor, rule, progress }]);
+          const place = (this.#places[slot] as number) || this.#firsts.length;
+          this.#places[slot] = place;
+          this.#firsts[place] = appended(this.#firsts[place], entry);
         }
       }
     }
@@ -40,16 +57,35 @@ export class AnchorScanner {
     const scan = ++scans;
     const bytes = lowBytes(text);
     const { length } = text;
-    for (let at = nextHit(bytes, 0, length, this.#fourths); at < length; ) {
-      for (const { anchor, rule, progress } of this.#entries.get(slotOf(bytes.getInt32(at, true))) as AnchorEntry[]) {
+    const fourths = this.#fourths;
+    for (let at = nextHit(bytes, 0, length, fourths); at < length; at = nextHit(bytes, at + 1, length, fourths)) {
+      const head = bytes.getInt32(at, true);
+      const tail = bytes.getInt32(at + 4, true);
+      for (let entry = this.#firsts[this.#places[slotOf(head)] as number]; entry; entry = entry.next) {
+        if ((head & entry.headMask) !== entry.head || (tail & entry.tailMask) !== entry.tail) continue;
+        const { anchor, rule, progress } = entry;
         if (progress.scan === scan && at < progress.next) continue;
         if (!standsAt(text, at, anchor, rule.anyCase === true)) continue;
         progress.scan = scan;
         progress.next = rule.check(text, at, sink, anchor);
       }
-      at = nextHit(bytes, at + 1, length, this.#fourths);
     }
   }
+}
+
+/** A copy of the list with `entry` at its end. Scanners share lists, so none is changed. */
+function appended(first: AnchorEntry | undefined, entry: AnchorEntry): AnchorEntry {
+  return first ? { ...first, next: appended(first.next, entry) } : { ...entry };
+}
+
+/** Up to four bytes of the anchor from `offset`, and the mask that keeps as many of a text's. */
+function maskedWord(anchor: string, offset: number): [word: number, mask: number] {
+  let [word, mask] = [0, 0];
+  for (let i = 0; i < 4 && offset + i < anchor.length; i++) {
+    word |= (anchor.charCodeAt(offset + i) & 255) << (8 * i);
+    mask |= ANY_CASE & (255 << (8 * i));
+  }
+  return [word & mask, mask];
 }
 
 function slotOf(word: number): number {

@@ -45,6 +45,8 @@ const BUILD_OUTPUT = /(?:^|[\s"'`(])(?:[\w-]+\/){2,}[\w-]+-$/;
 const IN_ADDRESS = /(?:\/\/|\b(?:GET|POST|PUT|DELETE) |[?&]\w+=)\S*$/;
 const FILE_EXTENSION = /[\w-]{0,40}(?:\.[a-z\d]{1,8}){0,2}\.(?!com|net|org|io|dev|app)[a-z][a-z\d]{0,5}(?![\w/(.-])/y;
 const CONTEXT = 100;
+/** An id whose random part is known by its form: a UUID or one word, perhaps after a prefix such as `call_`. */
+const USUAL_ID = /^(?:[a-z]{2,8}[_-])?([A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
 
 export class Harmless {
   /** Rises when a value that was hidden earlier proves harmless. */
@@ -62,6 +64,8 @@ export class Harmless {
 
   /** Shows the random parts of this id from now on. */
   addId(id: string): void {
+    const body = USUAL_ID.exec(id)?.[1];
+    if (body) return this.#add(body);
     for (const run of base64Runs(id))
       for (const { start, end } of randomParts(id, run)) this.#add(id.slice(start, end));
   }

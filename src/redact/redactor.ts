@@ -166,7 +166,11 @@ export class Redactor {
 
   /** Rises whenever a value proves secret or harmless. Text that was redacted earlier may hold it, so redact it again. */
   get learnt(): number {
-    return this.#known.count + this.#settings.count + this.#texts.count + this.harmless.count;
+    return this.#knownCount + this.harmless.count;
+  }
+
+  get #knownCount(): number {
+    return this.#known.count + this.#settings.count + this.#texts.count;
   }
 
   /** Hides `value` from now on, if it has at least six characters. */
@@ -230,7 +234,7 @@ export class Redactor {
 
   /** The ranges to hide, sorted and not overlapping: what `scan` found, and every value learnt so far. */
   find(text: string, scanned: SecretMatch[] = this.scan(text)): SecretMatch[] {
-    const known = this.learnt > 0 ? scanThrough(text, this.#learnt) : [];
+    const known = this.#knownCount > 0 ? scanThrough(text, this.#learnt) : [];
     return known.length + scanned.length === 0 ? known : settle(text, scanned.filter(this.hides, this).concat(known));
   }
 

@@ -104,6 +104,8 @@ export function hasEscapedLineEnd(text: string, part: string): boolean {
 export const followsWord = (text: string, at: number) =>
   isAlphanumeric(text.charCodeAt(at - 1)) && text[at - 2] !== "\\";
 
+export const isDigit = (code: number) => (code - 48) >>> 0 < 10;
+
 export function isAlphanumeric(code: number): boolean {
   return (code >= 48 && code <= 57) || ((code | 32) >= 97 && (code | 32) <= 122);
 }

@@ -1,11 +1,9 @@
 /** Runs the rules that need a digit, in one pass that skips the text between digits eight bytes at a time. */
 
-import type { Sink } from "../rule.ts";
+import { isDigit, type Sink } from "../rule.ts";
 import { lowBytes } from "../text-bytes.ts";
 import { checkStrongWord } from "./nearby.ts";
 import { checkNumber } from "./personal.ts";
-
-const isDigit = (code: number) => (code - 48) >>> 0 < 10;
 
 /** Nonzero if one of the four bytes may be a digit. The sums set a byte's top bit from `0` on, and from past `9` on. */
 function digitBits(word: number): number {

@@ -2,7 +2,7 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { anyOf, regex, sticky } from "../regex-parts.ts";
-import { endOf, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
+import { endOf, isDigit, lineBefore, type RedactionRule, type Sink } from "../rule.ts";
 
 const MAILBOX = /(?<=(?<![\p{L}\d._%+-])([\p{L}\d_][\p{L}\d._%+-]{0,63}))@/u;
 const MAIL_DOMAIN = /(?:[\p{L}\d-]{1,63}\.){1,8}[a-z]{2,24}(?![\w(-]|\.\w)/u;
@@ -37,9 +37,6 @@ const NUMBER_FORMS = anyOf([
   /(?<=[^\w\n+]\+)(?<phone>[1-9]\d{0,2}(?:[ -]\(?\d{1,5}\)?){2,5})(?![\w:.-]\w)/,
 ]);
 const NUMBER = sticky(NUMBER_FORMS);
-/** A quick test of whether one of those forms may start here. */
-const NUMBER_START =
-  /\d(?:\d{3}[\d -]\d{4}|\d{0,2}\.\d{1,3}\.\d{1,3}\.\d|[\da-f]{3}:[\da-f]{1,4}:|(?<=\b[A-Z]{2}\d)\d ?[A-Z\d]{4}|(?<=\+\d)\d{0,2}[ -][\d(])/y;
 
 /** Private, loopback, link-local, shared, documentation, multicast and mask addresses, and public resolvers. */
 const NOT_PUBLIC = anyOf([
@@ -60,18 +57,21 @@ function isIban(iban: string): boolean {
   return iban.length >= 15 && BigInt(number) % 97n === 1n;
 }
 
+const isCapital = (code: number) => (code - 65) >>> 0 < 26;
+
+/** A quick test of whether one of `NUMBER_FORMS` may start with the digits from `at` to `end`. */
+function mayStartNumber(text: string, at: number, end: number): boolean {
+  const length = end - at;
+  const before = text[at - 1];
+  const isCard = length >= 14 || (length === 4 && isDigit(text.charCodeAt(end + 4)) && isDigit(text.charCodeAt(end + 1)));
+  const isIpv4 = length <= 3 && text[end] === "." && isDigit(text.charCodeAt(end + 1));
+  const isIban = length >= 2 && isCapital(text.charCodeAt(at - 1)) && isCapital(text.charCodeAt(at - 2));
+  return isCard || isIpv4 || isIban || before === "+" || text[at + 4] === ":";
+}
+
 /** Examines what starts with the digits from `at` to `digitsEnd`, and returns how far it read. */
 export function checkNumber(text: string, at: number, digitsEnd: number, sink: Sink): number {
-  const next = text.charCodeAt(digitsEnd) | 32;
-  const previous = at > 0 ? text.charCodeAt(at - 1) : 0;
-  // Most numbers are short and stand alone. The others go on with a dot or in hex, or follow `+` or a capital.
-  const mayStart =
-    digitsEnd - at >= 4 ||
-    next === 46 ||
-    (next >= 97 && next <= 102) ||
-    previous === 43 ||
-    (previous >= 65 && previous <= 90);
-  const match = mayStart && endOf(NUMBER_START, text, at) > at && matchAt(NUMBER, text, at);
+  const match = mayStartNumber(text, at, digitsEnd) && matchAt(NUMBER, text, at);
   if (!match) return digitsEnd;
   const end = at + match[0].length;
   const { card, ipv4, ipv6, iban, phone } = match.groups ?? {};
