@@ -92,9 +92,6 @@ export function startsAsText(text: string, start: number): boolean {
 }
 
 /** Whether the run is encoded text with several words in it. The rules read that text, so the run need not be hidden. */
-export function decodesToProse(text: string, start: number, end: number): boolean {
-  if (!startsAsText(text, start)) return false;
-  return /\w[ \n]+\S+\s+\S|^\{\s*"/.test(
-    Buffer.from(text.slice(start, Math.min(end, start + 200)), "base64").toString(),
-  );
+export function decodesToProse(run: string): boolean {
+  return startsAsText(run, 0) && /\w[ \n]+\S+\s+\S|^\{\s*"/.test(Buffer.from(run.slice(0, 200), "base64").toString());
 }

@@ -2,32 +2,14 @@
 
 import { matchAt } from "../base/regex.ts";
 import { base64Runs } from "./base64.ts";
+import { GIT_NAME, HEX_DIGEST, labelSays } from "./labels.ts";
 import { regex } from "./regex-parts.ts";
 import { endOf, lineBefore, textBefore } from "./rule.ts";
 import { type Range, randomParts } from "./rules/random.ts";
-import { wordSet, wordsOf } from "./words.ts";
 
 /** Takes object names, and returns those that the session's repository has. */
 export type GitLookup = (names: readonly string[]) => readonly string[];
 
-/** Words that call the value after them a digest. */
-const DIGEST_WORDS = wordSet(`
-  sha md blake xxh xxhash crc ripemd keccak hash hashes hashed digest digests checksum checksums sum shasum integrity
-  fingerprint fingerprints thumbprint etag cksum`);
-/** Words that do so only for a value that could name a git object or an image. */
-const OBJECT_WORDS = wordSet("commit commits revision rev oid head parent tree blob");
-/** Words that say only that the subject is git or an image. */
-const GIT_WORDS = wordSet(`
-  committed ref refs git github gitlab merge merged revert reverts reverted cherry rebase rebased bisect checkout branch
-  tag pin pinned origin upstream main master pushed introduced fixed regression resolved image layer container`);
-const PUBLIC_WORDS = wordSet("public pub pubkey publickey publishable pk certificate cert");
-const SECRET_WORDS = wordSet(`
-  key keys apikey token tokens secret secrets password passwd pass pwd credential credentials auth bearer private hmac
-  signature salt seed session cookie`);
-
-/** The lengths of MD5, SHA-1 and the SHA-2 family in hex. */
-const HEX_DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56}|[\da-f]{64}|[\da-f]{96}|[\da-f]{128})$/i;
-const GIT_NAME = /^(?:[\da-f]{40}|[\da-f]{64})$/;
 /** What follows a digest that starts a line: a file's name or a ref, or after a commit its subject. */
 const LISTED = /(?: {1,2}\*?|\t)(?:[\w./~-]+(?=\r?\n|\\n|$|")|[\w -]{0,80}[./]\w)|(?<=\b[\da-f]{40}) {1,2}[\w([]/y;
 const NAMED_AFTER = /[`"')]{0,2} (?:is |was |as )?(?:the |a )?(?:\w{1,12} ){0,2}(?:commit|digest|checksum|hash)\b/y;
@@ -65,9 +47,9 @@ export class Harmless {
   /** Shows the random parts of this id from now on. */
   addId(id: string): void {
     const body = USUAL_ID.exec(id)?.[1];
-    if (body) return this.#add(body);
-    for (const run of base64Runs(id))
-      for (const { start, end } of randomParts(id, run)) this.#add(id.slice(start, end));
+    const parts = body ? [] : base64Runs(id).flatMap((run) => randomParts(id, run));
+    if (body) this.#add(body);
+    for (const { start, end } of parts) this.#add(id.slice(start, end));
   }
 
   has(value: string): boolean {
@@ -102,7 +84,7 @@ export class Harmless {
   }
 
   #isDigest(text: string, { start, end }: Range, value: string, line: string): boolean {
-    const said = labelSays(labelOf(text, start, line), value, line);
+    const said = labelSays(text, start, value, line);
     if (said) return said === "harmless";
     if (!/^[\da-f]+$/i.test(value)) return false;
     if (this.isListing && !/^[-+ ]|[=:"] ?$/.test(line)) return true;
@@ -111,41 +93,6 @@ export class Harmless {
     const isPinned = value.length === 40 && /[\w.-](?:[@#]|\.{2,3})$|^[<|>]{7} $/.test(line);
     return isPinned || (opensLine && endOf(LISTED, text, end) > end) || endOf(NAMED_AFTER, text, end) > end;
   }
-}
-
-/** What the words before a value say of it. A secret's name outweighs any other word but one just before the value. */
-function labelSays(words: string[], value: string, line: string): "harmless" | "secret" | undefined {
-  const distanceTo = (set: ReadonlySet<string>) => {
-    const index = words.findLastIndex((word) => set.has(word));
-    return index < 0 ? Infinity : words.length - 1 - index;
-  };
-  const secret = distanceTo(SECRET_WORDS);
-  const isPublicKey = distanceTo(PUBLIC_WORDS) === secret + 1 && /^keys?$/.test(words.at(-1 - secret) ?? "");
-  if (isPublicKey ? secret <= 3 : distanceTo(PUBLIC_WORDS) < Math.min(2, secret)) return "harmless";
-  const isGitName = GIT_NAME.test(value);
-  const digest = Math.min(
-    distanceTo(DIGEST_WORDS),
-    /^[\da-f]{16,64}$/.test(value) ? distanceTo(OBJECT_WORDS) : Infinity,
-  );
-  // An argument of a function that hashes is no digest, and the hash of a password is a secret.
-  const isArgument = /(?:\w\(|["'], ?)b?["']$/.test(line) && !HEX_DIGEST.test(value);
-  if (secret < Infinity)
-    return digest === 0 && words.slice(-2).join() !== "password,hash" && !isArgument && !words.includes("hmac")
-      ? "harmless"
-      : "secret";
-  if (digest < (HEX_DIGEST.test(value) ? Infinity : 3) && !isArgument) return "harmless";
-  return isGitName && distanceTo(GIT_WORDS) < Infinity ? "harmless" : undefined;
-}
-
-/** The words before a value on its line. If it has none, those of the heading above, over any earlier items of a list. */
-function labelOf(text: string, start: number, line: string): string[] {
-  const words = (part: string) =>
-    wordsOf(part.replace("ETag", "etag").replace(/\b[\da-f]{7,}\b|\\[nrt]/g, " ")).filter((word) => word > "9~");
-  const own = words(line);
-  if (own.length > 0) return own;
-  const above = textBefore(text, start - line.length, 4 * CONTEXT).replace(/\b[\da-f]{7,}\b/g, "");
-  const heading = above.split("\n").findLast((one) => /[A-Za-z]/.test(one)) ?? "";
-  return /[:=[({]\s*$|^pub /.test(heading) ? words(heading.startsWith("pub ") ? "fingerprint" : heading) : [];
 }
 
 function isPublic(text: string, start: number): boolean {
@@ -157,7 +104,7 @@ function isPublic(text: string, start: number): boolean {
 
 /** In a URL, a random name may be all that guards the file. */
 function isFileName(text: string, end: number, line: string): boolean {
-  return (
-    ON_DISK.test(line) || BUILD_OUTPUT.test(line) || (endOf(FILE_EXTENSION, text, end) > end && !IN_ADDRESS.test(line))
-  );
+  const mayBeInPath = line.includes("/") || line.includes("\\");
+  if (mayBeInPath && (ON_DISK.test(line) || BUILD_OUTPUT.test(line))) return true;
+  return endOf(FILE_EXTENSION, text, end) > end && !IN_ADDRESS.test(line);
 }

@@ -81,6 +81,15 @@ export function endOf(pattern: RegExp, text: string, at: number): number {
   return pattern.test(text) ? pattern.lastIndex : at;
 }
 
+/** The longest that a match of a `stop` pattern can be. */
+const MAX_STOP_LENGTH = 48;
+
+/** Where `stop` first matches from `at`, or else the offset `limit` characters on, or the end of the text. */
+export function stopWithin(stop: RegExp, text: string, at: number, limit: number): number {
+  const index = text.slice(at, at + limit + MAX_STOP_LENGTH).search(stop);
+  return Math.min(text.length, at + (index < 0 || index > limit ? limit : index));
+}
+
 export function lineEnd(text: string, at: number): number {
   const end = text.indexOf("\n", at);
   return end < 0 ? text.length : end;

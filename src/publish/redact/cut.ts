@@ -11,16 +11,20 @@ const MIN_LENGTH = 512;
 /** How far a cut may move to fall at the end of a line or a word. */
 const SLACK = 160;
 
+/** As `\u0000` in JSON. */
+const MAX_CHARACTER_BYTES = 6;
+
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
 /** The event, or a copy whose longest strings have a placeholder for their middles. `bytes` is how much was cut. */
 export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number } {
-  if (mostBytes(event) <= MAX_EVENT_BYTES) return { event, bytes: 0 };
+  const characters = characterCount(event);
+  if (characters * MAX_CHARACTER_BYTES <= MAX_EVENT_BYTES) return { event, bytes: 0 };
   const size = sizeOf(event);
   if (size <= MAX_EVENT_BYTES) return { event, bytes: 0 };
   for (let items = MAX_EVENT_BYTES / 4; items > 0; items >>= 1) {
     if (sizeOf(cutEntries(Object.entries(event), MIN_LENGTH, items)) > MAX_EVENT_BYTES) continue;
-    for (let length = MAX_EVENT_BYTES; length >= MIN_LENGTH; ) {
+    for (let length = Math.floor((MAX_EVENT_BYTES - MIN_LENGTH) * Math.min(1, characters / size)); length >= MIN_LENGTH; ) {
       const cut = cutEntries(Object.entries(event), length, items) as unknown as TraceEvent;
       const cutSize = sizeOf(cut);
       if (cutSize <= MAX_EVENT_BYTES) return { event: cut, bytes: size - cutSize };
@@ -31,12 +35,12 @@ export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number 
   throw badInput("event_too_large", message, "Import the session again, or take that event out of the trace.");
 }
 
-/** A quick upper bound, which spares most events from being serialised. A character takes six bytes at most. */
-function mostBytes(value: unknown): number {
-  if (typeof value === "string") return value.length * 6 + 3;
-  if (typeof value !== "object" || value === null) return 26;
-  let sum = 3;
-  for (const key in value) sum += mostBytes(key) + mostBytes((value as Record<string, unknown>)[key]);
+/** The characters of its strings, and enough more for its numbers and punctuation. It spares most events from being serialised. */
+function characterCount(value: unknown): number {
+  if (typeof value === "string") return value.length + 1;
+  if (typeof value !== "object" || value === null) return 5;
+  let sum = 1;
+  for (const key in value) sum += key.length + 1 + characterCount((value as Record<string, unknown>)[key]);
   return sum;
 }
 

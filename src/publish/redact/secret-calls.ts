@@ -17,6 +17,9 @@ const QUESTION = String.raw`${WORD_EDGE}(?:${SURE_PROMPT_WORD})${WORD_EDGE}[^\n]
 /** A less certain word counts only as a whole label, as in `OTP:` and `Enter your API key (hidden):`. */
 const LABEL = String.raw`(?:^|\n|\\n|\b(?:enter|paste) (?:\w+ ){0,3})(?:${PROMPT_WORD})(?: for \S+| \([^)\n]*\))?`;
 const PASSWORD_PROMPT = new RegExp(`(?:${QUESTION}|${LABEL})${PROMPT_END}`, "iu");
+const ENDS_AS_PROMPT = new RegExp(PROMPT_END, "u");
+/** The first test is the quicker one, and rules out most output. */
+const asksForPassword = (tail: string) => ENDS_AS_PROMPT.test(tail) && PASSWORD_PROMPT.test(tail);
 const PATH_KEYS = /path$|^file(?:name)?$|^uri$/i;
 
 /** Each thread's events must be given in order. */
@@ -29,7 +32,7 @@ export class SecretCalls {
   /** What is known of each string of `event`. */
   contextsFor(event: TraceEvent): ContextReader {
     if (event.kind === "tool_result") {
-      if (PASSWORD_PROMPT.test(event.output.slice(-160))) this.#prompted.add(event.agent);
+      if (asksForPassword(event.output.slice(-160))) this.#prompted.add(event.agent);
       else this.#prompted.delete(event.agent);
       const known = this.#outputs.get(event.callId);
       if (known) return inField("output", known);

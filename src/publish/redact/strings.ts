@@ -22,7 +22,7 @@ const SCHEMA_KEYS = wordSet(`
   ${[...ID_FIELDS].join(" ")} harnessVersion cwd gitBranch text attachments mediaType bytes midTurn name target input
   byUser output partial failed exitCode durationMs path movedTo diff added removed steps description tokens cacheRead
   cacheWrite reasoning model trigger tokensBefore`);
-const ID_SHAPE = /^[\w.:+-]{1,200}$/;
+const hasIdShape = (text: string) => text.length <= 200 && /^[\w.:+-]+$/.test(text);
 const MAX_DEPTH = 100;
 
 /** The event with each string replaced by what `visit` gives. Parts that did not change are shared, not copied. */
@@ -53,11 +53,11 @@ function mapObject(object: Record<string, unknown>, outer: string | undefined, d
     const value = object[key];
     const field = outer ?? key;
     // A tool's input is free-form, so an `id` there is text like any other.
-    const isOwn = outer !== "input" && SCHEMA_KEYS.has(key);
-    const isId = isOwn && (outer === undefined || outer === "steps") && ID_FIELDS.has(key);
+    const isId = (outer === undefined || outer === "steps") && ID_FIELDS.has(key);
+    const isOwn = isId || (outer !== "input" && SCHEMA_KEYS.has(key));
     const newKey = isOwn ? key : visit(key, { field, role: "key" });
     const newValue =
-      isId && typeof value === "string" && ID_SHAPE.test(value)
+      isId && typeof value === "string" && hasIdShape(value)
         ? visit(value, { field, role: "id" })
         : mapValue(value, field, isOwn ? undefined : nameOf(object, key), depth + 1, visit);
     if (newKey === key && newValue === value) continue;

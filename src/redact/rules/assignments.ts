@@ -8,13 +8,12 @@ import { assignedValue, LINK } from "./links.ts";
 import { NAME_ANCHORS, nameStrength, ruleFor, Strength } from "./names.ts";
 import { judgeNearby } from "./nearby.ts";
 import { judge, Syntax, Weight, weightOf } from "./score.ts";
-import { isCode, readValue } from "./values.ts";
+import { isCode, MAX_BARE_LENGTH, readValue } from "./values.ts";
 
 const MAX_NAME = 64;
-const LONG_VALUE = 256;
 const isInName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45;
 /** In prose and in dotted settings, the word before belongs to the name, as in "API key" and `auth.token`. */
-const WORD_BEFORE = /(?<=([A-Za-z]{2,12})[ .])(?:key|token|secret|phrase|codes?|community|pass)\b/iy;
+const WORD_BEFORE = /(?=(?:key|token|secret|phrase|codes?|community|pass)\b)(?<=([A-Za-z]{2,12})[ .])/iy;
 /** As in `X is the password` and `use "X" as the key`. */
 const VALUE_BEFORE =
   /(?<=(?:["'`]([^"'`\n]{3,80})["'`]|(?<![^\s*])([^\s*\\]{3,80})\*{0,2}) (?:as|is|for) (?:the|my|your|our|an?) (?:\w{1,16} ){0,2})/y;
@@ -32,7 +31,7 @@ function checkName(text: string, start: number, end: number, name: string, stren
     return judgeFurther(text, next, value.text, rule, strength + value.syntax, sink);
   }
   // Reading a long word again for each name in it would take quadratic time.
-  if (value && value.text.length >= LONG_VALUE && !/\s/.test(value.text)) return value.start + value.text.length;
+  if (value && value.text.length >= MAX_BARE_LENGTH && !/\s/.test(value.text)) return value.start + value.text.length;
   if (strength < Strength.ambiguous || value?.text.startsWith("[REDACTED:")) return end;
   const [said, quoted, bare] = (text[start - 1] === " " && matchAt(VALUE_BEFORE, text, start)) || [];
   const earlier = quoted ?? bare;
@@ -93,7 +92,10 @@ const names: RedactionRule = {
     if (end === at + anchor.length && KEY_WORDS.includes(anchor)) hideKeyData(text, end, sink);
     const name = text.slice(start, end);
     const before = start === at && matchAt(WORD_BEFORE, text, start)?.[1];
-    const own = /^pass$/i.test(name) && matchAt(USER_BEFORE, text, start) ? Strength.sure : nameStrength(name);
+    const own =
+      anchor === "pass" && name.length === anchor.length && matchAt(USER_BEFORE, text, start)
+        ? Strength.sure
+        : nameStrength(name);
     const strength = Math.max(own, before ? nameStrength(`${before} ${name}`) : Strength.none);
     return strength === Strength.none ? end : checkName(text, start, end, name, strength, sink);
   },

@@ -4,10 +4,11 @@ import { matchAt } from "../../base/regex.ts";
 import { endOf, hasEscapedLineEnd, lineBefore, lineEnd, type RedactionRule } from "../rule.ts";
 import { hideContents, isSecretFile } from "./secret-files.ts";
 
+const PATH_BEFORE = /(?<=([^ \t>"'`]*))/y;
 const REST_OF_PATH = /[\w.-]{0,64}/y;
 const LINE_IN_JSON = /(?:[^\\\n]|\\[^n\n]){0,65536}/y;
 const AFTER_HEREDOC_TARGET = /["']? ?(?:> ?\/dev\/null )?<<-? ?["']?(\w{1,32})["']?[^\n]{0,200}\n/y;
-const ECHO = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?tee(?: -a)?) ?["']?$/d;
+const ECHO = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?tee(?: -a)?) ?["']?$/dg;
 
 export const labelledContents: RedactionRule = {
   anchors: [".env", ".npmrc", ".netrc", ".pgpass", ".pypirc", ".dev.vars", "/credentials", "secrets."],
@@ -15,7 +16,7 @@ export const labelledContents: RedactionRule = {
     const end = at + anchor.length + (matchAt(REST_OF_PATH, text, at + anchor.length)?.[0].length ?? 0);
     if (text.endsWith("process", at)) return end;
     const line = lineBefore(text, at, 400);
-    const lead = line.slice(0, Math.max(...[..." \t>\"'`"].map((stop) => line.lastIndexOf(stop))) + 1);
+    const lead = line.slice(0, line.length - (matchAt(PATH_BEFORE, line, line.length)?.[1]?.length ?? 0));
     const pathStart = at - line.length + lead.length;
     const path = text.slice(pathStart, end).replace(/-\d+-.*$/, "");
     if (!isSecretFile(path)) return end;
@@ -45,6 +46,7 @@ export const labelledContents: RedactionRule = {
     if (!/(?:>|tee(?: -a)?) ?["']?$/.test(lead)) return end;
     const word = matchAt(AFTER_HEREDOC_TARGET, text, end)?.[1] ?? /<<-? ?["']?(\w{1,32})/.exec(lead)?.[1];
     if (word) return section(new RegExp(`\\n\\s{0,16}${word}\\b|\\0`, "g"), false);
+    ECHO.lastIndex = Math.max(lead.lastIndexOf("echo "), 0);
     const echoed = ECHO.exec(lead);
     const [, quote, words = ""] = echoed ?? [];
     const start = at - line.length + (echoed?.indices?.[2]?.[0] ?? 0);

@@ -28,20 +28,20 @@ const VALUE_LEAD = anyOf([
 /** `set("password", "x")`, `setPassword("x")`, `env.PASSWORD || "x"`, `password === "x"` */
 const ARGUMENT = /["']?\]?["']?,\s{0,40}|\(|["']?[\])]? (?:\|\||\?\?|\?:|or|[!=]==?) /;
 /** A browser test types into the field that the name selects. */
-const TYPED_INTO = /[^\n(]{0,24}\)\.(?:fill|type|send_?[kK]eys|setValue)\(/;
+const TYPED_INTO = /[^\n(]{0,24}?\)\.(?:fill|type|send_?[kK]eys|setValue)\(/;
 /** "is" in several languages. */
 const VERB = /is now|is|are|was|ist|lautet|est|es|é|è|är|er|to|=|—|это/;
 const SENTENCE = regex`(?: (?:for|of|on|to|für|pour|para|de|do|du|для)(?: [^\s:=,]{1,40}){1,4}?)?(?: ${VERB}:? |: )| ?[是为は] ?|[는은] `;
 /** Blanks, the border between a table's cells, or a flag and its value as two items of a YAML list. */
 const BLANKS = /\r?\n {0,40}- (?<=- --[\w-]{1,64}\s{1,42}- )|[ \t]{1,40}(?:[│|][ \t]{1,40})?/;
 
-/** What may stand between a name and its value. */
+/** What may stand between a name and its value. The groups are a field, an operator, an argument and a sentence. */
 export const LINK = sticky(
   anyOf([
-    regex`(?<field>${VALUE_FIELD}|>(?:<!\[CDATA\[)?(?=[^<\n]{1,256}<\/))`,
-    regex`(?<operator>${NAME_CLOSER}?${TYPE}?${OPERATOR}${VALUE_LEAD}?)`,
-    regex`(?<argument>(?:${ARGUMENT}|${TYPED_INTO})(?=["']))`,
-    regex`(?<sentence>${SENTENCE})`,
+    regex`(${VALUE_FIELD}|>(?:<!\[CDATA\[)?(?=[^<\n]{1,256}<\/))`,
+    regex`(${NAME_CLOSER}?${TYPE}?${OPERATOR}${VALUE_LEAD}?)`,
+    regex`((?:${ARGUMENT}|${TYPED_INTO})(?=["']))`,
+    regex`(${SENTENCE})`,
     BLANKS,
   ]),
 );
@@ -66,7 +66,7 @@ export interface LinkedValue {
 
 /** The value after `link`, which follows the name at `nameStart`. Undefined if what follows is code. */
 export function assignedValue(text: string, nameStart: number, name: string, link: RegExpExecArray) {
-  const { field, operator, argument, sentence } = link.groups ?? {};
+  const { 1: field, 2: operator, 3: argument, 4: sentence } = link;
   const before = lineBefore(text, nameStart, 60);
   const isDefault = link[0] === ":" && text[link.index + 1] === "-" && before.endsWith("{");
   const value = readValue(text, link.index + link[0].length + Number(isDefault));
@@ -91,6 +91,8 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
     return found(field || operator || isVariable || isFlag ? Syntax.assigned : Syntax.stated);
   }
 
+  if (!field && !operator && !sentence && weightOf(trimmed(value.text, text[nameStart - 1] ?? "")) === Weight.none)
+    return undefined;
   const opensLine = OPENS_LINE.test(before);
   const whole = operator && opensLine && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
   if (whole && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole)) return found(Syntax.assigned, whole);

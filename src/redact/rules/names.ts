@@ -1,5 +1,6 @@
 /** Reads from a variable's, field's or flag's name how strongly it says that its value is a secret. */
 
+import { remembered } from "../remembered.ts";
 import { ASCII_TRANSLATIONS, KEY_KINDS, PASSWORD_NAMES } from "../secret-words.ts";
 import { wordSet, wordsOf } from "../words.ts";
 
@@ -67,23 +68,12 @@ const LIKELY =
 const ONE_TIME_CODE = /^(?:recovery|backup|verification|security|access|otp|mfa|fa|pin|door|unlock) codes?$/;
 const AMBIGUOUS = /token$|^(?:auth|salt|pepper|bearer|login|cookie|secrets|passwords)$/;
 
-const strengths = new Map<string, number>();
-
-export function nameStrength(name: string): number {
-  let strength = strengths.get(name);
-  if (strength !== undefined) return strength;
-  if (name.length > 128) return Strength.none;
-  if (strengths.size > 20_000) strengths.clear();
-  strength = classify(name);
-  // A copy, since a slice would keep the whole text that it came from alive.
-  strengths.set([...name].join(""), strength);
-  return strength;
-}
+export const nameStrength = remembered((name): number => (name.length > 128 ? Strength.none : classify(name)));
 
 const A_PASSWORD = new RegExp(`pass|pw|[^ -~]|${ASCII_TRANSLATIONS.join("|")}`, "i");
 
 /** What the mark calls a value that has this name. */
-export const ruleFor = (name: string) => (A_PASSWORD.test(name) ? "password" : "secret");
+export const ruleFor = remembered((name) => (A_PASSWORD.test(name) ? "password" : "secret"));
 
 function classify(name: string): number {
   const all = wordsOf(name);

@@ -1,11 +1,15 @@
 /** Scores words that no syntax ties to a name: those shortly after a sign of a password, and those that need no sign. */
 
-import { endOf, type Sink } from "../rule.ts";
+import { anyOf } from "../regex-parts.ts";
+import { endOf, type Sink, stopWithin } from "../rule.ts";
 import { isOrdinary, looksGenerated, wordsOf } from "../words.ts";
 import { judge, Syntax, Weight, weightOf } from "./score.ts";
 
-/** The rest of the line, up to the next field of JSON or an escaped line end. */
-const REST_OF_LINE = /(?:[^\n\0,\\]|\\(?!n)|,(?! ?\\?"\w{1,40}\\?":)){0,120}/y;
+/** A line's end, plain or escaped, or the next field of JSON. */
+const LINE_STOP = /[\n\0]|\\n|, ?\\?"\w{1,40}\\?":/;
+/** The same, or what each word that is scored on the line has. */
+const STOP_OR_SIGN = anyOf([LINE_STOP, /\d|[a-z]-[a-z]/]);
+const REACH = 120;
 /** Lone words below a prompt or a heading, perhaps in a code block or a list. */
 const ANSWER_BELOW =
   /(?<=[:：>]["']?\r?)(?:\s{1,40}(?:```\w{0,8}\s{1,40}|send |[-*] |\d\d?\. )?\S{6,80}(?=[ \r]*(?:$|\n))){1,20}/y;
@@ -15,18 +19,26 @@ const INTRODUCES =
   /(?:["'`=>*→：是为は\n]|[:/] ?|[=—-] | (?:is|was|to|from|be|[Ii]t's|use|try|-\w{1,12}|\d) |^(?:'s)? ?)\s*$/;
 
 /** Three or more words with hyphens, as generators of passphrases join them, at the end of a sentence. */
-const JOINED_WORDS = /(?<= )[a-z]{4,}(?:-[a-z]{4,}){2,}(?=\.?$)/;
+const JOINED_WORDS = / (?:is|[Ii]t's|was) ([a-z]{4,}(?:-[a-z]{4,}){2,})(?=\.?$)/;
 
 /** Scores each word with a digit, or a passphrase, that follows `from` on its line. Returns how far it read. */
 export function judgeNearby(text: string, from: number, strength: number, rule: string, sink: Sink): number {
-  const end = endOf(ANSWER_BELOW, text, endOf(REST_OF_LINE, text, from));
+  const sign = stopWithin(STOP_OR_SIGN, text, from, REACH);
+  if (sign === from + REACH) return sign;
+  const lineEnd = stopWithin(LINE_STOP, text, from, REACH);
+  const end = endOf(ANSWER_BELOW, text, lineEnd);
   const stretch = text.slice(from, end);
-  const isBelow = stretch.includes("\n");
-  const phrase = JOINED_WORDS.exec(stretch);
-  if (phrase && /(?: is| [Ii]t's| was) $/.test(stretch.slice(0, phrase.index)))
-    judge(sink, from + phrase.index, phrase[0], rule, strength + Syntax.introduced, Weight.rare + 1);
-  if (!isBelow && !/\d[A-Za-z!@#$%^&*]|[A-Za-z!@#$%^&*_-]\d/.test(stretch)) return end;
-  WORD.lastIndex = 0;
+  const isBelow = end > lineEnd && stretch.includes("\n");
+  const phrase = stretch.includes("-") && JOINED_WORDS.exec(stretch);
+  if (phrase) {
+    const [whole, words = ""] = phrase;
+    const start = from + phrase.index + whole.length - words.length;
+    judge(sink, start, words, rule, strength + Syntax.introduced, Weight.rare + 1);
+  }
+  const hasDigit = /\d/.test(stretch);
+  if (!isBelow && !(hasDigit && /\d[A-Za-z!@#$%^&*]|[A-Za-z!@#$%^&*_-]\d/.test(stretch))) return end;
+  // With no digit, only the last word below counts.
+  WORD.lastIndex = hasDigit ? 0 : stretch.lastIndexOf("\n");
   for (let match = WORD.exec(stretch); match; match = WORD.exec(stretch)) {
     const { 0: found, index } = match;
     const before = stretch.slice(Math.max(0, index - 16), index);

@@ -57,16 +57,18 @@ function isIban(iban: string): boolean {
   return iban.length >= 15 && BigInt(number) % 97n === 1n;
 }
 
+const PLUS = 43;
 const isCapital = (code: number) => (code - 65) >>> 0 < 26;
 
 /** A quick test of whether one of `NUMBER_FORMS` may start with the digits from `at` to `end`. */
 function mayStartNumber(text: string, at: number, end: number): boolean {
   const length = end - at;
-  const before = text[at - 1];
-  const isCard = length >= 14 || (length === 4 && isDigit(text.charCodeAt(end + 4)) && isDigit(text.charCodeAt(end + 1)));
+  const before = at > 0 ? text.charCodeAt(at - 1) : 0;
+  const isCard =
+    length >= 14 || (length === 4 && isDigit(text.charCodeAt(end + 4)) && isDigit(text.charCodeAt(end + 1)));
   const isIpv4 = length <= 3 && text[end] === "." && isDigit(text.charCodeAt(end + 1));
-  const isIban = length >= 2 && isCapital(text.charCodeAt(at - 1)) && isCapital(text.charCodeAt(at - 2));
-  return isCard || isIpv4 || isIban || before === "+" || text[at + 4] === ":";
+  const isIban = length >= 2 && isCapital(before) && isCapital(text.charCodeAt(at - 2));
+  return isCard || isIpv4 || isIban || before === PLUS || (length <= 4 && text[at + 4] === ":");
 }
 
 /** Examines what starts with the digits from `at` to `digitsEnd`, and returns how far it read. */

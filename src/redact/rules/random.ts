@@ -3,6 +3,7 @@
 import { matchAt } from "../../base/regex.ts";
 import { type Base64Run, base64End, decodesToProse } from "../base64.ts";
 import { anyOf, regex } from "../regex-parts.ts";
+import { remembered } from "../remembered.ts";
 import { endOf, isAlphanumeric, lineBefore, RANDOM_RULE, type Sink } from "../rule.ts";
 import { isOrdinary, randomness, wordsOf } from "../words.ts";
 
@@ -50,32 +51,25 @@ export function hideRandom(text: string, runs: readonly Base64Run[], sink: Sink,
   }
 }
 
-/** The runs that proved to have no random part. Paths and names come again and again in a session. */
-const plainRuns = new Set<string>();
-const MAX_PLAIN_RUNS = 20_000;
-
 /** The parts of a run of letters, digits and `+/_-` that look random, in order. */
 export function randomParts(text: string, run: Range): Range[] {
-  if (run.end - run.start > SAMPLE) return judgeRun(text, run);
-  const word = text.slice(run.start, run.end);
-  if (plainRuns.has(word)) return [];
-  const parts = judgeRun(text, run);
-  if (plainRuns.size === MAX_PLAIN_RUNS) plainRuns.clear();
-  // A copy, since a slice would keep the whole text that it came from alive.
-  if (parts.length === 0) plainRuns.add(Buffer.from(word, "latin1").toString("latin1"));
-  return parts;
+  return partsOfRun(text.slice(run.start, run.end)).map(({ start, end }) => ({
+    start: run.start + start,
+    end: run.start + end,
+  }));
 }
 
-function judgeRun(text: string, run: Range): Range[] {
-  const sampleEnd = Math.min(run.end, run.start + SAMPLE);
-  if (!hasDigits(text, run) && randomness(text, run.start, run.end, true) < MIN_BITS.oneCase) return [];
-  if (decodesToProse(text, run.start, run.end)) return [];
-  const word = text.slice(run.start, run.end);
+const partsOfRun = remembered(judgeRun);
+
+function judgeRun(word: string): Range[] {
+  if (!hasDigits(word) && randomness(word, 0, word.length, true) < MIN_BITS.oneCase) return [];
+  if (decodesToProse(word)) return [];
   // Long data has words in it by chance, and stretches of one repeated byte.
-  if (sampleEnd < run.end && isMixedCase(word) && isRandom(word.slice(0, SAMPLE))) return [run];
+  if (word.length > SAMPLE && isMixedCase(word) && isRandom(word.slice(0, SAMPLE)))
+    return [{ start: 0, end: word.length }];
   const parts: Range[] = [];
   let from = 0;
-  const add = (at: number, length: number) => parts.push({ start: run.start + at, end: run.start + at + length });
+  const add = (at: number, length: number) => parts.push({ start: at, end: at + length });
   const endStretch = (to: number) => {
     if (to - from < MIN_LENGTH) return;
     const stretch = word.slice(from, to);
@@ -115,11 +109,7 @@ function isInsideKey(word: string, start: number, end: number): boolean {
   return sides >= (isGlued ? 1 : 2);
 }
 
-function hasDigits(text: string, { start, end }: Range): boolean {
-  let digits = 0;
-  for (let at = start; at < end; at++) digits += Number((text.charCodeAt(at) - 48) >>> 0 < 10);
-  return digits >= 4;
-}
+const hasDigits = (word: string) => /^(?:\D*\d){4}/.test(word);
 
 /** A number has no letter but its exponent's, and a memory address starts with a row of one digit. */
 const isRandomHex = (hex: string) =>

@@ -4,6 +4,7 @@
  */
 
 import { anyOf } from "../regex-parts.ts";
+import { remembered } from "../remembered.ts";
 import type { Sink } from "../rule.ts";
 import { PASSWORD_WORD } from "../secret-words.ts";
 import { isOrdinary, looksGenerated, looksRandom, wordsOf } from "../words.ts";
@@ -58,7 +59,9 @@ const isGenerated = (text: string) =>
 const MESSAGE_WORD = /\b(?:is|are|must|not|no|should|too|to|for|of|be|if|or|invalid|required|missing|failed|error)\b/;
 
 /** A value's part of the score. */
-export function weightOf(value: string): number {
+export const weightOf = remembered(weigh);
+
+function weigh(value: string): number {
   if (value.length < 3 || isStandIn(value) || UNSPACED_TEXT.test(value)) return Weight.none;
   if (/\s/.test(value)) return isGenerated(value) ? Weight.random : phraseWeight(value);
   if (value.length >= 12 && looksRandom(value) && (looksGenerated(value) || /^[\w+/=-]{16,}$/.test(value))) {

@@ -1,6 +1,7 @@
 /** Files that exist to hold secrets. Nothing of their contents is kept but the names of variables. */
 
 import { anyOf, regex } from "../regex-parts.ts";
+import { remembered } from "../remembered.ts";
 import { lineEnd, type Sink } from "../rule.ts";
 import { isOrdinary, looksRandom, wordSet } from "../words.ts";
 import { hideMarked, Weight, weightOf } from "./score.ts";
@@ -26,10 +27,10 @@ const HARMLESS = anyOf(
   "i",
 );
 
-export function isSecretFile(path: string): boolean {
+export const isSecretFile = remembered((path) => {
   const tail = path.slice(-200).replaceAll("\\", "/");
   return SECRET_FILE.test(tail) && !HARMLESS.test(tail);
-}
+});
 
 /** Lines that a tool put around the contents, or in their place. */
 const NOT_CONTENTS = anyOf([
@@ -45,10 +46,11 @@ const PLAIN_SETTINGS = wordSet(`
 
 /** Hides the lines from `from` to `to`. In a diff, each line keeps its sign. */
 export function hideContents(text: string, from: number, to: number, isDiff: boolean, sink: Sink): void {
-  for (let next = from; next < to; ) {
+  const part = text.slice(0, to);
+  for (let next = from; next < part.length; ) {
     const start = next + (isDiff && /[-+ ]/.test(text.charAt(next)) ? 1 : 0);
-    next = lineEnd(text, next) + 1;
-    const line = text.slice(start, Math.min(to, next - 1)).trimEnd();
+    next = lineEnd(part, next) + 1;
+    const line = part.slice(start, next - 1).trimEnd();
     const [, margin = "", assignment = "", name = ""] = LINE.exec(line) ?? [];
     // The last line of a block of base64 looks like a name and an equals sign.
     const isName = /^[A-Z\d_]+$|^[a-z_.]+$/.test(name) && (name.includes("_") || name.length < 8 || !looksRandom(name));

@@ -3,7 +3,7 @@
 import { matchAt } from "../../base/regex.ts";
 import { ANY_PLACEHOLDER } from "../placeholders.ts";
 import { anyOf, regex } from "../regex-parts.ts";
-import { endOf } from "../rule.ts";
+import { endOf, isAlphanumeric, stopWithin } from "../rule.ts";
 import { PASSWORD_WORD } from "../secret-words.ts";
 import { randomness, wordSet, wordsOf } from "../words.ts";
 
@@ -44,6 +44,7 @@ export function isStandIn(value: string): boolean {
   return isLabel || words.some((word) => STAND_INS.has(word));
 }
 
+const PLUS = 43;
 const CODE_NAME = /[A-Za-z_$#][\w$]*/;
 const CALL_OR_INDEX = /\(|\[[\w.]*(?:\+\+|--)?(?:$|[\]:,])|<[A-Za-z]|\?\.|::/;
 /** A call, an index, a generic type, a member or an operator: code that gets a secret, and is not one itself. */
@@ -55,10 +56,17 @@ const EXPRESSION = anyOf([
 
 /** Whether a value that is not quoted is code. A key may have dots, and a generated password may hold a bracket. */
 export function isCode(value: string): boolean {
-  return (
-    EXPRESSION.test(value) &&
-    !value.split(/[^A-Za-z\d+]/).some((part) => part.length >= 10 && randomness(part) > part.length * 1.2)
-  );
+  return EXPRESSION.test(value) && !hasRandomPart(value);
+}
+
+function hasRandomPart(value: string): boolean {
+  for (let start = 0, at = 0; at <= value.length; at++) {
+    const code = at < value.length ? value.charCodeAt(at) : 0;
+    if (isAlphanumeric(code) || code === PLUS) continue;
+    if (at - start >= 10 && randomness(value, start, at) > (at - start) * 1.2) return true;
+    start = at + 1;
+  }
+  return false;
 }
 
 export interface AssignedValue {
@@ -75,18 +83,20 @@ const QUOTED: Record<string, RegExp> = {
   "`": /[^`\r\n\0]{0,8192}/y,
 };
 /** An unquoted value stops at an escaped line end or quote. The scan of the unescaped text handles what follows. */
-const BARE = /(?:\[REDACTED:[a-z\d#-]{1,50}\]|[^\s"'`\\\0\x1b]|\\(?![nr"']|u001b)){0,256}/y;
+const BARE_STOP = /[\s"'`\0\x1b]|\\(?:[nr"']|u001b)/;
+export const MAX_BARE_LENGTH = 256;
 const BARE_REST = /[^\s"'`\\\0\x1b]*/y;
 
-/** The quoted string or bare word at `at`. A bare word is cut at 256 characters: `extend` it if it is a secret. */
+/** The quoted string or bare word at `at`. A bare word is cut at `MAX_BARE_LENGTH`: `extend` it if it is a secret. */
 export function readValue(text: string, at: number): AssignedValue {
   const quote = matchAt(OPENING_QUOTE, text, at);
   const start = at + (quote?.[0].length ?? 0);
-  const end = endOf(QUOTED[quote?.[1]?.[0] ?? ""] ?? BARE, text, start);
+  const quoted = quote && QUOTED[quote[1]?.[0] as string];
+  const end = quoted ? endOf(quoted, text, start) : stopWithin(BARE_STOP, text, start, MAX_BARE_LENGTH);
   return { start, end, text: text.slice(start, end), isQuoted: quote !== null };
 }
 
 /** The value with whatever of it `readValue` left unread. */
 export function extend(text: string, value: AssignedValue): string {
-  return value.text.length < 256 ? value.text : text.slice(value.start, endOf(BARE_REST, text, value.end));
+  return value.text.length < MAX_BARE_LENGTH ? value.text : text.slice(value.start, endOf(BARE_REST, text, value.end));
 }

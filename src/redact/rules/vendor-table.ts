@@ -171,6 +171,6 @@ export const SHAPED_KEYS: readonly { rule: string; anchors: string[]; before?: R
   {
     rule: "password-hash",
     anchors: ["$2a$", "$2b$", "$2y$", "$5$", "$6$", "$y$", "$apr1$", "$argon2"],
-    rest: /\$\w{1,8}\$(?=[\w./+=,$]{0,120}[\w./+]{22})[\w./+=,$]+/y,
+    rest: /\$\w{1,8}\$(?=(?:[\w./+=,]{0,64}\$){0,4}[\w./+]{22})[\w./+=,$]+/y,
   },
 ];
