@@ -13,6 +13,8 @@ export const MIN_KNOWN_LENGTH = 6;
 const PIECE = 12;
 /** Past this many pieces, about 10,000 keys, pieces no longer overlap. Whole values are still found. */
 const DENSE_PIECES = 400_000;
+/** Nor do the pieces of a value that is longer than this. */
+const DENSE_LENGTH = 16_384;
 const MAX_PIECES = 4_000_000;
 
 interface Piece {
@@ -42,7 +44,7 @@ export class KnownValues {
     this.#values.set(value, rule);
     this.hasEscapable ||= /[\n\r\t"'\\]/.test(value);
     const size = Math.min(PIECE, value.length);
-    const isDense = this.#pieces.size < DENSE_PIECES;
+    const isDense = this.#pieces.size < DENSE_PIECES && value.length <= DENSE_LENGTH;
     const whole = { value, rule, needs: Math.min(value.length, 32) };
     const alone = { value, rule, needs: size };
     let isNew = false;

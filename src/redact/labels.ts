@@ -32,10 +32,11 @@ const HEADING_REACH = 400;
 /** `line` is what stands before the value on its line. A secret's name outweighs any other word but one just before the value. */
 export function labelSays(text: string, start: number, value: string, line: string): "harmless" | "secret" | undefined {
   const words = labelOf(text, start, line);
-  if (!words.some((word) => word.length > 1 && TELLING_WORDS.has(word))) return undefined;
+  const telling = words.filter((word) => word.length > 1 && TELLING_WORDS.has(word));
+  if (telling.length === 0) return undefined;
   const distanceTo = (set: ReadonlySet<string>) => {
-    const index = words.findLastIndex((word) => word.length > 1 && set.has(word));
-    return index < 0 ? Infinity : words.length - 1 - index;
+    const word = telling.findLast((one) => set.has(one));
+    return word ? words.length - 1 - words.lastIndexOf(word) : Infinity;
   };
   const [secret, publicWord] = [distanceTo(SECRET_WORDS), distanceTo(PUBLIC_WORDS)];
   const isPublicKey = publicWord === secret + 1 && /^keys?$/.test(words.at(-1 - secret) ?? "");

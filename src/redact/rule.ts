@@ -101,7 +101,8 @@ export const textBefore = (text: string, at: number, limit: number) => text.slic
 /** The same, within one line. */
 export function lineBefore(text: string, at: number, limit: number): string {
   const before = textBefore(text, at, limit);
-  return before.slice(before.lastIndexOf("\n") + 1);
+  // `includes` is much the quicker search.
+  return before.includes("\n") ? before.slice(before.lastIndexOf("\n") + 1) : before;
 }
 
 /** Whether `text` is JSON and `part` of it has a `\n` escape. Outside JSON, `\n` may be in a path or `DOMAIN\name`. */

@@ -24,7 +24,10 @@ export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number 
   if (size <= MAX_EVENT_BYTES) return { event, bytes: 0 };
   for (let items = MAX_EVENT_BYTES / 4; items > 0; items >>= 1) {
     if (sizeOf(cutEntries(Object.entries(event), MIN_LENGTH, items)) > MAX_EVENT_BYTES) continue;
-    for (let length = Math.floor((MAX_EVENT_BYTES - MIN_LENGTH) * Math.min(1, characters / size)); length >= MIN_LENGTH; ) {
+    for (
+      let length = Math.floor((MAX_EVENT_BYTES - MIN_LENGTH) * Math.min(1, characters / size));
+      length >= MIN_LENGTH;
+    ) {
       const cut = cutEntries(Object.entries(event), length, items) as unknown as TraceEvent;
       const cutSize = sizeOf(cut);
       if (cutSize <= MAX_EVENT_BYTES) return { event: cut, bytes: size - cutSize };

@@ -16,7 +16,7 @@ const isInName = (code: number) => isAlphanumeric(code) || code === 95 || code =
 const WORD_BEFORE = /(?=(?:key|token|secret|phrase|codes?|community|pass)\b)(?<=([A-Za-z]{2,12})[ .])/iy;
 /** As in `X is the password` and `use "X" as the key`. */
 const VALUE_BEFORE =
-  /(?<=(?:["'`]([^"'`\n]{3,80})["'`]|(?<![^\s*])([^\s*\\]{3,80})\*{0,2}) (?:as|is|for) (?:the|my|your|our|an?) (?:\w{1,16} ){0,2})/y;
+  /(?<=(?:["'`]([^"'`\n]{3,80})["'`]|(?<![^\s*])([^\s*\\]{3,80})\*{0,2}) (?:as|is|for) (?:the|my|your|our|an?) (?:\b\w{1,16} ){0,2})/y;
 /** A user's name just before makes `pass` a password. */
 const USER_BEFORE =
   /(?<=\b(?:user(?:name)?|login)["']?(?: is|[:=])? ?["']?[\w.@-]{2,40}["']?[,;/]?(?: and)?\s{1,16}["']?)/iy;
@@ -30,19 +30,16 @@ function checkName(text: string, start: number, end: number, name: string, stren
     const next = value.start + value.text.length;
     return judgeFurther(text, next, value.text, rule, strength + value.syntax, sink);
   }
-  // Reading a long word again for each name in it would take quadratic time.
-  if (value && value.text.length >= MAX_BARE_LENGTH && !/\s/.test(value.text)) return value.start + value.text.length;
+  // Reading a long word again for each name in it would take quadratic time. A name at its end may have a value of its own.
+  if (value && value.text.length >= MAX_BARE_LENGTH && !/\s/.test(value.text))
+    return value.start + value.text.length - 2 * MAX_NAME;
   if (strength < Strength.ambiguous || value?.text.startsWith("[REDACTED:")) return end;
-  const [said, quoted, bare] = (text[start - 1] === " " && matchAt(VALUE_BEFORE, text, start)) || [];
-  const earlier = quoted ?? bare;
-  if (said !== undefined && earlier)
-    judge(
-      sink,
-      text.lastIndexOf(earlier, start),
-      earlier,
-      rule,
-      strength + (quoted ? Syntax.stated : Syntax.introduced),
-    );
+  const said = text[start - 1] === " " && matchAt(VALUE_BEFORE, text, start);
+  if (said) {
+    const { 1: quoted, 2: bare = "" } = said;
+    const syntax = quoted ? Syntax.stated : Syntax.introduced;
+    judge(sink, text.lastIndexOf(quoted ?? bare, start), quoted ?? bare, rule, strength + syntax);
+  }
   // Alone, these are usually verbs.
   if (strength === Strength.sure || !/^(?:pass|pin)$/i.test(name)) judgeNearby(text, end, strength, rule, sink);
   return end;

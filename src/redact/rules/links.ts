@@ -5,7 +5,7 @@ import { anyOf, regex, sticky } from "../regex-parts.ts";
 import { endOf, lineBefore } from "../rule.ts";
 import { looksGenerated } from "../words.ts";
 import { Syntax, Weight, weightOf } from "./score.ts";
-import { extend, isCode, readValue } from "./values.ts";
+import { extend, isCode, MAX_BARE_LENGTH, readValue } from "./values.ts";
 
 const NAME_END = /["']?(?:,|:? ?\{|:?(?=\s)|<\/\w{1,12}>|>)\s{0,40}/;
 const LINE_NUMBER = /\d{1,6}[→\t]\s{0,40}/;
@@ -91,14 +91,14 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
     return found(field || operator || isVariable || isFlag ? Syntax.assigned : Syntax.stated);
   }
 
-  if (!field && !operator && !sentence && weightOf(trimmed(value.text, text[nameStart - 1] ?? "")) === Weight.none)
-    return undefined;
-  const opensLine = OPENS_LINE.test(before);
-  const whole = operator && opensLine && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
-  if (whole && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole)) return found(Syntax.assigned, whole);
+  const opensLine = () => OPENS_LINE.test(before);
+  const whole = operator && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
+  if (whole && opensLine() && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole))
+    return found(Syntax.assigned, whole);
   value.text = trimmed(value.text, text[nameStart - 1] ?? "");
   const end = value.start + value.text.length;
-  if (isCode(value.text) && !field?.endsWith(">")) return undefined;
+  if (isCode(value.text) && !field?.endsWith(">"))
+    return value.text.length < MAX_BARE_LENGTH ? undefined : found(Syntax.none, value.text);
   const endsLine = (at: number) => at === text.length || endOf(LINE_ENDS, text, at) > at;
 
   const phrase = (field || sentence || operator) && matchAt(PHRASE, text, value.start)?.[0];
@@ -106,9 +106,11 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
     const phraseEnd = value.start + phrase.length;
     const isWhole = endsLine(phraseEnd) || /^(?:<\/|\.(?:\s|$))/.test(text.slice(phraseEnd, phraseEnd + 2));
     // After `NAME=value`, a shell reads a command.
-    const isPhrase = weightOf(phrase) > (sentence || !opensLine ? Weight.rare : Weight.ordinary);
-    if (isWhole && isPhrase) return found(sentence ? Syntax.stated : Syntax.assigned, phrase);
+    const isPhrase = isWhole && weightOf(phrase) > (sentence || !opensLine() ? Weight.rare : Weight.ordinary);
+    if (isPhrase) return found(sentence ? Syntax.stated : Syntax.assigned, phrase);
   }
+
+  if (value.text.length < MAX_BARE_LENGTH && weightOf(value.text) === Weight.none) return undefined;
 
   // In code, a bare word is a variable or a type.
   const isIdentifier = /^[A-Za-z_$][\w$]*[?!]?$/.test(value.text);
@@ -127,7 +129,7 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
   if (isCompound && weightOf(value.text) < Weight.chosen - 1) return found(Syntax.introduced);
   if (sentence)
     return found(/ to $/.test(sentence) && !/set|chang|updat/i.test(before) ? Syntax.introduced : Syntax.stated);
-  const isLine = opensLine && endsLine(end);
+  const isLine = endsLine(end) && opensLine();
   // An indented `name = word` is code, and `Name: word` is prose.
   const isSetting =
     isLine && !/^[A-Z][a-z]+$/.test(name) && !(link[0].includes("=") && /^\s|\t\s|(?:":"|\\n)\s/.test(before));

@@ -1,14 +1,11 @@
 /** Scores words that no syntax ties to a name: those shortly after a sign of a password, and those that need no sign. */
 
-import { anyOf } from "../regex-parts.ts";
 import { endOf, type Sink, stopWithin } from "../rule.ts";
 import { isOrdinary, looksGenerated, wordsOf } from "../words.ts";
 import { judge, Syntax, Weight, weightOf } from "./score.ts";
 
 /** A line's end, plain or escaped, or the next field of JSON. */
 const LINE_STOP = /[\n\0]|\\n|, ?\\?"\w{1,40}\\?":/;
-/** The same, or what each word that is scored on the line has. */
-const STOP_OR_SIGN = anyOf([LINE_STOP, /\d|[a-z]-[a-z]/]);
 const REACH = 120;
 /** Lone words below a prompt or a heading, perhaps in a code block or a list. */
 const ANSWER_BELOW =
@@ -23,13 +20,14 @@ const JOINED_WORDS = / (?:is|[Ii]t's|was) ([a-z]{4,}(?:-[a-z]{4,}){2,})(?=\.?$)/
 
 /** Scores each word with a digit, or a passphrase, that follows `from` on its line. Returns how far it read. */
 export function judgeNearby(text: string, from: number, strength: number, rule: string, sink: Sink): number {
-  const sign = stopWithin(STOP_OR_SIGN, text, from, REACH);
-  if (sign === from + REACH) return sign;
+  const ahead = text.slice(from, from + REACH);
+  const mayHavePhrase = ahead.includes("-") && ahead.includes("s ");
+  if (!mayHavePhrase && !/[\n\d]/.test(ahead)) return from + ahead.length;
   const lineEnd = stopWithin(LINE_STOP, text, from, REACH);
   const end = endOf(ANSWER_BELOW, text, lineEnd);
   const stretch = text.slice(from, end);
   const isBelow = end > lineEnd && stretch.includes("\n");
-  const phrase = stretch.includes("-") && JOINED_WORDS.exec(stretch);
+  const phrase = mayHavePhrase && JOINED_WORDS.exec(stretch);
   if (phrase) {
     const [whole, words = ""] = phrase;
     const start = from + phrase.index + whole.length - words.length;

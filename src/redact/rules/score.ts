@@ -14,6 +14,8 @@ import { isStandIn } from "./values.ts";
 const LINE = 8;
 
 export const Syntax = {
+  /** What follows the name is code. */
+  none: -10,
   /** The value is somewhere after the name on its line. */
   nearby: 0,
   /** A blank alone joins them, or something between introduces a value. */
@@ -111,5 +113,7 @@ export function judge(
 
 /** Hides a value that a structure or a command marks as a secret, unless it is a stand-in. */
 export function hideMarked(sink: Sink, start: number, value: string, rule: string): void {
-  if (value !== "" && !isStandIn(value)) judge(sink, start, value, rule, LINE + 1, Math.max(0, weightOf(value)));
+  const weight = weightOf(value);
+  if (value === "" || (weight === Weight.none && isStandIn(value))) return;
+  judge(sink, start, value, rule, LINE + 1, Math.max(0, weight));
 }

@@ -3,7 +3,7 @@
 import { matchAt } from "../../base/regex.ts";
 import { ANY_PLACEHOLDER } from "../placeholders.ts";
 import { anyOf, regex } from "../regex-parts.ts";
-import { endOf, isAlphanumeric, stopWithin } from "../rule.ts";
+import { endOf, stopWithin } from "../rule.ts";
 import { PASSWORD_WORD } from "../secret-words.ts";
 import { randomness, wordSet, wordsOf } from "../words.ts";
 
@@ -44,7 +44,6 @@ export function isStandIn(value: string): boolean {
   return isLabel || words.some((word) => STAND_INS.has(word));
 }
 
-const PLUS = 43;
 const CODE_NAME = /[A-Za-z_$#][\w$]*/;
 const CALL_OR_INDEX = /\(|\[[\w.]*(?:\+\+|--)?(?:$|[\]:,])|<[A-Za-z]|\?\.|::/;
 /** A call, an index, a generic type, a member or an operator: code that gets a secret, and is not one itself. */
@@ -55,19 +54,10 @@ const EXPRESSION = anyOf([
 ]);
 
 /** Whether a value that is not quoted is code. A key may have dots, and a generated password may hold a bracket. */
-export function isCode(value: string): boolean {
-  return EXPRESSION.test(value) && !hasRandomPart(value);
-}
+export const isCode = (value: string) => EXPRESSION.test(value) && !hasRandomPart(value);
 
-function hasRandomPart(value: string): boolean {
-  for (let start = 0, at = 0; at <= value.length; at++) {
-    const code = at < value.length ? value.charCodeAt(at) : 0;
-    if (isAlphanumeric(code) || code === PLUS) continue;
-    if (at - start >= 10 && randomness(value, start, at) > (at - start) * 1.2) return true;
-    start = at + 1;
-  }
-  return false;
-}
+const hasRandomPart = (value: string) =>
+  value.split(/[^A-Za-z\d+]/).some((part) => part.length >= 10 && randomness(part) > part.length * 1.2);
 
 export interface AssignedValue {
   start: number;
