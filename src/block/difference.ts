@@ -6,14 +6,13 @@ import { parseStyleWords } from "../screen/style-words.ts";
 import { alignLines, isPair, type LineGroup } from "./align.ts";
 import { ANY_STYLE, type Block, type BlockLine, cursorOf, type LinePattern } from "./block.ts";
 import { clustersOf } from "./columns.ts";
+import { filledIn } from "./fill-in.ts";
 import { cursorText, rowsPlaceholder } from "./format.ts";
 import type { RunIdentity } from "./identity.ts";
 import { asCompared, hasExtras, hasSize, matchBlock } from "./match.ts";
-import { matchLine } from "./match-line.ts";
 import { comparedLines, withoutRegions } from "./regions.ts";
 import type { ScreenLines } from "./screen-lines.ts";
-import { BLANK_LINE, concatenated, sliceOf, styleAt, type TextLine, withoutStyles } from "./text-line.ts";
-import { fittingSlots } from "./tokens.ts";
+import { BLANK_LINE, styleAt, type TextLine } from "./text-line.ts";
 
 export interface BlockDifference {
   diff: FrameDiff;
@@ -27,27 +26,6 @@ const MAX_SHOWN_LINES = 1000;
 const CONTEXT_LINES = 5;
 
 type SidePair = [expected: TextLine, actual: TextLine, isSame: boolean];
-
-/** The pattern, with the screen's own text in each slot that it fits, so that only real differences are marked. */
-function filledIn(pattern: LinePattern, actual: TextLine, identity: RunIdentity): TextLine {
-  const parts: TextLine[] = [];
-  let at = 0;
-  // If only styles differ, the text shows exactly what fills each slot.
-  const plain = { ...pattern, ...withoutStyles(pattern), slots: pattern.slots, unalignedStyles: undefined };
-  const filled = matchLine(plain, withoutStyles(actual), identity)?.map(({ slot, ...range }) => ({
-    ...range,
-    from: slot,
-  }));
-  for (const { from, start, end } of filled ?? fittingSlots(pattern, actual, identity)) {
-    parts.push(sliceOf(pattern, at, from.start), sliceOf(actual, start, end));
-    at = from.end;
-  }
-  const line = concatenated([...parts, sliceOf(pattern, at)]);
-  return {
-    ...line,
-    styles: line.styles?.map((style, offset) => (style === ANY_STYLE ? styleAt(actual, offset) : style)),
-  };
-}
 
 const shownLine = (line: TextLine): TextLine =>
   line.folded ? { text: `⋯ ${line.folded.count} lines, compared by checksum` } : line;

@@ -33,6 +33,7 @@ const DAY_OF_YEAR = oneOf(
   String.raw`${YEAR}[-/.][01]\d[-/.][0-3]\d`,
   String.raw`[0-3]?\d[-/.][0-3]?\d[-/.]${YEAR}`,
   String.raw`[0-3]\d/[0-3]\d/\d\d`,
+  String.raw`[0-3]\d[-/][0-3]\d(?= \d\d:\d\d)`,
   String.raw`${DAY}-${MONTH}-\d\d(?:\d\d)?`,
   `${MONTH} {1,2}${DAY}(?:,? {1,2}${YEAR})?`,
   `${DAY} ${MONTH}(?: {1,2}(?:${YEAR}|'?\\d\\d(?= \\d\\d:)))?`,

@@ -5,7 +5,7 @@ import { shellPath } from "../base/shell-word.ts";
 import { writeFile } from "../files/write.ts";
 import type { Recording } from "../recording/events.ts";
 import { realPath } from "../recording/folder.ts";
-import { spaceBytesOf } from "../session/program/run-facts.ts";
+import { factsOfFolder } from "../session/program/run-facts.ts";
 import { tapeOf } from "../tape/from-recording.ts";
 import { fixtureOf } from "../tape/run/fixture.ts";
 import { ownFolder } from "../verify/run-folder.ts";
@@ -16,7 +16,7 @@ export function writeTape(recording: Recording, output: string, context: Context
   const fixture = fixtureOf(output);
   const own = fixture ? undefined : ownFolder(recording);
   const folder = own && (relative(realPath(dirname(output)), realPath(own)) || ".");
-  const { text, items } = tapeOf(recording, { folder, facts: { spaceBytes: spaceBytesOf(own ?? ".") } });
+  const { text, items } = tapeOf(recording, { folder, facts: factsOfFolder(own ?? ".", fixture) });
   const steps = items.flatMap((item) => (item.kind === "step" ? [item.step] : []));
   const secrets = steps.flatMap((step) => (step.kind === "secret" ? [step.name] : []));
   const needs = [...header.envNames, ...secrets];

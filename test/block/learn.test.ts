@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { anyOutput, blockOf, fits, learned, rowsOf } from "./screens.ts";
+import { blockDifference } from "../../src/block/difference.ts";
+import { formatBlock } from "../../src/block/format.ts";
+import { learnBlock } from "../../src/block/learn/block.ts";
+import { anyOutput, blockOf, fits, learned, RUN, rowsOf, screenOf } from "./screens.ts";
 
 test.each([
   [
@@ -102,4 +105,33 @@ test.each([
   ["C#", "C#"],
 ])("for the prompt of an inner shell in %j, proposes %j", (output, row) => {
   expect(rowsOf(learned([output]))).toEqual([row]);
+});
+
+test.each([
+  ["kim@build7 ~/app# greet albert", "{{user}}@{{host}} ~/app{{/[#$%>]/}} greet albert"],
+  ["kim@build7 ~/app> ls", "{{user}}@{{host}} ~/app{{/[#$%>]/}} ls"],
+  ["<ann@mail.test> wrote", "<ann@mail.test> wrote"],
+  ["Thread 0x7ffff7dd1740, mask 0xffffffffffff", "Thread {{hex}}, mask 0xffffffffffff"],
+])("from %j, proposes %j", (output, row) => {
+  expect(rowsOf(learned([output]))).toEqual([row]);
+});
+
+test.each([
+  ["a.txt 11/20 09:48", "a.txt {{date from 2026}}"],
+  ["a.txt 2026-11-20 09:48", "a.txt {{date from 2026}}"],
+  ["a.txt 2026-11-20", "a.txt {{date from 2026}}"],
+  ["due 2026-11-20 17:25", "due 2026-11-20 17:25"],
+  ["due 2026-10-20, since 2026", "due 2026-10-20, since 2026"],
+])("with a file of 20 November, proposes for %j: %j", (output, row) => {
+  const run = { ...RUN, fileTimesMs: [Date.parse("2026-11-20T09:48:00Z")] };
+  expect(rowsOf(formatBlock(learnBlock([{ screen: screenOf(output), run }])).join("\n"))).toEqual([row]);
+});
+
+test.each([
+  ["|{{number}} 5   2916 {{figures}} {{figures}} job", "  7 5 3900 0.0 0:01 job", 3],
+  ["|{{word}} ──────── left", "a-long-name ── lift", 1],
+  ["|{{number}} a b", "7 ab", 1],
+])("the difference between %j and %j marks %i cells", (block, output, count) => {
+  const { diff } = blockDifference(blockOf(block), screenOf(output), RUN);
+  expect(diff.changes.length).toBe(count);
 });

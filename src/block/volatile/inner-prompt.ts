@@ -7,17 +7,19 @@ import { patternPlaceholder } from "../placeholders.ts";
 import { ANY_PROMPT_SIGN, type RunFacts } from "./rules.ts";
 
 const PANE_START = "(?:^|[│┃║] ?)";
-const USER_AND_FOLDER = String.raw`\S+@\S+(?: \S*)? ?`;
+/** Not an e-mail address in angle brackets. */
+const USER_AND_FOLDER = String.raw`\[?[\w.-]+@[^\s<]+(?: [^\s<]*)? ?`;
 const SHELL_AND_VERSION = String.raw`\w*sh-[\d.]+`;
 
-/** A sign counts as a prompt's only if the rest of its pane's row is blank or was typed. */
+/** A sign with nothing before it counts as a prompt only if the rest of its pane's row is blank or was typed. */
 export function innerPromptFinder(run: RunFacts): (line: string) => Slot[] {
-  const heads = [USER_AND_FOLDER, SHELL_AND_VERSION, ...hostNames(run).map(escapeRegex)];
-  const signs = new RegExp(`(?<=${PANE_START}(?:${heads.join("|")})?)[#$%](?= |$)(?=([^│┃║]*))`, "gu");
+  const heads = [USER_AND_FOLDER, SHELL_AND_VERSION, ...hostNames(run).map(escapeRegex)].join("|");
+  const headed = `(?<=${PANE_START}(?:${heads}))[#$%]|(?<=${PANE_START}${USER_AND_FOLDER})(?<=\\S)>`;
+  // A `$` at the start of a line is the tape's own prompt.
+  const bare = `(?<=${PANE_START})(?!^\\$)[#$%](?=([^│┃║]*))`;
+  const signs = new RegExp(`(?:${headed}|${bare})(?= |$)`, "gu");
   return (line) =>
     Array.from(line.matchAll(signs))
-      // A `$` at the start of a line is the tape's own prompt.
-      .filter(({ 0: sign, index }) => index > 0 || sign !== "$")
       .filter(({ 1: rest = "" }) => rest.trim() === "" || run.wasTyped?.(rest.trim()))
       .map(({ index }) => ({ start: index, end: index + 1, placeholder: patternPlaceholder(ANY_PROMPT_SIGN) }));
 }

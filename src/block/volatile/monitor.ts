@@ -23,7 +23,7 @@ const LEAST_LONG_TABLE_ROWS = 3;
 const HEADING = new RegExp(String.raw`^\s*(?:[^\s\d${BOX_CHARACTERS}]+\s+){3,}[^\d${BOX_CHARACTERS}]+$`, "u");
 
 const isTableRow = (text: string) =>
-  (text.match(NUMBERS)?.length ?? 0) >= TABLE_NUMBERS && !/\p{L}[:[]/u.test(text.slice(0, 24));
+  (text.match(NUMBERS)?.length ?? 0) >= TABLE_NUMBERS && !/[\p{L})] ?:|\p{L}\[/u.test(text.slice(0, 24));
 
 function figureSlots(text: string, offset: number): Slot[] {
   return Array.from(text.matchAll(FIGURES)).flatMap(({ 0: run, index }) => {
@@ -47,8 +47,9 @@ function shortTableRows(lines: readonly TextLine[]): Set<number> {
   return new Set(rows);
 }
 
+/** Fractions, times and large numbers. A small whole number is more often a setting. */
 const measurementSlots = (text: string): Slot[] =>
-  Array.from(text.matchAll(/\d+(?:[.:]\d+)+/g), ({ 0: found, index }) => ({
+  Array.from(text.matchAll(/\d+(?:[.:]\d+)+|\d{4,}/g), ({ 0: found, index }) => ({
     start: index,
     end: index + found.length,
     placeholder: placeholder("figures"),

@@ -38,6 +38,8 @@ export interface RunFacts extends RunIdentity {
   wasTyped?(text: string): boolean;
   /** The free, used and total space of the disk and the memory. */
   spaceBytes?: readonly number[];
+  /** When the files that the run started with were last changed. A checkout gives them other times. */
+  fileTimesMs?: readonly number[];
 }
 
 export type Excuse = "duration" | "date" | "time" | "pid" | "folder" | "user" | "host";
@@ -71,6 +73,18 @@ function hasAged(text: string, run: RunFacts, first: { text: string; run: RunFac
 
 const isNow = (text: string, { startMs, elapsedMs }: RunFacts) => isDateBetween(text, startMs, startMs + elapsedMs());
 
+/** It starts two days earlier, since a shown date may be that much before the clock's. */
+const dateFromAbout = (timeMs: number) => dateFrom(new Date(timeMs - 2 * 86_400_000).getUTCFullYear());
+
+const TIME_IN_DATE = new RegExp(TIME, "u");
+
+/** The time of the file whose day, and time of day if it has one, `date` shows. A month or a year alone is no file's. */
+function fileTimeIn(date: string, { fileTimesMs = [], zone }: RunFacts): number | undefined {
+  if (!/\d\D+\d/.test(date)) return undefined;
+  const time = TIME_IN_DATE.exec(date)?.[0];
+  return fileTimesMs.find((ms) => isDateBetween(date, ms, ms) && (!time || couldShow(time, ms, 60_000, zone)));
+}
+
 function isPid(text: string, { pids }: RunFacts): boolean {
   const [first = Number.NaN, last = Number.NaN] = pids?.() ?? [];
   const pid = /^\d+$/.test(text) ? Number(text) : Number.NaN;
@@ -83,6 +97,8 @@ const limitFor = (text: string) =>
   durationUnder(["1m", "10m", "1h"].find((limit) => 20 * durationMs(text) < durationMs(limit)) ?? "1d");
 
 const NOT_A_SETTING = `(?<![$€£]|(?:[Tt]imeout|[Ii]nterval|[Dd]elay|[Ll]imit|[Ee]very)"?[ :=]{1,3})`;
+/** Where a 64-bit system puts a program, its libraries and its stack. A debugger keeps them the same on one machine only. */
+const MEMORY_ADDRESS = String.raw`0x(?:0000)?(?:7f|5[56]|aaaa(?!a{4})|ffff(?!f{4}))[\da-f]{8,10}`;
 const PID_LABEL = String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess(?: I[Dd])?)[ :=#]{1,3}|^\[\d+\][+-]? +)`;
 /** After a first word, a `[…]`, or a user and a folder. */
 const PROMPT_SIGN = String.raw`(?<=^\S*|^\[[^\]]*\]|^\S+@\S+ \S* ?)(?:[#$]|(?<!\d)%|(?<=^\S+@\S+ .*)>)(?= |$)`;
@@ -168,8 +184,12 @@ const RULES: VolatileRule[] = [
     finds: () => alone(DATE),
     holds: isNow,
     holdsAgain: (text, run) => DATE_ALONE.test(text) && isNow(text, run),
-    // Two days earlier, since the shown date may be that much before the clock's.
-    placeholder: (_, { startMs }) => dateFrom(new Date(startMs - 2 * 86_400_000).getUTCFullYear()),
+    placeholder: (_, { startMs }) => dateFromAbout(startMs),
+  },
+  {
+    finds: ({ fileTimesMs }) => fileTimesMs && alone(DATE),
+    holds: (text, run) => fileTimeIn(text, run) !== undefined,
+    placeholder: (text, run) => dateFromAbout(fileTimeIn(text, run) as number),
   },
   {
     // Seconds or milliseconds since 1970.
@@ -207,6 +227,7 @@ const RULES: VolatileRule[] = [
     placeholder: () => placeholder("number"),
     needsTwoRuns: true,
   },
+  { finds: () => alone(MEMORY_ADDRESS), placeholder: () => placeholder("hex") },
   { finds: ({ spaceBytes }) => spaceBytes && alone(SIZE), holds: isSpace, placeholder: () => placeholder("size") },
 ];
 

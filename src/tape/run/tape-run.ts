@@ -12,7 +12,7 @@ import type { FrameDiff } from "../../screen/diff.ts";
 import { lineText } from "../../screen/text.ts";
 import { LiveSession } from "../../session/live-session.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
-import { factsOfRun, spaceBytesOf } from "../../session/program/run-facts.ts";
+import { factsOfFolder, factsOfRun } from "../../session/program/run-facts.ts";
 import { isNeedless } from "../../session/steps/recorded-steps.ts";
 import { failure } from "../../session/waits/failures.ts";
 import { LiveScreens } from "../../session/waits/live-screens.ts";
@@ -21,6 +21,7 @@ import { MAX_HOLD_MS, patiently, staysIdle } from "../../session/waits/patience.
 import { withinTimeLimit } from "../../session/waits/pattern.ts";
 import type { Recheck } from "../../session/waits/watcher.ts";
 import type { Tape, TapeCommand } from "../language/tape.ts";
+import { fixtureOf } from "./fixture.ts";
 import type { PreparedRun } from "./prepare.ts";
 import { gridOf } from "./size.ts";
 
@@ -68,7 +69,7 @@ export class TapeRun {
     this.screens = new LiveScreens(this.program);
     this.facts = {
       ...factsOfRun(this.program, run.env),
-      spaceBytes: spaceBytesOf(run.cwd),
+      ...factsOfFolder(run.cwd, fixtureOf(tape.path)),
       wasTyped: (text) => typed.includes(text),
     };
     this.#options = options;
@@ -94,7 +95,9 @@ export class TapeRun {
   /** Whether the shell has told that it is at its prompt. */
   get isAtPrompt(): boolean {
     const { commands, pty, lastInputAt = 0, lastOutputAt = 0 } = this.program;
-    return commands.phase === "prompt" && lastOutputAt > lastInputAt && pty.hasWaitingReader !== false;
+    const isReading = commands.phase === "prompt" && lastOutputAt > lastInputAt && pty.hasWaitingReader !== false;
+    // The shell prints its prompt after the mark, so the prompt may not be on the screen yet.
+    return isReading && !pty.hasUnreadOutput;
   }
 
   /** Waits until the program has dealt with all input and waits for more. False if the time ran out. */
