@@ -4,16 +4,20 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { TraceRedactor } from "../src/publish/redact/events.ts";
 import { Redactor } from "../src/redact/redactor.ts";
+import { readTraceFile } from "../src/trace/read-file.ts";
+import type { TraceStream } from "../src/trace/schema.ts";
 import { claudePath, claudeRecords, jsonLines, uuid, writeRecords } from "../test/agents/native.ts";
 import { HOSTILE } from "../test/redact/hostile.ts";
-import { base64, githubToken } from "../test/redact/made-up.ts";
+import { base64, draw, githubToken } from "../test/redact/made-up.ts";
 import { TREC } from "../test/support/cli.ts";
 import { which } from "../test/support/programs.ts";
 import { command, compare, median, peer, report, usage } from "./measure.ts";
 import { writeClaudeTranscript } from "./transcripts.ts";
 
 const MB = 1_000_000;
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
 export default async function benchmarkRedaction(): Promise<void> {
   for (const [kind, texts] of Object.entries(ordinaryTexts())) {
@@ -21,15 +25,43 @@ export default async function benchmarkRedaction(): Promise<void> {
     report(`redact ${kind}`, `${none} MB/s, and ${many} MB/s with 1,000 secrets learnt`);
   }
 
+  if (process.env.BENCH_TRACES) benchmarkTraces(process.env.BENCH_TRACES);
+  else console.log("  (set BENCH_TRACES to a folder of traces, to time real sessions)");
+  benchmarkHostile("hostile text", (unit) => unit);
+  // The redactor remembers what it made of a word, which flatters it on one piece that is repeated.
+  benchmarkHostile("hostile text with a new word after each piece", (unit) => `${unit}${draw(5, LETTERS)} `);
+  await benchmarkPage();
+}
+
+function benchmarkHostile(job: string, piece: (unit: string) => string): void {
+  const textOf = (unit: string, size: number) =>
+    Array.from({ length: (size * MB) / piece(unit).length }, () => piece(unit)).join("");
   const rates = HOSTILE.map((unit) => {
-    const [small = 0, large = 0] = [0.1, 1].map((size) => throughput([unit.repeat((size * MB) / unit.length)], 1, 3));
+    const [small = 0, large = 0] = [0.1, 1].map((size) => throughput([textOf(unit, size)], 1, 3));
     return { unit, large, slowdown: small / large };
   });
   const [slowest] = rates.toSorted((a, b) => a.large - b.large);
   const slowdown = Math.max(...rates.map((rate) => rate.slowdown)).toFixed(1);
-  report("redact hostile text", `${slowest?.large.toFixed(1)} MB/s at worst, on ${JSON.stringify(slowest?.unit)}`);
-  report("redact hostile text", `at ten times the size, a byte takes at most ${slowdown}x as long`);
-  await benchmarkPage();
+  report(`redact ${job}`, `${slowest?.large.toFixed(1)} MB/s at worst, on ${JSON.stringify(slowest?.unit)}`);
+  report(`redact ${job}`, `at ten times the size, a byte takes at most ${slowdown}x as long`);
+}
+
+/** The traces in a folder, as one session: every field of every event, and the cut to size. */
+function benchmarkTraces(folder: string): void {
+  const traces = readdirSync(folder).map((name) => readTraceFile(join(folder, name)));
+  const events = traces.flatMap((trace) => [...trace.events]);
+  const rates = Array.from({ length: 200 }, () => {
+    const redactor = new TraceRedactor((traces[0] as TraceStream).header, {
+      homes: ["/home/person"],
+      secrets: [githubToken()],
+    });
+    const start = process.cpuUsage();
+    const scanned = events.map((event) => redactor.scan(event));
+    for (const event of scanned) redactor.apply(event);
+    const { user, system } = process.cpuUsage(start);
+    return scanned.reduce((sum, { length }) => sum + length, 0) / (user + system);
+  });
+  report(`redact ${traces.length} real sessions`, `${median(rates).toFixed(0)} MB/s of their strings`);
 }
 
 function libraryFiles(names: string[], pattern: RegExp): string[] {

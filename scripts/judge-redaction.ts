@@ -16,10 +16,10 @@ import type { TraceEvent } from "../src/trace/schema.ts";
 import { ALNUM, BASE64, draw, HEX, leaks, URL64, uuid } from "../test/redact/made-up.ts";
 
 // The emulator's package has no named exports for an ES module, so what imports it is loaded as CommonJS.
-const {
-  localRedaction,
-  redactTrace,
-}: typeof import("../src/publish/redact/trace.ts") = require("../src/publish/redact/trace.ts", import.meta.url);
+const load = (path: string) => require(`../src/publish/${path}.ts`, import.meta.url);
+const { resetChoices }: typeof import("../src/publish/content/choices.ts") = load("content/choices");
+const { sessionContent }: typeof import("../src/publish/content/content.ts") = load("content/content");
+const { localRedaction }: typeof import("../src/publish/redact/trace.ts") = load("redact/trace");
 
 const CASE = z.strictObject({
   text: z.string(),
@@ -61,10 +61,11 @@ function eventsOf({ text, where, command, path }: z.infer<typeof CASE>): object[
 function redact(one: z.infer<typeof CASE>) {
   const events = eventsOf(one).map((event, n) => ({ id: sourceId("", n), ...event }) as TraceEvent);
   const header = { harness: "claude-code", sessionId: "judged" } as const;
-  const options = { ...localRedaction(), findings: new Findings() };
-  const last = [...redactTrace({ header, events, skipped: nothingSkipped() }, options).events].at(-1);
+  const settings = { ...localRedaction(), findings: new Findings() };
+  const options = { choices: resetChoices(), settings, earlier: undefined };
+  const last = [...sessionContent({ header, events, skipped: nothingSkipped() }, options, "own").events].at(-1);
   const { text, output, diff, target } = last as Record<string, unknown>;
-  const hidden = options.findings.list().filter(({ mark }) => mark !== undefined);
+  const hidden = settings.findings.list().filter(({ mark }) => mark !== undefined);
   return { shown: String(text ?? output ?? diff ?? target), rules: hidden.map(({ kind }) => kind) };
 }
 

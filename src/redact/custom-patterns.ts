@@ -32,6 +32,7 @@ function* rangesOf(patterns: readonly RegExp[], text: string): Generator<[start:
 }
 
 export class CustomPatterns {
+  hasMatched = false;
   readonly #written: RegExp[];
   #unicode: RegExp[] | undefined;
 
@@ -42,18 +43,17 @@ export class CustomPatterns {
     this.#written = patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[dgy]/g, "")}dg`));
   }
 
-  get isEmpty(): boolean {
-    return this.#written.length === 0;
-  }
-
   scan(text: string, sink: Sink): void {
-    if (this.isEmpty) return;
-    for (const [start, end] of rangesOf(this.#written, text)) sink.hideEverywhere(start, end, this.#rule);
+    const hide = (start: number, end: number) => {
+      this.hasMatched = true;
+      sink.hideEverywhere(start, end, this.#rule);
+    };
+    for (const [start, end] of rangesOf(this.#written, text)) hide(start, end);
     if (isAsciiText(text)) return;
     this.#unicode ??= this.#written.map(unicodePattern);
     const { composed, origin } = compose(text);
     for (const [start, end] of rangesOf(this.#unicode, composed)) {
-      sink.hideEverywhere(origin(start), origin(end), this.#rule);
+      hide(origin(start), origin(end));
       const value = text.slice(origin(start), origin(end));
       for (const form of ["NFC", "NFD"])
         if (value.normalize(form) !== value) sink.learn(value.normalize(form), this.#rule);

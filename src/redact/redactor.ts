@@ -109,6 +109,7 @@ export class Redactor {
   readonly #settings = new KnownSettings();
   readonly #texts: ExactTexts;
   readonly #allow: readonly string[];
+  readonly #hidden = new Map<string, CustomPatterns>();
   readonly #patterns: CustomPatterns[];
   readonly #anchors: AnchorScanner;
   readonly #onLearn: RedactorOptions["onLearn"];
@@ -144,9 +145,10 @@ export class Redactor {
 
   constructor(options: RedactorOptions = {}) {
     const { patterns = [], allow = [], secrets = [], shareIds = [], homes = [], userNames = [], texts = [] } = options;
-    const hidden = (options.hidden ?? []).filter((text) => text.trim() !== "").map(hiddenPattern);
-    const custom = [new CustomPatterns(patterns, "custom-pattern"), new CustomPatterns(hidden, "taken-out")];
-    this.#patterns = custom.filter(({ isEmpty }) => !isEmpty);
+    for (const text of options.hidden ?? [])
+      if (text.trim() !== "") this.#hidden.set(text, new CustomPatterns([hiddenPattern(text)], "taken-out"));
+    const custom = patterns.length > 0 ? [new CustomPatterns(patterns, "custom-pattern")] : [];
+    this.#patterns = [...custom, ...this.#hidden.values()];
     this.#restored = new Set(options.restored);
     this.#kept = new Set(options.keep);
     this.harmless = new Harmless(options.gitLookup);
@@ -171,6 +173,11 @@ export class Redactor {
 
   get #knownCount(): number {
     return this.#known.count + this.#settings.count + this.#texts.count;
+  }
+
+  /** The texts of the option `hidden` that no scan has come across. */
+  get unmatched(): string[] {
+    return [...this.#hidden].flatMap(([text, { hasMatched }]) => (hasMatched ? [] : text));
   }
 
   /** Hides `value` from now on, if it has at least six characters. */

@@ -18,7 +18,7 @@ export interface LocalShare extends Omit<ShareContent, "events"> {
 
 /** Replaces the session's three files only once all three are whole. */
 export async function writeLocalShare(content: ShareContent, signal: AbortSignal): Promise<LocalShare> {
-  const { header, report, skipped, choices, hasMissingFiles } = content;
+  const { header, report, skipped, choices, hasMissingFiles, unmatched } = content;
   const dir = makeShareFolder(header.sessionId);
   const files = {
     trace: savedTracePath(header.sessionId),
@@ -43,7 +43,7 @@ export async function writeLocalShare(content: ShareContent, signal: AbortSignal
   } finally {
     for (const draft of drafts) draft.discard();
   }
-  return { header, dir, files, report, skipped, choices, hasMissingFiles };
+  return { header, dir, files, report, skipped, choices, hasMissingFiles, unmatched };
 }
 
 /** What is uploaded. It is read back from the trace file, as the preview is, so the two cannot differ. */

@@ -14,7 +14,7 @@ import type { Published } from "./publish.ts";
 
 /** `configured` is how many patterns `config.toml` has. */
 export function describeLocal(local: LocalShare, configured: number): string {
-  const { header, report, skipped, choices, hasMissingFiles } = local;
+  const { header, report, skipped, choices, hasMissingFiles, unmatched } = local;
   const session =
     header.harness === LONE_RECORDING
       ? "Redacted the recording."
@@ -22,7 +22,14 @@ export function describeLocal(local: LocalShare, configured: number): string {
   const kept = hasMissingFiles && "Some of the session's files are gone. What was shared of them is kept.";
   const chosen = listChoices(choices, configured);
   const lasting = chosen && `Your choices hold for later shares too, until --reset: ${chosen}.`;
-  return [session, describeReport(report), describeSkipped(skipped), kept, lasting].filter(Boolean).join("\n");
+  return [session, describeReport(report), describeUnmatched(unmatched), describeSkipped(skipped), kept, lasting]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function describeUnmatched(texts: readonly string[] = []): string {
+  const list = texts.map((text) => JSON.stringify(text)).join(", ");
+  return list && `Found no ${list} to hide. Check the spelling.`;
 }
 
 /** Phrases with commas between, or nothing. `configured` is how many patterns `config.toml` has. */

@@ -4,12 +4,12 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { terminalsFolder } from "../../src/agents/terminals/store.ts";
 import { MAX_EVENT_BYTES } from "../../src/publish/redact/cut.ts";
-import { redactTrace } from "../../src/publish/redact/trace.ts";
 import { allScreens } from "../publish/terminals/screens.ts";
 import { HOSTILE } from "../redact/hostile.ts";
 import { githubToken, leaks } from "../redact/made-up.ts";
 import { fuzz, mutatedBytes, mutatedJson, orRefused } from "../support/fuzz.ts";
 import { output, writeRecording } from "../support/recordings.ts";
+import { redactTrace } from "../support/redact-trace.ts";
 
 const header = { harness: "claude-code", sessionId: "fuzzed" };
 const CALL = { note: "call", session: header.sessionId, spoolBytes: 0, looks: true, callId: "c1" };

@@ -5,7 +5,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readActionScreens } from "../../src/plan/infer/action-screens.ts";
 import { analyze } from "../../src/plan/infer/checkpoints.ts";
-import { redactTrace } from "../../src/publish/redact/trace.ts";
 import type { Recording, RecordingEvent } from "../../src/recording/events.ts";
 import { frameAt } from "../../src/recording/timeline.ts";
 import { DEFAULT_LOOK } from "../../src/render/look.ts";
@@ -16,6 +15,7 @@ import { ClipWriter } from "../../src/viewer/clip-writer.ts";
 import { exported } from "../animation/exports.ts";
 import { ofKind, frameAt as sharedFrameAt } from "../publish/terminals/screens.ts";
 import { HEADER, input, output, writeRecording } from "../support/recordings.ts";
+import { redactTrace } from "../support/redact-trace.ts";
 import { timedFrames } from "./timed-frames.ts";
 
 const [BEGIN, END, CLEAR] = ["\x1b[?2026h", "\x1b[?2026l", "\x1b[H\x1b[2J"];

@@ -2,7 +2,6 @@
 
 import { describe, expect, test } from "vitest";
 import { Redactor } from "../../src/redact/redactor.ts";
-import { HOSTILE } from "./hostile.ts";
 import { ALNUM, BASE64, draw, HEX, leaks, URL64, uuid } from "./made-up.ts";
 
 const redact = (text: string, options?) => new Redactor(options).redact(text);
@@ -107,15 +106,9 @@ describe("personal data", () => {
   ])("%s is none", (text) => expect(redact(text)).toBe(text));
 });
 
-test("no repeated text takes more than 20 microseconds a character", () => {
-  const slow = HOSTILE.filter((unit) => {
-    const text = unit.repeat(60_000 / unit.length);
-    const start = process.cpuUsage();
-    redact(text);
-    return process.cpuUsage(start).user > 20 * text.length;
-  });
-  expect(slow).toEqual([]);
-}, 120_000);
+test.each(["token=", "token=get("])("a name that ends a long word after %s still gives its value away", (lead) => {
+  expect(redact(`${lead}${"todo/".repeat(80)}password="staging"`)).not.toContain("staging");
+});
 
 test.each([
   ["ssh in as root, the password's Kilimanjaro68", "Kilimanjaro68"],

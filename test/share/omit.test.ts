@@ -139,6 +139,15 @@ test("--hide covers any case and parts of words, in the header too, and in later
   expect(outline(trace).at(-1)).toBe("[REDACTED:taken-out]Corp buys [REDACTED:taken-out].");
 });
 
+test.each([
+  ["render", "--out", "-"],
+  ["share", "--local"],
+])("%s names each --hide text that it did not find", async (...command) => {
+  const { id } = playSession({ cwd: "/work/acme-shop" });
+  const { stderr } = await trec([...command, "--native-session-id", id, "--hide", "Acme", "--hide", "Akme"]);
+  expect(stderr).toContain('Found no "Akme" to hide.');
+});
+
 test("a live share keeps out the rest of an omitted turn, and goes on with the next", async () => {
   const session = playSession();
   onTestFinished(() => stopUploader(session.id));
@@ -166,6 +175,8 @@ test("an omitted turn's screens are cut, and what it leaves on later screens is 
   prompt("Price the offer.");
   // The agent never sees this output in the omitted turn.
   await run("echo QmlyZHNvbmcgZ2V0cyBuaW5lCg== | base64 -d; echo priced $((2+2))", "priced 4");
+  // The last screen of a cut is kept, with its text hidden. So a second call is needed for one to go.
+  await run("echo again $((4+4))", "again 8");
   await agent.trec("capture", "--out", "-", "--", "echo", "Birdsong alone");
   prompt("Go on.");
   await run("echo third $((3+3))", "third 6");

@@ -9,7 +9,7 @@ import { checkWritable, writeChunks } from "../../files/write.ts";
 import { hasAny, parseChoiceFlags } from "../../publish/content/new-choices.ts";
 import { renderedContent } from "../../publish/content/rendered.ts";
 import { describeReport } from "../../publish/redact/report.ts";
-import { listChoices } from "../../share/wording.ts";
+import { describeUnmatched, listChoices } from "../../share/wording.ts";
 import { encodePieces } from "../../trace/encode.ts";
 import { traceAtif } from "../../viewer/export/atif.ts";
 import { traceMarkdown } from "../../viewer/export/markdown.ts";
@@ -69,6 +69,7 @@ export default defineWritingCommand({
     const lines = [
       `Rendered ${header.harness} session ${header.sessionId}.`,
       describeReport(report),
+      describeUnmatched(redacted.unmatched),
       describeSkipped(skipped),
       followed && `Followed the choices of the session's share, which --reset ignores: ${followed}.`,
       hasAny(added) && 'What these flags took out is gone from this file only. "trec share" takes the same flags.',

@@ -22,6 +22,8 @@ export interface ShareContent extends TraceStream {
   choices: Choices;
   /** Some events come from the earlier trace, because their files are gone. */
   hasMissingFiles: boolean;
+  /** The texts to hide that the session does not hold. */
+  unmatched?: string[];
 }
 
 export interface ContentOptions {
@@ -76,6 +78,7 @@ export function readSession(session: TraceStream, options: ContentOptions, sourc
     report,
     choices: withOmissions(choices, selection.omissions.added),
     hasMissingFiles: selection.missing.list().length > 0,
+    unmatched: redactor.strings.unmatched,
   };
   const lookAhead = () => mergeById(own(backlog.peek()), selection.extras(redactor));
   return { content, selection, redactor, lookAhead };

@@ -1,11 +1,11 @@
-/** Turns a trace into one that may be shown to others. */
+/** Gathers this machine's settings for redaction, and scans a trace with them. */
 
 import { homedir, hostname, userInfo } from "node:os";
 import { orUndefined } from "../../base/or-undefined.ts";
 import { listFolder } from "../../files/folders.ts";
 import { readConfig } from "../../home/config.ts";
 import { homePath } from "../../home/paths.ts";
-import type { TraceEvent, TraceStream } from "../../trace/schema.ts";
+import type { TraceStream } from "../../trace/schema.ts";
 import { isTerminalEvent } from "../../trace/terminal-events.ts";
 import { hadTerminals } from "../terminals/covered-results.ts";
 import { type TerminalSource, Terminals } from "../terminals/terminals.ts";
@@ -13,7 +13,6 @@ import { Backlog } from "./backlog.ts";
 import { type TraceRedaction, TraceRedactor } from "./events.ts";
 import { readMarkKey } from "./mark-key.ts";
 import { localProject } from "./project.ts";
-import { emptyReport } from "./report.ts";
 
 /** The terminals to add to a trace. `none` also takes out those that it has. */
 type TerminalChoice = TerminalSource | "none" | undefined;
@@ -44,7 +43,10 @@ function publishedIds(): string[] {
   return listFolder(homePath("published")).flatMap(({ name }) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
 }
 
-/** The first step of redaction: reads the whole of `trace` into `backlog`, and learns its secrets. */
+/**
+ * The first step of redaction: reads the whole of `trace` into `backlog`, and learns its secrets. One that is found in the
+ * last event must be hidden in the first too. Memory is bounded.
+ */
 export function scanTrace(
   trace: TraceStream,
   options: TraceRedaction,
@@ -66,23 +68,4 @@ export function scanTrace(
     throw error;
   }
   return { redactor, backlog, terminals, recorded: known };
-}
-
-/**
- * Reads the whole of `trace` before it returns, because a secret that is found in the last event must be hidden in the
- * first too. Memory is bounded. Each event that comes out is at most 64 KiB.
- * `report` is complete once `events` is used up. `lookAhead` gives the same events, and must be used up first.
- */
-export function redactTrace(trace: TraceStream, options: TraceRedaction, choice?: TerminalChoice, given?: Backlog) {
-  const { redactor, backlog, terminals } = scanTrace(trace, options, choice, given);
-  const report = emptyReport();
-  function* events(): Generator<TraceEvent> {
-    for (const scanned of backlog.drain()) yield redactor.apply(scanned, report);
-    if (terminals) yield* terminals.events(report);
-  }
-  function* lookAhead(): Generator<TraceEvent> {
-    for (const scanned of backlog.peek()) yield redactor.apply(scanned);
-    if (terminals) yield* terminals.events();
-  }
-  return { header: redactor.header(report), events: events(), skipped: trace.skipped, report, lookAhead };
 }

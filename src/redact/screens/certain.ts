@@ -25,11 +25,6 @@ export class CertainRedactor {
   readonly #anchors = new AnchorScanner([...vendorRules, ...privateKeyRules]);
   readonly #fragments = new Fragments();
 
-  /** How many secrets it has found. */
-  get count(): number {
-    return this.#fragments.count;
-  }
-
   /** Learns the lines of private keys from a program's output. A screen may show them without their `BEGIN` line. */
   scanOutput(chunks: Iterable<Buffer>): void {
     let [rest, linesLeft] = ["", 0];

@@ -6,11 +6,11 @@ import { Backlog } from "../../../src/publish/redact/backlog.ts";
 import { MAX_EVENT_BYTES } from "../../../src/publish/redact/cut.ts";
 import { TraceRedactor } from "../../../src/publish/redact/events.ts";
 import { printsSecretFile } from "../../../src/publish/redact/secret-commands.ts";
-import { redactTrace } from "../../../src/publish/redact/trace.ts";
 import { nothingSkipped } from "../../../src/trace/file.ts";
 import { sourceId } from "../../../src/trace/order.ts";
 import { eventProblem } from "../../../src/trace/shapes.ts";
 import { draw, githubToken, leaks } from "../../redact/made-up.ts";
+import { redactTrace } from "../../support/redact-trace.ts";
 
 const header = { harness: "claude-code", sessionId: "s1", cwd: "/Users/someone/app" };
 const numbered = (events) => events.map((event, n) => ({ id: sourceId("", n), ...event }));

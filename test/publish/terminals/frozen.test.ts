@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { terminalsFolder } from "../../../src/agents/terminals/store.ts";
-import { redactTrace } from "../../../src/publish/redact/trace.ts";
 import { nothingSkipped } from "../../../src/trace/file.ts";
 import { readTraceFile } from "../../../src/trace/read-file.ts";
+import { redactTrace } from "../../support/redact-trace.ts";
 import { snapshots } from "./screens.ts";
 
 const fixture = (name: string) => fileURLToPath(new URL(`../../fixtures/terminals/${name}`, import.meta.url));

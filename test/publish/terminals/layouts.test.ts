@@ -3,8 +3,8 @@ import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { terminalsFolder } from "../../../src/agents/terminals/store.ts";
-import { redactTrace } from "../../../src/publish/redact/trace.ts";
 import { output, writeRecording } from "../../support/recordings.ts";
+import { redactTrace } from "../../support/redact-trace.ts";
 import { allScreens } from "./screens.ts";
 
 const base64 = (seed: number) => createHash("sha384").update(String(seed)).digest("base64");

@@ -5,11 +5,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { terminalsFolder } from "../../../src/agents/terminals/store.ts";
 import { MAX_EVENT_BYTES } from "../../../src/publish/redact/cut.ts";
-import { redactTrace } from "../../../src/publish/redact/trace.ts";
 import { Terminals } from "../../../src/publish/terminals/terminals.ts";
 import { openRecording } from "../../../src/recording/open.ts";
 import { plainSecret, vendorKey } from "../../share/session.ts";
 import { output, writeRecording } from "../../support/recordings.ts";
+import { redactTrace } from "../../support/redact-trace.ts";
 import { allScreens, frameAt, ofKind, snapshots } from "./screens.ts";
 
 const note = (timeMs: number, fields: object) => ({ timeMs, kind: "marker" as const, name: JSON.stringify(fields) });
