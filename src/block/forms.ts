@@ -29,7 +29,7 @@ const longOrShort = (names: string[]) => oneOf(...names, ...names.map((name) => 
 const MONTH = longOrShort(MONTHS);
 const DAY = String.raw`[0-3]?\d(?:st|nd|rd|th)?`;
 const YEAR = String.raw`(?:19|20)\d\d`;
-const DAY_OF_YEAR = oneOf(
+export const DAY_OF_YEAR = oneOf(
   String.raw`${YEAR}[-/.][01]\d[-/.][0-3]\d`,
   String.raw`[0-3]?\d[-/.][0-3]?\d[-/.]${YEAR}`,
   String.raw`[0-3]\d/[0-3]\d/\d\d`,
@@ -50,6 +50,9 @@ export const DATE = oneOf(
 
 /** How a list of files gives their times: `Mar  4 10:42` if recent, and `Mar  4  2025` if not. */
 export const FILE_TIME = String.raw`(?:${MONTH} [ \d]\d|[ \d]?\d ${MONTH}) (?:\d\d:\d\d| ${YEAR})`;
+
+/** A week of a calendar: the numbers of its days, with the signs that mark one. */
+export const DAYS = String.raw`[\d *|\(\)\[\]]*`;
 
 export const UUID = String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}`;
 

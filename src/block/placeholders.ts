@@ -31,7 +31,7 @@ const oneOf = (names: (identity: RunIdentity) => string[]): PlaceholderRule => (
   accepts: (text, { identity }) => names(identity).includes(text),
 });
 
-const UNIT_OF_FIGURE = String.raw`(?<=\d) ?(?:[kKMGTP]i?[Bb]?|[Bb]ytes?|bit|B|[MG]Hz|°[CF]|days?|min|[mµ]s|[smhdWVx])(?:/s|ps)?(?![a-zA-Z])`;
+const UNIT_OF_FIGURE = String.raw`(?<=\d) ?(?:[kKMGTP]i?[Bb]?|[Bb]ytes?|bit|B|[MG]Hz|°[CF]|days?|users?|min|[mµ]s|[smhdWVx])(?:/s|ps)?(?![a-zA-Z])`;
 /** One digit, blank, sign or unit of a measurement. */
 export const FIGURE_PART = String.raw`(?:${UNIT_OF_FIGURE}|[\d ,:%+${forms.ANIMATION_CHARACTERS}])`;
 
@@ -53,6 +53,7 @@ const DEFINITIONS = {
   fill: { ...form(String.raw`(?:([^\p{L}\p{N}])\1*)?`), isLoose: true },
   graph: { ...form(`[ ${forms.ANIMATION_CHARACTERS}]*`), isLoose: true },
   figures: { ...form(`${FIGURE_PART}*`), isLoose: true },
+  days: { ...form(forms.DAYS), isLoose: true },
   "table row": { accepts: (text) => text.trim() === "" || /\d\D*\s\D*\d/.test(text), isLoose: true },
   word: form(String.raw`\S+`),
   any: { accepts: () => true, isLoose: true },

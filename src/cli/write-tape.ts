@@ -5,7 +5,7 @@ import { shellPath } from "../base/shell-word.ts";
 import { writeFile } from "../files/write.ts";
 import type { Recording } from "../recording/events.ts";
 import { realPath } from "../recording/folder.ts";
-import { factsOfFolder } from "../session/program/run-facts.ts";
+import { factsOfFolder } from "../session/program/folder-facts.ts";
 import { tapeOf } from "../tape/from-recording.ts";
 import { fixtureOf } from "../tape/run/fixture.ts";
 import { ownFolder } from "../verify/run-folder.ts";

@@ -7,7 +7,7 @@ import { realPath } from "../recording/folder.ts";
 import { openRecording } from "../recording/open.ts";
 import { userTerminalSize } from "../session/display/user-terminal.ts";
 import { hostedEnvironment } from "../session/program/environment.ts";
-import { factsOfFolder } from "../session/program/run-facts.ts";
+import { factsOfFolder } from "../session/program/folder-facts.ts";
 import { type RecordRequest, record } from "../session/record/record.ts";
 import { userShell } from "../session/record/recorded-launch.ts";
 import { setUpLines, type TapeSetUp, tapeOf } from "./from-recording.ts";
@@ -35,7 +35,7 @@ export async function recordTape(request: TapeRecordRequest): Promise<ExitStatus
     inCopyOf(undefined, "recording", async (scratch) => {
       const launch = { ...run, env: hostedEnvironment("trec", run.cwd, run.env) };
       const recordingPath = join(scratch, "session.trec");
-      const facts = factsOfFolder(run.cwd, fixture);
+      const facts = { ...factsOfFolder(run.cwd, fixture), zone: "local" as const };
       const status = await record({ ...request, path: recordingPath, clean, launch });
       writeFile(path, tapeOf(openRecording(recordingPath), { ...setUp, facts }).text);
       return status;

@@ -135,3 +135,19 @@ test.each([
   const { diff } = blockDifference(blockOf(block), screenOf(output), RUN);
   expect(diff.changes.length).toBe(count);
 });
+
+test("a time or a duration that is data gets no placeholder", () => {
+  const run = { ...RUN, isInFixture: (text) => text === "13 ms" };
+  const screen = screenOf("served in 13 ms\nbuilt 2022-12-28 10:20:31\ntook 14 ms at 10:20:31");
+  expect(rowsOf(formatBlock(learnBlock([{ screen, run }])).join("\n"))).toEqual([
+    "served in 13 ms",
+    "built 2022-12-28 10:20:31",
+    "took {{duration under 1m}} at {{time}}",
+  ]);
+});
+
+test("a monitor's row of labelled figures keeps its labels", () => {
+  const text = learned(["CPU 55.6%  MEM 2.0%  LOAD 0.16"], { isMonitor: true });
+  expect(fits(text, "CPU 3.0%  MEM 12.5%  LOAD 1.02")).toBe(true);
+  expect(fits(text, "CPU 55.6%  MEM 2.0%")).toBe(false);
+});

@@ -22,7 +22,10 @@ const LEAST_LONG_TABLE_ROWS = 3;
 /** Four words or more, and no number or border. */
 const HEADING = new RegExp(String.raw`^\s*(?:[^\s\d${BOX_CHARACTERS}]+\s+){3,}[^\d${BOX_CHARACTERS}]+$`, "u");
 
-const isTableRow = (text: string) =>
+/** Four words in a row with no number. Unlike in HEADING, the rest of the line may belong to something else. */
+const COLUMN_NAMES = /(?:^|\s)(?:[^\s\d]*\p{L}[^\s\d]*\s+){3}[^\s\d]*\p{L}/u;
+
+const hasColumns = (text: string) =>
   (text.match(NUMBERS)?.length ?? 0) >= TABLE_NUMBERS && !/[\p{L})] ?:|\p{L}\[/u.test(text.slice(0, 24));
 
 function figureSlots(text: string, offset: number): Slot[] {
@@ -41,7 +44,7 @@ function figureSlots(text: string, offset: number): Slot[] {
 function shortTableRows(lines: readonly TextLine[]): Set<number> {
   const rows = lines.flatMap(({ text }, at) => {
     if (!HEADING.test(text)) return [];
-    const count = [...lines.slice(at + 1), { text: "" }].findIndex((line) => !isTableRow(line.text));
+    const count = [...lines.slice(at + 1), { text: "" }].findIndex((line) => !hasColumns(line.text));
     return count < LEAST_LONG_TABLE_ROWS ? Array.from({ length: count }, (_, row) => at + 1 + row) : [];
   });
   return new Set(rows);
@@ -67,24 +70,33 @@ function settingRows(lines: readonly TextLine[], hasMoved: (index: number) => bo
   }
   const measures = (at: number) => {
     const { text } = lines[at] as TextLine;
-    return hasMoved(at) || SIGN_OF_MEASURING.test(text) || isTableRow(text);
+    return hasMoved(at) || SIGN_OF_MEASURING.test(text) || hasColumns(text);
   };
   return new Set(paragraphs.filter((rows) => !rows.some(measures)).flat());
 }
 
-/** The slots of each line. A table may grow, so the blank rows under one are slots too. */
+/**
+ * The slots of each line. A table's rows stand under its heading or start with a number, and may all be others in the next
+ * run. A table may grow, so the blank rows under one are slots too. Any other row keeps its words.
+ */
 export function monitorSlots(lines: readonly TextLine[], hasMoved: (index: number) => boolean): Slot[][] {
   /** The offsets at which a table's row starts on the line above. */
   let tableStarts = new Set<number>();
+  /** The same for a heading. */
+  let headingStarts = new Set<number>();
   const [shortRows, settings] = [shortTableRows(lines), settingRows(lines, hasMoved)];
   return lines.map(({ text }, at) => {
     const [above, panels] = [tableStarts, Array.from(text.matchAll(PANEL_TEXT))];
+    const headings = headingStarts;
     tableStarts = new Set();
+    headingStarts = new Set(panels.filter(([panel]) => COLUMN_NAMES.test(panel)).map(({ index }) => index));
     if (shortRows.has(at)) return measurementSlots(text);
     if (text === "")
       return above.has(0) && tableStarts.add(0) ? [{ start: 0, end: 0, placeholder: placeholder("table row") }] : [];
     const slots = panels.flatMap(({ 0: panel, index }) => {
-      if (!isTableRow(panel) && !(panel.trim() === "" && above.has(index))) return figureSlots(panel, index);
+      const isInTable = above.has(index) || headings.has(index) || /^\W*\d/.test(panel);
+      const isTableRow = panel.trim() === "" ? above.has(index) : isInTable && hasColumns(panel);
+      if (!isTableRow) return figureSlots(panel, index);
       tableStarts.add(index);
       return [{ start: index, end: index + panel.length, placeholder: placeholder("table row") }];
     });

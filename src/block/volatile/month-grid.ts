@@ -1,7 +1,7 @@
 /** The placeholders for a calendar of the present month, whose days stand elsewhere next month. */
 
 import type { Slot } from "../block.ts";
-import { alone, DATE, WEEKDAYS } from "../forms.ts";
+import { alone, DATE, DAYS, WEEKDAYS, whole } from "../forms.ts";
 import { placeholder } from "../placeholders.ts";
 import type { TextLine } from "../text-line.ts";
 import { isDateBetween } from "./calendar.ts";
@@ -10,7 +10,7 @@ import type { RunFacts } from "./rules.ts";
 const WEEKDAY = `(?:${WEEKDAYS.map((name) => `${name.slice(0, 2)}${name[2]}?`).join("|")})`;
 const WEEK_HEADING = new RegExp(String.raw`\b${WEEKDAY}(?: +${WEEKDAY}){6}\b`);
 const DATES = new RegExp(alone(DATE), "gu");
-const DAYS = /^[\d *|]*$/;
+const WEEK = whole(DAYS);
 const TITLE_ROWS = 3;
 const WEEK_ROWS = 6;
 /** A week's number may stand this far to the left of its days. */
@@ -19,8 +19,8 @@ const WEEK_NUMBER_WIDTH = 4;
 function weekSlots(text: string, heading: RegExpExecArray): Slot[] {
   const end = Math.min(text.length, heading.index + heading[0].length + 1);
   const starts = [WEEK_NUMBER_WIDTH, 0].map((left) => Math.min(end, Math.max(0, heading.index - left)));
-  const start = starts.find((one) => DAYS.test(text.slice(one, end)));
-  return start === undefined ? [] : [{ start, end, placeholder: placeholder("figures") }];
+  const start = starts.find((one) => WEEK.test(text.slice(one, end)));
+  return start === undefined ? [] : [{ start, end, placeholder: placeholder("days") }];
 }
 
 /** The slots of each line. */

@@ -7,7 +7,7 @@
 import { escapeRegex } from "../../base/regex.ts";
 import { disjoint } from "../block.ts";
 import { durationMs } from "../durations.ts";
-import { AGE, alone, DATE, DURATION, FILE_TIME, SIZE, TIME, whole } from "../forms.ts";
+import { AGE, alone, DATE, DAY_OF_YEAR, DURATION, FILE_TIME, SIZE, TIME, whole } from "../forms.ts";
 import {
   folderForms,
   folderNames,
@@ -22,7 +22,16 @@ import type { TextRange } from "../text-line.ts";
 import { isDateBetween } from "./calendar.ts";
 import { couldShow } from "./clock.ts";
 
-export interface RunFacts extends RunIdentity {
+export interface FolderFacts {
+  /** The free, used and total space of the disk and the memory. */
+  spaceBytes?: readonly number[];
+  /** When the files that the run started with were last changed. A checkout gives them other times. */
+  fileTimesMs?: readonly number[];
+  /** Whether a file of the fixture holds this text, so that it is data and no measurement. */
+  isInFixture?(text: string): boolean;
+}
+
+export interface RunFacts extends RunIdentity, FolderFacts {
   /** By the calendar. NaN if it is not known. */
   startMs: number;
   elapsedMs(): number;
@@ -36,10 +45,6 @@ export interface RunFacts extends RunIdentity {
   promptOwner?: "shell" | "program";
   /** Whether the run typed this text, so that it is the same in every run. */
   wasTyped?(text: string): boolean;
-  /** The free, used and total space of the disk and the memory. */
-  spaceBytes?: readonly number[];
-  /** When the files that the run started with were last changed. A checkout gives them other times. */
-  fileTimesMs?: readonly number[];
 }
 
 export type Excuse = "duration" | "date" | "time" | "pid" | "folder" | "user" | "host";
@@ -201,8 +206,9 @@ const RULES: VolatileRule[] = [
   },
   {
     excuse: "time",
-    finds: () => String.raw`(?<![\w:.])${TIME}(?![\w:]\w)`,
-    holds: (text, run) => couldShow(text, run.startMs, run.elapsedMs(), run.zone),
+    // The time of a date is judged with that date.
+    finds: () => String.raw`(?<![\w:.])(?=\d)(?<!${DAY_OF_YEAR},? {1,2})${TIME}(?![\w:]\w)`,
+    holds: (text, run) => couldShow(text, run.startMs, run.elapsedMs(), run.zone) && !run.isInFixture?.(text),
     placeholder: () => placeholder("time"),
   },
   {
@@ -211,7 +217,12 @@ const RULES: VolatileRule[] = [
     holdsAgain: (text, run, first) => isMeasurable(text, run) || hasAged(text, run, first),
     placeholder: () => placeholder("duration"),
   },
-  { excuse: "duration", finds: () => NOT_A_SETTING + alone(DURATION), holds: isMeasurable, placeholder: limitFor },
+  {
+    excuse: "duration",
+    finds: () => NOT_A_SETTING + alone(DURATION),
+    holds: (text, run) => isMeasurable(text, run) && !run.isInFixture?.(text),
+    placeholder: limitFor,
+  },
   {
     excuse: "pid",
     finds: () => PID_LABEL + alone(String.raw`\d+`),

@@ -36,7 +36,7 @@ export type ScreenPlanItem =
 
 export interface ScreenPlanOptions {
   /** Facts that the recording does not hold. */
-  facts?: Pick<RunFacts, "spaceBytes" | "fileTimesMs">;
+  facts?: Partial<RunFacts>;
   /** More placeholders for a line. */
   slotsIn?(text: string): Slot[];
 }
