@@ -50,5 +50,6 @@ export async function awaitScreen(
     const activity = activityOf(program.pty.pid);
     return isWorking(program, activity) || (activity === "timed" && !isPeriodic) ? undefined : false;
   };
-  return (await patiently(program, check, timeoutMs + allowanceMs(checkpoint), signal)) ?? false;
+  const hasCome = () => comparer.matches();
+  return (await patiently(program, check, timeoutMs + allowanceMs(checkpoint), signal, hasCome)) ?? false;
 }

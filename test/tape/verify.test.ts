@@ -31,7 +31,7 @@ test("a one-word change fails at its line, and is a one-line diff after an updat
   const steps =
     'Type "sh app" Enter # first\r\nScreen\r\n# second\r\nType "echo next" Enter\r\nScreen no styles\r\n  |\r\n';
   const { verify, write, read } = project(`\ufeff${SHELL.replaceAll("\n", "\r\n")}${steps}`, {
-    app: "echo Hello; echo took 5ms",
+    app: "echo Hello; echo took $((2+3))ms",
   });
   expect((await verify()).stdout).toContain("This Screen has no block yet.");
   expect((await verify("--update")).stdout).toContain('a.tape:5: added {{duration under 1m}}: "5ms"');

@@ -48,6 +48,12 @@ const GREETER =
   'printf "Name? "; read name; echo "Hello, $name. Total: 42"; printf "Again? "; read again; clear; exit 4';
 const GREET = ["wait:Name?", READ, "text:<b>&", "enter", "wait:Again?", "mark:greeted", READ, "enter"];
 
+test("a screen that has come by the timeout gets its time to settle", async () => {
+  const { verify } = await recorded(GREETER, ["wait:Name?", "sleep:1500", ...GREET.slice(2)]);
+  const { stdout } = await verify("--timeout-ms", "400", "--settle-ms", "700");
+  expect(stdout).toMatch(/^ok /);
+});
+
 test("a failure names the step and marks the cells, in text, JSON and JUnit", async () => {
   const { verify, change, folder } = await recorded(GREETER, GREET);
   expect(await verify()).toMatchObject({

@@ -14,12 +14,13 @@ const BUSY_FACTOR = 6;
 /** A wait is also extended if the program wrote this much during it, since trec may be slow to read it. */
 const FLOOD_BYTES = 256 * 1024;
 
-/** `program.until`, with the timeout extended on a busy machine. */
+/** `program.until`, with the timeout extended on a busy machine, and while `isAlmostDone`, as for a screen that came late and must stay. */
 export async function patiently<T>(
   program: HostedProgram,
   check: WaitCheck<T>,
   timeoutMs: number,
   signal: AbortSignal,
+  isAlmostDone = () => false,
 ): Promise<T | undefined> {
   for (let turn = 1; ; turn++) {
     const bytesBefore = program.retained.total;
@@ -28,7 +29,8 @@ export async function patiently<T>(
       result ??= await program.until(check, SYNCHRONIZED_TIMEOUT_MS, signal);
     if (result !== undefined) return result;
     const isFlooding = program.retained.total - bytesBefore >= FLOOD_BYTES;
-    if (turn >= BUSY_FACTOR || (!isFlooding && activityOf(program.pty.pid) !== "running")) return undefined;
+    const isBusy = isFlooding || activityOf(program.pty.pid) === "running" || program.pty.hasUnreadOutput;
+    if (turn >= BUSY_FACTOR || !(isBusy || isAlmostDone())) return undefined;
   }
 }
 

@@ -218,7 +218,8 @@ export class TapeRun {
       const isFinal = program.quietMs >= FINAL_QUIET_MS && this.isAtPrompt && !program.pty.hasChildren;
       return program.exit || (isFinal && !match(this.screens.read())) ? false : undefined;
     };
-    if (await patiently(program, check, timeoutMs, this.#options.signal)) return this.acceptScreen();
+    const hasCome = () => match(this.screens.read()) !== undefined;
+    if (await patiently(program, check, timeoutMs, this.#options.signal, hasCome)) return this.acceptScreen();
     const { diff, remarks } = blockDifference(block, this.screens.read(), this.facts);
     const waited = program.exit
       ? `The program ${describeExit(program.exit)}.`
