@@ -6,7 +6,7 @@ import { lowBytes } from "./text-bytes.ts";
 const SLOT_BITS = 15;
 /** A mask for the first three of four bytes, without the bit that gives a letter's case. */
 const TRIGRAM = 0x5f5f5f;
-/** A mask for four bytes that leaves out the same bit, and the highest, so that a head is a small integer. */
+/** The same for all four bytes. It leaves out the top bits too, so that V8 keeps the result as a small integer. */
 const ANY_CASE = 0x1f5f5f5f;
 
 interface AnchorEntry {

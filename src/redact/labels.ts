@@ -29,7 +29,10 @@ const LETTERS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 /** How far above a value its heading may be. */
 const HEADING_REACH = 400;
 
-/** `line` is what stands before the value on its line. A secret's name outweighs any other word but one just before the value. */
+/**
+ * `line` is what stands before the value on its line. A secret's name outweighs any other word but one just before the
+ * value.
+ */
 export function labelSays(text: string, start: number, value: string, line: string): "harmless" | "secret" | undefined {
   const words = labelOf(text, start, line);
   const telling = words.filter((word) => word.length > 1 && TELLING_WORDS.has(word));
@@ -61,11 +64,14 @@ function wordsIn(part: string): string[] {
   return (plain.match(LETTERS) ?? []).map((word) => (word.length > 1 ? word.toLowerCase() : word));
 }
 
-/** The words before a value on its line. If it has none, those of the heading above, over any earlier items of a list. */
+/**
+ * The words before a value on its line. If it has none, those of the heading above, over any earlier items of a list.
+ */
 function labelOf(text: string, start: number, line: string): string[] {
   const own = wordsIn(line);
   if (own.length > 0) return own;
   const above = textBefore(text, start - line.length, HEADING_REACH);
+  // A heading ends in one of these signs, or starts a key in GnuPG's list.
   if (![":", "=", "[", "(", "{", "pub "].some((sign) => above.includes(sign))) return [];
   const heading =
     above

@@ -1,4 +1,7 @@
-/** Keeps the answers of a pure function of a word, since the same names, paths and values come again and again in a session. */
+/**
+ * Keeps the answers of a pure function of a word, since the same names, paths and values come again and again in a
+ * session.
+ */
 
 const MAX_WORDS = 20_000;
 const MAX_WORD_LENGTH = 256;

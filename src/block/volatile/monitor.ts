@@ -76,8 +76,8 @@ function settingRows(lines: readonly TextLine[], hasMoved: (index: number) => bo
 }
 
 /**
- * The slots of each line. A table's rows stand under its heading or start with a number, and may all be others in the next
- * run. A table may grow, so the blank rows under one are slots too. Any other row keeps its words.
+ * The slots of each line. A table's rows stand under its heading or start with a number, and may all be others in the
+ * next run. A table may grow, so the blank rows under one are slots too. Any other row keeps its words.
  */
 export function monitorSlots(lines: readonly TextLine[], hasMoved: (index: number) => boolean): Slot[][] {
   /** The offsets at which a table's row starts on the line above. */

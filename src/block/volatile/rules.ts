@@ -83,7 +83,9 @@ const dateFromAbout = (timeMs: number) => dateFrom(new Date(timeMs - 2 * 86_400_
 
 const TIME_IN_DATE = new RegExp(TIME, "u");
 
-/** The time of the file whose day, and time of day if it has one, `date` shows. A month or a year alone is no file's. */
+/**
+ * The time of the file whose day, and time of day if it has one, `date` shows. A month or a year alone is no file's.
+ */
 function fileTimeIn(date: string, { fileTimesMs = [], zone }: RunFacts): number | undefined {
   if (!/\d\D+\d/.test(date)) return undefined;
   const time = TIME_IN_DATE.exec(date)?.[0];
@@ -102,7 +104,10 @@ const limitFor = (text: string) =>
   durationUnder(["1m", "10m", "1h"].find((limit) => 20 * durationMs(text) < durationMs(limit)) ?? "1d");
 
 const NOT_A_SETTING = `(?<![$€£]|(?:[Tt]imeout|[Ii]nterval|[Dd]elay|[Ll]imit|[Ee]very)"?[ :=]{1,3})`;
-/** Where a 64-bit system puts a program, its libraries and its stack. A debugger keeps them the same on one machine only. */
+/**
+ * Where a 64-bit system puts a program, its libraries and its stack. A debugger keeps them the same on one machine
+ * only.
+ */
 const MEMORY_ADDRESS = String.raw`0x(?:0000)?(?:7f|5[56]|aaaa(?!a{4})|ffff(?!f{4}))[\da-f]{8,10}`;
 const PID_LABEL = String.raw`(?<=\b(?:[Pp]?[Pp]id|P?PID|[Pp]rocess(?: I[Dd])?)[ :=#]{1,3}|^\[\d+\][+-]? +)`;
 /** After a first word, a `[…]`, or a user and a folder. */

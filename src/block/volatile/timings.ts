@@ -16,7 +16,9 @@ const MEASURED = /[.,]|[nµμum]s/;
 
 const indentOf = (text: string) => ITEM.exec(text)?.[1];
 
-/** The slots of each of the first run's lines: one for every item, if any run shows a time on an item with its indent. */
+/**
+ * The slots of each of the first run's lines: one for every item, if any run shows a time on an item with its indent.
+ */
 export function timingSlots(runs: readonly (readonly TextLine[])[]): Slot[][] {
   const timed = runs.flat().filter(({ text }) => MEASURED.test(TIMING.exec(text)?.[0] ?? ""));
   const indents = new Set(timed.map(({ text }) => indentOf(text)));

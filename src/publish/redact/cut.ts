@@ -22,12 +22,11 @@ export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number 
   if (characters * MAX_CHARACTER_BYTES <= MAX_EVENT_BYTES) return { event, bytes: 0 };
   const size = sizeOf(event);
   if (size <= MAX_EVENT_BYTES) return { event, bytes: 0 };
+  // This fits at the first try if the event is one long string.
+  const firstLength = Math.floor((MAX_EVENT_BYTES - MIN_LENGTH) * Math.min(1, characters / size));
   for (let items = MAX_EVENT_BYTES / 4; items > 0; items >>= 1) {
     if (sizeOf(cutEntries(Object.entries(event), MIN_LENGTH, items)) > MAX_EVENT_BYTES) continue;
-    for (
-      let length = Math.floor((MAX_EVENT_BYTES - MIN_LENGTH) * Math.min(1, characters / size));
-      length >= MIN_LENGTH;
-    ) {
+    for (let length = firstLength; length >= MIN_LENGTH; ) {
       const cut = cutEntries(Object.entries(event), length, items) as unknown as TraceEvent;
       const cutSize = sizeOf(cut);
       if (cutSize <= MAX_EVENT_BYTES) return { event: cut, bytes: size - cutSize };
@@ -38,7 +37,10 @@ export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number 
   throw badInput("event_too_large", message, "Import the session again, or take that event out of the trace.");
 }
 
-/** The characters of its strings, and enough more for its numbers and punctuation. It spares most events from being serialised. */
+/**
+ * The characters of its strings, and enough more for its numbers and punctuation. It spares most events from being
+ * serialised.
+ */
 function characterCount(value: unknown): number {
   if (typeof value === "string") return value.length + 1;
   if (typeof value !== "object" || value === null) return 5;

@@ -44,8 +44,8 @@ function publishedIds(): string[] {
 }
 
 /**
- * The first step of redaction: reads the whole of `trace` into `backlog`, and learns its secrets. One that is found in the
- * last event must be hidden in the first too. Memory is bounded.
+ * The first step of redaction: reads the whole of `trace` into `backlog`, and learns its secrets. One that is found in
+ * the last event must be hidden in the first too. Memory is bounded.
  */
 export function scanTrace(
   trace: TraceStream,

@@ -30,7 +30,8 @@ function checkName(text: string, start: number, end: number, name: string, stren
     const next = value.start + value.text.length;
     return judgeFurther(text, next, value.text, rule, strength + value.syntax, sink);
   }
-  // Reading a long word again for each name in it would take quadratic time. A name at its end may have a value of its own.
+  // Reading a long word again for each name in it would take quadratic time. A name at its end may have a value of its
+  // own.
   if (value && value.text.length >= MAX_BARE_LENGTH && !/\s/.test(value.text))
     return value.start + value.text.length - 2 * MAX_NAME;
   if (strength < Strength.ambiguous || value?.text.startsWith("[REDACTED:")) return end;

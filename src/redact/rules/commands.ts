@@ -1,6 +1,5 @@
 /** Passwords that well-known commands take by position or by a short flag. assignments.ts handles long flags. */
 
-import { escapeRegex } from "../../base/regex.ts";
 import {
   endOf,
   followsWord,
@@ -14,8 +13,7 @@ import { hideMarked } from "./score.ts";
 import { extend, readValue } from "./values.ts";
 
 /** The arguments of one command, over continued lines. */
-const ARGUMENTS = "<arguments>";
-const ARGUMENT_CHARACTER = String.raw`(?:[^\n|;&\0]|(?<=\\)\n)`;
+const ARGUMENTS = String.raw`(?:[^\n|;&\0]|(?<=\\)\n){0,400}?`;
 
 /** Each pattern starts after the anchor, and ends where the password starts. Anchors are separated by commas. */
 const LEADS: [anchors: string, lead: string][] = [
@@ -60,12 +58,7 @@ export function hideArgument(text: string, at: number, sink: Sink, rule = "passw
 }
 
 function leadRule([anchors, source]: (typeof LEADS)[number]): RedactionRule {
-  // Where the command's name comes again, the rule runs again. Reading on from here too would read the text many times.
-  const names = anchors.split(",").map((anchor) => escapeRegex(anchor.trim()));
-  const lead = new RegExp(
-    source.replace(ARGUMENTS, `(?:(?! (?:${names.join("|")}) \\w)${ARGUMENT_CHARACTER}){0,400}?`),
-    "y",
-  );
+  const lead = new RegExp(source, "y");
   return {
     anchors: anchors.split(","),
     check(text, at, sink, anchor) {

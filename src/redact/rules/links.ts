@@ -64,7 +64,7 @@ export interface LinkedValue {
   syntax: number;
 }
 
-/** The value after `link`, which follows the name at `nameStart`. Undefined if what follows is code. */
+/** The value after `link`, which follows the name at `nameStart`. Undefined if what follows is code or a stand-in. */
 export function assignedValue(text: string, nameStart: number, name: string, link: RegExpExecArray) {
   const { 1: field, 2: operator, 3: argument, 4: sentence } = link;
   const before = lineBefore(text, nameStart, 60);
@@ -97,6 +97,7 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
     return found(Syntax.assigned, whole);
   value.text = trimmed(value.text, text[nameStart - 1] ?? "");
   const end = value.start + value.text.length;
+  // Long code is given back, so that the caller can skip it.
   if (isCode(value.text) && !field?.endsWith(">"))
     return value.text.length < MAX_BARE_LENGTH ? undefined : found(Syntax.none, value.text);
   const endsLine = (at: number) => at === text.length || endOf(LINE_ENDS, text, at) > at;

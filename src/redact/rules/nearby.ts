@@ -21,6 +21,7 @@ const JOINED_WORDS = / (?:is|[Ii]t's|was) ([a-z]{4,}(?:-[a-z]{4,}){2,})(?=\.?$)/
 /** Scores each word with a digit, or a passphrase, that follows `from` on its line. Returns how far it read. */
 export function judgeNearby(text: string, from: number, strength: number, rule: string, sink: Sink): number {
   const ahead = text.slice(from, from + REACH);
+  // Quick tests first: a passphrase has hyphens and follows "is" or "was", and any other word needs a digit or a new line.
   const mayHavePhrase = ahead.includes("-") && ahead.includes("s ");
   if (!mayHavePhrase && !/[\n\d]/.test(ahead)) return from + ahead.length;
   const lineEnd = stopWithin(LINE_STOP, text, from, REACH);

@@ -1,4 +1,6 @@
-/** The evidence that a run's folder gives of volatile text: the space on its disk, and its files' times and contents. */
+/**
+ * The evidence that a run's folder gives of volatile text: the space on its disk, and its files' times and contents.
+ */
 
 import { lstatSync, readdirSync, readFileSync, statfsSync, statSync } from "node:fs";
 import { freemem, totalmem } from "node:os";

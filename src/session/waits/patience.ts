@@ -14,7 +14,10 @@ const BUSY_FACTOR = 6;
 /** A wait is also extended if the program wrote this much during it, since trec may be slow to read it. */
 const FLOOD_BYTES = 256 * 1024;
 
-/** `program.until`, with the timeout extended on a busy machine, and while `isAlmostDone`, as for a screen that came late and must stay. */
+/**
+ * `program.until`, with the timeout extended on a busy machine, and while `isAlmostDone`, as for a screen that came
+ * late and must stay.
+ */
 export async function patiently<T>(
   program: HostedProgram,
   check: WaitCheck<T>,
