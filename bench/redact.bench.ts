@@ -2,22 +2,33 @@
 
 import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { TraceRedactor } from "../src/publish/redact/events.ts";
-import { Redactor } from "../src/redact/redactor.ts";
+import { buildSync } from "esbuild";
 import { readTraceFile } from "../src/trace/read-file.ts";
 import type { TraceStream } from "../src/trace/schema.ts";
 import { claudePath, claudeRecords, jsonLines, uuid, writeRecords } from "../test/agents/native.ts";
 import { HOSTILE } from "../test/redact/hostile.ts";
 import { base64, draw, githubToken } from "../test/redact/made-up.ts";
 import { TREC } from "../test/support/cli.ts";
+import { scratch } from "../test/support/isolate.ts";
 import { which } from "../test/support/programs.ts";
 import { command, compare, median, peer, report, usage } from "./measure.ts";
 import { writeClaudeTranscript } from "./transcripts.ts";
 
 const MB = 1_000_000;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+/** A module of the source, bundled as the package is. As tsx loads it, each function that it makes costs much more. */
+function bundled(path: string) {
+  const outfile = join(scratch(), "module.cjs");
+  buildSync({ entryPoints: [join(import.meta.dirname, "../src", path)], bundle: true, platform: "node", outfile });
+  return createRequire(import.meta.url)(outfile);
+}
+
+const { Redactor }: typeof import("../src/redact/redactor.ts") = bundled("redact/redactor.ts");
+const { TraceRedactor }: typeof import("../src/publish/redact/events.ts") = bundled("publish/redact/events.ts");
 
 export default async function benchmarkRedaction(): Promise<void> {
   for (const [kind, texts] of Object.entries(ordinaryTexts())) {

@@ -41,6 +41,15 @@ Screen cursor end+1
 `);
 });
 
+test.each([
+  [1500, true],
+  [300, false],
+])("after a pause of %i ms in the middle of typing, a pop-up is expected: %j", (pauseMs, isExpected) => {
+  const popUp = "< \x1b7\r\n\nArea of a rectangle\x1b8";
+  const lines = ["< $ ", 900, "+ area(", popUp, pauseMs, "+ 6)", "< \x1b[J", ...ENTER, "< 42\r\n$ ", 900];
+  expect(bodyOf(lines).includes("|Area of a rectangle")).toBe(isExpected);
+});
+
 test("a key that is held down is one command, with the screen after the last", () => {
   const down = (to: number) => [200, "> \x1b[B", `< \x1b[H\x1b[2Jitem ${to}`];
   const lines = ["< \x1b[?1049h\x1b[?25litem 0", 900, ...down(1), ...down(2), ...down(3), 900, "> q", "< \x1b[?1049l"];

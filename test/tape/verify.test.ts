@@ -187,3 +187,16 @@ test("a Screen that is taken in twice is not updated", async () => {
   write("b.tape", "Screen\n");
   expect([(await verify("--update")).status, read("b.tape")]).toEqual([2, "Screen\n"]);
 });
+
+test("an amount that varied in a status bar may vary there on the other screens", async () => {
+  const show = (window: string, seconds: string) =>
+    `printf '\\033[?1049h\\033[H\\033[2Jwindow ${window}  up %ss  ok' ${seconds}; read x`;
+  const { verify, read } = project('Start "sh app"\nScreen\nEnter\nScreen\n', {
+    app: `${show("main", "1$$")}; ${show("logs", "$((900+1))")}`,
+  });
+  await verify("--update");
+  expect(read().match(/\|window.*/g)).toEqual([
+    "|window main  up {{duration}}  ok",
+    "|window logs  up {{duration}}  ok",
+  ]);
+});

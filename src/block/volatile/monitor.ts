@@ -25,6 +25,9 @@ const HEADING = new RegExp(String.raw`^\s*(?:[^\s\d${BOX_CHARACTERS}]+\s+){3,}[^
 /** Four words in a row with no number. Unlike in HEADING, the rest of the line may belong to something else. */
 const COLUMN_NAMES = /(?:^|\s)(?:[^\s\d]*\p{L}[^\s\d]*\s+){3}[^\s\d]*\p{L}/u;
 
+/** An id, a name and a figure. In a narrow panel, a table of processes has no more than that. */
+const NUMBERED_ROW = /^\W*\d+ +\S*\p{L}.*\d/u;
+
 const hasColumns = (text: string) =>
   (text.match(NUMBERS)?.length ?? 0) >= TABLE_NUMBERS && !/[\p{L})] ?:|\p{L}\[/u.test(text.slice(0, 24));
 
@@ -95,7 +98,8 @@ export function monitorSlots(lines: readonly TextLine[], hasMoved: (index: numbe
       return above.has(0) && tableStarts.add(0) ? [{ start: 0, end: 0, placeholder: placeholder("table row") }] : [];
     const slots = panels.flatMap(({ 0: panel, index }) => {
       const isInTable = above.has(index) || headings.has(index) || /^\W*\d/.test(panel);
-      const isTableRow = panel.trim() === "" ? above.has(index) : isInTable && hasColumns(panel);
+      const isTableRow =
+        panel.trim() === "" ? above.has(index) : (isInTable && hasColumns(panel)) || NUMBERED_ROW.test(panel);
       if (!isTableRow) return figureSlots(panel, index);
       tableStarts.add(index);
       return [{ start: index, end: index + panel.length, placeholder: placeholder("table row") }];

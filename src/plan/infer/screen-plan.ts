@@ -17,7 +17,7 @@ import { isBlank, lineText } from "../../screen/text.ts";
 import { graphemes } from "../../session/steps/step-runner.ts";
 import type { Action } from "../actions.ts";
 import { joinRuns } from "../joins.ts";
-import { type Analysis, answerMs, type Checkpoint, withNeighbours } from "./checkpoints.ts";
+import { type Analysis, answerMs, type Checkpoint, READABLE_MS, withNeighbours } from "./checkpoints.ts";
 import { isEnter } from "./cued-input.ts";
 import { movingCells } from "./motion.ts";
 import { lateCellsOf, passingRowsOf } from "./passing.ts";
@@ -95,7 +95,9 @@ function isOnTheWay(checkpoint: Checkpoint, before: Checkpoint, next: Step, wasT
   const last = actions.at(-1)?.step;
   if (!last || marker !== undefined) return false;
   const isEchoed = wasEchoed || (last.kind === "text" && frame.cursor !== null && showsEcho(frame, last.text));
-  if (isEcho || last.kind === "secret" || (isTyping(next) && (isEchoed || wasTypo))) return true;
+  if (isEcho || last.kind === "secret" || (isTyping(next) && wasTypo)) return true;
+  // The user may have stopped typing to read something else, such as a list of completions.
+  if (isTyping(next) && isEchoed) return quietMs < READABLE_MS || isBackspace(next);
   // A word goes on, as when the line wraps.
   const typed = actions.map(({ step }) => (step.kind === "text" ? step.text : "\n")).join("");
   if (!checkpoint.isAlternate && /\w{3}$/.test(typed) && next.kind === "text" && quietMs < REPEAT_MS) return true;

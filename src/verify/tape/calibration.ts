@@ -1,39 +1,20 @@
 /** Gathers what several runs showed at each `Screen`, and makes the blocks that fit them all. */
 
 import { isDeepStrictEqual } from "node:util";
-import { ANY_ROWS, ANY_STYLE, type Block, type LinePattern, NEW_BLOCK, type Slot } from "../../block/block.ts";
+import { ANY_ROWS, ANY_STYLE, type Block, NEW_BLOCK, type Slot } from "../../block/block.ts";
 import { formatBlock } from "../../block/format.ts";
-import { alone, NUMBER } from "../../block/forms.ts";
 import { learnBlock, type SeenScreen } from "../../block/learn/block.ts";
 import { parseBlock } from "../../block/parse.ts";
-import { placeholder } from "../../block/placeholders.ts";
-import { shapeOf } from "../../plan/infer/motion.ts";
 import { blockMatcher } from "../../session/waits/match-block.ts";
 import { placeText, type ScreenCommand } from "../../tape/language/tape.ts";
 import type { AddedPlaceholder } from "../outcome.ts";
 
 /** A full screen on which this many rows have figures that vary is a monitor's. So is a neighbour that has as many of its rows. */
-const MONITOR_ROWS = 3;
+export const MONITOR_ROWS = 3;
 const FIGURES = ["number", "graph", "figures", "table row"];
-/** A line with this many numbers is a row of counters. */
-const COUNTER_COLUMNS = 5;
-const ANY_NUMBER = new RegExp(alone(NUMBER), "gu");
-const FRACTION = new RegExp(alone(String.raw`\d+\.\d+`), "gu");
 
-const patternsOf = (block?: Block) => block?.lines.filter((line) => line.kind === "line") ?? [];
+export const patternsOf = (block?: Block) => block?.lines.filter((line) => line.kind === "line") ?? [];
 const fits = (block: Block, { screen, run }: SeenScreen) => blockMatcher(block, run)(screen) !== undefined;
-
-/**
- * Finds the measurements on lines like this one, if it shows that they have some: every number if several varied, and
- * those with a fraction if one of them did on a line with a label.
- */
-function measurementsOn({ isSample, slots, text }: LinePattern): RegExp | undefined {
-  const varied = slots
-    .filter((slot) => isSample && slot.placeholder.name === "number")
-    .map(({ start, end }) => text.slice(start, end));
-  if (varied.length >= 2 && (text.match(ANY_NUMBER)?.length ?? 0) >= COUNTER_COLUMNS) return ANY_NUMBER;
-  return /\p{L}{3}/u.test(text) && varied.some((number) => number.includes(".")) ? FRACTION : undefined;
-}
 
 export class ScreenCalibration {
   readonly command: ScreenCommand;
@@ -49,9 +30,9 @@ export class ScreenCalibration {
     this.block = command.block;
   }
 
-  /** The lines of the first run that have a number, without their numbers. */
-  get shapes(): string[] {
-    return (this.#seen[0]?.screen.lines ?? []).filter(({ text }) => /\d/.test(text)).map(({ text }) => shapeOf(text));
+  /** What the first run showed. Undefined if no run came this far. */
+  get first(): SeenScreen | undefined {
+    return this.#seen[0];
   }
 
   /** Adds one run's screens, and tells whether the block had to change. */
@@ -69,19 +50,9 @@ export class ScreenCalibration {
     return true;
   }
 
-  /** `measured` finds the numbers that may vary on the lines of a shape. */
-  learn(measured: ReadonlyMap<string, RegExp> = new Map()): void {
+  /** `slotsAt` gives more placeholders for a line of the first run's screen. */
+  learn(slotsAt?: (index: number) => Slot[]): void {
     const old = this.command.block;
-    const slotsAt = (index: number): Slot[] => {
-      const text = this.#seen[0]?.screen.lines[index]?.text ?? "";
-      const pattern = measured.size > 0 && !this.isMonitor && measured.get(shapeOf(text));
-      const numbers = pattern ? text.matchAll(pattern) : [];
-      return Array.from(numbers, ({ 0: found, index: start }) => ({
-        start,
-        end: start + found.length,
-        placeholder: placeholder("number"),
-      }));
-    };
     const hasMoved = (index: number) => new Set(this.#seen.map(({ screen }) => screen.lines[index]?.text)).size > 1;
     const learned = learnBlock(this.#seen, { old: old ?? NEW_BLOCK, isMonitor: this.isMonitor, hasMoved, slotsAt });
     const lines = formatBlock(learned);
@@ -119,25 +90,4 @@ export class ScreenCalibration {
         : [...texts, { place, placeholder: "any style", sample: line.text.slice(first, last + 1) }];
     });
   }
-}
-
-/** A measurement may be the same in a few runs by chance. So what varied at one `Screen` may vary on the same lines of the others. */
-export function shareMeasurements(screens: readonly ScreenCalibration[]): void {
-  const touched = new Set<ScreenCalibration>();
-  for (const order of [screens, screens.toReversed()]) {
-    for (const [at, screen] of order.entries()) {
-      const neighbour = order[at - 1];
-      if (screen.isMonitor || !neighbour?.isMonitor) continue;
-      const shapes = new Set(neighbour.shapes);
-      screen.isMonitor = screen.shapes.filter((shape) => shapes.has(shape)).length >= MONITOR_ROWS;
-      if (screen.isMonitor) touched.add(screen);
-    }
-  }
-  const measured = new Map<string, RegExp>();
-  for (const line of screens.flatMap(({ learned }) => patternsOf(learned))) {
-    const pattern = measurementsOn(line);
-    if (pattern && measured.get(shapeOf(line.text)) !== ANY_NUMBER) measured.set(shapeOf(line.text), pattern);
-  }
-  for (const screen of screens)
-    if (touched.has(screen) || screen.shapes.some((shape) => measured.has(shape))) screen.learn(measured);
 }

@@ -17,7 +17,8 @@ import { ScreenDiffers, type TapeRun, type TapeRunOptions } from "../../tape/run
 import type { AddedPlaceholder, VerifyFailure } from "../outcome.ts";
 import { confirmDivergence } from "../questions.ts";
 import { awaitRest } from "./await-rest.ts";
-import { ScreenCalibration, shareMeasurements } from "./calibration.ts";
+import { ScreenCalibration } from "./calibration.ts";
+import { shareMeasurements } from "./measurements.ts";
 import { objectionTo, promptOf } from "./objections.ts";
 import { failureAt, type PlayResult, playTape } from "./play.ts";
 
