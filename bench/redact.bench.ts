@@ -20,7 +20,7 @@ import { writeClaudeTranscript } from "./transcripts.ts";
 const MB = 1_000_000;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
-/** A module of the source, bundled as the package is. As tsx loads it, each function that it makes costs much more. */
+/** A module of the source, bundled as the package is. tsx would add a cost to each closure that it makes. */
 function bundled(path: string) {
   const outfile = join(scratch(), "module.cjs");
   buildSync({ entryPoints: [join(import.meta.dirname, "../src", path)], bundle: true, platform: "node", outfile });
@@ -48,7 +48,8 @@ function benchmarkHostile(job: string, piece: (unit: string) => string): void {
   const textOf = (unit: string, size: number) =>
     Array.from({ length: (size * MB) / piece(unit).length }, () => piece(unit)).join("");
   const rates = HOSTILE.map((unit) => {
-    const [small = 0, large = 0] = [0.1, 1].map((size) => throughput([textOf(unit, size)], 1, 3));
+    const rateAt = (size: number) => median(Array.from({ length: 3 }, () => throughput([textOf(unit, size)], 1, 1)));
+    const [small, large] = [rateAt(0.1), rateAt(1)];
     return { unit, large, slowdown: small / large };
   });
   const [slowest] = rates.toSorted((a, b) => a.large - b.large);
