@@ -20,7 +20,7 @@ export function filledIn(pattern: LinePattern, actual: TextLine, identity: RunId
   for (const from of pattern.slots) {
     const { start, end } = fitting.find((slot) => slot.from === from) ?? { start: 0, end: 0 };
     // A placeholder that nothing fits shows as it is written, unless it may stand for nothing.
-    if (start === end && !from.placeholder.isLoose) continue;
+    if (start === end && !from.placeholder.accepts("", { line: actual, start, identity })) continue;
     parts.push(sliceOf(pattern, at, from.start), sliceOf(actual, start, end));
     at = from.end;
   }

@@ -16,7 +16,7 @@ export interface Placeholder {
   /** What stands between the braces. */
   name: string;
   accepts(text: string, context: FoundAt): boolean;
-  /** It may stand for nothing at all, so the blanks beside it may go too. */
+  /** It may stand for blanks, or most often for nothing at all, so the blanks beside it may go too. */
   isLoose?: true;
 }
 
@@ -53,6 +53,7 @@ const DEFINITIONS = {
   fill: { ...form(String.raw`(?:([^\p{L}\p{N}])\1*)?`), isLoose: true },
   graph: { ...form(`[ ${forms.ANIMATION_CHARACTERS}]*`), isLoose: true },
   figures: { ...form(`${FIGURE_PART}*`), isLoose: true },
+  values: { ...form(String.raw`(?=\D*\d)${FIGURE_PART}*`), isLoose: true },
   days: { ...form(forms.DAYS), isLoose: true },
   "table row": { accepts: (text) => text.trim() === "" || /\d\D*\s\D*\d/.test(text), isLoose: true },
   word: form(String.raw`\S+`),

@@ -66,17 +66,17 @@ test("a line that changed beside {{rows}} does not vanish into it", () => {
 test("a monitor's short table keeps its whole numbers, and a long one may have any rows", () => {
   const table = (...rows: string[]) =>
     rowsOf(learned([["PID USER NI CPU NAME", ...rows].join("\n")], { isMonitor: true })).slice(1, 2);
-  expect(table("7 ops 5 0.0 sleep")).toEqual(["7 ops 5 {{figures}} sleep"]);
+  expect(table("7 ops 5 0.0 sleep")).toEqual(["7 ops 5 {{values}} sleep"]);
   expect(table("7 ops 5 0.0 sleep", "8 ops 0 0.1 sh", "9 ops 0 1.0 top")).toEqual(["{{table row}}"]);
 });
 
 test("a monitor's paragraph of whole numbers is compared, unless something in it has moved", () => {
   const screen = ["Options", "Window (s): 300", "", "Sent: 12", "Load: 0.5"].join("\n");
-  const live = ["", "Sent: {{figures}}", "Load: {{figures}}"];
+  const live = ["", "Sent: {{values}}", "Load: {{values}}"];
   expect(rowsOf(learned([screen], { isMonitor: true }))).toEqual(["Options", "Window (s): 300", ...live]);
   expect(rowsOf(learned([screen], { isMonitor: true, hasMoved: (index) => index === 1 }))).toEqual([
     "Options",
-    "Window (s): {{figures}}",
+    "Window (s): {{values}}",
     ...live,
   ]);
 });
@@ -146,8 +146,9 @@ test("a time or a duration that is data gets no placeholder", () => {
   ]);
 });
 
-test("a monitor's row of labelled figures keeps its labels", () => {
+test("a monitor's row of labelled figures keeps its labels, and needs its numbers", () => {
   const text = learned(["CPU 55.6%  MEM 2.0%  LOAD 0.16"], { isMonitor: true });
   expect(fits(text, "CPU 3.0%  MEM 12.5%  LOAD 1.02")).toBe(true);
   expect(fits(text, "CPU 55.6%  MEM 2.0%")).toBe(false);
+  expect(fits(text, "CPU        MEM       LOAD")).toBe(false);
 });

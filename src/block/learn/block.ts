@@ -55,8 +55,9 @@ const rowsDraft = (): DraftLine => ({ line: ANY_ROWS, seen: [] });
 
 /** Whether a placeholder of the old block makes a new one needless. A monitor's are wider than most. */
 function covers(old: Slot, slot: Slot): boolean {
-  const isWideEnough =
-    [slot.placeholder.name, "any", "table row"].includes(old.placeholder.name) || slot.placeholder.name === "number";
+  const { name } = slot.placeholder;
+  const wider = [name, "any", "table row", ...(name === "values" ? ["figures"] : [])];
+  const isWideEnough = wider.includes(old.placeholder.name) || name === "number";
   return isWideEnough && old.start <= slot.end && slot.start <= old.end;
 }
 

@@ -37,9 +37,9 @@ function figureSlots(text: string, offset: number): Slot[] {
     // The punctuation and the one blank that set it off from a label stay text, which reads better.
     const lead = /^[:,]? ?/.exec(run)?.[0].length ?? 0;
     const trail = /,? ?$/.exec(run.slice(lead))?.[0].length ?? 0;
-    return [
-      { start: offset + index + lead, end: offset + index + run.length - trail, placeholder: placeholder("figures") },
-    ];
+    // A monitor may draw its labels first. That screen must not pass for the one with its numbers.
+    const name = /\d/.test(run) ? "values" : "figures";
+    return [{ start: offset + index + lead, end: offset + index + run.length - trail, placeholder: placeholder(name) }];
   });
 }
 
@@ -58,7 +58,7 @@ const measurementSlots = (text: string): Slot[] =>
   Array.from(text.matchAll(/\d+(?:[.:]\d+)+|\d{4,}/g), ({ 0: found, index }) => ({
     start: index,
     end: index + found.length,
-    placeholder: placeholder("figures"),
+    placeholder: placeholder("values"),
   }));
 
 /**

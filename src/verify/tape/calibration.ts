@@ -11,7 +11,7 @@ import type { AddedPlaceholder } from "../outcome.ts";
 
 /** A full screen on which this many rows have figures that vary is a monitor's. So is a neighbour that has as many of its rows. */
 export const MONITOR_ROWS = 3;
-const FIGURES = ["number", "graph", "figures", "table row"];
+const FIGURES = ["number", "graph", "figures", "values", "table row"];
 
 export const patternsOf = (block?: Block) => block?.lines.filter((line) => line.kind === "line") ?? [];
 const fits = (block: Block, { screen, run }: SeenScreen) => blockMatcher(block, run)(screen) !== undefined;
