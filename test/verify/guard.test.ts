@@ -84,6 +84,17 @@ describe.concurrent.skipIf(lacks("bash"))("after a failed cd", () => {
     expect([(await replay("--keep-going")).status, existsSync(join(cwd, "app"))]).toEqual([0, false]);
   });
 
+  test("a line is held back until a shell that is slow to read has taken the one before", async ({ expect }) => {
+    const shell = ["sh", "-c", "printf '$ '; sleep 0.3; PS1='$ ' exec bash --norc"];
+    const { cwd, replay } = await record(shell, [
+      NEW_PROMPT,
+      `bytes:${Buffer.from(`${CLEAN_UP.join("\r")}\r`).toString("hex")}`,
+    ]);
+    rmdirSync(join(cwd, "build"));
+    const { status } = await replay("--timing-mode", "screen");
+    expect([status, existsSync(join(cwd, "app"))]).toEqual([1, true]);
+  });
+
   test("that prints nothing, a prompt that shows the folder tells", async ({ expect }) => {
     const shell = ["env", "PS1=\\W$ ", "bash", "--norc"];
     const steps = [...typed("cd build 2>&-", "rm -f *"), NEW_PROMPT, READ];

@@ -13,7 +13,7 @@ import { activityOf } from "../../pty/activity.ts";
 import { textRows } from "../../screen/text.ts";
 import { DEFAULTS } from "../../session/contract.ts";
 import type { HostedProgram } from "../../session/program/hosted-program.ts";
-import { MAX_HOLD_MS, POLL_MS, patiently } from "../../session/waits/patience.ts";
+import { isWorking, MAX_HOLD_MS, patiently, staysIdle } from "../../session/waits/patience.ts";
 import { allowanceMs, type ScreenWaitOptions } from "../await-screen.ts";
 import { swappedQuestions } from "./answer-rules.ts";
 import { unknownError } from "./command-rules.ts";
@@ -114,6 +114,9 @@ export class Guard {
       const { frameBeforeInput } = program;
       return { shell, ...this.#history, checkpoint, index, now, next, timeMs, frameBeforeInput, facts: this.#facts };
     };
+    // Until the program has read the line, its old prompt would pass for the new one.
+    if (!hasMatched && !checkpoint.isAlternate && endsLine(this.#history.sent.at(-1)))
+      await this.#awaitLastLine(timeMs);
     let state = read();
     let divergence: Divergence | undefined;
     let revision = -1;
@@ -157,21 +160,20 @@ export class Guard {
     }
   }
 
+  /** If no person paused after the last line, waits until the program has dealt with it, so that its error can show. */
+  async #awaitLastLine(timeMs: number): Promise<void> {
+    if (timeMs - this.#enteredAtMs >= UNATTENDED_MS) return;
+    const isIdle = staysIdle(this.#program, () => !isWorking(this.#program));
+    await this.#program.until((recheckIn) => isIdle(recheckIn) || undefined, MAX_HOLD_MS, this.#options.signal);
+  }
+
   /** Checks a line that was entered with no prompt shown. The only evidence is an error from the lines before it. */
   async #checkLineAhead(timeMs: number): Promise<string | undefined> {
-    const { terminal, pty } = this.#program;
+    const { terminal } = this.#program;
     const before = this.#history.before?.actual;
     if (!before || !this.#reached || terminal.onAlternateScreen) return undefined;
     this.#wasTypedAhead = true;
-    if (timeMs - this.#enteredAtMs < UNATTENDED_MS && this.#history.entered <= MAX_HELD_LINES) {
-      let idleAt: number | undefined;
-      const isIdle = (recheckIn: (ms: number) => void) => {
-        idleAt = activityOf(pty.pid) === "running" ? undefined : (idleAt ?? performance.now());
-        recheckIn(POLL_MS);
-        return (idleAt !== undefined && performance.now() - idleAt >= POLL_MS) || undefined;
-      };
-      await this.#program.until(isIdle, MAX_HOLD_MS, this.#options.signal);
-    }
+    if (this.#history.entered <= MAX_HELD_LINES) await this.#awaitLastLine(timeMs);
     const { actual } = this.#screens(this.#reached.checkpoint);
     const error = unknownError(actual.linesSince(before.pane, true), this.#facts);
     return error && timeMs < this.#facts().exitsAtMs ? error.reason : undefined;
