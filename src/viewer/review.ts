@@ -1,6 +1,6 @@
 /** What the review page and `share --review` send each other. Browser code cannot import share/, so it is here. */
 
-import type { Finding } from "../publish/redact/findings.ts";
+import type { Finding } from "../publish/redact/finding.ts";
 import type { Skipped, TraceEvent, TraceHeader } from "../trace/schema.ts";
 
 /** All that the user has chosen on the page so far. */

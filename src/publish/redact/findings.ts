@@ -3,20 +3,7 @@
 import { valueDigest } from "../../redact/marks.ts";
 import type { Redactor } from "../../redact/redactor.ts";
 import type { SecretMatch } from "../../redact/rule.ts";
-
-export interface Finding {
-  value: string;
-  /** Put this in the option `restored` to show the value. */
-  digest: string;
-  /** The rule's name, such as `github-token`, `password` or `email`. */
-  kind: string;
-  /** What stands in the value's place. Undefined for a doubtful string that is shown. */
-  mark: string | undefined;
-  /** Its score was near the line between hiding and showing. */
-  isDoubtful: boolean;
-  /** The events that hold it: their ids, a terminal's id for its screens, and `session` for the header. */
-  events: string[];
-}
+import type { Finding } from "./finding.ts";
 
 export class Findings {
   readonly #entries = new Map<string, Omit<Finding, "digest" | "events"> & { events: Set<string> }>();

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { plural } from "../../../base/plural.ts";
-import type { Finding } from "../../../publish/redact/findings.ts";
+import type { Finding } from "../../../publish/redact/finding.ts";
 import type { ReviewState } from "./review-state.ts";
 
 const PAGE_FINDINGS = 50;
