@@ -1,5 +1,6 @@
 /** Writes what a share consists of under `shares/`, where the person can read it before anyone else does. */
 
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { makeShareFolder } from "../agents/spool/paths.ts";
 import { DraftFile } from "../files/write.ts";
@@ -10,6 +11,9 @@ import { encodePieces } from "../trace/encode.ts";
 import { traceBytes } from "../trace/file.ts";
 import { traceHtml } from "../viewer/trace-html.ts";
 import { metaLine } from "./mirror.ts";
+
+/** File times advance in steps. An edit shows by its later time, so the files are dated at least one step back. */
+const BACKDATED_MS = 2000;
 
 export interface LocalShare extends Omit<ShareContent, "events"> {
   dir: string;
@@ -39,6 +43,8 @@ export async function writeLocalShare(content: ShareContent, signal: AbortSignal
     const written = await write(files.trace, traceBytes(content));
     await write(files.preview, encodePieces(traceHtml({ header, events: texts(written), skipped })));
     await write(files.report, [reportText(report)]);
+    const writtenAt = new Date(Date.now() - BACKDATED_MS);
+    for (const draft of drafts) utimesSync(draft.draftPath, writtenAt, writtenAt);
     for (const draft of drafts) draft.commit();
   } finally {
     for (const draft of drafts) draft.discard();
