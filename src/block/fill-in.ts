@@ -25,7 +25,8 @@ export function filledIn(pattern: LinePattern, actual: TextLine, identity: RunId
     at = from.end;
   }
   const joined = concatenated([...parts, sliceOf(pattern, at)]);
-  const padded = pattern.slots.length > 0 ? withStylesOf(actual, withPaddingOf(actual, joined)) : actual;
+  if (pattern.slots.length === 0) return withStylesOf(actual, joined);
+  const padded = withStylesOf(actual, withPaddingOf(actual, joined));
   // Where only a blank differs, it must show.
   return sameTextLine(padded, actual) ? withStylesOf(actual, joined) : padded;
 }

@@ -103,11 +103,6 @@ test.each([
   ["│# a comment │", "│# a comment │"],
   ["$", "$"],
   ["C#", "C#"],
-])("for the prompt of an inner shell in %j, proposes %j", (output, row) => {
-  expect(rowsOf(learned([output]))).toEqual([row]);
-});
-
-test.each([
   ["kim@build7 ~/app# greet albert", "{{user}}@{{host}} ~/app{{/[#$%>]/}} greet albert"],
   ["kim@build7 ~/app> ls", "{{user}}@{{host}} ~/app{{/[#$%>]/}} ls"],
   ["<ann@mail.test> wrote", "<ann@mail.test> wrote"],

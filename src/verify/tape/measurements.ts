@@ -1,4 +1,7 @@
-/** A measurement may be the same in a few runs by chance. So what varied at one `Screen` may vary on the same lines of the others. */
+/**
+ * A measurement may be the same in a few runs by chance. So what varied at one `Screen` may vary on the same lines of
+ * the others.
+ */
 
 import { disjoint, type LinePattern, type Slot } from "../../block/block.ts";
 import { alone, NUMBER } from "../../block/forms.ts";
@@ -57,7 +60,10 @@ function measuredShapes(lines: readonly LinePattern[]): Map<string, RegExp> {
 
 const isAmount = ({ placeholder: { name } }: Slot) => AMOUNTS.includes(name);
 
-/** For each line of the screen, the amounts that varied on a line like it at the same row of another full screen, as in a status bar. */
+/**
+ * For each line of the screen, the amounts that varied on a line like it at the same row of another full screen, as in
+ * a status bar.
+ */
 function amountSlots({ first }: ScreenCalibration, others: readonly ScreenCalibration[]): Slot[][] {
   if (!first?.screen.isAlternate) return [];
   const blocks = others.flatMap(({ first, learned }) => (first?.screen.isAlternate && learned) || []);
