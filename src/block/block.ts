@@ -14,10 +14,14 @@ import { BLANK_LINE, overlaps, sameTextLine, type TextLine, type TextRange, with
 
 /** In a block's styles, accepts any style. */
 export const ANY_STYLE = "any style";
+/** As a slot's style, accepts any text that is not all plain. */
+export const NOT_PLAIN = "not plain";
 
 /** A part of a line that a placeholder stands for. */
 export interface Slot extends TextRange {
   placeholder: Placeholder;
+  /** The style of the text that fills it. If absent, any style fits. */
+  style?: string;
 }
 
 export interface LinePattern extends TextLine {

@@ -4,7 +4,7 @@ import { diffFrames, type FrameDiff } from "../screen/diff.ts";
 import { BLANK_CELL, type Cell, type Frame, type Line, PLAIN_STYLE } from "../screen/frame.ts";
 import { parseStyleWords } from "../screen/style-words.ts";
 import { alignLines, isPair, type LineGroup } from "./align.ts";
-import { ANY_STYLE, type Block, type BlockLine, cursorOf, type LinePattern } from "./block.ts";
+import { ANY_STYLE, type Block, type BlockLine, cursorOf, type LinePattern, NOT_PLAIN, type Slot } from "./block.ts";
 import { clustersOf } from "./columns.ts";
 import { filledIn } from "./fill-in.ts";
 import { cursorText, rowsPlaceholder } from "./format.ts";
@@ -12,6 +12,7 @@ import type { RunIdentity } from "./identity.ts";
 import { asCompared, hasExtras, hasSize, matchBlock } from "./match.ts";
 import { comparedLines, withoutRegions } from "./regions.ts";
 import type { ScreenLines } from "./screen-lines.ts";
+import { hasSlotStyle, stylesIn, withoutSlotStyles } from "./slot-style.ts";
 import { BLANK_LINE, styleAt, type TextLine } from "./text-line.ts";
 
 export interface BlockDifference {
@@ -73,7 +74,7 @@ function rowsOf(line: TextLine, cols: number): Line[] {
   for (const { start, end, width } of clustersOf(line.text)) {
     if ((rows.at(-1) as Cell[]).length + width > cols) rows.push([]);
     const words = styleAt(line, start);
-    const style = words === ANY_STYLE ? PLAIN_STYLE : parseStyleWords(words);
+    const style = words === ANY_STYLE || words === NOT_PLAIN ? PLAIN_STYLE : parseStyleWords(words);
     const cell: Cell = { text: line.text.slice(start, end), width: width === 2 ? 2 : 1, style };
     rows.at(-1)?.push(cell, ...(width === 2 ? [{ text: "", width: 0, style } as const] : []));
   }
@@ -94,6 +95,22 @@ function framesOf(pairs: readonly SidePair[], { cols, rows, frame }: ScreenLines
   fillTo(rows);
   const frameOf = (lines: Line[]): Frame => ({ ...frame, lines, rows: lines.length, cursor: null });
   return [frameOf(sides[0]), frameOf(sides[1])];
+}
+
+/** Names the first placeholder whose text has another style, if the block matches but for such. */
+function slotStyleRemark(block: Block, screen: ScreenLines, identity: RunIdentity): string | undefined {
+  const match = matchBlock({ ...block, lines: block.lines.map(withoutSlotStyles) }, screen, identity);
+  for (const [index, { start, filled }] of match?.lines.entries() ?? []) {
+    const [expected, line] = [comparedLines(block)[index], match?.screen.lines[start]];
+    if (expected?.kind !== "line" || !line) continue;
+    for (const [at, range] of filled.entries()) {
+      const slot = expected.slots[at] as Slot;
+      if (hasSlotStyle(slot, line, range)) continue;
+      const [text, found] = [line.text.slice(range.start, range.end).trim(), [...stylesIn(line, range)].join(", ")];
+      return `{{${slot.placeholder.name}}} must be ${slot.style}, but ${JSON.stringify(text)} is ${found}.`;
+    }
+  }
+  return undefined;
 }
 
 function remarksOn(block: Block, screen: ScreenLines, identity: RunIdentity): string[] {
@@ -124,7 +141,9 @@ export function blockDifference(block: Block, shown: ScreenLines, identity: RunI
   const pairs = withoutDistantLines(groups.flatMap((group) => sidesOf(group, identity)));
   const diff = diffFrames(...framesOf(pairs, screen));
   const remarks = matchBlock(block, shown, identity) ? [] : remarksOn(block, compared, identity);
-  if (diff.same && !match)
+  const slotRemark = match ? undefined : slotStyleRemark(block, screen, identity);
+  if (slotRemark) remarks.push(slotRemark);
+  else if (diff.same && !match)
     remarks.push("Some cells have another style that looks the same, such as another name of a colour.");
   return { diff, remarks };
 }

@@ -3,6 +3,7 @@
 import { ANY_STYLE, type LinePattern } from "./block.ts";
 import type { RunIdentity } from "./identity.ts";
 import { matchLine } from "./match-line.ts";
+import { withoutStyle } from "./slot-style.ts";
 import { concatenated, sameTextLine, sliceOf, styleAt, type TextLine, withoutStyles } from "./text-line.ts";
 import { fittingSlots, pairTokens, tokensOf } from "./tokens.ts";
 
@@ -10,14 +11,15 @@ import { fittingSlots, pairTokens, tokensOf } from "./tokens.ts";
 export function filledIn(pattern: LinePattern, actual: TextLine, identity: RunIdentity): TextLine {
   const parts: TextLine[] = [];
   let at = 0;
+  const slots = pattern.slots.map(withoutStyle);
   // If only styles differ, the text shows exactly what fills each slot.
-  const plain = { ...pattern, ...withoutStyles(pattern), slots: pattern.slots, unalignedStyles: undefined };
+  const plain = { ...pattern, ...withoutStyles(pattern), slots, unalignedStyles: undefined };
   const filled = matchLine(plain, withoutStyles(actual), identity)?.map(({ slot, ...range }) => ({
     ...range,
     from: slot,
   }));
-  const fitting = filled ?? fittingSlots(pattern, actual, identity);
-  for (const from of pattern.slots) {
+  const fitting = filled ?? fittingSlots(plain, actual, identity);
+  for (const from of slots) {
     const { start, end } = fitting.find((slot) => slot.from === from) ?? { start: 0, end: 0 };
     // A placeholder that nothing fits shows as it is written, unless it may stand for nothing.
     if (start === end && !from.placeholder.accepts("", { line: actual, start, identity })) continue;

@@ -2,13 +2,22 @@
 
 import { printable } from "../base/printable.ts";
 import { formatArea } from "../screen/region.ts";
-import { ANY_STYLE, type Block, type BlockCursor, type BlockLine, type LinePattern } from "./block.ts";
+import {
+  ANY_STYLE,
+  type Block,
+  type BlockCursor,
+  type BlockLine,
+  type LinePattern,
+  NOT_PLAIN,
+  type Slot,
+} from "./block.ts";
 import { clustersOf, rangeOfColumns, widthOf } from "./columns.ts";
 import { concatenated, PLAIN, sliceOf, styleAt, type TextLine } from "./text-line.ts";
 
 export const GUTTER = "|";
 export const REPEAT_SIGN = "┆";
 export const ANY_STYLE_LETTER = "?";
+export const NOT_PLAIN_LETTER = "!";
 export const SCOPE_WORDS = { all: "checksum", text: "text checksum", words: "word checksum" } as const;
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
@@ -26,18 +35,23 @@ function escaped(line: TextLine): TextLine {
   return concatenated(parts.flatMap((part, i) => (i === 0 ? [part] : [{ text: "\\" }, part])));
 }
 
-/** The line as it is written, up to `end`. A placeholder has ANY_STYLE if the line has styles. */
+/** The braces always have ANY_STYLE. That shows a reader of the block that the letters line up with the text. */
+function writtenSlot({ placeholder: { name }, style = ANY_STYLE }: Slot): TextLine {
+  const braces = [ANY_STYLE, ANY_STYLE];
+  return { text: `{{${name}}}`, styles: [...braces, ...Array<string>(name.length).fill(style), ...braces] };
+}
+
+/** The line as it is written, up to `end`. */
 export function writtenLine(pattern: LinePattern, end = pattern.text.length): TextLine {
   const slots = pattern.slots.filter((slot) => slot.end <= end);
-  const hasStyles = pattern.styles?.some(
-    (style, at) => style !== PLAIN && !slots.some((slot) => at >= slot.start && at < slot.end),
-  );
+  const isInSlot = (at: number) => slots.some((slot) => at >= slot.start && at < slot.end);
+  const hasStyles =
+    slots.some(({ style }) => style) || pattern.styles?.some((style, at) => style !== PLAIN && !isInSlot(at));
   const literal = (start: number, stop: number) =>
     escaped(hasStyles ? sliceOf(pattern, start, stop) : { text: pattern.text.slice(start, stop) });
   const parts = slots.flatMap((slot, i) => {
-    const text = `{{${slot.placeholder.name}}}`;
-    const styles = hasStyles ? Array<string>(text.length).fill(ANY_STYLE) : undefined;
-    return [literal(slots[i - 1]?.end ?? 0, slot.start), { text, styles }];
+    const written = writtenSlot(slot);
+    return [literal(slots[i - 1]?.end ?? 0, slot.start), hasStyles ? written : { text: written.text }];
   });
   return concatenated([...parts, literal(slots.at(-1)?.end ?? 0, end)]);
 }
@@ -103,6 +117,7 @@ export function formatBlock(block: Block): string[] {
   const letterOf = (style: string) => {
     if (style === PLAIN) return " ";
     if (style === ANY_STYLE) return ANY_STYLE_LETTER;
+    if (style === NOT_PLAIN) return NOT_PLAIN_LETTER;
     const letter = used.get(style) ?? block.letters?.get(style) ?? freeLetter();
     used.set(style, letter);
     return letter;

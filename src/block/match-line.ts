@@ -3,9 +3,10 @@
  * placeholder each run of blanks or of a border may have another length too.
  */
 
-import { ANY_STYLE, type LinePattern, type Slot } from "./block.ts";
+import { ANY_STYLE, type LinePattern, NOT_PLAIN, type Slot } from "./block.ts";
 import { clustersOf } from "./columns.ts";
 import type { RunIdentity } from "./identity.ts";
+import { hasSlotStyle } from "./slot-style.ts";
 import { PLAIN, styleAt, type TextLine, type TextRange } from "./text-line.ts";
 
 /** A slot of the pattern, and the text of the screen's line that filled it. */
@@ -21,6 +22,7 @@ type LinePiece =
 
 /** Blanks, a box's border, or four or more of a sign that ASCII lines are drawn with. */
 export const PADDING = / +|([─━═┄┈╌])\1*|([-=_.·])\2{3,}/gu;
+const UNORDERED_STYLES = [PLAIN, ANY_STYLE, NOT_PLAIN];
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 /** The pieces of the text between two slots. A slot is absent at each end of the line. */
@@ -88,12 +90,18 @@ function hasText(pattern: LinePattern, { start, end }: TextRange, line: TextLine
   return at === text.length || clustersOf(text).every((cluster) => isSameAt(cluster.start));
 }
 
-/** Whether the line's styles come in the order of `written`. Those inside the slots are not compared. */
+function isSubsequence(part: readonly string[], whole: readonly string[]): boolean {
+  let found = 0;
+  for (const item of whole) if (item === part[found]) found++;
+  return found === part.length;
+}
+
+/** Whether the line's styles come in the order of `written`, which may leave out those inside the slots. */
 function hasStyleOrder(written: readonly string[], line: TextLine, filled: readonly TextRange[]): boolean {
   const runs = (styles: readonly string[]) =>
-    styles.filter((style) => style !== PLAIN && style !== ANY_STYLE).filter((style, at, all) => style !== all[at - 1]);
+    styles.filter((style) => !UNORDERED_STYLES.includes(style)).filter((style, at, all) => style !== all[at - 1]);
   const outside = (line.styles ?? []).filter((_, at) => !filled.some(({ start, end }) => at >= start && at < end));
-  return [line.styles ?? [], outside].some((styles) => runs(styles).join() === runs(written).join());
+  return isSubsequence(runs(outside), runs(written)) && isSubsequence(runs(written), runs(line.styles ?? []));
 }
 
 function matchPieces(pattern: LinePattern, line: TextLine, identity: RunIdentity): FilledSlot[] | undefined {
@@ -122,7 +130,7 @@ function matchPieces(pattern: LinePattern, line: TextLine, identity: RunIdentity
     for (let end = offset; end <= text.length; end++) {
       const mayEnd = (mustFollow === undefined || text[end] === mustFollow) && !failed.has(key(index + 1, end));
       const fits = mayEnd && slot.placeholder.accepts(text.slice(offset, end), { line, start: offset, identity });
-      const rest = fits && from(index + 1, end);
+      const rest = fits && hasSlotStyle(slot, line, { start: offset, end }) && from(index + 1, end);
       if (rest) return [{ slot, start: offset, end }, ...rest];
     }
     return undefined;

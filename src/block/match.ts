@@ -7,6 +7,7 @@ import type { RunIdentity } from "./identity.ts";
 import { type FilledSlot, matchLine } from "./match-line.ts";
 import { comparedLines, withoutRegions } from "./regions.ts";
 import type { ScreenLines } from "./screen-lines.ts";
+import { withoutSlotStyles } from "./slot-style.ts";
 import { BLANK_LINE, sameTextLine, splitRows, type TextLine } from "./text-line.ts";
 
 /** A line of the block, and the screen's lines from `start` up to `end` that it matched. */
@@ -143,7 +144,9 @@ export function matchBlock(block: Block, shown: ScreenLines, identity: RunIdenti
 /** The block, with styles left out of the comparison. */
 export function withoutBlockStyles(block: Block): Block {
   const lines = block.lines.map((line) =>
-    line.kind === "line" ? { ...line, text: line.text.trimEnd(), styles: undefined, unalignedStyles: undefined } : line,
+    line.kind === "line"
+      ? { ...withoutSlotStyles(line), text: line.text.trimEnd(), styles: undefined, unalignedStyles: undefined }
+      : line,
   );
   return { ...block, lines, hasStyles: false, extras: [] };
 }

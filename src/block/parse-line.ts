@@ -1,11 +1,12 @@
 /** Reads one line of a block: its text, its placeholders, and the styles under it. */
 
 import { didYouMean } from "../base/suggest.ts";
-import { ANY_ROWS, ANY_STYLE, type BlockLine, type LinePattern, type Slot } from "./block.ts";
+import { ANY_ROWS, ANY_STYLE, type BlockLine, type LinePattern, NOT_PLAIN, type Slot } from "./block.ts";
 import { CHECKSUM_SCOPES } from "./checksum.ts";
 import { clustersOf } from "./columns.ts";
 import { SCOPE_WORDS } from "./format.ts";
 import { PLACEHOLDER_NAMES, type Placeholder, parsePlaceholder, placeholder } from "./placeholders.ts";
+import { withoutStyle } from "./slot-style.ts";
 import { concatenated, PLAIN, sliceOf, type TextLine, trimmed } from "./text-line.ts";
 
 /** Reports a mistake at an offset into the line's text. */
@@ -60,6 +61,14 @@ function unescaped(line: TextLine): TextLine {
   return concatenated([-1, ...cuts].map((cut, i) => sliceOf(line, cut + 1, cuts[i])));
 }
 
+/** The style that is written under a placeholder. Undefined if the letters there are not those of a placeholder. */
+function styleUnder({ styles }: TextLine): string | undefined {
+  if (!styles) return ANY_STYLE;
+  const [style, other] = new Set(styles.slice(2, -2));
+  const hasBraces = [...styles.slice(0, 2), ...styles.slice(-2)].every((one) => one === ANY_STYLE);
+  return hasBraces && other === undefined ? style : undefined;
+}
+
 /** `columns` has the style of each column. A row of the first version has no placeholders but its masks. */
 export function parseLine(
   text: string,
@@ -80,10 +89,14 @@ export function parseLine(
     const start = length + before.text.length;
     [at, length] = [index + source.length, start + source.length];
     parts.push(before, own);
-    slots.push({ start, end: length, placeholder: placeholderNamed(name, (...mistake) => report(index, ...mistake)) });
-    isAligned &&= isVersion1 || (own.styles?.every((style) => style === ANY_STYLE) ?? true);
+    const named = placeholderNamed(name, (...mistake) => report(index, ...mistake));
+    const style = isVersion1 ? ANY_STYLE : styleUnder(own);
+    slots.push({ start, end: length, placeholder: named, ...(style !== ANY_STYLE && { style }) });
+    isAligned &&= style !== undefined && !before.styles?.includes(NOT_PLAIN);
   }
-  const line = trimmed(concatenated([...parts, literal(at)]));
+  const rest = literal(at);
+  const line = trimmed(concatenated([...parts, rest]));
   const pattern: LinePattern = { kind: "line", ...line, slots, hasAnyIndent: isVersion1 };
-  return isAligned ? pattern : { kind: "line", text: line.text.trimEnd(), slots, unalignedStyles: columns };
+  if (isAligned && !rest.styles?.includes(NOT_PLAIN)) return pattern;
+  return { kind: "line", text: line.text.trimEnd(), slots: slots.map(withoutStyle), unalignedStyles: columns };
 }

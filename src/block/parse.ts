@@ -1,8 +1,8 @@
 /** Reads a block from lines of text. It ends before the first line that can be no part of it. */
 
 import { CURSOR_STYLES } from "../screen/frame.ts";
-import { ANY_STYLE, type Block, type BlockLine } from "./block.ts";
-import { ANY_STYLE_LETTER, GUTTER, REPEAT_SIGN } from "./format.ts";
+import { ANY_STYLE, type Block, type BlockLine, NOT_PLAIN } from "./block.ts";
+import { ANY_STYLE_LETTER, GUTTER, NOT_PLAIN_LETTER, REPEAT_SIGN } from "./format.ts";
 import { parseLine } from "./parse-line.ts";
 import { PLAIN } from "./text-line.ts";
 
@@ -30,7 +30,7 @@ const ROW = new RegExp(`^(\\s*)([${GUTTER}${VERSION_1_GUTTER}])(.*)$`, "s");
 const HEAD = /^(?:\d+x\d+|cursor |no styles)/i;
 const CURSOR = /cursor (?:(hidden)|end(?:\+(\d+))?|(\d+), ?(\d+))(?: \((\w+)\))?/;
 const REPEAT = new RegExp(String.raw`^${REPEAT_SIGN} (\d+) more of the same$`);
-const STYLE_LETTERS = /^[ ?a-zA-Z\d\u0100-\u{10ffff}]+$/u;
+const STYLE_LETTERS = /^[ ?!a-zA-Z\d\u0100-\u{10ffff}]+$/u;
 const LEGEND = /^([a-zA-Z\d\u0100-\u{10ffff}]) {2}(\S.*)$/su;
 const EXTRA = /^(?:image \S+ over \d+x\d+ at \d+,\d+|color \w+ is #[\da-f]{6})$/;
 const REGION = /^\{\{region (\d+), ?(\d+), ?(\d+), ?(\d+)\}\}$/i;
@@ -71,6 +71,7 @@ export function parseBlock(lines: readonly string[], start = 0, firstLine = line
   const styles = new Map([
     [" ", PLAIN],
     [ANY_STYLE_LETTER, ANY_STYLE],
+    [NOT_PLAIN_LETTER, NOT_PLAIN],
   ]);
   let end = start;
 

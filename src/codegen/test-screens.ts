@@ -4,6 +4,7 @@ import { ANY_ROWS, ANY_STYLE, type Block, type BlockLine, type Slot, sampleLine 
 import { formatBlock } from "../block/format.ts";
 import { UUID } from "../block/forms.ts";
 import { type PlaceholderName, placeholder } from "../block/placeholders.ts";
+import { withoutStyle } from "../block/slot-style.ts";
 import { analyze } from "../plan/infer/checkpoints.ts";
 import { type ScreenPlanItem, screenPlan } from "../plan/infer/screen-plan.ts";
 import type { Recording } from "../recording/events.ts";
@@ -43,7 +44,7 @@ function forSession(block: Block, hasScrolled: boolean): Block {
   const start = Math.max(block.lines.length - MAX_LINES, block.lines.findLastIndex(({ kind }) => kind !== "line") + 1);
   const own = block.lines.slice(start).map((line): BlockLine => {
     return line.kind === "line"
-      ? sampleLine({ text: line.text, styles: line.styles?.map(portable) }, () => line.slots)
+      ? sampleLine({ text: line.text, styles: line.styles?.map(portable) }, () => line.slots.map(withoutStyle))
       : line;
   });
   const { cursor } = block;

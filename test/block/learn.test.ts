@@ -147,3 +147,43 @@ test("a monitor's row of labelled figures keeps its labels, and needs its number
   expect(fits(text, "CPU 55.6%  MEM 2.0%")).toBe(false);
   expect(fits(text, "CPU        MEM       LOAD")).toBe(false);
 });
+
+const red = (text: string) => `\x1b[31m${text}\x1b[m`;
+const green = (text: string) => `\x1b[32m${text}\x1b[m`;
+
+test("a hash keeps the style that it had in every run", () => {
+  const text = learned(["1a2b3c4", "9e8d7f6"].map((hash) => `${red(hash)} Add a file`));
+  expect(text).toContain("|{{hex 7}} Add a file\n ??aaaaa??\n\na  red");
+  expect([red, green, String].map((paint) => fits(text, `${paint("0c0ffee")} Add a file`))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+test("an amount may change its colour, but not lose it", () => {
+  const text = learned(["12", "31"].map((count) => `load ${green(count)} now`));
+  expect(text).toContain("|load {{number}} now\n      ??!!!!!!??");
+  expect([red, green, String].map((paint) => fits(text, `load ${paint("99")} now`))).toEqual([true, true, false]);
+  expect(blockDifference(blockOf(text), screenOf("load 99 now"), RUN).remarks).toEqual([
+    '{{number}} must be not plain, but "99" is plain.',
+  ]);
+});
+
+test.each([
+  ["was plain in one run", [`load ${green("12")}`, "load 31"]],
+  ["was only ever zero", [`load ${green("0")}`, `load ${green("0.0")}`]],
+])("an amount that %s may have any style", (_, outputs) => {
+  expect(fits(learned(outputs), "load 99")).toBe(true);
+});
+
+test("an update loosens the style of a placeholder that a later run contradicts", () => {
+  const old = blockOf("|id {{word}}\n    ??aaaa??\n\na  red");
+  expect(learned([`id ${red("elk")}`, `id ${green("fox")}`], { old })).toBe("|id {{word}}\n    ??!!!!??");
+});
+
+test("after a hand edit that moves a placeholder, the other styles still count in their order", () => {
+  const text = "|the id {{hex}} took {{duration}} ok\n    ??bbb??      ??!!!!!!!!?? aa\n\na  green\nb  red";
+  const shown = (paint) => `the id ${red("c0ffee")} took \x1b[1m3s\x1b[m ${paint("ok")}`;
+  expect([green, red].map((paint) => fits(text, shown(paint)))).toEqual([true, false]);
+});

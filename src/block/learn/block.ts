@@ -21,6 +21,7 @@ import { proposer } from "../volatile/proposals.ts";
 import type { RunFacts } from "../volatile/rules.ts";
 import { timingSlots } from "../volatile/timings.ts";
 import { learnLine, type SeenLine } from "./line.ts";
+import { withSlotStyles } from "./slot-styles.ts";
 
 export interface SeenScreen {
   screen: ScreenLines;
@@ -99,7 +100,7 @@ function firstDraft(
       return [
         draft(
           actual,
-          filled.map(({ slot, start, end }) => ({ ...slot, start, end })),
+          filled.map(({ slot, start, end }) => ({ start, end, placeholder: slot.placeholder })),
           expected,
         ),
       ];
@@ -129,10 +130,10 @@ function withRun(drafts: readonly DraftLine[], { screen, run }: SeenScreen): Dra
   });
 }
 
-function finished({ line, seen, old }: DraftLine): BlockLine {
+function finished({ line, seen, old }: DraftLine, { isMonitor = false }: LearnOptions): BlockLine {
   if (line.kind !== "line") return line;
   if (old?.kind === "line" && seen.every((run) => matchLine(old, run.line, run.identity))) return old;
-  return learnLine(line, seen);
+  return withSlotStyles(learnLine(line, seen), seen, isMonitor);
 }
 
 /** Learns the block's lines for the screens' lines in a range. A negative end counts from the last line. */
@@ -148,7 +149,9 @@ function learnLines(
     screen: { ...screen, lines: screen.lines.slice(starts[i], end && (starts[i] as number) + end) },
   }));
   const drafts = parts.slice(1).reduce(withRun, firstDraft(parts, starts[0] as number, old, options));
-  return drafts.map(finished).filter((line, at, all) => line !== ANY_ROWS || all[at - 1] !== ANY_ROWS);
+  return drafts
+    .map((draft) => finished(draft, options))
+    .filter((line, at, all) => line !== ANY_ROWS || all[at - 1] !== ANY_ROWS);
 }
 
 /** The strictest checksum on which the runs agree. Proposed placeholders are mostly digits, so those lines get the least strict. */
