@@ -8,11 +8,10 @@ import { sequenceOutputs } from "../render/animation/sequence.ts";
 import type { PictureStyle } from "../render/look.ts";
 import type { Demo } from "../tape/demo/play-demo.ts";
 import type { Tape } from "../tape/language/tape.ts";
+import { TEXT_EXTENSIONS } from "../tape/language/text-outputs.ts";
 import { ANIMATED_SVG, FORMATS, writeFrames, writeStill } from "./export-formats.ts";
 import type { ExportJob } from "./export-job.ts";
 
-/** As in VHS, these hold the screen's text after each command. */
-const TEXT_EXTENSIONS = [".txt", ".ascii", ".test"];
 const SEPARATOR = "─".repeat(80);
 
 const extensionOf = (path: string) => extname(path).toLowerCase();

@@ -50,6 +50,13 @@ export class DemoPlayer {
     if (this.#tape.start === undefined) await run.awaitReader();
     else await this.#awaitAnswer(0, performance.now());
     run.noteReady();
+    this.#keepText(this.#tape.setUpScreens.get(0) ?? 0);
+  }
+
+  #keepText(count: number): void {
+    if (this.recorder.isHidden) return;
+    const rows = this.#view.frame().lines.map((row) => lineText(row).trimEnd());
+    for (let kept = 0; kept < count; kept++) this.texts.push(rows);
   }
 
   async #awaitAnswer(delayMs: number, sentAt: number): Promise<void> {
@@ -132,6 +139,6 @@ export class DemoPlayer {
 
   async perform(index: number): Promise<void> {
     await this.#perform(this.#tape.commands[index] as TapeCommand, index);
-    if (!this.recorder.isHidden) this.texts.push(this.#view.frame().lines.map((row) => lineText(row).trimEnd()));
+    this.#keepText(1 + (this.#tape.setUpScreens.get(index + 1) ?? 0));
   }
 }

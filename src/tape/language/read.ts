@@ -12,6 +12,7 @@ import { type ReadingContext, readCommand } from "./commands.ts";
 import { Scanner, TapeMistake } from "./scanner.ts";
 import { DEFAULT_SETTINGS } from "./settings.ts";
 import type { Tape, TapeFile } from "./tape.ts";
+import { setUpScreenNoter } from "./text-outputs.ts";
 
 const MAX_TAPE_BYTES = 64 * 2 ** 20;
 /** Bounds what tapes that take each other in many times can ask for. */
@@ -69,10 +70,12 @@ export function parseTape(text: string, path: string): Tape {
     env: {},
     setups: [],
     commands: [],
+    setUpScreens: new Map(),
     notices: [],
   };
   const mistakes: FileMistake[] = [];
   const clipboard = { text: "" };
+  const noteSetUpScreen = setUpScreenNoter(tape);
 
   /** `open` holds the full paths of the files that are being read. */
   function readFile(file: TapeFile, open: readonly string[]): void {
@@ -99,6 +102,7 @@ export function parseTape(text: string, path: string): Tape {
       const place = { file, line: scanner.line, column: scanner.column };
       try {
         readOne({ scanner, tape, place, clipboard, include, report });
+        noteSetUpScreen((file.lines[place.line] as string).slice(place.column));
       } catch (error) {
         if (!(error instanceof TapeMistake)) throw error;
         report(error.mistake);

@@ -56,6 +56,8 @@ export interface Tape {
   /** The command line that runs in place of the shell. */
   start?: string;
   commands: TapeCommand[];
+  /** How many screens a `.txt` output gets for the set-up commands before the command at an index, or at the end. */
+  setUpScreens: Map<number, number>;
   notices: string[];
 }
 
