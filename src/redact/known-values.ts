@@ -71,11 +71,11 @@ export class KnownValues {
     // Pieces that touch or overlap are joined into a run.
     let run = { start: -1, end: -1, value: "", rule: "", needs: 1 };
     const endRun = () => {
-      const { needs, ...match } = run;
-      if (match.end - match.start < needs) return;
+      const { start, end, value, rule, needs } = run;
+      if (end - start < needs) return;
       // Two secrets may share their first piece.
-      const whole = text.slice(match.start, match.end);
-      found.push(this.#values.has(whole) ? { ...match, value: whole } : match);
+      const whole = text.slice(start, end);
+      found.push({ start, end, rule, value: this.#values.has(whole) ? whole : value });
     };
     this.#pieces.search(text, (start, end, piece) => {
       if (end - start < PIECE) {

@@ -7,8 +7,9 @@ import { lowBytes } from "./text-bytes.ts";
 
 /** A longer key is looked up by this many of its first characters, and then whole. */
 const PREFIX_LENGTH = 12;
-/** In 32-bit words. Short keys are fewer and are tested for more often, so their filters fit the processor's cache. */
-const FILTER_SIZES = { long: 1 << 17, short: 1 << 12 };
+/** In 32-bit words. A group's filter is small, to fit the processor's cache, until it has more keys than `FEW_KEYS`. */
+const FILTER_SIZES = { small: 1 << 11, large: 1 << 17 };
+const FEW_KEYS = 256;
 
 /** A hash filter over grams (runs of up to four characters), which rules out most of a text with no look-up. */
 interface KeyGroup {
@@ -19,6 +20,8 @@ interface KeyGroup {
   gramMask: number;
   /** The lengths of the group's keys, with `PREFIX_LENGTH` standing for longer ones too. */
   lengths: Set<number>;
+  /** The keys, while the filter is small. */
+  fewKeys: string[] | undefined;
 }
 
 export class LiteralIndex<T> {
@@ -46,21 +49,15 @@ export class LiteralIndex<T> {
   }
 
   set(key: string, entry: T): void {
+    const isNew = !this.#entries.has(key);
     this.#entries.set(key, entry);
     const rank = this.#minLengths.findIndex((length) => length <= key.length);
-    if (rank < 0) return;
+    if (rank < 0 || !isNew) return;
     this.#groups[rank] ??= newGroup(this.#minLengths[rank] as number);
-    const { filter, step, gramMask, lengths } = this.#groups[rank];
-    lengths.add(Math.min(key.length, PREFIX_LENGTH));
+    addKey(this.#groups[rank], key);
     if (key.length > PREFIX_LENGTH) {
       const prefix = key.slice(0, PREFIX_LENGTH);
       this.#longLengths.set(prefix, (this.#longLengths.get(prefix) ?? new Set()).add(key.length));
-    }
-    // Keys are added in the middle of a scan, so the buffer of `lowBytes` is not free to use.
-    for (let at = 0, gram = 0; at < step + 3; at++) {
-      gram = (gram >>> 8) | (key.charCodeAt(at) << 24);
-      const bit = bitOf(gram & gramMask, filter);
-      if (at >= 3) filter[bit >> 5] = (filter[bit >> 5] as number) | (1 << bit);
     }
   }
 
@@ -93,8 +90,28 @@ export class LiteralIndex<T> {
 function newGroup(minLength: number): KeyGroup {
   // A gram one character shorter than the key doubles the step.
   const gramLength = Math.min(4, Math.max(2, minLength - 1));
-  const filter = new Int32Array(FILTER_SIZES[minLength < PREFIX_LENGTH ? "short" : "long"]);
-  return { filter, step: minLength - gramLength + 1, gramMask: (2 ** (8 * gramLength) - 1) | 0, lengths: new Set() };
+  return {
+    filter: new Int32Array(FILTER_SIZES.small),
+    step: minLength - gramLength + 1,
+    gramMask: (2 ** (8 * gramLength) - 1) | 0,
+    lengths: new Set(),
+    fewKeys: [],
+  };
+}
+
+function addKey(group: KeyGroup, key: string): void {
+  const { filter, step, gramMask, lengths, fewKeys } = group;
+  lengths.add(Math.min(key.length, PREFIX_LENGTH));
+  // Keys are added in the middle of a scan, so the buffer of `lowBytes` is not free to use.
+  for (let at = 0, gram = 0; at < step + 3; at++) {
+    gram = (gram >>> 8) | (key.charCodeAt(at) << 24);
+    const bit = bitOf(gram & gramMask, filter);
+    if (at >= 3) filter[bit >> 5] = (filter[bit >> 5] as number) | (1 << bit);
+  }
+  if (!fewKeys || fewKeys.push(key) <= FEW_KEYS) return;
+  group.filter = new Int32Array(FILTER_SIZES.large);
+  group.fewKeys = undefined;
+  for (const known of fewKeys) addKey(group, known);
 }
 
 function bitOf(gram: number, filter: Int32Array): number {

@@ -82,7 +82,7 @@ export class Backlog {
   }
 
   #write(batch: Scanned[]): void {
-    const bytes = Buffer.from(JSON.stringify(batch));
+    const bytes = Buffer.from(JSON.stringify(batch.map((one) => ({ ...one, texts: undefined }))));
     onFile("write", tmpdir(), () => {
       this.#fd ??= openNamelessFile();
       writeFileSync(this.#fd, bytes);

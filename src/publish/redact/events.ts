@@ -17,6 +17,8 @@ export interface Scanned<T = TraceEvent> {
   value: T;
   /** The matches in each string, by the string's index in the order of `mapStrings`. */
   found: Record<number, SecretMatch[]> | undefined;
+  /** Its strings but the ids, which are quicker to search again than `value` is. They may be left out. */
+  texts?: string[];
   /** The total length of its strings. */
   length: number;
 }
@@ -44,6 +46,8 @@ export class TraceRedactor {
   readonly #calls = new SecretCalls();
   /** Short strings in which the rules found nothing. Keys and the names of tools and models recur in every event. */
   readonly #clean = new Set<string>();
+  /** The last id that held no key. A result has the id of the call just before it. */
+  #lastPlainId = "";
   readonly #header: Scanned<TraceHeader>;
   readonly #results: ResultSecrets | undefined;
 
@@ -109,18 +113,22 @@ export class TraceRedactor {
   }
 
   #scan<T extends object>(value: T, settings: ContextReader): Scanned<T> {
-    const scanned: Scanned<T> = { value, found: undefined, length: 0 };
+    const texts: string[] = [];
+    const scanned: Scanned<T> = { value, found: undefined, texts, length: 0 };
     let count = 0;
-    mapStrings(value, (text, place) => {
+    const mapped = mapStrings(value, (text, place) => {
       const matches = place.role === "id" ? this.#keysIn(text, place.field) : this.#scanText(text, settings(place));
       if (matches.length > 0) {
         scanned.found ??= {};
         scanned.found[count] = matches;
       }
+      if (place.role !== "id") texts.push(text);
       scanned.length += text.length;
       count++;
       return text;
     });
+    // What is nested too deeply was cut, and `apply` must cut it again.
+    if (mapped !== value) scanned.texts = undefined;
     return scanned;
   }
 
@@ -134,19 +142,24 @@ export class TraceRedactor {
 
   #keysIn(id: string, field: string): SecretMatch[] {
     if (id.length < 16 || (field === "time" && id.length === 24 && id.endsWith("Z"))) return NOTHING;
+    if (id === this.#lastPlainId) return NOTHING;
     const keys = this.strings.scanId(id);
-    return keys.length > 0 ? keys : NOTHING;
+    if (keys.length > 0) return keys;
+    this.#lastPlainId = id;
+    return NOTHING;
   }
 
-  #apply<T extends object>({ value, found }: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {
+  #apply<T extends object>(scanned: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {
+    const { value, found, texts } = scanned;
+    const isClean = (text: string) => !more?.(text).length && this.strings.find(text, NOTHING).length === 0;
+    if (!found && !this.findings && texts?.every(isClean)) return value;
     let count = 0;
     const id = "id" in value ? String(value.id) : "session";
     return mapStrings(value, (text, { role }) => {
-      const scanned = found?.[count] ?? NOTHING;
+      const own = found?.[count] ?? NOTHING;
       count++;
       const quoted = more?.(text) ?? NOTHING;
-      const matches =
-        role === "id" ? scanned : this.strings.find(text, quoted.length > 0 ? [...scanned, ...quoted] : scanned);
+      const matches = role === "id" ? own : this.strings.find(text, quoted.length > 0 ? [...own, ...quoted] : own);
       for (const { rule } of matches) rules.push(rule);
       if (role === "id") return matches.length > 0 ? aliasOf(text, matches) : text;
       const redacted = matches.length > 0 ? replaceMatches(text, matches, this.strings.marks) : text;

@@ -22,6 +22,8 @@ const SCHEMA_KEYS = wordSet(`
   ${[...ID_FIELDS].join(" ")} harnessVersion cwd gitBranch text attachments mediaType bytes midTurn name target input
   byUser output partial failed exitCode durationMs path movedTo diff added removed steps description tokens cacheRead
   cacheWrite reasoning model trigger tokensBefore`);
+/** Whether each of those keys holds an id. One look-up then answers both questions. */
+const HOLDS_ID = new Map(Array.from(SCHEMA_KEYS, (key) => [key, ID_FIELDS.has(key)]));
 const hasIdShape = (text: string) => text.length <= 200 && /^[\w.:+-]+$/.test(text);
 const MAX_DEPTH = 100;
 
@@ -53,8 +55,9 @@ function mapObject(object: Record<string, unknown>, outer: string | undefined, d
     const value = object[key];
     const field = outer ?? key;
     // A tool's input is free-form, so an `id` there is text like any other.
-    const isId = (outer === undefined || outer === "steps") && ID_FIELDS.has(key);
-    const isOwn = isId || (outer !== "input" && SCHEMA_KEYS.has(key));
+    const holdsId = outer === "input" ? undefined : HOLDS_ID.get(key);
+    const isId = holdsId && (outer === undefined || outer === "steps");
+    const isOwn = holdsId !== undefined;
     const newKey = isOwn ? key : visit(key, { field, role: "key" });
     const newValue =
       isId && typeof value === "string" && hasIdShape(value)

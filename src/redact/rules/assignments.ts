@@ -119,6 +119,10 @@ const foreignNames: RedactionRule = {
 const ARGUMENT = /[^\n(),]{1,120}, ?/;
 const CALL = /(?:[\w .>-]|\(\)){2,24}=?\(/;
 const USER = /["':= *]{1,4}(?:are |with |as )?[\w.@-]{2,64}["'`]?/;
+/** As in "log in with ada and X". */
+const AND_PASSWORD = / and (?=\S{0,128}\d)(?<=(?:with|as) .{0,120})/;
+/** As in "credentials: ada/X". */
+const JOINED_PASSWORD = /[:/](?=[^/\s]{1,256}(?:\s|$))(?<=(?:[:=]|are|with) .{0,120})/;
 
 /** What comes before a password that has no name, and how surely. Each pattern ends where the password may start. */
 const SIGN_INS: [anchors: string, lead: RegExp, strength: number][] = [
@@ -126,7 +130,7 @@ const SIGN_INS: [anchors: string, lead: RegExp, strength: number][] = [
   ["auth,credential,login,signin,sign_in,jwt.", regex`(?!author)${CALL}${ARGUMENT}b?(?=["'])`, Strength.sure],
   [
     "cred,login,log in,sign in,account",
-    regex`[a-z ]{5,11}${USER}(?: / |(?<=(?:with|as) .*) and (?=\S*\d)|(?<=(?:[:=]|are|with) .*)[:/](?=[^/\s]+(?:\s|$)))`,
+    regex`[a-z ]{5,11}${USER}(?: / |${AND_PASSWORD}|${JOINED_PASSWORD})`,
     Strength.sure,
   ],
   // A one-time code in a message.

@@ -1,5 +1,6 @@
 /** Passwords that well-known commands take by position or by a short flag. assignments.ts handles long flags. */
 
+import { matchAt } from "../../base/regex.ts";
 import {
   endOf,
   followsWord,
@@ -12,35 +13,42 @@ import {
 import { hideMarked } from "./score.ts";
 import { extend, readValue } from "./values.ts";
 
-/** The arguments of one command, over continued lines. */
-const ARGUMENTS = String.raw`(?:[^\n|;&\0]|(?<=\\)\n){0,400}?`;
+/** How far after a command's name its flag is sure to be found. */
+const REACH = 400;
+/** A character of a command's arguments, over continued lines. */
+const ARGUMENT_CHARACTER = String.raw`(?:[^\n|;&\0]|(?<=\\)\n)`;
+const WITHIN_REACH = new RegExp(`${ARGUMENT_CHARACTER}{0,${REACH}}`, "y");
 
-/** Each pattern starts after the anchor, and ends where the password starts. Anchors are separated by commas. */
-const LEADS: [anchors: string, lead: string][] = [
-  ["mysql,mariadb", `(?:dump|admin|import|sh)?(?= )${ARGUMENTS} -p`],
-  ["7z ,7za ,7zz ,rar ,unrar ", `[a-z](?= )${ARGUMENTS} -h?p`],
+/**
+ * `head` comes right after one of the anchors, which are separated by commas. `flag`, if there is one, comes anywhere
+ * later in the command. The password starts where they end.
+ */
+const LEADS: [anchors: string, head: string, flag?: string][] = [
+  ["mysql,mariadb", "(?:dump|admin|import|sh)?(?= )", " -p"],
+  ["7z ,7za ,7zz ,rar ,unrar ", "[a-z](?= )", " -h?p"],
   ["sshpass", String.raw`(?: -[^p]\S{0,40}){0,3} -p ?`],
   [
-    " login,mongo,mongosh,mongodump,mongorestore,twine upload,-keychain",
-    `(?= -| mongodb| [\\w.]+ -)${ARGUMENTS} -p[ =]`,
+    "login,mongo,mongosh,mongodump,mongorestore,twine upload,-keychain",
+    String.raw`(?<!(?:^|[^ ])login)(?= -| mongodb| [\w.]+ -)`,
+    " -p[ =]",
   ],
-  ["redis-cli,valkey-cli", `${ARGUMENTS} (?:-a|AUTH|auth) `],
-  ["sqlcmd,bcp ,mosquitto_pub,mosquitto_sub,ipmitool,unzip ,zip -", `${ARGUMENTS}(?: -|(?<=-))P ?`],
-  ["ldapsearch,ldapadd,ldapmodify,ldapdelete,ldapwhoami,add-generic-password", `${ARGUMENTS} -w `],
-  ["openssl enc,openssl aes", `${ARGUMENTS} -k `],
-  ["ssh-keygen", `${ARGUMENTS} -[NP] `],
-  ["snmpwalk,snmpget", `${ARGUMENTS} -[cAX] `],
-  ["secret set", String.raw` \w{1,64}${ARGUMENTS} (?:-b|--body) `],
-  ["curl ", String.raw`(?:${ARGUMENTS} )?(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])["']?[^\s:"']{0,128}:(?!["'])`],
-  ["http -,https -", String.raw`(?:${ARGUMENTS} -)?(?:a|-auth)[ =]["']?[\w.@-]{1,128}:`],
-  ["smbclient,rpcclient", String.raw`${ARGUMENTS} -U ?["']?[^\s%]{1,128}%`],
+  ["redis-cli,valkey-cli", "", " (?:-a|AUTH|auth) "],
+  ["sqlcmd,bcp ,mosquitto_pub,mosquitto_sub,ipmitool,unzip ,zip -", "", "(?: -|(?<=-))P ?"],
+  ["ldapsearch,ldapadd,ldapmodify,ldapdelete,ldapwhoami,add-generic-password", "", " -w "],
+  ["openssl enc,openssl aes", "", " -k "],
+  ["ssh-keygen", "", " -[NP] "],
+  ["snmpwalk,snmpget", "", " -[cAX] "],
+  ["secret set", String.raw` \w{1,64}`, " (?:-b|--body) "],
+  ["curl ", "", String.raw`-(?<= -)(?:[a-zA-Z]{0,4}[uU] ?|-(?:proxy-)?user[ =])["']?[^\s:"']{0,128}:(?!["'])`],
+  ["http -,https -", "", String.raw`(?<= -)(?:a|-auth)[ =]["']?[\w.@-]{1,128}:`],
+  ["smbclient,rpcclient", "", String.raw` -U ?["']?[^\s%]{1,128}%`],
   [":thin:,sqlplus ", String.raw`(?:-\w{1,8} ){0,3}\w{1,64}/`],
   ["htpasswd", String.raw` -\w{0,6}b\w{0,6} (?:(?<=n\w{0,6} )|\S{1,200} )\S{1,64} `],
   ["add_user ,change_password ,authenticate_user ,wpa_passphrase ", String.raw`(?:"[^"\n]{1,64}"|\S{1,64}) `],
   ["mc alias set", String.raw`(?: \S{1,200}){3} `],
   ["-pass", "(?:in|out|word)? pass:"],
-  ["lftp ", String.raw`(?:${ARGUMENTS} )?-u ["']?[^\s,]{1,64},`],
-  ["SETUSER,setuser", `${ARGUMENTS} >`],
+  ["lftp ", "", String.raw`(?<= )-u ["']?[^\s,]{1,64},`],
+  ["SETUSER,setuser", "", " >"],
   [":5432:", String.raw`[\w*-]{1,64}:[\w*-]{1,64}:`],
   ["::add-mask", "::"],
   ["IDENTIFIED,identified", String.raw`(?: (?:WITH|with) \w{1,40})? (?:BY|by) (?='|(?<=BY )\S)`],
@@ -57,19 +65,23 @@ export function hideArgument(text: string, at: number, sink: Sink, rule = "passw
   return value.start + whole.length;
 }
 
-function leadRule([anchors, source]: (typeof LEADS)[number]): RedactionRule {
-  const lead = new RegExp(source, "y");
+function leadRule([anchors, headSource, flagSource]: (typeof LEADS)[number]): RedactionRule {
+  const head = new RegExp(headSource, "y");
+  const flag = flagSource && new RegExp(`${ARGUMENT_CHARACTER}{0,${2 * REACH}}?${flagSource}`, "y");
   return {
     anchors: anchors.split(","),
     check(text, at, sink, anchor) {
       const from = at + anchor.length;
       const isInWord = followsWord(text, at) && isAlphanumeric(anchor.charCodeAt(0));
-      const start = isInWord ? from : endOf(lead, text, from);
+      if (isInWord || !matchAt(head, text, from)) return at;
+      const start = flag ? endOf(flag, text, head.lastIndex) : head.lastIndex;
+      // The search went twice as far, so it has served every command that starts within reach.
+      if (flag && start === head.lastIndex) return endOf(WITHIN_REACH, text, from) - anchor.length;
       // In `docker run --name mysql -p3306:3306`, that is a port.
       const isOther = /^(?:-|\d+:\d)/.test(text.slice(start, start + 8));
       // An escaped line end outside quotes ends the command.
       const hasEnded = hasEscapedLineEnd(text, text.slice(from, start).replace(/["'].*/s, ""));
-      return start === from || isOther || hasEnded ? at : hideArgument(text, start, sink);
+      return isOther || hasEnded ? at : hideArgument(text, start, sink);
     },
   };
 }

@@ -20,6 +20,12 @@ function nextDigit(bytes: DataView, from: number, length: number): number {
   return length;
 }
 
+/** A count or a line's number, between blanks. It is too short for a card's number, and not one of its groups of four. */
+function isLoneNumber(text: string, start: number, end: number): boolean {
+  const length = end - start;
+  return length !== 4 && length < 14 && text.charCodeAt(start - 1) <= 32 && text.charCodeAt(end) <= 32;
+}
+
 export function scanDigits(text: string, sink: Sink): void {
   const bytes = lowBytes(text);
   let numberEnd = 0;
@@ -27,8 +33,10 @@ export function scanDigits(text: string, sink: Sink): void {
   for (let at = nextDigit(bytes, 0, text.length); at < text.length; ) {
     let end = at + 1;
     while (isDigit(bytes.getUint8(end))) end++;
-    if (at >= numberEnd) numberEnd = checkNumber(text, at, end, sink);
-    if (at >= wordEnd) wordEnd = checkStrongWord(text, at, sink);
+    if (!isLoneNumber(text, at, end)) {
+      if (at >= numberEnd) numberEnd = checkNumber(text, at, end, sink);
+      if (at >= wordEnd) wordEnd = checkStrongWord(text, at, sink);
+    }
     at = nextDigit(bytes, end, text.length);
   }
 }
