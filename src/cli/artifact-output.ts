@@ -6,6 +6,7 @@ import { checkWritable } from "../files/write.ts";
 import type { Output } from "../outputs/rule.ts";
 import * as artifacts from "../render/artifacts.ts";
 import { resolveLook } from "../render/look-options.ts";
+import { widenedForBar } from "../render/window/design.ts";
 import { fitFrame, withRowsAbove } from "../screen/fit.ts";
 import type { Size } from "../screen/frame.ts";
 import { screenText } from "../screen/text.ts";
@@ -79,7 +80,8 @@ export function artifactOutput(flags: OutputFlags, sizes: readonly Size[], conte
     const captured = { ...screen, frame: flags.fit ? fitFrame(whole) : whole };
     const { frame, output, outputBytes, reason, exit, theme, region } = captured;
     optimizeLate();
-    const themed = theme && flags.theme === undefined ? { ...look, theme } : look;
+    const sized = flags.fit ? widenedForBar(frame, look) : look;
+    const themed = theme && flags.theme === undefined ? { ...sized, theme } : sized;
     const truncated = formats.includes("ansi") && !region && output.length < outputBytes;
     if (truncated) {
       context.notice(`The raw output is cut to ${output.length} of its ${outputBytes} bytes; --max-bytes keeps more.`);

@@ -25,25 +25,23 @@ export function outputPaths(tape: Tape, given: readonly string[]): string[] {
   return tape.outputs.length + screenshotsOf(tape).length > 0 ? [...new Set(tape.outputs)] : ["out.gif"];
 }
 
-/** For the rule on which files may be replaced. Throws for a name that gives no format. */
+function checkExtension(path: string, known: readonly string[]): void {
+  if (known.includes(extensionOf(path))) return;
+  throw badInput("bad_tape", `Cannot tell a format from the name ${path}.`, `End it with ${known.join(", ")}.`);
+}
+
+export const checkScreenshotName = (path: string) => checkExtension(path, [".png", ".svg"]);
+
+export function checkOutputName(path: string): void {
+  if (!isFolder(path)) checkExtension(path, [...new Set([...Object.keys(FORMATS), ...TEXT_EXTENSIONS])]);
+}
+
+/** For the rule on which files may be replaced. */
 export function tapeFiles(tape: Tape, paths: readonly string[]): Output[] {
-  const refuse = (path: string, known: string[]) =>
-    badInput(
-      "bad_tape",
-      `${tape.path}: Cannot tell a format from the name ${path}.`,
-      `End it with ${known.join(", ")}.`,
-    );
-  const stills = [...new Set(screenshotsOf(tape))].map((path) => {
-    if (![".png", ".svg"].includes(extensionOf(path))) throw refuse(path, [".png", ".svg"]);
-    return { path };
-  });
-  const outputs = paths.flatMap((path): Output[] => {
-    const [extension, known] = [extensionOf(path), [...new Set([...Object.keys(FORMATS), ...TEXT_EXTENSIONS])]];
-    if (isFolder(path)) return sequenceOutputs(path);
-    if (!known.includes(extension)) throw refuse(path, known);
-    return [{ path, recording: FORMATS[extension]?.recording }];
-  });
-  return [...outputs, ...stills];
+  const outputs = paths.flatMap((path): Output[] =>
+    isFolder(path) ? sequenceOutputs(path) : [{ path, recording: FORMATS[extensionOf(path)]?.recording }],
+  );
+  return [...outputs, ...[...new Set(screenshotsOf(tape))].map((path) => ({ path }))];
 }
 
 type SharedJob = Pick<ExportJob, "interruption" | "notice"> & { look: PictureStyle; noRedact: boolean };

@@ -135,3 +135,13 @@ test("a private key is hidden where neither of its ends is on the screen", async
   await trec(["export", recording, "--out", path]);
   expect(lines.filter((line) => readFileSync(path, "utf8").includes(line.slice(-20)))).toEqual([]);
 });
+
+test("--fit leaves room for a window's title", async () => {
+  const widthWith = async (title: string) => {
+    const flags = ["--fit", "--title", title, "--format", "svg", "--out", "-"];
+    return Number(/width="([\d.]+)"/.exec((await trec(["ansi", ...flags], { input: "hi" })).stdout)?.[1]);
+  };
+  const [short, long] = [await widthWith("a"), await widthWith("a".repeat(21))];
+  expect(short).toBeGreaterThan(130);
+  expect((long - short) / 20).toBeGreaterThan(7);
+});

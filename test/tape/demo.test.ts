@@ -127,3 +127,27 @@ test("ScrollUp stops short of hidden rows", async () => {
   const { read } = await play(`${SMALL}Output a.txt\nHide\nType "echo private; seq 9" Enter\nWait\nShow\nScrollUp 20`);
   expect(read("a.txt").toString()).toMatch(/^(?!.*private).*9/s);
 });
+
+test("--check lists a bad theme, backdrop and file name with the other errors, each at its place", async () => {
+  const tape = 'Set Theme "Nope"\nSet MarginFill gone.png\nOutput a.xyz\nTpye "a"\nScreenshot b.gif';
+  const { status, stderr } = await play(tape, "--check");
+  expect([status, stderr.match(/a\.tape:\d+:\d+/g)]).toEqual([
+    2,
+    ["a.tape:1:11", "a.tape:2:16", "a.tape:3:8", "a.tape:4:1", "a.tape:5:12"],
+  ]);
+});
+
+test("no output replaces the tape's backdrop", async () => {
+  const { cwd, read } = await play(`${SMALL}Screenshot bg.png`);
+  const before = read("bg.png");
+  writeFileSync(join(cwd, "b.tape"), `${SMALL}Set Margin 9\nSet MarginFill "bg.png"\nScreenshot bg.png`);
+  const { status, stderr } = await trec(["tape", "b.tape", "--force"], { cwd });
+  expect([status, read("bg.png").equals(before)]).toEqual([2, true]);
+  expect(stderr).toContain("bg.png is an input");
+});
+
+test("a prompt that follows many short programs is stamped with the key that asked for it", async () => {
+  const script = "for i in $(seq 150); do /bin/true; done; read -p 'name? '";
+  const { read } = await play(`${SMALL}Output a.cast\nType@0 \`${script}\`\nEnter\nSleep 100ms`);
+  expect(read("a.cast").toString()).toMatch(/^\[0(?:\.0+)?, ?"o",.*name\? "\]$/m);
+});

@@ -6,7 +6,7 @@ import { printable } from "../../base/printable.ts";
 import { checkWritable } from "../../files/write.ts";
 import { withOutputs } from "../../outputs/rule.ts";
 import type { PictureStyle } from "../../render/look.ts";
-import { lookOf } from "../../tape/demo/look.ts";
+import { LOOK_CHECKS, lookFiles, lookOf } from "../../tape/demo/look.ts";
 import { type Demo, playDemo } from "../../tape/demo/play-demo.ts";
 import { parseTape, readTape } from "../../tape/language/read.ts";
 import { secretNames, type Tape } from "../../tape/language/tape.ts";
@@ -15,7 +15,7 @@ import { gatherSecrets } from "../../verify/questions.ts";
 import { defineCommand } from "../command.ts";
 import { NO_REDACT_FLAG } from "../export-job.ts";
 import { ProgressBar } from "../progress.ts";
-import { outputPaths, tapeFiles, writeDemo } from "../tape-outputs.ts";
+import { checkOutputName, checkScreenshotName, outputPaths, tapeFiles, writeDemo } from "../tape-outputs.ts";
 import { environmentChanges, TERMINAL_FLAGS } from "../terminal-flags.ts";
 
 interface TapeJob {
@@ -81,10 +81,16 @@ export default defineCommand({
       }
     };
 
+    out.forEach(checkOutputName);
+    const checks = {
+      ...LOOK_CHECKS,
+      Screenshot: checkScreenshotName,
+      Output: out.length > 0 ? undefined : checkOutputName,
+    };
     const queue: TapeJob[] = [];
     for (const path of results.keys()) {
       await attempt(path, async () => {
-        const tape = path === "-" ? parseTape(await readAll(process.stdin), path) : readTape(path);
+        const tape = path === "-" ? parseTape(await readAll(process.stdin), path, checks) : readTape(path, checks);
         const notice = (text: string) => context.notice(`${path}: ${text}`);
         const job = { tape, look: lookOf(tape.settings, notice), paths: outputPaths(tape, out) };
         gridOf(tape.settings);
@@ -100,7 +106,7 @@ export default defineCommand({
 
     const signal = context.interruption();
     const outputs = queue.flatMap(({ tape, paths }) => tapeFiles(tape, paths));
-    const inputs = queue.flatMap(({ tape }) => tape.files.map(({ path }) => path));
+    const inputs = queue.flatMap(({ tape }) => [...tape.files.map(({ path }) => path), ...lookFiles(tape.settings)]);
     const total = queue.reduce((sum, { tape }) => sum + tape.commands.length, 0);
     let done = 0;
     const play = (job: TapeJob) =>

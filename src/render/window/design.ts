@@ -1,16 +1,17 @@
 /** What is drawn around a screen, in CSS pixels: the bar, the outline, the shadow and the backdrop. */
 
 import { printable } from "../../base/printable.ts";
-import { BLANK_CELL, type Cell, PLAIN_STYLE } from "../../screen/frame.ts";
+import { BLANK_CELL, type Cell, PLAIN_STYLE, type Size } from "../../screen/frame.ts";
 import { type Bounds, circle, type Path, rectangle, transform } from "../../screen/shapes/path.ts";
 import type { Theme } from "../../screen/theme.ts";
 import { cellWidth } from "../../terminal/widths.ts";
 import { draw, layersOf } from "../drawing.ts";
 import { findFont } from "../fonts/user-font.ts";
-import type { PictureGeometry } from "../geometry.ts";
+import { type PictureGeometry, pictureGeometry } from "../geometry.ts";
 import { ADVANCE_EM, vectorGrid } from "../grid.ts";
 import type { ImageArea } from "../images/areas.ts";
 import { layoutFrame, shade } from "../layout.ts";
+import type { PictureStyle } from "../look.ts";
 
 export interface ColoredPath {
   path: Path;
@@ -62,12 +63,26 @@ function titleCells(text: string, cols: number): Cell[] {
   return [...cells.slice(0, cells[cols - 2]?.width === 2 ? cols - 2 : cols - 1), { ...BLANK_CELL, text: "…" }];
 }
 
-function titleShapes({ window, barHeight, look }: PictureGeometry, theme: Theme): ColoredPath[] {
+/** What the buttons take at one end of the bar. The other end is left as empty, so that the title is centred. */
+const barEnd = ({ look, barHeight }: PictureGeometry) =>
+  (look.window === "plain" ? BUTTON.inset : BUTTON.inset + 3 * BUTTON.step) * barHeight;
+
+/** The look, made wide enough for the bar's buttons and title if the screen is not. A width that was given stays. */
+export function widenedForBar(size: Size, look: PictureStyle): PictureStyle {
+  if (!look.window || look.width !== undefined) return look;
+  const geometry = pictureGeometry(size, look);
+  const titleWidth = titleCells(look.title ?? "", Infinity).length * ADVANCE_EM * TITLE_SIZE * geometry.barHeight;
+  const width = Math.ceil(titleWidth + 2 * (barEnd(geometry) + (look.margin ?? 0))) + 1;
+  return width > geometry.width ? { ...geometry.look, width, cellsGrow: false } : look;
+}
+
+function titleShapes(geometry: PictureGeometry, theme: Theme): ColoredPath[] {
+  const { window, barHeight, look } = geometry;
   if (!look.title) return [];
   const fontSize = TITLE_SIZE * barHeight;
   const small = { ...look, fontSize, cellWidth: ADVANCE_EM * fontSize, cellHeight: barHeight };
-  const kept = (look.window === "plain" ? BUTTON.inset : BUTTON.inset + 3 * BUTTON.step) * barHeight;
-  const cells = titleCells(look.title, Math.floor((window.right - window.left - 2 * kept) / small.cellWidth));
+  const room = window.right - window.left - 2 * barEnd(geometry);
+  const cells = titleCells(look.title, Math.floor(room / small.cellWidth));
   const left = (window.left + window.right - cells.length * small.cellWidth) / 2;
   const frame = { cols: cells.length, rows: 1, lines: [{ cells, wrapped: false }], cursor: null, title: "" };
   const sprites = layoutFrame({ ...frame, colors: {} }, { ...small, theme }).rows[0]?.sprites ?? [];

@@ -1,9 +1,13 @@
 /** The look of a tape's pictures. */
 
+import { existsSync } from "node:fs";
 import { TrecError } from "../../base/errors.ts";
 import { findFont } from "../../render/fonts/user-font.ts";
 import type { PictureStyle, WindowStyle } from "../../render/look.ts";
 import { resolveLook } from "../../render/look-options.ts";
+import { loadTheme } from "../../render/theme-file.ts";
+import { loadBackdrop } from "../../render/window/backdrop.ts";
+import type { ValueChecks } from "../language/commands.ts";
 import type { TapeSettings } from "../language/settings.ts";
 import { cellSizeOf, pixelSizeOf } from "../run/size.ts";
 
@@ -20,6 +24,12 @@ function installedFont(families: string, notice: (message: string) => void): str
   notice(`The font ${JSON.stringify(families)} is not installed. JetBrains Mono is used in its place.`);
   return undefined;
 }
+
+export const LOOK_CHECKS: ValueChecks = { Theme: loadTheme, MarginFill: (fill) => loadBackdrop(fill || "transparent") };
+
+/** The files that the look is read from. */
+export const lookFiles = ({ Theme, MarginFill }: TapeSettings) =>
+  [Theme, MarginFill].filter((path) => existsSync(path));
 
 export function lookOf(settings: TapeSettings, notice: (message: string) => void): PictureStyle {
   const { FontFamily, WindowBar, Title } = settings;

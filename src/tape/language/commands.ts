@@ -5,8 +5,8 @@ import { didYouMean, looseName } from "../../base/suggest.ts";
 import { type Mistake, parseBlock } from "../../block/parse.ts";
 import { KEY_NAMES, parseKey } from "../../input/keys.ts";
 import { parseStep } from "../../input/steps.ts";
-import type { Scanner } from "./scanner.ts";
-import { LATE_SETTINGS, SETTING_NAMES, SETTING_READERS } from "./settings.ts";
+import { type Scanner, TapeMistake } from "./scanner.ts";
+import { LATE_SETTINGS, SETTING_NAMES, SETTING_READERS, type SettingName } from "./settings.ts";
 import { type CommandPlace, placeText, type Tape, type TapeAction } from "./tape.ts";
 
 /** What a command is read from and into. */
@@ -19,7 +19,28 @@ export interface ReadingContext {
   /** Reads another tape's commands in this place. */
   include(path: string): void;
   report(mistake: Mistake): void;
+  checks: ValueChecks;
 }
+
+/** Checks of the values that only a demo uses, by command or setting. Each throws a TrecError for one that will not do. */
+export type ValueChecks = Partial<Record<"Output" | "Screenshot" | SettingName, (value: string) => unknown>>;
+
+/** Gives what `read` reads. If the caller's check refuses it, that is a mistake at the value. */
+function checked<T>({ scanner, checks }: ReadingContext, name: keyof ValueChecks, read: () => T): T {
+  scanner.hasMore();
+  const { line, column } = scanner;
+  const value = read();
+  try {
+    checks[name]?.(String(value));
+  } catch (error) {
+    if (!(error instanceof TrecError)) throw error;
+    throw new TapeMistake({ line, column, message: error.message, hint: error.hint });
+  }
+  return value;
+}
+
+const fileOf = (context: ReadingContext, name: "Output" | "Screenshot") =>
+  checked(context, name, () => context.scanner.value("The file"));
 
 /** Gives nothing for a command that only sets the tape up. */
 type CommandReader = (context: ReadingContext) => TapeAction | undefined;
@@ -79,7 +100,8 @@ function readClick(context: ReadingContext): TapeAction | undefined {
   return { kind: "step", step: { kind: "click-text", text }, count: 1, delayMs: context.tape.settings.TypingSpeed };
 }
 
-function readSet({ scanner, tape, place }: ReadingContext): undefined {
+function readSet(context: ReadingContext): undefined {
+  const { scanner, tape, place } = context;
   scanner.hasMore();
   const { column } = scanner;
   const written = scanner.next(/\w+/y) ?? "";
@@ -88,10 +110,13 @@ function readSet({ scanner, tape, place }: ReadingContext): undefined {
     const hint = didYouMean(written, SETTING_NAMES) || `The settings are ${SETTING_NAMES.join(", ")}.`;
     return scanner.fail(`Unknown setting ${JSON.stringify(written)}.`, hint.trim(), column);
   }
-  const value = SETTING_READERS[name](scanner, name);
-  if (tape.commands.length === 0 || LATE_SETTINGS.includes(name)) Object.assign(tape.settings, { [name]: value });
-  else
-    tape.notices.push(`${placeText(place)}: Set ${name} is ignored, as it comes after the first command. Move it up.`);
+  const read = () => SETTING_READERS[name](scanner, name);
+  if (tape.commands.length === 0 || LATE_SETTINGS.includes(name)) {
+    Object.assign(tape.settings, { [name]: checked(context, name, read) });
+    return;
+  }
+  read();
+  tape.notices.push(`${placeText(place)}: Set ${name} is ignored, as it comes after the first command. Move it up.`);
 }
 
 function readWait(context: ReadingContext): TapeAction {
@@ -150,7 +175,7 @@ function readEnv({ scanner, tape }: ReadingContext): undefined {
 }
 
 const COMMAND_READERS: Record<string, CommandReader> = {
-  Output: setUp(({ scanner, tape }) => tape.outputs.push(scanner.value("The file"))),
+  Output: setUp((context) => context.tape.outputs.push(fileOf(context, "Output"))),
   Require: setUp(({ scanner, tape }) => tape.required.push(scanner.value("The program"))),
   Set: readSet,
   Env: readEnv,
@@ -183,7 +208,7 @@ const COMMAND_READERS: Record<string, CommandReader> = {
   Screen: readScreen,
   Hide: () => ({ kind: "hide" }),
   Show: () => ({ kind: "show" }),
-  Screenshot: ({ scanner }) => ({ kind: "screenshot", path: scanner.value("The file") }),
+  Screenshot: (context) => ({ kind: "screenshot", path: fileOf(context, "Screenshot") }),
   Click: readClick,
   Drag: stepCommand("Drag", "X1,Y1,X2,Y2[,BUTTON]", fields(",")),
   Scroll: stepCommand("Scroll", "X,Y,up|down[,N]", fields(",")),

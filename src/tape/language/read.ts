@@ -8,7 +8,7 @@ import { plural } from "../../base/plural.ts";
 import { widthOf } from "../../block/columns.ts";
 import { isRow, type Mistake } from "../../block/parse.ts";
 import { onFile } from "../../files/errors.ts";
-import { type ReadingContext, readCommand } from "./commands.ts";
+import { type ReadingContext, readCommand, type ValueChecks } from "./commands.ts";
 import { Scanner, TapeMistake } from "./scanner.ts";
 import { DEFAULT_SETTINGS } from "./settings.ts";
 import type { Tape, TapeFile } from "./tape.ts";
@@ -59,7 +59,7 @@ function refusal(path: string, mistakes: FileMistake[]): TrecError {
 }
 
 /** `text` stands for the file at `path`. */
-export function parseTape(text: string, path: string): Tape {
+export function parseTape(text: string, path: string, checks: ValueChecks = {}): Tape {
   const settings = { ...DEFAULT_SETTINGS };
   const tape: Tape = {
     path,
@@ -101,7 +101,7 @@ export function parseTape(text: string, path: string): Tape {
     while (scanner.findCommand()) {
       const place = { file, line: scanner.line, column: scanner.column };
       try {
-        readOne({ scanner, tape, place, clipboard, include, report });
+        readOne({ scanner, tape, place, clipboard, include, report, checks });
         noteSetUpScreen((file.lines[place.line] as string).slice(place.column));
       } catch (error) {
         if (!(error instanceof TapeMistake)) throw error;
@@ -130,4 +130,4 @@ function readOne(context: ReadingContext): void {
   tape.commands.push({ ...action, place, source });
 }
 
-export const readTape = (path: string) => parseTape(readTapeText(path), path);
+export const readTape = (path: string, checks?: ValueChecks) => parseTape(readTapeText(path), path, checks);

@@ -45,6 +45,8 @@ export class ScreenDiffers extends TrecError {
 const READER_WAIT_MS = { idle: 1000, working: 10_000 };
 /** Any other input waits this long for the program to finish with the one before. */
 const ANSWER_WAIT_MS = { silent: 30, working: 250 };
+/** A script that starts one program after another seems idle for a moment between them, but not for this long. */
+const RESTED_MS = 20;
 /** A screen that matches must stay this long if the program has a timer set. */
 const TIMED_HOLD_MS = 100;
 /** A shell that has been back at its prompt for this long will show nothing more. */
@@ -105,14 +107,15 @@ export class TapeRun {
   async awaitAnswer(idleMs: number, workingMs = idleMs): Promise<boolean> {
     const { program } = this;
     const startedAt = performance.now();
-    let isBusy = false;
+    let busyAt = -Infinity;
     const isReady = staysIdle(program, () => {
-      isBusy = activityOf(program.pty.pid) === "running" || program.pty.hasUnreadOutput;
+      const isBusy = activityOf(program.pty.pid) === "running" || program.pty.hasUnreadOutput;
+      if (isBusy) busyAt = performance.now();
       const hasReader = program.pty.hasWaitingReader !== false && (program.hasDrawn || !this.#awaitsReader);
       return !isBusy && !program.pty.hasUnreadInput && hasReader;
     });
-    const check = (recheckIn: Recheck) =>
-      isReady(recheckIn) || (!isBusy && performance.now() - startedAt >= idleMs ? false : undefined);
+    const hasRested = () => performance.now() >= Math.max(startedAt + idleMs, busyAt + RESTED_MS);
+    const check = (recheckIn: Recheck) => isReady(recheckIn) || (hasRested() ? false : undefined);
     return (await program.until(check, Math.max(idleMs, workingMs), this.#options.signal)) ?? false;
   }
 
