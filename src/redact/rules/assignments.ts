@@ -4,7 +4,7 @@ import { matchAt } from "../../base/regex.ts";
 import { regex, sticky } from "../regex-parts.ts";
 import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "../rule.ts";
 import { PASSWORD_TRANSLATIONS } from "../secret-words.ts";
-import { assignedValue, LINK } from "./links.ts";
+import { assignedValue, linkAt } from "./links.ts";
 import { NAME_ANCHORS, nameStrength, ruleFor, Strength } from "./names.ts";
 import { judgeNearby } from "./nearby.ts";
 import { judge, Syntax, Weight, weightOf } from "./score.ts";
@@ -23,7 +23,7 @@ const USER_BEFORE =
 
 /** Scores the value of the name from `start` to `end`, or else the words after it. Returns how far it read. */
 function checkName(text: string, start: number, end: number, name: string, strength: number, sink: Sink): number {
-  const link = matchAt(LINK, text, end);
+  const link = linkAt(text, end);
   const value = link && assignedValue(text, start, name, link);
   const rule = ruleFor(name);
   if (value && judge(sink, value.start, value.text, rule, strength + value.syntax)) {
@@ -42,7 +42,7 @@ function checkName(text: string, start: number, end: number, name: string, stren
     judge(sink, text.lastIndexOf(quoted ?? bare, start), quoted ?? bare, rule, strength + syntax);
   }
   // Alone, these are usually verbs.
-  if (strength === Strength.sure || !/^(?:pass|pin)$/i.test(name)) judgeNearby(text, end, strength, rule, sink);
+  if (strength === Strength.sure || name.length > 4 || !/^(?:pass|pin)$/i.test(name)) judgeNearby(text, end, strength, rule, sink);
   return end;
 }
 

@@ -1,6 +1,7 @@
 /** Reads what joins a name to its value, and says how plainly that syntax assigns it. */
 
 import { matchAt } from "../../base/regex.ts";
+import { distanceTo } from "../distance.ts";
 import { anyOf, regex, sticky } from "../regex-parts.ts";
 import { endOf, lineBefore } from "../rule.ts";
 import { looksGenerated } from "../words.ts";
@@ -35,8 +36,8 @@ const SENTENCE = regex`(?: (?:for|of|on|to|für|pour|para|de|do|du|для)(?: [^
 /** Blanks, the border between a table's cells, or a flag and its value as two items of a YAML list. */
 const BLANKS = /\r?\n {0,40}- (?<=- --[\w-]{1,64}\s{1,42}- )|[ \t]{1,40}(?:[│|][ \t]{1,40})?/;
 
-/** What may stand between a name and its value. The groups are a field, an operator, an argument and a sentence. */
-export const LINK = sticky(
+/** The groups are a field, an operator, an argument and a sentence. */
+const LINK = sticky(
   anyOf([
     regex`(${VALUE_FIELD}|>(?:<!\[CDATA\[)?(?=[^<\n]{1,256}<\/))`,
     regex`(${NAME_CLOSER}?${TYPE}?${OPERATOR}${VALUE_LEAD}?)`,
@@ -45,6 +46,15 @@ export const LINK = sticky(
     BLANKS,
   ]),
 );
+/** The same, for where no sign of code is near. */
+const PROSE_LINK = sticky(anyOf([/(?!)()()()/, regex`(${SENTENCE})`, BLANKS]));
+/** Each field, operator and argument has one of these signs within `SIGN_REACH` of the name. */
+const toSign = distanceTo(/[:=："'<>]/g);
+const SIGN_REACH = 160;
+
+/** What stands between the name that ends at `at` and its value. */
+export const linkAt = (text: string, at: number) =>
+  matchAt(toSign(text, at) > SIGN_REACH ? PROSE_LINK : LINK, text, at);
 
 const LINE_ENDS = /[ \t]*(?:$|[\r\n\0]|(?<=\s)(?:#|\/\/)|\\[nr]|"[,}])/y;
 /** A line number, a diff's sign, a list's dash, a comment mark, `export`, and the start of a dotted name. */
@@ -67,15 +77,17 @@ export interface LinkedValue {
 /** The value after `link`, which follows the name at `nameStart`. Undefined if what follows is code or a stand-in. */
 export function assignedValue(text: string, nameStart: number, name: string, link: RegExpExecArray) {
   const { 1: field, 2: operator, 3: argument, 4: sentence } = link;
-  const before = lineBefore(text, nameStart, 60);
-  const isDefault = link[0] === ":" && text[link.index + 1] === "-" && before.endsWith("{");
+  const isDefault = link[0] === ":" && text[link.index + 1] === "-" && text[nameStart - 1] === "{";
   const value = readValue(text, link.index + link[0].length + Number(isDefault));
+  const phrase = (field || sentence || operator) && text[value.end] === " " && matchAt(PHRASE, text, value.start)?.[0];
+  if (value.isWord && !phrase && weightOf(value.text) === Weight.none) return undefined;
+  const before = lineBefore(text, nameStart, 60);
   const found = (syntax: number, word = extend(text, value)): LinkedValue => ({
     start: value.start,
     text: word,
     syntax,
   });
-  const isVariable = /^[A-Z][A-Z\d_]+$/.test(name);
+  const isVariable = name < "a" && /^[A-Z][A-Z\d_]+$/.test(name);
   const isFlag = name.startsWith("-");
 
   if (value.isQuoted) {
@@ -92,17 +104,16 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
   }
 
   const opensLine = () => OPENS_LINE.test(before);
-  const whole = operator && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
+  const whole = operator && value.end - value.start >= (value.isWord ? 8 : 0) && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
   if (whole && opensLine() && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole))
     return found(Syntax.assigned, whole);
-  value.text = trimmed(value.text, text[nameStart - 1] ?? "");
+  if (!value.isWord) value.text = trimmed(value.text, text[nameStart - 1] ?? "");
   const end = value.start + value.text.length;
   // Long code is given back, so that the caller can skip it.
-  if (isCode(value.text) && !field?.endsWith(">"))
+  if (!value.isWord && isCode(value.text) && !field?.endsWith(">"))
     return value.text.length < MAX_BARE_LENGTH ? undefined : found(Syntax.none, value.text);
   const endsLine = (at: number) => at === text.length || endOf(LINE_ENDS, text, at) > at;
 
-  const phrase = (field || sentence || operator) && matchAt(PHRASE, text, value.start)?.[0];
   if (phrase && weightOf(value.text) < Weight.chosen) {
     const phraseEnd = value.start + phrase.length;
     const isWhole = endsLine(phraseEnd) || /^(?:<\/|\.(?:\s|$))/.test(text.slice(phraseEnd, phraseEnd + 2));

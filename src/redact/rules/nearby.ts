@@ -1,15 +1,18 @@
 /** Scores words that no syntax ties to a name: those shortly after a sign of a password, and those that need no sign. */
 
+import { distanceTo } from "../distance.ts";
 import { endOf, type Sink, stopWithin } from "../rule.ts";
 import { isOrdinary, looksGenerated, wordsOf } from "../words.ts";
+import { nameStrength } from "./names.ts";
 import { judge, Syntax, Weight, weightOf } from "./score.ts";
 
 /** A line's end, plain or escaped, or the next field of JSON. */
 const LINE_STOP = /[\n\0]|\\n|, ?\\?"\w{1,40}\\?":/;
 const REACH = 120;
-/** Lone words below a prompt or a heading, perhaps in a code block or a list. */
-const ANSWER_BELOW =
-  /(?<=[:：>]["']?\r?)(?:\s{1,40}(?:```\w{0,8}\s{1,40}|send |[-*] |\d\d?\. )?\S{6,80}(?=[ \r]*(?:$|\n))){1,20}/y;
+const ENDS_PROMPT = /(?<=[:：>]["']?\r?)\s/y;
+/** A lone word on a later line, perhaps in a code block or a list. */
+const ANSWER = /\s{1,40}(?:```\w{0,8}\s{1,40}|send |[-*] |\d\d?\. )?\S{6,80}(?=[ \r]*(?:$|\n))/y;
+const MAX_ANSWERS = 20;
 const WORD = /[^\s"'`,;:=|<>()[\]{}\\/\0\x1b\u3000-\uffff]{6,}/g;
 /** What may come just before a value: a quote or an operator, a verb or a flag. */
 const INTRODUCES =
@@ -18,14 +21,28 @@ const INTRODUCES =
 /** Three or more words with hyphens, as generators of passphrases join them, at the end of a sentence. */
 const JOINED_WORDS = / (?:is|[Ii]t's|was) ([a-z]{4,}(?:-[a-z]{4,}){2,})(?=\.?$)/;
 
+/** Where the lone words below a prompt or a heading end. Another prompt that is as strong reads its own. */
+function answersEnd(text: string, lineEnd: number, strength: number): number {
+  let end = lineEnd;
+  if (endOf(ENDS_PROMPT, text, end) === end) return end;
+  for (let count = 0; count < MAX_ANSWERS; count++) {
+    const next = endOf(ANSWER, text, end);
+    if (next === end || (text[next - 1] === ":" && nameStrength(text.slice(end, next)) >= strength)) break;
+    end = next;
+  }
+  return end;
+}
+
+const toHyphen = distanceTo(/-/g);
+const toDigitOrLine = distanceTo(/[\n\d]/g);
+
 /** Scores each word with a digit, or a passphrase, that follows `from` on its line. Returns how far it read. */
 export function judgeNearby(text: string, from: number, strength: number, rule: string, sink: Sink): number {
-  const ahead = text.slice(from, from + REACH);
   // Quick tests first: a passphrase has hyphens and follows "is" or "was", and any other word needs a digit or a new line.
-  const mayHavePhrase = ahead.includes("-") && ahead.includes("s ");
-  if (!mayHavePhrase && !/[\n\d]/.test(ahead)) return from + ahead.length;
+  const mayHavePhrase = toHyphen(text, from) < REACH && text.slice(from, from + REACH).includes("s ");
+  if (!mayHavePhrase && toDigitOrLine(text, from) >= REACH) return Math.min(text.length, from + REACH);
   const lineEnd = stopWithin(LINE_STOP, text, from, REACH);
-  const end = endOf(ANSWER_BELOW, text, lineEnd);
+  const end = answersEnd(text, lineEnd, strength);
   const stretch = text.slice(from, end);
   const isBelow = end > lineEnd && stretch.includes("\n");
   const phrase = mayHavePhrase && JOINED_WORDS.exec(stretch);

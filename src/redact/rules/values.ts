@@ -3,7 +3,7 @@
 import { matchAt } from "../../base/regex.ts";
 import { ANY_PLACEHOLDER } from "../placeholders.ts";
 import { anyOf, regex } from "../regex-parts.ts";
-import { endOf, stopWithin } from "../rule.ts";
+import { endOf, isAlphanumeric, stopWithin } from "../rule.ts";
 import { PASSWORD_WORD } from "../secret-words.ts";
 import { randomness, wordSet, wordsOf } from "../words.ts";
 
@@ -64,6 +64,8 @@ export interface AssignedValue {
   end: number;
   text: string;
   isQuoted: boolean;
+  /** It has only letters and digits, and a blank or a line end follows. Most values are such, and need fewer tests. */
+  isWord: boolean;
 }
 
 const OPENING_QUOTE = /(?:[bru]|@|\$)?("""|'''|["'`])/y;
@@ -79,11 +81,15 @@ const BARE_REST = /[^\s"'`\\\0\x1b]*/y;
 
 /** The quoted string or bare word at `at`. A bare word is cut at `MAX_BARE_LENGTH`: `extend` it if it is a secret. */
 export function readValue(text: string, at: number): AssignedValue {
+  let wordEnd = at;
+  while (wordEnd < at + MAX_BARE_LENGTH && isAlphanumeric(text.charCodeAt(wordEnd))) wordEnd++;
+  if (text[wordEnd] === " " || text[wordEnd] === "\n")
+    return { start: at, end: wordEnd, text: text.slice(at, wordEnd), isQuoted: false, isWord: true };
   const quote = matchAt(OPENING_QUOTE, text, at);
   const start = at + (quote?.[0].length ?? 0);
   const quoted = quote && QUOTED[quote[1]?.[0] as string];
   const end = quoted ? endOf(quoted, text, start) : stopWithin(BARE_STOP, text, start, MAX_BARE_LENGTH);
-  return { start, end, text: text.slice(start, end), isQuoted: quote !== null };
+  return { start, end, text: text.slice(start, end), isQuoted: quote !== null, isWord: false };
 }
 
 /** The value with whatever of it `readValue` left unread. */
