@@ -31,6 +31,12 @@ export interface ScreenLines extends Size {
   rowStarts: { line: number; offset: number; column: number }[];
 }
 
+/** Whether a program has drawn over the whole screen. Its cursor then stands elsewhere than after the last line's text. */
+export function isFullScreen({ isAlternate, cursor, lines, rows }: ScreenLines): boolean {
+  if (isAlternate || !cursor) return true;
+  return lines.length >= rows - 2 && cursor.line !== lines.length - 1;
+}
+
 function extrasOf({ lines, colors }: Frame): string[] {
   const { palette = {}, ...named } = colors;
   const redefined = Object.entries({ ...named, ...palette }).filter(([, color]) => color !== undefined);

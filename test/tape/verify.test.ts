@@ -200,3 +200,23 @@ test("an amount that varied in a status bar may vary there on the other screens"
     "|window logs  up {{duration}}  ok",
   ]);
 });
+
+test("a number that varied in a bar under the cursor may vary in that bar on the other screens", async () => {
+  const show = (count: string) => `printf '\\033[H\\033[2J\\033[10Hhistory %s of 7\\033[H> ' ${count}; read x`;
+  const { verify, read } = project('Set Rows 10\nStart "sh app"\nScreen\nEnter\nScreen\n', {
+    app: `${show("1$$")}; ${show("3")}`,
+  });
+  await verify("--update");
+  expect(read().match(/\|history.*/g)).toEqual(["|history {{number}} of 7", "|history {{number}} of 7"]);
+});
+
+test("a monitor's plot may take another scale, and its legend may not change", async () => {
+  const app = (top: number, legend: string) =>
+    `echo "load 1.$$ 2.$$ 3.$$"; for n in $(seq ${top} -1 ${top - 5}); do echo " $n.00  *"; done; echo ${legend}; read x`;
+  const { verify, write } = project('Set Rows 10\nStart "sh app"\nScreen\n', { app: app(6, "minutes") });
+  await verify("--update");
+  write("a.fixture/app", app(40, "minutes"));
+  expect((await verify()).status).toBe(0);
+  write("a.fixture/app", app(6, "hours"));
+  expect((await verify("--timeout-ms", "500")).status).toBe(1);
+});

@@ -4,7 +4,7 @@
  */
 
 import { disjoint, type Slot } from "../block.ts";
-import { BOX_CHARACTERS, GRAPH_CHARACTERS, NUMBER } from "../forms.ts";
+import { ANIMATION_CHARACTERS, BOX_CHARACTERS, GRAPH_CHARACTERS, NUMBER } from "../forms.ts";
 import { FIGURE_PART, placeholder } from "../placeholders.ts";
 import type { TextLine } from "../text-line.ts";
 
@@ -53,6 +53,21 @@ function shortTableRows(lines: readonly TextLine[]): Set<number> {
   return new Set(rows);
 }
 
+/** A row of a plot: at most the label of its axis, and then only marks. */
+const PLOT_ROW = new RegExp(String.raw`^ *(?:\d+(?:\.\d+)?%?)?[ +${ANIMATION_CHARACTERS}]*$`, "u");
+const LEAST_PLOT_ROWS = 5;
+
+/** The indexes of the rows of each plot that has labels on its axis. Its scale may be another in the next run. */
+function plotRows(lines: readonly TextLine[]): Set<number> {
+  const plots: number[][] = [[]];
+  for (const [at, { text }] of lines.entries()) {
+    if (PLOT_ROW.test(text)) plots.at(-1)?.push(at);
+    else plots.push([]);
+  }
+  const labelled = (rows: number[]) => rows.filter((at) => /\d/.test(lines[at]?.text ?? ""));
+  return new Set(plots.filter((rows) => labelled(rows).length >= LEAST_PLOT_ROWS).flat());
+}
+
 /** Fractions, times and large numbers. A small whole number is more often a setting. */
 const measurementSlots = (text: string): Slot[] =>
   Array.from(text.matchAll(/\d+(?:[.:]\d+)+|\d{4,}/g), ({ 0: found, index }) => ({
@@ -87,12 +102,13 @@ export function monitorSlots(lines: readonly TextLine[], hasMoved: (index: numbe
   let tableStarts = new Set<number>();
   /** The same for a heading. */
   let headingStarts = new Set<number>();
-  const [shortRows, settings] = [shortTableRows(lines), settingRows(lines, hasMoved)];
+  const [shortRows, settings, plots] = [shortTableRows(lines), settingRows(lines, hasMoved), plotRows(lines)];
   return lines.map(({ text }, at) => {
     const [above, panels] = [tableStarts, Array.from(text.matchAll(PANEL_TEXT))];
     const headings = headingStarts;
     tableStarts = new Set();
     headingStarts = new Set(panels.filter(([panel]) => COLUMN_NAMES.test(panel)).map(({ index }) => index));
+    if (plots.has(at)) return [{ start: 0, end: text.length, placeholder: placeholder("figures") }];
     if (shortRows.has(at)) return measurementSlots(text);
     if (text === "")
       return above.has(0) && tableStarts.add(0) ? [{ start: 0, end: 0, placeholder: placeholder("table row") }] : [];

@@ -42,7 +42,8 @@ function checkName(text: string, start: number, end: number, name: string, stren
     judge(sink, text.lastIndexOf(quoted ?? bare, start), quoted ?? bare, rule, strength + syntax);
   }
   // Alone, these are usually verbs.
-  if (strength === Strength.sure || name.length > 4 || !/^(?:pass|pin)$/i.test(name)) judgeNearby(text, end, strength, rule, sink);
+  if (strength === Strength.sure || name.length > 4 || !/^(?:pass|pin)$/i.test(name))
+    judgeNearby(text, end, strength, rule, sink);
   return end;
 }
 

@@ -104,7 +104,8 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
   }
 
   const opensLine = () => OPENS_LINE.test(before);
-  const whole = operator && value.end - value.start >= (value.isWord ? 8 : 0) && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
+  const whole =
+    operator && value.end - value.start >= (value.isWord ? 8 : 0) && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
   if (whole && opensLine() && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole))
     return found(Syntax.assigned, whole);
   if (!value.isWord) value.text = trimmed(value.text, text[nameStart - 1] ?? "");

@@ -1,17 +1,29 @@
 /** Gathers what several runs showed at each `Screen`, and makes the blocks that fit them all. */
 
 import { isDeepStrictEqual } from "node:util";
-import { ANY_ROWS, ANY_STYLE, type Block, NEW_BLOCK, type Slot } from "../../block/block.ts";
+import { ANY_ROWS, ANY_STYLE, type Block, type LinePattern, NEW_BLOCK, type Slot } from "../../block/block.ts";
 import { formatBlock } from "../../block/format.ts";
 import { learnBlock, type SeenScreen } from "../../block/learn/block.ts";
 import { parseBlock } from "../../block/parse.ts";
+import { isFullScreen } from "../../block/screen-lines.ts";
 import { blockMatcher } from "../../session/waits/match-block.ts";
 import { placeText, type ScreenCommand } from "../../tape/language/tape.ts";
 import type { AddedPlaceholder } from "../outcome.ts";
 
-/** A full screen on which this many rows have figures that vary is a monitor's. So is a neighbour that has as many of its rows. */
+/**
+ * A full screen is a monitor's if the figures of this many rows vary, or this many fractions. So is a neighbour that has
+ * as many of its rows.
+ */
 export const MONITOR_ROWS = 3;
 const FIGURES = ["number", "graph", "figures", "values", "table row"];
+
+function hasMeasurements(lines: readonly LinePattern[]): boolean {
+  const figures = lines.map(({ slots, text }) =>
+    slots.filter((slot) => FIGURES.includes(slot.placeholder.name)).map(({ start, end }) => text.slice(start, end)),
+  );
+  const rows = figures.filter(({ length }) => length > 0);
+  return Math.max(rows.length, figures.flat().filter((figure) => /^\d+\.\d+$/.test(figure)).length) >= MONITOR_ROWS;
+}
 
 export const patternsOf = (block?: Block) => block?.lines.filter((line) => line.kind === "line") ?? [];
 const fits = (block: Block, { screen, run }: SeenScreen) => blockMatcher(block, run)(screen) !== undefined;
@@ -42,10 +54,7 @@ export class ScreenCalibration {
     if (before && screens.every((one) => fits(before, one))) return false;
     this.learn();
     const { screen } = this.#seen[0] as SeenScreen;
-    const rows = patternsOf(this.learned).filter(({ slots }) =>
-      slots.some((slot) => FIGURES.includes(slot.placeholder.name)),
-    );
-    this.isMonitor ||= (screen.isAlternate || !screen.cursor) && rows.length >= MONITOR_ROWS;
+    this.isMonitor ||= isFullScreen(screen) && hasMeasurements(patternsOf(this.learned));
     if (this.isMonitor) this.learn();
     return true;
   }

@@ -6,12 +6,14 @@
 import { disjoint, type LinePattern, type Slot } from "../../block/block.ts";
 import { alone, NUMBER } from "../../block/forms.ts";
 import { placeholder } from "../../block/placeholders.ts";
+import { isFullScreen, type ScreenLines } from "../../block/screen-lines.ts";
 import { fittingSlots, resembles } from "../../block/tokens.ts";
 import { shapeOf } from "../../plan/infer/motion.ts";
 import { MONITOR_ROWS, patternsOf, type ScreenCalibration } from "./calibration.ts";
 
 /** A line with this many numbers is a row of counters. */
 const COUNTER_COLUMNS = 5;
+const LABELLED = /\p{L}{3}/u;
 const ANY_NUMBER = new RegExp(alone(NUMBER), "gu");
 const FRACTION = new RegExp(alone(String.raw`\d+\.\d+`), "gu");
 /** The placeholders of amounts that have a unit. Unlike a bare number, one of these is hardly mistaken for its neighbour. */
@@ -26,7 +28,7 @@ function measurementsOn({ isSample, slots, text }: LinePattern): RegExp | undefi
     .filter((slot) => isSample && slot.placeholder.name === "number")
     .map(({ start, end }) => text.slice(start, end));
   if (varied.length >= 2 && (text.match(ANY_NUMBER)?.length ?? 0) >= COUNTER_COLUMNS) return ANY_NUMBER;
-  return /\p{L}{3}/u.test(text) && varied.some((number) => number.includes(".")) ? FRACTION : undefined;
+  return LABELLED.test(text) && varied.some((number) => number.includes(".")) ? FRACTION : undefined;
 }
 
 /** The first run's lines that have a number, without their numbers. */
@@ -58,21 +60,27 @@ function measuredShapes(lines: readonly LinePattern[]): Map<string, RegExp> {
   return measured;
 }
 
-const isAmount = ({ placeholder: { name } }: Slot) => AMOUNTS.includes(name);
+/** What another full screen's block has at row `y` of `screen`. The main screen scrolls, so only its last row counts. */
+function patternBeside(screen: ScreenLines, y: number, { first, learned }: ScreenCalibration) {
+  if (!first || !isFullScreen(first.screen) || first.screen.isAlternate !== screen.isAlternate) return undefined;
+  if (screen.isAlternate) return learned?.lines[y];
+  return y === screen.lines.length - 1 ? learned?.lines.at(-1) : undefined;
+}
 
 /**
  * For each line of the screen, the amounts that varied on a line like it at the same row of another full screen, as in
- * a status bar.
+ * a status bar. For a bare number, the lines must differ in nothing but numbers.
  */
 function amountSlots({ first }: ScreenCalibration, others: readonly ScreenCalibration[]): Slot[][] {
-  if (!first?.screen.isAlternate) return [];
-  const blocks = others.flatMap(({ first, learned }) => (first?.screen.isAlternate && learned) || []);
+  if (!first || !isFullScreen(first.screen)) return [];
   return first.screen.lines.map((line, y) =>
-    blocks.flatMap(({ lines }) => {
-      const other = lines[y];
-      const hasVaried = other?.kind === "line" && other.isSample && other.slots.some(isAmount);
-      if (!hasVaried || !resembles(other, line)) return [];
-      return fittingSlots(other, line, first.run).filter(isAmount);
+    others.flatMap((calibration) => {
+      const other = patternBeside(first.screen, y, calibration);
+      if (other?.kind !== "line" || !other.isSample) return [];
+      const isTwin = LABELLED.test(line.text) && shapeOf(other.text) === shapeOf(line.text);
+      const isShared = ({ placeholder: { name } }: Slot) => AMOUNTS.includes(name) || (isTwin && name === "number");
+      if (!other.slots.some(isShared) || !resembles(other, line)) return [];
+      return fittingSlots(other, line, first.run).filter(isShared);
     }),
   );
 }
