@@ -32,6 +32,8 @@ export class KnownValues {
   count = 0;
   /** Whether some value has a character that string literals escape. */
   hasEscapable = false;
+  /** No shorter text has a match. */
+  shortest = PIECE;
   readonly #values = new Map<string, string>();
   readonly #pieces = new LiteralIndex<Piece>();
 
@@ -44,6 +46,7 @@ export class KnownValues {
     this.#values.set(value, rule);
     this.hasEscapable ||= /[\n\r\t"'\\]/.test(value);
     const size = Math.min(PIECE, value.length);
+    this.shortest = Math.min(this.shortest, size);
     const isDense = this.#pieces.size < DENSE_PIECES && value.length <= DENSE_LENGTH;
     const whole = { value, rule, needs: Math.min(value.length, 32) };
     const alone = { value, rule, needs: size };
@@ -67,7 +70,6 @@ export class KnownValues {
 
   find(text: string): SecretMatch[] {
     const found: SecretMatch[] = [];
-    if (text.length < MIN_KNOWN_LENGTH) return found;
     // Pieces that touch or overlap are joined into a run.
     let run = { start: -1, end: -1, value: "", rule: "", needs: 1 };
     const endRun = () => {

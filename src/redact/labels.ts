@@ -19,6 +19,7 @@ const SECRET_WORDS = wordSet(`
   signature salt seed session cookie`);
 
 const TELLING_WORDS = new Set([...DIGEST_WORDS, ...OBJECT_WORDS, ...GIT_WORDS, ...PUBLIC_WORDS, ...SECRET_WORDS]);
+const MAY_CALL_HARMLESS = new RegExp([...DIGEST_WORDS, ...PUBLIC_WORDS].join("|"), "i");
 
 /** The lengths of MD5, SHA-1 and the SHA-2 family in hex. */
 export const HEX_DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56}|[\da-f]{64}|[\da-f]{96}|[\da-f]{128})$/i;
@@ -34,6 +35,8 @@ const HEADING_REACH = 400;
  * value.
  */
 export function labelSays(text: string, start: number, value: string, line: string): "harmless" | "secret" | undefined {
+  // A quick test first. Only those words speak for a value that is not hex, and a line with words has no other label.
+  if (/[g-z]/i.test(value) && /[g-z]{3}/i.test(line) && !MAY_CALL_HARMLESS.test(line)) return undefined;
   const words = labelOf(text, start, line);
   const telling = words.filter((word) => word.length > 1 && TELLING_WORDS.has(word));
   if (telling.length === 0) return undefined;

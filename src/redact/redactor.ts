@@ -175,6 +175,10 @@ export class Redactor {
     return this.#known.count + this.#settings.count + this.#texts.count;
   }
 
+  get #shortestKnown(): number {
+    return this.#settings.count + this.#texts.count > 0 ? 0 : this.#known.shortest;
+  }
+
   /** The texts of the option `hidden` that no scan has come across. */
   get unmatched(): string[] {
     return [...this.#hidden].flatMap(([text, { hasMatched }]) => (hasMatched ? [] : text));
@@ -241,7 +245,7 @@ export class Redactor {
 
   /** The ranges to hide, sorted and not overlapping: what `scan` found, and every value learnt so far. */
   find(text: string, scanned: SecretMatch[] = this.scan(text)): SecretMatch[] {
-    const known = this.#knownCount > 0 ? scanThrough(text, this.#learnt) : [];
+    const known = this.#knownCount > 0 && text.length >= this.#shortestKnown ? scanThrough(text, this.#learnt) : [];
     return known.length + scanned.length === 0 ? known : settle(text, scanned.filter(this.hides, this).concat(known));
   }
 

@@ -10,26 +10,28 @@ export const MAX_EVENT_BYTES = 64 * 1024;
 const MIN_LENGTH = 512;
 /** How far a cut may move to fall at the end of a line or a word. */
 const SLACK = 160;
+/** So much of each string shows how many bytes its characters take. */
+const SAMPLE_LENGTH = 4096;
 
 /** As `\u0000` in JSON. */
 const MAX_CHARACTER_BYTES = 6;
 
 const sizeOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
 
-/** The event, or a copy whose longest strings have a placeholder for their middles. `bytes` is how much was cut. */
+/** The event, or a copy whose longest strings have a placeholder for their middles. `bytes` is how much text was cut. */
 export function cutEvent(event: TraceEvent): { event: TraceEvent; bytes: number } {
-  const characters = characterCount(event);
-  if (characters * MAX_CHARACTER_BYTES <= MAX_EVENT_BYTES) return { event, bytes: 0 };
-  const size = sizeOf(event);
-  if (size <= MAX_EVENT_BYTES) return { event, bytes: 0 };
-  // This fits at the first try if the event is one long string.
-  const firstLength = Math.floor((MAX_EVENT_BYTES - MIN_LENGTH) * Math.min(1, characters / size));
+  if (characterCount(event) * MAX_CHARACTER_BYTES <= MAX_EVENT_BYTES) return { event, bytes: 0 };
+  const bytes = textBytes(event);
+  if (bytes <= MAX_EVENT_BYTES && sizeOf(event) <= MAX_EVENT_BYTES) return { event, bytes: 0 };
+  // This fits at the first try if the event is one long string, all of it like its ends.
+  const sample = cutEntries(Object.entries(event), SAMPLE_LENGTH, SAMPLE_LENGTH);
+  const firstLength = Math.floor((MAX_EVENT_BYTES - MIN_LENGTH) * Math.min(1, characterCount(sample) / sizeOf(sample)));
   for (let items = MAX_EVENT_BYTES / 4; items > 0; items >>= 1) {
     if (sizeOf(cutEntries(Object.entries(event), MIN_LENGTH, items)) > MAX_EVENT_BYTES) continue;
     for (let length = firstLength; length >= MIN_LENGTH; ) {
       const cut = cutEntries(Object.entries(event), length, items) as unknown as TraceEvent;
       const cutSize = sizeOf(cut);
-      if (cutSize <= MAX_EVENT_BYTES) return { event: cut, bytes: size - cutSize };
+      if (cutSize <= MAX_EVENT_BYTES) return { event: cut, bytes: Math.max(1, bytes - textBytes(cut)) };
       length = Math.floor(length * Math.min(0.97, (MAX_EVENT_BYTES - 512) / cutSize));
     }
   }
@@ -47,6 +49,14 @@ function characterCount(value: unknown): number {
   let sum = 1;
   for (const key in value) sum += key.length + 1 + characterCount((value as Record<string, unknown>)[key]);
   return sum;
+}
+
+/** The bytes of its strings and keys in UTF-8. Its JSON has at least as many, and takes much longer to measure. */
+function textBytes(value: unknown): number {
+  if (typeof value === "string") return Buffer.byteLength(value);
+  if (typeof value !== "object" || value === null) return 0;
+  const parts: unknown[] = Array.isArray(value) ? value : Object.entries(value).flat();
+  return parts.reduce((sum: number, part) => sum + textBytes(part), 0);
 }
 
 function cutValue(value: unknown, length: number, items: number, field: string): unknown {
@@ -87,11 +97,14 @@ function cutText(text: string, length: number): string {
 
 /** An offset near `at`, in `direction`, that if possible splits no word, placeholder, colour code or character. */
 function boundary(text: string, at: number, direction: 1 | -1): number {
-  const places = Array.from({ length: SLACK }, (_, i) => at + i * direction);
+  const nearest = (suits: (offset: number) => boolean) => {
+    for (let i = 0; i < SLACK; i++) if (suits(at + i * direction)) return at + i * direction;
+    return undefined;
+  };
   return (
-    places.find((i) => text[i - 1] === "\n") ??
-    places.find((i) => text[i - 1] === " " && /[A-Za-z]/.test(text[i] ?? "") && !text.endsWith(" bytes", i + 5)) ??
-    places.find((i) => text[i] === "\x1b" || text.startsWith("[REDACTED:", i)) ??
+    nearest((i) => text[i - 1] === "\n") ??
+    nearest((i) => text[i - 1] === " " && /[A-Za-z]/.test(text[i] ?? "") && !text.endsWith(" bytes", i + 5)) ??
+    nearest((i) => text[i] === "\x1b" || text.startsWith("[REDACTED:", i)) ??
     ((text.charCodeAt(at) & 0xfc00) === 0xdc00 ? at + direction : at)
   );
 }

@@ -85,7 +85,7 @@ export class TraceRedactor {
     const { value } = scanned;
     const more = (text: string) =>
       (value.kind === "tool_result" && text === value.output && this.#results?.find(value.callId, text)) || NOTHING;
-    const { event, bytes } = cutEvent(this.#apply(scanned, rules, more));
+    const { event, bytes } = cutEvent(this.#apply(scanned, rules, this.#results && more));
     if (!report) return event;
     report.events++;
     addFindings(report, event.id, rules);
@@ -149,10 +149,15 @@ export class TraceRedactor {
     return NOTHING;
   }
 
+  /** Whether strings in which the rules found nothing hold no learnt value either. */
+  #areClean(texts: readonly string[], more?: (text: string) => SecretMatch[]): boolean {
+    for (const text of texts) if (more?.(text).length || this.strings.find(text, NOTHING).length > 0) return false;
+    return true;
+  }
+
   #apply<T extends object>(scanned: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {
     const { value, found, texts } = scanned;
-    const isClean = (text: string) => !more?.(text).length && this.strings.find(text, NOTHING).length === 0;
-    if (!found && !this.findings && texts?.every(isClean)) return value;
+    if (!found && !this.findings && texts && this.#areClean(texts, more)) return value;
     let count = 0;
     const id = "id" in value ? String(value.id) : "session";
     return mapStrings(value, (text, { role }) => {

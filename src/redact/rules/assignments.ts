@@ -24,7 +24,7 @@ const USER_BEFORE =
 /** Scores the value of the name from `start` to `end`, or else the words after it. Returns how far it read. */
 function checkName(text: string, start: number, end: number, name: string, strength: number, sink: Sink): number {
   const link = linkAt(text, end);
-  const value = link && assignedValue(text, start, name, link);
+  const value = link && assignedValue(text, start, name, strength, link);
   const rule = ruleFor(name);
   if (value && judge(sink, value.start, value.text, rule, strength + value.syntax)) {
     const next = value.start + value.text.length;
@@ -90,7 +90,8 @@ const names: RedactionRule = {
     if (text[start] === "n" && text[start - 1] === "\\") start++;
     if (end === at + anchor.length && KEY_WORDS.includes(anchor)) hideKeyData(text, end, sink);
     const name = text.slice(start, end);
-    const before = start === at && matchAt(WORD_BEFORE, text, start)?.[1];
+    const before =
+      start === at && (text[at - 1] === " " || text[at - 1] === ".") && matchAt(WORD_BEFORE, text, start)?.[1];
     const own =
       anchor === "pass" && name.length === anchor.length && matchAt(USER_BEFORE, text, start)
         ? Strength.sure

@@ -18,6 +18,9 @@ const REACH = 400;
 /** A character of a command's arguments, over continued lines. */
 const ARGUMENT_CHARACTER = String.raw`(?:[^\n|;&\0]|(?<=\\)\n)`;
 const WITHIN_REACH = new RegExp(`${ARGUMENT_CHARACTER}{0,${REACH}}`, "y");
+/** A flag whose argument is a user's name and a password, with a sign between them. */
+const USER_FLAG = "(?<= -)(?:[a-zA-Z]{0,4}[uU] ?|(?:a|-auth|-(?:proxy-)?user)[ =])";
+const USER_AND_SEPARATOR = String.raw`${USER_FLAG}["']?[^\s:%,"']{0,128}[:%,](?!["'])`;
 
 /**
  * `head` comes right after one of the anchors, which are separated by commas. `flag`, if there is one, comes anywhere
@@ -39,15 +42,12 @@ const LEADS: [anchors: string, head: string, flag?: string][] = [
   ["ssh-keygen", "", " -[NP] "],
   ["snmpwalk,snmpget", "", " -[cAX] "],
   ["secret set", String.raw` \w{1,64}`, " (?:-b|--body) "],
-  ["curl ", "", String.raw`-(?<= -)(?:[a-zA-Z]{0,4}[uU] ?|-(?:proxy-)?user[ =])["']?[^\s:"']{0,128}:(?!["'])`],
-  ["http -,https -", "", String.raw`(?<= -)(?:a|-auth)[ =]["']?[\w.@-]{1,128}:`],
-  ["smbclient,rpcclient", "", String.raw` -U ?["']?[^\s%]{1,128}%`],
+  ["curl ,http -,https -,smbclient,rpcclient,lftp ", "", USER_AND_SEPARATOR],
   [":thin:,sqlplus ", String.raw`(?:-\w{1,8} ){0,3}\w{1,64}/`],
   ["htpasswd", String.raw` -\w{0,6}b\w{0,6} (?:(?<=n\w{0,6} )|\S{1,200} )\S{1,64} `],
   ["add_user ,change_password ,authenticate_user ,wpa_passphrase ", String.raw`(?:"[^"\n]{1,64}"|\S{1,64}) `],
   ["mc alias set", String.raw`(?: \S{1,200}){3} `],
   ["-pass", "(?:in|out|word)? pass:"],
-  ["lftp ", "", String.raw`(?<= )-u ["']?[^\s,]{1,64},`],
   ["SETUSER,setuser", "", " >"],
   [":5432:", String.raw`[\w*-]{1,64}:[\w*-]{1,64}:`],
   ["::add-mask", "::"],

@@ -10,10 +10,12 @@ const LINE_IN_JSON = /(?:[^\\\n]|\\[^n\n]){0,65536}/y;
 const AFTER_HEREDOC_TARGET = /["']? ?(?:> ?\/dev\/null )?<<-? ?["']?(\w{1,32})["']?[^\n]{0,200}\n/y;
 const ECHO = /(?:echo|printf)(?: -\w+)? (["']?)((?:(?!echo ).)+?)\1 ?(?:>>?|\| ?tee(?: -a)?) ?["']?$/dg;
 
+const heredocWord = (line: string) => (line.includes("<<") ? /<<-? ?["']?(\w{1,32})/.exec(line)?.[1] : undefined);
+
 export const labelledContents: RedactionRule = {
   anchors: [".env", ".npmrc", ".netrc", ".pgpass", ".pypirc", ".dev.vars", "/credentials", "secrets."],
   check(text, at, sink, anchor) {
-    const end = at + anchor.length + (matchAt(REST_OF_PATH, text, at + anchor.length)?.[0].length ?? 0);
+    const end = endOf(REST_OF_PATH, text, at + anchor.length);
     if (text.endsWith("process", at)) return end;
     const line = lineBefore(text, at, 400);
     const lead = line.slice(0, line.length - (matchAt(PATH_BEFORE, line, line.length)?.[1]?.length ?? 0));
@@ -44,7 +46,7 @@ export const labelledContents: RedactionRule = {
     }
     if (lead === "==> ") return section(/\n==> |\0/g, false);
     if (!/(?:>|tee(?: -a)?) ?["']?$/.test(lead)) return end;
-    const word = matchAt(AFTER_HEREDOC_TARGET, text, end)?.[1] ?? /<<-? ?["']?(\w{1,32})/.exec(lead)?.[1];
+    const word = matchAt(AFTER_HEREDOC_TARGET, text, end)?.[1] ?? heredocWord(lead);
     if (word) return section(new RegExp(`\\n\\s{0,16}${word}\\b|\\0`, "g"), false);
     ECHO.lastIndex = Math.max(lead.lastIndexOf("echo "), 0);
     const echoed = ECHO.exec(lead);

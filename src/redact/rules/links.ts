@@ -5,7 +5,7 @@ import { distanceTo } from "../distance.ts";
 import { anyOf, regex, sticky } from "../regex-parts.ts";
 import { endOf, lineBefore } from "../rule.ts";
 import { looksGenerated } from "../words.ts";
-import { Syntax, Weight, weightOf } from "./score.ts";
+import { isTooWeak, Syntax, Weight, weightOf } from "./score.ts";
 import { extend, isCode, MAX_BARE_LENGTH, readValue } from "./values.ts";
 
 const NAME_END = /["']?(?:,|:? ?\{|:?(?=\s)|<\/\w{1,12}>|>)\s{0,40}/;
@@ -74,13 +74,13 @@ export interface LinkedValue {
   syntax: number;
 }
 
-/** The value after `link`, which follows the name at `nameStart`. Undefined if what follows is code or a stand-in. */
-export function assignedValue(text: string, nameStart: number, name: string, link: RegExpExecArray) {
+/** The value after `link`, which follows the name at `nameStart`. Undefined if what follows is code, or too weak to matter. */
+export function assignedValue(text: string, nameStart: number, name: string, strength: number, link: RegExpExecArray) {
   const { 1: field, 2: operator, 3: argument, 4: sentence } = link;
   const isDefault = link[0] === ":" && text[link.index + 1] === "-" && text[nameStart - 1] === "{";
   const value = readValue(text, link.index + link[0].length + Number(isDefault));
   const phrase = (field || sentence || operator) && text[value.end] === " " && matchAt(PHRASE, text, value.start)?.[0];
-  if (value.isWord && !phrase && weightOf(value.text) === Weight.none) return undefined;
+  if (value.isWord && !phrase && isTooWeak(strength, value.text)) return undefined;
   const before = lineBefore(text, nameStart, 60);
   const found = (syntax: number, word = extend(text, value)): LinkedValue => ({
     start: value.start,
@@ -123,7 +123,7 @@ export function assignedValue(text: string, nameStart: number, name: string, lin
     if (isPhrase) return found(sentence ? Syntax.stated : Syntax.assigned, phrase);
   }
 
-  if (value.text.length < MAX_BARE_LENGTH && weightOf(value.text) === Weight.none) return undefined;
+  if (value.text.length < MAX_BARE_LENGTH && isTooWeak(strength, value.text)) return undefined;
 
   // In code, a bare word is a variable or a type.
   const isIdentifier = /^[A-Za-z_$][\w$]*[?!]?$/.test(value.text);

@@ -91,6 +91,9 @@ function phraseWeight(phrase: string): number {
   return rare > 1 && /^[a-z\d -]+$/.test(phrase) && !MESSAGE_WORD.test(phrase) ? Weight.rare + 1 : Weight.rare;
 }
 
+/** Whether a name and a value are too weak to be hidden or doubted, whatever joins them. */
+export const isTooWeak = (strength: number, value: string) => strength + Syntax.assigned + weightOf(value) < LINE - 1;
+
 /**
  * Hides the value at `start` if `score` reaches the line, and returns whether it does. Only a value that is above the
  * line, and is no ordinary word, is hidden in other places too.

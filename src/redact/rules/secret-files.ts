@@ -99,6 +99,7 @@ function closingQuote(text: string, from: number, quote: string): number {
 
 /** Learns a variable's value. The line may be other output, so of the rest only random words are learnt. */
 function learnValues(text: string, name: string, sink: Sink): void {
+  if (name === "" && text.length < 16) return;
   const value = /^(["'])(.*?)\1/.exec(text)?.[2] ?? text.split(" #")[0] ?? "";
   const isPlain = value.length < 8 || /^[\d.:]+$|^[A-Z]?[a-z]{1,11}$|^localhost/.test(value);
   if (name !== "" && value.length >= 2 && !isOrdinary(value.toLowerCase()) && !isStandIn(value)) {

@@ -9,6 +9,8 @@ import { nameStrength, ruleFor } from "./names.ts";
 import { hideMarked, judge, Syntax, Weight, weightOf } from "./score.ts";
 
 const MANIFEST_REACH = 32 * 1024;
+/** The base64 of eight bytes, without its padding. */
+const MIN_ENCODED_LENGTH = 11;
 const SECRET_KIND = /kind"?: ?"?Secret(?![\w-])/y;
 /** A line number and a diff's sign, both optional. */
 const MARGIN = /(?:[ \t]{0,8}\d{1,6}[→\t])?[+-]?/;
@@ -40,6 +42,7 @@ function hideBlocks(manifest: string, start: number, blocks: RegExp, entries: Re
   for (const { 2: block = "", indices } of manifest.matchAll(blocks)) {
     for (const { 0: entry, 1: value = "", index } of block.matchAll(entries)) {
       hideMarked(sink, start + (indices?.[2]?.[0] ?? 0) + index + entry.length - value.length, value, "secret");
+      if (value.length < MIN_ENCODED_LENGTH) continue;
       const decoded = Buffer.from(value, "base64").toString("latin1").trimEnd();
       if (/^[!-~]{8,}$/.test(decoded) && weightOf(decoded) > Weight.ordinary) sink.learn(decoded, "secret");
     }
@@ -97,7 +100,9 @@ const AT_BORDER = /[|│\t]|[,;]["\w]|(?<= {2})\w|(?=\r?\n)(?<=(?:[|│\t] {0,80
 const columns: RedactionRule = {
   anchors: ["pass", "pwd", ...ASCII_TRANSLATIONS, "secret", "token", "api_key", "apikey"],
   anyCase: true,
-  check(text, at, sink) {
+  check(text, at, sink, anchor) {
+    // As in `password: x` and `token=x`, which are no headings.
+    if (text[at + anchor.length] === ":" || text[at + anchor.length] === "=") return at;
     const cellEnd = endOf(REST_OF_CELL, text, at);
     if (!matchAt(AT_BORDER, text, cellEnd)) return cellEnd;
     let end = lineEnd(text, at);

@@ -265,9 +265,7 @@ describe("an event over 64 KiB", () => {
     const [head, count, tail] = events[0].output.split(/\[CUT:(\d+) bytes\]\n/);
     expect(head + output.substr(head.length, Number(count)) + tail).toBe(output);
     expect(sizeOf(events[0])).toBeGreaterThan(60_000);
-    expect(report.cuts).toEqual([
-      { event: events[0].id, bytes: sizeOf(numbered([result(output)])[0]) - sizeOf(events[0]) },
-    ]);
+    expect(report.cuts).toEqual([{ event: events[0].id, bytes: output.length - events[0].output.length }]);
   });
 
   test("shows no part of a key that lay across the cut", () => {
