@@ -126,3 +126,14 @@ test.each([
 ])("code that only names a secret stays: %s", (text) => {
   expect(redact(text)).toBe(text);
 });
+
+test.each([0, 1, 60, 70, 133, 134, 500])("a command's flag is found after %i earlier mentions of it", (count) => {
+  const value = ["tu", "lip"].join("");
+  const text = `${"mysql ".repeat(count)}mysql ${"--quick ".repeat(45)}-p${value} shop`;
+  expect(new Redactor().redact(text).endsWith("-p[REDACTED:password] shop")).toBe(true);
+});
+
+test("the answer to the last of many prompts is hidden", () => {
+  const text = `${"Password:\n".repeat(45)}${["maple", "73x"].join("")}\n`;
+  expect(new Redactor().redact(text).endsWith("Password:\n[REDACTED:password]\n")).toBe(true);
+});
