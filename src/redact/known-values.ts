@@ -41,6 +41,10 @@ export class KnownValues {
     return this.#values.has(value);
   }
 
+  values(): Iterable<string> {
+    return this.#values.keys();
+  }
+
   add(value: string, rule: string): void {
     if (this.#values.get(value) === rule) return;
     this.#values.set(value, rule);

@@ -6,6 +6,7 @@ import type { Base64Run } from "./base64.ts";
 import { CustomPatterns } from "./custom-patterns.ts";
 import { mayHideWords } from "./escapes.ts";
 import { ExactTexts } from "./exact-texts.ts";
+import { GivenPlaces, type PlaceStore } from "./given-places.ts";
 import { type GitLookup, Harmless } from "./harmless.ts";
 import { PROBE, scanJsonStrings } from "./json-strings.ts";
 import { KnownSettings, KnownValues, MIN_KNOWN_LENGTH } from "./known-values.ts";
@@ -37,6 +38,8 @@ export interface RedactorOptions {
   keep?: readonly string[];
   /** Variables of this machine. Each value that its name or its form shows to be a secret is hidden everywhere. */
   variables?: Iterable<[name: string, value: string | undefined]>;
+  /** Where those values and `secrets` stood when the same texts were redacted before. */
+  places?: PlaceStore;
   gitLookup?: GitLookup;
   /** Values to hide from the start. */
   secrets?: readonly string[];
@@ -107,6 +110,7 @@ export class Redactor {
   readonly #doubtful = new ExactTexts([]);
   readonly #known = new KnownValues();
   readonly #settings = new KnownSettings();
+  readonly #given: GivenPlaces;
   readonly #texts: ExactTexts;
   readonly #allow: readonly string[];
   readonly #hidden = new Map<string, CustomPatterns>();
@@ -136,6 +140,7 @@ export class Redactor {
     },
   };
 
+  readonly #learnAgain = (value: string, rule: string) => this.learn(value, rule);
   readonly #rules: TextSearch = { find: (text, runs) => this.#runRules(text, runs), needsUnescaping: () => true };
   readonly #learnt: TextSearch = {
     find: (text) => this.#findKnown(text),
@@ -161,9 +166,11 @@ export class Redactor {
     vendorAnchors ??= new AnchorScanner(vendorRules);
     commonAnchors ??= new AnchorScanner(RULES, vendorAnchors);
     this.#anchors = own.length > 0 ? new AnchorScanner(own, commonAnchors) : commonAnchors;
+    this.#given = new GivenPlaces(options.places);
     for (const secret of secrets) this.learn(secret);
-    for (const id of shareIds) this.learn(id, SHARE_LINK_RULE);
     for (const [name, value] of options.variables ?? []) if (value) this.scan(value, { name });
+    for (const value of this.#known.values()) this.#given.values.add(value);
+    for (const id of shareIds) this.learn(id, SHARE_LINK_RULE);
   }
 
   /** Rises whenever a value proves secret or harmless. Text that was redacted earlier may hold it, so redact it again. */
@@ -218,6 +225,7 @@ export class Redactor {
 
   /** Runs the rules, and learns what they find. Pass the result to `find`. */
   scan(text: string, { name, secretFile, hasCredential, hasDigests, learns }: TextContext = {}): SecretMatch[] {
+    this.#given.recall(text, this.#learnAgain);
     this.#learns = learns;
     this.harmless.isListing = hasDigests === true;
     const scan = (text: string) => scanThrough(text, this.#rules);
@@ -245,7 +253,9 @@ export class Redactor {
 
   /** The ranges to hide, sorted and not overlapping: what `scan` found, and every value learnt so far. */
   find(text: string, scanned: SecretMatch[] = this.scan(text)): SecretMatch[] {
+    this.#given.recall(text, this.#learnAgain);
     const known = this.#knownCount > 0 && text.length >= this.#shortestKnown ? scanThrough(text, this.#learnt) : [];
+    if (known.length > 0) this.#given.note(text, known);
     return known.length + scanned.length === 0 ? known : settle(text, scanned.filter(this.hides, this).concat(known));
   }
 

@@ -3,7 +3,7 @@
 import { TrecError } from "../base/errors.ts";
 import { readSavedTrace } from "../publish/content/earlier-trace.ts";
 import { hasAny, type NewChoices } from "../publish/content/new-choices.ts";
-import { localRedaction } from "../publish/redact/trace.ts";
+import { shareRedaction } from "../publish/redact/trace.ts";
 import { requirePrivateRoute } from "./address.ts";
 import { ShareClient } from "./client.ts";
 import { findShareOf, readHistory, type ShareHistory } from "./hosted.ts";
@@ -42,7 +42,7 @@ interface UploadRequest extends ShareRequest {
 
 export async function shareLocally(request: ShareRequest, history?: ShareHistory) {
   const { source, added, review, reset, token, interruption, notice } = request;
-  const settings = localRedaction(token);
+  const settings = shareRedaction(token);
   const known = history ?? { earlier: readSavedTrace(source.sessionId) };
   const options = { ...known, settings, added, reset };
   const prepared = review ? await review.run(source, options, interruption()) : prepareContent(source, options);

@@ -135,9 +135,9 @@ export const KIND_SHAPES = {
   rewind: z.object({ from: ID_SHAPE }),
   /**
    * Something the harness said: an API `error`, a slash command's `command_output`, the end of a background `task`,
-   * the `summary` that a compaction left, or other `info`.
+   * the `summary` that a compaction left, or other `info`. `callId` is the call that started a `task`.
    */
-  notice: z.object({ topic: z.enum(["error", "command_output", "task", "summary", "info"]), text }),
+  notice: z.object({ topic: z.enum(["error", "command_output", "task", "summary", "info"]), text, callId: maybeText }),
   /**
    * Stands where the user left something out: a prompt with its `turn`, a `prompt` alone, other `events`, a `summary`
    * that may retell those, or a `terminal`. It has the id and the time of the first event that it replaces.

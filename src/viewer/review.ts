@@ -10,6 +10,8 @@ export interface ReviewChoices {
   /** Digests of findings. */
   restored: string[];
   noTerminals: boolean;
+  /** What the list of changes calls an omitted event's id, or a restored finding's digest. */
+  labels?: Record<string, string>;
 }
 
 /** The share as it would be with some `ReviewChoices`. */

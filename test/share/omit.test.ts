@@ -204,6 +204,41 @@ test("an omitted turn's screens are cut, and what it leaves on later screens is 
   ]);
 });
 
+test("short rows of an omitted turn leave the results of later calls to their terminal", async () => {
+  const agent = playAgent();
+  const prompt = (text: string) => agent.write(agent.records.user(text, { timestamp: new Date().toISOString() }));
+  const name = `sh${agent.id.slice(0, 6)}`;
+  await agent.trec("launch", "--name", name, "--", "env", "PS1=$ ", "sh");
+  onTestFinished(async () => void (await trec(["close", name])));
+  prompt("Check the pay.");
+  await agent.trec("send", name, "text:echo Zed $((7*13))k", "enter", "wait:91k");
+  prompt("Go on.");
+  await agent.trec("send", name, "text:echo later $((1+1))", "enter", "wait:later 2", "--show");
+  await agent.trec("read", name, "--all");
+  const results = async (...flags: string[]) =>
+    ofKind((await agent.shared(...flags)).events, "tool_result").map(({ output }) => output);
+  expect((await results()).filter((output) => output.includes("Zed 91k"))).toHaveLength(2);
+  const after = (await results("--omit", "2")).join();
+  expect([after.includes("Zed"), after.includes("later 2")]).toEqual([false, true]);
+});
+
+test.each([
+  ["names its call", (id: string) => `<tool-use-id>${id}</tool-use-id>`, ["Agent ended\n\nOf two"]],
+  ["names no call", () => "", []],
+])("a background subagent's report that %s goes with that call", async (_, tag, kept) => {
+  const session = playSession();
+  const { records } = session;
+  for (const id of ["one", "two"])
+    session.write(records.call(id, "Agent", { description: id }), records.result(id, "Launched."));
+  for (const id of ["one", "two"]) {
+    const parts = `${tag(id)}<summary>Agent ended</summary><result>Of ${id}</result>`;
+    session.write(records.user(`<task-notification>${parts}</task-notification>`));
+  }
+  const [call] = ofKind(eventsOf(await session.expected()), "tool_call");
+  const { files } = await session.share(["--local", "--omit-event", call.id]);
+  expect(ofKind(eventsOf(read(files.trace)), "notice").map(({ text }) => text)).toEqual(kept);
+});
+
 test("render follows the session's choices, and its own flags apply only to its file", async () => {
   const session = playPrivateTurn();
   const render = (format: string, ...flags: string[]) =>

@@ -73,7 +73,7 @@ describe.skipIf(lacks("chromium"))("in Chromium", () => {
     await press("Restore", item(plainSecret()));
     await expect.poll(text).toContain(plainSecret());
     await page.reload();
-    await item("Hid Acme").waitFor();
+    for (const change of ["Hid Acme", `Restored ${plainSecret()}`, "Left out Prompt 2"]) await item(change).waitFor();
     await expectNothingKept(session);
 
     session.write(session.records.user("Typed during the review."));

@@ -104,6 +104,8 @@ export default defineCommand({
       if (input.local) {
         const local = await shareLocally(request);
         notice?.("Nothing was uploaded. No rules find every secret, so read the preview before you pass it on.");
+        if (input.private)
+          notice?.("A link that exists already stays as it is, until the next upload makes it private.");
         const { preview, trace, report } = local.files;
         await review?.finish({ status: "saved", detail: preview });
         return context.result({ url: null, id: null, ...summary(local) }, [preview, trace, report].join("\n"));

@@ -5,6 +5,7 @@ import { compareIds, filePrefixOf } from "../../trace/order.ts";
 import type { TraceEvent } from "../../trace/schema.ts";
 import type { Choices, EventChoice } from "./choices.ts";
 import { isTerminalId, originalId } from "./event-ids.ts";
+import { mayBeRetold } from "./retellings.ts";
 
 type EventKey = Pick<EventChoice, "id" | "time">;
 
@@ -13,6 +14,8 @@ export const keyOf = ({ id, time }: EventKey) => `${originalId(id)} ${time}`;
 export const eventDigest = (event: TraceEvent) => hash("sha256", JSON.stringify({ ...event, id: "" }), "base64url");
 
 export class EventChoices {
+  /** The user has deleted an event that a title or a summary could retell. */
+  hasRetoldDeletion = false;
   readonly #choices: Choices;
   readonly #omittedIds: Set<string>;
   readonly #byKey: Map<string, EventChoice>;
@@ -39,6 +42,7 @@ export class EventChoices {
     if (!choice) return;
     this.#byKey.set(keyOf(event), choice);
     this.#used.add(choice);
+    this.hasRetoldDeletion ||= !choice.edit && mayBeRetold(event);
   }
 
   choiceFor(event: EventKey): EventChoice | undefined {

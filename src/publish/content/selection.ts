@@ -8,8 +8,10 @@ import { type EarlierTrace, parseEvent } from "./earlier-trace.ts";
 import { EventChoices } from "./event-choices.ts";
 import { isTerminalId, mergeById } from "./event-ids.ts";
 import { MissingFiles } from "./missing-files.ts";
+import { markerFor } from "./omissions/markers.ts";
 import { type OmissionSources, Omissions } from "./omissions/omissions.ts";
 import type { OmitRequest } from "./omissions/request.ts";
+import { isRetelling } from "./retellings.ts";
 
 interface SessionSoFar extends Pick<OmissionSources, "header" | "redactor" | "terminals"> {
   /** The observed events again. */
@@ -26,6 +28,7 @@ export class Selection {
   readonly #choices: Choices;
   readonly #earlier: EarlierTrace | undefined;
   readonly #observedIds = new Set<string>();
+  #earlierIds: Set<string> | undefined;
 
   constructor(choices: Choices, earlier: EarlierTrace | undefined, request?: OmitRequest) {
     this.#choices = choices;
@@ -49,13 +52,11 @@ export class Selection {
       for (const event of session.events()) if (keep(event)) yield event;
       yield* extras();
     }
-    let earlierIds: Set<string> | undefined;
     const wasMadeWith: OmissionSources["wasMadeWith"] = (terminalId, { id, kind }) => {
       // Nothing says when a terminal was edited.
       if (this.#choices.omittedIds.includes(terminalId)) return true;
       if (!this.#earlier) return kind !== "omitted";
-      earlierIds ??= sharedIds(this.#earlier);
-      return earlierIds.has(id);
+      return this.#wasShared(id);
     };
     this.omissions.settle({ ...session, events, wasMadeWith });
   }
@@ -92,7 +93,16 @@ export class Selection {
   }
 
   #keep(event: TraceEvent): TraceEvent | undefined {
-    return this.missing.isReplaced(event.id) ? undefined : this.eventChoices.apply(event);
+    const kept = this.missing.isReplaced(event.id) ? undefined : this.eventChoices.apply(event);
+    const mayRetell = kept === event && this.eventChoices.hasRetoldDeletion && isRetelling(event);
+    if (!mayRetell || this.#wasShared(event.id)) return kept;
+    // A title has no row on the page, so it needs no marker.
+    return event.kind === "title" ? undefined : markerFor(event, "summary");
+  }
+
+  #wasShared(id: string): boolean {
+    this.#earlierIds ??= this.#earlier && sharedIds(this.#earlier);
+    return this.#earlierIds?.has(id) ?? false;
   }
 
   /** What is shared beside the session's own events, sorted by id. It is redacted again, since patterns may be new. */

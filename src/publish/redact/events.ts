@@ -35,6 +35,7 @@ export interface TraceRedaction extends RedactorOptions {
   findings?: Findings;
   /** Gives what this machine knows of the folder that the session ran in. */
   project?(cwd: string): Pick<RedactorOptions, "variables" | "gitLookup">;
+  placesOf?(sessionId: string): RedactorOptions["places"];
 }
 
 const NOTHING: SecretMatch[] = [];
@@ -63,6 +64,7 @@ export class TraceRedactor {
       ...options,
       homes,
       variables: [...(options.variables ?? []), ...(project?.variables ?? [])],
+      places: options.placesOf?.(header.sessionId),
       gitLookup: project?.gitLookup,
       markKey: markKey && (() => markKey() + header.sessionId),
     });

@@ -13,6 +13,7 @@ import { Backlog } from "./backlog.ts";
 import { type TraceRedaction, TraceRedactor } from "./events.ts";
 import { readMarkKey } from "./mark-key.ts";
 import { localProject } from "./project.ts";
+import { addSecretPlace, readSecretPlaces } from "./secret-places.ts";
 
 /** The terminals to add to a trace. `none` also takes out those that it has. */
 type TerminalChoice = TerminalSource | "none" | undefined;
@@ -30,12 +31,22 @@ export function localRedaction(givenToken?: string): TraceRedaction {
     secrets,
     variables: Object.entries(process.env),
     project: localProject,
+    placesOf: (sessionId) => ({ earlier: readSecretPlaces(sessionId) }),
     shareIds: publishedIds(),
     homes: [homedir()],
     userNames,
     hostNames: [hostname()],
     markKey: readMarkKey,
   };
+}
+
+/** The same for a share, which also stores where the secrets of those variables and tokens stand. */
+export function shareRedaction(givenToken?: string): TraceRedaction {
+  const placesOf: TraceRedaction["placesOf"] = (sessionId) => ({
+    earlier: readSecretPlaces(sessionId),
+    add: (place) => addSecretPlace(sessionId, place),
+  });
+  return { ...localRedaction(givenToken), placesOf };
 }
 
 /** The ids of shares made on this device. They are read from the receipts' file names, so a damaged one counts too. */

@@ -72,6 +72,10 @@ export class Answers {
       if (!isNameRule(mask)) this.#maskedTexts.add((screen.text.rows[mask.y] as Row).text);
   }
 
+  wentTo(callId: string): boolean {
+    return this.#byCall.has(callId);
+  }
+
   /** Undefined for a call that did not reach this terminal. */
   sourcesFor(callId: string): AnswerSources | undefined {
     const call = this.#byCall.get(callId);

@@ -7,7 +7,8 @@ import type { RowMatch } from "../../redact/screens/passages.ts";
 import type { Row } from "../../redact/screens/row.ts";
 import type { KeptScreen } from "./kept-screens.ts";
 import { PersonsText } from "./person.ts";
-import { DISTINCTIVE } from "./quoted-text.ts";
+import { DISTINCTIVE, LETTER_OR_DIGIT } from "./quoted-text.ts";
+import { RowIndex } from "./row-index.ts";
 
 export const OMITTED_RULE = "taken-out";
 
@@ -29,6 +30,8 @@ export interface CutScreens {
   screens: KeptScreen[];
   /** The lines that first appeared in a cut, each with the `elapsedMs` of that screen. */
   ownLines: Map<string, number>;
+  /** The same of any length. Only a result of a call to this terminal is searched for them. */
+  ownRows: RowIndex;
   /** The terminal was started by omitted work. */
   startsInCut: boolean;
 }
@@ -60,14 +63,15 @@ export function cutScreens(
       isShown = true;
     }
   }
-  return { screens, ownLines: text.ownLines, startsInCut };
+  return { screens, ownLines: text.ownLines, ownRows: text.ownRows, startsInCut };
 }
 
 class OmittedText {
   isInCut = false;
   /** A program can scroll back to one of these at any time. */
   readonly ownLines = new Map<string, number>();
-  readonly #shownLines = new Set<string>();
+  readonly ownRows = new RowIndex();
+  readonly #seenLines = new Set<string>();
   /** Text that a cut leaves on the screen is followed as a person's is, through edits and wraps. */
   readonly #words = new PersonsText(OMITTED_RULE);
 
@@ -81,9 +85,11 @@ class OmittedText {
     this.#words.see(text, this.isInCut);
     for (const row of text.rows) {
       const line = row.text.trim();
-      if (this.ownLines.has(line) || this.#shownLines.has(line) || !DISTINCTIVE.test(line)) continue;
-      if (this.isInCut) this.ownLines.set(line, elapsedMs);
-      else this.#shownLines.add(line);
+      if (this.#seenLines.has(line)) continue;
+      this.#seenLines.add(line);
+      if (!this.isInCut || !LETTER_OR_DIGIT.test(line)) continue;
+      this.ownRows.add({ text: line, matches: [{ start: 0, end: line.length, rule: OMITTED_RULE }] });
+      if (DISTINCTIVE.test(line)) this.ownLines.set(line, elapsedMs);
     }
   }
 

@@ -4,6 +4,7 @@ import type { CallNames } from "../../agents/terminals/notes.ts";
 import type { OpenCalls } from "../../agents/terminals/open-calls.ts";
 import type { Recording } from "../../recording/events.ts";
 import { redactionPlaceholder } from "../../redact/placeholders.ts";
+import type { SecretMatch } from "../../redact/rule.ts";
 import { maskRow, PERSON_RULE, type Row } from "../../redact/screens/row.ts";
 import type { ScreenRedactor } from "../../redact/screens/screen-redactor.ts";
 import type { Size } from "../../screen/frame.ts";
@@ -21,6 +22,8 @@ import { Answers } from "./answers.ts";
 import type { KeptScreen } from "./kept-screens.ts";
 import { type CutScreens, cutScreens, OMITTED_RULE, type OmittedWork } from "./omitted-screens.ts";
 import { packParts, type RedactedScreen } from "./parts.ts";
+import { hiddenInRows } from "./quotes.ts";
+import { RowIndex } from "./row-index.ts";
 import { commandLine, themeOf } from "./screen-scanner.ts";
 import { TerminalReader } from "./terminal-reader.ts";
 
@@ -103,6 +106,12 @@ export class SharedTerminal {
     return [...this.#withoutOmitted().ownLines].map(([text, elapsedMs]) => [text, this.#startMs + elapsedMs]);
   }
 
+  /** The ranges of a call's result that quote rows which omitted work put on this terminal. */
+  omittedIn(callId: string, result: string): SecretMatch[] {
+    if (!this.#context.omitted || !this.answers.wentTo(callId)) return [];
+    return hiddenInRows(result, this.#withoutOmitted().ownRows);
+  }
+
   get #startMs(): number {
     return Date.parse(this.#recording.header.startedAt ?? "");
   }
@@ -115,7 +124,7 @@ export class SharedTerminal {
   #withoutOmitted(): CutScreens {
     const { omitted } = this.#context;
     const { screens, calls } = this.#reader;
-    if (!omitted) return { screens, ownLines: new Map(), startsInCut: false };
+    if (!omitted) return { screens, ownLines: new Map(), ownRows: new RowIndex(), startsInCut: false };
     const key = `${this.#bytesRead} ${omitted.key}`;
     if (this.#cut?.key === key) return this.#cut;
     const positions = calls.map(({ screenCount }, i) => ({ screenCount, isOmitted: this.#isOmittedCall(i) }));

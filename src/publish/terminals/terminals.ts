@@ -113,6 +113,7 @@ export class Terminals {
       // An error can quote a screen with no answer noted for its call, as when the call ran in the background.
       return isFailure && answers.earlier.rows.length > 0 ? hiddenInRows(text, answers.earlier) : [];
     });
+    for (const terminal of this.#terminals.values()) found.push(...terminal.omittedIn(callId, text));
     // A screen may also come back later: from a saved capture, or in the output of a command that ran in the background.
     const { learnt } = this.redactor;
     if (this.#distinctive.learnt !== learnt) {

@@ -26,7 +26,7 @@ import type { EarlierTrace, EntryLine } from "../../publish/content/earlier-trac
 import { Selection } from "../../publish/content/selection.ts";
 import { Backlog } from "../../publish/redact/backlog.ts";
 import type { Scanned, TraceRedactor } from "../../publish/redact/events.ts";
-import { localRedaction } from "../../publish/redact/trace.ts";
+import { shareRedaction } from "../../publish/redact/trace.ts";
 import { Terminals } from "../../publish/terminals/terminals.ts";
 import type { RedactorOptions } from "../../redact/redactor.ts";
 import { filePrefixOf } from "../../trace/order.ts";
@@ -53,7 +53,7 @@ export function settingsReader(sessionId: string): () => UploadSettings {
     const choicesVersion = versionOf(choicesPath(sessionId));
     const version = `${versionOf(configPath())} ${choicesVersion}`;
     if (last?.version === version) return last;
-    const current = localRedaction();
+    const current = shareRedaction();
     const settings = { ...current, secrets: union(last?.settings.secrets ?? [], current.secrets ?? []) };
     // A file of choices that vanishes, as while `TREC_HOME` is being deleted, must not count as a reset.
     const choices =

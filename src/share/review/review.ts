@@ -24,6 +24,7 @@ const CHOICES: z.ZodMiniType<ReviewChoices> = z.strictObject({
   hidden: z.array(z.string().check(z.regex(/\S/))),
   restored: z.array(z.string()),
   noTerminals: z.boolean(),
+  labels: z.optional(z.record(z.string(), z.string())),
 });
 const NO_CHOICES: ReviewChoices = { omit: [], hidden: [], restored: [], noTerminals: false };
 const ACCEPTANCE = z.object({ revision: z.number() });

@@ -100,7 +100,8 @@ function contentEvents({ event, payload }: SpoolRecord, state: HookState, tools:
     case "UserPromptSubmit": {
       const prompt = withoutReminders(text(payload.prompt) ?? "");
       if (!prompt.startsWith("<task-notification>")) return textEvents("prompt", prompt);
-      return [{ kind: "notice", topic: "task", text: tagged(prompt, "summary") ?? "A background task ended." }];
+      const summary = tagged(prompt, "summary") ?? "A background task ended.";
+      return [{ kind: "notice", topic: "task", text: summary, callId: tagged(prompt, "tool-use-id") }];
     }
     case "PreToolUse":
     case "PostToolUse":

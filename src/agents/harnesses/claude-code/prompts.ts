@@ -91,5 +91,10 @@ function taskNotice(markup: string): EventDraft {
     tagged(markup, "summary") ?? "A background task ended.",
     withoutReminders(tagged(markup, "result") ?? ""),
   ];
-  return { kind: "notice", topic: "task", text: parts.filter(Boolean).join("\n\n") };
+  return {
+    kind: "notice",
+    topic: "task",
+    text: parts.filter(Boolean).join("\n\n"),
+    callId: tagged(markup, "tool-use-id"),
+  };
 }

@@ -3,6 +3,7 @@
 import { isNumberedPrompt } from "../../../trace/prompts.ts";
 import type { Omission } from "../choices.ts";
 import { keyOf } from "../event-choices.ts";
+import { isRetelling } from "../retellings.ts";
 import type { OutlineItem, SessionOutline } from "./outline.ts";
 
 /** In milliseconds since 1970. `to` is exclusive. */
@@ -42,6 +43,7 @@ export function findCoverage(outline: SessionOutline, omissions: readonly Omissi
     coverCalls(outline, coverage);
     coverSubagents(outline, coverage);
   }
+  coverReports(outline, covered);
   for (const hook of outline.hooks) if (isInSpans(coverage.turnSpans, hook.timeMs)) covered.add(hook);
   coverage.derived = findDerived(outline, covered);
   return coverage;
@@ -97,7 +99,7 @@ function coverCalls({ items }: SessionOutline, { chosen, covered }: Coverage): v
   }
   wholeCalls.delete(undefined);
   for (const item of items) {
-    const isResult = item.kind === "tool_result" && results.has(item.callId);
+    const isResult = (item.kind === "tool_result" || item.kind === "notice") && item.callId && results.has(item.callId);
     const isOfCall = wholeCalls.has(item.callId) || wholeCalls.has(item.parentCallId);
     if (isResult || (isOfCall && item.kind !== "terminal_call")) covered.add(item);
   }
@@ -126,6 +128,13 @@ function coverSubagents({ items, main, subagents }: SessionOutline, { covered, t
   }
 }
 
+/** A subagent's report that does not name its call may be that of any covered call before it. */
+function coverReports({ items }: SessionOutline, covered: Set<OutlineItem>): void {
+  const calls = [...covered].filter(({ kind, action }) => kind === "tool_call" && action === "agent");
+  const mayFollow = (report: OutlineItem) => calls.some(({ timeMs }) => !(report.timeMs < timeMs));
+  for (const item of items) if (item.topic === "task" && !item.callId && mayFollow(item)) covered.add(item);
+}
+
 /** A model words titles and summaries anew, so no search finds what they tell. Only those from before are safe. */
 function findDerived({ items, main }: SessionOutline, covered: Set<OutlineItem>): Set<OutlineItem> {
   let firstMs = Number.POSITIVE_INFINITY;
@@ -133,6 +142,5 @@ function findDerived({ items, main }: SessionOutline, covered: Set<OutlineItem>)
   const firstId = main.find((item) => covered.has(item))?.id;
   const isFromBefore = ({ id, timeMs, agent }: OutlineItem) =>
     timeMs < firstMs && (agent !== undefined || firstId === undefined || id < firstId);
-  const isRetelling = ({ kind, topic }: OutlineItem) => kind === "title" || (kind === "notice" && topic === "summary");
   return new Set(items.filter((item) => covered.size > 0 && isRetelling(item) && !isFromBefore(item)));
 }

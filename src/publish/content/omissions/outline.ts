@@ -15,6 +15,7 @@ export interface OutlineItem {
   callId?: string;
   parentCallId?: string;
   topic?: string;
+  action?: string;
   midTurn?: true;
   /** Its `contentDigest`, for the events that may need one. */
   digest?: string;
@@ -35,8 +36,10 @@ export const contentDigest = (event: TraceEvent) =>
   hash("sha256", JSON.stringify({ ...event, id: "", time: "", agent: "" }), "base64url");
 
 export function outlineItem(event: TraceEvent, digest?: string): OutlineItem {
-  const { id, kind, time, agent, callId, parentCallId, topic, midTurn } = event as Partial<OutlineItem> & TraceEvent;
-  return { id, kind, time, timeMs: Date.parse(time ?? ""), agent, callId, parentCallId, topic, midTurn, digest };
+  const { id, kind, time, agent, callId, parentCallId, topic, action, midTurn } = event as Partial<OutlineItem> &
+    TraceEvent;
+  const timeMs = Date.parse(time ?? "");
+  return { id, kind, time, timeMs, agent, callId, parentCallId, topic, action, midTurn, digest };
 }
 
 export function outlineOf(unsorted: Iterable<OutlineItem>): SessionOutline {

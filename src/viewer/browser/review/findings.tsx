@@ -17,8 +17,7 @@ function FindingRow({ finding, review }: { finding: Finding; review: ReviewState
     setVisits(visits + 1);
   }
   function restore(): void {
-    review.labels.set(digest, value);
-    review.change({ restored: [...review.choices.restored, digest] });
+    review.change({ restored: [...review.choices.restored, digest], labels: { [digest]: value } });
   }
   return (
     <li>

@@ -17,8 +17,8 @@ export function OmitButton({ row, review }: { row: TraceRow; review: ReviewState
   const { id, kind } = row.event;
   if (kind === "omitted") return null;
   function omit(): void {
-    review.labels.set(id, labelOf(row));
-    review.change({ omit: [...review.choices.omit, { id, scope: row.turn ? "turn" : "event" }] });
+    const scope = row.turn ? "turn" : "event";
+    review.change({ omit: [...review.choices.omit, { id, scope }], labels: { [id]: labelOf(row) } });
   }
   return (
     <button type="button" class="pill omit" onClick={omit}>
@@ -63,7 +63,7 @@ function HideField({ review }: { review: ReviewState }) {
 
 function ChangeList({ review }: { review: ReviewState }) {
   const { omit, hidden, restored, noTerminals } = review.choices;
-  const label = (key: string) => review.labels.get(key) ?? key;
+  const label = (key: string) => review.choices.labels?.[key] ?? key;
   const without = <T,>(list: T[], item: T) => list.filter((other) => other !== item);
   type Change = [verb: string, subject: string, undo: Partial<ReviewChoices>];
   const changes = [

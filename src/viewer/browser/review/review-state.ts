@@ -16,8 +16,6 @@ export class ReviewState {
   readonly view: ViewState;
   choices: ReviewChoices = { omit: [], hidden: [], restored: [], noTerminals: false };
   preview: ReviewPreview | undefined;
-  /** What the list of changes calls an omitted event's id, or a restored finding's digest. */
-  readonly labels = new Map<string, string>();
   isBusy = false;
   problem: string | undefined;
   outcome: ReviewOutcome | undefined;
@@ -40,7 +38,7 @@ export class ReviewState {
   /** Changes that are made while a preview is being fetched go into the next one together. */
   change(changed: Partial<ReviewChoices>): void {
     if (this.outcome) return;
-    this.choices = { ...this.choices, ...changed };
+    this.choices = { ...this.choices, ...changed, labels: { ...this.choices.labels, ...changed.labels } };
     if (this.isBusy) this.onChange();
     else void this.#whileBusy(() => this.#catchUp());
   }
