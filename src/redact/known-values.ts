@@ -41,12 +41,15 @@ export class KnownValues {
     return this.#values.has(value);
   }
 
+  ruleOf(value: string): string | undefined {
+    return this.#values.get(value);
+  }
+
   values(): Iterable<string> {
     return this.#values.keys();
   }
 
   add(value: string, rule: string): void {
-    if (this.#values.get(value) === rule) return;
     this.#values.set(value, rule);
     this.hasEscapable ||= /[\n\r\t"'\\]/.test(value);
     const size = Math.min(PIECE, value.length);

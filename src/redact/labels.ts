@@ -24,6 +24,8 @@ const MAY_CALL_HARMLESS = new RegExp([...DIGEST_WORDS, ...PUBLIC_WORDS].join("|"
 /** The lengths of MD5, SHA-1 and the SHA-2 family in hex. */
 export const HEX_DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{56}|[\da-f]{64}|[\da-f]{96}|[\da-f]{128})$/i;
 export const GIT_NAME = /^(?:[\da-f]{40}|[\da-f]{64})$/;
+/** Every telling word has one, and a list of digests has none. */
+const NOT_HEX_LETTER = /[g-zG-Z]/;
 const SHORT_HASH = /\b[\da-f]{7}[\da-f]*\b/g;
 const ESCAPED_BLANK = /\\[nrt]/g;
 const LETTERS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
@@ -35,8 +37,9 @@ const HEADING_REACH = 400;
  * value.
  */
 export function labelSays(text: string, start: number, value: string, line: string): "harmless" | "secret" | undefined {
-  // A quick test first. Only those words speak for a value that is not hex, and a line with words has no other label.
-  if (/[g-z]/i.test(value) && /[g-z]{3}/i.test(line) && !MAY_CALL_HARMLESS.test(line)) return undefined;
+  // Quick tests first. Only those words speak for a value that is not hex, and a line with words has no other label.
+  if (NOT_HEX_LETTER.test(value) && /[g-z]{3}/i.test(line) && !MAY_CALL_HARMLESS.test(line)) return undefined;
+  if (!NOT_HEX_LETTER.test(textBefore(text, start, line.length + HEADING_REACH))) return undefined;
   const words = labelOf(text, start, line);
   const telling = words.filter((word) => word.length > 1 && TELLING_WORDS.has(word));
   if (telling.length === 0) return undefined;

@@ -10,13 +10,16 @@ const RANKS = new Map([...new Set([...VENDOR_RULE_NAMES, ...GENERAL_RULES])].map
 /** Lower for a more specific rule. Of two matches that start together, the lower rank names the placeholder. */
 export const rank = ({ rule }: { rule: string }) => RANKS.get(rule) ?? 0;
 
+const inOrder = (a: SecretMatch, b: SecretMatch) =>
+  a.start - b.start || (a.rule === b.rule ? 0 : rank(a) - rank(b)) || b.end - a.end;
+
 /** Sorts matches, joins those that overlap, and leaves out the placeholders that are in `text` already. */
 export function settle(text: string, matches: SecretMatch[]): SecretMatch[] {
   const joined: SecretMatch[] = [];
-  for (const match of matches.toSorted((a, b) => a.start - b.start || rank(a) - rank(b) || b.end - a.end)) {
-    const last = joined.at(-1);
+  for (const match of matches.toSorted(inOrder)) {
+    const last = joined[joined.length - 1];
     if (!last || match.start >= last.end) {
-      joined.push({ ...match });
+      joined.push({ start: match.start, end: match.end, rule: match.rule, value: match.value });
       continue;
     }
     // `~` can stand only for the home folder itself, and any rule says more than that a string is random.

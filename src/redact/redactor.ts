@@ -193,8 +193,8 @@ export class Redactor {
 
   /** Hides `value` from now on, if it has at least six characters. */
   learn(value: string, rule = "secret"): void {
-    if (value.length < MIN_KNOWN_LENGTH || this.#allow.includes(value) || value.search(ANY_PLACEHOLDER) >= 0) return;
-    if (this.#isRestored(value, rule)) return;
+    if (value.length < MIN_KNOWN_LENGTH || this.#known.ruleOf(value) === rule) return;
+    if (this.#allow.includes(value) || value.search(ANY_PLACEHOLDER) >= 0 || this.#isRestored(value, rule)) return;
     this.#known.add(value, rule);
     this.#onLearn?.(value, rule);
   }

@@ -66,7 +66,8 @@ const WHOLE_EXPRESSION =
   /^[\w.:]+[!?]?\(.*\)$|^[\w.]+\[["'\w:-]+\]$|(?:\.\.\.|…)$|\\n\w+[=:]|"\}+(?:"\])?$|REDACTED|\$\{\w+\}|^[\w.<>[\]]+$/;
 /** Words before a name that make the next word its value. */
 const DIRECTIVE =
-  /(?:ENV|set -g?x|setx?|SET|setenv|#define|\blogin (?!and |or )\S+|\buser(?:name)? \S+|wifi connect \S+) +$/;
+  /(?<=(?:ENV|set -g?x|setx?|SET|setenv|#define|(?:\blogin (?!and |or )|\buser(?:name)? |wifi connect )\S+) +)/y;
+const GIVEN_WITH = /(?<=\b(?:with|using) (?:the )?)/y;
 
 export interface LinkedValue {
   start: number;
@@ -148,11 +149,12 @@ export function assignedValue(text: string, nameStart: number, name: string, str
     isLine && !/^[A-Z][a-z]+$/.test(name) && !(link[0].includes("=") && /^\s|\t\s|(?:":"|\\n)\s/.test(before));
   if (operator) return found(isSetting ? Syntax.assigned : link[0] === ":" ? Syntax.introduced : Syntax.stated);
   const isDirective =
-    DIRECTIVE.test(before) ||
-    /^pwd?$/.test(name) ||
+    link[0].length > 2 ||
+    name === "pw" ||
+    name === "pwd" ||
     (isLine && /^[a-z_-]+$|^[A-Z_]+$/.test(name)) ||
-    link[0].length > 2;
-  const isGiven = /\b(?:with|using) (?:the )?$/.test(before) && endsLine(end);
+    matchAt(DIRECTIVE, before, before.length);
+  const isGiven = matchAt(GIVEN_WITH, before, before.length) && endsLine(end);
   return found(isDirective || isGiven ? Syntax.stated : Syntax.introduced);
 }
 
