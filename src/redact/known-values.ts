@@ -33,7 +33,7 @@ export class KnownValues {
   /** Whether some value has a character that string literals escape. */
   hasEscapable = false;
   /** No shorter text has a match. */
-  shortest = PIECE;
+  shortest = Infinity;
   readonly #values = new Map<string, string>();
   readonly #pieces = new LiteralIndex<Piece>();
 

@@ -105,6 +105,8 @@ export class Redactor {
   readonly userNames: readonly string[];
   readonly marks: Marks;
   readonly harmless: Harmless;
+  /** Rises whenever `scan` reads a decoded form of its text. */
+  decodedCount = 0;
   readonly #kept: ReadonlySet<string>;
   readonly #restored: ReadonlySet<string>;
   readonly #doubtful = new ExactTexts([]);
@@ -121,6 +123,8 @@ export class Redactor {
   /** The text that the rules are reading, which may be a decoded form of the input, and their matches in it. */
   #text = "";
   #found: SecretMatch[] = [];
+  /** The input of the latest `scan`. */
+  #input = "";
 
   readonly #sink: Sink = {
     hide: (start, end, rule, value) => {
@@ -182,8 +186,8 @@ export class Redactor {
     return this.#known.count + this.#settings.count + this.#texts.count;
   }
 
-  get #shortestKnown(): number {
-    return this.#settings.count + this.#texts.count > 0 ? 0 : this.#known.shortest;
+  #mayHoldKnown({ length }: string): boolean {
+    return this.#settings.count + this.#texts.count > 0 || length >= this.#known.shortest;
   }
 
   /** The texts of the option `hidden` that no scan has come across. */
@@ -226,6 +230,7 @@ export class Redactor {
   /** Runs the rules, and learns what they find. Pass the result to `find`. */
   scan(text: string, { name, secretFile, hasCredential, hasDigests, learns }: TextContext = {}): SecretMatch[] {
     this.#given.recall(text, this.#learnAgain);
+    this.#input = text;
     this.#learns = learns;
     this.harmless.isListing = hasDigests === true;
     const scan = (text: string) => scanThrough(text, this.#rules);
@@ -254,9 +259,14 @@ export class Redactor {
   /** The ranges to hide, sorted and not overlapping: what `scan` found, and every value learnt so far. */
   find(text: string, scanned: SecretMatch[] = this.scan(text)): SecretMatch[] {
     this.#given.recall(text, this.#learnAgain);
-    const known = this.#knownCount > 0 && text.length >= this.#shortestKnown ? scanThrough(text, this.#learnt) : [];
+    const known = this.#mayHoldKnown(text) ? scanThrough(text, this.#learnt) : [];
     if (known.length > 0) this.#given.note(text, known);
     return known.length + scanned.length === 0 ? known : settle(text, scanned.filter(this.hides, this).concat(known));
+  }
+
+  /** Whether a scanned text holds a learnt value. `isEncoded` says that its scan read a decoded form of it. */
+  holdsLearnt(text: string, isEncoded: boolean): boolean {
+    return this.#mayHoldKnown(text) && (isEncoded ? scanThrough(text, this.#learnt) : this.#findKnown(text)).length > 0;
   }
 
   /** The text with a placeholder in place of each range that `find` gives. */
@@ -265,6 +275,7 @@ export class Redactor {
   }
 
   #runRules(text: string, runs: readonly Base64Run[]): SecretMatch[] {
+    if (text !== this.#input) this.decodedCount++;
     this.#text = text;
     this.#found = [];
     this.#anchors.scan(text, this.#sink);

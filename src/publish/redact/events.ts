@@ -18,7 +18,7 @@ export interface Scanned<T = TraceEvent> {
   /** The matches in each string, by the string's index in the order of `mapStrings`. */
   found: Record<number, SecretMatch[]> | undefined;
   /** Its strings but the ids, which are quicker to search again than `value` is. They may be left out. */
-  texts?: string[];
+  texts?: { plain: string[]; encoded: string[] };
   /** The total length of its strings. */
   length: number;
 }
@@ -45,7 +45,7 @@ export class TraceRedactor {
   readonly strings: Redactor;
   readonly findings: Findings | undefined;
   readonly #calls = new SecretCalls();
-  /** Short strings in which the rules found nothing. Keys and the names of tools and models recur in every event. */
+  /** Short strings with nothing to hide or decode. Keys and the names of tools and models recur in every event. */
   readonly #clean = new Set<string>();
   /** The last id that held no key. A result has the id of the call just before it. */
   #lastPlainId = "";
@@ -115,16 +115,17 @@ export class TraceRedactor {
   }
 
   #scan<T extends object>(value: T, settings: ContextReader): Scanned<T> {
-    const texts: string[] = [];
+    const texts: Scanned["texts"] = { plain: [], encoded: [] };
     const scanned: Scanned<T> = { value, found: undefined, texts, length: 0 };
     let count = 0;
     const mapped = mapStrings(value, (text, place) => {
+      const { decodedCount } = this.strings;
       const matches = place.role === "id" ? this.#keysIn(text, place.field) : this.#scanText(text, settings(place));
       if (matches.length > 0) {
         scanned.found ??= {};
         scanned.found[count] = matches;
       }
-      if (place.role !== "id") texts.push(text);
+      if (place.role !== "id") (this.strings.decodedCount > decodedCount ? texts.encoded : texts.plain).push(text);
       scanned.length += text.length;
       count++;
       return text;
@@ -137,8 +138,10 @@ export class TraceRedactor {
   #scanText(text: string, setting: TextContext): SecretMatch[] {
     const isPlain = text.length <= 32 && !setting.name && !setting.secretFile && !setting.hasCredential;
     if (isPlain && this.#clean.has(text)) return NOTHING;
+    const { decodedCount } = this.strings;
     const matches = this.strings.scan(text, setting);
-    if (isPlain && matches.length === 0 && this.#clean.size < 4096) this.#clean.add(text);
+    const isClean = matches.length === 0 && this.strings.decodedCount === decodedCount;
+    if (isPlain && isClean && this.#clean.size < 4096) this.#clean.add(text);
     return matches;
   }
 
@@ -152,14 +155,16 @@ export class TraceRedactor {
   }
 
   /** Whether strings in which the rules found nothing hold no learnt value either. */
-  #areClean(texts: readonly string[], more?: (text: string) => SecretMatch[]): boolean {
-    for (const text of texts) if (more?.(text).length || this.strings.find(text, NOTHING).length > 0) return false;
+  #areClean(texts: readonly string[], isEncoded: boolean, more?: (text: string) => SecretMatch[]): boolean {
+    for (const text of texts) if (more?.(text).length || this.strings.holdsLearnt(text, isEncoded)) return false;
     return true;
   }
 
   #apply<T extends object>(scanned: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {
     const { value, found, texts } = scanned;
-    if (!found && !this.findings && texts && this.#areClean(texts, more)) return value;
+    const mayBeUnchanged = !found && !this.findings && texts;
+    if (mayBeUnchanged && this.#areClean(texts.plain, false, more) && this.#areClean(texts.encoded, true, more))
+      return value;
     let count = 0;
     const id = "id" in value ? String(value.id) : "session";
     return mapStrings(value, (text, { role }) => {
