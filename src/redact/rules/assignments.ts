@@ -25,10 +25,9 @@ const USER_BEFORE =
 function checkName(text: string, start: number, end: number, name: string, strength: number, sink: Sink): number {
   const link = linkAt(text, end);
   const value = link && assignedValue(text, start, name, strength, link);
-  const rule = ruleFor(name);
-  if (value && judge(sink, value.start, value.text, rule, strength + value.syntax)) {
+  if (value && judge(sink, value.start, value.text, ruleFor(name), strength + value.syntax)) {
     const next = value.start + value.text.length;
-    return judgeFurther(text, next, value.text, rule, strength + value.syntax, sink);
+    return judgeFurther(text, next, value.text, ruleFor(name), strength + value.syntax, sink);
   }
   // Reading a long word again for each name in it would take quadratic time. A name at its end may have a value of its
   // own.
@@ -39,11 +38,11 @@ function checkName(text: string, start: number, end: number, name: string, stren
   if (said) {
     const { 1: quoted, 2: bare = "" } = said;
     const syntax = quoted ? Syntax.stated : Syntax.introduced;
-    judge(sink, text.lastIndexOf(quoted ?? bare, start), quoted ?? bare, rule, strength + syntax);
+    judge(sink, text.lastIndexOf(quoted ?? bare, start), quoted ?? bare, ruleFor(name), strength + syntax);
   }
   // Alone, these are usually verbs.
   if (strength === Strength.sure || name.length > 4 || !/^(?:pass|pin)$/i.test(name))
-    judgeNearby(text, end, strength, rule, sink);
+    judgeNearby(text, end, strength, name, sink);
   return end;
 }
 

@@ -1,6 +1,7 @@
 /** Credentials in URLs and in HTTP headers. */
 
 import { matchAt } from "../../base/regex.ts";
+import { distanceTo } from "../distance.ts";
 import { regex, sticky } from "../regex-parts.ts";
 import { endOf, type RedactionRule, textBefore } from "../rule.ts";
 import { looksRandom } from "../words.ts";
@@ -13,9 +14,14 @@ const PORT = /\d{1,5}\/|(?<=(?:\.\w{1,20}|localhost):)\d{1,5}\W/;
 const URL_PASSWORD = /[^\s/"`<>\0]{1,512}|[^\s"'`<>@\0]{1,64}/;
 const USER_INFO = sticky(regex`://(${URL_USER})(?::(?!${PORT})(${URL_PASSWORD}))?@(?=[\w[$%{<])`);
 
+/** More than the longest user and password. */
+const USER_INFO_REACH = 1024;
+const toAtSign = distanceTo(/@/g);
+
 const urls: RedactionRule = {
   anchors: ["://"],
   check(text, at, sink) {
+    if (toAtSign(text, at) > USER_INFO_REACH) return at;
     const [whole, user = "", password] = matchAt(USER_INFO, text, at) ?? [];
     if (whole === undefined) return at;
     if (user.length >= 20 && looksRandom(user)) hideMarked(sink, at + 3, user, "url-password");
@@ -36,6 +42,7 @@ const dataSources: RedactionRule = {
 
 const AUTHORIZATION = /authorization["'`]?\]?[ \t]{0,4}(?:=>|[:=,])[ \t]{0,4}(["'`]?)(?:([a-z][\w-]{1,20}) +)?/iy;
 const BEARER = /bearer[ \t]{1,4}/iy;
+const SCHEME = /^(?:basic|bearer|token|bot|api-?key|digest|negotiate|ntlm|ssws)$/i;
 const CREDENTIAL = /[\w+/=~.:|%!@-]+(?<![.:])/y;
 
 const authHeaders: RedactionRule = {
@@ -47,7 +54,7 @@ const authHeaders: RedactionRule = {
     const start = at + lead[0].length;
     const end = endOf(CREDENTIAL, text, start);
     const value = text.slice(start, end);
-    const hasScheme = /^(?:basic|bearer|token|bot|api-?key|digest|negotiate|ntlm|ssws)$/i.test(lead[2] ?? "");
+    const hasScheme = lead[2] !== undefined && SCHEME.test(lead[2]);
     const context = Strength.likely + (hasScheme ? Syntax.assigned : Syntax.introduced);
     if (text[end] === "(" || !judge(sink, start, value, "auth-header", context)) return end;
     if (lead[2]?.toLowerCase() === "basic") {

@@ -104,9 +104,9 @@ export function assignedValue(text: string, nameStart: number, name: string, str
     return found(field || operator || isVariable || isFlag ? Syntax.assigned : Syntax.stated);
   }
 
+  const isShortWord = value.isWord && value.text.length < 8;
   const opensLine = () => OPENS_LINE.test(before);
-  const whole =
-    operator && value.end - value.start >= (value.isWord ? 8 : 0) && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
+  const whole = operator && !isShortWord && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
   if (whole && opensLine() && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole))
     return found(Syntax.assigned, whole);
   if (!value.isWord) value.text = trimmed(value.text, text[nameStart - 1] ?? "");
@@ -158,15 +158,19 @@ export function assignedValue(text: string, nameStart: number, name: string, str
   return found(isDirective || isGiven ? Syntax.stated : Syntax.introduced);
 }
 
+const CLOSING_SIGNS = new Set(",;.)}]:");
+const ENDS_IN_QUERY = /[&#<>]/;
+const ENDS_IN_LIST = /[&;,][\w .-]{1,32}[=:]|&&|<\/|\]\]>|[\u3000-\uffff]/;
+
 /** Takes off what follows a bare value: the rest of a query or connection string, a closing tag, punctuation. */
 function trimmed(value: string, beforeName: string): string {
-  const inList =
-    beforeName === "?" || beforeName === "&" ? /[&#<>]/ : /[&;,][\w .-]{1,32}[=:]|&&|<\/|\]\]>|[\u3000-\uffff]/;
+  const inList = beforeName === "?" || beforeName === "&" ? ENDS_IN_QUERY : ENDS_IN_LIST;
   // Minified code: `a.password=b,c()`.
-  const inCode = ".,{".includes(beforeName || " ") && /^(?:null|void|!\d|[\w$]{1,2}(?:\.\w+)*)[,;)}|&?]/.test(value);
+  const followsSign = beforeName === "." || beforeName === "," || beforeName === "{";
+  const inCode = followsSign && /^(?:null|void|!\d|[\w$]{1,2}(?:\.\w+)*)[,;)}|&?]/.test(value);
   const stop = value.search(inCode ? /[,;)}|&?]/ : inList);
   let end = stop < 0 ? value.length : stop;
   if (end <= 16 && value.endsWith("...", end)) return "";
-  while (end > 0 && ",;.)}]:".includes(value.charAt(end - 1))) end--;
+  while (end > 0 && CLOSING_SIGNS.has(value.charAt(end - 1))) end--;
   return value.slice(0, end);
 }

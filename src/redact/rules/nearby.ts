@@ -3,7 +3,7 @@
 import { distanceTo } from "../distance.ts";
 import { endOf, type Sink, stopWithin } from "../rule.ts";
 import { isOrdinary, looksGenerated, wordsOf } from "../words.ts";
-import { nameStrength } from "./names.ts";
+import { nameStrength, ruleFor } from "./names.ts";
 import { judge, Syntax, Weight, weightOf } from "./score.ts";
 
 /** A line's end, plain or escaped, or the next field of JSON. */
@@ -36,8 +36,8 @@ function answersEnd(text: string, lineEnd: number, strength: number): number {
 const toHyphen = distanceTo(/-/g);
 const toDigitOrLine = distanceTo(/[\n\d]/g);
 
-/** Scores each word with a digit, or a passphrase, that follows `from` on its line. Returns how far it read. */
-export function judgeNearby(text: string, from: number, strength: number, rule: string, sink: Sink): number {
+/** Scores each word with a digit, or a passphrase, that follows `from` on the line of `name`. Returns how far it read. */
+export function judgeNearby(text: string, from: number, strength: number, name: string, sink: Sink): number {
   // Quick tests first: a passphrase has hyphens and follows "is" or "was", and any other word needs a digit or a new line.
   const mayHavePhrase = toHyphen(text, from) < REACH && text.slice(from, from + REACH).includes("s ");
   if (!mayHavePhrase && toDigitOrLine(text, from) >= REACH) return Math.min(text.length, from + REACH);
@@ -49,7 +49,7 @@ export function judgeNearby(text: string, from: number, strength: number, rule: 
   if (phrase) {
     const [whole, words = ""] = phrase;
     const start = from + phrase.index + whole.length - words.length;
-    judge(sink, start, words, rule, strength + Syntax.introduced, Weight.rare + 1);
+    judge(sink, start, words, ruleFor(name), strength + Syntax.introduced, Weight.rare + 1);
   }
   const hasDigit = /\d/.test(stretch);
   if (!isBelow && !(hasDigit && /\d[A-Za-z!@#$%^&*]|[A-Za-z!@#$%^&*_-]\d/.test(stretch))) return end;
@@ -67,7 +67,7 @@ export function judgeNearby(text: string, from: number, strength: number, rule: 
     if (weight === Weight.random && /^[\w+/=-]{16,}$/.test(word)) continue;
     const isAlone = /\n[\s*\d.-]*$/.test(before) && /\d/.test(word);
     const syntax = isAlone ? Syntax.stated : INTRODUCES.test(before) ? Syntax.introduced : Syntax.nearby;
-    judge(sink, from + index + found.indexOf(word), word, rule, strength + syntax, weight);
+    judge(sink, from + index + found.indexOf(word), word, ruleFor(name), strength + syntax, weight);
   }
   return end;
 }

@@ -60,8 +60,11 @@ const isGenerated = (text: string) =>
   text.length >= 24 && text.split(" ").length * 8 < text.length && looksRandom(text) && looksGenerated(text);
 const MESSAGE_WORD = /\b(?:is|are|must|not|no|should|too|to|for|of|be|if|or|invalid|required|missing|failed|error)\b/;
 
+/** No quoted value is longer. A longer bare one is judged by its start. */
+const MAX_WEIGHED_LENGTH = 16_384;
+
 /** A value's part of the score. */
-export const weightOf = remembered(weigh);
+export const weightOf = remembered((value) => weigh(value.slice(0, MAX_WEIGHED_LENGTH)));
 
 function weigh(value: string): number {
   if (value.length < 3 || isStandIn(value) || UNSPACED_TEXT.test(value)) return Weight.none;
