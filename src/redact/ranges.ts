@@ -19,14 +19,15 @@ export function settle(text: string, matches: SecretMatch[]): SecretMatch[] {
   for (const match of matches.toSorted(inOrder)) {
     const last = joined[joined.length - 1];
     if (!last || match.start >= last.end) {
-      joined.push({ start: match.start, end: match.end, rule: match.rule, value: match.value });
+      joined.push(match);
       continue;
     }
     // `~` can stand only for the home folder itself, and any rule says more than that a string is random.
     const isVague = last.rule === "home-path" ? match.end > last.end : last.rule === RANDOM_RULE;
-    if (isVague && rank(match) < rank(last)) Object.assign(last, { rule: match.rule, value: match.value });
-    else if (isVague && last.rule === "home-path") last.rule = match.rule;
-    last.end = Math.max(last.end, match.end);
+    if (!isVague && match.end <= last.end) continue;
+    const better = isVague && rank(match) < rank(last) ? match : last;
+    const rule = isVague && last.rule === "home-path" ? match.rule : better.rule;
+    joined[joined.length - 1] = { start: last.start, end: Math.max(last.end, match.end), rule, value: better.value };
   }
   return joined.length > 0 && text.includes("[") ? aroundPlaceholders(text, joined) : joined;
 }

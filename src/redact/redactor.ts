@@ -131,7 +131,8 @@ export class Redactor {
       this.#hide({ start, end, rule, value });
     },
     hideEverywhere: (start, end, rule) => {
-      if (this.#hide({ start, end, rule })) this.#sink.learn(this.#text.slice(start, end), rule);
+      const value = this.#text.slice(start, end);
+      if (this.#hide({ start, end, rule, value })) this.#sink.learn(value, rule);
     },
     learn: (value, rule) => {
       if (!value.includes(PROBE) && this.#learns?.(value, rule) !== false) this.learn(value, rule);
@@ -294,13 +295,13 @@ export class Redactor {
     return this.#found;
   }
 
-  /** Returns whether the range is to be hidden. */
+  /** Returns whether the range is to be hidden, and if so keeps `match` itself. */
   #hide(match: SecretMatch): boolean {
     const { start, end, rule } = match;
     if (end <= start || this.#kept.has(rule) || (rule !== "taken-out" && this.#isAllowed(start, end))) return false;
-    const value = isNameRule(match) || rule === "taken-out" ? undefined : (match.value ?? this.#text.slice(start, end));
-    if (value !== undefined && this.#isRestored(value, rule)) return false;
-    this.#found.push({ start, end, rule, value });
+    match.value = isNameRule(match) || rule === "taken-out" ? undefined : (match.value ?? this.#text.slice(start, end));
+    if (match.value !== undefined && this.#isRestored(match.value, rule)) return false;
+    this.#found.push(match);
     return true;
   }
 
