@@ -61,11 +61,14 @@ export class AnchorScanner {
     for (let at = nextHit(bytes, 0, length, fourths); at < length; at = nextHit(bytes, at + 1, length, fourths)) {
       const head = bytes.getInt32(at, true);
       const tail = bytes.getInt32(at + 4, true);
+      let found = "";
       for (let entry = this.#firsts[this.#places[slotOf(head)] as number]; entry; entry = entry.next) {
         if ((head & entry.headMask) !== entry.head || (tail & entry.tailMask) !== entry.tail) continue;
         const { anchor, rule, progress } = entry;
         if (progress.scan === scan && at < progress.next) continue;
-        if (!standsAt(text, at, anchor, rule.anyCase === true)) continue;
+        // Several rules may have one anchor.
+        if (!(rule.anyCase && anchor === found) && !standsAt(text, at, anchor, rule.anyCase === true)) continue;
+        found = anchor;
         progress.scan = scan;
         progress.next = rule.check(text, at, sink, anchor);
       }

@@ -1,6 +1,7 @@
 /** Finds the value that a name such as `password` is given, in code, settings, a URL, a flag or prose, and scores it. */
 
 import { matchAt } from "../../base/regex.ts";
+import { distanceTo } from "../distance.ts";
 import { regex, sticky } from "../regex-parts.ts";
 import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "../rule.ts";
 import { PASSWORD_TRANSLATIONS } from "../secret-words.ts";
@@ -12,8 +13,12 @@ import { isCode, MAX_BARE_LENGTH, readValue } from "./values.ts";
 
 const MAX_NAME = 64;
 const isInName = (code: number) => isAlphanumeric(code) || code === 95 || code === 45;
-/** In prose and in dotted settings, the word before belongs to the name, as in "API key" and `auth.token`. */
-const WORD_BEFORE = /(?=(?:key|token|secret|phrase|codes?|community|pass)\b)(?<=([A-Za-z]{2,12})[ .])/iy;
+/** In prose and in dotted settings, the word before one of these belongs to the name, as in "API key" and `auth.token`. */
+const WORDS_OF_PAIRS = new Set(["key", "token", "secret", "phrase", "code", "community", "pass"]);
+const WORD_BEFORE = new RegExp(
+  String.raw`(?=(?:${[...WORDS_OF_PAIRS].join("|")}|codes)\b)(?<=([a-z]{2,12})[ .])`,
+  "iy",
+);
 /** As in `X is the password` and `use "X" as the key`. */
 const VALUE_BEFORE =
   /(?<=(?:["'`]([^"'`\n]{3,80})["'`]|(?<![^\s*])([^\s*\\]{3,80})\*{0,2}) (?:as|is|for) (?:the|my|your|our|an?) (?:\b\w{1,16} ){0,2})/y;
@@ -63,34 +68,35 @@ function judgeFurther(text: string, from: number, first: string, rule: string, c
 }
 
 /** What any key or code may be given: a word too short for the rule for random strings, or a list of bytes. */
-const KEY_DATA =
-  /(?: is|["']? ?[:=]) ?["']?(?<word>[A-Za-z\d]{12,15})(?![\w(.-])|[^\n=]{0,24}= ?[\w.&![\] (]{0,24}[[{]\s{0,40}(?<bytes>(?:0x[\dA-Fa-f]{2},\s{0,40}){15,255}0x[\dA-Fa-f]{2})/y;
+const KEY_WORD = /(?: is|["']? ?[:=]) ?["']?([A-Za-z\d]{12,15})(?![\w(.-])/y;
+const KEY_BYTES = /[^\n=]{0,24}= ?[\w.&![\] (]{0,24}[[{]\s{0,40}((?:0x[\dA-Fa-f]{2},\s{0,40}){15,255}0x[\dA-Fa-f]{2})/y;
+const toEquals = distanceTo(/=/g);
 
-const KEY_WORDS = ["key", "code", "seed", "secret"];
+const KEY_NAMES = new Set(["key", "code", "seed", "secret"]);
 
 function hideKeyData(text: string, at: number, sink: Sink): void {
-  const match = matchAt(KEY_DATA, text, at);
+  const word = matchAt(KEY_WORD, text, at);
+  const match = word ?? (toEquals(text, at) <= 24 ? matchAt(KEY_BYTES, text, at) : null);
   if (!match) return;
-  const { word, bytes = "" } = match.groups ?? {};
-  const end = at + match[0].length;
-  if (!word || (weightOf(word) === Weight.random && !/^[\da-f]+$/.test(word)))
-    sink.hide(end - (word ?? bytes).length, end, "secret");
+  const [whole, data = ""] = match;
+  if (!word || (weightOf(data) === Weight.random && !/^[\da-f]+$/.test(data)))
+    sink.hide(at + whole.length - data.length, at + whole.length, "secret");
 }
 
 const names: RedactionRule = {
   anchors: NAME_ANCHORS,
   anyCase: true,
   check(text, at, sink, anchor) {
-    let end = at + 1;
+    let end = at + anchor.length;
     while (end < at + MAX_NAME && isInName(text.charCodeAt(end))) end++;
     if (end === at + MAX_NAME) return end;
     let start = at;
     while (start > at - MAX_NAME && isInName(text.charCodeAt(start - 1))) start--;
     if (text[start] === "n" && text[start - 1] === "\\") start++;
-    if (end === at + anchor.length && KEY_WORDS.includes(anchor)) hideKeyData(text, end, sink);
+    if (end === at + anchor.length && KEY_NAMES.has(anchor)) hideKeyData(text, end, sink);
     const name = text.slice(start, end);
-    const before =
-      start === at && (text[at - 1] === " " || text[at - 1] === ".") && matchAt(WORD_BEFORE, text, start)?.[1];
+    const followsWord = start === at && (text[at - 1] === " " || text[at - 1] === ".");
+    const before = followsWord && WORDS_OF_PAIRS.has(anchor) && matchAt(WORD_BEFORE, text, start)?.[1];
     const own =
       anchor === "pass" && name.length === anchor.length && matchAt(USER_BEFORE, text, start)
         ? Strength.sure

@@ -3,7 +3,7 @@
 import { matchAt } from "../../base/regex.ts";
 import { distanceTo } from "../distance.ts";
 import { anyOf, regex, sticky } from "../regex-parts.ts";
-import { endOf, lineBefore } from "../rule.ts";
+import { endOf, isAlphanumeric, lineBefore } from "../rule.ts";
 import { looksGenerated } from "../words.ts";
 import { isTooWeak, Syntax, Weight, weightOf } from "./score.ts";
 import { extend, isCode, MAX_BARE_LENGTH, readValue } from "./values.ts";
@@ -104,9 +104,9 @@ export function assignedValue(text: string, nameStart: number, name: string, str
     return found(field || operator || isVariable || isFlag ? Syntax.assigned : Syntax.stated);
   }
 
-  const isShortWord = value.isWord && value.text.length < 8;
+  const hasWordAfter = text[value.end] === " " && isAlphanumeric(text.charCodeAt(value.end + 1));
   const opensLine = () => OPENS_LINE.test(before);
-  const whole = operator && !isShortWord && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
+  const whole = operator && !hasWordAfter && matchAt(WHOLE_LINE_WORD, text, value.start)?.[0];
   if (whole && opensLine() && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole))
     return found(Syntax.assigned, whole);
   if (!value.isWord) value.text = trimmed(value.text, text[nameStart - 1] ?? "");

@@ -14,6 +14,7 @@ const ENDS_PROMPT = /(?<=[:：>]["']?\r?)\s/y;
 const ANSWER = /\s{1,40}(?:```\w{0,8}\s{1,40}|send |[-*] |\d\d?\. )?\S{6,80}(?=[ \r]*(?:$|\n))/y;
 const MAX_ANSWERS = 20;
 const WORD = /[^\s"'`,;:=|<>()[\]{}\\/\0\x1b\u3000-\uffff]{6,}/g;
+const MIN_WORD_LENGTH = 6;
 /** What may come just before a value: a quote or an operator, a verb or a flag. */
 const INTRODUCES =
   /(?:["'`=>*→：是为は\n]|[:/] ?|[=—-] | (?:is|was|to|from|be|[Ii]t's|use|try|-\w{1,12}|\d) |^(?:'s)? ?)\s*$/;
@@ -43,6 +44,7 @@ export function judgeNearby(text: string, from: number, strength: number, name: 
   if (!mayHavePhrase && toDigitOrLine(text, from) >= REACH) return Math.min(text.length, from + REACH);
   const lineEnd = stopWithin(LINE_STOP, text, from, REACH);
   const end = answersEnd(text, lineEnd, strength);
+  if (end - from < MIN_WORD_LENGTH) return end;
   const stretch = text.slice(from, end);
   const isBelow = end > lineEnd && stretch.includes("\n");
   const phrase = mayHavePhrase && JOINED_WORDS.exec(stretch);

@@ -2,7 +2,7 @@
 
 import { matchAt } from "../../base/regex.ts";
 import { anyOf, regex, sticky } from "../regex-parts.ts";
-import { endOf, lineBefore, lineEnd, type RedactionRule, type Sink, textBefore } from "../rule.ts";
+import { endOf, isAlphanumeric, lineBefore, lineEnd, type RedactionRule, type Sink, textBefore } from "../rule.ts";
 import { ASCII_TRANSLATIONS } from "../secret-words.ts";
 import { hideArgument } from "./commands.ts";
 import { nameStrength, ruleFor } from "./names.ts";
@@ -104,7 +104,8 @@ const columns: RedactionRule = {
     // As in `password: x` and `token=x`, which are no headings.
     if (text[at + anchor.length] === ":" || text[at + anchor.length] === "=") return at;
     const cellEnd = endOf(REST_OF_CELL, text, at);
-    if (!matchAt(AT_BORDER, text, cellEnd)) return cellEnd;
+    const isInSentence = text[cellEnd - 2] !== " " && isAlphanumeric(text.charCodeAt(cellEnd));
+    if (isInSentence || !matchAt(AT_BORDER, text, cellEnd)) return cellEnd;
     let end = lineEnd(text, at);
     const head = lineBefore(text, end, 1000).replace(/^.*": ?"/, "");
     if (!/^(?!\s*- )[\w\s|│,;"-]+$/.test(head)) return end;

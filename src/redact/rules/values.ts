@@ -3,7 +3,7 @@
 import { matchAt } from "../../base/regex.ts";
 import { ANY_PLACEHOLDER } from "../placeholders.ts";
 import { anyOf, regex } from "../regex-parts.ts";
-import { endOf, isAlphanumeric, stopWithin } from "../rule.ts";
+import { endOf, isAlphanumeric } from "../rule.ts";
 import { PASSWORD_WORD } from "../secret-words.ts";
 import { randomness, wordSet, wordsOf } from "../words.ts";
 
@@ -69,13 +69,14 @@ export interface AssignedValue {
 }
 
 const OPENING_QUOTE = /(?:[bru]|@|\$)?("""|'''|["'`])/y;
+const MAY_OPEN_QUOTE = new Set(`@$"'\``);
 const QUOTED: Record<string, RegExp> = {
   '"': /(?:[^"\\\r\n\0]|\\.){0,8192}/y,
   "'": /(?:[^'\\\r\n\0]|\\.){0,8192}/y,
   "`": /[^`\r\n\0]{0,8192}/y,
 };
 /** An unquoted value stops at an escaped line end or quote. The scan of the unescaped text handles what follows. */
-const BARE_STOP = /[\s"'`\0\x1b]|\\(?:[nr"']|u001b)/;
+const BARE = /(?:[^\s"'`\0\x1b\\]|\\(?![nr"']|u001b)){0,256}/y;
 export const MAX_BARE_LENGTH = 256;
 const BARE_REST = /[^\s"'`\\\0\x1b]*/y;
 
@@ -85,10 +86,10 @@ export function readValue(text: string, at: number): AssignedValue {
   while (wordEnd < at + MAX_BARE_LENGTH && isAlphanumeric(text.charCodeAt(wordEnd))) wordEnd++;
   if (text[wordEnd] === " " || text[wordEnd] === "\n")
     return { start: at, end: wordEnd, text: text.slice(at, wordEnd), isQuoted: false, isWord: true };
-  const quote = matchAt(OPENING_QUOTE, text, at);
+  const quote = MAY_OPEN_QUOTE.has(text.charAt(wordEnd)) ? matchAt(OPENING_QUOTE, text, at) : null;
   const start = at + (quote?.[0].length ?? 0);
   const quoted = quote && QUOTED[quote[1]?.[0] as string];
-  const end = quoted ? endOf(quoted, text, start) : stopWithin(BARE_STOP, text, start, MAX_BARE_LENGTH);
+  const end = endOf(quoted ?? BARE, text, start);
   return { start, end, text: text.slice(start, end), isQuoted: quote !== null, isWord: false };
 }
 
