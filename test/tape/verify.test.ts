@@ -27,6 +27,13 @@ test("the frozen tape passes, and writes no output", async () => {
   expect(existsSync(join(cwd, "out"))).toBe(false);
 });
 
+test("the frozen tape with styles under its placeholders passes, and fails without those styles", async () => {
+  const tape = readFileSync(new URL("../fixtures/tapes/v1-placeholder-styles.tape", import.meta.url), "utf8");
+  const tapes = [tape, tape.replace("[33m", "[34m"), tape.replace("[32m", "[m")];
+  const outcomes = await Promise.all(tapes.map((text) => project(text).verify()));
+  expect(outcomes.map(({ status }) => status)).toEqual([0, 1, 1]);
+});
+
 test("a one-word change fails at its line, and is a one-line diff after an update", async () => {
   const steps =
     'Type "sh app" Enter # first\r\nScreen\r\n# second\r\nType "echo next" Enter\r\nScreen no styles\r\n  |\r\n';
