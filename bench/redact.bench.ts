@@ -48,7 +48,7 @@ function benchmarkHostile(job: string, piece: (unit: string) => string): void {
   const textOf = (unit: string, size: number) =>
     Array.from({ length: (size * MB) / piece(unit).length }, () => piece(unit)).join("");
   const rates = HOSTILE.map((unit) => {
-    const rateAt = (size: number) => median(Array.from({ length: 3 }, () => throughput([textOf(unit, size)], 1, 1)));
+    const rateAt = (size: number) => throughput([textOf(unit, size)], 1);
     const [small, large] = [rateAt(0.1), rateAt(1)];
     return { unit, large, slowdown: small / large };
   });
@@ -107,9 +107,9 @@ function ordinaryTexts(): Record<string, string[]> {
 }
 
 /** By processor time, in the two steps that a trace takes. */
-function throughput(texts: string[], secrets: number, runs = 5): number {
+function throughput(texts: string[], secrets: number): number {
   const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
-  const rates = Array.from({ length: runs }, () => {
+  const rates = Array.from({ length: 5 }, () => {
     const redactor = new Redactor({ homes: ["/home/person"], secrets: Array.from({ length: secrets }, githubToken) });
     const start = process.cpuUsage();
     const scanned = texts.map((text) => redactor.scan(text));

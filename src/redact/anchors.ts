@@ -11,7 +11,9 @@ const ANY_CASE = 0x1f5f5f5f;
 
 interface AnchorEntry {
   anchor: string;
-  rule: RedactionRule;
+  /** The rule's own. Rules differ in shape, which makes reading them in the scan slow. */
+  anyCase: boolean;
+  check: RedactionRule["check"];
   /** The anchor's first four bytes and its next four, each with a mask for those that it has. */
   head: number;
   headMask: number;
@@ -19,8 +21,6 @@ interface AnchorEntry {
   tailMask: number;
   /** Shared by the entries of one rule: the offset where it may next run, and the scan that the offset belongs to. */
   progress: { scan: number; next: number };
-  /** The next entry of the same slot. */
-  next: AnchorEntry | undefined;
 }
 
 let scans = 0;
@@ -28,26 +28,27 @@ let scans = 0;
 export class AnchorScanner {
   /** Indexed by the hash (slot) of an anchor's first three characters: a bit for each possible fourth character. */
   readonly #fourths: Int32Array;
-  /** Indexed by slot too: where its first entry is in `#firsts`. */
+  /** Indexed by slot too: where its entries are in `#lists`. */
   readonly #places: Uint16Array;
-  readonly #firsts: (AnchorEntry | undefined)[];
+  /** Scanners share these lists, so none is changed. */
+  readonly #lists: AnchorEntry[][];
 
   /** The scanner also runs the rules of `base`, before its own. Copying them is quicker than adding them again. */
   constructor(rules: readonly RedactionRule[], base?: AnchorScanner) {
     this.#fourths = base ? base.#fourths.slice() : new Int32Array(1 << SLOT_BITS);
     this.#places = base ? base.#places.slice() : new Uint16Array(1 << SLOT_BITS);
-    this.#firsts = base ? base.#firsts.slice() : [undefined];
-    for (const rule of rules) {
+    this.#lists = base ? base.#lists.slice() : [[]];
+    for (const { anchors, anyCase = false, check } of rules) {
       const progress = { scan: 0, next: 0 };
-      for (const anchor of rule.anchors) {
+      for (const anchor of anchors) {
         const [head, headMask] = maskedWord(anchor, 0);
         const [tail, tailMask] = maskedWord(anchor, 4);
-        const entry = { anchor, rule, head, headMask, tail, tailMask, progress, next: undefined };
+        const entry = { anchor, anyCase, check, head, headMask, tail, tailMask, progress };
         for (const slot of slotsOf(anchor)) {
           this.#fourths[slot] = (this.#fourths[slot] as number) | (anchor.length > 3 ? 1 << anchor.charCodeAt(3) : -1);
-          const place = (this.#places[slot] as number) || this.#firsts.length;
+          const place = (this.#places[slot] as number) || this.#lists.length;
           this.#places[slot] = place;
-          this.#firsts[place] = appended(this.#firsts[place], entry);
+          this.#lists[place] = [...(this.#lists[place] ?? []), entry];
         }
       }
     }
@@ -62,23 +63,18 @@ export class AnchorScanner {
       const head = bytes.getInt32(at, true);
       const tail = bytes.getInt32(at + 4, true);
       let found = "";
-      for (let entry = this.#firsts[this.#places[slotOf(head)] as number]; entry; entry = entry.next) {
+      for (const entry of this.#lists[this.#places[slotOf(head)] as number] as AnchorEntry[]) {
         if ((head & entry.headMask) !== entry.head || (tail & entry.tailMask) !== entry.tail) continue;
-        const { anchor, rule, progress } = entry;
+        const { anchor, anyCase, check, progress } = entry;
         if (progress.scan === scan && at < progress.next) continue;
         // Several rules may have one anchor.
-        if (!(rule.anyCase && anchor === found) && !standsAt(text, at, anchor, rule.anyCase === true)) continue;
+        if (!(anyCase && anchor === found) && !standsAt(text, at, anchor, anyCase)) continue;
         found = anchor;
         progress.scan = scan;
-        progress.next = rule.check(text, at, sink, anchor);
+        progress.next = check(text, at, sink, anchor);
       }
     }
   }
-}
-
-/** A copy of the list with `entry` at its end. Scanners share lists, so none is changed. */
-function appended(first: AnchorEntry | undefined, entry: AnchorEntry): AnchorEntry {
-  return first ? { ...first, next: appended(first.next, entry) } : { ...entry };
 }
 
 /** Up to four bytes of the anchor from `offset`, and the mask that keeps as many of a text's. */

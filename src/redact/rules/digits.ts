@@ -21,9 +21,9 @@ function nextDigit(bytes: DataView, from: number, length: number): number {
 }
 
 /** A count or a line's number, between blanks. It is too short for a card's number, and not one of its groups of four. */
-function isLoneNumber(text: string, start: number, end: number): boolean {
+function isLoneNumber(bytes: DataView, start: number, end: number): boolean {
   const length = end - start;
-  return length !== 4 && length < 14 && text.charCodeAt(start - 1) <= 32 && text.charCodeAt(end) <= 32;
+  return length !== 4 && length < 14 && start > 0 && bytes.getUint8(start - 1) <= 32 && bytes.getUint8(end) <= 32;
 }
 
 export function scanDigits(text: string, sink: Sink): void {
@@ -33,7 +33,7 @@ export function scanDigits(text: string, sink: Sink): void {
   for (let at = nextDigit(bytes, 0, text.length); at < text.length; ) {
     let end = at + 1;
     while (isDigit(bytes.getUint8(end))) end++;
-    if (!isLoneNumber(text, at, end)) {
+    if (!isLoneNumber(bytes, at, end)) {
       if (at >= numberEnd) numberEnd = checkNumber(text, at, end, sink);
       if (at >= wordEnd) wordEnd = checkStrongWord(text, at, sink);
     }
