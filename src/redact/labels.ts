@@ -39,7 +39,7 @@ const HEADING_REACH = 400;
 export function labelSays(text: string, start: number, value: string, line: string): "harmless" | "secret" | undefined {
   // Quick tests first. Only those words speak for a value that is not hex, and a line with words has no other label.
   if (NOT_HEX_LETTER.test(value) && /[g-z]{3}/i.test(line) && !MAY_CALL_HARMLESS.test(line)) return undefined;
-  if (!NOT_HEX_LETTER.test(textBefore(text, start, line.length + HEADING_REACH))) return undefined;
+  if (!NOT_HEX_LETTER.test(line) && textAbove(text, start, line) === "") return undefined;
   const words = labelOf(text, start, line);
   const telling = words.filter((word) => word.length > 1 && TELLING_WORDS.has(word));
   if (telling.length === 0) return undefined;
@@ -70,17 +70,23 @@ function wordsIn(part: string): string[] {
   return (plain.match(LETTERS) ?? []).map((word) => (word.length > 1 ? word.toLowerCase() : word));
 }
 
+/** A heading ends in one of these signs, or starts a key in GnuPG's list. */
+const HEADING_SIGNS = [":", "=", "[", "(", "{", "pub "];
+
+/** The text before a value's line in which its heading may be. Empty if it can have none. */
+function textAbove(text: string, start: number, line: string): string {
+  const above = textBefore(text, start - line.length, HEADING_REACH);
+  return HEADING_SIGNS.some((sign) => above.includes(sign)) ? above : "";
+}
+
 /**
  * The words before a value on its line. If it has none, those of the heading above, over any earlier items of a list.
  */
 function labelOf(text: string, start: number, line: string): string[] {
   const own = wordsIn(line);
   if (own.length > 0) return own;
-  const above = textBefore(text, start - line.length, HEADING_REACH);
-  // A heading ends in one of these signs, or starts a key in GnuPG's list.
-  if (![":", "=", "[", "(", "{", "pub "].some((sign) => above.includes(sign))) return [];
   const heading =
-    above
+    textAbove(text, start, line)
       .replace(SHORT_HASH, "")
       .split("\n")
       .findLast((one) => /[A-Za-z]/.test(one)) ?? "";

@@ -19,7 +19,7 @@ interface KeyGroup {
   /** Keeps a gram's characters out of the four that are read. */
   gramMask: number;
   /** The lengths of the group's keys, with `PREFIX_LENGTH` standing for longer ones too. */
-  lengths: Set<number>;
+  lengths: number[];
   /** The keys, while the filter is small. */
   fewKeys: string[] | undefined;
 }
@@ -94,14 +94,15 @@ function newGroup(minLength: number): KeyGroup {
     filter: new Int32Array(FILTER_SIZES.small),
     step: minLength - gramLength + 1,
     gramMask: (2 ** (8 * gramLength) - 1) | 0,
-    lengths: new Set(),
+    lengths: [],
     fewKeys: [],
   };
 }
 
 function addKey(group: KeyGroup, key: string): void {
   const { filter, step, gramMask, lengths, fewKeys } = group;
-  lengths.add(Math.min(key.length, PREFIX_LENGTH));
+  const length = Math.min(key.length, PREFIX_LENGTH);
+  if (!lengths.includes(length)) lengths.push(length);
   // Keys are added in the middle of a scan, so the buffer of `lowBytes` is not free to use.
   for (let at = 0, gram = 0; at < step + 3; at++) {
     gram = (gram >>> 8) | (key.charCodeAt(at) << 24);

@@ -5,7 +5,8 @@ import { distanceTo } from "../distance.ts";
 import { regex, sticky } from "../regex-parts.ts";
 import { endOf, isAlphanumeric, type RedactionRule, type Sink } from "../rule.ts";
 import { PASSWORD_TRANSLATIONS } from "../secret-words.ts";
-import { assignedValue, linkAt } from "./links.ts";
+import { assignedValue } from "./linked-value.ts";
+import { linkAt } from "./links.ts";
 import { NAME_ANCHORS, nameStrength, ruleFor, Strength } from "./names.ts";
 import { judgeNearby } from "./nearby.ts";
 import { judge, Syntax, Weight, weightOf } from "./score.ts";
@@ -29,10 +30,11 @@ const USER_BEFORE =
 /** Scores the value of the name from `start` to `end`, or else the words after it. Returns how far it read. */
 function checkName(text: string, start: number, end: number, name: string, strength: number, sink: Sink): number {
   const link = linkAt(text, end);
-  const value = link && assignedValue(text, start, name, strength, link);
-  if (value && judge(sink, value.start, value.text, ruleFor(name), strength + value.syntax)) {
-    const next = value.start + value.text.length;
-    return judgeFurther(text, next, value.text, ruleFor(name), strength + value.syntax, sink);
+  const value = link && assignedValue({ text, name, nameStart: start, strength, link });
+  if (value) {
+    const [rule, context] = [ruleFor(name), strength + value.syntax];
+    if (judge(sink, value.start, value.text, rule, context))
+      return judgeFurther(text, value.start + value.text.length, value.text, rule, context, sink);
   }
   // Reading a long word again for each name in it would take quadratic time. A name at its end may have a value of its
   // own.
