@@ -48,7 +48,9 @@ function benchmarkHostile(job: string, piece: (unit: string) => string): void {
   const textOf = (unit: string, size: number) =>
     Array.from({ length: (size * MB) / piece(unit).length }, () => piece(unit)).join("");
   const rates = HOSTILE.map((unit) => {
-    const rateAt = (size: number) => throughput([textOf(unit, size)], 1);
+    // The texts are made first, so that collecting their garbage is not timed. Each is new, so no word is remembered.
+    const rateAt = (size: number) =>
+      median(Array.from({ length: 5 }, () => textOf(unit, size)).map((text) => throughput([text], 1, 1)));
     const [small, large] = [rateAt(0.1), rateAt(1)];
     return { unit, large, slowdown: small / large };
   });
@@ -107,9 +109,9 @@ function ordinaryTexts(): Record<string, string[]> {
 }
 
 /** By processor time, in the two steps that a trace takes. */
-function throughput(texts: string[], secrets: number): number {
+function throughput(texts: string[], secrets: number, runs = 5): number {
   const bytes = texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
-  const rates = Array.from({ length: 5 }, () => {
+  const rates = Array.from({ length: runs }, () => {
     const redactor = new Redactor({ homes: ["/home/person"], secrets: Array.from({ length: secrets }, githubToken) });
     const start = process.cpuUsage();
     const scanned = texts.map((text) => redactor.scan(text));

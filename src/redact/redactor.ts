@@ -265,7 +265,7 @@ export class Redactor {
     return known.length + scanned.length === 0 ? known : settle(text, scanned.filter(this.hides, this).concat(known));
   }
 
-  /** Whether a scanned text holds a learnt value. `isEncoded` says that its scan read a decoded form of it. */
+  /** Whether a scanned text holds a learnt value. `isEncoded` says that it may have decoded forms, which a scan tells. */
   holdsLearnt(text: string, isEncoded: boolean): boolean {
     return this.#mayHoldKnown(text) && (isEncoded ? scanThrough(text, this.#learnt) : this.#findKnown(text)).length > 0;
   }

@@ -17,8 +17,10 @@ export interface Scanned<T = TraceEvent> {
   value: T;
   /** The matches in each string, by the string's index in the order of `mapStrings`. */
   found: Record<number, SecretMatch[]> | undefined;
-  /** Its strings but the ids, which are quicker to search again than `value` is. They may be left out. */
-  texts?: { plain: string[]; encoded: string[] };
+  /** Its strings but the ids, which are quicker to search again than `value` is. Absent if `value` must be read. */
+  texts: string[] | undefined;
+  /** Some of them have decoded forms. */
+  isEncoded: boolean;
   /** The total length of its strings. */
   length: number;
 }
@@ -115,23 +117,24 @@ export class TraceRedactor {
   }
 
   #scan<T extends object>(value: T, settings: ContextReader): Scanned<T> {
-    const texts: Scanned["texts"] = { plain: [], encoded: [] };
-    const scanned: Scanned<T> = { value, found: undefined, texts, length: 0 };
+    const scanned: Scanned<T> = { value, found: undefined, texts: undefined, isEncoded: false, length: 0 };
+    const texts: string[] = [];
+    const { decodedCount } = this.strings;
     let count = 0;
     const mapped = mapStrings(value, (text, place) => {
-      const { decodedCount } = this.strings;
       const matches = place.role === "id" ? this.#keysIn(text, place.field) : this.#scanText(text, settings(place));
       if (matches.length > 0) {
         scanned.found ??= {};
         scanned.found[count] = matches;
       }
-      if (place.role !== "id") (this.strings.decodedCount > decodedCount ? texts.encoded : texts.plain).push(text);
+      if (place.role !== "id") texts.push(text);
       scanned.length += text.length;
       count++;
       return text;
     });
-    // What is nested too deeply was cut, and `apply` must cut it again.
-    if (mapped !== value) scanned.texts = undefined;
+    // What is nested too deeply was cut, and `apply` must cut it again. A copy of a list has no spare room.
+    if (mapped === value && !scanned.found) scanned.texts = texts.slice();
+    scanned.isEncoded = this.strings.decodedCount > decodedCount;
     return scanned;
   }
 
@@ -161,10 +164,8 @@ export class TraceRedactor {
   }
 
   #apply<T extends object>(scanned: Scanned<T>, rules: string[], more?: (text: string) => SecretMatch[]): T {
-    const { value, found, texts } = scanned;
-    const mayBeUnchanged = !found && !this.findings && texts;
-    if (mayBeUnchanged && this.#areClean(texts.plain, false, more) && this.#areClean(texts.encoded, true, more))
-      return value;
+    const { value, found, texts, isEncoded } = scanned;
+    if (texts && !this.findings && this.#areClean(texts, isEncoded, more)) return value;
     let count = 0;
     const id = "id" in value ? String(value.id) : "session";
     return mapStrings(value, (text, { role }) => {
