@@ -16,7 +16,7 @@ const WHOLE_EXPRESSION =
   /^[\w.:]+[!?]?\(.*\)$|^[\w.]+\[["'\w:-]+\]$|(?:\.\.\.|…)$|\\n\w+[=:]|"\}+(?:"\])?$|REDACTED|\$\{\w+\}|^[\w.<>[\]]+$/;
 /** Words before a name that make the next word its value. */
 const DIRECTIVE =
-  /(?<=(?:ENV|set -g?x|setx?|SET|setenv|#define|(?:\blogin (?!and |or )|\buser(?:name)? |wifi connect )\S+) +)/y;
+  /(?<=(?:ENV|set -g?x|setx?|SET|setenv|#define|(?:\blogin(?! and | or )|\buser(?:name)?|wifi connect) \S+) +)/y;
 const GIVEN_WITH = /(?<=\b(?:with|using) (?:the )?)/y;
 
 export interface LinkedValue {
@@ -36,7 +36,9 @@ export interface LinkedName {
 
 const lineBeforeName = ({ text, nameStart }: LinkedName) => lineBefore(text, nameStart, 60);
 const opensLine = (named: LinkedName) => OPENS_LINE.test(lineBeforeName(named));
-const endsLine = (text: string, at: number) => at === text.length || endOf(LINE_ENDS, text, at) > at;
+const hasWordAt = (text: string, at: number) => text[at] === " " && isAlphanumeric(text.charCodeAt(at + 1));
+const endsLine = (text: string, at: number) =>
+  at === text.length || (!hasWordAt(text, at) && endOf(LINE_ENDS, text, at) > at);
 const isVariable = (name: string) => name < "a" && /^[A-Z][A-Z\d_]+$/.test(name);
 /** As in the shell's `${NAME:-value}`. */
 const isDefault = ({ text, nameStart, link }: LinkedName) =>
@@ -72,8 +74,8 @@ function bareValue(named: LinkedName, value: AssignedValue): LinkedValue | undef
   const { 1: field, 2: operator, 4: sentence } = link;
   const { start, isWord } = value;
   const hasBlankAfter = text[value.end] === " ";
-  const hasWordAfter = hasBlankAfter && isAlphanumeric(text.charCodeAt(value.end + 1));
-  const whole = operator && value.end > start && !hasWordAfter && matchAt(WHOLE_LINE_WORD, text, start)?.[0];
+  const mayFillLine = operator && value.end > start && !hasWordAt(text, value.end);
+  const whole = mayFillLine && matchAt(WHOLE_LINE_WORD, text, start)?.[0];
   if (whole && opensLine(named) && looksGenerated(whole) && !WHOLE_EXPRESSION.test(whole))
     return { start, text: whole, syntax: Syntax.assigned };
 

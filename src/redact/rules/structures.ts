@@ -93,7 +93,8 @@ const flaggedValues: RedactionRule = {
 };
 
 const CELL_BORDER = /[|│\t;]|,(?! )| {2,}(?=\w)(?<=\S +)(?<![|│] +)/;
-const REST_OF_CELL = /[\w-]{0,64}"? {0,80}/y;
+const MAX_HEADING = 64;
+const REST_OF_CELL = new RegExp(String.raw`[\w-]{0,${MAX_HEADING}}"? {0,80}`, "y");
 const AT_BORDER = /[|│\t]|[,;]["\w]|(?<= {2})\w|(?=\r?\n)(?<=(?:[|│\t] {0,80}|[,;]| {2})"?[\w -]{1,64}"? {0,80})/y;
 
 /** The cells under a heading such as `password`, in CSV, a query's result or a command's table. */
@@ -101,11 +102,13 @@ const columns: RedactionRule = {
   anchors: ["pass", "pwd", ...ASCII_TRANSLATIONS, "secret", "token", "api_key", "apikey"],
   anyCase: true,
   check(text, at, sink, anchor) {
-    // As in `password: x` and `token=x`, which are no headings.
-    if (text[at + anchor.length] === ":" || text[at + anchor.length] === "=") return at;
+    let wordEnd = at + anchor.length;
+    while (wordEnd < at + MAX_HEADING && isAlphanumeric(text.charCodeAt(wordEnd))) wordEnd++;
+    // Quick tests first: `password: x`, `token=x` and the words of a sentence are no headings.
+    const next = text[wordEnd];
+    if (next === ":" || next === "=" || (next === " " && isAlphanumeric(text.charCodeAt(wordEnd + 1)))) return wordEnd;
     const cellEnd = endOf(REST_OF_CELL, text, at);
-    const isInSentence = text[cellEnd - 2] !== " " && isAlphanumeric(text.charCodeAt(cellEnd));
-    if (isInSentence || !matchAt(AT_BORDER, text, cellEnd)) return cellEnd;
+    if (!matchAt(AT_BORDER, text, cellEnd)) return cellEnd;
     let end = lineEnd(text, at);
     const head = lineBefore(text, end, 1000).replace(/^.*": ?"/, "");
     if (!/^(?!\s*- )[\w\s|│,;"-]+$/.test(head)) return end;
