@@ -31,10 +31,14 @@ export interface ScreenLines extends Size {
   rowStarts: { line: number; offset: number; column: number }[];
 }
 
-/** Whether a program has drawn over the whole screen. Its cursor then stands elsewhere than after the last line's text. */
-export function isFullScreen({ isAlternate, cursor, lines, rows }: ScreenLines): boolean {
+/**
+ * Whether a program lays out the whole screen, and does not just print line after line. On the main screen it has drawn
+ * under its cursor, or has filled the screen without scrolling and shows no prompt.
+ */
+export function isLaidOut({ isAlternate, cursor, lines, rows }: ScreenLines): boolean {
   if (isAlternate || !cursor) return true;
-  return lines.length >= rows - 2 && cursor.line !== lines.length - 1;
+  if (lines.length < rows - 2) return false;
+  return cursor.line < lines.length - 1 || (cursor.line >= lines.length && lines.length < rows);
 }
 
 function extrasOf({ lines, colors }: Frame): string[] {

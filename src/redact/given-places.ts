@@ -6,7 +6,7 @@
 import { valueDigest } from "./marks.ts";
 import type { SecretMatch } from "./rule.ts";
 
-/** A range of a text that is known by its length and digest. It holds nothing of the secret. */
+/** A range of a text that is known only by its length and digest. */
 export interface GivenPlace {
   length: number;
   digest: string;

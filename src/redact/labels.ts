@@ -37,8 +37,9 @@ const HEADING_REACH = 400;
  * value.
  */
 export function labelSays(text: string, start: number, value: string, line: string): "harmless" | "secret" | undefined {
-  // Quick tests first. Only those words speak for a value that is not hex, and a line with words has no other label.
+  // A quick test: only a digest's or a public word helps a value that is not hex, and a line with words has no heading.
   if (NOT_HEX_LETTER.test(value) && /[g-z]{3}/i.test(line) && !MAY_CALL_HARMLESS.test(line)) return undefined;
+  // Another, for a bare list of digests.
   if (!NOT_HEX_LETTER.test(line) && textAbove(text, start, line) === "") return undefined;
   const words = labelOf(text, start, line);
   const telling = words.filter((word) => word.length > 1 && TELLING_WORDS.has(word));

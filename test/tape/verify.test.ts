@@ -217,6 +217,14 @@ test("a number that varied in a bar under the cursor may vary in that bar on the
   expect(read().match(/\|history.*/g)).toEqual(["|history {{number}} of 7", "|history {{number}} of 7"]);
 });
 
+test("long output with varying fractions is no monitor, and keeps its other numbers", async () => {
+  const { verify, read } = project('Set Rows 10\nStart "sh app"\nScreen\n', {
+    app: 'seq 12; echo "took 1.$$ 2.$$ 3.$$"; echo "covered 97%"; read x',
+  });
+  await verify("--update");
+  expect(read()).toContain("|covered 97%");
+});
+
 test("a monitor's plot may take another scale, and its legend may not change", async () => {
   const app = (top: number, legend: string) =>
     `echo "load 1.$$ 2.$$ 3.$$"; for n in $(seq ${top} -1 ${top - 5}); do echo " $n.00  *"; done; echo ${legend}; read x`;

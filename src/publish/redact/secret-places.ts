@@ -1,6 +1,6 @@
 /**
  * `shares/<session>/secret-places.json`: where the session has secrets that only this machine's variables gave away. It
- * holds offsets, and none of the text.
+ * holds offsets and digests, and none of the text.
  */
 
 import * as z from "zod/mini";

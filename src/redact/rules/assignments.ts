@@ -72,13 +72,15 @@ function judgeFurther(text: string, from: number, first: string, rule: string, c
 /** What any key or code may be given: a word too short for the rule for random strings, or a list of bytes. */
 const KEY_WORD = /(?: is|["']? ?[:=]) ?["']?([A-Za-z\d]{12,15})(?![\w(.-])/y;
 const KEY_BYTES = /[^\n=]{0,24}= ?[\w.&![\] (]{0,24}[[{]\s{0,40}((?:0x[\dA-Fa-f]{2},\s{0,40}){15,255}0x[\dA-Fa-f]{2})/y;
+/** How far from the name `KEY_BYTES` has its `=`. */
+const KEY_BYTES_REACH = 24;
 const toEquals = distanceTo(/=/g);
 
 const KEY_NAMES = new Set(["key", "code", "seed", "secret"]);
 
 function hideKeyData(text: string, at: number, sink: Sink): void {
   const word = matchAt(KEY_WORD, text, at);
-  const match = word ?? (toEquals(text, at) <= 24 ? matchAt(KEY_BYTES, text, at) : null);
+  const match = word ?? (toEquals(text, at) <= KEY_BYTES_REACH ? matchAt(KEY_BYTES, text, at) : null);
   if (!match) return;
   const [whole, data = ""] = match;
   if (!word || (weightOf(data) === Weight.random && !/^[\da-f]+$/.test(data)))
@@ -97,8 +99,8 @@ const names: RedactionRule = {
     if (text[start] === "n" && text[start - 1] === "\\") start++;
     if (end === at + anchor.length && KEY_NAMES.has(anchor)) hideKeyData(text, end, sink);
     const name = text.slice(start, end);
-    const followsWord = start === at && (text[at - 1] === " " || text[at - 1] === ".");
-    const before = followsWord && WORDS_OF_PAIRS.has(anchor) && matchAt(WORD_BEFORE, text, start)?.[1];
+    const mayEndPair = start === at && (text[at - 1] === " " || text[at - 1] === ".");
+    const before = mayEndPair && WORDS_OF_PAIRS.has(anchor) && matchAt(WORD_BEFORE, text, start)?.[1];
     const own =
       anchor === "pass" && name.length === anchor.length && matchAt(USER_BEFORE, text, start)
         ? Strength.sure

@@ -39,7 +39,7 @@ const opensLine = (named: LinkedName) => OPENS_LINE.test(lineBeforeName(named));
 const hasWordAt = (text: string, at: number) => text[at] === " " && isAlphanumeric(text.charCodeAt(at + 1));
 const endsLine = (text: string, at: number) =>
   at === text.length || (!hasWordAt(text, at) && endOf(LINE_ENDS, text, at) > at);
-const isVariable = (name: string) => name < "a" && /^[A-Z][A-Z\d_]+$/.test(name);
+const isVariable = (name: string) => /^[A-Z][A-Z\d_]+$/.test(name);
 /** As in the shell's `${NAME:-value}`. */
 const isDefault = ({ text, nameStart, link }: LinkedName) =>
   link[0] === ":" && text[link.index + 1] === "-" && text[nameStart - 1] === "{";

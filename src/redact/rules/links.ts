@@ -42,7 +42,7 @@ const LINK = sticky(
     BLANKS,
   ]),
 );
-/** The same, for where no sign of code is near. */
+/** The same, for where no sign of code is near. Its first three groups never match, and keep the numbers alike. */
 const PROSE_LINK = sticky(anyOf([/(?!)()()()/, regex`(${SENTENCE})`, BLANKS]));
 /** Each field, operator and argument has one of these signs within `SIGN_REACH` of the name. */
 const toSign = distanceTo(/[:=："'<>]/g);

@@ -97,16 +97,19 @@ function closingQuote(text: string, from: number, quote: string): number {
   return at < 0 ? text.length : at;
 }
 
+const MIN_RANDOM_LENGTH = 16;
+const LONG_WORD = new RegExp(String.raw`[\w+-]{${MIN_RANDOM_LENGTH},}`, "g");
+
 /** Learns a variable's value. The line may be other output, so of the rest only random words are learnt. */
 function learnValues(text: string, name: string, sink: Sink): void {
-  if (name === "" && text.length < 16) return;
+  if (name === "" && text.length < MIN_RANDOM_LENGTH) return;
   const value = /^(["'])(.*?)\1/.exec(text)?.[2] ?? text.split(" #")[0] ?? "";
   const isPlain = value.length < 8 || /^[\d.:]+$|^[A-Z]?[a-z]{1,11}$|^localhost/.test(value);
   if (name !== "" && value.length >= 2 && !isOrdinary(value.toLowerCase()) && !isStandIn(value)) {
     if (!isPlain && /^[A-Z]/.test(name)) sink.learn(value, "secret-file");
     else if (name.length >= 3) sink.learnSetting(name, value);
   }
-  for (const word of text.match(/[\w+-]{16,}/g) ?? []) if (looksRandom(word)) sink.learn(word, "secret-file");
+  for (const word of text.match(LONG_WORD) ?? []) if (looksRandom(word)) sink.learn(word, "secret-file");
 }
 
 const LONE_WORD = /^([ \t]*"?)(\S+?)"?[ \t\r]*$/gm;

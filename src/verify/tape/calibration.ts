@@ -5,7 +5,7 @@ import { ANY_ROWS, ANY_STYLE, type Block, type LinePattern, NEW_BLOCK, type Slot
 import { formatBlock } from "../../block/format.ts";
 import { learnBlock, type SeenScreen } from "../../block/learn/block.ts";
 import { parseBlock } from "../../block/parse.ts";
-import { isFullScreen } from "../../block/screen-lines.ts";
+import { isLaidOut } from "../../block/screen-lines.ts";
 import { blockMatcher } from "../../session/waits/match-block.ts";
 import { placeText, type ScreenCommand } from "../../tape/language/tape.ts";
 import type { AddedPlaceholder } from "../outcome.ts";
@@ -54,7 +54,7 @@ export class ScreenCalibration {
     if (before && screens.every((one) => fits(before, one))) return false;
     this.learn();
     const { screen } = this.#seen[0] as SeenScreen;
-    this.isMonitor ||= isFullScreen(screen) && hasMeasurements(patternsOf(this.learned));
+    this.isMonitor ||= isLaidOut(screen) && hasMeasurements(patternsOf(this.learned));
     if (this.isMonitor) this.learn();
     return true;
   }

@@ -6,7 +6,7 @@
 import { disjoint, type LinePattern, type Slot } from "../../block/block.ts";
 import { alone, NUMBER } from "../../block/forms.ts";
 import { placeholder } from "../../block/placeholders.ts";
-import { isFullScreen, type ScreenLines } from "../../block/screen-lines.ts";
+import { isLaidOut, type ScreenLines } from "../../block/screen-lines.ts";
 import { fittingSlots, resembles } from "../../block/tokens.ts";
 import { shapeOf } from "../../plan/infer/motion.ts";
 import { MONITOR_ROWS, patternsOf, type ScreenCalibration } from "./calibration.ts";
@@ -62,7 +62,7 @@ function measuredShapes(lines: readonly LinePattern[]): Map<string, RegExp> {
 
 /** What another full screen's block has at row `y` of `screen`. The main screen scrolls, so only its last row counts. */
 function patternBeside(screen: ScreenLines, y: number, { first, learned }: ScreenCalibration) {
-  if (!first || !isFullScreen(first.screen) || first.screen.isAlternate !== screen.isAlternate) return undefined;
+  if (!first || !isLaidOut(first.screen) || first.screen.isAlternate !== screen.isAlternate) return undefined;
   if (screen.isAlternate) return learned?.lines[y];
   return y === screen.lines.length - 1 ? learned?.lines.at(-1) : undefined;
 }
@@ -72,7 +72,7 @@ function patternBeside(screen: ScreenLines, y: number, { first, learned }: Scree
  * a status bar. For a bare number, the lines must differ in nothing but numbers.
  */
 function amountSlots({ first }: ScreenCalibration, others: readonly ScreenCalibration[]): Slot[][] {
-  if (!first || !isFullScreen(first.screen)) return [];
+  if (!first || !isLaidOut(first.screen)) return [];
   return first.screen.lines.map((line, y) =>
     others.flatMap((calibration) => {
       const other = patternBeside(first.screen, y, calibration);
