@@ -354,3 +354,19 @@ test("at a terminal, --update shows the screen and asks", async () => {
   write(app);
   expect((await verify("--update", "--keep-going")).stdout).toContain("1 updated");
 });
+
+test.concurrent.skipIf(lacks("bash"))("a shell that starts slowly may have another prompt too", async ({ expect }) => {
+  const [cwd, home] = [scratch(), scratch()];
+  // Two lines were typed before the shell showed anything.
+  const ahead = [
+    input(12, "cd build\n"),
+    input(16, "echo >> next\n"),
+    output(18, "$ cd build\r\n$ echo >> next\r\n$ "),
+  ];
+  const events = [...ahead, input(20, "exit\n"), output(21, "exit\r\n"), { timeMs: 22, kind: "exit", status: 0 }];
+  const file = writeRecording(events, { command: ["/bin/sh"], shell: true, cwd });
+  mkdirSync(join(cwd, "build"));
+  writeFileSync(join(home, ".bashrc"), "sleep 0.5; PS1='\\w\\n❯ '");
+  const outcome = await trec(["replay", "-f", file], { cwd, env: { ...env, HOME: home } });
+  expect([outcome.status, readFileSync(join(cwd, "build/next"), "utf8")]).toEqual([0, "\n"]);
+});

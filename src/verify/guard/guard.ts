@@ -117,6 +117,7 @@ export class Guard {
     // Until the program has read the line, its old prompt would pass for the new one.
     if (!hasMatched && !checkpoint.isAlternate && endsLine(this.#history.sent.at(-1)))
       await this.#awaitLastLine(timeMs);
+    if (this.#isUserShell && !this.#history.shell && read().now.actual.prompt === "") await this.#awaitFirstPrompt();
     let state = read();
     let divergence: Divergence | undefined;
     let revision = -1;
@@ -158,6 +159,14 @@ export class Guard {
       const isWaiting = checkpoint.isSettled && now.expected.prompt === now.actual.prompt;
       history.isAhead ||= !isWaiting || sent.at(-1)?.kind === "text";
     }
+  }
+
+  /** A shell's later prompts are known by its first, which the recorded input may have been typed ahead of. */
+  async #awaitFirstPrompt(): Promise<void> {
+    const program = this.#program;
+    const { timeoutMs, signal } = this.#options;
+    const isReading = staysIdle(program, () => !isWorking(program) && program.pty.hasWaitingReader !== false);
+    await program.until((recheckIn) => isReading(recheckIn) || undefined, timeoutMs, signal);
   }
 
   /** If no person paused after the last line, waits until the program has dealt with it, so that its error can show. */
