@@ -28,7 +28,8 @@ function readAt(path: string, length: number, position?: number): Buffer {
 /** The descriptors that a thread is waiting on. Throws if that cannot be told. */
 function watchedBy(thread: string): number[] {
   const [call = "", ...args] = readProc(`${thread}/syscall`).split(" ");
-  if (call === "" && statFields(thread)[0] !== "Z") throw new Error("The thread is out of reach.");
+  // A thread that has ended since it was listed is a zombie, or has no state. It waits on nothing.
+  if (call === "" && !/^[ZX]?$/.test(statFields(thread)[0] ?? "")) throw new Error("The thread is out of reach.");
   const [first = 0, second = 0] = args.map(Number);
   const upTo = (count: number) => [...Array(Math.min(count, MAX_WATCHED)).keys()];
   switch (WAITS[process.arch]?.[call]) {
